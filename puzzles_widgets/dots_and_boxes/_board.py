@@ -1,0 +1,127 @@
+"""The rules of Dots and Boxes."""
+
+import struct
+from dataclasses import dataclass, field
+from itertools import compress
+
+from ..engine import IllegalMoveError, Option, State
+from ._grid import MAX_SIZE, Grid, Line, grid
+
+NOBODY = 2
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Board(State):
+    """A position on `rows` by `cols` boxes. Boards are equal whatever order led to them."""
+
+    rows: int
+    cols: int
+    to_move: int | None
+    scores: tuple[int, int]
+    # Bytes copy, hash and pickle fast, even at 50 by 50. The grid numbers lines and boxes.
+    _open: bytes
+    """For each line, 1 until it is drawn."""
+    _missing: bytes
+    """For each box, how many of its sides are not drawn."""
+    _owners: bytes
+    _history: bytes = field(compare=False)
+    _last_mover: int | None = field(compare=False)
+
+    def __init__(self, rows: int = 5, cols: int = 5) -> None:
+        rows = Option("rows", "Rows", 1, MAX_SIZE).check(rows)
+        cols = Option("cols", "Columns", 1, MAX_SIZE).check(cols)
+        vars(self).update(
+            rows=rows,
+            cols=cols,
+            to_move=0,
+            scores=(0, 0),
+            _open=b"\1" * len(grid(rows, cols).lines),
+            _missing=b"\4" * (rows * cols),
+            _owners=bytes([NOBODY]) * (rows * cols),
+            _history=b"",
+            _last_mover=None,
+        )
+
+    @property
+    def _grid(self) -> Grid:
+        return grid(self.rows, self.cols)
+
+    def moves(self) -> tuple[Line, ...]:
+        """The lines not yet drawn."""
+        return tuple(compress(self._grid.lines, self._open))
+
+    def play(self, move: Line) -> "Board":
+        """The board with one more line. Completing a box scores, and keeps the turn."""
+        number, mover = self._number(move), self.to_move
+        if mover is None or not self._open[number]:
+            raise IllegalMoveError(f"{move!r} is already drawn.")
+        still_open, missing = bytearray(self._open), bytearray(self._missing)
+        owners, scores = bytearray(self._owners), list(self.scores)
+        still_open[number] = 0
+        for box in self._grid.boxes[number]:
+            missing[box] -= 1
+            if not missing[box]:
+                owners[box] = mover
+                scores[mover] += 1
+        next_mover = mover if scores[mover] > self.scores[mover] else 1 - mover
+        after = object.__new__(Board)
+        vars(after).update(
+            rows=self.rows,
+            cols=self.cols,
+            to_move=None if sum(scores) == len(owners) else next_mover,
+            scores=tuple(scores),
+            _open=bytes(still_open),
+            _missing=bytes(missing),
+            _owners=bytes(owners),
+            _history=self._history + struct.pack("<H", number),
+            _last_mover=mover,
+        )
+        return after
+
+    @property
+    def drawn(self) -> tuple[Line, ...]:
+        """The lines so far, in the order of play."""
+        lines = self._grid.lines
+        return tuple(lines[number] for (number,) in struct.iter_unpack("<H", self._history))
+
+    @property
+    def last_line(self) -> Line | None:
+        if not self._history:
+            return None
+        return self._grid.lines[int.from_bytes(self._history[-2:], "little")]
+
+    def boxes_beside(self, line: Line) -> tuple[tuple[int, int], ...]:
+        """The one or two boxes, as (row, col), that a line borders."""
+        return tuple(divmod(box, self.cols) for box in self._grid.boxes[self._number(line)])
+
+    def sides_drawn(self, row: int, col: int) -> int:
+        """How many of a box's four sides are drawn."""
+        return 4 - self._missing[self._box(row, col)]
+
+    def owner(self, row: int, col: int) -> int | None:
+        """The seat that completed a box, if any has."""
+        owner = self._owners[self._box(row, col)]
+        return None if owner == NOBODY else owner
+
+    def _number(self, line: Line) -> int:
+        try:
+            return self._grid.number[line]
+        except (KeyError, TypeError):
+            raise IllegalMoveError(
+                f"{line!r} is not a line of a {self.rows}x{self.cols} board."
+            ) from None
+
+    def _box(self, row: int, col: int) -> int:
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise ValueError(f"A {self.rows}x{self.cols} board has no box ({row}, {col}).")
+        return row * self.cols + col
+
+    def __repr__(self) -> str:
+        turn = "over" if self.to_move is None else f"seat {self.to_move} to move"
+        score = "{}-{}".format(*self.scores)
+        return f"<Board {self.rows}x{self.cols}, {sum(self._open)} lines left, {score}, {turn}>"
+
+    def _repr_svg_(self) -> str:
+        from ._game import DotsAndBoxesGame
+
+        return DotsAndBoxesGame(self.rows, self.cols).svg(self)

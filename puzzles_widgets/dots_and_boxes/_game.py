@@ -1,0 +1,55 @@
+"""Dots and Boxes as the engine sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import ClassVar
+
+from ..drawing import Scene
+from ..engine import Bot, Game, Pause, Player, Step, option
+from ._board import Board
+from ._grid import MAX_SIZE
+from ._levels import LEVELS
+from ._picture import draw_board, spoken, with_marked_line
+
+# Each line of a run shows for less time than the last, so any turn takes under four seconds.
+_FIRST_SECONDS = 0.55
+_SPEED_UP = 0.85
+_TOO_BRIEF_TO_SEE = 0.04
+
+
+@dataclass(frozen=True)
+class DotsAndBoxesGame(Game):
+    """Take turns to draw a line between two neighbouring dots.
+
+    Draw the fourth side of a box and it is yours, and you must move again. When every line is
+    drawn, whoever has more boxes wins.
+
+    Try not to draw the third side of a box: it hands that box over, and often a whole chain.
+    """
+
+    shows_scores: ClassVar[bool] = True
+
+    rows: int = option(5, 1, MAX_SIZE)
+    cols: int = option(5, 1, MAX_SIZE, label="Columns")
+
+    def start(self, rng: Random) -> Board:
+        return Board(self.rows, self.cols)
+
+    def draw(self, view: Board, players: Sequence[Player]) -> Scene:
+        return draw_board(view, players)
+
+    def bots(self) -> Mapping[str, Bot]:
+        return LEVELS
+
+    def describe(self, step: Step, players: Sequence[Player]) -> str:
+        player = players[step.seat]
+        taken = step.after.scores[step.seat] - step.before.scores[step.seat]
+        outcome = ("", ", and a box is complete", ", and two boxes are complete")[taken]
+        return f"{player.does('draw')} the {spoken(step.move, self.rows, self.cols)}{outcome}."
+
+    def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
+        seconds = _FIRST_SECONDS * _SPEED_UP**step.run
+        if players[step.seat].is_person or seconds < _TOO_BRIEF_TO_SEE:
+            return ()
+        return (Pause(seconds, with_marked_line(self.draw(step.before, players), step.move)),)

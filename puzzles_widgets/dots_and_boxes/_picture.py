@@ -1,0 +1,138 @@
+"""How a board looks. Shapes are cached by row, so a move on a huge board builds few new ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target
+from ..engine import Player
+from ._board import NOBODY, Board
+from ._grid import MAX_SIZE, Line
+
+MARGIN = 0.45
+LINE_WIDTH = 0.085
+_DOT_RADIUS = 0.08
+_MARK_RADIUS = 0.17
+_ROWS_CACHED = 4 * (MAX_SIZE + 1)
+
+_Look = tuple[str, str]
+"""A player's mark and colour."""
+
+
+def draw_board(board: Board, players: Sequence[Player]) -> Scene:
+    rows, cols = board.rows, board.cols
+    looks = tuple((player.mark, player.colour) for player in players)
+    shapes: list[Shape] = [*_guides(rows, cols)]
+    targets: list[Target] = []
+    for row in range(rows):
+        shapes += _boxes(row, board._owners[row * cols : (row + 1) * cols], looks)
+    start = 0
+    for direction, count, length in (("h", rows + 1, cols), ("v", rows, cols + 1)):
+        for row in range(count):
+            lines, places = _lines(direction, row, board._open[start : start + length], rows, cols)
+            shapes += lines
+            targets += places
+            start += length
+    last, focus = board.last_line, None
+    if last is not None and board._last_mover is not None:
+        shapes.append(segment(last, players[board._last_mover].colour, LINE_WIDTH * 1.15))
+        focus = middle(last)
+    shapes += _dots(rows, cols)
+    size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
+    return Scene(*size, shapes, targets, focus=focus, unit_pixels=(44, 84))
+
+
+def with_marked_line(scene: Scene, line: Line, colour: str = "accent") -> Scene:
+    """The scene with one line standing out, and in view."""
+    return replace(scene, shapes=(*scene.shapes, *marked(line, colour)), focus=middle(line))
+
+
+def marked(line: Line, colour: str) -> tuple[Shape, ...]:
+    return segment(line, f"{colour}-soft", 0.26), segment(line, colour, 0.13)
+
+
+def segment(line: Line, colour: str, width: float) -> Segment:
+    x, y = line.col + MARGIN, line.row + MARGIN
+    end = (x + 1, y) if line.direction == "h" else (x, y + 1)
+    return Segment(x, y, *end, stroke=colour, line_width=width)
+
+
+def middle(line: Line) -> tuple[float, float]:
+    x, y = line.col + MARGIN, line.row + MARGIN
+    return (x + 0.5, y) if line.direction == "h" else (x, y + 0.5)
+
+
+def spoken(line: Line, rows: int, cols: int) -> str:
+    if line.direction == "h":
+        side = "bottom" if line.row == rows else "top"
+    else:
+        side = "right" if line.col == cols else "left"
+    return f"{side} side of row {min(line.row + 1, rows)}, column {min(line.col + 1, cols)}"
+
+
+@lru_cache(maxsize=4)
+def _guides(rows: int, cols: int) -> tuple[Shape, ...]:
+    right, bottom = cols + MARGIN, rows + MARGIN
+    ends = [(MARGIN, row + MARGIN, right, row + MARGIN) for row in range(rows + 1)]
+    ends += [(col + MARGIN, MARGIN, col + MARGIN, bottom) for col in range(cols + 1)]
+    return tuple(Segment(*end, stroke="grid", line_width=0.025) for end in ends)
+
+
+@lru_cache(maxsize=4)
+def _dots(rows: int, cols: int) -> tuple[Shape, ...]:
+    return tuple(
+        Circle(col + MARGIN, row + MARGIN, _DOT_RADIUS, fill="ink")
+        for row in range(rows + 1)
+        for col in range(cols + 1)
+    )
+
+
+@lru_cache(maxsize=_ROWS_CACHED)
+def _boxes(row: int, owners: bytes, looks: tuple[_Look, ...]) -> tuple[Shape, ...]:
+    owned = [(col, owner) for col, owner in enumerate(owners) if owner != NOBODY]
+    return tuple(shape for col, owner in owned for shape in _box(row, col, *looks[owner]))
+
+
+@lru_cache(maxsize=MAX_SIZE**2)
+def _box(row: int, col: int, mark: str, colour: str) -> tuple[Shape, ...]:
+    x, y = col + MARGIN + 0.5, row + MARGIN + 0.5
+    ground = Rect(x - 0.5, y - 0.5, 1, 1, fill=f"{colour}-soft")
+    if mark == "O":
+        return ground, Circle(x, y, _MARK_RADIUS, stroke=colour, line_width=0.07)
+    arm = _MARK_RADIUS * 0.9
+    return (
+        ground,
+        Segment(x - arm, y - arm, x + arm, y + arm, stroke=colour, line_width=0.07),
+        Segment(x - arm, y + arm, x + arm, y - arm, stroke=colour, line_width=0.07),
+    )
+
+
+@lru_cache(maxsize=_ROWS_CACHED)
+def _lines(
+    direction: str, row: int, still_open: bytes, rows: int, cols: int
+) -> tuple[tuple[Shape, ...], tuple[Target, ...]]:
+    parts = [
+        _line(Line(direction, row, col), bool(is_open), rows, cols)
+        for col, is_open in enumerate(still_open)
+    ]
+    return tuple(ink for ink, _ in parts if ink), tuple(target for _, target in parts)
+
+
+@lru_cache(maxsize=3 * MAX_SIZE**2)
+def _line(line: Line, is_open: bool, rows: int, cols: int) -> tuple[Shape | None, Target]:
+    area, label = _nearest_area(line, rows, cols), spoken(line, rows, cols).capitalize()
+    if is_open:
+        return None, Target(line, area, label, segment(line, "accent", LINE_WIDTH * 1.3))
+    ink = segment(line, "ink", LINE_WIDTH)
+    return ink, Target(line, area, f"{label}, drawn", segment(line, "muted", 0.16), enabled=False)
+
+
+def _nearest_area(line: Line, rows: int, cols: int) -> Polygon:
+    """The points nearer to this line than to any other: a diamond, or more at the border."""
+    x, y = middle(line)
+    is_across = line.direction == "h"
+    place, last = (line.row, rows) if is_across else (line.col, cols)
+    before = [(-0.5, -MARGIN), (0.5, -MARGIN)] if place == 0 else [(0, -0.5)]
+    after = [(0.5, MARGIN), (-0.5, MARGIN)] if place == last else [(0, 0.5)]
+    outline = [(-0.5, 0), *before, (0.5, 0), *after]
+    return Polygon([(x + a, y + b) if is_across else (x + b, y + a) for a, b in outline])

@@ -1,0 +1,24 @@
+"""What a game's picture is made of: shapes in board units, and the places to click."""
+
+from ._scene import Scene, Target
+from ._shapes import Bounds, Circle, Image, Path, Polygon, Rect, Segment, Shape, Text
+from ._svg import to_svg
+from ._theme import DARK, LIGHT, Theme
+
+__all__ = [
+    "DARK",
+    "LIGHT",
+    "Bounds",
+    "Circle",
+    "Image",
+    "Path",
+    "Polygon",
+    "Rect",
+    "Scene",
+    "Segment",
+    "Shape",
+    "Target",
+    "Text",
+    "Theme",
+    "to_svg",
+]

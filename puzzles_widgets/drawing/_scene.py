@@ -1,0 +1,56 @@
+"""A whole picture, and the places in it that stand for moves."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from ._shapes import Circle, Painted, Point, Polygon, Rect, Shape
+
+
+@dataclass(frozen=True)
+class Target:
+    """A place to click, tap or reach with the arrow keys.
+
+    `label` is what a screen reader says. `highlight` shows under the pointer and the keyboard's
+    focus, and defaults to a tint of the area. A target that is not `enabled` can be visited and
+    heard, but not played.
+    """
+
+    move: Hashable
+    area: Rect | Circle | Polygon
+    label: str
+    highlight: Painted | None = None
+    _: KW_ONLY
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Shapes from back to front, on a board of `width` by `height` units.
+
+    Text and images always lie above the other shapes.
+    """
+
+    width: float
+    height: float
+    shapes: Sequence[Shape] = ()
+    targets: Sequence[Target] = ()
+    _: KW_ONLY
+    caption: str = ""
+    """A sentence to show under the board."""
+    focus: Point | None = None
+    """A point to bring into view when the board scrolls."""
+    turned: Sequence[Rect] = ()
+    """Cards that lie face up. One that joins or leaves this list is shown flipping."""
+    unit_pixels: tuple[float, float] = (40, 88)
+    """The least and the most that a unit may measure on screen. Below the least, it scrolls."""
+
+    def __post_init__(self) -> None:
+        if not (self.width > 0 and self.height > 0):
+            raise ValueError(f"A Scene needs a positive size, not {self.width} by {self.height}.")
+        for name in ("shapes", "targets", "turned"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+    def _repr_svg_(self) -> str:
+        from ._svg import to_svg
+
+        return to_svg(self)

@@ -1,0 +1,146 @@
+"""A game is rules plus a picture."""
+
+import dataclasses
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..drawing import Scene, to_svg
+from ._bots import Bot
+from ._general_bots import alpha_beta, monte_carlo, random_bot
+from ._options import options_of
+from ._players import YOU, Player, cast, names_for_people
+from ._state import State, View
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move, with the views on either side of it."""
+
+    before: Any
+    move: Any
+    after: Any
+    seat: int
+    run: int
+    """How many moves this seat made in a row just before this one."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A passing scene, held for `seconds` (None: until a click), while moves are refused."""
+
+    seconds: float | None
+    scene: Scene
+    status: str = ""
+
+
+def leader(scores: Sequence[float]) -> int | None:
+    """The one seat with the highest score, if there is one."""
+    best = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    return best[0] if len(best) == 1 else None
+
+
+@dataclass(frozen=True)
+class Game(ABC):
+    """Subclass it with a frozen dataclass whose fields are the game's options.
+
+    Only `start` and `draw` are required.
+    """
+
+    name: ClassVar[str]
+    """What saved files call the game. The default comes from the class's name."""
+    title: ClassVar[str]
+    how_to_play: ClassVar[str]
+    """Paragraphs of plain text. The default is the class's docstring."""
+    shows_scores: ClassVar[bool] = False
+    """Whether the scores mean something to a player before the game is over."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def seats(self) -> int: ...
+
+    else:
+        seats = 2  # A subclass may set 1, or make it a field.
+
+    def __init_subclass__(cls) -> None:
+        words = re.findall(r"[A-Z][^A-Z]*", cls.__name__.removesuffix("Game")) or [cls.__name__]
+        minor = ("A", "And", "In", "Of", "The")
+        defaults = {
+            "name": "-".join(words).lower(),
+            "title": " ".join([words[0], *(w.lower() if w in minor else w for w in words[1:])]),
+            "how_to_play": cls.__doc__ or getattr(cls, "how_to_play", "Click to make a move."),
+        }
+        for attribute, default in defaults.items():
+            if attribute not in vars(cls):
+                setattr(cls, attribute, default)
+
+    def __post_init__(self) -> None:
+        for declared in options_of(self):
+            object.__setattr__(self, declared.name, declared.check(getattr(self, declared.name)))
+
+    @abstractmethod
+    def start(self, rng: Random) -> State:
+        """The first position. All chance must come from `rng`."""
+
+    @abstractmethod
+    def draw(self, view: Any, players: Sequence[Player]) -> Scene:
+        """The picture of a view, with a target for each move."""
+
+    def bots(self) -> Mapping[str, Bot]:
+        """The opponents that can be asked for by name, weakest first."""
+        if self.hides_information:
+            return {"random": random_bot}
+        return {"random": random_bot, "alpha-beta": alpha_beta, "monte-carlo": monte_carlo}
+
+    def status(self, view: Any, players: Sequence[Player]) -> str:
+        """The line above the board: whose turn it is, or how the game ended."""
+        if view.to_move is not None:
+            name = players[view.to_move].name
+            return "Your turn" if name == YOU else f"{name}’s turn"
+        winner = leader(view.scores)
+        return "It’s a draw" if winner is None else players[winner].does("win")
+
+    def describe(self, step: Step, players: Sequence[Player]) -> str:
+        """A move in words, for screen readers and replays."""
+        labels = {target.move: target.label for target in self.draw(step.before, players).targets}
+        return f"{players[step.seat].does('play')} {labels.get(step.move, step.move)}."
+
+    def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
+        """The picture of a move in a replay."""
+        return self.draw(step.after, players)
+
+    def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
+        """What a widget shows between a move and its result. By default a bot takes a breath."""
+        if players[step.seat].is_person:
+            return ()
+        return (Pause(0.4, self.draw(step.before, players)),)
+
+    def to_record(self) -> dict[str, Any]:
+        """The fields as JSON values. Override it, with `from_record`, for richer fields."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Game":
+        """The game that `to_record` wrote. Lists come back as tuples."""
+        return cls(**record)
+
+    @property
+    def hides_information(self) -> bool:
+        state = self.start(Random(0))
+        return state.view(0) is not state
+
+    def svg(self, view: View) -> str:
+        """A view as SVG, for a state's `_repr_svg_`."""
+        return to_svg(self.draw(view, cast(names_for_people(self.seats))))
+
+
+def check_is_game(game: object) -> Game:
+    if isinstance(game, Game):
+        return game
+    if isinstance(game, type) and issubclass(game, Game):
+        raise TypeError(f"game must be a game, not its class: write {game.__name__}().")
+    raise TypeError(f"game must be a Game, such as DotsAndBoxesGame(), not {type(game).__name__}.")

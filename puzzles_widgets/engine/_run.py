@@ -1,0 +1,71 @@
+"""Playing a whole game between bots, with no widget and no delays."""
+
+import random
+from collections.abc import Sequence
+
+from ._bots import HUMAN, Bot, Human, Thinker
+from ._chance import check_seed
+from ._game import Game, check_is_game
+from ._match import Match
+from ._options import Option, check_seconds
+from ._saving import MAX_MOVES as MOST_MOVES
+
+MAX_MOVES = 20_000
+"""Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
+
+
+class MoveLimitError(RuntimeError):
+    """A game reached the cap on moves. `match` holds it as it stood."""
+
+    match: Match
+
+
+def seat_bots(
+    game: Game, players: Sequence[Bot | str | Human], seed: int
+) -> tuple[Thinker | None, ...]:
+    """A thinker for each bot's seat, and None for each person's."""
+    if not isinstance(players, list | tuple) or len(players) != game.seats:
+        raise ValueError(
+            f"players must be a list of {game.seats}, one for each seat, not {players!r}."
+        )
+    return tuple(
+        None if player is HUMAN else Thinker(player, seat=seat, seed=seed, levels=game.bots())
+        for seat, player in enumerate(players)
+    )
+
+
+def run_match(
+    game: Game,
+    players: Sequence[Bot | str],
+    seed: int | None = None,
+    *,
+    move_time: float = 1.0,
+    max_moves: int = MAX_MOVES,
+) -> Match:
+    """Play `game` to its end. Each player is a bot function or the name of a level.
+
+    `move_time` is what bots are told they have; only a tournament enforces it.
+    """
+    seed = check_seed(seed)
+    move_time = check_seconds("move_time", move_time)
+    max_moves = Option("max_moves", "", 1, MOST_MOVES).check(max_moves)
+    thinkers = [bot for bot in seat_bots(check_is_game(game), players, seed) if bot]
+    if len(thinkers) < game.seats:
+        raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")
+    match = Match(game, seed=seed, names=[thinker.name for thinker in thinkers])
+    callers_randomness = random.getstate()
+    random.seed(f"{seed}/global")  # for bots that use the random module and not context.rng
+    try:
+        while (seat := match.state.to_move) is not None:
+            if len(match.moves) == max_moves:
+                error = MoveLimitError(
+                    f"{game.title} is not over after {max_moves:,} moves. Is "
+                    f"{thinkers[seat].name} repeating itself? If not, raise max_moves."
+                )
+                error.match = match
+                raise error
+            view = match.state.view(seat)
+            match = match.play(thinkers[seat].choose(view, len(match.moves), move_time))
+    finally:
+        random.setstate(callers_randomness)
+    return match

@@ -1,0 +1,149 @@
+"""The saved-game format, described in docs/saved-games.md."""
+
+import dataclasses
+import enum
+import json
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ._chance import StableRandom
+from ._game import Game
+from ._state import IllegalMoveError, State, legal_move
+
+if TYPE_CHECKING:
+    from ._match import Match
+
+FORMAT = "puzzles-widgets-match"
+VERSION = 1
+MAX_BYTES = 20_000_000
+MAX_MOVES = 100_000
+
+_FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
+
+
+class SaveError(ValueError):
+    """A match cannot be saved, or a file is not a saved match that this version can open."""
+
+
+def encode(match: "Match") -> str:
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": match.game.name,
+        "options": match.game.to_record(),
+        "seed": match.seed,
+        "names": match.names,
+        "setup": match.setup,
+        "moves": [_plain(move) for move in match.moves],
+    }
+    try:
+        lines = [
+            f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False, allow_nan=False)}"
+            for key, value in record.items()
+        ]
+        text = "{\n" + ",\n".join(lines) + "\n}\n"
+        _check_size(len(text.encode()), len(match.moves))
+    except (TypeError, ValueError) as error:
+        raise SaveError(f"This {match.game.title} match cannot be saved: {error}") from error
+    return text
+
+
+def decode(text: str | bytes, build: type["Match"], games: Iterable[type[Game] | Game]) -> "Match":
+    record = _parse(text)
+    known = {game.name: game for game in games}
+    if record["game"] not in known:
+        raise SaveError(
+            f"This is a saved game of {record['game'][:60]!r}, which is not among "
+            f"{', '.join(known)}. Pass a game of your own as Match.load(path, games=[MyGame])."
+        )
+    try:
+        options = {name: _tuples(value) for name, value in record["options"].items()}
+        game = known[record["game"]].from_record(options)
+        moves = _read_moves(game.start(StableRandom(record["seed"])), record["moves"])
+        return build(
+            game, seed=record["seed"], names=record["names"], moves=moves, setup=record["setup"]
+        )
+    except (TypeError, ValueError, LookupError, RecursionError) as error:
+        raise SaveError(f"The saved game is damaged: {str(error)[:300]}") from error
+
+
+def _parse(text: str | bytes) -> dict[str, Any]:
+    _check_size(len(text))
+    try:
+        record = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, RecursionError) as error:
+        raise SaveError(f"This is not a saved game, or it is damaged: {error}.") from error
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise SaveError(f'This is not a saved game: it lacks "format": "{FORMAT}".')
+    version = record.get("version")
+    if type(version) is int and version > VERSION:
+        raise SaveError(
+            f"This game was saved in format version {version} by a newer puzzles_widgets. "
+            f"This one reads up to version {VERSION}: upgrade it to open the file."
+        )
+    if type(version) is not int or version < 1:
+        raise SaveError('The saved game is damaged: "version" is missing or wrong.')
+    for name, kind in _FIELDS.items():
+        if type(record.get(name)) is not kind:
+            raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')
+    _check_size(0, len(record["moves"]))
+    return record
+
+
+def _check_size(size: int, moves: int = 0) -> None:
+    if size > MAX_BYTES:
+        raise SaveError(f"A saved game may take at most {MAX_BYTES // 10**6} MB.")
+    if moves > MAX_MOVES:
+        raise SaveError(f"A saved game may have at most {MAX_MOVES:,} moves, not {moves:,}.")
+
+
+def _read_moves(state: State, written: list[Any]) -> list[Any]:
+    moves = []
+    for number, value in enumerate(map(_tuples, written), start=1):
+        try:
+            move = legal_move(state, value)
+        except IllegalMoveError as error:
+            alike = [move for move in state.moves() if _plain(move) == value]
+            if not alike:
+                raise ValueError(f"at move {number}, {error}") from None
+            move = alike[0]
+        moves.append(move)
+        state = state.play(move)
+    return moves
+
+
+def _plain(move: Any) -> Any:
+    if isinstance(move, enum.Enum):
+        return move.name
+    if dataclasses.is_dataclass(move):
+        return tuple(_plain(getattr(move, field.name)) for field in dataclasses.fields(move))
+    return tuple(map(_plain, move)) if isinstance(move, tuple) else move
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def read_bounded(path: str | os.PathLike[str]) -> bytes:
+    with Path(path).open("rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def write_atomically(path: str | os.PathLike[str], text: str) -> None:
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if target.is_file():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,27 @@
+"""What a card can show. A text face, which may hold LaTeX maths, is a plain `str`."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One of the built-in drawings, by its spoken name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image file's bytes, already scaled down to a card, and its spoken name."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+
+
+Face = str | Figure | Picture
+Pair = tuple[Face, Face]
+
+
+def spoken(face: Face) -> str:
+    return face if isinstance(face, str) else face.name

@@ -1,0 +1,129 @@
+"""How the table looks."""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from ..drawing import Circle, Image, Polygon, Rect, Scene, Segment, Shape, Target, Text, to_svg
+from ..engine import Player
+from ._faces import Face, Figure, Picture, spoken
+from ._figures import draw_figure
+from ._typesetting import typeset
+from ._view import MemoryView
+
+_GAP = 0.1
+_MARGIN = 0.18
+_RADIUS = 0.1
+_WIDE = 1.4
+_MOST_COLUMNS = 8
+_SEAT_COLOURS = ("first", "second")
+
+
+def draw_table(
+    view: MemoryView, players: Sequence[Player], *, wide: bool, missed: Collection[int] = ()
+) -> Scene:
+    """`missed` cards are drawn face up, although the rules have turned them back."""
+    width, height, places = _layout(view.cards, wide)
+    shapes: list[Shape] = []
+    targets, turned = [], []
+    for position, place in enumerate(places):
+        owner, label = view.owners[position], f"Card {position + 1}"
+        if owner is None and position != view.up and position not in missed:
+            shapes += _back(place)
+            targets.append(Target(position, place, f"{label}, face down", _ring(place, "accent")))
+            continue
+        face = view.face(position)
+        label += f", {spoken(face)}"
+        if owner is None:
+            shapes += _front(place, face, "accent")
+        else:
+            mark, colour = _look(players, owner)
+            shapes += _front(place, face, colour)
+            shapes += _badge(place, mark, colour) if len(view.scores) > 1 else ()
+            label += ", matched"
+        targets.append(Target(position, place, label, _ring(place, "muted"), enabled=False))
+        turned.append(place)
+    sizes = (44, 124) if wide else (33, 108)
+    return Scene(width, height, shapes, targets, turned=turned, unit_pixels=sizes)
+
+
+def table_svg(view: MemoryView) -> str:
+    has_text = any(isinstance(view.face(position), str) for position in set(view.flips))
+    return to_svg(draw_table(view, (), wide=has_text))
+
+
+def columns_for(cards: int) -> int:
+    """A grid close to a square, and with few gaps in its last row."""
+
+    def untidiness(columns: int) -> float:
+        rows = math.ceil(cards / columns)
+        return rows * columns - cards + 0.8 * (columns - rows)
+
+    return min(range(math.ceil(math.sqrt(cards)), _MOST_COLUMNS + 1), key=untidiness)
+
+
+def _look(players: Sequence[Player], seat: int) -> tuple[str, str]:
+    if not players:
+        return "OX"[seat], _SEAT_COLOURS[seat]
+    return players[seat].mark, players[seat].colour
+
+
+@lru_cache(maxsize=8)
+def _layout(cards: int, wide: bool) -> tuple[float, float, tuple[Rect, ...]]:
+    columns, pitch = columns_for(cards), _WIDE if wide else 1
+    places = []
+    for position in range(cards):
+        row, column = divmod(position, columns)
+        indent = max(0, columns - (cards - row * columns)) / 2
+        x, y = _MARGIN + (column + indent) * pitch, _MARGIN + row
+        places.append(Rect(x, y, pitch - _GAP, 1 - _GAP, radius=_RADIUS))
+    border = 2 * _MARGIN - _GAP
+    return columns * pitch + border, math.ceil(cards / columns) + border, tuple(places)
+
+
+def _inset(place: Rect, by: float) -> tuple[float, float, float, float]:
+    return place.x + by, place.y + by, place.width - 2 * by, place.height - 2 * by
+
+
+def _ring(place: Rect, colour: str) -> Rect:
+    return Rect(*_inset(place, -0.015), radius=_RADIUS + 0.015, stroke=colour, line_width=0.04)
+
+
+@lru_cache(maxsize=128)
+def _back(place: Rect) -> tuple[Shape, ...]:
+    x, y = place.x + place.width / 2, place.y + place.height / 2
+
+    def diamond(reach: float) -> list[tuple[float, float]]:
+        return [(x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)]
+
+    return (
+        Rect(*_inset(place, 0), radius=_RADIUS, fill="card-back"),
+        Rect(*_inset(place, 0.075), radius=0.045, stroke="card-pattern", line_width=0.014),
+        Polygon(diamond(0.19), stroke="card-pattern", line_width=0.014),
+        Polygon(diamond(0.085), fill="card-pattern"),
+    )
+
+
+def _front(place: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
+    card = Rect(*_inset(place, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
+    if isinstance(face, Figure):
+        size = place.height * 0.74
+        x, y = place.x + (place.width - size) / 2, place.y + (place.height - size) / 2
+        return card, *draw_figure(face.name, x, y, size)
+    if isinstance(face, Picture):
+        return card, Image(face.data, face.media_type, *_inset(place, 0.06), label=face.name)
+    if formula := typeset(face):
+        return card, Image(formula.data, formula.media_type, *_inset(place, 0.08), label=face)
+    return card, Text(face, *_inset(place, 0.07), colour="card-ink", size=0.24)
+
+
+def _badge(place: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
+    """Who took a card is told by a mark as well as by colour."""
+    x, y, reach = place.x + place.width - 0.06, place.y + 0.06, 0.04
+    disc = Circle(x, y, 0.1, fill=colour)
+    if mark == "O":
+        return disc, Circle(x, y, reach * 1.15, stroke="surface", line_width=0.024)
+    return disc, *(
+        Segment(x - reach, y - rise, x + reach, y + rise, stroke="surface", line_width=0.024)
+        for rise in (reach, -reach)
+    )
