@@ -1,11 +1,14 @@
 """The rules of Dots and Boxes."""
 
+import reprlib
 import struct
 from dataclasses import dataclass, field
 from itertools import compress
 
 from ..engine import IllegalMoveError, Option, State
+from ._chains import Chain, Layout
 from ._grid import MAX_SIZE, Grid, Line, grid
+from ._notation import name_of, read_line, split_moves
 
 NOBODY = 2
 
@@ -42,9 +45,34 @@ class Board(State):
             _last_mover=None,
         )
 
+    @classmethod
+    def from_moves(cls, text: str, rows: int = 5, cols: int = 5) -> "Board":
+        """The board after a list of moves such as "a1-b1 b1-b2". Dot a1 is at the bottom left."""
+        board = cls(rows, cols)
+        for count, name in enumerate(split_moves(text), 1):
+            try:
+                line = read_line(name, board.rows, board.cols)
+                if not board._open[board._number(line)]:
+                    raise ValueError(f"was already drawn by move {board.drawn.index(line) + 1}")
+            except ValueError as problem:
+                raise IllegalMoveError(f"Move {count}, {reprlib.repr(name)}, {problem}.") from None
+            board = board.play(line)
+        return board
+
+    def to_moves(self) -> str:
+        """The moves so far, as `from_moves` reads them."""
+        return " ".join(map(self.name_of, self.drawn))
+
+    def name_of(self, line: Line) -> str:
+        """A line's two dots, such as "a1-b1"."""
+        return name_of(self._grid.lines[self._number(line)], self.rows)
+
     @property
     def _grid(self) -> Grid:
         return grid(self.rows, self.cols)
+
+    def _layout(self) -> Layout:
+        return Layout(self._grid, self._open, self._missing)
 
     def moves(self) -> tuple[Line, ...]:
         """The lines not yet drawn."""
@@ -102,6 +130,13 @@ class Board(State):
         """The seat that completed a box, if any has."""
         owner = self._owners[self._box(row, col)]
         return None if owner == NOBODY else owner
+
+    def chains(self) -> tuple[Chain, ...]:
+        """Every chain and loop, down to single boxes, and whether or not it has been opened."""
+        return tuple(
+            Chain(tuple(divmod(box, self.cols) for box in link.boxes), link.is_loop)
+            for link in self._layout().chains()
+        )
 
     def _number(self, line: Line) -> int:
         try:

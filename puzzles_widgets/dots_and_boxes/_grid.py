@@ -4,6 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 MAX_SIZE = 50
+OUTSIDE = -1
+"""Stands for everything beyond the border, where a box's number is expected."""
 
 
 class Line(NamedTuple):
@@ -44,6 +46,8 @@ class Grid:
                 beside[side].append(box)
         self.boxes = tuple(map(tuple, beside))
         """For each line, the one or two boxes that it borders."""
+        self.ends = tuple((*boxes, OUTSIDE)[:2] for boxes in self.boxes)
+        """The same, but always two: a line of the border has `OUTSIDE` on its far side."""
 
 
 @lru_cache(maxsize=16)

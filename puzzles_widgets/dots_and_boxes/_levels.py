@@ -1,5 +1,51 @@
 """The opponents that can be asked for by name."""
 
-from ..engine import Bot, random_bot
+from random import Random
 
-LEVELS: dict[str, Bot] = {"random": random_bot}
+from ..engine import Bot, Context
+from ._board import Board
+from ._chains import Layout, Link
+from ._grid import Line
+from ._playout import play_out
+
+
+def easy(board: Board, context: Context) -> Line:
+    """Takes every box that it can, and otherwise draws any line at all."""
+    layout = board._layout()
+    offer = layout.offer()
+    return layout.grid.lines[offer.take if offer else context.rng.choice(layout.open_lines())]
+
+
+def medium(board: Board, context: Context) -> Line:
+    """Takes every box, draws safe lines while they last, and then gives the smallest chain."""
+    layout, rng = board._layout(), context.rng
+    if offer := layout.offer():
+        return layout.grid.lines[offer.take]
+    return layout.grid.lines[rng.choice(layout.safe_lines() or _smallest_chain(layout, rng).lines)]
+
+
+def hard(board: Board, context: Context) -> Line:
+    """Like `medium`, but declines the end of a chain or a loop to keep control, when that pays."""
+    layout, rng = board._layout(), context.rng
+    lines = layout.grid.lines
+    if offer := layout.offer():
+        if offer.decline is None:
+            return lines[offer.take]
+        layout.take_all()
+        return lines[offer.decline if play_out(layout.links()) < -offer.price else offer.take]
+    safe = layout.safe_lines()
+    return lines[rng.choice(safe) if safe else _smallest_chain(layout, rng).opening]
+
+
+def expert(board: Board, context: Context) -> Line:
+    """Searches for as long as it is allowed."""
+    return hard(board, context)
+
+
+def _smallest_chain(layout: Layout, rng: Random) -> Link:
+    chains = layout.chains()
+    rng.shuffle(chains)
+    return min(chains, key=layout.gift)
+
+
+LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}

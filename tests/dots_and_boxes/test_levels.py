@@ -1,0 +1,64 @@
+from random import Random
+
+import pytest
+
+from puzzles_widgets import Context, DotsAndBoxesGame, run_match
+from puzzles_widgets.dots_and_boxes import Board
+
+LEVELS = DotsAndBoxesGame().bots()
+
+
+def choices(level, board):
+    moves = (LEVELS[level](board, Context(rng=Random(seed))) for seed in range(30))
+    return set(map(board.name_of, moves))
+
+
+def corridors(rows, cols):
+    """Each row of boxes is one chain."""
+    board = Board(rows, cols)
+    for line in board.moves()[: (rows + 1) * cols]:
+        board = board.play(line)
+    return board.to_moves()
+
+
+@pytest.mark.parametrize(("better", "worse"), [("medium", "easy"), ("hard", "medium")])
+def test_each_level_beats_the_one_below(better, worse):
+    wins = 0
+    for seed in range(100):
+        players = [worse, better] if seed % 2 else [better, worse]
+        wins += run_match(DotsAndBoxesGame(), players, seed=seed).winner == seed % 2
+    assert wins >= 80
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("size", [(1, 1), (1, 7), (6, 2)])
+def test_every_level_finishes_a_game(level, size):
+    assert run_match(DotsAndBoxesGame(*size), [level, level], seed=1, move_time=0.01).is_over
+
+
+def test_only_easy_gives_boxes_away_needlessly():
+    board, gifts = Board.from_moves("a1-b1 a1-a2", 1, 3), {"a2-b2", "b1-b2"}
+    assert choices("easy", board) & gifts
+    assert not (choices("medium", board) | choices("hard", board)) & gifts
+
+
+def test_hard_declines_two_boxes_to_keep_control():
+    board = Board.from_moves(corridors(2, 4) + " a1-a2 b1-b2 c1-c2", 2, 4)
+    assert choices("hard", board) == {"e1-e2"}
+    assert choices("medium", board) == choices("easy", board) == {"d1-d2"}
+
+
+def test_hard_takes_the_last_chain_whole():
+    assert choices("hard", Board.from_moves(corridors(1, 3) + " a1-a2 b1-b2", 1, 3)) == {"c1-c2"}
+
+
+def test_hard_declines_four_boxes_of_a_loop():
+    board = Board(2, 12)
+    inside_loops = ["a2-b2", "b2-c2", "b1-b2", "b2-b3", "c2-d2", "l2-m2"]
+    inside_loops += [f"{letter}{n}-{letter}{n + 1}" for letter in "defghijkl" for n in (1, 2)]
+    walls = [name for name in map(board.name_of, board.moves()) if name not in inside_loops]
+    assert choices("hard", Board.from_moves(" ".join([*walls, "a2-b2"]), 2, 12)) == {"b2-c2"}
+
+
+def test_hard_opens_two_boxes_in_the_middle():
+    assert choices("hard", Board.from_moves(corridors(1, 2), 1, 2)) == {"b1-b2"}
