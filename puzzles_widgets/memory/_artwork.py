@@ -10,14 +10,15 @@ from ..drawing import Circle, Path
 SIDE = 100
 Part = Circle | Path
 
-INK, BROWN, WHITE = "#333d4b", "#8a5a3e", "#ffffff"
-TEAL, MINT = "#1c857e", "#8fcdc2"
+INK, WHITE = "#333d4b", "#ffffff"
+BROWN, FAWN = "#8a5a3e", "#c0946e"
+TEAL, MINT = "#1c857e", "#7cc4b7"
 GREEN, LIME = "#4b9552", "#a9d28b"
-BLUE, SKY = "#3579bd", "#9cc8ec"
+BLUE, SKY = "#3579bd", "#86b9e6"
 VIOLET, LILAC = "#655ebf", "#b7b2ee"
 ROSE, BLUSH = "#d9628a", "#f5b8c6"
 RED, ORANGE = "#cb4e33", "#e67e30"
-AMBER, SAND = "#eaa421", "#f7d488"
+AMBER, SAND = "#eaa421", "#f4cd7c"
 
 
 def _fill(colour: str, outline: str, soften: float = 0) -> Path:
@@ -81,29 +82,31 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _fill(SKY, "M32,50 L5,30 Q14,50 5,70 Z M42,32 L39,17 Q58,16 68,30 Z", 5),
         _fill(SKY, "M48,70 L45,83 Q58,83 65,70 Z", 5),
         _fill(BLUE, "M22,50 C42,16 82,18 96,50 C82,82 42,84 22,50 Z", 3),
-        _line(SKY, 4, "M63,35 Q54,50 63,65 M49,39 Q43,50 49,61"),
-        _dot(WHITE, 77, 45, 6),
-        _dot(INK, 78, 45, 3.2),
+        _line(SKY, 4, "M61,35 Q52,50 61,65 M47,39 Q41,50 47,61"),
+        _line(INK, 2.6, "M79,58 Q84,61 88,57"),
+        _dot(WHITE, 75, 44, 6.5),
+        _dot(INK, 76, 44, 3.6),
     ),
     "apple": (
         _line(BROWN, 5, "M50,32 Q50,18 42,10"),
         _fill(GREEN, "M54,21 Q56,3 77,5 Q74,23 54,21 Z", 2),
-        *_mirrored(_fill(RED, "M50,32 C30,20 11,32 11,55 C11,77 30,100 50,91 Z", 2)),
+        *_mirrored(_fill(RED, "M50,32 C30,20 11,32 11,55 C11,78 30,99 50,91 Z", 2)),
         _line(BLUSH, 5, "M23,57 Q22,45 31,41"),
     ),
     "sailboat": (
-        _fill(TEAL, "M52,6 Q80,28 86,62 L52,62 Z", 4),
-        _fill(MINT, "M43,20 L43,62 14,62 Z", 4),
-        _fill(RED, "M7,72 L93,72 Q87,92 72,92 L28,92 Q13,92 7,72 Z", 4),
-        *(_dot(WHITE, x, 82, 3.4) for x in (35, 50, 65)),
+        _line(TEAL, 4, "M47,5 L47,74"),
+        _fill(TEAL, "M55,10 Q82,30 88,63 L55,63 Z", 4),
+        _fill(MINT, "M39,23 L39,63 12,63 Z", 4),
+        _fill(RED, "M7,73 L93,73 Q87,93 72,93 L28,93 Q13,93 7,73 Z", 4),
+        *(_dot(WHITE, x, 83, 3.6) for x in (35, 50, 65)),
     ),
     "cat": (
         *_mirrored(
             _fill(INK, "M50,28 L38,28 17,12 Q12,32 14,48 C5,74 26,88 50,88 Z", 5),
             _fill(BLUSH, "M21,23 L31,31 20,38 Z", 2),
             _line(INK, 2.6, "M14,64 L2,62 M16,72 L4,77"),
-            _dot(AMBER, 33, 53, 7.5),
-            _line(INK, 4.5, "M33,50 L33,56"),
+            _dot(AMBER, 33, 53, 8),
+            _line(INK, 5.5, "M33.5,50.5 L33.5,55.5"),
             _line(WHITE, 2.6, "M50,68 C50,76 42,77 39,73"),
         ),
         _fill(BLUSH, "M46,64 L54,64 50,68 Z", 3),
@@ -115,8 +118,11 @@ FIGURES: dict[str, tuple[Part, ...]] = {
     ),
     "tree": (
         _fill(BROWN, "M45,76 L55,76 55,95 45,95 Z", 4),
-        _fill(GREEN, "M50,5 L71,31 61,31 80,55 68,55 88,79 12,79 32,55 20,55 39,31 29,31 Z", 5),
-        _line(LIME, 3.6, "M43,37 Q50,43 57,37 M33,62 Q39,68 45,62 M55,62 Q61,68 67,62"),
+        _fill(GREEN, "M50,34 L88,79 12,79 Z", 5),
+        _fill(LIME, "M50,30 L77.4,62.5 22.6,62.5 Z"),
+        _fill(GREEN, "M50,17 L80,55 20,55 Z", 5),
+        _fill(LIME, "M50,13 L70.2,38.5 29.8,38.5 Z"),
+        _fill(GREEN, "M50,5 L70,31 30,31 Z", 5),
     ),
     "butterfly": (
         *_mirrored(
@@ -130,19 +136,19 @@ FIGURES: dict[str, tuple[Part, ...]] = {
     ),
     "house": (
         _fill(RED, "M68,14 L76,14 76,36 68,36 Z", 4),
-        _fill(SAND, "M19,46 L81,46 81,91 19,91 Z", 4),
+        _fill(AMBER, "M19,46 L81,46 81,91 19,91 Z", 4),
         _fill(RED, "M50,9 L93,47 7,47 Z", 5),
         _fill(TEAL, "M27,93 L27,70 C27,56 47,56 47,70 L47,93 Z"),
-        _fill(TEAL, "M58,62 L72,62 72,76 58,76 Z", 3),
-        _dot(SAND, 50, 33, 6),
+        _fill(WHITE, "M58,62 L72,62 72,76 58,76 Z", 3),
+        _dot(WHITE, 50, 33, 6),
     ),
     "key": (
         *_turned(
             -45,
-            _line(ORANGE, 9, "M50,82 L34,82 M50,97 L34,97"),
-            _line(AMBER, 11, "M50,42 L50,100"),
-            _ring(AMBER, 13, 50, 20, 17),
-            _line(ORANGE, 6, "M42,50 L58,50"),
+            _fill(AMBER, "M50,73 L31,73 31,80 38,80 38,88 31,88 31,95 50,95 Z", 4),
+            _line(AMBER, 13, "M50,42 L50,99"),
+            _ring(AMBER, 15, 50, 22, 17.5),
+            _line(BROWN, 6.5, "M42,52 L58,52"),
         ),
     ),
     "rocket": (
@@ -157,7 +163,7 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         ),
     ),
     "mushroom": (
-        _fill(SAND, "M39,54 L61,54 66,82 Q68,93 56,93 L44,93 Q32,93 34,82 Z", 2),
+        _fill(FAWN, "M39,54 L61,54 66,82 Q68,93 56,93 L44,93 Q32,93 34,82 Z", 2),
         _fill(RED, "M6,50 C8,26 26,8 50,8 C74,8 92,26 94,50 Q94,58 86,58 L14,58 Q6,58 6,50 Z"),
         _dot(WHITE, 27, 39, 7.5),
         _dot(WHITE, 49, 23, 6),
@@ -165,24 +171,29 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _dot(WHITE, 49, 46, 4.5),
     ),
     "moon": (
-        _fill(VIOLET, "M44,8 C22,12 8,30 8,50 C8,74 27,92 50,92 C68,92 83,82 90,65", 3),
-        _fill(AMBER, "M70,18 Q72,31 85,33 Q72,35 70,48 Q68,35 55,33 Q68,31 70,18 Z", 3),
-        _dot(LILAC, 21, 52, 4),
-        _dot(LILAC, 34, 73, 6),
-        _dot(LILAC, 53, 82, 3),
+        _fill(
+            VIOLET,
+            "M43,9 C23,13 9,30 9,50 C9,73 28,92 51,92 C70,92 86,79 91,61 "
+            "C79,70 60,70 47,58 C34,46 32,24 43,9 Z",
+            3,
+        ),
+        _fill(AMBER, "M72,14 Q74,28 88,30 Q74,32 72,46 Q70,32 56,30 Q70,28 72,14 Z", 3),
+        _dot(LILAC, 21, 51, 4),
+        _dot(LILAC, 33, 73, 5.5),
+        _dot(LILAC, 51, 82, 3),
     ),
     "car": (
-        _fill(TEAL, "M4,68 L4,56 Q4,47 14,45 L22,28 Q25,22 32,22 L55,22 Q61,22 65,28 L76,45", 4),
-        _fill(TEAL, "M76,45 Q96,47 96,58 L96,68 4,68 Z", 4),
+        _fill(TEAL, "M14,45 L22,28 Q25,22 32,22 L55,22 Q61,22 65,28 L76,45 Z", 4),
+        _fill(TEAL, "M4,68 L4,56 Q4,47 14,45 L76,45 Q96,47 96,58 L96,68 Z", 4),
         _fill(WHITE, "M31,30 L40,30 40,43 25,43 Z M48,30 L57,30 65,43 48,43 Z", 3),
         _line(AMBER, 6, "M87,54 L90,54"),
         *_mirrored(_dot(INK, 26, 69, 12.5), _dot(WHITE, 26, 69, 4.5)),
     ),
     "flower": (
-        _line(GREEN, 5.5, "M50,56 L50,95"),
-        *_mirrored(_fill(GREEN, "M49,92 Q45,69 20,70 Q23,93 49,92 Z", 2)),
-        *_repeated(5, _dot(ROSE, 50, 16, 13.5), about=(50, 35)),
-        _dot(SAND, 50, 35, 11.5),
+        _line(GREEN, 5.5, "M50,50 L50,91"),
+        *_mirrored(_fill(GREEN, "M50,94 Q45,70 19,71 Q22,95 50,94 Z", 2)),
+        *_repeated(5, _dot(ROSE, 50, 16, 13), about=(50, 36)),
+        _dot(SAND, 50, 36, 12),
     ),
     "duck": (
         _fill(RED, "M80,26 L96,29 Q92,39 78,38 Z", 3),
@@ -192,11 +203,12 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _dot(INK, 69, 26, 3.5),
     ),
     "ice cream": (
-        _fill(AMBER, "M30,52 L70,52 50,96 Z", 4),
-        _line(BROWN, 2.6, "M40,62 L55,76 M60,62 L45,76"),
-        _dot(ROSE, 50, 34, 24),
-        *(_dot(ROSE, x, 48, 9) for x in (29, 43, 57, 71)),
-        _line(WHITE, 4, "M35,31 Q37,23 44,21"),
+        _fill(AMBER, "M29,54 L71,54 50,96 Z", 4),
+        _line(SAND, 2.8, "M38,64 L54,80 M62,64 L46,80 M50,62 L58,70 M50,62 L42,70"),
+        _fill(ROSE, "M25,47 C21,9 79,9 75,47 Z"),
+        *(_dot(ROSE, x, 50, 8.5) for x in (29, 43, 57, 71)),
+        _line(SAND, 4.5, "M35,39 Q36,31 43,28"),
+        _dot(RED, 50, 12, 8),
     ),
     "leaf": (
         _fill(GREEN, "M90,9 C40,6 4,34 22,77 C66,96 94,60 90,9 Z", 3),
@@ -208,8 +220,8 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _line(BLUSH, 5, "M19,39 Q19,26 30,25"),
     ),
     "star": (
-        *_repeated(5, _fill(AMBER, "M50,8 L63,36 50,54 37,36 Z", 6), about=(50, 54)),
-        *_repeated(5, _fill(SAND, "M50,11 L61,38 50,54 Z"), about=(50, 54)),
+        *_repeated(5, _fill(AMBER, "M50,10 L63,36 50,54 37,36 Z", 9), about=(50, 54)),
+        *_repeated(5, _fill(SAND, "M50,29 L57,44 50,54 43,44 Z", 4), about=(50, 54)),
     ),
     "cup": (
         _line(SKY, 4.5, "M32,26 C25,18 39,15 32,7 M52,26 C45,18 59,15 52,7"),
@@ -219,10 +231,14 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _line(SKY, 6, "M10,92 L74,92"),
     ),
     "kite": (
-        _line(INK, 3, "M39,68 C30,96 18,70 6,93"),
-        _fill(VIOLET, "M86,5 L90,46 38,70 45,14 Z", 3),
-        _fill(AMBER, "M86,5 L90,46 67.5,30 Z M38,70 L45,14 67.5,30 Z", 3),
-        _fill(VIOLET, "M19,75 L29,91 19,93 29,73 Z", 2),
+        _line(INK, 3.4, "M31,72 C20,90 34,95 48,89 Q62,83 80,89"),
+        *_turned(
+            30,
+            _fill(VIOLET, "M44,-2 L76,26 44,78 12,26 Z"),
+            _fill(AMBER, "M44,-2 L76,26 44,26 Z M44,78 L12,26 44,26 Z"),
+            about=(44, 50),
+        ),
+        _fill(ROSE, "M48,80 L64,94 51,97 61,77 Z", 3),
     ),
     "cactus": (
         _line(GREEN, 22, "M50,15 L50,66"),
@@ -236,7 +252,9 @@ FIGURES: dict[str, tuple[Part, ...]] = {
             45,
             _line(GREEN, 8, "M50,22 L50,-4 M48,22 L34,2 M52,22 L66,2"),
             _fill(
-                ORANGE, "M50,20 C64,20 70,28 68,42 Q63,78 50,106 Q37,78 32,42 C30,28 36,20 50,20", 4
+                ORANGE,
+                "M50,20 C64,20 70,28 68,42 Q63,78 50,106 Q37,78 32,42 C30,28 36,20 50,20 Z",
+                4,
             ),
             _line(SAND, 3.6, "M37,42 L48,42 M52,58 L61,58 M43,74 L50,74"),
         ),
@@ -255,17 +273,19 @@ FIGURES: dict[str, tuple[Part, ...]] = {
         _line(BLUE, 7, "M31,75 L25,90 M53,75 L47,90 M75,75 L69,90"),
     ),
     "snail": (
-        _line(AMBER, 3.5, "M81,40 L76,22 M87,40 L93,22"),
-        _fill(AMBER, "M4,85 Q16,70 40,70 L73,66 73,46 C73,31 95,31 95,46 L95,64 Q95,85 74,85 Z", 2),
-        _dot(TEAL, 41, 46, 30),
-        _line(MINT, 4.5, "M41,46 C48,43 52,55 42,57 C26,59 23,36 39,32 C56,28 66,46 58,60"),
-        _dot(INK, 87, 46, 3),
+        _line(AMBER, 3.5, "M81,40 L77,23 M87,40 L92,23"),
+        *(_dot(AMBER, x, 22, 4) for x in (77, 92)),
+        _fill(AMBER, "M4,83 Q14,68 40,68 L73,58 73,46 C73,31 95,31 95,46 L95,62 Q95,83 74,83 Z", 2),
+        _dot(TEAL, 41, 45, 29),
+        _line(MINT, 4.5, "M42,44 C49,46 46,56 38,54 C25,51 26,32 41,30 C56,29 64,46 56,60"),
+        _dot(INK, 86, 46, 3),
     ),
     "sock": (
-        _fill(VIOLET, "M46,20 L82,20 82,62 Q82,72 74,77 L42,93 C20,102 8,74 28,64 L46,54 Z"),
-        _fill(AMBER, "M82,54 L82,62 Q82,72 74,77 L64,82 C56,68 66,54 82,54 Z"),
-        _fill(AMBER, "M46,7 L82,7 82,19 46,19 Z", 4),
-        _line(LILAC, 4.5, "M53,31 L75,31 M53,42 L75,42"),
+        _fill(VIOLET, "M46,18 L82,18 82,60 Q82,71 73,76 L42,92 26,63 46,52 Z"),
+        _fill(AMBER, "M82,53 L82,60 Q82,71 73,76 L63,81.2 C56,67 66,53 82,53 Z"),
+        _fill(AMBER, "M42,92 C22,100 7,74 26,63 Q41,73 42,92 Z"),
+        _fill(AMBER, "M46,7 L82,7 82,18 46,18 Z", 4),
+        _line(LILAC, 4.5, "M54,30 L74,30 M54,41 L74,41"),
     ),
     "bell": (
         _ring(BROWN, 5, 50, 13, 7),
@@ -276,25 +296,28 @@ FIGURES: dict[str, tuple[Part, ...]] = {
     ),
     "cherries": (
         _line(GREEN, 4.5, "M27,56 Q34,28 56,10 Q58,38 72,60"),
-        _fill(GREEN, "M57,10 Q78,0 90,20 Q68,30 57,10 Z", 2),
+        _fill(GREEN, "M57,10 Q78,1 90,20 Q68,30 57,10 Z", 2),
         _dot(RED, 26, 69, 20),
         _dot(RED, 73, 74, 20),
         _line(BLUSH, 4, "M15,68 Q16,60 23,58 M62,73 Q63,65 70,63"),
     ),
     "anchor": (
-        _line(BLUE, 9, "M50,27 L50,90 M16,66 C20,98 80,98 84,66"),
-        *_mirrored(_fill(BLUE, "M12,54 L28,66 8,73 Z", 4)),
+        *_mirrored(
+            _line(BLUE, 9, "M50,27 L50,90 Q23,89 16,66"),
+            _fill(BLUE, "M13,54 L28,66 7,72 Z", 4),
+        ),
         _ring(BLUE, 7, 50, 16, 9.5),
         _line(RED, 9, "M32,39 L68,39"),
     ),
     "rabbit": (
         *_mirrored(
-            _fill(BROWN, "M33,50 C18,30 19,4 29,3 C42,2 49,26 47,48 Z"),
-            _line(BLUSH, 6, "M32,17 L38,37"),
-            _fill(BROWN, "M50,42 C30,42 19,58 19,73 C19,89 34,96 50,96 Z", 1),
-            _dot(WHITE, 37, 65, 4),
-            _line(WHITE, 2.6, "M50,77 C50,85 43,85 41,82"),
+            _fill(FAWN, "M32,50 C17,32 16,5 27,4 C41,3 49,26 47,48 Z"),
+            _line(BLUSH, 6.5, "M30,17 Q36,26 37,38"),
+            _fill(FAWN, "M50,42 C29,42 17,58 17,73 C17,89 33,96 50,96 Z", 1),
+            _dot(INK, 36, 66, 4),
+            _dot(BLUSH, 28, 77, 5),
+            _line(INK, 2.6, "M50,76 C50,84 43,85 41,81"),
         ),
-        _fill(BLUSH, "M46,73 L54,73 50,77 Z", 3),
+        _fill(INK, "M47,73 L53,73 50,76 Z", 3),
     ),
 }
