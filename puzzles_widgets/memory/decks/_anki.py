@@ -1,0 +1,126 @@
+"""Anki's plain-text exports."""
+
+import re
+from collections.abc import Iterator
+
+from ._cleaning import clean_text
+from ._damage import check_for_damage
+from ._errors import MOST_CHARACTERS, DeckError, check_count, listed, quoted
+from ._html import text_of
+from ._reading import SEPARATORS, Options, Reading
+from ._rows import MOST_ROWS, Row, column_number, filled, wanted_columns
+from ._splitting import split_quoted, unify_line_ends
+
+_SETTING = re.compile(
+    r"#[ ]?(separator|html|tags|columns|deck|notetype|if matches|(?:guid|notetype|deck|tags) column)"
+    r"[ ]?:([^\r\n]*)",
+    re.IGNORECASE,
+)
+_PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
+_SOUND = re.compile(r"\[sound:[^\[\]]*\]|\[anki:play:[^\[\]]*\]|\[\[type:[^\[\]]*\]\]")
+_CLOZE = re.compile(r"\{\{c(\d+)::(.*?)(?:::([^{}]*?))?\}\}(?!\})", re.DOTALL)
+_CLOZE_START = re.compile(r"\{\{c\d+::")
+_MATHS = {"[$]": r"\(", "[/$]": r"\)", "[$$]": r"\[", "[/$$]": r"\]", "[latex]": "", "[/latex]": ""}
+_MOST_MARKUP = 20 * MOST_CHARACTERS
+
+
+def is_anki(text: str) -> bool:
+    preamble = _PREAMBLE.match(text)
+    return bool(preamble and _SETTING.search(preamble[0]))
+
+
+def read_anki(text: str, options: Options) -> Reading:
+    settings, text = _take_settings(unify_line_ends(text))
+    separator = options.separator or _separator(settings, text)
+    if len(separator) != 1:
+        raise DeckError(f"An Anki export's separator is one character, not {quoted(separator)}.")
+    rows = [row for row in split_quoted(text, separator) if not _is_comment(row)]
+    rows = rows[1:] if options.header else rows
+    if len(rows) >= MOST_ROWS - 1:
+        check_count(len(rows))
+    if not rows:
+        raise DeckError("The export holds no notes.")
+    columns = _columns(settings, separator, options)
+    is_html = _word(settings.get("html", "")) == "true"
+    cards: dict[str, tuple[str, str]] = {}
+    incomplete = []
+    for row in rows:
+        where = f"line {row.number}"
+        front, back = (_shown(row.cells.get(column, ""), is_html, where) for column in columns)
+        if _CLOZE_START.search(front):
+            cards |= _cloze_cards(clean_text(front, where), where)
+            check_count(len(cards))
+        elif front and back:
+            cards[where] = clean_text(front, where), clean_text(back, where)
+        else:
+            incomplete.append(row.number)
+    if incomplete:
+        raise DeckError(
+            f"There is no text on the front or the back in {listed(incomplete, 'line')}; pictures "
+            "and sounds are not in a text export. Remove those notes, or pick other fields than "
+            f"columns={columns}."
+        )
+    name = settings.get("deck", "").strip()
+    return Reading(list(cards.values()), check_for_damage(cards), name)
+
+
+def _take_settings(text: str) -> tuple[dict[str, str], str]:
+    """The settings, and the text with empty lines in their place, to keep the lines' numbers."""
+    preamble = _PREAMBLE.match(text)
+    found = list(_SETTING.finditer(preamble[0] if preamble else ""))
+    end = found[-1].end()
+    settings = {setting[1].lower(): setting[2] for setting in found}
+    return settings, "\n" * text.count("\n", 0, end) + text[end:]
+
+
+def _word(value: str) -> str:
+    return value.strip(" \t,;").lower()  # a spreadsheet pads each line with separators
+
+
+def _separator(settings: dict[str, str], text: str) -> str:
+    if value := settings.get("separator"):
+        return SEPARATORS.get(_word(value), _word(value) or value.strip(" ")[:1] or " ")
+    first_note = text.lstrip().partition("\n")[0]
+    return next((mark for mark in "\t|;," if mark in first_note), "\t")
+
+
+def _is_comment(row: Row) -> bool:
+    return len(row.cells) == 1 and row.width == 1 and row.cells[1].startswith("#")
+
+
+def _columns(settings: dict[str, str], separator: str, options: Options) -> tuple[int, int]:
+    if wanted := wanted_columns(options.columns):
+        names = filled(enumerate(settings.get("columns", "").split(separator), start=1))
+        header = Row(0, names) if names else None
+        return column_number(wanted[0], header), column_number(wanted[-1], header)
+    reserved = set()
+    for key, value in settings.items():
+        if key.endswith(" column"):
+            if not re.fullmatch(r"[0-9]{1,5}", _word(value)):
+                raise DeckError(f"#{key} must be a column's number, not {quoted(value)}.")
+            reserved.add(int(_word(value)))
+    front, back, *_ = (column for column in range(1, 7) if column not in reserved)
+    return front, back
+
+
+def _shown(field: str, is_html: bool, where: str) -> str:
+    if len(field) > _MOST_MARKUP:
+        clean_text(field, where)  # refuses it without parsing it
+    field = _SOUND.sub("", field)
+    for tag, delimiter in _MATHS.items():
+        field = field.replace(tag, delimiter)
+    return text_of(field) if is_html else field.strip()
+
+
+def _cloze_cards(text: str, where: str) -> Iterator[tuple[str, tuple[str, str]]]:
+    """As in Anki, each numbered gap makes a card: the sentence with that gap, and what fills it."""
+    gaps = list(_CLOZE.finditer(text))
+    if len(gaps) != len(_CLOZE_START.findall(text)):
+        raise DeckError(f"A cloze in {where} is inside another, or is not closed. Simplify it.")
+    for number in sorted({gap[1] for gap in gaps}, key=int):
+        answer = ", ".join(gap[2].strip() for gap in gaps if gap[1] == number)
+        yield f"{where} (c{number})", (_with_gap(text, number), clean_text(answer, where))
+
+
+def _with_gap(text: str, number: str) -> str:
+    return _CLOZE.sub(lambda gap: f"[{gap[3] or '…'}]" if gap[1] == number else gap[2], text)

@@ -1,0 +1,207 @@
+"""A deck is pairs of faces."""
+
+import html
+import numbers
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from .._faces import Face, Pair, Picture
+from .._formulas import has_maths
+from .._matching import can_share_a_board
+from .._typesetting import render
+from ._built_in import BUILT_IN_DECKS, SOURCES
+from ._cleaning import DeckFace, DeckPair, pairs_from
+from ._dealing import Dealer
+from ._errors import DeckError, extra, quoted
+from ._files import read_pasted, read_path, read_uploads
+from ._photos import Photo
+from ._reading import Columns, Options, Reading
+
+_PAIRS_SHOWN = 10
+_FORMULAS_CHECKED_AT_ONCE = 64  # the rest are checked as they are dealt
+
+
+class Deck:
+    """Pairs of faces, from a dict, a list of pairs or a list of faces that match themselves.
+
+    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo.
+    """
+
+    def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
+        self._pairs = pairs_from(source)
+        self._warnings: tuple[str, ...] = ()
+        self.name = name
+        for formula in islice(_formulas(self._pairs), _FORMULAS_CHECKED_AT_ONCE):
+            _check_maths(formula)
+
+    @classmethod
+    def of(cls, source: "Deck | str | os.PathLike[str] | Iterable[Any]") -> "Deck":
+        """A deck from a deck, a path, or anything that `Deck` takes."""
+        if isinstance(source, Deck):
+            return source
+        if isinstance(source, str) and source in BUILT_IN_DECKS and not os.path.isfile(source):
+            return cls.load(source) if os.path.isdir(source) else cls.built_in(source)
+        return cls.load(source) if isinstance(source, str | os.PathLike) else cls(source)
+
+    @classmethod
+    def built_in(cls, name: str) -> "Deck":
+        """One of `BUILT_IN_DECKS`."""
+        for known, source in SOURCES.items():
+            if known.casefold() == str(name).casefold():
+                return cls(source, name=known)
+        raise DeckError(f"The built-in decks are {', '.join(BUILT_IN_DECKS)}; not {name!r}.")
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        encoding: str | None = None,
+        separator: str | None = None,
+        card_separator: str | None = None,
+        columns: Columns | None = None,
+        header: bool | None = None,
+        sheet: str | int | None = None,
+        labels: bool = False,
+    ) -> "Deck":
+        """Read CSV, TSV, a Quizlet or Anki text export, an .xlsx workbook or a folder of photos.
+
+        The options settle what cannot be inferred. `separator` stands between a card's sides and
+        `card_separator` between cards. `columns` are the front's and the back's, each a number
+        from 1, a letter or a heading; one alone gives faces that match themselves. `header` says
+        whether the table's first row holds headings. `sheet` is a name or a number from 1. With
+        `labels`, a photo matches its file's name and not itself.
+        """
+        options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
+        return cls._from(read_path(Path(path), options))
+
+    @classmethod
+    def parse(
+        cls,
+        text: str,
+        *,
+        separator: str | None = None,
+        card_separator: str | None = None,
+        columns: Columns | None = None,
+        header: bool | None = None,
+    ) -> "Deck":
+        """Read pasted text, which is never taken for a path. The options are those of `load`."""
+        options = Options(None, separator, card_separator, columns, header)
+        return cls._from(read_pasted(text, options))
+
+    @classmethod
+    def from_files(
+        cls,
+        files: Mapping[str, bytes],
+        *,
+        encoding: str | None = None,
+        separator: str | None = None,
+        card_separator: str | None = None,
+        columns: Columns | None = None,
+        header: bool | None = None,
+        sheet: str | int | None = None,
+        labels: bool = False,
+    ) -> "Deck":
+        """Read uploads, as contents by name: one list or several photos. Nothing is opened."""
+        options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
+        return cls._from(read_uploads(files, options))
+
+    @classmethod
+    def _from(cls, reading: Reading) -> "Deck":
+        deck = cls(reading.pairs, name=reading.name)
+        deck._warnings = tuple(reading.warnings)
+        for warning in reading.warnings:
+            warnings.warn(warning, stacklevel=3)
+        return deck
+
+    @property
+    def pairs(self) -> tuple[DeckPair, ...]:
+        """Each (front, back), as read. A face is a `str`, or a picture that has a `name`."""
+        return self._pairs
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What was guessed or left out in reading the deck, and deserves a look."""
+        return self._warnings
+
+    @property
+    def most_pairs(self) -> int:
+        """`deal` manages every count up to this one."""
+        return len(self._dealer.largest)
+
+    def deal(self, count: int, rng: Random | None = None) -> tuple[Pair, ...]:
+        """A fresh sample, ready for `MemoryGame(pairs=count, faces=...)`."""
+        if isinstance(count, bool) or not isinstance(count, numbers.Integral) or count < 1:
+            raise DeckError(
+                f"The number of pairs must be a whole number from 1 to {self.most_pairs} "
+                f"for this deck, not {count!r}."
+            )
+        chosen = self._dealer.choose(int(count), rng or Random())
+        for formula in _formulas(chosen):
+            _check_maths(formula)
+        return _with_pictures(chosen)
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self._pairs)
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def __iter__(self) -> Iterator[DeckPair]:
+        return iter(self._pairs)
+
+    def __repr__(self) -> str:
+        return f"<Deck {self.name!r} of {self._size}>"
+
+    def _repr_html_(self) -> str:
+        rows = ["".join(map(_html_cell, pair)) for pair in self._pairs[:_PAIRS_SHOWN]]
+        if len(self) > _PAIRS_SHOWN:
+            rows.append(f'<td colspan="2">and {len(self) - _PAIRS_SHOWN:,} more</td>')
+        caption = f"<caption>{html.escape(str(self.name))}: {self._size}</caption>"
+        return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+    @property
+    def _size(self) -> str:
+        return f"{len(self):,} pair{'s' * (len(self) > 1)}"
+
+
+def _html_cell(face: DeckFace) -> str:
+    text = html.escape(face if isinstance(face, str) else f"[{face.name}]")
+    # MathJax leaves <code> alone, and would otherwise typeset "$5 plus $3".
+    text = f"<code>{text}</code>" if "$" in text or "\\" in text else text
+    return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
+
+
+def _formulas(pairs: Iterable[DeckPair]) -> Iterator[str]:
+    return (face for pair in pairs for face in pair if isinstance(face, str) and has_maths(face))
+
+
+def _check_maths(text: str) -> None:
+    extra("ziamath", f"The maths in {quoted(text)}")
+    try:
+        render(text)
+    except ValueError as error:
+        raise DeckError(f"The maths in {quoted(text)} cannot be drawn: {error}") from error
+
+
+def _with_pictures(pairs: list[DeckPair]) -> tuple[Pair, ...]:
+    photos = dict.fromkeys(face for pair in pairs for face in pair if isinstance(face, Photo))
+    pictures = {photo: photo.scaled() for photo in photos}
+
+    def using(chosen: Mapping[Photo, Picture]) -> tuple[Pair, ...]:
+        def shown(face: DeckFace) -> Face:
+            return chosen[face] if isinstance(face, Photo) else face
+
+        return tuple((shown(front), shown(back)) for front, back in pairs)
+
+    # Two copies of one photo look alike, so they had better match alike.
+    by_looks = {picture.data: picture for picture in pictures.values()}
+    merged = using({photo: by_looks[picture.data] for photo, picture in pictures.items()})
+    return merged if can_share_a_board(merged) else using(pictures)

@@ -1,0 +1,157 @@
+"""CSV, TSV, Quizlet exports and pasted text: working out the separators and the quoting."""
+
+import re
+from collections.abc import Sequence
+
+from ._errors import DeckError, listed
+from ._reading import SEPARATORS, Options, Reading
+from ._rows import Grid, Row, find_grid, header_index
+from ._splitting import QuotingError, split_plainly, split_quoted, unify_line_ends
+
+_EXPORTED = ("\t", ";", ",")  # where several fit, the earlier wins
+_TYPED = ("|", " - ", " – ", " — ", " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
+_SAMPLE = 200_000
+
+
+def read_delimited(text: str, options: Options) -> Reading:
+    from_windows = "\r\n" in text
+    text, separator = unify_line_ends(text), options.separator
+    if declared := _DECLARATION.match(text):
+        text, separator = text[declared.end() :], separator or declared[1]
+    between_cards = options.card_separator
+    if not between_cards and not declared and (side := _side_between_semicolons(text, separator)):
+        separator, between_cards = side, ";"
+    if between_cards and between_cards != "\n":
+        separator = separator or _choose_separator(text.replace(between_cards, "\n"))
+        rows, noun = split_plainly(text, separator, between_cards), "card"
+    else:
+        separator = separator or _choose_separator(text)
+        rows, noun = _split_lines(text, separator, from_windows), "line"
+    grid = find_grid(rows, options, noun)
+    if options.columns is None:
+        _check_for_strays(grid, separator, text)
+    return grid.read()
+
+
+def _side_between_semicolons(text: str, separator: str | None) -> str | None:
+    """The separator between sides, if semicolons part the cards, as Quizlet can export them."""
+    text = text.strip()
+    sample = text[:_SAMPLE]
+    cards = [card for card in sample.split(";") if card.strip()]
+    side = separator or ("\t" if "\t" in sample else ",")
+    if side == ";" or sum(side in card for card in cards) < 2:
+        return None
+    if "\n" not in text:
+        return None if text.startswith('"') and '";"' in text else side
+    # Some cards have several lines, unless this is a table whose last column is empty.
+    counts = {line.count(";") for line in sample.split("\n")}
+    is_table = side == "," and len(counts) == 1 and counts != {1}
+    is_regular = all(card.count(side) == 1 for card in cards[:-1])
+    return side if text.endswith(";") and is_regular and not is_table and "; " not in text else None
+
+
+def _choose_separator(text: str) -> str:
+    sample = text.lstrip()[:_SAMPLE]
+    splits = {mark: _split_anyhow(sample, mark) for mark in _EXPORTED + _TYPED if mark in sample}
+    for mark, rows in splits.items():
+        if header_index(rows) is not None:
+            return mark
+    shares = {mark: _share_split(rows) for mark, rows in splits.items()}
+    # Prose has no tabs, and puts a space after a semicolon: these are separators even where some
+    # rows lack them, and such rows are then reported and not split at a comma.
+    if shares.get("\t", 0) >= 0.5:
+        return "\t"
+    if shares.get(";", 0) > 0.5 and 2 * sample.count("; ") < sample.count(";"):
+        return ";"
+    best = max(shares, key=shares.__getitem__, default="\t")
+    exported = max(_EXPORTED, key=lambda mark: shares.get(mark, 0))
+    if shares.get(exported, 0) > 0.5 and _is_bare(exported, sample):
+        best = exported
+    elif best == "," and not _is_bare(",", sample):  # "big, large - groß"
+        best = next((mark for mark in _TYPED if shares.get(mark) == shares[","]), best)
+    return best if shares.get(best) else "\t"
+
+
+def _is_bare(mark: str, text: str) -> bool:
+    """Whether a mark is used as programs use it, and not only as in prose or in 0,5."""
+    return bool(re.search(rf"(?<!\d){mark}(?! )|{mark}(?![ \d])", text))
+
+
+def _share_split(rows: Sequence[Row]) -> float:
+    """The share of rows that have two sides, not counting titles that an empty row sets off."""
+    start = next((index for index, row in enumerate(rows[:12]) if row.follows_a_gap), 0)
+    rows = rows[start:] if 2 * start <= len(rows) else rows
+    return sum(len(row.cells) > 1 for row in rows) / max(len(rows), 1)
+
+
+def _split_anyhow(sample: str, separator: str) -> list[Row]:
+    if len(separator) > 1 or '"' not in sample:
+        return split_plainly(sample, separator)
+    try:
+        return split_quoted(sample, separator)
+    except DeckError:  # the wrong separator, Quizlet's quotes, or a sample cut inside a cell
+        return split_plainly(re.sub(r'"[^"\t]*"', "quoted", sample), separator)
+
+
+def _split_lines(text: str, separator: str, from_windows: bool) -> list[Row]:
+    """Spreadsheets quote cells, but to Quizlet a quote is a character like any other."""
+    plain = split_plainly(text, separator)
+    cells = [(row, cell) for row in plain for cell in row.cells.values()]
+    opened = [(row, cell) for row, cell in cells if cell.startswith('"')]
+    if len(separator) > 1 or not opened:
+        return plain
+    try:
+        rows = split_quoted(text, separator)
+    except QuotingError:
+        looks_quoted = 2 * len(opened) > len(cells) or any('""' in cell for _, cell in opened)
+        unclosed = any(cell.count('"') % 2 for _, cell in opened)
+        if looks_quoted or (unclosed and separator != "\t"):
+            raise
+        return plain
+    if separator != "\t":
+        return rows
+    for row in rows:
+        if any("\n" in cell and "\t" in cell for cell in row.cells.values()):
+            if all(len(line.cells) > 1 for line in plain):
+                return plain  # one card opens a quote, and a later one happens to close it
+            raise QuotingError(f"A quote in line {row.number} is not closed in its cell. Close it.")
+    needed = '["\t\n,;]' if from_windows else '["\t\n]'  # Excel quotes commas too
+    was_needed = any(
+        cell.count('"') == 1 or not cell.endswith('"') or re.search(needed, cell[1:-1])
+        for _, cell in opened
+    )
+    words = sum(any(map(str.isalpha, cell)) for _, cell in cells)
+    return rows if was_needed or len(opened) >= words else plain
+
+
+def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
+    """Refuse rows that a separator inside a side has split in the wrong place."""
+    if separator == "\t":
+        return
+    last = max(grid.front, grid.back)
+    if grid.header:
+        last = max(grid.header.cells)
+        if all(row.width == grid.header.width for row in grid.body):
+            return
+    strays = [row.number for row in grid.body if max(row.cells) > last]
+    is_table = not grid.header and len({row.width for row in grid.body}) == 1
+    if is_table and len(separator) == 1 and not _is_spaced_unevenly(text, separator):
+        return
+    if strays:
+        names = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
+        raise DeckError(
+            f"There are extra unquoted {names.get(separator, repr(separator))} in "
+            f"{listed(strays, grid.noun)}, so it is unclear where the front ends and the back "
+            "begins. Export again with Tab between the sides, or put such sides in double quotes. "
+            f"If the extra cells are notes, pass columns=({grid.front}, {grid.back})."
+        )
+
+
+def _is_spaced_unevenly(text: str, separator: str) -> bool:
+    """As in "small, little,petit", where one comma is prose and the other is not."""
+    unquoted = re.sub(r'"[^"]*"', "quoted", text[:_SAMPLE])
+    mark = re.escape(separator)
+    lines = unquoted.split("\n")
+    mixed = [re.search(rf"{mark} \S", line) and re.search(rf"{mark}\w", line) for line in lines]
+    return 2 * sum(map(bool, mixed)) > sum(separator in line for line in lines)

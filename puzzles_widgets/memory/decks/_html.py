@@ -1,0 +1,58 @@
+"""The text that a field of HTML shows."""
+
+import re
+from html.parser import HTMLParser
+
+from ._scripts import lowered, raised
+
+_BLOCKS = frozenset("blockquote div h1 h2 h3 h4 h5 h6 hr li ol p pre table tr ul".split())
+_ENCLOSURES = {
+    "sup": raised,
+    "sub": lowered,
+    "rt": "({})".format,
+    "anki-mathjax": r"\({}\)".format,
+    **dict.fromkeys(["script", "style", "rp"], lambda text: ""),
+}
+
+
+def text_of(html: str) -> str:
+    parser = _TextParser()
+    parser.feed(html)
+    parser.close()
+    lines = (" ".join(line.split()) for line in parser.finish().split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+class _TextParser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self._open: list[tuple[str, list[str]]] = [("", [])]
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag in _ENCLOSURES:
+            self._open.append((tag, []))
+        elif tag == "br" or tag in _BLOCKS:
+            self._write("\n")
+        elif tag in ("td", "th"):
+            self._write(" ")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._open[-1][0]:
+            self._close()
+        elif tag in _BLOCKS:
+            self._write("\n")
+
+    def handle_data(self, data: str) -> None:
+        self._write(re.sub(r"[^\S\n]+", " ", data))
+
+    def finish(self) -> str:
+        while len(self._open) > 1:
+            self._close()
+        return "".join(self._open[0][1])
+
+    def _write(self, text: str) -> None:
+        self._open[-1][1].append(text)
+
+    def _close(self) -> None:
+        tag, parts = self._open.pop()
+        self._write(_ENCLOSURES[tag]("".join(parts)))
