@@ -72,7 +72,7 @@ class Thinker:
         levels: Mapping[str, Bot] | None = None,
         name: str | None = None,
     ) -> None:
-        self._bot = _resolve(bot, levels or {})
+        self._bot = resolve(bot, levels or {})
         self.name = name or name_of(bot)
         self._wants_context = _wants_context(self._bot, self.name)
         self._seat = seat
@@ -101,14 +101,29 @@ class Thinker:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            summary = traceback.format_exception_only(error)[-1].strip()
-            raise BotError(f"{self.name} raised {summary}") from _from_users_code(error)
+            raise BotError(f"{self.name} raised {summary_of(error)}") from _from_users_code(error)
         try:
             return legal_move(view, move)
         except IllegalMoveError as error:
-            hint = " Does every path through it end in `return`?" if move is None else ""
-            problem = "returned None" if move is None else "returned an illegal move"
-            raise BotError(f"{self.name} {problem}.{hint} {error}") from None
+            raise BotError(f"{self.name} {_mistake(move, view)} {error}") from None
+
+
+def _mistake(move: object, view: View) -> str:
+    if move is None:
+        return "returned None. Does every path through it end in `return`?"
+    if inspect.iscoroutine(move) or inspect.isgenerator(move):
+        move.close()
+        return "must be a plain function that returns a move, without `async` or `yield`."
+    if type(move) is type(view):
+        return "returned a position. Return the move that leads to it."
+    return "returned an illegal move."
+
+
+def summary_of(error: BaseException) -> str:
+    """The error's type and message."""
+    lines = traceback.format_exception_only(error)
+    # A syntax error's source line comes first, indented; notes come last.
+    return next(line for line in lines if not line.startswith(" ")).strip()
 
 
 def describe_error(error: BaseException) -> str:
@@ -127,17 +142,20 @@ def _from_users_code(error: BaseException) -> BaseException:
         or frames.tb_frame.f_globals.get("__name__", "").startswith(("traitlets", "ipywidgets"))
     ):
         frames = frames.tb_next
-    return error.with_traceback(frames or error.__traceback__)
+    # A file that does not compile has no frame of its own, and says where it is wrong.
+    whole = None if isinstance(error, SyntaxError) else error.__traceback__
+    return error.with_traceback(frames or whole)
 
 
-def _resolve(bot: object, levels: Mapping[str, Bot]) -> Bot:
+def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -> Bot:
+    """The function itself, or the level of that name."""
     if isinstance(bot, str) and bot in levels:
         return levels[bot]
     if callable(bot):
         return bot
     choices = "".join(f"{level!r}, " for level in levels) + "or " * bool(levels)
     raise (ValueError if isinstance(bot, str) else TypeError)(
-        f"An opponent must be {choices}a bot function, not {bot!r}."
+        f"{role} must be {choices}a bot function, not {bot!r}."
     )
 
 

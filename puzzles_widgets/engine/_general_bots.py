@@ -3,10 +3,14 @@
 import math
 import time
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from ._bots import Context
+from ._options import Option
 from ._state import State, View
+
+_DEEPEST = 200
 
 
 def random_bot(view: View, context: Context) -> Any:
@@ -18,6 +22,7 @@ def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> A
     """Look ever further ahead, until the time is up or `depth` moves are reached."""
     _require_full_information(state)
     clock = _Clock(context, unlimited=depth is not None)
+    deepest = _DEEPEST if depth is None else Option("depth", "", 1, _DEEPEST).check(depth)
     looked_short = False
 
     def value(state: State, depth: int, alpha: float, beta: float) -> float:
@@ -43,7 +48,7 @@ def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> A
     me = state.to_move or 0
     moves = list(state.moves())
     context.rng.shuffle(moves)
-    for reach in range(depth or 200):
+    for reach in range(deepest if len(moves) > 1 else 0):
         looked_short, best = False, -math.inf
         try:
             for move in moves.copy():
@@ -72,13 +77,16 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
     """Play random games, more of them after the moves that did well, and pick the most tried."""
     _require_full_information(state)
     clock = _Clock(context, unlimited=playouts is not None)
+    most = math.inf if playouts is None else Option("playouts", "", 1, 10**9).check(playouts)
     rng = context.rng
     root = _Node(state, list(state.moves()))
+    if len(root.untried) == 1:
+        return root.untried[0]
 
     def promise(parent: _Node, child: _Node) -> float:
         return child.wins / child.visits + math.sqrt(2 * math.log(parent.visits) / child.visits)
 
-    while root.visits != playouts and not clock.is_up():
+    while root.visits < most and not clock.is_up():
         path = [root]
         while not (node := path[-1]).untried and node.children:  # select
             path.append(max(node.children.values(), key=lambda child: promise(node, child)))
@@ -91,7 +99,7 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
         while end.to_move is not None and not clock.is_up():  # play out
             end = end.play(rng.choice(list(end.moves())))
         root.visits += 1
-        for parent, child in zip(path, path[1:], strict=False):  # noqa: RUF007  # back up
+        for parent, child in pairwise(path):  # back up
             lead = _lead(end, parent.state.to_move or 0)
             child.visits += 1
             child.wins += 1 if lead > 0 else 0.5 if lead == 0 else 0
@@ -101,6 +109,7 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
 
 
 def _lead(state: State, seat: int) -> float:
+    """The seat's score less its opponent's."""
     return 2 * state.scores[seat] - sum(state.scores)
 
 

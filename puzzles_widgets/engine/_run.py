@@ -8,16 +8,17 @@ from ._chance import check_seed
 from ._game import Game, check_is_game
 from ._match import Match
 from ._options import Option, check_seconds
-from ._saving import MAX_MOVES as MOST_MOVES
-
-MAX_MOVES = 20_000
-"""Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
+from ._saving import MAX_MOVES as MAX_MOVES
 
 
 class MoveLimitError(RuntimeError):
     """A game reached the cap on moves. `match` holds it as it stood."""
 
     match: Match
+
+
+def check_max_moves(max_moves: object) -> int:
+    return Option("max_moves", "", 1, 1_000_000).check(max_moves)
 
 
 def seat_bots(
@@ -48,7 +49,7 @@ def run_match(
     """
     seed = check_seed(seed)
     move_time = check_seconds("move_time", move_time)
-    max_moves = Option("max_moves", "", 1, MOST_MOVES).check(max_moves)
+    max_moves = check_max_moves(max_moves)
     thinkers = [bot for bot in seat_bots(check_is_game(game), players, seed) if bot]
     if len(thinkers) < game.seats:
         raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._chance import StableRandom
 from ._game import Game
 from ._state import IllegalMoveError, State, legal_move
 
@@ -19,7 +18,8 @@ if TYPE_CHECKING:
 FORMAT = "puzzles-widgets-match"
 VERSION = 1
 MAX_BYTES = 20_000_000
-MAX_MOVES = 100_000
+MAX_MOVES = 20_000
+"""Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 
@@ -53,7 +53,7 @@ def encode(match: "Match") -> str:
 
 def decode(text: str | bytes, build: type["Match"], games: Iterable[type[Game] | Game]) -> "Match":
     record = _parse(text)
-    known = {game.name: game for game in games}
+    known = {_name_of(game): game for game in games}
     if record["game"] not in known:
         raise SaveError(
             f"This is a saved game of {record['game'][:60]!r}, which is not among "
@@ -62,18 +62,27 @@ def decode(text: str | bytes, build: type["Match"], games: Iterable[type[Game] |
     try:
         options = {name: _tuples(value) for name, value in record["options"].items()}
         game = known[record["game"]].from_record(options)
-        moves = _read_moves(game.start(StableRandom(record["seed"])), record["moves"])
-        return build(
-            game, seed=record["seed"], names=record["names"], moves=moves, setup=record["setup"]
-        )
-    except (TypeError, ValueError, LookupError, RecursionError) as error:
-        raise SaveError(f"The saved game is damaged: {str(error)[:300]}") from error
+        start = build(game, seed=record["seed"], names=record["names"])
+        return start._with(setup=record["setup"], **_replay(start.state, record["moves"]))
+    except Exception as error:  # the rules may fail in any way on values that they never wrote
+        problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
+        raise SaveError(f"The saved game is damaged: {problem[:300]}") from error
+
+
+def _name_of(game: object) -> str:
+    if isinstance(game, Game) or (isinstance(game, type) and issubclass(game, Game)):
+        return game.name
+    raise TypeError(f"games must hold games or their classes, not {game!r}.")
 
 
 def _parse(text: str | bytes) -> dict[str, Any]:
     _check_size(len(text))
     try:
         record = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except UnicodeDecodeError as error:
+        raise SaveError(
+            "This is not a saved game, or an editor has changed its encoding: it is not UTF-8."
+        ) from error
     except (ValueError, RecursionError) as error:
         raise SaveError(f"This is not a saved game, or it is damaged: {error}.") from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
@@ -90,6 +99,14 @@ def _parse(text: str | bytes) -> dict[str, Any]:
         if type(record.get(name)) is not kind:
             raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')
     _check_size(0, len(record["moves"]))
+    if not 0 <= record["setup"] <= len(record["moves"]):
+        raise SaveError('The saved game is damaged: "setup" is not a count of its moves.')
+    try:
+        json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, RecursionError) as error:
+        raise SaveError(
+            "The saved game is damaged: it holds broken text or a number that is not finite."
+        ) from error
     return record
 
 
@@ -100,8 +117,9 @@ def _check_size(size: int, moves: int = 0) -> None:
         raise SaveError(f"A saved game may have at most {MAX_MOVES:,} moves, not {moves:,}.")
 
 
-def _read_moves(state: State, written: list[Any]) -> list[Any]:
-    moves = []
+def _replay(state: State, written: list[Any]) -> dict[str, Any]:
+    """The fields of a match that come from its moves."""
+    moves, movers = [], []
     for number, value in enumerate(map(_tuples, written), start=1):
         try:
             move = legal_move(state, value)
@@ -111,8 +129,9 @@ def _read_moves(state: State, written: list[Any]) -> list[Any]:
                 raise ValueError(f"at move {number}, {error}") from None
             move = alike[0]
         moves.append(move)
+        movers.append(state.to_move)
         state = state.play(move)
-    return moves
+    return {"state": state, "moves": tuple(moves), "movers": tuple(movers)}
 
 
 def _plain(move: Any) -> Any:
@@ -136,6 +155,8 @@ def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
+    if target.is_dir():
+        raise IsADirectoryError(f"Cannot save {path}: it is a folder. Add a file name.")
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
