@@ -1,0 +1,26 @@
+"""The ways in which a bot forfeits a game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["import", "error", "illegal move", "time", "exit", "memory"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a bot lost a game without playing it out."""
+
+    bot: str
+    kind: Kind
+    reason: str
+    """A sentence or two that name the bot."""
+    traceback: str = ""
+    """From the bot's own code onwards, if it raised an exception."""
+
+
+class Forfeit(Exception):
+    """Carries a fault from a bot's process to the referee."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault

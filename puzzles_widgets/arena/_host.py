@@ -1,0 +1,144 @@
+"""What runs inside a bot's process. It reads pickled requests and answers in lines of JSON."""
+
+import contextlib
+import json
+import os
+import pickle
+import queue
+import random
+import signal
+import sys
+import threading
+import time
+from typing import IO, Any
+
+from ..engine import BotError, Thinker, describe_error
+from ..engine._bots import summary_of
+from ._faults import Kind
+from ._packing import is_installed
+from ._programs import Program
+from ._tickets import ticket_for
+
+READY = b"puzzles_widgets: ready\n"
+_LONGEST_REASON = 600
+_LONGEST_TRACEBACK = 4000
+
+
+def main() -> None:
+    requests, replies = _take_over_standard_streams()
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    sys.dont_write_bytecode = True  # leave the class's folder as it was
+    host = _Host()
+    replies.write(READY)
+    while True:
+        replies.flush()
+        replies.write(json.dumps(host.answer(inbox.get())).encode() + b"\n")
+
+
+class _Host:
+    """Each public method but `answer` is a request that the referee can make."""
+
+    _name = ""
+    _program: Program
+    _thinker: Thinker
+
+    def __init__(self) -> None:
+        self._lasting_modules = set(sys.modules)
+
+    def answer(self, request: bytes) -> dict[str, Any]:
+        action = "choose"
+        try:
+            action, *arguments = pickle.loads(request)
+            return getattr(self, action)(*arguments) or {}
+        except BaseException as error:
+            return self._fault(error, loading=action != "choose")
+
+    def enter(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
+        """Runs none of the bot's code, so a failure here is not the bot's."""
+        self._name, self._program = name, program
+        pickle.loads(view)
+        if memory_mb is not None:
+            _limit_memory(memory_mb * 2**20)
+
+    def load(self, seat: int, seed: int, view: bytes) -> None:
+        """Start a game with nothing left over from the last."""
+        self._forget_users_modules()
+        pickle.loads(view)  # imports the game's module before the clock runs
+        _seed_generators(seed + seat)
+        self._thinker = Thinker(self._program.load(), seat=seat, seed=seed, name=self._name)
+        _seed_generators(seed + seat)  # the bot may only now have imported numpy
+
+    def choose(self, packed_view: bytes, number: int, seconds: float) -> dict[str, Any]:
+        view = pickle.loads(packed_view)
+        start = time.monotonic()
+        move = self._thinker.choose(
+            view, number, seconds, should_stop=lambda: time.monotonic() - start > seconds
+        )
+        return {"seconds": time.monotonic() - start, "ticket": ticket_for(view, move)}
+
+    def _forget_users_modules(self) -> None:
+        for name in sys.modules.keys() - self._lasting_modules:
+            filename = getattr(sys.modules[name], "__file__", None) or ""
+            if filename.endswith(".py") and not is_installed(filename):
+                del sys.modules[name]
+            else:
+                self._lasting_modules.add(name)
+
+    def _fault(self, error: BaseException, *, loading: bool) -> dict[str, Any]:
+        explained = isinstance(error, BotError)
+        raised = error.__cause__ if explained else error
+        reason = str(error) if explained else summary_of(error)
+        kind: Kind = "error" if raised else "illegal move"
+        if isinstance(raised, MemoryError):
+            kind, reason = "memory", f"{self._name} ran out of memory."
+        elif loading:
+            kind, reason = "import", f"{self._name} could not be loaded: {reason}"
+        elif isinstance(raised, SystemExit):
+            kind, reason = "exit", f"{self._name} called exit() instead of returning a move."
+        elif not explained:
+            reason = f"{self._name} raised {reason}"
+        if isinstance(raised, EOFError):
+            reason += ". Nobody can answer input() in a tournament."
+        details = describe_error(raised) if raised and kind != "memory" else ""
+        return {
+            "kind": kind,
+            "reason": _shortened(reason, _LONGEST_REASON),
+            "traceback": _shortened(details, _LONGEST_TRACEBACK),
+        }
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most // 2]} … {text[-most // 2 :]}"
+
+
+def _take_over_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Keep the pipes for the referee. The bot's prints go nowhere, and its input is empty."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    return pipes
+
+
+def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
+    """Pass requests on. If the referee dies, end this process, even in an endless loop."""
+    while size := int.from_bytes(requests.read(8), "big"):
+        inbox.put(requests.read(size))
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(1)
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):  # refused, or already lower
+            resource.setrlimit(resource.RLIMIT_DATA, (size, size))
+
+
+def _seed_generators(seed: int) -> None:
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)

@@ -1,0 +1,196 @@
+"""The referee's end of a bot's process. Nothing that comes back is trusted, or unpickled."""
+
+import contextlib
+import json
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from typing import IO, Any, cast, get_args
+
+from ..engine import View
+from ._faults import Fault, Forfeit, Kind
+from ._host import READY
+from ._packing import STANDARD_LIBRARY, pack
+from ._programs import Program
+from ._tickets import Ticket, move_for
+
+LOAD_TIME = 20.0
+MEMORY_MB = 2048
+
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}._host import main; main()"
+_IN_A_BOT = "PUZZLES_WIDGETS_BOT"
+_ENVIRONMENT = {
+    _IN_A_BOT: "1",
+    "PYTHONHASHSEED": "0",  # sets of strings come in the same order in every process
+    "PYTHONIOENCODING": "utf-8:replace",
+    "MPLBACKEND": "agg",
+    # A bot gets one core, whatever its libraries would like.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
+_LONGEST_REPLY = 100_000
+_START_SECONDS = 120
+_TRAVEL_SECONDS = 0.5
+"""For a view to get there and a move to get back. The bot's thinking is timed where it runs."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_time: float
+    load_time: float
+    memory_mb: int | None
+    max_moves: int
+
+    @property
+    def longest_move(self) -> float:
+        """A search that watches the clock still needs a moment to unwind."""
+        return 1.25 * self.move_time + 0.1
+
+
+class BotProcess:
+    """One bot's process. Calls block, so another thread must keep calling `count_down`."""
+
+    def __init__(self, name: str, limits: Limits) -> None:
+        self.name = name
+        self._limits = limits
+        self._seconds_left = math.inf
+        self._overdue = False
+        self._reaping = threading.Lock()
+        self._process = _spawn()
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._replies.closed
+
+    def enter(self, program: Program, view: View) -> None:
+        """Wait for Python to start, and hand it the bot. No failure here is the bot's fault."""
+        self._seconds_left = _START_SECONDS
+        output = b""
+        while not output.endswith(READY):
+            if not (line := self._replies.readline()):
+                said = output.decode(errors="replace")
+                raise RuntimeError(f"Could not start {sys.executable} for a bot.\n{said}")
+            output += line
+        request = ("enter", self.name, program, self._limits.memory_mb, pack(view))
+        try:
+            self._ask(request, _START_SECONDS, "was slow to start")
+        except Forfeit as forfeit:
+            said = forfeit.fault.traceback or forfeit.fault.reason
+            raise RuntimeError(f"A bot's process could not load the game.\n{said}") from None
+
+    def load(self, seat: int, seed: int, view: View) -> None:
+        seconds = self._limits.load_time
+        late = f"took over {seconds:g} s to load. Does it loop or play outside its functions?"
+        self._ask(("load", seat, seed, pack(view)), seconds, late)
+
+    def choose(self, view: View, number: int) -> tuple[Any, Ticket]:
+        limits = self._limits
+        late = f"ran out of time: a move may take {limits.move_time:g} s."
+        request = ("choose", pack(view), number, limits.move_time)
+        match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, late):
+            case {"seconds": float(seconds)} if seconds > limits.longest_move:
+                raise self._forfeit("time", late)
+            case {"ticket": [int(place), str(text)]}:
+                with contextlib.suppress(IndexError):
+                    return move_for(view, (place, text)), (place, text)
+        raise self._forfeit("illegal move", "answered with something that is not a legal move.")
+
+    def count_down(self, seconds: float) -> None:
+        self._seconds_left -= seconds
+        if self._seconds_left < 0:
+            self._overdue = True
+            self.kill()
+
+    def kill(self) -> None:
+        """End the process and any that it started. Safe from any thread."""
+        with self._reaping, contextlib.suppress(OSError):
+            if self._process.returncode is not None:
+                return  # its number may belong to another process by now
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
+        with self._reaping:
+            self._process.wait()
+        self._replies.close()
+        with contextlib.suppress(OSError):  # a request may be left half written
+            self._requests.close()
+
+    def _ask(self, request: tuple[Any, ...], seconds: float, late: str) -> Any:
+        data = pickle.dumps(request)
+        self._seconds_left = seconds
+        try:
+            self._requests.write(len(data).to_bytes(8, "big") + data)
+            self._requests.flush()
+            line = self._replies.readline(_LONGEST_REPLY)
+        except OSError:
+            line = b""
+        self._seconds_left = math.inf
+        if self._overdue:
+            raise self._forfeit("time", late)
+        if not line:
+            self.close()
+            raise self._forfeit("exit", _ending(self._process.returncode))
+        try:
+            reply = json.loads(line)
+        except (ValueError, RecursionError):
+            raise self._forfeit("error", "wrote into its line to the referee.") from None
+        match reply:
+            case {"kind": kind, "reason": str(reason), "traceback": str(details)} if (
+                kind in get_args(Kind)
+            ):
+                if kind == "memory":
+                    self.close()
+                raise Forfeit(Fault(self.name, kind, printable(reason), printable(details)))
+        return reply
+
+    def _forfeit(self, kind: Kind, what_it_did: str) -> Forfeit:
+        self.close()
+        return Forfeit(Fault(self.name, kind, f"{self.name} {what_it_did}"))
+
+
+def printable(text: str) -> str:
+    """Without the lone surrogates that no file or page can hold."""
+    return text.encode(errors="replace").decode()
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    if _IN_A_BOT in os.environ:  # a script in the bots' folder would start itself without end
+        raise RuntimeError(
+            "A bot's file cannot run a tournament or check_bot as it loads. Put the call under "
+            '`if __name__ == "__main__":`'
+        )
+    # The standard library goes first, in case the current folder holds a student's random.py.
+    paths = sorted(
+        map(os.path.abspath, sys.path),
+        key=lambda path: not path.startswith(STANDARD_LIBRARY) or path.endswith("-packages"),
+    )
+    # In a group of its own, a bot is spared the user's Ctrl-C, and its children end with it.
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    else:
+        flags = 0
+    return subprocess.Popen(
+        [sys.executable, "-c", _BOOT, *paths],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | _ENVIRONMENT,
+        start_new_session=sys.platform != "win32",
+        creationflags=flags,
+    )
+
+
+def _ending(code: int) -> str:
+    if code >= 0:
+        return f"ended its process, with exit code {code}."
+    return f"crashed, or was stopped by the system: {signal.strsignal(-code)}."

@@ -1,0 +1,74 @@
+"""A tournament in words and plain columns."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ._faults import Fault
+from ._standings import Standing, ranked
+
+if TYPE_CHECKING:
+    from ._result import Tournament
+
+COLUMNS = ("Bot", "Wins", "Draws", "Losses", "Faults", "Score", "95% interval")
+
+
+def as_text(result: "Tournament") -> str:
+    rows: list[tuple[str, ...]] = [("", *COLUMNS)]
+    rows += [(str(place), *cells(line)) for place, line in ranked(result.standings)]
+    faults = [f"{count(games, 'game')}: {fault.reason}" for fault, games in faults_by_kind(result)]
+    parts = [[headline(result)], _aligned(rows), faults, notes(result)]
+    return "\n\n".join("\n".join(map(_one_line, lines)) for lines in parts if lines)
+
+
+def headline(result: "Tournament") -> str:
+    games = count(len(result.games), "game")
+    return f"{result.game.title}: {len(result.names)} bots, {games}, seed {result.seed}"
+
+
+def cells(line: Standing) -> tuple[str, ...]:
+    low, high = line.interval
+    counts = map(str, (line.wins, line.draws, line.losses, line.faults))
+    return line.name, *counts, f"{line.score:.0%}", f"{100 * low:.0f}–{high:.0%}"
+
+
+def faults_by_kind(result: "Tournament") -> list[tuple[Fault, int]]:
+    """Each bot's first fault of each kind, and how many of that kind it had."""
+    first = {(fault.bot, fault.kind): fault for fault in reversed(result.faults)}
+    counts = Counter((fault.bot, fault.kind) for fault in result.faults)
+    return [(first[key], counts[key]) for key in sorted(first)]
+
+
+def notes(result: "Tournament") -> list[str]:
+    lines = []
+    if result.interrupted:
+        lines.append(f"Interrupted after {len(result.games):,} of {count(result.planned, 'game')}.")
+    if capped := sum(game.capped for game in result.games):
+        lines.append(f"Scored as they stood at the cap on moves: {count(capped, 'game')}.")
+    return lines + [f"Not entered: {name} is {why}." for name, why in result.skipped.items()]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, text: str) -> str:
+        gap = " " * (widths[column] - _width(text))
+        return text + gap if column == 1 else gap + text
+
+    return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells, of which a Chinese character takes two and an accent none."""
+    letters = (letter for letter in text if unicodedata.category(letter) != "Mn")
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+
+
+def _one_line(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)

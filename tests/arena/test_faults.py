@@ -1,0 +1,82 @@
+import sys
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.arena import _process
+from tests.arena import entrants
+
+ONE_BOX = pw.DotsAndBoxesGame(1, 1)
+
+
+def against_first(bot, **options):
+    defaults = {"games": 2, "seed": 1, "workers": 1, "move_time": 10, "progress": False}
+    return pw.tournament(ONE_BOX, {"it": bot, "first": entrants.first}, **defaults | options)
+
+
+@pytest.mark.parametrize(
+    ("bot", "options", "kind", "words"),
+    [
+        (entrants.raises, {}, "error", "it raised IndexError"),
+        (entrants.illegal, {}, "illegal move", "('h', 9, 9) is not a legal move"),
+        (entrants.forgetful, {}, "illegal move", "`return`"),
+        (entrants.asks, {}, "error", "Nobody can answer input()"),
+        (entrants.exits, {}, "exit", "called exit()"),
+        (entrants.dies, {}, "exit", "exit code 3"),
+        (entrants.two_parameters_too_many, {}, "import", "A bot takes (view)"),
+        (entrants.late, {"move_time": 0.1}, "time", "a move may take 0.1 s"),
+        (entrants.endless, {"move_time": 0.1}, "time", "a move may take 0.1 s"),
+        pytest.param(
+            entrants.greedy_for_memory,
+            {"memory_mb": 300},
+            "memory",
+            "ran out of memory",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits it"),
+        ),
+    ],
+)
+def test_a_failing_bot_loses_and_is_named_with_the_reason(bot, options, kind, words):
+    result = against_first(bot, **options)
+    table = [(line.name, line.wins, line.losses, line.faults) for line in result.standings]
+    assert table == [("first", 2, 0, 0), ("it", 0, 2, 2)]
+    assert [(fault.bot, fault.kind) for fault in result.faults] == [("it", kind)] * 2
+    assert words in result.faults[0].reason
+    assert words in str(result)
+    assert [len(game.match.moves) for game in result.games] == [0, kind != "import"]
+
+
+def test_a_traceback_starts_in_the_bots_own_code():
+    lines = against_first(entrants.raises, games=1).faults[0].traceback.splitlines()
+    assert lines[1].endswith("in raises")
+    assert lines[2].strip() == "return view.moves()[1000]"
+
+
+def test_prints_reach_neither_the_notebook_nor_the_referee(capfd):
+    assert not against_first(entrants.chatty).faults
+    assert capfd.readouterr() == ("", "")
+
+
+def test_should_stop_comes_true_in_time_to_answer():
+    assert not against_first(entrants.until_told, games=1, move_time=0.5).faults
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [r"b'\x80\x04'", "b'[' * 200_000", """b'{"ticket": [99, ""]}'""", """b'{"kind": []}'"""],
+)
+def test_nonsense_from_a_process_is_that_bots_fault(reply, monkeypatch):
+    """The process here is a stand-in that gets through loading and then babbles."""
+    script = (
+        "import sys, time; out = sys.stdout.buffer; "
+        f"out.write({_process.READY!r} + b'{{}}\\n{{}}\\n' + {reply} + b'\\n'); "
+        "out.flush(); time.sleep(600)"
+    )
+    monkeypatch.setattr(_process, "_BOOT", script)
+    result = against_first(entrants.first, games=1)
+    assert [fault.bot for fault in result.faults] == ["it"]
+
+
+def test_a_python_that_cannot_start_is_no_bots_fault(monkeypatch):
+    monkeypatch.setattr(_process, "_BOOT", "import a_missing_dependency")
+    with pytest.raises(RuntimeError, match=r"(?s)Could not start.*a_missing_dependency"):
+        against_first(entrants.first)

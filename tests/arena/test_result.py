@@ -1,0 +1,102 @@
+import csv
+from html.parser import HTMLParser
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.arena import Fault, PlayedGame, Standing, Tournament
+from puzzles_widgets.arena._referee import Outcome
+from puzzles_widgets.arena._schedule import Fixture
+
+GAME = pw.DotsAndBoxesGame(2, 2)
+FORMULA, MARKUP = "=1+1", '"><img src=x> $é$'
+
+
+def result_of(names, *games, planned=None):
+    played = tuple(
+        PlayedGame(GAME, Outcome(Fixture(0, seated, 0, 0), (), scores, not faults, tuple(faults)))
+        for seated, scores, *faults in games
+    )
+    return Tournament(GAME, names, played, 7, planned or len(games), {})
+
+
+@pytest.fixture
+def result():
+    fault = Fault(MARKUP, "error", "@it raised <script>\x1b[2J", "<iframe> line 1")
+    return result_of(
+        (MARKUP, "机器", FORMULA),
+        ((FORMULA, "机器"), (3, 1)),
+        (("机器", FORMULA), (2, 2)),
+        ((MARKUP, "机器"), (2, 0), fault),
+        ((FORMULA, MARKUP), (4, 0)),
+    )
+
+
+def test_a_forfeit_loses_whatever_the_score(result):
+    assert result.standings == (
+        Standing(FORMULA, wins=2, draws=1, losses=0, faults=0),
+        Standing("机器", wins=1, draws=1, losses=1, faults=0),
+        Standing(MARKUP, wins=0, draws=0, losses=2, faults=1),
+    )
+    assert result.head_to_head("机器", FORMULA) == (0, 1, 1)
+    with pytest.raises(ValueError, match="No bot is called 'nobody'"):
+        result.games_of(FORMULA, "nobody")
+
+
+@pytest.mark.parametrize(
+    ("record", "interval"),
+    [((8, 0, 2), (0.4902, 0.9433)), ((0, 0, 10), (0, 0.2775)), ((0, 0, 0), (0, 1))],
+)
+def test_intervals_are_wilsons(record, interval):
+    assert Standing("a", *record, 0).interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_as_text(result):
+    assert str(result).splitlines() == [
+        "Dots and Boxes: 3 bots, 4 games, seed 7",
+        "",
+        "   Bot                Wins  Draws  Losses  Faults  Score  95% interval",
+        "1  =1+1                  2      1       0       0    83%        31–98%",
+        "2  机器                  1      1       1       0    50%        13–87%",
+        '3  "><img src=x> $é$     0      0       2       1     0%         0–66%',
+        "",
+        "1 game: @it raised <script> [2J",
+    ]
+
+
+def test_names_and_reasons_stay_text_in_html(result):
+    tags, texts = set(), []
+    parser = HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.feed(result._repr_html_())
+    assert tags.isdisjoint({"img", "script", "iframe"})
+    assert "".join(texts).count(MARKUP) == 2
+    assert {"1–1–0", "0–1–1", "31–98%", "<iframe> line 1"} <= set(texts)
+
+
+def rows_of(result, path, **options):
+    result.to_csv(path, **options)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_formula_stays_text_in_csv(result, tmp_path):
+    standings = rows_of(result, tmp_path / "standings.csv")
+    assert [(row["name"], row["score"]) for row in standings] == [
+        ("'=1+1", "0.8333"),
+        ("机器", "0.5"),
+        (MARKUP, "0.0"),
+    ]
+    assert standings[2]["first_fault"].startswith("'@it")
+    games = rows_of(result, tmp_path / "games.csv", table="games")
+    assert [row["winner"] for row in games] == ["'=1+1", "", "机器", "'=1+1"]
+    assert games[2]["ending"] == "forfeit"
+    with pytest.raises(ValueError, match="table must be"):
+        result.to_csv(tmp_path / "x.csv", table="grid")
+
+
+def test_a_tournament_interrupted_at_once_still_shows(tmp_path):
+    empty = result_of(("a", "b"), planned=10)
+    assert "Interrupted after 0 of 10 games" in empty._repr_html_()
+    assert [row["rank"] for row in rows_of(empty, tmp_path / "x.csv")] == ["1", "1"]

@@ -1,0 +1,40 @@
+from collections import Counter
+
+import pytest
+
+from puzzles_widgets.arena._schedule import cut_up, dealt_out, in_playing_order, round_robin
+
+NAMES = [f"bot {number}" for number in range(7)]
+
+
+def test_every_pair_plays_the_same_deals_from_both_seats():
+    fixtures = round_robin(NAMES, 4, seed=1)
+    seatings = Counter((fixture.names, fixture.deal_seed) for fixture in fixtures)
+    assert len(seatings) == len(fixtures) == 7 * 6 * 2
+    assert len({fixture.deal_seed for fixture in fixtures}) == 2
+
+
+def test_with_one_game_a_pair_everyone_starts_equally_often():
+    assert set(Counter(f.names[0] for f in round_robin(NAMES, 1, seed=1)).values()) == {3}
+
+
+def test_seeds_differ_by_game_and_by_tournament_and_bots_never_get_the_deals():
+    fixtures = round_robin(NAMES, 4, seed=1) + round_robin(NAMES, 4, seed=2)
+    bot_seeds, deal_seeds = {f.bot_seed for f in fixtures}, {f.deal_seed for f in fixtures}
+    assert (len(bot_seeds), len(deal_seeds)) == (len(fixtures), 4)
+    assert bot_seeds.isdisjoint(deal_seeds | {1, 2})
+
+
+def test_a_late_entrant_changes_no_other_game():
+    before = {fixture[1:] for fixture in round_robin(NAMES[1:], 2, seed=1)}
+    assert before < {fixture[1:] for fixture in round_robin(NAMES, 2, seed=1)}
+
+
+@pytest.mark.parametrize("split", [dealt_out, cut_up])
+@pytest.mark.parametrize("count", [1, 5, 100])
+def test_batches_hold_every_game_once(split, count):
+    fixtures = round_robin(NAMES, 2, seed=1)
+    batches = split(in_playing_order(fixtures, NAMES, room=4), count)
+    assert all(batches)
+    assert len(batches) <= count
+    assert sorted(fixture for batch in batches for fixture in batch) == fixtures
