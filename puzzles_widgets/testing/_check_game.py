@@ -1,0 +1,158 @@
+"""One conformance test for any game."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from random import Random
+
+from ..engine import MAX_MOVES, Game, Match, Option, Thinker, options_of
+from ..engine._chance import check_seed
+from ..engine._game import check_is_game
+from ..engine._run import check_max_moves
+from ._failing import Broken, calling, require
+from ._looks import check_picture, check_step
+from ._rules import check_position, round_trip
+
+_OPENING = 60
+"""Every one of the first moves is checked in full. After them, ever fewer are."""
+_MOVES_AT_A_LIMIT = 2
+_BOT_SECONDS = 0.02
+
+
+def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MAX_MOVES) -> None:
+    """Raise AssertionError unless `game` keeps every promise that the engine relies on.
+
+    It plays `games` games at random, and opens one with each option at its limits. The error says
+    what to mend, and after which moves.
+    """
+    __tracebackhide__ = True
+    check_is_game(game)
+    games, max_moves = Option("games", "", 1, 100_000).check(games), check_max_moves(max_moves)
+    rng = Random(check_seed(seed))
+    trial = _Trial(game, rng)
+    try:
+        _check_declaration(game)
+        for _ in range(games):
+            trial = _Trial(game, rng)
+            require(
+                trial.play(max_moves).is_over,
+                f"Random play did not end the game in {max_moves:,} moves. Does to_move ever "
+                "become None? If games really are that long, raise max_moves.",
+            )
+        trial = _Trial(game, rng)
+        _check_bots(trial.play(0))
+        for variant in _at_the_limits(game):
+            trial = _Trial(variant, rng)
+            trial.play(_MOVES_AT_A_LIMIT)
+    except Broken as broken:
+        raise AssertionError(f"{broken}\n\n{trial.where()}") from broken.__cause__
+
+
+class _Trial:
+    """One random game, which knows how far it got."""
+
+    def __init__(self, game: Game, rng: Random) -> None:
+        self._game, self._rng = game, rng
+        self._seed = rng.randrange(1000)
+        self._match: Match | None = None
+
+    def where(self) -> str:
+        if self._match is None:
+            return f"This was in {self._game!r}, before the first move."
+        moves = self._match.moves
+        if len(moves) > _OPENING:
+            return f"This was in {self._game!r} after {len(moves):,} moves, the last {moves[-1]!r}."
+        return f"To get there: Match({self._game!r}, seed={self._seed}, moves={list(moves)!r})"
+
+    def play(self, most: int) -> Match:
+        with calling("start()"):
+            match = self._match = Match(self._game, seed=self._seed)
+        self._check(match)
+        require(not match.is_over, "The game is over before the first move.")
+        for _ in range(5):  # a coin toss can agree with itself by luck
+            require(
+                Match(self._game, seed=self._seed).state == match.state,
+                "start() gave two different states for one seed. Use only its own rng.",
+            )
+        while not match.is_over and len(match.moves) < most:
+            match = self._step(match)
+        if len(match.moves) <= MAX_MOVES:
+            _check_saving(match)
+        return match
+
+    def _step(self, before: Match) -> Match:
+        with calling("Playing a move that moves() offers"):
+            moves = before.state.moves()
+            if not moves:
+                self._check(before)
+            after = self._match = before.play(self._rng.choice(moves))
+        is_due = self._rng.random() < (_OPENING / len(after.moves)) ** 2
+        if is_due or getattr(after.state, "to_move", None) is None:
+            self._check(after)
+            check_step(before, after)
+        return after
+
+    def _check(self, match: Match) -> None:
+        check_position(self._game, match.state, self._rng)
+        check_picture(match)
+
+
+def _check_declaration(game: Game) -> None:
+    require(
+        not any(isinstance(value, dataclasses.Field) for value in vars(type(game)).values()),
+        f"Put @dataclass(frozen=True) above class {type(game).__name__}, or its options are lost.",
+    )
+    require(game.seats in (1, 2), f"seats must be 1 or 2, not {game.seats!r}.")
+    with calling("hash(game)", "A game's fields must be hashable: use tuples in place of lists."):
+        hash(game)
+    with calling("Pickling the game", "A tournament on a cluster needs that."):
+        require(round_trip(game) == game, "The game is not the same after pickling.")
+    for option in options_of(game):
+        for value in (option.low - 1, option.high + 1):
+            with calling(f"{option.name}={value}"), contextlib.suppress(ValueError):
+                _with(game, {option.name: value})
+                raise Broken(
+                    f"{option.name}={value} is outside its limits but was accepted. "
+                    "Does __post_init__ call super().__post_init__()?"
+                )
+
+
+def _at_the_limits(game: Game) -> Iterator[Game]:
+    """Each option at either limit, then all at once. A game may refuse some with a ValueError."""
+    lows = {option.name: option.low for option in options_of(game)}
+    highs = {option.name: option.high for option in options_of(game)}
+    singly = [{name: value} for name, value in (*lows.items(), *highs.items())]
+    for changes in singly + [lows, highs] * (len(lows) > 1):
+        with calling(f"Making the game with {changes}"):
+            try:
+                variant = _with(game, changes)
+            except ValueError:
+                continue
+        yield variant
+
+
+def _with(game: Game, changes: dict[str, int]) -> Game:
+    return dataclasses.replace(game, **changes)
+
+
+def _check_saving(match: Match) -> None:
+    advice = (
+        "Moves must be numbers, text, tuples, enums or dataclasses of those. "
+        "A game with other kinds of field needs to_record and from_record."
+    )
+    with calling("Saving and loading the match", advice):
+        loaded = Match.from_json(match.to_json(), games=[match.game])
+    require(
+        loaded == match and loaded.state == match.state,
+        f"The match is not the same after saving and loading. {advice}",
+    )
+
+
+def _check_bots(match: Match) -> None:
+    seat = match.state.to_move
+    with calling("bots()", "It must return a dict from names to bots."):
+        levels = dict(match.game.bots())
+    for name, bot in levels.items():
+        with calling(f"The level {name!r}"):
+            thinker = Thinker(bot, seat=seat, seed=0, name=name)
+            thinker.choose(match.state.view(seat), 0, _BOT_SECONDS)
