@@ -12,9 +12,9 @@ from ._grid import MAX_SIZE
 from ._levels import LEVELS
 from ._picture import draw_board, spoken, with_marked_line
 
-# Each line of a run shows for less time than the last, so any turn takes under four seconds.
-_FIRST_SECONDS = 0.55
-_SPEED_UP = 0.85
+# Each line of a run shows for less time than the last, so any turn takes under three seconds.
+_FIRST_SECONDS = 0.5
+_SPEED_UP = 0.82
 _TOO_BRIEF_TO_SEE = 0.04
 
 

@@ -39,7 +39,7 @@ def draw_board(board: Board, players: Sequence[Player]) -> Scene:
         focus = middle(last)
     shapes += _dots(rows, cols)
     size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
-    return Scene(*size, shapes, targets, focus=focus, unit_pixels=(44, 84))
+    return Scene(*size, shapes, targets, focus=focus, unit_pixels=(40, 80), leaving_cancels=True)
 
 
 def with_marked_line(scene: Scene, line: Line, colour: str = "accent") -> Scene:

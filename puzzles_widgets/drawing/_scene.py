@@ -43,6 +43,8 @@ class Scene:
     """Cards that lie face up. One that joins or leaves this list is shown flipping."""
     unit_pixels: tuple[float, float] = (40, 88)
     """The least and the most that a unit may measure on screen. Below the least, it scrolls."""
+    leaving_cancels: bool = False
+    """Whether a press is lost for good once the pointer leaves its target."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):

@@ -126,8 +126,19 @@ class Path(_Painted):
         return [point for _, points in self.steps for point in points]
 
 
+class _Boxed:
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(self.x, self.y, self.x + self.width, self.y + self.height)
+
+
 @dataclass(frozen=True)
-class Text:
+class Text(_Boxed):
     """Words centred in a box. They wrap, and shrink from `size` until they fit."""
 
     text: str
@@ -142,7 +153,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Image:
+class Image(_Boxed):
     """A PNG, JPEG, WebP or SVG file's bytes, fitted inside a box."""
 
     data: bytes

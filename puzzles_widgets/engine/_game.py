@@ -35,6 +35,7 @@ class Pause:
     seconds: float | None
     scene: Scene
     status: str = ""
+    """Give one if the scene shows the move as made. Without it, the move is still to come."""
 
 
 def leader(scores: Sequence[float]) -> int | None:

@@ -30,12 +30,13 @@ def cast(names: Sequence[str], levels: Collection[str] = ()) -> tuple[Player, ..
     looks = [("O", "first"), ("X", "second")]
     if list(names[1:]) == [YOU]:
         looks.reverse()
+
+    def shown(name: str, mark: str) -> str:
+        if names.count(name) > 1:
+            return f"{name} {mark}"
+        return "Computer" if name in levels and YOU in names else name
+
     return tuple(
-        Player(
-            "Computer" if name in levels and YOU in names else name,
-            mark,
-            colour,
-            is_person=name in (YOU, *_NUMBERED),
-        )
+        Player(shown(name, mark), mark, colour, is_person=name in (YOU, *_NUMBERED))
         for name, (mark, colour) in zip(names, looks, strict=False)
     )

@@ -34,7 +34,7 @@ class MemoryGame(Game):
     pairs: int = option(8, 1, MAX_PAIRS)
     seats: int = option(1, 1, 2, label="Players")
     faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
-    """The pairs in play. With none, the game uses the built-in figures."""
+    """The pairs in play. With none, each deal samples the built-in figures."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,7 +50,9 @@ class MemoryGame(Game):
         kinds_of(faces)
 
     def start(self, rng: Random) -> Table:
-        pairs = self.faces or [(Figure(name),) * 2 for name in list(FIGURES)[: self.pairs]]
+        pairs = self.faces or [
+            (Figure(name), Figure(name)) for name in rng.sample(list(FIGURES), self.pairs)
+        ]
         kinds = kinds_of(pairs)
         faces = [face for pair in pairs for face in pair]
         rng.shuffle(faces)

@@ -1,0 +1,155 @@
+"""The Dots and Boxes widget."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+
+from ..drawing import Scene
+from ..engine import Match
+from ..ui import Action, GameWidget
+from . import Board, DotsAndBoxesGame, SolveTimeout, hint, quick_start, solve
+from ._analysis_picture import with_chains, with_values
+from ._picture import with_marked_line
+from ._review_panel import ReviewPanel
+
+_SOLVE_SECONDS = 8
+_MOST_LINES_TO_SOLVE = 150
+_LEAST_BOXES_FOR_QUICK_START = 12
+
+
+class DotsAndBoxes(GameWidget):
+    """Dots and Boxes against a level, a bot function or `HUMAN`.
+
+    `position` is a Board to start from, and sets the size. `match` is a game to go on with.
+    """
+
+    def __init__(
+        self,
+        rows: int = 5,
+        cols: int = 5,
+        opponent: Any = "medium",
+        *,
+        opponent_starts: bool = False,
+        think_time: float = 1.0,
+        seed: int | None = None,
+        position: Board | None = None,
+        quick_start: bool = False,
+        analysis: bool = False,
+        match: Match | None = None,
+    ) -> None:
+        self._is_analysing = bool(analysis)
+        self._hint_for: Match | None = None
+        settings = {
+            "opponent": opponent,
+            "opponent_starts": opponent_starts,
+            "quick_start": bool(quick_start),
+            **_starting_from(position),
+        }
+        game = DotsAndBoxesGame(rows, cols)
+        super().__init__(game, match=match, seed=seed, think_time=think_time, settings=settings)
+
+    def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
+        if changes.keys() & {"rows", "cols", "position"}:
+            changes |= _starting_from(changes.get("position"))
+        super().new_game(seed=seed, **changes)
+
+    def hint(self) -> None:
+        """Mark a good line for the person to move, and say why."""
+        self._hint_for = self.match
+        self.refresh()
+
+    @property
+    def analysis(self) -> bool:
+        """Whether the board shows chains, loops and, once they are proven, the lines' values."""
+        return self._is_analysing
+
+    @analysis.setter
+    def analysis(self, is_on: bool) -> None:
+        self._is_analysing = bool(is_on)
+        self.refresh()
+
+    def review(self) -> None:
+        """Open the finished game for study."""
+        if not self.match.is_over:
+            raise RuntimeError("A game can be reviewed once it is over.")
+        panel = ReviewPanel(self.match)
+        self.show_dialog("Review", panel)
+        self.in_background(panel.analyse)
+
+    def actions(self) -> list[Action]:
+        def is_fresh(match: Match) -> bool:
+            board = match.state
+            is_big = board.rows * board.cols >= _LEAST_BOXES_FOR_QUICK_START
+            return is_big and len(match.moves) <= int(self.settings["opponent_starts"])
+
+        def is_on_going(match: Match) -> bool:
+            return not match.is_over
+
+        return [
+            *super().actions(),
+            Action("Hint", self.hint, shown=is_on_going),
+            Action(
+                "Analysis",
+                lambda: setattr(self, "analysis", not self.analysis),
+                shown=is_on_going,
+                is_on=lambda: self.analysis,
+            ),
+            Action("Quick Start", lambda: self.new_game(quick_start=True), shown=is_fresh),
+            Action("Review", self.review, shown=lambda match: match.is_over),
+        ]
+
+    def fields(self) -> dict[str, ipywidgets.Widget]:
+        quick = ipywidgets.Checkbox(self.settings["quick_start"], description="Quick Start")
+        return {**super().fields(), "quick_start": quick}
+
+    def overlay(
+        self, match: Match, scene: Scene, should_stop: Callable[[], bool]
+    ) -> Iterator[Scene] | None:
+        wants_hint = match is self._hint_for
+        if match.is_over or not (wants_hint or self.analysis):
+            return None
+        return self._advice(match.state, scene, wants_hint, should_stop)
+
+    def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
+        game = DotsAndBoxesGame(settings["rows"], settings["cols"])
+        board = settings["position"] or Board(game.rows, game.cols)
+        lines = (quick_start(board, seed) if settings["quick_start"] else board).drawn
+        return Match(game, seed=seed, moves=lines, setup=len(lines))
+
+    def recall(self, match: Match) -> dict[str, Any]:
+        position = match.rewind(match.setup).state if match.setup else None
+        return {**super().recall(match), "position": position, "quick_start": False}
+
+    def _advice(
+        self, board: Board, scene: Scene, wants_hint: bool, should_stop: Callable[[], bool]
+    ) -> Iterator[Scene]:
+        is_analysing, reason = self.analysis, ""
+        if is_analysing:
+            scene = with_chains(scene, board)
+        if wants_hint:
+            yield replace(scene, caption="Looking for a good line…")
+            advice = hint(board, should_stop=should_stop)
+            scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason} "
+        if not is_analysing:
+            yield replace(scene, caption=reason.strip())
+            return
+        if len(board.moves()) <= _MOST_LINES_TO_SOLVE:
+            yield replace(scene, caption=f"{reason}Solving…")
+            with suppress(SolveTimeout):
+                solution = solve(board, _SOLVE_SECONDS, should_stop=should_stop)
+                yield with_values(scene, solution, reason)
+                return
+        yield replace(scene, caption=f"{reason}Too early to solve: values show once proven.")
+
+
+def _starting_from(position: object) -> dict[str, Any]:
+    if position is None:
+        return {"position": None}
+    if not isinstance(position, Board):
+        raise TypeError(
+            f"position must be a Board, such as Board.from_moves('a1-b1'), not {position!r}."
+        )
+    return {"position": position, "rows": position.rows, "cols": position.cols}

@@ -1,0 +1,130 @@
+"""Delays and background work: real threads in use, a clock turned by hand in tests."""
+
+import heapq
+import itertools
+import math
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+Work = Callable[[], None]
+Cancel = Callable[[], None]
+
+
+class Scheduler(Protocol):
+    def call_later(self, seconds: float, work: Work) -> Cancel: ...
+
+    def spawn(self, work: Work) -> None:
+        """Do slow work away from the caller."""
+
+    def wait(self, event: threading.Event, seconds: float | None) -> bool:
+        """Let time pass until the event is set, and say whether it was."""
+
+    def finish(self, seconds: float) -> None:
+        """Give cancelled timers and stopped work a moment to end."""
+
+
+class Threads:
+    """Daemon threads, so that a bot which never returns cannot keep Python alive."""
+
+    def __init__(self) -> None:
+        self._running: set[threading.Thread] = set()
+        self._lock = threading.Lock()
+
+    def call_later(self, seconds: float, work: Work) -> Cancel:
+        timer = threading.Timer(seconds, work)
+        self._start(timer)
+        return timer.cancel
+
+    def spawn(self, work: Work) -> None:
+        def run() -> None:
+            with _quick_turns():
+                work()
+
+        self._start(threading.Thread(target=run))
+
+    def wait(self, event: threading.Event, seconds: float | None) -> bool:
+        return event.wait(seconds)
+
+    def finish(self, seconds: float) -> None:
+        with self._lock:
+            others = self._running - {threading.current_thread()}
+        for thread in others:
+            thread.join(seconds / len(others))
+
+    def _start(self, thread: threading.Thread) -> None:
+        thread.name, thread.daemon = "puzzles-widgets", True
+        with self._lock:
+            self._running = {other for other in self._running if other.is_alive()} | {thread}
+            thread.start()
+
+
+_QUICK_TURN = 0.0003
+_turns_lock = threading.Lock()
+_usual_turns: list[float] = []
+
+
+@contextmanager
+def _quick_turns() -> Iterator[None]:
+    """A click needs the interpreter many times, and by default waits 5 ms for each."""
+    with _turns_lock:
+        _usual_turns.append(sys.getswitchinterval())
+        sys.setswitchinterval(min(_usual_turns[0], _QUICK_TURN))
+    try:
+        yield
+    finally:
+        with _turns_lock:
+            usual = _usual_turns.pop()
+            if not _usual_turns:
+                sys.setswitchinterval(usual)
+
+
+class ManualClock:
+    """Runs timers and background work on the caller's thread, and only when told to."""
+
+    _MOST_STEPS = 200_000
+
+    def __init__(self) -> None:
+        self.now = 0.0
+        self._due: list[tuple[float, int]] = []
+        self._work: dict[int, Work] = {}
+        self._tickets = itertools.count()
+
+    @property
+    def pending(self) -> int:
+        return len(self._work)
+
+    def call_later(self, seconds: float, work: Work) -> Cancel:
+        ticket = next(self._tickets)
+        self._work[ticket] = work
+        heapq.heappush(self._due, (self.now + seconds, ticket))
+
+        def cancel() -> None:
+            self._work.pop(ticket, None)
+
+        return cancel
+
+    def spawn(self, work: Work) -> None:
+        self.call_later(0, work)
+
+    def advance(self, seconds: float) -> None:
+        self.wait(threading.Event(), seconds)
+
+    def wait(self, event: threading.Event, seconds: float | None) -> bool:
+        end = math.inf if seconds is None else self.now + seconds
+        for _ in range(self._MOST_STEPS):
+            if event.is_set():
+                return True
+            if not self._due or self._due[0][0] > end:
+                self.now = self.now if seconds is None else end
+                return False
+            when, ticket = heapq.heappop(self._due)
+            if work := self._work.pop(ticket, None):
+                self.now = when
+                work()
+        raise RuntimeError(f"The game is still going after {self._MOST_STEPS:,} steps.")
+
+    def finish(self, seconds: float) -> None:
+        self.advance(0)

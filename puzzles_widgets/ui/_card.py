@@ -1,0 +1,26 @@
+"""What a game's widget and a replay have in common."""
+
+from typing import Any
+
+import ipywidgets
+
+from ._parts import close_tree
+
+
+class Card(ipywidgets.VBox):
+    """A themed box that frees all inside it, and shows as SVG where no kernel runs."""
+
+    def __init__(self) -> None:
+        super().__init__(_dom_classes=["pw-themed", "pw-card"])
+
+    def close(self) -> None:
+        if self.comm is not None:
+            super().close()
+            close_tree(self)
+
+    def _svg(self) -> str:
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        return {**bundle, "text/plain": repr(self), "image/svg+xml": self._svg()}

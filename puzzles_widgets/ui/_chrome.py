@@ -1,0 +1,50 @@
+"""All that surrounds the board: menus, the dialog on show, and the notice."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets
+
+from ._dialogs import Dialog, NewGameDialog
+from ._parts import box, close_tree, words
+
+
+def menu_bar(groups: Mapping[str, Sequence[ipywidgets.Button]]) -> ipywidgets.Box:
+    menus = [box([words(name, "pw-title"), *items], "pw-menu") for name, items in groups.items()]
+    return box(menus, "pw-menus")
+
+
+class Body(ipywidgets.Box):
+    """The board, and at most one dialog over it."""
+
+    children: Sequence[Any]
+
+    def __init__(self, board: ipywidgets.Widget) -> None:
+        super().__init__([board], _dom_classes=["pw-body"])
+        self._board = board
+        self._lock = threading.RLock()
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return next(iter(self.children[1:]), None)
+
+    def show(self, build: Callable[[], Dialog] | None) -> None:
+        """Put a dialog in place of the last, which is freed."""
+        with self._lock:
+            if self.comm is None:
+                return
+            last = self.dialog
+            self.children = [self._board, *([build()] if build else [])]
+        if last:
+            close_tree(last)
+
+    def dismiss(self) -> None:
+        if self.dialog:
+            self.show(None)
+
+    def answer(self, typed: Mapping[str, Any] | None) -> None:
+        if typed is None:
+            self.dismiss()
+        elif isinstance(dialog := self.dialog, NewGameDialog):
+            dialog.confirm(typed)

@@ -1,0 +1,350 @@
+"""The widget that plays any game."""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import ipywidgets
+import traitlets
+
+from ..drawing import Scene
+from ..engine import HUMAN, Game, Match, Pause, SaveError, check_seconds, name_of, options_of
+from ..engine._bots import BotError, describe_error
+from ..engine._chance import check_seed
+from ..engine._game import check_is_game
+from ..engine._live import Live
+from ..engine._match import shown_view
+from ..engine._moment import Moment, Phase
+from ..engine._run import seat_bots
+from ..engine._scheduler import Scheduler, Threads
+from . import _seating
+from ._actions import Action, ActionRow
+from ._card import Card
+from ._chrome import Body, menu_bar
+from ._dialogs import ABOUT, CONTROLS, Dialog, NewGameDialog, paragraphs
+from ._parts import Notice, UploadButton, box, button, set_shown
+from ._presenter import Presenter
+from ._shell import Shell
+from ._surface import Surface
+from ._watching import watching_controls
+
+_ABANDONED = "{} did not stop when told to, so its thread was abandoned."
+
+
+class GameWidget(Card):
+    """Plays a game, or goes on with a match. Each player is HUMAN, a level or a bot function.
+
+    A subclass extends it through `actions`, `fields` and `overlay`. If it has `settings` of its
+    own, `arrange` and `recall` turn them into a match and back.
+    """
+
+    match = traitlets.Instance(Match, read_only=True)
+    closed = traitlets.Bool(False, read_only=True)
+    paused = traitlets.Bool(False, help="Whether the bots are kept from moving.")
+    speed = traitlets.Float(1.0, min=0.01, max=1000, help="Divides the length of every delay.")
+
+    def __init__(
+        self,
+        game: Game | Match,
+        players: Sequence[Any] | None = None,
+        *,
+        seed: int | None = None,
+        think_time: float = 1.0,
+        match: Match | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        # All that can be wrong with the arguments is found before any model is made.
+        saved = game if isinstance(game, Match) else match
+        self._game = game.game if isinstance(game, Match) else check_is_game(game)
+        self._own_bots: dict[str, Any] = {}
+        think_time, seed = check_seconds("think_time", think_time), check_seed(seed)
+        self._seeds = Random(f"{seed}/later games")
+        self._settings = {
+            **self._options(self._game),
+            **self._seat([HUMAN, _seating.usual_opponent(self._game)][: self._game.seats]),
+            **(self._seat(players) if players is not None and not saved else {}),
+            **(settings or {}),
+        }
+        self._note_own_bots(self._settings)
+        if saved is None:
+            opening = self._prepare(self._settings, seed)
+        else:
+            opening = self._reopen(saved, players)
+        opening.match.game.draw(shown_view(opening.match), opening.match.players)
+
+        super().__init__()
+        self._was_failed = False
+        self._closing = threading.Lock()
+        self._live = Live(
+            Threads(),
+            show=self._show,
+            pauses=lambda step, players: self.pace(
+                self._live.moment.match.game.pauses(step, players)
+            ),
+            on_abandoned=lambda name: self._notice.say(_ABANDONED.format(name)),
+            think_time=think_time,
+        )
+        self._build()
+        self._begin(opening)
+
+    # Playing
+
+    def play(self, move: Any) -> None:
+        """Make a person's move."""
+        self._live.play(move)
+
+    def undo(self) -> None:
+        """Take back a person's last move and the replies to it, if there is one."""
+        if self._hides_information:
+            raise RuntimeError(f"{self._game.title} has no Undo: it would be a free peek.")
+        self._live.undo()
+
+    def step(self) -> None:
+        """Pause the bots after one more move."""
+        self.paused = True
+        self._live.step()
+
+    def wait(self, timeout: float | None = None) -> None:
+        """Return once a person may move or the game has ended. Raises what stopped the game."""
+        self._live.wait(timeout)
+
+    def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
+        """Start again, with changes to the game's options, `players`, `opponent` and the like."""
+        if "players" in changes:
+            changes |= self._seat(changes.pop("players"))
+        if unknown := changes.keys() - self._settings.keys():
+            known = ", ".join([*self._settings, "players", "seed"])
+            raise TypeError(f"{self._game.title} has no setting {min(unknown)!r}, only {known}.")
+        seed = self._seeds.getrandbits(48) if seed is None else check_seed(seed)
+        self._begin(self._prepare(self._settings | changes, seed))
+
+    def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
+        """Go on with a match of this game. Its names say who plays, unless `players` does."""
+        self._begin(self._reopen(match, players))
+
+    def close(self) -> None:
+        """Free every model, timer and thread, and leave a line that says so."""
+        if self.comm is None or not self._closing.acquire(blocking=False):
+            return
+        self._presenter.stop()
+        abandoned = [_ABANDONED.format(name) for name in self._live.close()]
+        self._shell.leave_line(" ".join([f"{self._game.title} is closed.", *abandoned]))
+        self._body.dismiss()
+        super().close()
+        self.set_trait("closed", True)
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """What the game in play was started with."""
+        return dict(self._settings)
+
+    # For subclasses
+
+    def actions(self) -> list[Action]:
+        """The buttons under the board."""
+        return [
+            Action("Play Again", self.new_game, shown=lambda match: match.is_over, is_main=True),
+            Action(
+                "Undo",
+                self.undo,
+                shown=lambda _: not self._hides_information and not self._is_watching,
+                enabled=lambda _: self._live.moment.undo_point is not None,
+            ),
+        ]
+
+    def fields(self) -> dict[str, ipywidgets.Widget]:
+        """New widgets for the New Game dialog, by setting. Each has a `value`."""
+        spinners = {
+            option.name: ipywidgets.BoundedIntText(
+                self._settings[option.name],
+                min=option.low,
+                max=option.high,
+                description=option.label,
+            )
+            for option in options_of(self._game)
+            if option.name in self._settings
+        }
+        return spinners | _seating.seat_fields(self._game, self._settings, self._own_bots)
+
+    def overlay(
+        self, match: Match, scene: Scene, should_stop: Callable[[], bool]
+    ) -> Iterable[Scene] | None:
+        """Scenes to show in turn in place of `scene`, while a person may move or the game is over.
+
+        Return a generator for slow work: it runs on a thread of its own, until `should_stop()`.
+        """
+        return None
+
+    def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
+        """The game's pauses for one move, as this widget wants them."""
+        return pauses
+
+    def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
+        """The match that a new game starts from."""
+        options = {name: settings[name] for name in self._options(self._game)}
+        if _seating.may_play_alone(self._game):
+            options["seats"] = 1 if settings["opponent"] is None else 2
+        return Match(dataclasses.replace(self._game, **options), seed=seed)
+
+    def recall(self, match: Match) -> dict[str, Any]:
+        """The settings for more games like a resumed one."""
+        return self._options(match.game)
+
+    def refresh(self) -> None:
+        """Ask for the overlay again."""
+        self._presenter.refresh()
+        self._actions.suit(self.match)
+
+    def in_background(self, work: Callable[[Callable[[], bool]], None]) -> None:
+        """Run `work(should_stop)` on a thread. It is told to stop once the game moves on."""
+        self._live.in_background(work)
+
+    def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
+        """Lay a widget over the board. It is closed when the dialog is."""
+        self._body.show(lambda: Dialog(title, [content], [button("Close", self._body.dismiss)]))
+
+    # Starting a game
+
+    @staticmethod
+    def _options(game: Game) -> dict[str, Any]:
+        return {o.name: getattr(game, o.name) for o in options_of(game) if o.name != "seats"}
+
+    def _seat(self, players: Any) -> dict[str, Any]:
+        seat_bots(self._game, players, 0)
+        return _seating.settings_for(players)
+
+    def _note_own_bots(self, settings: Mapping[str, Any]) -> None:
+        seated = settings["player"], settings["opponent"]
+        self._own_bots |= {name_of(bot): bot for bot in seated if callable(bot)}
+
+    def _prepare(self, settings: Mapping[str, Any], seed: int) -> "_Opening":
+        match = self.arrange(settings, seed)
+        players = _seating.players_for(settings, match)
+        thinkers = seat_bots(match.game, players, seed)
+        return _Opening(match._with(names=tuple(_seating.names_for(players))), thinkers, settings)
+
+    def _reopen(self, match: Match, players: Sequence[Any] | None) -> "_Opening":
+        if not isinstance(match, Match):
+            raise TypeError(f"match must be a Match, not {type(match).__name__}.")
+        if match.game.name != self._game.name:
+            raise SaveError(f"This is a game of {match.game.title}, not of {self._game.title}.")
+        seated = _seating.players_named_in(match, self._own_bots) if players is None else players
+        thinkers = seat_bots(match.game, seated, match.seed)
+        if players is not None or any(thinkers):
+            match = match._with(names=tuple(_seating.names_for(seated)))
+        seating = _seating.settings_for(seated, _seating.first_seat(match))
+        return _Opening(match, thinkers, {**self._settings, **self.recall(match), **seating})
+
+    def _begin(self, opening: "_Opening") -> None:
+        self._game, self._settings = opening.match.game, dict(opening.settings)
+        self._first_position, self._hides_information = opening.match, self._game.hides_information
+        self._note_own_bots(opening.settings)
+        self._notice.say("")
+        self._body.dismiss()
+        if None in opening.thinkers:
+            self.paused = False
+        self._live.start(opening.match, opening.thinkers)
+
+    def _restart_on(self, scheduler: Scheduler) -> None:
+        """For WidgetDriver. The bots start afresh, as they may have begun on real threads."""
+        match = self._first_position
+        self._live.scheduler = scheduler
+        players = _seating.players_for(self._settings, match)
+        self._live.start(match, seat_bots(match.game, players, match.seed))
+
+    # The page
+
+    def _build(self) -> None:
+        def item(label: str, run: Callable[[], object]) -> ipywidgets.Button:
+            return button(label, lambda: self._perform(run))
+
+        def text(title: str, *texts: str) -> ipywidgets.Button:
+            return item(title, lambda: self.show_dialog(title, paragraphs(*texts)))
+
+        self._notice = Notice()
+        self._surface = Surface(self._game.title, self._click)
+        self._presenter = Presenter(self._surface, self._live, self.overlay)
+        self._body = Body(self._surface)
+        self._shell = Shell(self, self._body.answer)
+        self._watching = box(watching_controls(self), "pw-row")
+        self._actions = ActionRow(self.actions(), self._perform, self._watching)
+        game_menu = [
+            item("New Game", self._ask_for_new_game),
+            item("Save", lambda: self._shell.download(self._file_name, self.match.to_json())),
+            UploadButton("Open", self._open, self._notice.say),
+            item("Exit", self.close),
+        ]
+        help_menu = [text("How to Play", self._game.how_to_play, CONTROLS), text("About", ABOUT)]
+        menus = menu_bar({"Game": game_menu, "Help": help_menu})
+        self.children = [self._shell, menus, self._notice, self._body, self._actions]
+
+    @property
+    def _file_name(self) -> str:
+        return f"{self._game.name}.json"
+
+    @property
+    def _is_watching(self) -> bool:
+        return not any(player.is_person for player in self._live.moment.players)
+
+    def _ask_for_new_game(self) -> None:
+        self._body.show(lambda: NewGameDialog(self.fields(), self.new_game, self._body.dismiss))
+
+    def _open(self, files: Mapping[str, bytes]) -> None:
+        data = next(iter(files.values()))
+        self._perform(lambda: self.resume(Match.from_json(data, [self._game])))
+
+    def _perform(self, run: Callable[[], object]) -> None:
+        """Errors in a button's handler would otherwise be seen by nobody."""
+        try:
+            run()
+        except SaveError as error:
+            self._notice.say(str(error))
+        except Exception as error:
+            self._notice.say(_explained(error))
+
+    def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
+        try:
+            return self._live.click(game_id, moves)
+        except Exception as error:
+            self._live.fail(error, game_id=game_id)
+            return True
+
+    def _show(self, moment: Moment) -> None:
+        if moment.error:
+            self._notice.say(_explained(moment.error))
+        elif self._was_failed:
+            self._notice.say("")
+        self._was_failed = moment.error is not None
+        try:
+            self._presenter.show(moment)
+            if moment.phase is not Phase.PAUSING:
+                self._actions.suit(moment.match)
+                set_shown(self._watching, self._is_watching and not moment.match.is_over)
+        finally:
+            self.set_trait("match", moment.match)
+
+    @traitlets.observe("paused", "speed")
+    def _on_pace(self, _: object) -> None:
+        self._live.speed = self.speed
+        self._live.hold(self.paused)
+
+    def _svg(self) -> str:
+        return self.match._repr_svg_()
+
+    def __repr__(self) -> str:
+        return f"<{self._game.title} widget>"
+
+
+@dataclasses.dataclass(frozen=True)
+class _Opening:
+    match: Match
+    thinkers: Sequence[Any]
+    settings: Mapping[str, Any]
+
+
+def _explained(error: BaseException) -> str:
+    if isinstance(error, BotError):
+        return describe_error(error)
+    return f"{type(error).__name__}: {error}\n\n{describe_error(error)}"

@@ -1,0 +1,141 @@
+"""The transparent widget over the canvas. It takes all input, and shows text and the status bar."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import anywidget
+import traitlets
+
+from ..drawing import Image, Scene, Shape, Target, Text
+from . import _assets, _wire
+from ._changes import changes
+
+
+@dataclass(frozen=True)
+class Chip:
+    """One seat in the status bar."""
+
+    name: str
+    mark: str
+    colour: str
+    score: str
+    is_active: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All that the page shows of a game at one time."""
+
+    scene: Scene
+    game_id: int = 0
+    mode: Literal["play", "dismiss", "idle"] = "idle"
+    """What a click does: make a move, end a pause, or nothing."""
+    status: str = ""
+    chips: tuple[Chip, ...] = ()
+    announcement: str = ""
+    thinking: str = ""
+    """Takes the status's place if the frame stays for more than a moment."""
+    is_won: bool = False
+
+
+class Layer(anywidget.AnyWidget):
+    """Sends numbered updates. A page that is new, or has missed one, asks for everything."""
+
+    _esm = _assets.read(
+        "dom.js", "store.js", "targets.js", "input.js", "items.js", "motion.js", "layer.js"
+    )
+    _css = _assets.palette() + _assets.read("board.css")
+    title = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title=title)
+        self._revision = 0
+        self._forget()
+
+    def _forget(self) -> None:
+        self._facts: dict[str, Any] = {}
+        self._targets: Sequence[Target] = ()
+        self._keys: dict[Hashable, list[int]] = {}
+        self._last_key = 0
+        self._pictures: set[str] = set()
+        self._moves: list[Hashable] = []
+        self._move_numbers: dict[Hashable, int] = {}
+
+    def moves_named(self, number: object) -> list[Hashable]:
+        """The move that the page means by a number, if it means any."""
+        is_known = type(number) is int and 0 <= number < len(self._moves)
+        return [self._moves[number]] if is_known else []  # type: ignore[call-overload]
+
+    def whole(self, frame: Frame, *, is_new_game: bool) -> dict[str, Any]:
+        """An update that replaces all that the page holds."""
+        numbered = self._moves, self._move_numbers
+        self._forget()
+        if not is_new_game:  # A click may be on its way.
+            self._moves, self._move_numbers = numbered
+        return {**self.update(frame, (), frame.scene.shapes), "whole": True}
+
+    def update(
+        self, frame: Frame, removed: Sequence[Shape], added: Sequence[Shape]
+    ) -> dict[str, Any]:
+        """What has changed, given the shapes that have."""
+        facts = _facts(frame)
+        update = {name: fact for name, fact in facts.items() if self._facts.get(name) != fact}
+        old_targets, new_targets = changes(self._targets, frame.scene.targets)
+        self._facts, self._targets = facts, frame.scene.targets
+        old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
+        new_items = [shape for shape in added if isinstance(shape, Text | Image)]
+        images = {_wire.picture_name(item): item for item in new_items if isinstance(item, Image)}
+        parts = {
+            "gone": [self._release(thing) for thing in (*old_targets, *old_items)],
+            "targets": {
+                self._key(target): _wire.target_entry(target, self._number(target.move))
+                for target in new_targets
+            },
+            "items": {self._key(item): _wire.item_entry(item) for item in new_items},
+            "pictures": {name: images[name].url for name in images.keys() - self._pictures},
+        }
+        self._pictures.update(images)
+        return update | {name: part for name, part in parts.items() if part}
+
+    def post(self, update: dict[str, Any]) -> None:
+        self._revision += 1
+        self.send({"revision": self._revision, **update})
+
+    def _key(self, thing: Hashable) -> str:
+        self._last_key += 1
+        self._keys.setdefault(thing, []).append(self._last_key)
+        return str(self._last_key)
+
+    def _release(self, thing: Hashable) -> str:
+        key = self._keys[thing].pop()
+        if not self._keys[thing]:
+            del self._keys[thing]
+        return str(key)
+
+    def _number(self, move: Hashable) -> int:
+        if move not in self._move_numbers:
+            self._move_numbers[move] = len(self._moves)
+            self._moves.append(move)
+        return self._move_numbers[move]
+
+
+def _facts(frame: Frame) -> dict[str, Any]:
+    scene = frame.scene
+    return {
+        "game": frame.game_id,
+        "size": _wire.hundredths(scene.width, scene.height),
+        "unitPixels": list(scene.unit_pixels),
+        "leavingCancels": scene.leaving_cancels,
+        "turned": [_wire.box(card) for card in scene.turned],
+        "focus": _wire.hundredths(*scene.focus or ()),
+        "caption": scene.caption,
+        "mode": frame.mode,
+        "status": frame.status,
+        "seats": [[chip.name, chip.mark, chip.colour] for chip in frame.chips],
+        "scores": [chip.score for chip in frame.chips],
+        "active": [seat for seat, chip in enumerate(frame.chips) if chip.is_active],
+        "announcement": frame.announcement,
+        "thinking": frame.thinking,
+        "won": frame.is_won,
+    }

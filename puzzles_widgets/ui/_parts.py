@@ -1,0 +1,102 @@
+"""Small pieces of ipywidgets, and how to free a tree of them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+
+def box(children: Sequence[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
+    return ipywidgets.Box(children, _dom_classes=classes)
+
+
+def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidgets.Button:
+    widget = ipywidgets.Button(description=label, _dom_classes=classes)
+    widget.on_click(lambda _: on_click())
+    return widget
+
+
+def words(text: str, *classes: str) -> ipywidgets.HTML:
+    return ipywidgets.HTML(escape(text), _dom_classes=classes)
+
+
+def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
+    widget.layout.display = None if is_shown else "none"
+
+
+def walk(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """A widget and all inside it, parents first."""
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from walk(child)
+
+
+def close_tree(root: ipywidgets.Widget) -> None:
+    """Closing a box frees only the box, and no widget frees its layout or its style."""
+    for widget in list(walk(root)):
+        if widget.comm is not None:
+            widget.close()
+        for name in ("layout", "style"):
+            if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
+                part.close()
+
+
+def tag(widget: ipywidgets.DOMWidget) -> None:
+    """Let the page name a widget in what it sends."""
+    widget.add_class(f"pw-id-{widget.model_id}")
+
+
+def tagged(root: ipywidgets.Widget, model_id: object) -> ipywidgets.Widget | None:
+    return next((w for w in walk(root) if w.comm and w.model_id == model_id), None)
+
+
+class Notice(ipywidgets.HTML):
+    """A message, with its details after a blank line."""
+
+    def __init__(self, look: str = "pw-notice") -> None:
+        super().__init__(_dom_classes=[look])
+        self.text = ""
+
+    def say(self, text: str) -> None:
+        self.text = text
+        message, _, details = text.partition("\n\n")
+        self.value = (message and f"<p>{escape(message)}</p>") + (
+            details and f"<pre>{escape(details)}</pre>"
+        )
+
+
+class Choice(ipywidgets.Box):
+    """A dropdown for the New Game dialog whose values may be anything, even None."""
+
+    def __init__(self, label: str, choices: Mapping[str, Any], value: Any) -> None:
+        self._values = list(choices.values())
+        index = 0
+        with suppress(ValueError):
+            index = self._values.index(value)
+        self.dropdown = ipywidgets.Dropdown(options=list(choices), index=index, description=label)
+        super().__init__([self.dropdown])
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.dropdown.index or 0]
+
+
+class UploadButton(ipywidgets.Button):
+    """Asks for files, and gives `on_files` their bytes by name, or `on_error` the reason why not.
+
+    Unlike FileUpload it sends them in pieces: one big message would drop the kernel's connection.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        on_files: Callable[[dict[str, bytes]], object],
+        on_error: Callable[[str], object],
+        *,
+        many: bool = False,
+    ) -> None:
+        super().__init__(description=label, _dom_classes=["pw-upload", *["pw-many"] * many])
+        self.on_files, self.on_error = on_files, on_error
+        tag(self)

@@ -1,0 +1,110 @@
+"""Turns moments of live play into frames on a surface."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..drawing import Scene
+from ..engine import Game, Match, Player
+from ..engine._live import Live
+from ..engine._match import shown_view
+from ..engine._moment import Moment, Phase
+from ..engine._scheduler import Cancel
+from ._layer import Chip, Frame
+from ._surface import Surface
+
+Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene] | None]
+
+_CATCH_UP_SECONDS = 0.1
+
+
+def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, ...]:
+    if len(players) == 1:
+        return (Chip("Score", "", "first", f"{view.scores[0]:g}", True),) * game.shows_scores
+    scores = [f"{score:g}" if game.shows_scores else "" for score in view.scores]
+    return tuple(
+        Chip(player.name, player.mark, player.colour, score, seat == view.to_move)
+        for seat, (player, score) in enumerate(zip(players, scores, strict=True))
+    )
+
+
+def frame_for(moment: Moment) -> Frame:
+    game, players, step = moment.match.game, moment.players, moment.step
+    pause = moment.pauses[0] if moment.pauses else None
+    view = step.before if pause and step else shown_view(moment.match)
+    status = pause.status if pause and pause.status else game.status(view, players)
+    is_made = not pause or pause.status
+    winner = moment.match.winner if moment.phase is Phase.OVER else None
+    thinker = players[view.to_move or 0].name if moment.phase is Phase.THINKING else None
+    return Frame(
+        pause.scene if pause else game.draw(view, players),
+        moment.game_id,
+        "dismiss" if moment.awaits_click else "play" if moment.phase is Phase.WAITING else "idle",
+        "Stopped by an error" if moment.phase is Phase.FAILED else status,
+        chips_for(game, view, players),
+        announcement=game.describe(step, players) if step and is_made else "",
+        thinking=f"{thinker} is thinking…" if thinker else "",
+        is_won=winner is not None and players[winner].is_person,
+    )
+
+
+class Presenter:
+    def __init__(self, surface: Surface, live: Live, overlay: Overlay) -> None:
+        self._surface, self._live, self._overlay = surface, live, overlay
+        self._lock = threading.RLock()
+        self._moment: Moment | None = None
+        self._showing = object()
+        self._cancel_catch_up: Cancel | None = None
+
+    def show(self, moment: Moment) -> None:
+        """Bots' moves with no pause between them are painted ten times a second, not one by one."""
+        with self._lock:
+            last, self._moment = self._moment, moment
+            if not (last and moment.step and last.phase is moment.phase is Phase.THINKING):
+                self.refresh()
+            elif self._cancel_catch_up is None:
+                later = self._live.scheduler.call_later
+                self._cancel_catch_up = later(_CATCH_UP_SECONDS, self._catch_up)
+
+    def refresh(self) -> None:
+        """Paint the newest moment, and begin its overlay afresh."""
+        with self._lock:
+            self._drop_work()
+            if (moment := self._moment) is None:
+                return
+            frame, showing = frame_for(moment), self._showing
+            self._surface.show(frame)
+            if moment.phase not in (Phase.WAITING, Phase.HELD, Phase.OVER):
+                return
+
+            def is_stale() -> bool:
+                return self._showing is not showing or self._live.moment is not moment
+
+            def lay_over(_: object) -> None:
+                for scene in scenes or ():
+                    with self._lock:
+                        if is_stale():
+                            return
+                        self._surface.show(replace(frame, scene=scene))
+
+            if (scenes := self._overlay(moment.match, frame.scene, is_stale)) is not None:
+                self._live.in_background(lay_over)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._moment = None
+            self._drop_work()
+
+    def _drop_work(self) -> None:
+        self._showing = object()
+        if self._cancel_catch_up:
+            self._cancel_catch_up()
+            self._cancel_catch_up = None
+
+    def _catch_up(self) -> None:
+        game_id = self._live.moment.game_id
+        try:
+            self.refresh()
+        except Exception as error:
+            self._live.fail(error, game_id=game_id)

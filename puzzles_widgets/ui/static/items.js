@@ -1,0 +1,123 @@
+// Text and pictures lie over the canvas as part of the page, where the browser can fit them.
+
+const LEAST_FONT_PIXELS = 10;
+const LEAST_FORMULA_PIXELS = 9;
+
+function place(element, [x, y, width, height], [across, down]) {
+  element.style.left = `${(100 * x) / across}%`;
+  element.style.top = `${(100 * y) / down}%`;
+  element.style.width = `${(100 * width) / across}%`;
+  element.style.height = `${(100 * height) / down}%`;
+}
+
+class Items {
+  element = make("div", "pw-items");
+  #shown = new Map();
+
+  constructor(view) {
+    this.view = view;
+    this.element.setAttribute("aria-hidden", "true");
+  }
+
+  // Returns the elements that came and went, each with its entry.
+  sync() {
+    const { items, pictures } = this.view.store;
+    const [came, went] = [[], []];
+    for (const [key, item] of this.#shown) {
+      if (items.get(key) === item.entry) continue;
+      this.#shown.delete(key);
+      went.push(item);
+    }
+    for (const [key, entry] of items) {
+      if (this.#shown.has(key)) continue;
+      const element = entry.picture ? this.#picture(entry, pictures) : this.#text(entry);
+      place(element, entry.box, this.view.facts.size);
+      this.element.append(element);
+      this.#shown.set(key, { entry, element });
+      came.push(this.#shown.get(key));
+    }
+    this.#fit(came);
+    return { came, went };
+  }
+
+  refit() {
+    this.#fit([...this.#shown.values()]);
+  }
+
+  // Copies of what is too long to read in place, the newest last.
+  overflowing() {
+    return [...this.#shown.values()]
+      .filter(({ element }) => element.classList.contains("pw-overflows"))
+      .map(({ entry, element }) => {
+        const copy = make("p", "pw-in-full", entry.text ?? element.cloneNode());
+        copy.firstElementChild?.removeAttribute("style");
+        copy.firstElementChild?.removeAttribute("class");
+        copy.dir = "auto";
+        return copy;
+      });
+  }
+
+  #picture(entry, pictures) {
+    const image = make("img", "pw-item");
+    image.alt = entry.label;
+    image.src = pictures.get(entry.picture);
+    image.onload = () => {
+      this.#fit([{ entry, element: image }]);
+      this.view.showCaption();
+    };
+    return image;
+  }
+
+  #text(entry) {
+    const words = make("span", "", entry.text);
+    words.dir = "auto";
+    const element = make("div", "pw-item", words);
+    element.style.color = cssColour(entry.colour);
+    element.style.fontWeight = entry.bold ? 650 : 500;
+    return element;
+  }
+
+  // All shrink in step, since each measurement after a change makes the browser lay out again.
+  #fit(items) {
+    if (!items.length) return;
+    const scale = this.view.pixelsAPoint();
+    let texts = [];
+    for (const { entry, element } of items) {
+      element.classList.remove("pw-breaks", "pw-overflows");
+      if (entry.picture) {
+        const isStrip = element.naturalWidth > 3 * element.naturalHeight;
+        const height = (entry.box[2] * scale * element.naturalHeight) / element.naturalWidth;
+        element.classList.toggle("pw-overflows", isStrip && height < 2 * LEAST_FORMULA_PIXELS);
+      } else {
+        const full = Math.max(entry.size * scale, LEAST_FONT_PIXELS);
+        texts.push({ element, full, pixels: full });
+      }
+    }
+    while (texts.length && scale > 0) {
+      for (const { element, pixels } of texts) element.style.fontSize = `${pixels}px`;
+      texts = texts.filter(({ element }) => spills(element)).filter(shrink);
+    }
+  }
+}
+
+function spills(element) {
+  const words = element.firstChild;
+  return words.scrollWidth > element.clientWidth + 0.5 || words.offsetHeight > element.clientHeight + 1;
+}
+
+// Words are kept whole down to the least legible size. Only then are they broken, or cut short.
+function shrink(text) {
+  const { classList } = text.element;
+  if (text.pixels > LEAST_FONT_PIXELS) {
+    text.pixels = Math.max(LEAST_FONT_PIXELS, text.pixels * 0.92);
+  } else if (!classList.contains("pw-breaks")) {
+    classList.add("pw-breaks");
+    text.pixels = Math.max(LEAST_FONT_PIXELS, text.full * 0.7);
+  } else {
+    const lines = Math.floor(text.element.clientHeight / (text.pixels * 1.18));
+    text.element.style.setProperty("--pw-lines", Math.max(1, lines));
+    classList.add("pw-overflows");
+    return false;
+  }
+  return true;
+}

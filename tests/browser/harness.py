@@ -1,0 +1,192 @@
+"""Jupyter servers on 127.0.0.1 and a Chromium to visit them, for tests and benchmarks."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+import psutil
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+NO_CHROMIUM = (
+    "Browser tests need Chromium: install it with your package manager or with "
+    "`python -m playwright install chromium`, or set CHROMIUM to its path."
+)
+STARTUP_SECONDS = 120
+
+
+def find_chromium(playwright):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    places = [os.environ.get("CHROMIUM"), *map(shutil.which, names)]
+    places.append(playwright.chromium.executable_path)
+    return next((place for place in places if place and Path(place).exists()), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=find_chromium(playwright), args=CHROMIUM_FLAGS
+    )
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def private_environment(folder):
+    """Keeps a server away from the user's own Jupyter settings and kernels."""
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    return {
+        **os.environ,
+        **{name: str(folder / f".{name.lower()}") for name in names},
+        "PATH": path,
+    }
+
+
+@dataclass
+class Server:
+    url: str
+    folder: Path
+    process: subprocess.Popen
+
+    def write_notebook(self, *cells):
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook.metadata.kernelspec = kernel
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+
+@contextlib.contextmanager
+def serving(folder, *arguments):
+    """Runs `python -m ARGUMENTS --port=PORT` until the block ends."""
+    port, log = free_port(), folder / ".server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *arguments, f"--port={port}"],
+            cwd=folder,
+            env=private_environment(folder),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        url = f"http://127.0.0.1:{port}"
+        _await_answer(url, process, log)
+        yield Server(url, folder, process)
+    finally:
+        _stop(process)
+
+
+def jupyter(folder):
+    """One server for both JupyterLab, at /lab, and Notebook 7, at /notebooks."""
+    settings = folder / ".jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    quiet = {"fetchNews": "false", "checkForUpdates": False}
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps(quiet))
+    return serving(
+        folder,
+        "jupyterlab",
+        "--ip=127.0.0.1",
+        "--no-browser",
+        "--allow-root",
+        "--IdentityProvider.token=",
+        "--LabApp.expose_app_in_browser=True",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    )
+
+
+def voila(folder, *arguments):
+    return serving(folder, "voila", *arguments, "--no-browser", "--Voila.ip=127.0.0.1")
+
+
+def open_notebook(page, server, front_end, *cells):
+    """Opens the cells as a new notebook in "lab", "notebook" or "voila", and runs them."""
+    name = server.write_notebook(*cells)
+    route = {
+        "lab": f"lab/workspaces/{name[:-6]}/tree",
+        "notebook": "notebooks",
+        "voila": "voila/render",
+    }[front_end]
+    page.goto(f"{server.url}/{route}/{name}")
+    if front_end != "voila":
+        page.wait_for_function(
+            """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
+                ?.status === "idle" """,
+            timeout=STARTUP_SECONDS * 1000,
+        )
+        if front_end == "lab":
+            page.evaluate("jupyterapp.shell.collapseLeft()")
+        command(page, "notebook:run-all-cells")
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
+
+
+def in_kernel(page, code):
+    """What the code prints in the notebook's kernel."""
+    return page.evaluate(
+        """async (code) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const future = kernel.requestExecute({ code, store_history: false });
+            let printed = "";
+            future.onIOPub = ({ content }) => (printed += content.text ?? "");
+            const { content } = await future.done;
+            if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
+            return printed.trim();
+        }""",
+        code,
+    )
+
+
+def _await_answer(url, process, log):
+    deadline = time.monotonic() + STARTUP_SECONDS
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(f"{url}/favicon.ico", timeout=STARTUP_SECONDS).close()
+        except urllib.error.HTTPError:
+            return
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+
+
+def _stop(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        family = [
+            psutil.Process(process.pid),
+            *psutil.Process(process.pid).children(recursive=True),
+        ]
+        process.terminate()
+        for survivor in psutil.wait_procs(family, timeout=10)[1]:
+            survivor.kill()
+    process.wait()
