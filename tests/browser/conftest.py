@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser import harness
+
+# Generous, as nothing here is timed: a slow machine only waits longer.
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        if not harness.find_chromium(playwright):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_CHROMIUM)
+        yield harness.launch(playwright)
+
+
+def _page_maker(browser):
+    contexts = []
+
+    def new_page(**options):
+        options.setdefault("viewport", {"width": 1100, "height": 900})
+        contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_timeout(PATIENCE)
+        return contexts[-1].new_page()
+
+    yield new_page
+    for context in contexts:
+        context.close()
+
+
+new_page = pytest.fixture(_page_maker, name="new_page")
+new_lasting_page = pytest.fixture(_page_maker, name="new_lasting_page", scope="module")
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def jupyter(browser, tmp_path_factory):
+    with harness.jupyter(tmp_path_factory.mktemp("jupyter")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def voila(browser, tmp_path_factory):
+    with harness.voila(tmp_path_factory.mktemp("voila")) as server:
+        yield server
