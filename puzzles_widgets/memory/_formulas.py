@@ -24,7 +24,8 @@ class Run(NamedTuple):
 
 def runs_of(text: str) -> list[Run]:
     """The text as words and formulas in turn, without the formulas' delimiters."""
-    runs, done, start = [], 0, 0
+    runs: list[Run] = []
+    done = start = 0
     while found := _DELIMITED.search(text, start):
         latex = found[found.lastgroup or 0]
         if not latex.strip() or (found.lastgroup in ("single", "double") and _is_prose(found)):

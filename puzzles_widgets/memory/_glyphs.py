@@ -2,16 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
+from html import escape, unescape
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring
 
 EM = 24.0
 
 _WORD_SIZE = 0.85 * EM  # the words' font runs larger than the formulas'
 _ABOVE, _BELOW = 0.72 * EM, 0.22 * EM
-_MOST_NESTING = 12
+_MOST_WORK = 20_000  # a second or so
+_MOST_LENGTH = 100  # in any unit
 _DRAWN = ("path", "rect", "line", "ellipse")
+_ROWS = ("math", "mrow", "msqrt", "menclose", "mpadded", "mphantom", "mtd", "mfenced")
+_LENGTHS = ("width", "height", "depth", "minsize", "mathsize", "linethickness", "voffset")
+_DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def)\b")
 _COLOUR = re.compile(r"#?\w+")
 
 
@@ -24,23 +30,55 @@ class Box(NamedTuple):
     below: float = _BELOW
 
 
-def formula_box(latex: str) -> Box:
-    """Raises ValueError, saying what is wrong, if the LaTeX cannot be drawn."""
-    import ziamath
+def parse_formula(latex: str) -> Element:
+    """LaTeX as MathML. Raises ValueError, saying what is wrong."""
+    from ziamath.tex import tex2mml
 
     _check_braces(latex)
+    if definition := _DEFINITION.search(latex):  # a few could expand without end
+        raise ValueError(f"{definition[0]} is not supported. Write the formula out.")
+    latex = re.sub(r"(?<!\\)%", r"\\%", latex)  # on a card it is never a comment
+    latex = latex.replace(r"\binom{", r"\binom {")  # or ziamath mistakes nested braces
     try:
-        formula = ziamath.Latex(latex, size=EM)
-        picture = formula.svgxml()
+        mathml = re.sub(r"(?<=<mtext>).*?(?=</mtext>)", _escaped, tex2mml(latex))
+        formula = fromstring(mathml.replace(' xmlns="http://www.w3.org/1998/Math/MathML"', ""))
+    except ParseError as error:
+        raise ValueError("it has a stray & or <.") from error
     except Exception as error:  # the parser has an exception class for each mistake
         reason = " ".join(re.findall("[A-Z][a-z]+", type(error).__name__)[:-1]).lower()
         is_named = type(error).__module__.startswith("latex2mathml")
-        raise ValueError(f"{reason if is_named else 'it is incomplete'}. Check it.") from error
-    for text in formula.mathml.itertext():
+        raise ValueError(f"{reason if is_named else 'it is incomplete'}.") from error
+    for text in formula.itertext():
         if command := re.match(r"\\[a-zA-Z]+", text):
             raise ValueError(f"the command {command[0]} is not known.")
+    return formula
+
+
+def check_effort(formulas: Iterable[Element]) -> None:
+    """Refuse what would take long: ziamath lays a row out twice, and so every row inside it."""
+    work, pending = 0, [(formula, 1) for formula in formulas]
+    while pending:
+        element, passes = pending.pop()
+        work += passes * max(1, len(element.text or ""))
+        is_row = element.tag in _ROWS and (element.tag != "msqrt" or len(element) > 1)
+        pending += [(child, 2 * passes if is_row else passes) for child in element]
+        lengths = re.findall(r"\d+\.?\d*", " ".join(element.get(name, "") for name in _LENGTHS))
+        if work > _MOST_WORK or any(float(length) > _MOST_LENGTH for length in lengths):
+            raise ValueError("it is too large or too deeply nested for a card.")
+
+
+def formula_box(mathml: Element) -> Box:
+    from ziamath.zmath import Math
+
+    try:
+        formula = Math(mathml, size=EM)
+        drawing = _outlines(formula.svgxml())
+    except Exception as error:
+        raise ValueError("it is incomplete.") from error
+    for letter in "".join(mathml.itertext()):
+        if letter.isalpha() and not formula.font.glyphindex(letter):
+            raise ValueError(f"the maths font has no {letter}. Put words outside the formula.")
     bounds = formula.node.bbox
-    drawing = _outlines(picture)
     drawing.set("transform", f"translate({-bounds.xmin:.2f})")
     width = max(bounds.xmax - bounds.xmin, 0)
     return Box(drawing, width, max(bounds.ymax, _ABOVE), max(-bounds.ymin, _BELOW))
@@ -62,9 +100,9 @@ def word_box(word: str) -> Box:
 
 @cache
 def _word_font() -> Any:
-    import ziafont
+    from ziafont.font import Font
 
-    return ziafont.Font()
+    return Font()
 
 
 def _stands_alone(letter: str) -> bool:
@@ -81,12 +119,15 @@ def _left_to_the_browser(word: str) -> Box:
     return Box(text, width, above=0.8 * EM)
 
 
+def _escaped(text: re.Match[str]) -> str:
+    """The contents of a \\text{}, which the parser passes on as they were typed."""
+    return escape(re.sub(r"\\([%&$#_])", r"\1", unescape(text[0])), quote=False)
+
+
 def _check_braces(latex: str) -> None:
     depth = 0
     for token in re.findall(r"\\left\b|\\right\b|\\.|[{}]", latex):
         depth += (token in ("{", r"\left")) - (token in ("}", r"\right"))
-        if depth > _MOST_NESTING:
-            raise ValueError(f"it is nested more than {_MOST_NESTING} deep.")
         if depth < 0:
             break
     if depth:

@@ -5,18 +5,22 @@ import threading
 import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from functools import lru_cache
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ._faces import Picture
 from ._formulas import has_maths, runs_of
-from ._glyphs import EM, Box, formula_box, word_box
+from ._glyphs import EM, Box, check_effort, formula_box, parse_formula, word_box
 
 _INK = "#2b3440"
 _ASPECT = 1.5
 _LEAST_HEIGHT = 2.9 * EM  # so that a lone x is the size of a word on another card
 _SPACE = 0.3 * EM
 _LEADING = 0.2 * EM
+_BREAK_COST = 1.08  # a further line must make the letters this much larger
+_LONG_FORMULA = 7 * EM
+_BREAKS = frozenset("=+−<>≤≥≈≠→⇒⇔")
 _MARGIN = 0.08 * EM
 
 _Word = list[Box]
@@ -41,16 +45,23 @@ def render(text: str) -> Picture:
         warnings.simplefilter("ignore")
         paragraphs = _paragraphs(text)
     widest = max(_width(words) for words in paragraphs)
-    wrappings = ([*_wrap(paragraphs, widest * 0.9**step)] for step in range(40))
-    lines = min(wrappings, key=_frame_height)
+    wrappings = [list(_wrap(paragraphs, widest * 0.9**step)) for step in range(40)]
+    lines = min(
+        wrappings, key=lambda lines: _frame_height(lines) * _BREAK_COST ** min(len(lines), 4)
+    )
     return Picture(text, _svg(lines, _is_right_to_left(text)), "image/svg+xml")
 
 
 def _paragraphs(text: str) -> list[list[_Word]]:
     paragraphs: list[list[_Word]] = [[[]]]
-    for run in runs_of(text):
+    runs = runs_of(text)
+    formulas = {run: parse_formula(run.text) for run in runs if run.is_maths}
+    check_effort(formulas[run] for run in runs if run.is_maths)
+    for run in runs:
         if run.is_maths:
-            paragraphs[-1][-1].append(formula_box(run.text))
+            first, *rest = _breakable(formulas[run])
+            paragraphs[-1][-1].append(first)
+            paragraphs[-1] += [[box] for box in rest]
             continue
         # Chinese and Japanese may break after any character.
         for piece in re.findall(r"\s|[^\s\u3000-\u9fff]+|.", run.text.replace("\\$", "$")):
@@ -61,6 +72,30 @@ def _paragraphs(text: str) -> list[list[_Word]]:
             else:
                 paragraphs[-1][-1].append(word_box(piece))
     return [kept for words in paragraphs if (kept := [word for word in words if word])]
+
+
+def _breakable(formula: Element) -> list[Box]:
+    """A formula whole or, if it is long, in parts that may each start a line."""
+    whole = formula_box(deepcopy(formula))
+    terms = list(formula[0]) if len(formula) == 1 and formula[0].tag == "mrow" else []
+    if whole.width < _LONG_FORMULA or any(term.get("linebreak") for term in terms):
+        return [whole]
+    parts: list[Element] = []
+    depth, before = 0, "="
+    for term in deepcopy(terms):
+        symbol = (term.text or "") if term.tag in ("mo", "mi") else ""
+        is_break = symbol in _BREAKS and before not in _BREAKS and depth == 0
+        # A short start, such as the x of "x = ...", stays with what follows.
+        is_break &= len(parts) > 1 or sum(len("".join(part.itertext())) for part in parts) > 4
+        if is_break or not parts:
+            parts.append(Element(formula.tag, formula.attrib))
+        if is_break:
+            term.attrib.update(form="infix", lspace="0")
+        parts[-1].append(term)
+        brackets = "".join(term.itertext())
+        depth += sum(map(brackets.count, "([{")) - sum(map(brackets.count, ")]}"))
+        before = symbol
+    return [formula_box(part) for part in parts] if len(parts) > 1 else [whole]
 
 
 def _wrap(paragraphs: Sequence[Sequence[_Word]], room: float) -> Iterator[list[_Word]]:
@@ -106,7 +141,7 @@ def _svg(lines: Sequence[Sequence[_Word]], right_to_left: bool) -> bytes:
     height = _frame_height(lines)
     width = height * _ASPECT
     size = {"width": f"{width:.1f}", "height": f"{height:.1f}"}
-    svg = ElementTree.Element("svg", size, xmlns="http://www.w3.org/2000/svg", fill=_INK)
+    svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg", fill=_INK)
     svg.set("viewBox", f"0 0 {width:.1f} {height:.1f}")
     svg.set("color", _INK)
     y = (height - _height(lines)) / 2
@@ -117,8 +152,8 @@ def _svg(lines: Sequence[Sequence[_Word]], right_to_left: bool) -> bytes:
             for box in word:
                 left = width - x - box.width if right_to_left else x
                 place = f"translate({left:.1f} {y + above:.1f})"
-                ElementTree.SubElement(svg, "g", transform=place).append(box.drawing)
+                SubElement(svg, "g", transform=place).append(box.drawing)
                 x += box.width
             x += _SPACE
         y += above + below + _LEADING
-    return ElementTree.tostring(svg, encoding="unicode").encode(errors="replace")
+    return tostring(svg, encoding="unicode").encode(errors="replace")

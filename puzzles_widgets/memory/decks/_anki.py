@@ -12,8 +12,8 @@ from ._rows import MOST_ROWS, Row, column_number, filled, wanted_columns
 from ._splitting import split_quoted, unify_line_ends
 
 _SETTING = re.compile(
-    r"#[ ]?(separator|html|tags|columns|deck|notetype|if matches|(?:guid|notetype|deck|tags) column)"
-    r"[ ]?:([^\r\n]*)",
+    r"# ?(separator|html|tags|columns|deck|notetype|if matches|(?:guid|notetype|deck|tags) column)"
+    r" ?:([^\r\n]*)",
     re.IGNORECASE,
 )
 _PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
@@ -40,6 +40,8 @@ def read_anki(text: str, options: Options) -> Reading:
         check_count(len(rows))
     if not rows:
         raise DeckError("The export holds no notes.")
+    if all(row.width == 1 for row in rows) and not _CLOZE_START.search(text):
+        raise DeckError(f"No line has the separator {separator!r}. Pass the right separator=.")
     columns = _columns(settings, separator, options)
     is_html = _word(settings.get("html", "")) == "true"
     cards: dict[str, tuple[str, str]] = {}

@@ -19,7 +19,10 @@ DeckFace = Face | Photo
 DeckPair = tuple[DeckFace, DeckFace]
 
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|"  # a terminal's colours
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 _BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 
 
@@ -31,7 +34,7 @@ def clean_text(text: str, where: str) -> str:
     """Text in the one form in which faces are compared."""
     text = trimmed(text)
     if len(text) <= 4 * MOST_CHARACTERS:  # composing accents can only shorten it so much
-        text = _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
+        text = _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
         text = trimmed(unicodedata.normalize("NFC", text))
     if len(text) > MOST_CHARACTERS:
         raise DeckError(

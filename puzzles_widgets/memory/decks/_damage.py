@@ -15,6 +15,7 @@ _SUSPECTS = {
         f"letters that look garbled, as when UTF-8 is read as something else. {_FROM_THE_ORIGINAL}"
     ),
     r"^#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!)$": "a spreadsheet's error message for a face.",
+    r"^(?:Total|TOTAL|Sum|SUM|Summe)$": "a total, which was read as a card.",
     r"<br ?/?>.|&nbsp;.|</(?:div|span)>|\[sound:|\{\{c\d+::": (
         "Anki's markup, kept as text. If it is an export, put the line #html:true at its top."
     ),

@@ -8,9 +8,10 @@ from ._reading import SEPARATORS, Options, Reading
 from ._rows import Grid, Row, find_grid, header_index
 from ._splitting import QuotingError, split_plainly, split_quoted, unify_line_ends
 
-_EXPORTED = ("\t", ";", ",")  # where several fit, the earlier wins
-_TYPED = ("|", " - ", " – ", " — ", " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
+_EXPORTED = ("\t", ";", ",", "|")  # where several fit, the earlier wins
+_TYPED = (" - ", " – ", " — ", " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?<![^\t;,|\n ])"[^"]*(?:""[^"]*)*"(?= *(?:[\t;,|\n]|$))')
 _SAMPLE = 200_000
 
 
@@ -37,44 +38,67 @@ def read_delimited(text: str, options: Options) -> Reading:
 def _side_between_semicolons(text: str, separator: str | None) -> str | None:
     """The separator between sides, if semicolons part the cards, as Quizlet can export them."""
     text = text.strip()
-    sample = text[:_SAMPLE]
+    sample = _masked(text[:_SAMPLE])
     cards = [card for card in sample.split(";") if card.strip()]
     side = separator or ("\t" if "\t" in sample else ",")
     if side == ";" or sum(side in card for card in cards) < 2:
         return None
     if "\n" not in text:
-        return None if text.startswith('"') and '";"' in text else side
-    # Some cards have several lines, unless this is a table whose last column is empty.
-    counts = {line.count(";") for line in sample.split("\n")}
-    is_table = side == "," and len(counts) == 1 and counts != {1}
-    is_regular = all(card.count(side) == 1 for card in cards[:-1])
-    return side if text.endswith(";") and is_regular and not is_table and "; " not in text else None
+        return side
+    # Some cards may have several lines, unless the lines themselves make a table.
+    lines = [line for line in sample.split("\n") if line]
+    semicolons = {line.count(";") for line in lines}
+    if text.endswith(";"):
+        is_table = side == "," and len(semicolons) == 1 and semicolons != {1}
+    else:
+        is_table = (semicolons == {1} and side == ",") or all(
+            line.count(side) == 1 for line in lines
+        )
+    whole_cards = cards if len(text) <= _SAMPLE else cards[:-1]
+    is_regular = all(card.count(side) == 1 for card in whole_cards)
+    return side if is_regular and not is_table and "; " not in sample else None
 
 
 def _choose_separator(text: str) -> str:
-    sample = text.lstrip()[:_SAMPLE]
-    splits = {mark: _split_anyhow(sample, mark) for mark in _EXPORTED + _TYPED if mark in sample}
+    sample = _masked(text.lstrip()[:_SAMPLE])
+    splits = {mark: split_plainly(sample, mark) for mark in _EXPORTED + _TYPED if mark in sample}
     for mark, rows in splits.items():
         if header_index(rows) is not None:
             return mark
-    shares = {mark: _share_split(rows) for mark, rows in splits.items()}
+    shares = {mark: _share_split(splits.get(mark, [])) for mark in _EXPORTED + _TYPED}
     # Prose has no tabs, and puts a space after a semicolon: these are separators even where some
     # rows lack them, and such rows are then reported and not split at a comma.
-    if shares.get("\t", 0) >= 0.5:
+    if shares["\t"] >= 0.5:
         return "\t"
-    if shares.get(";", 0) > 0.5 and 2 * sample.count("; ") < sample.count(";"):
+    if shares[";"] > 0.5 and 2 * sample.count("; ") < sample.count(";"):
         return ";"
-    best = max(shares, key=shares.__getitem__, default="\t")
-    exported = max(_EXPORTED, key=lambda mark: shares.get(mark, 0))
-    if shares.get(exported, 0) > 0.5 and _is_bare(exported, sample):
-        best = exported
-    elif best == "," and not _is_bare(",", sample):  # "big, large - groß"
-        best = next((mark for mark in _TYPED if shares.get(mark) == shares[","]), best)
-    return best if shares.get(best) else "\t"
+    if shares["|"] == shares[","] == 1 and not _is_bare(",", sample):
+        return "|"
+    exported, typed = (max(marks, key=shares.__getitem__) for marks in (_EXPORTED, _TYPED))
+    if not shares[typed] or shares[exported] > shares[typed]:
+        return exported
+    if shares[exported] > 0.5 and _is_bare(exported, sample):
+        return exported
+    if shares[exported] < shares[typed]:
+        return typed
+    if not any(map(str.isalpha, sample)):  # sums, such as "5 - 3,2"
+        return exported
+    raise DeckError(
+        f"The sides could be split at {exported!r} or at {typed!r}. Put a tab between them, or "
+        "pass separator=."
+    )
+
+
+def _masked(text: str) -> str:
+    """The text with the separators inside quoted cells taken out."""
+    return _QUOTED_CELL.sub(
+        lambda cell: re.sub(r"[^\w#]", "", cell[0]) or "x" * (cell[0] != '""'), text
+    )
 
 
 def _is_bare(mark: str, text: str) -> bool:
     """Whether a mark is used as programs use it, and not only as in prose or in 0,5."""
+    mark = re.escape(mark)
     return bool(re.search(rf"(?<!\d){mark}(?! )|{mark}(?![ \d])", text))
 
 
@@ -83,15 +107,6 @@ def _share_split(rows: Sequence[Row]) -> float:
     start = next((index for index, row in enumerate(rows[:12]) if row.follows_a_gap), 0)
     rows = rows[start:] if 2 * start <= len(rows) else rows
     return sum(len(row.cells) > 1 for row in rows) / max(len(rows), 1)
-
-
-def _split_anyhow(sample: str, separator: str) -> list[Row]:
-    if len(separator) > 1 or '"' not in sample:
-        return split_plainly(sample, separator)
-    try:
-        return split_quoted(sample, separator)
-    except DeckError:  # the wrong separator, Quizlet's quotes, or a sample cut inside a cell
-        return split_plainly(re.sub(r'"[^"\t]*"', "quoted", sample), separator)
 
 
 def _split_lines(text: str, separator: str, from_windows: bool) -> list[Row]:
@@ -136,7 +151,7 @@ def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
             return
     strays = [row.number for row in grid.body if max(row.cells) > last]
     is_table = not grid.header and len({row.width for row in grid.body}) == 1
-    if is_table and len(separator) == 1 and not _is_spaced_unevenly(text, separator):
+    if is_table and separator not in _TYPED and not _is_spaced_unevenly(text, separator):
         return
     if strays:
         names = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
@@ -150,8 +165,7 @@ def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
 
 def _is_spaced_unevenly(text: str, separator: str) -> bool:
     """As in "small, little,petit", where one comma is prose and the other is not."""
-    unquoted = re.sub(r'"[^"]*"', "quoted", text[:_SAMPLE])
     mark = re.escape(separator)
-    lines = unquoted.split("\n")
+    lines = _masked(text[:_SAMPLE]).split("\n")
     mixed = [re.search(rf"{mark} \S", line) and re.search(rf"{mark}\w", line) for line in lines]
     return 2 * sum(map(bool, mixed)) > sum(separator in line for line in lines)

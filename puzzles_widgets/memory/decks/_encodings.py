@@ -18,8 +18,8 @@ _SAMPLE_BYTES = 100_000
 _SAVE_AGAIN = "Save it again as CSV UTF-8"
 
 # The letters beyond ASCII of each language, by the code pages in which it is saved.
-_WESTERN = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "àáâãçéêíóôõú", "àèéìòù", "åæøé", "åäöé")
-_WESTERN += ("àçèéíïòóúü", "áðéíóúýþæö")
+_WIDESPREAD = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "àáâãçéêíóôõú", "àèéìòù", "àçèéíïòóúü")
+_WESTERN = (*_WIDESPREAD, "åæøé", "åäöé", "áðéíóúýþæö")
 _RIVALS = {
     "cp1250": ("áčďéěíňóřšťúůýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž", "áäčďéíľňóôšťúýž"),
     "cp1254": ("âçğıîöşûü",),
@@ -27,21 +27,23 @@ _RIVALS = {
     "mac_roman": _WESTERN,
     "cp850": _WESTERN,
 }
-_OTHER_CODE_PAGES = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 gb18030 cp949 big5 koi8_r".split()
+_OTHER_CODE_PAGES = [
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "gb18030", "cp949", "big5", "koi8_r"),
+]
 
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ÿ]"
 _NOT_WESTERN = re.compile(
     f"""[\ufffdƒˆ˜¤¦¨¯¸‡]
     | {_LETTER} [‚„“”†‰‹›•™¡¢£¥§©ª«¬®±¶¹³º»¼½¾¿] {_LETTER}  # a symbol inside a word
     | [¹³¼¾¥] [a-zß-öø-ÿ]{{2}} | [a-z] [‚¿¡]
-    | [a-z] [À-ÖØ-ÞŠŒŽŸ]  # an accented capital inside a word
+    | [a-zà-öø-ÿ] [À-ÖØ-ÞŠŒŽŸ]  # an accented capital inside a word
     """,
     re.VERBOSE,
 )
 _WHOLLY_ACCENTED = re.compile(r"(?<![A-Za-z\x80-\uffff])[^\x00-\x7f]{2,}(?![A-Za-z\x80-\uffff])")
-_SURELY_UTF8 = re.compile(
-    rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xce-\xd1][\x80-\xbf]){3}"
-)
+# In a line that is valid UTF-8, these are too unlikely to be an accident of another code page.
+_SURELY_UTF8 = re.compile(r"[A-Za-z][À-ž]|[À-ž][A-Za-z]|[‐-€]|[^\x00-\x7f]{3}")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
@@ -52,7 +54,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     try:
         return _strictly(data, "utf-8"), []
     except DeckError:
-        if b"\0" in data or _is_mostly_utf8(data):
+        if b"\0" in data or _is_partly_utf8(data):
             raise
     return _as_western(data)
 
@@ -84,13 +86,10 @@ def _unmarked_utf16(data: bytes) -> str | None:
     return "utf-16-le" if odd > even else "utf-16-be"
 
 
-def _is_mostly_utf8(data: bytes) -> bool:
+def _is_partly_utf8(data: bytes) -> bool:
     """Whether some lines are UTF-8, as when two files were joined or one was cut short."""
-    lines = _lines_beyond_ascii(data)
-    valid = [line for line in lines if "\ufffd" not in line.decode(errors="replace")]
-    return 4 * len(valid) > len(lines) or any(
-        _SURELY_UTF8.search(line) and len(line.decode()) > len(line) * 0.8 for line in valid
-    )
+    lines = (line.decode(errors="replace") for line in _lines_beyond_ascii(data))
+    return any("\ufffd" not in line and _SURELY_UTF8.search(line) for line in lines)
 
 
 def _lines_beyond_ascii(data: bytes) -> list[bytes]:
@@ -112,8 +111,10 @@ def _as_western(data: bytes) -> tuple[str, list[str]]:
         and _fits(_beyond_ascii(text) - set("„“”‘’–—…«»°€¿¡\xa0"), alphabets)
     ]
     letters = set(filter(str.isalpha, _beyond_ascii(western))) - set("ªºµ")
-    two_languages = (first + second for first in _WESTERN for second in _WESTERN)
-    if _is_garbled(western) or (rivals and not _fits(letters, two_languages)):
+    two_languages = (first + second for first in _WIDESPREAD for second in _WIDESPREAD)
+    is_likely = _fits(letters, [*_WESTERN, *two_languages])
+    is_likely &= "cp1254" not in rivals  # Turkish passes for Icelandic with none of its vowels
+    if _is_garbled(western) or (rivals and not is_likely):
         choices = [*rivals, *_guesses(sample)][:3] or ["cp1251", "cp1250"]
         hints = ", or ".join(_preview(lines[0], name) for name in dict.fromkeys(choices))
         raise DeckError(

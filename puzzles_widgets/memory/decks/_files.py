@@ -1,11 +1,11 @@
 """Telling what kind of file a deck is in, and handing it to the right reader."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from . import _photos
 from ._anki import is_anki, read_anki
 from ._delimited import read_delimited
 from ._encodings import decode
@@ -14,14 +14,14 @@ from ._photos import Photo
 from ._reading import Options, Reading
 from ._workbook import read_workbook
 
+_FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
 _SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."
+_NOT_A_DECK = f"is in a format that cannot be read as a deck. {_SAVE_AGAIN}"
 _FROM_ANKI = "is an Anki package. In Anki, export the deck as Notes in Plain Text."
 _REFUSED_SUFFIXES = {
     **dict.fromkeys([".apkg", ".colpkg", ".anki2"], _FROM_ANKI),
-    **dict.fromkeys(
-        ".doc .docx .htm .html .ipynb .json .numbers .ods .odt .pages .xlsb .xml .yaml".split(),
-        f"is not a kind of file that holds a deck. {_SAVE_AGAIN}",
-    ),
+    **dict.fromkeys([".doc", ".docx", ".odt", ".pages", ".htm", ".html", ".xml"], _NOT_A_DECK),
+    **dict.fromkeys([".ipynb", ".json", ".yaml", ".numbers", ".ods", ".xlsb"], _NOT_A_DECK),
     ".svg": "is a drawing that cannot go on a card. Save it as PNG.",
     ".zip": "is an archive. Unpack it, and use the file or the photos inside.",
 }
@@ -32,6 +32,10 @@ _REFUSED_OPENINGS = {
     **dict.fromkeys(
         [b"<?xml", b"<!DOCTYPE html", b"<!doctype html", b"<html "], f"is a web page. {_SAVE_AGAIN}"
     ),
+}
+_PHOTOS = {
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif"),
+    *(".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp"),
 }
 _UNREADABLE_PICTURES = (".arw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".pdf", ".psd", ".svg")
 
@@ -95,6 +99,8 @@ def _read_file(name: str, data: bytes, options: Options) -> Reading:
 
 def _read_text(text: str, options: Options) -> Reading:
     text = text.lstrip("\ufeff").rstrip("\x1a")
+    if (opening := _FENCE.match(text)) and text.rstrip().endswith("```"):  # copied from Markdown
+        text = text[opening.end() :].rstrip().removesuffix("```")
     return read_anki(text, options) if is_anki(text) else read_delimited(text, options)
 
 
@@ -126,7 +132,7 @@ def _last_part(name: str) -> str:
 
 
 def _is_photo(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _photos.SUFFIXES
+    return PurePath(name).suffix.lower() in _PHOTOS
 
 
 def _is_clutter(name: str) -> bool:

@@ -32,28 +32,24 @@ _BACKS = _words("""
     betekenis definitie odpowiedź tłumaczenie ответ перевод определение значение
     背面 答案 释义 裏面 答え 意味
 """)
-_COUPLES = [
-    {_plain(word) for word in couple.split("/")}
-    for couple in "q/a country/capital state/capital element/symbol name/symbol key/value "
-    "function/derivative event/date event/year singular/plural land/hauptstadt".split()
-]
-_LANGUAGES = {
-    _plain(name): names
-    for names in """
-        english/englisch/anglais/inglés/inglese/engels/английский/英语/英語/en
-        german/deutsch/allemand/alemán/tedesco/duits/немецкий/de
-        french/französisch/français/francés/francese/frans/французский/fr
-        spanish/spanisch/espagnol/español/spagnolo/spaans/испанский/es
-        italian/italienisch/italien/italiano portuguese/portugiesisch/portugais/português
-        dutch/niederländisch/nederlands latin/latein/latino russian/russisch/russe/ruso/русский
-        chinese/chinesisch/chinois/chino/mandarin/中文 japanese/japanisch/japonais/日本語
-        korean/한국어 arabic/arabisch/arabe/العربية hebrew/עברית greek/griechisch/ελληνικά
-        polish/polnisch/polski turkish/türkisch/türkçe swedish/svenska danish/dansk
-        norwegian/norsk finnish/suomi czech/čeština ukrainian/українська hungarian/magyar
-        hindi thai vietnamese indonesian persian/farsi welsh/cymraeg irish/gaeilge swahili
-    """.split()
-    for name in names.split("/")
-}
+_COUPLES = """
+    q/a country/capital country/capitalcity state/capital element/symbol name/symbol key/value
+    function/derivative event/date event/year singular/plural land/hauptstadt
+"""
+_LANGUAGE_NAMES = """
+    english/englisch/anglais/inglés/inglese/engels/английский/英语/英語/en
+    german/deutsch/allemand/alemán/tedesco/duits/немецкий/de
+    french/französisch/français/francés/francese/frans/французский/fr
+    spanish/spanisch/espagnol/español/spagnolo/spaans/испанский/es
+    italian/italienisch/italien/italiano portuguese/portugiesisch/portugais/português
+    dutch/niederländisch/nederlands latin/latein/latino russian/russisch/russe/ruso/русский
+    chinese/chinesisch/chinois/chino/mandarin/中文 japanese/japanisch/japonais/日本語
+    korean/한국어 arabic/arabisch/arabe/العربية hebrew/עברית greek/griechisch/ελληνικά
+    polish/polnisch/polski turkish/türkisch/türkçe swedish/svenska danish/dansk
+    norwegian/norsk finnish/suomi czech/čeština ukrainian/українська hungarian/magyar
+    hindi thai vietnamese indonesian persian/farsi welsh/cymraeg irish/gaeilge swahili
+"""
+_LANGUAGES = {_plain(name): names for names in _LANGUAGE_NAMES.split() for name in names.split("/")}
 _ASIDES = _words("id no nr number index note tag comment example hint category unit lesson deck")
 
 
@@ -87,7 +83,7 @@ def _name_two_sides(front: str, back: str) -> bool:
     if first and second:
         return first != second  # "Deutsch, German" is a card
     return bool((first and back in _BACKS) or (second and front in _FRONTS)) or any(
-        {front, back} == couple for couple in _COUPLES
+        {front, back} == set(couple.split("/")) for couple in _COUPLES.split()
     )
 
 

@@ -1,12 +1,13 @@
 """The text that a field of HTML shows."""
 
 import re
+from collections.abc import Callable
 from html.parser import HTMLParser
 
 from ._scripts import lowered, raised
 
-_BLOCKS = frozenset("blockquote div h1 h2 h3 h4 h5 h6 hr li ol p pre table tr ul".split())
-_ENCLOSURES = {
+_BLOCK = re.compile("blockquote|div|h[1-6]|hr|li|ol|p|pre|table|tr|ul")
+_ENCLOSURES: dict[str, Callable[[str], str]] = {
     "sup": raised,
     "sub": lowered,
     "rt": "({})".format,
@@ -31,7 +32,7 @@ class _TextParser(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag in _ENCLOSURES:
             self._open.append((tag, []))
-        elif tag == "br" or tag in _BLOCKS:
+        elif tag == "br" or _BLOCK.fullmatch(tag):
             self._write("\n")
         elif tag in ("td", "th"):
             self._write(" ")
@@ -39,7 +40,7 @@ class _TextParser(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if tag == self._open[-1][0]:
             self._close()
-        elif tag in _BLOCKS:
+        elif _BLOCK.fullmatch(tag):
             self._write("\n")
 
     def handle_data(self, data: str) -> None:

@@ -1,7 +1,6 @@
 """Photos: checked when a deck is made, and decoded only when they are dealt."""
 
 import io
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +11,6 @@ from typing import Any
 from .._faces import Picture
 from ._errors import MOST_PIXELS, DeckError, check_size, extra
 
-SUFFIXES = frozenset(
-    ".avif .bmp .gif .heic .heif .hif .jfif .jpe .jpeg .jpg .png .tif .tiff .webp".split()
-)
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "HEIF", "AVIF")
 _CARD_PIXELS = 400
 _QUALITY = 80
@@ -36,7 +32,7 @@ class Photo:
 
     def __post_init__(self) -> None:
         name = self.name.encode(errors="replace").decode()  # a file's name may be any bytes
-        object.__setattr__(self, "name", unicodedata.normalize("NFC", name))
+        object.__setattr__(self, "name", name)
         with self._opened():
             pass
 

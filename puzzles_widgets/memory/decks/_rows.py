@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from ._cleaning import clean_text, trimmed
 from ._damage import check_for_damage
@@ -113,8 +113,13 @@ def _split(
         if not has_header:
             warnings.append(f"{_left_out(body[0], noun, 'headings')} If not, pass header=False.")
         return body[0], body[1:], warnings
-    if titles and not body[0].follows_a_gap:
-        warnings += [_left_out(row, noun, "a title") for row in rows[:titles]]
+    doubtful = [row for row in rows[:titles] if not body[0].follows_a_gap or not _is_title(row, ())]
+    warnings += [_left_out(row, noun, "a title") for row in doubtful]
+    if has_header is None and body and _differs_in_kind(body):
+        warnings.append(
+            f"{noun.capitalize()} {body[0].number} was read as a card. If it holds headings, "
+            "change them to Front and Back, or pass header=True."
+        )
     if has_header is None:
         warnings += [
             f"{noun.capitalize()} {row.number} looks like headings, but was read as a card."
@@ -130,9 +135,30 @@ def _count_titles(rows: Sequence[Row]) -> int:
         return 0
     if rows[lone].follows_a_gap:
         return lone
-    # A title starts at the table's left edge or before it; anything else is a card with no front.
-    at_the_edge = all(min(row.cells) <= min(rows[lone].cells) for row in rows[:lone])
-    return lone if at_the_edge and lone <= _MOST_BARE_TITLES and 2 * lone < len(rows) else 0
+    body = rows[lone:]
+    is_brief = lone <= _MOST_BARE_TITLES and lone < len(body)
+    return lone if is_brief and all(_is_title(row, body) for row in rows[:lone]) else 0
+
+
+def _is_title(row: Row, cards: Sequence[Row]) -> bool:
+    """Whether a lone cell reads as a title, and not as a card that has lost one side."""
+    ((column, text),) = row.cells.items()
+    if text[0].islower() or not any(map(str.isalpha, text)):
+        return False
+    if not cards or row.is_bold:
+        return True
+    fronts = [next(iter(card.cells.values())) for card in cards]
+    is_like_a_front = " " not in text and not any(front[0].islower() for front in fronts)
+    is_like_a_front &= all(any(map(str.isalpha, front)) for front in fronts)
+    return column <= min(cards[0].cells) and not is_like_a_front
+
+
+def _differs_in_kind(rows: Sequence[Row]) -> bool:
+    """Whether the first row alone has words over numbers, or capitals over small letters."""
+    first, *rest = ([text[0] for text in row.cells.values()][:2] for row in rows)
+    if len(rest) < 3 or not all(initial.isupper() for initial in first):
+        return False
+    return all(row[-1].isdigit() for row in rest) or not any(map(str.isupper, chain(*rest)))
 
 
 def _stands_out(rows: Sequence[Row]) -> bool:

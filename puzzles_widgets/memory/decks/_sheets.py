@@ -41,6 +41,11 @@ _MAYBE_A_FRACTION = Flaw(
     "Text and type it again.",
     is_fatal=False,
 )
+_STORED_AS_ZERO = Flaw(
+    "is a formula stored as 0, as some programs leave it. If that is wrong, open the workbook in "
+    "a spreadsheet program and save it.",
+    is_fatal=False,
+)
 _HIDDEN = Flaw("is in a hidden row, and was read all the same.", is_fatal=False)
 
 
@@ -70,6 +75,8 @@ class Workbook:
         self.hidden: set[str] = {sheet.name for sheet, _ in found if sheet.state != "visible"}
         self.parent = reader.wb  # the name by which openpyxl's cells look up their styles
         self._archive = reader.archive
+        settings = reader.archive.read(reader.parser.workbook_part_name)
+        self._is_calculated = b'fullCalcOnLoad="1"' not in settings
         self._paths = {sheet.name: link.target for sheet, link in found}
         self._styles: dict[int, _Style] = {}
         self._strings: list[str] = []
@@ -130,6 +137,8 @@ class Workbook:
                     text = format_number(number, number_format, epoch)
                 except (ValueError, ArithmeticError):
                     return value, _UNKNOWN_FORMAT
+                if "f" in parts and number == 0 and not self._is_calculated:
+                    return text, _STORED_AS_ZERO
                 return text, _MAYBE_A_FRACTION if is_day_and_month(number_format) else None
         return _unescaped(value), None
 

@@ -1,0 +1,41 @@
+"""Files as Quizlet, Anki, Excel and phones save them, read from disk and as uploads."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from puzzles_widgets.memory import Deck, DeckError
+
+SAMPLES = Path(__file__).parent / "samples"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+CAUSES = {
+    "03": "commas in lines 2 and 3.*Tab",
+    "12": "no back in lines 2 and 4",
+    "13": "only question marks.*CSV UTF-8",
+    "14": "not UTF-8.*encoding='cp1251' gives 'дом;house'",
+    "16": "B3 is a formula with no stored value.*B1 and B2 is a date",
+}
+
+
+def upload(path):
+    files = path.iterdir() if path.is_dir() else [path]
+    return Deck.from_files({file.name: file.read_bytes() for file in files})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("read", [Deck.load, upload])
+@pytest.mark.parametrize("name", EXPECTED)
+def test_sample(name, read):
+    if "error" in EXPECTED[name]:
+        with pytest.raises(DeckError, match=f"^{name}: .*{CAUSES[name[:2]]}"):
+            read(SAMPLES / name)
+    else:
+        deck = read(SAMPLES / name)
+        assert [[getattr(face, "name", face) for face in pair] for pair in deck] == EXPECTED[name]
+        assert len(deck.deal(len(deck))) == deck.most_pairs == len(deck)
+
+
+def test_the_encoding_that_the_message_offers_works():
+    deck = Deck.load(SAMPLES / "14_excel_ru_cp1251.csv", encoding="cp1251")
+    assert deck.pairs == (("дом", "house"), ("кошка", "cat"), ("вода", "water"))

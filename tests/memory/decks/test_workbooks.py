@@ -1,0 +1,214 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
+from openpyxl.utils.datetime import MAC_EPOCH
+
+from puzzles_widgets.memory import Deck, DeckError
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CARDS = (("sun", "Sonne"), ("moon", "Mond"), ("star", "Stern"))
+
+
+def workbook(rows=CARDS, top=1, left=1):
+    book = openpyxl.Workbook()
+    fill(book.active, rows, top, left)
+    return book
+
+
+def fill(sheet, rows, top=1, left=1):
+    for row, values in enumerate(rows, start=top):
+        for column, value in enumerate(values, start=left):
+            sheet.cell(row, column, value)
+
+
+def saved(book, old=b"", new=b""):
+    """The file, with a change to its XML that openpyxl itself would not write."""
+    written, changed = io.BytesIO(), io.BytesIO()
+    book.save(written)
+    with zipfile.ZipFile(written) as source, zipfile.ZipFile(changed, "w", 8) as target:
+        assert any(old in source.read(name) for name in source.namelist())
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
+    return changed.getvalue()
+
+
+def read(book, old=b"", new=b"", **options):
+    return Deck.from_files({"words.xlsx": saved(book, old, new)}, **options).pairs
+
+
+def test_a_table_at_c4_under_a_merged_title():
+    book = workbook([("Term", "Definition", "Notes"), *CARDS], top=4, left=3)
+    book.active["A1"] = "Unit 3"
+    book.active.merge_cells("A1:E1")
+    book.active["E6"] = "=1/0"
+    assert read(book) == read(book, columns=("C", "D")) == CARDS
+
+
+def test_a_table_on_the_second_sheet():
+    book = workbook([("Instructions",), ("Cards are on the next sheet",)])
+    fill(book.create_sheet("Cards"), CARDS)
+    fill(book.create_sheet("Old"), [("a", "b")])
+    book["Old"].sheet_state = "hidden"
+    assert read(book) == CARDS
+
+
+def test_tables_on_two_sheets_need_a_choice():
+    book = workbook([("a", "b")])
+    fill(book.create_sheet("Sky"), CARDS)
+    with pytest.raises(DeckError, match="sheets 'Sheet' and 'Sky'"):
+        read(book)
+    with pytest.raises(DeckError, match="no sheet 3"):
+        read(book, sheet=3)
+    assert read(book, sheet="sky") == read(book, sheet=2) == CARDS
+
+
+def test_a_bold_first_row_is_headings():
+    book = workbook([("Thing", "Ding"), *CARDS])
+    book.active["A1"].font = book.active["B1"].font = Font(bold=True)
+    with pytest.warns(UserWarning, match="Row 1, 'Thing, Ding', was taken for headings"):
+        assert read(book) == CARDS
+    assert len(read(book, header=False)) == 4
+
+
+@pytest.mark.parametrize("size", [b"A1:A1", b"A1:XFD1048576"])
+def test_the_size_that_a_sheet_claims_is_ignored(size):
+    book = workbook()
+    book.active["XFD1048576"].font = Font(bold=True)
+    assert read(book, b'ref="A1:XFD1048576"', b'ref="%s"' % size) == CARDS
+
+
+DAY = datetime.datetime(2026, 3, 4, 15, 6, 7)
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (0, "General", "0"),
+        (False, "General", "FALSE"),
+        (0.1 + 0.2, "General", "0.3"),
+        (-1 / 3, "General", "-0.3333333333"),
+        (6.022e23, "General", "6.022E+23"),
+        (0.00001, "General", "0.00001"),
+        (12, "@", "12"),
+        (2.675, "0.00", "2.68"),
+        (2.5, "0", "3"),
+        (-0.001, "0.0", "0.0"),
+        (0.5, "#.##", ".5"),
+        (0.125, "0.0%", "12.5%"),
+        (1234567.891, "#,##0.00", "1,234,567.89"),
+        (1234567, '0.0,,"M"', "1.2M"),
+        (-5, '"$"#,##0.00', "-$5.00"),
+        (-5, "#,##0_);[Red](#,##0)", "(5)"),
+        (5, r"#,##0.00\ [$€-407]", "5.00 €"),
+        (5, r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)', "$5.00"),
+        (0, '0;-0;"none"', "none"),
+        (9.8, '0.0" m/s"', "9.8 m/s"),
+        (3, 'General" kg"', "3 kg"),
+        (5551234, r"[<=9999999]###\-####;\(###\)\ ###\-####", "555-1234"),
+        (12345, "0.00E+00", "1.23E+04"),
+        (0.00099999, "0.0E+0", "1.0E-3"),
+        (0.75, "# ?/?", "3/4"),
+        (-1.5, r"#\ ??/??", "-1 1/2"),
+        (1.5, "?/?", "3/2"),
+        (0.5, "# ?/8", "4/8"),
+        (0.3, "# ?/10", "3/10"),
+        (DAY, "dd.mm.yyyy", "04.03.2026"),
+        (DAY, "mm-dd-yy", "2026-03-04"),
+        (DAY, r"[$-F800]dddd\,\ mmmm\ d\,\ yyyy", "Wednesday, March 4, 2026"),
+        (DAY, "m/d/yy;@", "3/4/26"),
+        (DAY, "h:mm AM/PM", "3:06 PM"),
+        (DAY, "mm:ss", "06:07"),
+        (datetime.date(1900, 1, 5), "yyyy-mm-dd", "1900-01-05"),
+        (datetime.timedelta(hours=30, minutes=5), "[h]:mm", "30:05"),
+        (datetime.time(0, 1, 2, 500_000), "mm:ss.0", "01:02.5"),
+    ],
+)
+def test_cells_read_as_the_sheet_shows_them(value, code, shown):
+    book = workbook([("front", value)])
+    book.active["B1"].number_format = code
+    assert read(book) == (("front", shown),)
+
+
+def test_dates_from_an_old_mac():
+    book = workbook([("day", DAY.date())])
+    book.epoch = MAC_EPOCH
+    assert read(book) == (("day", "2026-03-04"),)
+
+
+def test_raised_text_keeps_its_meaning():
+    power = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "2"))
+    assert read(workbook([(power, "a_x000D_\nb")])) == (("10²", "a\nb"),)
+
+
+def test_a_formula_reads_as_its_stored_value():
+    assert read(workbook([("6×7", "=6*7")]), b"<v />", b"<v>42</v>") == (("6×7", "42"),)
+
+
+def test_a_zero_that_stands_in_for_a_result_comes_with_a_warning():
+    with pytest.warns(UserWarning, match="B1 and B2 is a formula stored as 0"):
+        read(workbook([("6×7", "=6*7"), ("2×2", "=2*2")]), b"<v />", b"<v>0</v>")
+
+
+def test_a_fraction_that_became_a_date_and_a_hidden_row_come_with_warnings():
+    book = workbook([("three quarters", DAY), ("a", "b")])
+    book.active["B1"].number_format = "d-mmm"
+    book.active.row_dimensions[2].hidden = True
+    with pytest.warns(UserWarning, match="B1 is a date|A2 and B2 is in a hidden row") as caught:
+        assert read(book) == (("three quarters", "4-Mar"), ("a", "b"))
+    assert len(caught) == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "cause"),
+    [
+        (None, "General", "B2 is empty"),
+        ("#N/A", "General", "B2 shows an error"),
+        (45000, "[$-411]ggge", "B2 has a number format"),
+        (1e12, "yyyy", "B2 has a number format"),
+        ("x" * 2001, "General", "row 2 has 2,001 characters"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_cell_that_cannot_be_trusted_is_named(value, code, cause):
+    book = workbook([("a", "b"), ("c", value), ("e", "f")])
+    book.active["B2"].number_format = code
+    with pytest.raises(DeckError, match=f"Sheet 'Sheet': .*{cause}"):
+        read(book)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"</sheetData>", b"", "damaged"),
+        (b"<worksheet ", b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet ', "damaged"),
+        (
+            b"<sheetData>",
+            b"<sheetData>" + b"<row><c><v>1</v></c><c><v>2</v></c></row>" * 11_000,
+            "10,000",
+        ),
+    ],
+    ids=["cut short", "entities", "too many rows"],
+)
+def test_a_bad_workbook_is_refused(old, new, cause):
+    with pytest.raises(DeckError, match=cause):
+        read(workbook(), old, new)
+
+
+def test_a_zip_bomb_is_refused_without_being_unpacked():
+    data = bytearray(saved(workbook()))
+    size = data.index(b"PK\x01\x02") + 24
+    data[size : size + 4] = (100_000_001).to_bytes(4, "little")
+    with pytest.raises(DeckError, match="100 MB"):
+        Deck.from_files({"bomb.xlsx": bytes(data)})
+
+
+def test_an_empty_workbook_has_no_cards():
+    with pytest.raises(DeckError, match="no cards"):
+        read(workbook([]))
