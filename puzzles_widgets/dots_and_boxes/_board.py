@@ -160,3 +160,9 @@ class Board(State):
         from ._game import DotsAndBoxesGame
 
         return DotsAndBoxesGame(self.rows, self.cols).svg(self)
+
+
+def check_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise TypeError(f"board must be a Board, such as match.state, not {type(board).__name__}.")
+    return board

@@ -13,6 +13,8 @@ from ._grid import OUTSIDE, Grid
 
 LONG = 3
 """From this length on, whoever is handed a chain can always hand its last two boxes back."""
+LOOP = -2
+"""Stands for both ends of a loop, as `OUTSIDE` does for an end at the border."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,13 @@ class Link(NamedTuple):
     def opening(self) -> int:
         """The line to open it by. In the middle of two boxes, it leaves no way to decline them."""
         return self.lines[len(self.lines) // 2]
+
+    @property
+    def kind(self) -> tuple[int, int, int]:
+        """Its ends, the lower first, and its length. Links of one kind are interchangeable."""
+        if self.is_loop:
+            return LOOP, LOOP, len(self.boxes)
+        return min(self.start, self.end), max(self.start, self.end), len(self.boxes)
 
 
 class Offer(NamedTuple):
@@ -74,6 +83,11 @@ class Layout:
             self.missing[box] -= 1
             completed += not self.missing[box]
         return completed
+
+    def erase(self, line: int) -> None:
+        self.is_open[line] = 1
+        for box in self.grid.boxes[line]:
+            self.missing[box] += 1
 
     def open_lines(self) -> list[int]:
         return list(compress(range(len(self.is_open)), self.is_open))

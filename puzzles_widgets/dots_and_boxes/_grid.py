@@ -46,7 +46,7 @@ class Grid:
                 beside[side].append(box)
         self.boxes = tuple(map(tuple, beside))
         """For each line, the one or two boxes that it borders."""
-        self.ends = tuple((*boxes, OUTSIDE)[:2] for boxes in self.boxes)
+        self.ends = tuple((boxes[0], (*boxes, OUTSIDE)[1]) for boxes in self.boxes)
         """The same, but always two: a line of the border has `OUTSIDE` on its far side."""
 
 

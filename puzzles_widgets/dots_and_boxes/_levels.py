@@ -7,6 +7,7 @@ from ._board import Board
 from ._chains import Layout, Link
 from ._grid import Line
 from ._playout import play_out
+from ._search import Deadline, Expert
 
 
 def easy(board: Board, context: Context) -> Line:
@@ -39,7 +40,11 @@ def hard(board: Board, context: Context) -> Line:
 
 def expert(board: Board, context: Context) -> Line:
     """Searches for as long as it is allowed."""
-    return hard(board, context)
+    # Out of the memory while in use, so that an abandoned search never shares it with the next.
+    player = context.memory.pop(Expert, None) or Expert()
+    decision = player.decide(board, Deadline(context.seconds, context.should_stop), context.rng)
+    context.memory[Expert] = player
+    return decision.line
 
 
 def _smallest_chain(layout: Layout, rng: Random) -> Link:

@@ -1,4 +1,4 @@
-"""Algebraic notation: a line joins two dots, lettered from the left and numbered from the bottom."""
+"""Algebraic notation: a line joins two dots, lettered from the left and numbered upwards."""
 
 import re
 from string import ascii_lowercase
