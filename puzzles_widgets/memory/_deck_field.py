@@ -39,16 +39,15 @@ class DeckField(ipywidgets.VBox):
     def __init__(
         self, decks: Sequence[Deck], chosen: Deck | None, pairs: ipywidgets.BoundedIntText
     ) -> None:
-        self._pairs = pairs
+        self._pairs, self._pairs_wanted = pairs, pairs.value
+        pairs.observe(lambda change: setattr(self, "_pairs_wanted", change.new), "value")
         self._files: dict[str, bytes] = {}
         self._outcome: Deck | Exception | None = chosen
         sources = _sources(decks) | {_UPLOAD: self._uploaded, _PASTE: self._pasted}
         current = next((s for s in sources.values() if s is chosen), None)
         self._source = Choice("Deck", sources, current)
         self._upload = UploadButton("Choose Files", self._receive, self._refuse, many=True)
-        self._text = ipywidgets.Textarea(
-            description="Pairs list", placeholder="dog, Hund\ncat, Katze"
-        )
+        self._text = ipywidgets.Textarea(description="List", placeholder="dog, Hund\ncat, Katze")
         self._labels = ipywidgets.Checkbox(description="Match each photo with its name")
         self._separator = Choice("Separator", _SEPARATORS, None)
         self._encoding = Choice("Alphabet", _ENCODINGS, None)
@@ -97,11 +96,16 @@ class DeckField(ipywidgets.VBox):
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # the preview shows them
                 self._outcome = source() if callable(source) else source
-            if self._outcome is not None and not self._is_pasting:
-                self._pairs.value = min(self._pairs.value, self._outcome.most_pairs)
+            self._fit_pairs(self._outcome)
         except Exception as error:
             self._outcome = error
         self._show()
+
+    def _fit_pairs(self, deck: Deck | None) -> None:
+        """The number goes back up as a list grows, or when a bigger deck is chosen."""
+        wanted = self._pairs_wanted
+        self._pairs.value = wanted if deck is None else min(wanted, deck.most_pairs)
+        self._pairs_wanted = wanted
 
     @property
     def _is_pasting(self) -> bool:

@@ -14,7 +14,7 @@ from ._view import MemoryView
 _GAP = 0.1
 _MARGIN = 0.18
 _RADIUS = 0.1
-_WIDE = 1.4
+_WIDE = 1.2
 _MOST_COLUMNS = 8
 _SEAT_COLOURS = ("first", "second")
 
@@ -43,7 +43,7 @@ def draw_table(
             label += ", matched"
         targets.append(Target(position, place, label, _ring(place, "muted"), enabled=False))
         turned.append(place)
-    sizes = (44, 124) if wide else (33, 108)
+    sizes = (48, 128) if wide else (33, 108)
     return Scene(width, height, shapes, targets, turned=turned, unit_pixels=sizes)
 
 
@@ -114,7 +114,7 @@ def _front(place: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
         return card, Image(face.data, face.media_type, *_inset(place, 0.06), label=face.name)
     if formula := typeset(face):
         return card, Image(formula.data, formula.media_type, *_inset(place, 0.08), label=face)
-    return card, Text(face, *_inset(place, 0.07), colour="card-ink", size=0.24)
+    return card, Text(face, *_inset(place, 0.07), colour="card-ink", size=0.21)
 
 
 def _badge(place: Rect, mark: str, colour: str) -> tuple[Shape, ...]:

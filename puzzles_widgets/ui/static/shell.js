@@ -25,7 +25,11 @@ class Shell {
     on("click", (event) => this.#click(event, el));
     // A spinner would clamp what is typed, or strip its decimal point, before it could be checked.
     for (const type of ["input", "change", "keypress", "keyup"]) {
-      on(type, (event) => event.target.matches(".pw-form [type=number]") && event.stopPropagation());
+      on(type, (event) => {
+        const { target } = event;
+        if (!target.matches(".pw-form [type=number]")) return;
+        if (type !== "change" || !target.value || !target.checkValidity()) event.stopPropagation();
+      });
     }
     for (const type of ["focusin", "pointerdown"]) {
       const leave = ({ target }) => this.root.contains(target) || (this.#focused = null);

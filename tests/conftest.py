@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def drive():
+    """Puts a widget on the manual clock, and closes it after the test."""
+    from puzzles_widgets.testing import WidgetDriver
+
+    drivers = []
+
+    def start(widget):
+        drivers.append(WidgetDriver(widget))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.widget.close()

@@ -1,0 +1,22 @@
+from puzzles_widgets import DotsAndBoxesGame, Match
+from puzzles_widgets.drawing import Circle
+
+
+def area(points):
+    pairs = zip(points, points[1:] + points[:1], strict=True)
+    return abs(sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in pairs)) / 2
+
+
+def test_the_lines_share_all_of_the_board_but_its_corners():
+    match = Match(DotsAndBoxesGame(2, 3))
+    scene = match.game.draw(match.state, match.players)
+    covered = sum(area(target.area.points) for target in scene.targets)
+    assert round(covered + 4 * 0.45**2, 6) == round(scene.width * scene.height, 6)
+
+
+def test_the_person_is_o_whoever_starts():
+    game = DotsAndBoxesGame(1, 1)
+    for names, person_takes_the_box in (("easy", "You"), True), (("You", "easy"), False):
+        match = Match(game, names=names, moves=Match(game).state.moves())
+        shapes = game.draw(match.state, match.players).shapes
+        assert any(isinstance(s, Circle) and s.stroke for s in shapes) == person_takes_the_box

@@ -1,0 +1,244 @@
+import gc
+import subprocess
+import sys
+import weakref
+
+import pytest
+from ipywidgets.widgets.widget import _instances as models
+
+import puzzles_widgets as pw
+from puzzles_widgets.dots_and_boxes import Line
+from puzzles_widgets.testing import WidgetDriver
+from puzzles_widgets.ui._parts import walk
+
+TOP = Line("h", 0, 0)
+MENUS = ["New Game", "Save", "Open", "Exit", "How to Play", "About"]
+
+
+def first_move(view):
+    return view.moves()[0]
+
+
+def finish(driver):
+    driver.settle()
+    while not driver.match.is_over:
+        driver.click(driver.match.state.moves()[0])
+        driver.settle()
+
+
+def dialog_text(driver):
+    return " ".join(str(getattr(w, "value", "")) for w in walk(driver.widget._body.dialog))
+
+
+@pytest.mark.parametrize("make", [pw.Memory, pw.DotsAndBoxes])
+def test_menus_and_help(drive, make):
+    driver = drive(make())
+    assert driver.buttons[:6] == MENUS
+    driver.press("About")
+    for fact in ("puzzles_widgets", pw.__version__, "BSD 3-Clause", "Michael Leonhard"):
+        assert fact in dialog_text(driver)
+    driver.press("How to Play")
+    assert "wins" in dialog_text(driver)
+    driver.press("Close")
+    assert "Close" not in driver.buttons
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: pw.Memory(pairs=33), "pairs must be a whole number from 1 to 32"),
+        (lambda: pw.Memory(flip_back=-1), "flip_back must be"),
+        (lambda: pw.Memory(flip_back="tap"), 'or "click"'),
+        (lambda: pw.Memory(seed="x"), "seed must be"),
+        (lambda: pw.Memory(pairs=3, deck={"a": "b"}), "1"),
+        (lambda: pw.DotsAndBoxes(rows=0), "rows must be a whole number from 1 to 50"),
+        (lambda: pw.DotsAndBoxes(cols=2.5), "cols must be a whole number from 1 to 50"),
+        (lambda: pw.DotsAndBoxes(opponent="silly"), "'easy', 'medium', 'hard', 'expert'"),
+        (lambda: pw.DotsAndBoxes(think_time=0), "think_time must be"),
+        (lambda: pw.DotsAndBoxes(position="a1-b1"), "position must be a Board"),
+        (lambda: pw.DotsAndBoxes(opponent_starts="no"), "True or False"),
+        (lambda: pw.DotsAndBoxes(match=pw.Match(pw.MemoryGame())), "a game of Memory"),
+        (lambda: pw.GameWidget(pw.MemoryGame), r"MemoryGame\(\)"),
+        (lambda: pw.GameWidget(pw.MemoryGame(), [pw.HUMAN] * 2), "list of 1"),
+        (lambda: pw.Replay("game.json"), "takes a Match"),
+    ],
+)
+def test_a_bad_argument_raises_at_once_and_leaves_no_model(make, message):
+    before = len(models)
+    with pytest.raises((TypeError, ValueError), match=message):
+        make()
+    assert len(models) == before
+
+
+def test_a_bad_new_game_leaves_the_old_one(drive):
+    driver = drive(pw.DotsAndBoxes(2, 2, pw.HUMAN))
+    driver.click(TOP)
+    with pytest.raises(ValueError, match="rows"):
+        driver.widget.new_game(rows=51)
+    with pytest.raises(TypeError, match="no setting 'row'"):
+        driver.widget.new_game(row=3)
+    assert driver.match.moves == (TOP,)
+    assert driver.widget.settings["rows"] == 2
+
+
+def test_the_dialog_starts_a_game_or_leaves_it_alone(drive):
+    driver = drive(pw.DotsAndBoxes(2, 2, pw.HUMAN))
+    driver.click(TOP)
+    driver.press("New Game")
+    driver.fill("Rows", 3)
+    driver.press("Cancel")
+    assert driver.match.moves == (TOP,)
+    driver.press("New Game")
+    driver.fill("Columns", 4)
+    driver.fill("Opponent", "Computer: hard")
+    driver.fill("Who starts", "Opponent")
+    driver.press("New Game")
+    assert driver.match.game == pw.DotsAndBoxesGame(2, 4)
+    assert driver.match.names == ("hard", "You")
+    assert "Cancel" not in driver.buttons
+
+
+def test_play_again_keeps_the_settings(drive):
+    driver = drive(pw.DotsAndBoxes(1, 2, "easy", opponent_starts=True))
+    assert "Play Again" not in driver.buttons
+    finish(driver)
+    last = driver.match
+    driver.press("Play Again")
+    assert (driver.match.game, driver.match.names) == (last.game, last.names)
+    assert driver.match.scores == (0, 0)
+
+
+def test_one_seed_gives_one_series_of_games(drive):
+    def deals():
+        driver = drive(pw.Memory(seed=7))
+        first = driver.match.state.faces
+        driver.widget.new_game()
+        return first, driver.match.state.faces
+
+    first, second = deals()
+    assert deals() == (first, second)
+    assert first != second
+    assert first == pw.Match(pw.MemoryGame(), seed=7).state.faces
+
+
+def test_observers_hear_every_move_in_order(drive):
+    driver, lengths = drive(pw.DotsAndBoxes(2, 2)), []
+    driver.widget.observe(lambda change: lengths.append(len(change.new.moves)), "match")
+    finish(driver)
+    assert lengths == list(range(1, 13))
+
+
+def test_an_observers_error_shows_and_new_game_recovers(drive):
+    def fussy(change):
+        if len(change.new.moves) == 2:
+            raise KeyError("<b>oops</b>")
+
+    driver = drive(pw.DotsAndBoxes(2, 2))
+    driver.widget.observe(fussy, "match")
+    driver.click(TOP)
+    with pytest.raises(KeyError):
+        driver.settle()
+    assert "in fussy" in driver.notice
+    assert "&lt;b&gt;oops" in driver.widget._notice.value
+    driver.widget.new_game()
+    assert driver.notice == ""
+    assert driver.click(TOP)
+
+
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        (lambda view: None, "`return`"),
+        (lambda view: TOP, "legal moves"),
+        (lambda v: 1 / 0, "1 / 0"),
+    ],
+)
+def test_a_bots_mistake_is_explained(drive, bot, words):
+    driver = drive(pw.DotsAndBoxes(2, 2, bot))
+    driver.click(TOP)
+    driver.advance(1)
+    assert words in driver.notice
+    assert "_live.py" not in driver.notice
+    assert driver.status == "Stopped by an error"
+
+
+def test_two_bots_can_be_paused_and_stepped(drive):
+    driver = drive(pw.GameWidget(pw.DotsAndBoxesGame(2, 2), [first_move, "hard"]))
+    driver.press("Pause")
+    driver.press("Step")
+    driver.advance(60)
+    assert len(driver.match.moves) == 1
+    driver.fill("Speed", "4×")
+    assert driver.widget.speed == 4
+    driver.press("Resume")
+    driver.settle()
+    assert driver.match.is_over
+    assert driver.buttons == [*MENUS, "Play Again"]
+
+
+def test_save_and_open_carry_a_game_between_widgets(drive):
+    source, files = drive(pw.DotsAndBoxes(2, 3, "hard", opponent_starts=True)), {}
+    source.widget._shell.download = lambda name, text: files.update({name: text.encode()})
+    source.settle()
+    source.press("Save")
+    target = drive(pw.DotsAndBoxes())
+    target.upload("Open", files)
+    assert target.match == source.match
+    target.widget.new_game()
+    assert (target.match.game, target.match.names) == (source.match.game, ("hard", "You"))
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(b"{", "damaged"), (pw.Match(pw.MemoryGame()).to_json().encode(), "a game of Memory")],
+    ids=["damaged", "another game"],
+)
+def test_a_wrong_file_gets_a_notice_and_the_game_goes_on(drive, content, words):
+    driver = drive(pw.DotsAndBoxes(2, 2, pw.HUMAN))
+    driver.click(TOP)
+    driver.upload("Open", {"game.json": content})
+    assert words in driver.notice
+    assert driver.match.moves == (TOP,)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [(("You", "lost_bot"), ("You", "medium")), (("left", "right"), ("left", "right"))],
+)
+def test_a_match_resumes_without_its_bots(drive, names, expected):
+    driver = drive(pw.GameWidget(pw.Match(pw.DotsAndBoxesGame(2, 2), names=names)))
+    assert driver.match.names == expected
+    finish(driver)
+    assert driver.match.is_over
+
+
+@pytest.mark.parametrize("make", [pw.Memory, pw.DotsAndBoxes])
+def test_exit_frees_everything(make):
+    before = set(models)
+    driver = WidgetDriver(make())
+    driver.press("New Game")
+    for move in driver.match.state.moves()[:2]:
+        driver.click(move)
+    driver.press("Exit")
+    assert driver.widget.closed
+    assert set(models) == before
+    assert driver._clock.pending == 0
+    widget = weakref.ref(driver.widget)
+    del driver
+    gc.collect()
+    assert widget() is None
+
+
+def test_a_widget_carries_an_svg(drive):
+    bundle = drive(pw.DotsAndBoxes()).widget._repr_mimebundle_()
+    assert bundle["image/svg+xml"].startswith("<svg")
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+
+
+def test_headless_play_imports_no_widget_library():
+    program = """if True:
+        import sys, puzzles_widgets as pw
+        pw.run_match(pw.MemoryGame(), ["expert"])._repr_svg_()
+        pw.run_match(pw.DotsAndBoxesGame(2, 2), ["easy", "hard"])._repr_svg_()
+        print(sorted({"ipywidgets", "ipycanvas", "anywidget", "numpy"} & set(sys.modules)))"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

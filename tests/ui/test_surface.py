@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.dots_and_boxes import Line
+from puzzles_widgets.memory import Picture
+from puzzles_widgets.ui._parts import walk
+
+
+class Page:
+    """Hears all that a widget sends, and can answer as its layer would."""
+
+    def __init__(self, driver):
+        self.driver, self.surface = driver, driver.widget._surface
+        self.messages = []
+        for widget in (*walk(driver.widget), self.surface._painter.canvas._canvas_manager):
+            widget._send = self.hear
+
+    def hear(self, message, buffers=None):
+        text = b"".join(map(bytes, buffers or ())).decode()
+        self.messages.append(json.dumps(message) + text)
+
+    def say(self, **message):
+        self.surface._layer._handle_custom_msg(message, [])
+
+    @property
+    def heard(self):
+        return "".join(self.messages)
+
+
+def test_a_face_down_card_never_reaches_the_page(drive):
+    deck = {f"front{n}": f"back{n}" for n in range(4)}
+    page = Page(drive(pw.Memory(deck=deck, seed=1)))
+    faces = page.driver.match.state.faces
+    page.say(kind="hello")
+    page.driver.click(0)
+    page.say(kind="hello")
+    states = [widget.get_state() for widget in walk(page.driver.widget)]
+    everything = page.heard + str(states) + str(page.driver.widget._repr_mimebundle_())
+    assert [face for face in faces if face in everything] == [faces[0]]
+
+
+def test_a_bots_card_is_secret_until_it_turns(drive):
+    page = Page(drive(pw.Memory(deck=["aaa", "bbb"], opponent="easy", opponent_starts=True)))
+    page.driver.advance(0.1)
+    (move,) = page.driver.match.moves
+    face = page.driver.match.state.faces[move]
+    assert face not in page.heard
+    page.driver.advance(0.7)
+    assert face in page.heard
+
+
+def test_a_picture_travels_once_when_it_is_first_turned(drive):
+    photo = Picture("photo", b"pixels", "image/png")
+    game = pw.MemoryGame(2, faces=[(photo, "a"), ("b", "c")])
+    page = Page(drive(pw.GameWidget(game, seed=1)))
+    faces = page.driver.match.state.faces
+    page.say(kind="hello")
+    assert "data:image/png" not in page.heard
+    for _ in range(2):
+        page.driver.click(faces.index(photo))
+        page.driver.click(faces.index("b"))
+        page.driver.settle()
+    assert page.heard.count("data:image/png") == 1
+
+
+def test_a_move_on_the_biggest_board_sends_little(drive):
+    page = Page(drive(pw.DotsAndBoxes(50, 50, pw.HUMAN, quick_start=True, seed=1)))
+    page.driver.click(page.driver.match.state.moves()[0])
+    page.messages.clear()
+    page.driver.click(page.driver.match.state.moves()[-1])
+    assert len(page.messages) == 2
+    assert len(page.heard) < 2000
+
+
+@pytest.mark.parametrize("move", [-1, 10**9, "0", None, True, 1.0, [0], {"a": 1}])
+def test_the_kernel_ignores_a_move_that_it_never_offered(drive, move):
+    page = Page(drive(pw.DotsAndBoxes(2, 2, pw.HUMAN)))
+    page.say(kind="click", game=page.surface.frame.game_id, move=move)
+    assert page.driver.match.moves == ()
+    assert page.driver.notice == ""
+
+
+def test_a_click_from_the_page_counts_once_and_for_its_own_game(drive):
+    page = Page(drive(pw.DotsAndBoxes(2, 2, pw.HUMAN)))
+    click = {"kind": "click", "game": page.surface.frame.game_id, "move": 0}
+    page.say(**click)
+    page.say(**click)
+    assert page.driver.match.moves == (Line("h", 0, 0),)
+    page.driver.widget.new_game()
+    page.say(**click)
+    assert page.driver.match.moves == ()
+
+
+@pytest.mark.parametrize(("scale", "pixels"), [(100, 290), (1e12, 4096), (-1, 232)])
+def test_the_canvas_suits_the_page_within_reason(drive, scale, pixels):
+    page = Page(drive(pw.DotsAndBoxes(2, 2)))
+    page.say(kind="look", scale=scale, dark=False)
+    assert page.surface._painter.canvas.width == pixels
