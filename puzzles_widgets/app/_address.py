@@ -1,0 +1,62 @@
+"""Where the server listens, whether that needs a token, and the link to it."""
+
+import errno
+import ipaddress
+import re
+import secrets
+import socket
+from contextlib import suppress
+
+from ._errors import CommandError
+
+_EVERY_INTERFACE = ("", "0.0.0.0", "::")
+_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
+_TOKEN_LENGTH = 14  # 69 bits
+_RESERVED_FOR_DOCUMENTATION = ("192.0.2.1", 9)
+
+
+def is_private(host: str) -> bool:
+    """Whether only this machine can reach the host."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def choose_token(host: str, token: str | None) -> str:
+    """The token that visitors need, or "" for none."""
+    if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
+        raise CommandError("--token may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+    if token or is_private(host):
+        return token or ""
+    if token is not None:
+        raise CommandError(f"Serving on {host} needs a token. Leave out --token to have one made.")
+    return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    from tornado.netutil import bind_sockets
+
+    try:
+        return bind_sockets(port, host)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is in use. Choose another with --port.") from None
+        reason = getattr(error, "strerror", None) or "not a host's name"
+        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}.") from None
+
+
+def name_on_network(host: str) -> str:
+    """What others call this machine, when it listens on `host`."""
+    if host not in _EVERY_INTERFACE:
+        return host
+    if host != "::":
+        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+            probe.connect(_RESERVED_FOR_DOCUMENTATION)  # picks a route, and sends nothing
+            return str(probe.getsockname()[0])
+    return socket.gethostname()
+
+
+def link_to(name: str, port: int, token: str) -> str:
+    name = f"[{name}]" if ":" in name else name
+    return f"http://{name}:{port}/" + (token and f"?token={token}")

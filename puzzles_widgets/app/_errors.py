@@ -1,0 +1,2 @@
+class CommandError(Exception):
+    """Why a command cannot go on, in one line for the terminal."""

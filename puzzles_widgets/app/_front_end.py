@@ -1,0 +1,72 @@
+"""The files that a browser may load: ours, Voila's front end, and the widgets' extensions."""
+
+import gzip
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jupyterlab_server.config import get_federated_extensions
+from voila.utils import get_page_config
+
+from ._errors import CommandError
+
+STATIC = Path(__file__).parent / "static"
+CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+EXTENSIONS = (
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+    "anywidget",
+    "ipycanvas",
+)
+
+
+class FrontEnd:
+    """A fixed list of files, so that nothing in a request is ever used as a path."""
+
+    def __init__(self, voila: Any) -> None:
+        installed = get_federated_extensions(voila.labextensions_path)
+        if missing := [name for name in EXTENSIONS if name not in installed]:
+            raise CommandError(f"This Python lacks the Jupyter extension {missing[0]}.")
+        folders = [("page", STATIC), *(("voila", path) for path in reversed(voila.static_paths))]
+        folders += [(f"extensions/{name}", installed[name]["ext_path"]) for name in EXTENSIONS]
+        self._files = dict(file for name, path in folders for file in _files_in(name, Path(path)))
+        # Its address changes whenever a file does, so browsers may keep each for good.
+        stamps = [(name, path.stat().st_mtime) for name, path in sorted(self._files.items())]
+        self.url = f"static/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}"
+        usual = get_page_config("/", {}, voila.log, voila.voila_configuration)
+        wanted = (e for e in usual["federated_extensions"] if e["name"] in EXTENSIONS)
+        self.config = {
+            "federated_extensions": [
+                {key: e[key] for key in ("name", "load", "extension") if key in e} for e in wanted
+            ],
+            "disabledExtensions": [
+                "@jupyterlab/mathjax-extension:plugin",
+                "@voila-dashboards/voila:theme",
+                "@voila-dashboards/voila:theme-manager",
+            ],
+            "fullMathjaxUrl": None,
+            "mathjaxConfig": None,
+        }
+
+    def read(self, name: str, *, is_zipped: bool) -> bytes | None:
+        if path := self._files.get(name):
+            return _zipped(path) if is_zipped else path.read_bytes()
+        return None
+
+
+def _files_in(name: str, folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in folder.rglob("*"):
+        if path.suffix in CONTENT_TYPES and path.is_file():
+            yield f"{name}/{path.relative_to(folder).as_posix()}", path
+
+
+@cache
+def _zipped(path: Path) -> bytes:
+    """A class fetches each file at the same moment, over one wireless network."""
+    return gzip.compress(path.read_bytes(), 6)
