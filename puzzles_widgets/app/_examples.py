@@ -9,7 +9,7 @@ _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "noteboo
 
 
 def copy_examples(folder: Path) -> dict[Path, bool]:
-    """Each notebook's place in `folder`, and whether it was copied there and not already present."""
+    """Each notebook's place in `folder`, and whether it was copied or was there already."""
     source = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
     if not (notebooks := sorted(source.glob("*.ipynb"))):
         raise CommandError("This installation has no notebooks. Install the package again.")

@@ -1,6 +1,7 @@
 """The program behind a visitor's page: an IPython kernel that opens games and runs no code."""
 
 import json
+import logging
 import os
 import pickle
 from contextlib import suppress
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import comm
+import comm.base_comm
 import ipywidgets
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
@@ -35,10 +36,10 @@ class Stage:
 
     def show(self, order: Order) -> None:
         """Open the game, unless it is open already. A saved one goes on where it stopped."""
-        if self.widget and not self.widget.closed:
+        self.save()
+        if self.widget:
             if order == self._order:
                 return
-            self.save()
             self.widget.close()
         self._order, self.widget = order, self._open(order)
         self._box.children = [self.widget]
@@ -58,7 +59,6 @@ class Stage:
             self._saved = match
 
     def _open(self, order: Order) -> GameWidget:
-        self.save()
         options = {**order.options, "match": self._saved_match(order)}
         if options.get("opponent") == PERSON:
             options["opponent"] = HUMAN
@@ -90,6 +90,8 @@ class GameKernel(IPythonKernel):
         ipywidgets.register_comm_target()
         # Or a page could have any kind of widget made here.
         comm.get_comm_manager().targets.pop("jupyter.widget")
+        # Each page that loads closes a comm twice, which is no news.
+        comm.base_comm.logger.setLevel(logging.ERROR)
         self._stage = Stage(Path.cwd())
         PeriodicCallback(self._stage.save, _SAVE_EVERY_MS).start()
 

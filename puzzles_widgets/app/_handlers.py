@@ -17,7 +17,7 @@ from ._visits import Full, Visit, Visits
 class Guarded(JupyterHandler):
     """jupyter-server checks the host and finds the user. Here no route goes without one."""
 
-    async def prepare(self, **options: Any) -> None:  # type: ignore[override]
+    async def prepare(self, **options: Any) -> None:
         await super().prepare(**options)
         if self.current_user is None or not self.check_origin():
             raise HTTPError(403)
@@ -67,7 +67,7 @@ class PageHandler(Guarded):
             self.set_status(400)
             self.finish(self.pages.games(None, token=token or "", problem=str(error)))
 
-    head = get  # type: ignore[assignment]
+    head = get
 
 
 class VisitHandler(Guarded):
@@ -107,7 +107,7 @@ class ChannelsHandler(Guarded, VoilaKernelWebsocketHandler):
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise HTTPError(400)
         self._visit, kernel = await self.seated(visit_id)
-        await super().get(kernel.id)
+        await super().get(kernel.id)  # type: ignore[misc]
 
     async def open(self, kernel_id: str) -> None:
         # A click is answered by several small messages, which Nagle's algorithm would hold back.
@@ -135,7 +135,7 @@ class FileHandler(Guarded):
 
 
 class NothingHandler(Guarded):
-    async def prepare(self, **options: Any) -> None:  # type: ignore[override]
+    async def prepare(self, **options: Any) -> None:
         await super().prepare(**options)
         raise HTTPError(404)
 

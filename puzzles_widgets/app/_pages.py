@@ -1,14 +1,13 @@
 """The HTML: the choice of games, the frame round a game, and refusals."""
 
 from collections.abc import Mapping
-from random import Random
 from urllib.parse import urlencode
 
 import jinja2
 
 from .. import DotsAndBoxesGame, Match, MemoryGame, run_match
 from ..drawing import LIGHT, Theme, to_svg
-from ..memory import BUILT_IN_DECKS, Deck
+from ..memory import Deck
 from ..ui._assets import palette
 from ._front_end import STATIC, FrontEnd
 from ._games import GAMES
@@ -16,6 +15,7 @@ from ._links import Link
 from ._orders import STAGE_ID
 
 _FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})
+_SUGGESTED_DECKS = ("Times tables", "Capital cities")
 _REFUSALS = {
     403: ("This page needs its whole link", "Ask for the link again. It has a token at its end."),
     404: ("There is nothing here", "Check the link that you were given."),
@@ -36,7 +36,7 @@ class Pages:
             config=front_end.config,
             stage=STAGE_ID,
             pictures={"memory": _memory_picture(), "dots-and-boxes": _dots_and_boxes_picture()},
-            decks=list(decks) or list(BUILT_IN_DECKS[1:4]),
+            decks=list(decks) or _SUGGESTED_DECKS,
         )
 
     def games(self, link: Link | None, *, token: str, problem: str = "") -> str:
@@ -56,16 +56,15 @@ class Pages:
 
 
 def _memory_picture() -> str:
-    match = run_match(MemoryGame(6), [_second_best], seed=4)
-    return _picture(match.rewind(9))
-
-
-def _second_best(view):
-    return Random(view.turns).choice(list(view.moves()))
+    game = run_match(MemoryGame(6), ["expert"], seed=4)
+    positions = map(game.rewind, range(1, len(game.moves), 2))  # each with one card turned up
+    return _picture(next(match for match in positions if match.scores[0] == 2))
 
 
 def _dots_and_boxes_picture() -> str:
-    return _picture(run_match(DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3).rewind(23))
+    game = run_match(DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3)
+    positions = map(game.rewind, range(len(game.moves)))
+    return _picture(next(match for match in positions if sum(match.scores) >= 5))
 
 
 def _picture(match: Match) -> str:

@@ -59,7 +59,7 @@ def run(
         settings.update(
             decks=decks, front_end=front_end, pages=Pages(front_end, decks), visits=visits
         )
-        application = tornado.web.Application(ROUTES, **settings)  # type: ignore[arg-type]
+        application = tornado.web.Application(ROUTES, **settings)
         server = tornado.httpserver.HTTPServer(application, max_body_size=10_000)
         server.add_sockets(sockets)
         try:

@@ -18,6 +18,7 @@ KERNEL_KEPT = 120
 MATCH_KEPT = 2 * 3600
 
 _MOST_REMEMBERED = 10_000
+_USUAL_LOAD_SECONDS = 5
 
 
 class Connection(Protocol):
@@ -89,7 +90,10 @@ class Visits:
             is_crowded = len(self._visits) > _MOST_REMEMBERED
             if visit.kernel is None and (is_crowded or self._time_away(visit) > MATCH_KEPT):
                 self._forget(visit)
-        await self._pool.top_up(self._places - len(self._seated()))
+        seated = self._seated()
+        # Starting a spare would slow down a page that is loading.
+        if not any(v.is_loading and self._time_away(v) < _USUAL_LOAD_SECONDS for v in seated):
+            await self._pool.top_up(self._places - len(seated))
 
     async def close(self) -> None:
         for visit in self._seated():
