@@ -34,10 +34,10 @@ def read_anki(text: str, options: Options) -> Reading:
     separator = options.separator or _separator(settings, text)
     if len(separator) != 1:
         raise DeckError(f"An Anki export's separator is one character, not {quoted(separator)}.")
-    rows = [row for row in split_quoted(text, separator) if not _is_comment(row)]
-    rows = rows[1:] if options.header else rows
-    if len(rows) >= MOST_ROWS - 1:
+    rows = split_quoted(text, separator)
+    if len(rows) == MOST_ROWS:
         check_count(len(rows))
+    rows = [row for row in rows if not _is_comment(row)][1 if options.header else 0 :]
     if not rows:
         raise DeckError("The export holds no notes.")
     if all(row.width == 1 for row in rows) and not _CLOZE_START.search(text):
@@ -51,11 +51,11 @@ def read_anki(text: str, options: Options) -> Reading:
         front, back = (_shown(row.cells.get(column, ""), is_html, where) for column in columns)
         if _CLOZE_START.search(front):
             cards |= _cloze_cards(clean_text(front, where), where)
-            check_count(len(cards))
         elif front and back:
             cards[where] = clean_text(front, where), clean_text(back, where)
         else:
             incomplete.append(row.number)
+        check_count(len(cards))
     if incomplete:
         raise DeckError(
             f"There is no text on the front or the back in {listed(incomplete, 'line')}; pictures "

@@ -45,8 +45,8 @@ class Deck:
         """A deck from a deck, a path, or anything that `Deck` takes."""
         if isinstance(source, Deck):
             return source
-        if isinstance(source, str) and source in BUILT_IN_DECKS and not os.path.isfile(source):
-            return cls.load(source) if os.path.isdir(source) else cls.built_in(source)
+        if isinstance(source, str) and source in BUILT_IN_DECKS and not os.path.exists(source):
+            return cls.built_in(source)
         return cls.load(source) if isinstance(source, str | os.PathLike) else cls(source)
 
     @classmethod

@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 from ._scripts import lowered, raised
 
+_UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<![^<>]*>", re.DOTALL)  # comments, and Word's <![endif]>
+_NOT_A_TAG = re.compile(r"<(?![a-zA-Z/][^<>]*>)")
 _BLOCK = re.compile("blockquote|div|h[1-6]|hr|li|ol|p|pre|table|tr|ul")
 _ENCLOSURES: dict[str, Callable[[str], str]] = {
     "sup": raised,
@@ -18,7 +20,7 @@ _ENCLOSURES: dict[str, Callable[[str], str]] = {
 
 def text_of(html: str) -> str:
     parser = _TextParser()
-    parser.feed(html)
+    parser.feed(_NOT_A_TAG.sub("&lt;", _UNSEEN.sub("", html)))
     parser.close()
     lines = (" ".join(line.split()) for line in parser.finish().split("\n"))
     return "\n".join(filter(None, lines))

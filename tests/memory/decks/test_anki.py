@@ -39,6 +39,7 @@ def test_fields_can_be_chosen_by_name_and_the_deck_keeps_its_own():
         ("a < b &amp;&lt;i&gt; R&D", "a < b &<i> R&D"),
         ("<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>", "山(やま)"),
         ("[$]x^2[/$][sound:x.mp3]", r"\(x^2\)"),
+        ("<![if x]>a<b<![endif]><![y", "a<b<![y"),
         ("<anki-mathjax>x</anki-mathjax>", r"\(x\)"),
     ],
 )

@@ -8,6 +8,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from puzzles_widgets.memory import Deck, DeckError
 
@@ -145,6 +146,25 @@ def test_dates_from_an_old_mac():
 def test_raised_text_keeps_its_meaning():
     power = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "2"))
     assert read(workbook([(power, "a_x000D_\nb")])) == (("10²", "a\nb"),)
+
+
+def test_strings_kept_in_a_shared_table_as_excel_saves_them():
+    part = b'<Override PartName="/xl/strings.xml" ContentType="%s"/>' % SHARED_STRINGS.encode()
+    files = zipfile.ZipFile(io.BytesIO(saved(workbook(), b"</Types>", part + b"</Types>")))
+    cells = '<c t="s"><v>1</v></c><c t="s"><v>0</v></c>'
+    strings = (
+        "<si><t>山</t><rPh><t>ヤマ</t></rPh></si><si><r><t>moun</t></r><r><t>tain</t></r></si>"
+    )
+    parts = {name: files.read(name) for name in files.namelist()} | {
+        "xl/strings.xml": f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>',
+        "xl/worksheets/sheet1.xml": f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetData>'
+        f"<row>{cells}</row></sheetData></worksheet>",
+    }
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    assert Deck.from_files({"words.xlsx": data.getvalue()}).pairs == (("mountain", "山"),)
 
 
 def test_a_formula_reads_as_its_stored_value():
