@@ -15,7 +15,7 @@ from typing import IO, Any
 from ..engine import BotError, Thinker, describe_error
 from ..engine._bots import summary_of
 from ._faults import Kind
-from ._packing import is_installed
+from ._packing import is_installed, receive_classes
 from ._programs import Program
 from ._tickets import ticket_for
 
@@ -61,10 +61,10 @@ class _Host:
         if memory_mb is not None:
             _limit_memory(memory_mb * 2**20)
 
-    def load(self, seat: int, seed: int, view: bytes) -> None:
+    def load(self, seat: int, seed: int, classes: bytes) -> None:
         """Start a game with nothing left over from the last."""
         self._forget_users_modules()
-        pickle.loads(view)  # imports the game's module before the clock runs
+        receive_classes(classes)  # imports the game's module before the clock runs
         _seed_generators(seed + seat)
         self._thinker = Thinker(self._program.load(), seat=seat, seed=seed, name=self._name)
         _seed_generators(seed + seat)  # the bot may only now have imported numpy

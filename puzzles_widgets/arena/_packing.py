@@ -5,8 +5,9 @@ import io
 import linecache
 import marshal
 import os
+import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -16,9 +17,27 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _OURS = os.path.dirname(os.path.dirname(__file__))
 _CACHED_FUNCTION = type(functools.cache(len))
 
+_classes_received: list[type] = []
 
-def pack(value: object) -> bytes:
-    return _Pickler().pack(value)
+
+def pack(value: object, sent: Sequence[type] = ()) -> bytes:
+    """Classes that were `sent` before go by number. Whole, each would cost a millisecond a move."""
+    return _Pickler(sent).pack(value)
+
+
+def pack_with_classes(value: object) -> tuple[bytes, list[type]]:
+    """For `receive_classes`. Also returns the classes that need not be sent again."""
+    scout = _Pickler()
+    scout.pack(value)
+    return pack(scout.classes), scout.classes
+
+
+def receive_classes(data: bytes) -> None:
+    _classes_received[:] = pickle.loads(data)
+
+
+def _received_class(number: int) -> type:
+    return _classes_received[number]
 
 
 def pack_with_sources(value: object) -> tuple[bytes, dict[str, str]]:
@@ -37,7 +56,9 @@ def is_installed(filename: str) -> bool:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self) -> None:
+    def __init__(self, sent: Sequence[type] = ()) -> None:
+        self._sent = sent
+        self.classes: list[type] = []
         self._buffer = io.BytesIO()
         self.filenames: set[str] = set()
         super().__init__(self._buffer)
@@ -50,6 +71,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, CodeType):  # cloudpickle would drop the name that tracebacks need
             self.filenames.add(value.co_filename)
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, type):
+            if value in self._sent:
+                return _received_class, (self._sent.index(value),)
+            self.classes.append(value)
         if isinstance(value, FunctionType | type | _CACHED_FUNCTION):
             by_value = _travels_by_value(value.__module__) or "<locals>" in value.__qualname__
             # Left alone, a function under @cache is pickled as a name that nobody can look up.

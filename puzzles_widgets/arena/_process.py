@@ -15,7 +15,7 @@ from typing import IO, Any, cast, get_args
 from ..engine import View
 from ._faults import Fault, Forfeit, Kind
 from ._host import READY
-from ._packing import STANDARD_LIBRARY, pack
+from ._packing import STANDARD_LIBRARY, pack, pack_with_classes
 from ._programs import Program
 from ._tickets import Ticket, move_for
 
@@ -59,6 +59,7 @@ class BotProcess:
         self._limits = limits
         self._seconds_left = math.inf
         self._overdue = False
+        self._classes_sent: list[type] = []
         self._reaping = threading.Lock()
         self._process = _spawn()
         self._requests = cast(IO[bytes], self._process.stdin)
@@ -87,12 +88,13 @@ class BotProcess:
     def load(self, seat: int, seed: int, view: View) -> None:
         seconds = self._limits.load_time
         late = f"took over {seconds:g} s to load. Does it loop or play outside its functions?"
-        self._ask(("load", seat, seed, pack(view)), seconds, late)
+        classes, self._classes_sent = pack_with_classes(view)
+        self._ask(("load", seat, seed, classes), seconds, late)
 
     def choose(self, view: View, number: int) -> tuple[Any, Ticket]:
         limits = self._limits
         late = f"ran out of time: a move may take {limits.move_time:g} s."
-        request = ("choose", pack(view), number, limits.move_time)
+        request = ("choose", pack(view, self._classes_sent), number, limits.move_time)
         match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, late):
             case {"seconds": float(seconds)} if seconds > limits.longest_move:
                 raise self._forfeit("time", late)

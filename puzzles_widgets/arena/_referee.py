@@ -13,6 +13,7 @@ from ._packing import pack
 from ._process import BotProcess, Limits
 from ._programs import Program
 from ._schedule import Fixture
+from ._stopping import StopSignal
 from ._tickets import Ticket
 
 _TICK = 0.05
@@ -33,8 +34,8 @@ class Outcome(NamedTuple):
 class Contest:
     """What the referees of one tournament share.
 
-    Referees in the caller's process report each game at once, and see `stop`. One that gets a
-    pickled copy can do neither, so it returns what it has after `shift` seconds.
+    Referees in the caller's process report each game at once. One that gets a pickled copy
+    cannot, and may never see `stop`, so it returns what it has after `shift` seconds.
     """
 
     game: Game
@@ -42,12 +43,12 @@ class Contest:
     limits: Limits
     room: int
     """How many processes a referee may keep alive."""
+    stop: StopSignal = field(default_factory=StopSignal)
     shift: float = float("inf")
     finished: dict[int, Outcome] = field(default_factory=dict)
-    stop: threading.Event = field(default_factory=threading.Event)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = (self.game, self.programs, self.limits, self.room, _REMOTE_SECONDS)
+        parts = (self.game, self.programs, self.limits, self.room, self.stop, _REMOTE_SECONDS)
         return _unpack_contest, (pack(parts),)
 
 
@@ -63,7 +64,12 @@ def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
         for fixture in fixtures:
             if contest.stop.is_set():
                 break
-            outcome = referee.play(fixture)
+            try:
+                outcome = referee.play(fixture)
+            except RuntimeError:
+                if contest.stop.is_set():  # a process was killed as it started
+                    break
+                raise
             if contest.stop.is_set():  # its bots may have been killed, through no fault of theirs
                 break
             outcomes.append(outcome)
@@ -140,7 +146,8 @@ class Referee:
     def _keep_time(self) -> None:
         # Counting ticks, not reading a clock, means that no bot pays for a stall of this process.
         while not self._done.wait(_TICK):
+            must_stop = self._contest.stop.is_set()
             for process in self._processes.copy().values():
-                if self._contest.stop.is_set():
+                if must_stop:
                     process.kill()
                 process.count_down(_TICK)

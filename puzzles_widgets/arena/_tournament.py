@@ -1,8 +1,10 @@
 """Running a round robin on an executor."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from tempfile import TemporaryDirectory
 
 from ..engine import MAX_MOVES, Game, Option, check_seconds
 from ..engine._chance import check_seed
@@ -17,6 +19,7 @@ from ._standings import PlayedGame
 
 MAX_GAMES = 1_000_000
 _BATCHES_FOR_AN_EXECUTOR = 64
+_SECONDS_TO_STOP = 3
 _MOST_PROCESSES = 100
 """Spread over the workers. Each process takes memory and two of macOS's 256 open files."""
 
@@ -77,7 +80,10 @@ def tournament(
         batches = cut_up(fixtures, _BATCHES_FOR_AN_EXECUTOR)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         show = stack.enter_context(_progress_bar(planned, visible=progress))
-        executor = executor or stack.enter_context(ThreadPoolExecutor(threads))
+        if executor is None:
+            executor = stack.enter_context(ThreadPoolExecutor(threads))
+        else:
+            contest.stop.path = os.path.join(stack.enter_context(TemporaryDirectory()), "stop")
         _run(executor, contest, batches, show)
     played = tuple(PlayedGame(game, outcome) for outcome in sorted(contest.finished.values()))
     return Tournament(game, names, played, seed, planned, skipped)
@@ -115,6 +121,7 @@ def _run(
             show(len(contest.finished))
     finally:
         contest.stop.set()
+        wait(running, timeout=_SECONDS_TO_STOP)  # Dask drops the games of a cancelled task
         for future in [future for future in running if not future.cancel()]:
             if future.exception() is None:  # waits for the referee to end its processes
                 collect(future)

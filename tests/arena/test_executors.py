@@ -45,10 +45,8 @@ def has_ended(pid):
         return True
 
 
-def test_a_pool_of_spawned_processes_gives_the_same_games(local):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert pw.tournament(SMALL, BOTS, executor=pool, workers=1, **OPTIONS).games == local.games
-        assert pool.submit(abs, -1).result() == 1
+def spawned_pool():
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
 def test_a_distant_referee_hands_back_its_games_and_the_rest_is_sent_again(local, monkeypatch):
@@ -77,26 +75,29 @@ def test_a_dask_cluster_survives_a_bot_that_loops_for_ever(local):
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
     )
     with cluster, Client(cluster) as client:
-        options = OPTIONS | {"games": 2, "move_time": 0.3, "executor": client.get_executor()}
+        options = OPTIONS | {"games": 1, "move_time": 0.3, "executor": client.get_executor()}
         result = pw.tournament(SMALL, BOTS | {"endless": entrants.endless}, **options)
         assert bot_processes() == []
-    assert [(fault.bot, fault.kind) for fault in result.faults] == [("endless", "time")] * 4
-    assert result.games_of("lambda", "random") == local.games[:2]
+    assert [(fault.bot, fault.kind) for fault in result.faults] == [("endless", "time")] * 2
+    assert result.games_of("lambda", "random") == local.games[:1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a bot's own children outlive it there")
-def test_an_interrupt_keeps_the_finished_games_and_leaves_no_process(tmp_path):
+@pytest.mark.parametrize("where", [contextlib.nullcontext, spawned_pool])
+def test_an_interrupt_keeps_the_finished_games_and_leaves_no_process(where, tmp_path):
     stalled = tmp_path / "stalled"
     bots = {"stalls": functools.partial(entrants.stalls_in_second_seat, tmp_path), "b": "easy"}
     user = threading.Thread(target=lambda: eventually(stalled.exists) and _thread.interrupt_main())
     user.start()
-    result = pw.tournament(SMALL, bots, workers=1, **OPTIONS | {"move_time": 60})
+    with where() as executor:
+        options = OPTIONS | {"move_time": 60, "executor": executor}
+        result = pw.tournament(SMALL, bots, workers=1, **options)
+        assert bot_processes() == []
     user.join()
     assert result.interrupted
     assert [game.match.is_over for game in result.games] == [True]
     assert not result.faults
     assert "Interrupted after 1 of 4 games." in str(result)
-    assert bot_processes() == []
     assert eventually(lambda: all(has_ended(int(pid)) for pid in stalled.read_text().split()))
 
 

@@ -1,4 +1,3 @@
-import itertools
 from dataclasses import dataclass, field, replace
 
 import pytest
@@ -8,7 +7,7 @@ from puzzles_widgets.drawing import Rect, Scene
 from puzzles_widgets.testing import check_game
 from tests.engine.toy_games import Nim, Pile, row_of_targets
 
-ticks = itertools.count()
+ticks = iter(range(10**9))
 
 
 @pytest.mark.parametrize(
