@@ -5,7 +5,7 @@ import enum
 import json
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 FORMAT = "puzzles-widgets-match"
 VERSION = 1
 MAX_BYTES = 20_000_000
+MAX_NAME = 1_000
 MAX_MOVES = 20_000
 """Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
 
@@ -45,7 +46,8 @@ def encode(match: "Match") -> str:
             for key, value in record.items()
         ]
         text = "{\n" + ",\n".join(lines) + "\n}\n"
-        _check_size(len(text.encode()), len(match.moves))
+        _check_size(len(text.encode()))
+        _check_contents(match.moves, match.names)
     except (TypeError, ValueError) as error:
         raise SaveError(f"This {match.game.title} match cannot be saved: {error}") from error
     return text
@@ -77,6 +79,8 @@ def _name_of(game: object) -> str:
 
 def _parse(text: str | bytes) -> dict[str, Any]:
     _check_size(len(text))
+    if not text.strip():
+        raise SaveError("This is not a saved game: the file is empty.")
     try:
         record = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except UnicodeDecodeError as error:
@@ -88,17 +92,17 @@ def _parse(text: str | bytes) -> dict[str, Any]:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise SaveError(f'This is not a saved game: it lacks "format": "{FORMAT}".')
     version = record.get("version")
-    if type(version) is int and version > VERSION:
+    if type(version) is int and VERSION < version < 10**6:
         raise SaveError(
             f"This game was saved in format version {version} by a newer puzzles_widgets. "
             f"This one reads up to version {VERSION}: upgrade it to open the file."
         )
-    if type(version) is not int or version < 1:
+    if type(version) is not int or not 1 <= version <= VERSION:
         raise SaveError('The saved game is damaged: "version" is missing or wrong.')
     for name, kind in _FIELDS.items():
         if type(record.get(name)) is not kind:
             raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')
-    _check_size(0, len(record["moves"]))
+    _check_contents(record["moves"], record["names"])
     if not 0 <= record["setup"] <= len(record["moves"]):
         raise SaveError('The saved game is damaged: "setup" is not a count of its moves.')
     try:
@@ -110,11 +114,16 @@ def _parse(text: str | bytes) -> dict[str, Any]:
     return record
 
 
-def _check_size(size: int, moves: int = 0) -> None:
+def _check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise SaveError(f"A saved game may take at most {MAX_BYTES // 10**6} MB.")
-    if moves > MAX_MOVES:
-        raise SaveError(f"A saved game may have at most {MAX_MOVES:,} moves, not {moves:,}.")
+
+
+def _check_contents(moves: Sequence[object], names: Sequence[object]) -> None:
+    if len(moves) > MAX_MOVES:
+        raise SaveError(f"A saved game may have at most {MAX_MOVES:,} moves, not {len(moves):,}.")
+    if any(isinstance(name, str) and len(name) > MAX_NAME for name in names):
+        raise SaveError(f"A name in a saved game may have at most {MAX_NAME:,} characters.")
 
 
 def _replay(state: State, written: list[Any]) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def test_a_file_cannot_have_a_module_imported():
 
 
 DAMAGED = {
-    "empty": ("", "not a saved game"),
+    "empty": ("", "the file is empty"),
     "cut short": (BOXES.to_json()[:-20], "damaged"),
     "a notebook": ('{"cells": []}', 'lacks "format"'),
     "a pickle": (b"\x80\x04K\x01.", "not a saved game"),
@@ -65,6 +65,7 @@ DAMAGED = {
     "no seed": (altered(seed=None), '"seed" is missing or wrong'),
     "one name": (altered(names=["a"]), "names must be 2"),
     "half a character": (altered(names=["\ud800", "b"]), "broken text"),
+    "endless name": (altered(names=["a" * 1001, "b"]), "at most 1,000 characters"),
     "set-up": (altered(setup=2), '"setup" is not a count'),
     "huge board": (altered(options={"rows": 10**9, "cols": 2}), "rows must be"),
     "unknown option": (altered(options={"rowz": 2}), "rowz"),
