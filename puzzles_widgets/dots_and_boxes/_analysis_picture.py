@@ -31,10 +31,7 @@ def with_values(scene: Scene, solution: Solution, preface: str) -> Scene:
         else target
         for target in scene.targets
     ]
-    caption = (
-        f"{preface}Proven: with perfect play, the best lines are worth {signed(solution.value)} "
-        "of the boxes still open."
-    )
+    caption = f"{preface}Proven: each line shows the mover’s margin over the boxes still open."
     return replace(scene, shapes=shapes, targets=targets, caption=caption)
 
 

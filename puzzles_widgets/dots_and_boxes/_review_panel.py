@@ -108,7 +108,7 @@ def _plot(match: Match, found: Review | None, index: int) -> str:
     for value, y in ((reach, _EDGE), (0, zero), (-reach, _HEIGHT - _EDGE)):
         parts.append(label(signed(value), _LEFT - 6, y, anchor="end"))
     unproven = min(margins, default=len(match.moves)) * pitch
-    if unproven > 150:
+    if unproven > 110:
         parts.append(label(f"{upper.name} ahead", _LEFT + 4, _EDGE, upper.colour))
         parts.append(label(f"{lower.name} ahead", _LEFT + 4, _HEIGHT - _EDGE, lower.colour))
         parts.append(label("not proven", _LEFT + unproven / 2, zero - 9, anchor="middle"))

@@ -132,7 +132,7 @@ class DotsAndBoxes(GameWidget):
         if wants_hint:
             yield replace(scene, caption="Looking for a good line…")
             advice = hint(board, should_stop=should_stop)
-            scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason} "
+            scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason}\n"
         if not is_analysing:
             yield replace(scene, caption=reason.strip())
             return

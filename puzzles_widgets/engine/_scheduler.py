@@ -5,6 +5,7 @@ import itertools
 import math
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
@@ -14,6 +15,9 @@ Cancel = Callable[[], None]
 
 
 class Scheduler(Protocol):
+    @property
+    def now(self) -> float: ...
+
     def call_later(self, seconds: float, work: Work) -> Cancel: ...
 
     def spawn(self, work: Work) -> None:
@@ -32,6 +36,10 @@ class Threads:
     def __init__(self) -> None:
         self._running: set[threading.Thread] = set()
         self._lock = threading.Lock()
+
+    @property
+    def now(self) -> float:
+        return time.monotonic()
 
     def call_later(self, seconds: float, work: Work) -> Cancel:
         timer = threading.Timer(seconds, work)

@@ -100,6 +100,7 @@ class WidgetDriver:
 
     @property
     def _frame(self) -> Frame:
+        self.widget._presenter.catch_up()
         if (frame := self.widget._surface.frame) is None:
             raise RuntimeError("The widget shows no board.")
         return frame
@@ -110,6 +111,7 @@ class WidgetDriver:
                 return []
             return [widget, *(w for child in getattr(widget, "children", ()) for w in shown(child))]
 
+        self.widget._presenter.catch_up()
         return [widget for widget in shown(self.widget) if isinstance(widget, kind)]
 
     def _control(self, kind: type, label: str) -> Any:

@@ -109,6 +109,7 @@ class GameWidget(Card):
     def wait(self, timeout: float | None = None) -> None:
         """Return once a person may move or the game has ended. Raises what stopped the game."""
         self._live.wait(timeout)
+        self._presenter.catch_up()
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
@@ -195,7 +196,6 @@ class GameWidget(Card):
     def refresh(self) -> None:
         """Ask for the overlay again."""
         self._presenter.refresh()
-        self._actions.suit(self.match)
 
     def in_background(self, work: Callable[[Callable[[], bool]], None]) -> None:
         """Run `work(should_stop)` on a thread. It is told to stop once the game moves on."""
@@ -265,7 +265,7 @@ class GameWidget(Card):
 
         self._notice = Notice()
         self._surface = Surface(self._game.title, self._click)
-        self._presenter = Presenter(self._surface, self._live, self.overlay)
+        self._presenter = Presenter(self._surface, self._live, self.overlay, self._suit_buttons)
         self._body = Body(self._surface)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
@@ -319,11 +319,13 @@ class GameWidget(Card):
         self._was_failed = moment.error is not None
         try:
             self._presenter.show(moment)
-            if moment.phase is not Phase.PAUSING:
-                self._actions.suit(moment.match)
-                set_shown(self._watching, self._is_watching and not moment.match.is_over)
         finally:
             self.set_trait("match", moment.match)
+
+    def _suit_buttons(self, moment: Moment) -> None:
+        if moment.phase is not Phase.PAUSING or not moment.match.is_over:
+            self._actions.suit(moment.match)
+            set_shown(self._watching, self._is_watching and not moment.match.is_over)
 
     @traitlets.observe("paused", "speed")
     def _on_pace(self, _: object) -> None:

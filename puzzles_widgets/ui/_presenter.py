@@ -1,6 +1,7 @@
 """Turns moments of live play into frames on a surface."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,6 +17,8 @@ from ._surface import Surface
 
 Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene] | None]
 
+# Jupyter drops messages that come too fast, so a burst of moves is not painted one by one.
+_BURST_FRAMES, _BURST_SECONDS = 10, 0.25
 _CATCH_UP_SECONDS = 0.1
 
 
@@ -50,22 +53,35 @@ def frame_for(moment: Moment) -> Frame:
 
 
 class Presenter:
-    def __init__(self, surface: Surface, live: Live, overlay: Overlay) -> None:
-        self._surface, self._live, self._overlay = surface, live, overlay
+    """`on_frame` hears of each moment that is painted."""
+
+    def __init__(
+        self, surface: Surface, live: Live, overlay: Overlay, on_frame: Callable[[Moment], None]
+    ) -> None:
+        self._surface, self._live, self._overlay, self._on_frame = surface, live, overlay, on_frame
         self._lock = threading.RLock()
         self._moment: Moment | None = None
         self._showing = object()
+        self._frame_times: deque[float] = deque(maxlen=_BURST_FRAMES)
         self._cancel_catch_up: Cancel | None = None
 
     def show(self, moment: Moment) -> None:
-        """Bots' moves with no pause between them are painted ten times a second, not one by one."""
         with self._lock:
-            last, self._moment = self._moment, moment
-            if not (last and moment.step and last.phase is moment.phase is Phase.THINKING):
+            self._moment, scheduler = moment, self._live.scheduler
+            recent = sum(0 <= scheduler.now - time < _BURST_SECONDS for time in self._frame_times)
+            if recent < _BURST_FRAMES:
                 self.refresh()
             elif self._cancel_catch_up is None:
-                later = self._live.scheduler.call_later
-                self._cancel_catch_up = later(_CATCH_UP_SECONDS, self._catch_up)
+                self._cancel_catch_up = scheduler.call_later(_CATCH_UP_SECONDS, self.catch_up)
+
+    def catch_up(self) -> None:
+        """Paint the newest moment, if it has been put off."""
+        game_id = self._live.moment.game_id
+        try:
+            if self._cancel_catch_up:
+                self.refresh()
+        except Exception as error:
+            self._live.fail(error, game_id=game_id)
 
     def refresh(self) -> None:
         """Paint the newest moment, and begin its overlay afresh."""
@@ -75,6 +91,8 @@ class Presenter:
                 return
             frame, showing = frame_for(moment), self._showing
             self._surface.show(frame)
+            self._frame_times.append(self._live.scheduler.now)
+            self._on_frame(moment)
             if moment.phase not in (Phase.WAITING, Phase.HELD, Phase.OVER):
                 return
 
@@ -101,10 +119,3 @@ class Presenter:
         if self._cancel_catch_up:
             self._cancel_catch_up()
             self._cancel_catch_up = None
-
-    def _catch_up(self) -> None:
-        game_id = self._live.moment.game_id
-        try:
-            self.refresh()
-        except Exception as error:
-            self._live.fail(error, game_id=game_id)

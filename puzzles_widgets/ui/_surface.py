@@ -74,10 +74,12 @@ class Surface(ipywidgets.Box):
         match message:
             case {"kind": "click", "game": int(game_id), "move": number}:
                 self._click(game_id, number)
-            case {"kind": "hello"}:
+            case {"kind": "hello" | "missed" as kind}:
                 with self._lock:
                     if self._frame:
                         self._layer.post(self._layer.whole(self._frame, is_new_game=False))
+                    if kind == "missed":
+                        self._repaint()
             case {"kind": "look", "scale": int(scale) | float(scale), "dark": bool(is_dark)}:
                 with self._lock:
                     if scale > 0 and self._painter.suit(scale, DARK if is_dark else LIGHT):

@@ -1,8 +1,48 @@
 """A game on a page, as a test's hands and eyes."""
 
+import ast
+
 from playwright.sync_api import expect
 
+from puzzles_widgets.dots_and_boxes import Line
+from puzzles_widgets.dots_and_boxes._picture import middle
 from puzzles_widgets.drawing import LIGHT
+from tests.browser import harness
+
+
+def line(direction, row, col):
+    """The middle of a line of Dots and Boxes."""
+    return middle(Line(direction, row, col))
+
+
+def card(position, columns=4, pitch=1):
+    """A plain spot on a Memory card, near its top left corner."""
+    row, column = divmod(position, columns)
+    return 0.3 + column * pitch, 0.225 + row
+
+
+class Notebook:
+    """A notebook in JupyterLab whose second cell shows the variable `w`."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def show(self, expression, width=None):
+        self.run(f"w and w.close(); w = {expression}")
+        expect(self.page.locator(".pw-card")).to_have_count(0)
+        self.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+        harness.command(self.page, "notebook:run-cell")
+        return Board(self.page, width or self.value("w._surface.frame.scene.width")).ready()
+
+    def run(self, code):
+        return harness.in_kernel(self.page, code)
+
+    def value(self, expression):
+        """An expression's value, after the kernel has dealt with all that the page has sent."""
+        return ast.literal_eval(self.run(f"print(repr({expression}))"))
+
+    def moves(self):
+        return self.value("[m if isinstance(m, int) else tuple(m) for m in w.match.moves]")
 
 
 class Board:
@@ -49,9 +89,34 @@ class Board:
             """([pad, x, y, width, wanted]) => {
                 const canvas = pad.closest(".pw-board").querySelector("canvas.pw-canvas");
                 const unit = canvas.width / width;
-                const [r, g, b, a] = canvas.getContext("2d").getImageData(x * unit, y * unit, 1, 1).data;
+                const context = canvas.getContext("2d");
+                const [r, g, b, a] = context.getImageData(x * unit, y * unit, 1, 1).data;
                 const hex = [r, g, b].map((n) => n.toString(16).padStart(2, "0")).join("");
                 return (a ? `#${hex}` : null) === wanted;
             }""",
             arg=[self.pad.element_handle(), x, y, self.width, role and theme[role]],
+        )
+
+    def pixels_unlike_a_fresh_paint(self, notebook):
+        """Counts the pixels that change when all is painted again.
+
+        The smoothed edges of shapes are left out: Chromium shades them differently under a clip.
+        """
+        grab = """async (pad) => {
+            await new Promise(requestAnimationFrame);
+            const canvas = pad.closest(".pw-board").querySelector("canvas.pw-canvas");
+            window.older = window.newer;
+            window.newer = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        }"""
+        notebook.run("w.wait()")
+        self.pad.evaluate(grab)
+        notebook.run("w._surface._repaint()")
+        self.pad.evaluate(grab)
+        return self.page.evaluate(
+            """() => {
+                const [was, is] = [older, newer].map(({ data }) => new Uint32Array(data.buffer));
+                const around = [-newer.width, 0, newer.width].flatMap((n) => [n - 1, n, n + 1]);
+                const isFlat = (i) => around.every((step) => is[i + step] === is[i]);
+                return is.filter((pixel, i) => pixel !== was[i] && isFlat(i)).length;
+            }"""
         )

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import harness
+from tests.browser.board import Notebook
 
 # Generous, as nothing here is timed: a slow machine only waits longer.
 PATIENCE = 30_000
@@ -51,3 +52,17 @@ def jupyter(browser, tmp_path_factory):
 def voila(browser, tmp_path_factory):
     with harness.voila(tmp_path_factory.mktemp("voila")) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def lab_page(jupyter, new_lasting_page):
+    page = new_lasting_page(has_touch=True)
+    harness.open_notebook(page, jupyter, "lab", "import puzzles_widgets as pw; w = None", "w")
+    yield page
+    harness.end_kernel(page)
+
+
+@pytest.fixture
+def lab(lab_page):
+    """Shows one widget after another in one notebook, as starting JupyterLab is slow."""
+    return Notebook(lab_page)

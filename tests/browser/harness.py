@@ -165,6 +165,10 @@ def in_kernel(page, code):
     )
 
 
+def end_kernel(page):
+    page.evaluate("async () => await jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
 def _await_answer(url, process, log):
     deadline = time.monotonic() + STARTUP_SECONDS
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

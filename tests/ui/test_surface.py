@@ -98,3 +98,13 @@ def test_the_canvas_suits_the_page_within_reason(drive, scale, pixels):
     page = Page(drive(pw.DotsAndBoxes(2, 2)))
     page.say(kind="look", scale=scale, dark=False)
     assert page.surface._painter.canvas.width == pixels
+
+
+def test_a_burst_of_moves_is_painted_in_few_frames_and_ends_right(drive):
+    page = Page(drive(pw.DotsAndBoxes(10, 10, pw.HUMAN)))
+    for move in page.driver.match.state.moves():
+        page.driver.widget.play(move)
+    page.driver.advance(0.2)
+    match = page.driver.match
+    assert len(page.messages) < 40
+    assert page.surface.frame.scene == match.game.draw(match.state, match.players)

@@ -52,7 +52,9 @@ class View {
 
   #mount(signal) {
     this.stage = this.pad.closest(".pw-stage");
-    this.stage.parentElement.append(this.#bar, this.#caption);
+    this.stage.parentElement.append(this.#bar);
+    // Last in the card, so that its coming and going moves no button.
+    this.pad.closest(".pw-themed").append(this.#caption);
     this.stage.tabIndex = -1;
     this.store.views.add(this);
     if (this.facts) this.update(null, this.facts);

@@ -9,6 +9,7 @@ const ROLES = {
 
 class Shell {
   #focused = null;
+  #isByTouch = false;
   #dialog = null;
 
   constructor(model, el, signal) {
@@ -19,7 +20,9 @@ class Shell {
 
     // JupyterLab looks for this mark on the focused element itself.
     on("focusin", ({ target }) => ((this.#focused = target).dataset.lmSuppressShortcuts = "true"));
-    on("pointerdown", ({ target }) => (this.#focused = target));
+    on("pointerdown", (event) => {
+      [this.#focused, this.#isByTouch] = [event.target, event.pointerType === "touch"];
+    });
     on("keydown", (event) => this.#key(event));
     on("keydown", (event) => event.key === "Tab" || event.stopPropagation(), false);
     on("click", (event) => this.#click(event, el));
@@ -79,14 +82,15 @@ class Shell {
   }
 
   #enter(dialog) {
-    const field = dialog.matches(".pw-form") && dialog.querySelector("input, select");
-    const isTouch = matchMedia("(pointer: coarse)").matches; // a field would raise the keyboard
-    (field && !isTouch ? field : dialog).focus();
-    if (field && !isTouch) field.select?.();
+    // On a phone, a field would raise the keyboard.
+    const field = !this.#isByTouch && dialog.querySelector(".pw-form :is(input, select)");
+    (field || dialog).focus();
+    field?.select?.();
   }
 
   #key(event) {
     const { key, target } = event;
+    this.#isByTouch = false;
     const dialog = this.root.querySelector(".pw-dialog");
     if (!dialog || event.isComposing) return;
     const isInForm = dialog.matches(".pw-form") && dialog.contains(target);

@@ -19,8 +19,7 @@ class Store {
     if (!whole && this.#revision === null) return;
     if (!whole && revision !== this.#revision + 1) {
       this.#revision = null;
-      this.#lastLook = "";
-      this.model.send({ kind: "hello" });
+      this.model.send({ kind: "missed" });
       return;
     }
     this.#revision = revision;

@@ -1,0 +1,171 @@
+"""Mouse, touch, keys and dialogs, in JupyterLab."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.board import card, line
+
+TWO_PEOPLE = "pw.DotsAndBoxes(2, 2, pw.HUMAN)"
+TOP = ("h", 0, 0)
+
+
+def drag(board, first, *others):
+    board.page.mouse.move(*board.at(*first))
+    board.page.mouse.down()
+    for place in others:
+        board.page.mouse.move(*board.at(*place), steps=3)
+    board.page.mouse.up()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_hover_marks_the_nearest_line_and_sends_nothing(lab):
+    board = lab.show(TWO_PEOPLE)
+    lab.run("heard = []; w._surface._layer.on_msg(lambda _, message, __: heard.append(message))")
+    lab.page.mouse.move(*board.at(2.3, 2))
+    lab.page.mouse.move(*board.at(1, 0.7), steps=20)
+    expect(board.pad.locator(".pw-hover")).to_have_attribute("d", "M45 45 145 45")
+    assert lab.value("heard") == []
+
+
+def test_a_press_that_leaves_its_line_is_cancelled_for_good(lab):
+    board = lab.show(TWO_PEOPLE)
+    drag(board, line(*TOP), line("h", 1, 0))
+    drag(board, line(*TOP), line("h", 1, 0), line(*TOP))
+    drag(board, (0.1, 0.1), line(*TOP))
+    lab.page.mouse.click(*board.at(*line(*TOP)), button="middle")
+    assert lab.moves() == []
+    drag(board, line(*TOP), (0.95, 0.98))  # two pixels over the edge
+    board.expect_colour(*line(*TOP), "first")
+    assert lab.moves() == [TOP]
+
+
+def test_cards_forgive_a_wandering_pointer_and_gaps_do_nothing(lab):
+    board = lab.show("pw.Memory(seed=1)")
+    board.click(1.13, 0.6)
+    drag(board, card(0), card(1))
+    assert lab.moves() == []
+    drag(board, card(5), card(6), card(5))
+    board.expect_colour(*card(5), "card")
+    assert lab.moves() == [5]
+
+
+def test_quick_clicks_on_a_busy_kernel_count_for_their_own_game(lab):
+    board = lab.show(TWO_PEOPLE)
+
+    def click_while_busy(then):
+        # The kernel stays in this cell until its input() is answered.
+        lab.page.evaluate(
+            """(code) => new Promise((asked) => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                const future = kernel.requestExecute({ code, allow_stdin: true });
+                future.onStdin = ({ header }) => {
+                    const reply = { status: "ok", value: "" };
+                    window.answer = () => future.sendInputReply(reply, header);
+                    asked();
+                };
+            })""",
+            f"input(); {then}",
+        )
+        board.click(*line(*TOP))
+        board.click(*line("v", 0, 0))
+        lab.page.evaluate("answer()")
+
+    click_while_busy(then="w.new_game()")
+    assert lab.moves() == []
+    click_while_busy(then="pass")
+    assert lab.moves() == [TOP, ("v", 0, 0)]
+
+
+def test_taps_play_a_whole_game(lab):
+    board = lab.show("pw.DotsAndBoxes(1, 1, pw.HUMAN)")
+    for side in ("h", 0, 0), ("h", 1, 0), ("v", 0, 0), ("v", 0, 1):
+        board.tap(*line(*side))
+    expect(board.status).to_contain_text("Player 2 wins")
+    board.expect_colour(0.6, 0.95, "second-soft")
+
+
+def test_keys_reach_every_line_and_are_spoken(lab):
+    board = lab.show(TWO_PEOPLE)
+    board.button("About").focus()
+    press(lab.page, "Tab")
+    expect(board.pad).to_be_focused()
+    expect(board.pad.locator("[aria-live]")).to_have_text("Top side of row 1, column 1")
+    for count in 2, 3, 2, 3, 2:
+        press(lab.page, "Enter", *["ArrowRight", "Space"] * (count - 1))
+        press(lab.page, "ArrowDown", "ArrowLeft", "ArrowLeft")
+    expect(board.status).to_contain_text("a box is complete")
+    expect(board.button("Play Again")).to_be_visible()
+    press(lab.page, "Tab")
+    expect(board.button("Play Again")).to_be_focused()
+    press(lab.page, "Enter")
+    expect(board.pad).to_be_focused()
+    assert lab.moves() == []
+
+
+def test_keys_play_memory(lab):
+    board = lab.show("pw.Memory(deck=['sun'])")
+    board.pad.focus()
+    press(lab.page, "Enter")
+    expect(board.pad.locator("[aria-live]")).to_have_text("Card 1, sun")
+    press(lab.page, "ArrowRight", "Space")
+    expect(board.status).to_contain_text("A pair!")
+    expect(board.status).to_contain_text("All pairs found in 1 turn")
+
+
+def test_no_key_reaches_the_notebook(lab):
+    board = lab.show(TWO_PEOPLE)
+    for control in board.pad, board.button("Hint"), board.button("About"):
+        control.focus()
+        press(lab.page, "d", "d", "a", "b", "x", "m", "ArrowUp", "Escape", "d", "d")
+        expect(control).to_be_focused()
+    board.pad.focus()
+    press(lab.page, "Shift+Enter")
+    expect(lab.page.locator(".jp-CodeCell")).to_have_count(2)
+
+
+@pytest.mark.parametrize("confirm", ["Enter", "click"])
+def test_a_value_just_typed_counts(lab, confirm):
+    board = lab.show(TWO_PEOPLE)
+    board.button("New Game").click()
+    expect(board.dialog.get_by_role("spinbutton", name="Rows")).to_be_focused()
+    lab.page.keyboard.type("12\t3")
+    if confirm == "click":
+        board.dialog.get_by_role("button", name="New Game").click()
+    else:
+        press(lab.page, "Enter")
+    expect(board.dialog).to_have_count(0)
+    expect(board.pad).to_be_focused()
+    assert lab.value("(w.match.game.rows, w.match.game.cols)") == (12, 3)
+
+
+def test_a_bad_value_gets_a_message_and_escape_leaves_the_game(lab):
+    board = lab.show(TWO_PEOPLE)
+    board.click(*line(*TOP))
+    for typed in "51", "0", "2.5", "":
+        board.button("New Game").click()
+        columns = board.dialog.get_by_role("spinbutton", name="Columns")
+        columns.fill("")
+        columns.press_sequentially(typed)
+        press(lab.page, "Tab", "Enter")
+        expect(board.dialog).to_contain_text("Columns must be a whole number from 1 to 50")
+        expect(columns).to_have_value(typed)
+        press(lab.page, "Escape")
+        expect(board.dialog).to_have_count(0)
+    assert lab.moves() == [TOP]
+
+
+def test_the_wheel_scrolls_the_page(lab):
+    lab.page.set_viewport_size({"width": 1100, "height": 420})
+    board = lab.show("pw.Memory()")
+    board.pad.hover()
+    before = board.pad.bounding_box()["y"]
+    lab.page.mouse.wheel(0, 80)
+    lab.page.wait_for_function(
+        "([pad, y]) => pad.getBoundingClientRect().y < y", arg=[board.pad.element_handle(), before]
+    )
+    lab.page.set_viewport_size({"width": 1100, "height": 900})
+    assert lab.moves() == []

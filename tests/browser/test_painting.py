@@ -1,0 +1,118 @@
+"""What the page shows, in JupyterLab."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from puzzles_widgets.drawing import DARK
+from tests.browser import harness
+from tests.browser.board import Board, card, line
+
+FOUR_IN_A_ROW = Path(__file__).parents[2] / "notebooks/four-in-a-row.ipynb"
+
+
+def test_many_small_repaints_add_up_to_a_fresh_one(lab):
+    board = lab.show("pw.DotsAndBoxes(4, 4, pw.HUMAN, quick_start=True, seed=1)")
+    lab.run("for move in w.match.state.moves()[:12]: w.play(move); w.wait()")
+    lab.run("w.undo()")
+    assert board.pixels_unlike_a_fresh_paint(lab) == 0
+
+    lab.run("w._surface._painter.patch = lambda *_: None; w.undo()")
+    assert board.pixels_unlike_a_fresh_paint(lab) > 0
+
+
+def test_the_board_follows_the_theme(lab):
+    board = lab.show("pw.Memory()")
+    board.expect_colour(*card(0), "card-back")
+    harness.command(lab.page, "apputils:change-theme", theme="JupyterLab Dark")
+    board.expect_colour(*card(0), "card-back", DARK)
+    harness.command(lab.page, "apputils:change-theme", theme="JupyterLab Light")
+    board.expect_colour(*card(0), "card-back")
+    expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+def test_a_huge_board_scrolls_to_the_computers_move(lab):
+    board = lab.show("pw.DotsAndBoxes(50, 50, lambda board: board.moves()[-1])")
+    assert board.pad.bounding_box()["width"] >= 50 * 40
+    board.click(*line("h", 0, 0))
+    expect(board.status).to_contain_text("right side of row 50, column 50")
+    stage = board.card.locator(".pw-stage").bounding_box()
+    x, y = board.at(*line("v", 49, 50))
+    assert 0 < x - stage["x"] < stage["width"]
+    assert 0 < y - stage["y"] < stage["height"]
+
+
+def test_text_stays_text_and_long_text_is_shown_in_full(lab):
+    long = "A definition that runs on and on. " * 12 + "The end."
+    board = lab.show(f"pw.Memory(deck={ {'<img src=x> $5': long}!r})")
+    lab.run("w.play(0); w.play(1)")
+    expect(board.pad.get_by_text("<img src=x> $5")).to_be_visible()
+    expect(board.card.locator("img")).to_have_count(0)
+    expect(board.card.locator(".pw-in-full")).to_have_text(long)
+
+
+def test_cards_flip_unless_motion_is_reduced(lab):
+    for position, (motion, flips) in enumerate([("no-preference", 1), ("reduce", 0)]):
+        lab.page.emulate_media(reduced_motion=motion)
+        board = lab.show("pw.Memory()")
+        board.pad.evaluate(
+            """(pad) => {
+                window.flips = 0;
+                new MutationObserver((changes) => (flips += changes[0].addedNodes.length))
+                    .observe(pad.querySelector(".pw-effects"), { childList: true });
+            }"""
+        )
+        board.click(*card(position))
+        board.expect_colour(*card(position), "card")
+        assert lab.page.evaluate("flips") == flips
+
+
+def test_a_bot_that_never_returns_is_abandoned(lab):
+    lab.run("import threading; release = threading.Event()\ndef stuck(board): release.wait()")
+    board = lab.show("pw.DotsAndBoxes(2, 2, stuck)")
+    board.click(*line("h", 0, 0))
+    expect(board.status).to_contain_text("stuck is thinking")
+    board.button("Undo").click()
+    expect(board.card.get_by_role("alert")).to_contain_text("its thread was abandoned")
+    board.button("Exit").click()
+    expect(lab.page.get_by_text("Dots and Boxes is closed.")).to_be_visible()
+    lab.run("release.set()")
+
+
+def test_four_in_a_row_needs_no_widget_code(lab):
+    cells = json.loads(FOUR_IN_A_ROW.read_text(encoding="utf-8"))["cells"]
+    game_cells = [cell for cell in cells if "game" in cell["metadata"].get("tags", ())]
+    source = "\n\n\n".join("".join(cell["source"]) for cell in game_cells)
+    assert len(source.splitlines()) <= 100
+    lab.run(source)
+    board = lab.show("pw.GameWidget(FourInARow(), [pw.HUMAN, pw.HUMAN])")
+    board.click(0.7, 3)
+    board.tap(1.7, 3)
+    board.expect_colour(1.7, 5.7, "second")
+    board.button("Undo").click()
+    board.expect_colour(1.7, 5.7, "grid")
+    board.pad.focus()
+    for key in ["Enter", "ArrowLeft", "Enter", "ArrowRight"] * 3:
+        lab.page.keyboard.press(key)
+    expect(board.status).to_contain_text("Player 1 wins")
+    board.button("New Game").click()
+    expect(board.dialog.get_by_role("spinbutton", name="Columns")).to_have_value("7")
+
+
+def test_a_second_view_and_a_reload_show_the_game(lab):
+    board = lab.show("pw.DotsAndBoxes(2, 2, pw.HUMAN)")
+    board.click(*line("h", 0, 0))
+    harness.command(lab.page, "notebook:create-output-view")
+    second = Board(lab.page, board.width, 1).ready()
+    second.expect_colour(*line("h", 0, 0), "first")
+    second.pad.scroll_into_view_if_needed()
+    second.click(*line("h", 1, 0))
+    board.expect_colour(*line("h", 1, 0), "second")
+    harness.command(lab.page, "application:close")
+    harness.command(lab.page, "docmanager:save")
+
+    lab.page.reload()
+    board.ready().expect_colour(*line("h", 0, 0), "ink")
+    board.click(*line("v", 0, 0))
+    board.expect_colour(*line("v", 0, 0), "first")
