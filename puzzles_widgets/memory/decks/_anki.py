@@ -12,9 +12,9 @@ from ._rows import MOST_ROWS, Row, column_number, filled, wanted_columns
 from ._splitting import split_quoted, unify_line_ends
 
 _SETTING = re.compile(
-    r"# ?(separator|html|tags|columns|deck|notetype|if matches|(?:guid|notetype|deck|tags) column)"
-    r" ?:([^\r\n]*)",
-    re.IGNORECASE,
+    r"^ *# ?(separator|html|tags|columns|deck|notetype|if matches|"
+    r"(?:guid|notetype|deck|tags) column) ?:([^\r\n]*)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
 _SOUND = re.compile(r"\[sound:[^\[\]]*\]|\[anki:play:[^\[\]]*\]|\[\[type:[^\[\]]*\]\]")
@@ -26,7 +26,7 @@ _MOST_MARKUP = 20 * MOST_CHARACTERS
 
 def is_anki(text: str) -> bool:
     preamble = _PREAMBLE.match(text)
-    return bool(preamble and _SETTING.search(preamble[0]))
+    return bool(preamble and _SETTING.search(unify_line_ends(preamble[0])))
 
 
 def read_anki(text: str, options: Options) -> Reading:

@@ -164,7 +164,8 @@ class Deck:
         rows = ["".join(map(_html_cell, pair)) for pair in self._pairs[:_PAIRS_SHOWN]]
         if len(self) > _PAIRS_SHOWN:
             rows.append(f'<td colspan="2">and {len(self) - _PAIRS_SHOWN:,} more</td>')
-        caption = f"<caption>{html.escape(str(self.name))}: {self._size}</caption>"
+        caption = f"{html.escape(str(self.name))}: {self._size}"
+        caption = f'<caption style="white-space: nowrap">{caption}</caption>'
         return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
     @property

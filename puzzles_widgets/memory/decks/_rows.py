@@ -83,6 +83,10 @@ def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
         front, back = named
     else:
         front, back = _first_two_columns(header, body, warnings)
+    blank = [row.number for row in body if row.cells.keys().isdisjoint((front, back))]
+    if 0 < len(blank) < len(body):  # such as numbered rows that were never filled in
+        warnings.append(f"Left out {listed(blank, noun)}, with neither a front nor a back.")
+        body = [row for row in body if not row.cells.keys().isdisjoint((front, back))]
     return Grid(body, header, front, back, noun, warnings)
 
 
@@ -92,11 +96,16 @@ def header_index(rows: Sequence[Row], wanted: Sequence[int | str] = ()) -> int |
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         if headings and all(_find(name, row) for name in headings):
             return index
-        above = [len(title.cells) for title in rows[:index] if len(title.cells) > 1]
-        is_narrower = all(count < len(row.cells) for count in above)
-        if (is_narrower or (row.follows_a_gap and len(above) < 4)) and named_columns(row.cells):
+        if named_columns(row.cells) and _could_be_titles(rows[:index], row):
             return index
     return None
+
+
+def _could_be_titles(rows: Sequence[Row], header: Row) -> bool:
+    wide = [row for row in rows if len(row.cells) >= len(header.cells)]
+    has_capitals = not any(heading[0].islower() for heading in header.cells.values())
+    are_phrases = all(any(" " in text for text in row.cells.values()) for row in wide)
+    return not wide or (len(wide) < 4 and (header.follows_a_gap or (has_capitals and are_phrases)))
 
 
 def _split(
@@ -119,6 +128,10 @@ def _split(
         warnings.append(
             f"{noun.capitalize()} {body[0].number} was read as a card. If it holds headings, "
             "change them to Front and Back, or pass header=True."
+        )
+    if len(body) > 2 and body[1].follows_a_gap and not any(row.follows_a_gap for row in body[2:]):
+        warnings.append(
+            f"{noun.capitalize()} {body[0].number} may be a title, but was read as a card."
         )
     if has_header is None:
         warnings += [

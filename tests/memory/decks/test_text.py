@@ -144,6 +144,9 @@ def test_ambiguous_or_damaged_text_is_refused(text, cause):
     [
         ("Unit 3\n" + BODY, 3, "Line 1, 'Unit 3', was taken for a title"),
         ("Class,8b\n\nFront,Back\n" + BODY, 3, "'Class, 8b', was taken for a title"),
+        ("Sky, part 1\nFront,Back\n" + BODY, 3, "'Sky, part 1', was taken for a title"),
+        ("Sky, part 1\n\n" + BODY, 4, "Line 1 may be a title"),
+        ("No.,Front,Back\n1,a,b\n2,,\n3,,", 1, "Left out lines 3 and 4"),
         ("hot,cold\nfront,back\nup,down", 3, "Line 2 looks like headings"),
         ("Animal,Legs\nant,6\ncat,4\nhen,2", 4, "Line 1 was read as a card"),
         ("a,b,c\nd,e,f", 2, "first two of 3 columns"),
