@@ -45,13 +45,6 @@ class FrontEnd:
             "federated_extensions": [
                 {key: e[key] for key in ("name", "load", "extension") if key in e} for e in wanted
             ],
-            "disabledExtensions": [
-                "@jupyterlab/mathjax-extension:plugin",
-                "@voila-dashboards/voila:theme",
-                "@voila-dashboards/voila:theme-manager",
-            ],
-            "fullMathjaxUrl": None,
-            "mathjaxConfig": None,
         }
 
     def read(self, name: str, *, is_zipped: bool) -> bytes | None:

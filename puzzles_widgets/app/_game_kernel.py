@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import pickle
+import sys
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -92,6 +93,8 @@ class GameKernel(IPythonKernel):
         comm.get_comm_manager().targets.pop("jupyter.widget")
         # Each page that loads closes a comm twice, which is no news.
         comm.base_comm.logger.setLevel(logging.ERROR)
+        # To the terminal, not the page. jupyter-server's allow_tracebacks=False jams the socket.
+        self.shell.showtraceback = lambda *_, **__: self.log.exception("A widget failed.")  # type: ignore
         self._stage = Stage(Path.cwd())
         PeriodicCallback(self._stage.save, _SAVE_EVERY_MS).start()
 
@@ -106,6 +109,7 @@ class GameKernel(IPythonKernel):
 
 
 if __name__ == "__main__":
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # it would be a quarter of our memory
     # What is printed goes to the server's terminal, and not to a visitor.
     quiet = {"outstream_class": None, "quiet": False, "kernel_class": GameKernel}
     config = Config(IPKernelApp=quiet, HistoryManager={"enabled": False})

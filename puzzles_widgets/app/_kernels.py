@@ -16,7 +16,7 @@ from ._orders import Order
 SPARES = 3
 _PATIENCE_SECONDS = 120
 # numpy would start a thread for each core in each kernel.
-_LEAN = {"OPENBLAS_NUM_THREADS": "1", "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+_LEAN = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class OwnKernelSpecs(KernelSpecManager):

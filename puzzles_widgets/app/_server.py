@@ -88,7 +88,7 @@ def _voila(folder: Path, token: str) -> Any:
     transport = "ipc" if os.name == "posix" and len(os.fsencode(folder)) < 75 else "tcp"
     config = Config(
         KernelManager={"transport": transport, "autorestart": False},
-        MappingKernelManager={"allow_tracebacks": False, "buffer_offline_messages": False},
+        MappingKernelManager={"buffer_offline_messages": False},
         # Past the limit, messages are dropped, and a dropped message is a wrong picture.
         ZMQChannelsWebsocketConnection={"limit_rate": False},
         VoilaConfiguration={"kernel_spec_manager_class": OwnKernelSpecs},

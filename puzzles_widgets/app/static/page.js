@@ -58,6 +58,7 @@ async function startVoila() {
     kernelId: tab.id,
     fullStaticUrl: `${staticUrl}voila`,
     fullLabextensionsUrl: `${staticUrl}extensions`,
+    fullMathjaxUrl: `${staticUrl}page/no-mathjax.js`,
   });
   // Voila starts on the page's load event, which may be over by now.
   const listen = window.addEventListener;
