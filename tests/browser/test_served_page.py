@@ -142,5 +142,5 @@ def test_no_path_in_a_link_or_a_paste_is_opened(visit, server):
     board.dialog.get_by_label("Deck").select_option("Paste a list…")
     board.dialog.locator("textarea").fill(str(path))
     preview = board.dialog.locator(".pw-preview")
-    expect(preview).to_contain_text("marks.csv")
+    expect(preview).to_contain_text("only one column")
     expect(preview).not_to_contain_text("private")

@@ -68,6 +68,7 @@ async function startVoila() {
   document.head.append(Object.assign(document.createElement("script"), { src }));
   const deadline = Date.now() + FRONT_END_PATIENCE_MS;
   while (!window.jupyterapp && Date.now() < deadline) await sleep(50);
+  window.addEventListener = listen;
   return window.jupyterapp.widgetManager.kernel;
 }
 
@@ -126,7 +127,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 // Voila would ask for the kernel to be shut down, and a reload needs it.
 addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
 // One of Voila's scripts did not arrive.
-addEventListener("error", ({ target }) => target.src && isIn("loading") && show("failed"), true);
+document.head.addEventListener("error", () => isIn("loading") && show("failed"), true);
 for (const button of document.querySelectorAll(".reload")) button.onclick = () => location.reload();
 
 try {
