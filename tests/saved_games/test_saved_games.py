@@ -1,0 +1,50 @@
+"""Files as each format version wrote them. Never change one: users have files like it."""
+
+from pathlib import Path
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.engine._saving import VERSION
+from puzzles_widgets.memory import Figure
+
+HERE = Path(__file__).parent
+
+
+def test_dots_and_boxes_version_1():
+    match = pw.Match.load(HERE / "dots-and-boxes-v1.json")
+    assert match.game == pw.DotsAndBoxesGame(rows=2, cols=3)
+    assert (match.names, match.setup, match.scores) == (("You", "hard"), 2, (0, 6))
+    assert match.moves[:2] == (("h", 2, 0), ("v", 1, 2))
+    assert (len(match.moves), match.winner) == (17, 1)
+
+
+def test_memory_version_1():
+    match = pw.Match.load(HERE / "memory-v1.json")
+    deal = ["rabbit", "star", "star", "sun", "carrot", "carrot", "rabbit", "sun"]
+    assert [face.name for face in match.state.faces] == deal
+    assert (match.scores, match.winner, match.state.turns) == ((0, 4), 1, 7)
+
+
+def test_memory_with_a_deck_version_1():
+    match = pw.Match.load(HERE / "memory-deck-v1.json")
+    rouge, soleil, sun, picture, *dogs = match.state.faces
+    assert [rouge, soleil, sun, *dogs] == ["rouge", "soleil", Figure("sun"), "dog", "犬"]
+    assert (picture.name, picture.media_type, picture.data[:4]) == ("red", "image/png", b"\x89PNG")
+    assert (match.names, match.scores, match.state.view(0).up) == (("You",), (2,), 4)
+
+
+def test_a_seed_picks_the_same_built_in_figures():
+    """Adding, renaming or reordering one would change the deal of every saved game."""
+    faces = pw.Match(pw.MemoryGame(32), seed=1).state.faces
+    assert ", ".join(dict.fromkeys(face.name for face in faces)) == (
+        "crown, house, kite, butterfly, leaf, ice cream, sock, heart, rocket, cloud, anchor, cup, "
+        "bell, rabbit, star, key, fish, duck, tree, carrot, car, snail, sailboat, sun, mushroom, "
+        "umbrella, moon, cat, flower, cactus, apple, cherries"
+    )
+
+
+@pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
+def test_the_present_version_is_still_written_as_it_was(name):
+    path = HERE / f"{name}-v{VERSION}.json"
+    assert pw.Match.load(path).to_json() == path.read_text(encoding="utf-8")
