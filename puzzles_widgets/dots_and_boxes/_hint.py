@@ -34,7 +34,7 @@ def _purpose(board: Board, line: Line) -> str:
         return "This line is safe: it gives no box away"
     if given == min(map(before.gift, before.links())):
         return f"No line is safe, and this one gives the least: {_boxes(given)}"
-    return f"This line is a sacrifice: it gives up {_boxes(given)} to play for control"
+    return f"This line is a sacrifice: it gives up {_boxes(given)} now, aiming for a better endgame"
 
 
 def _outlook(decision: Decision) -> str:

@@ -1,18 +1,19 @@
 """Choosing a line: by judgement at first, and then by as much proof as there is time for."""
 
-import math
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from .._board import Board
-from .._chains import LONG, Link
 from .._grid import Line
 from ._control import Nimstring
 from ._deadline import Deadline, SolveTimeout
-from ._horizon import rank_openings, should_decline
+from ._horizon import is_within_reach, rank_openings, should_decline
 from ._proof import Proof
 from ._solver import BEYOND, Solver
+
+_OPENING = 64
+"""With more safe lines than this, nothing tells one from another."""
 
 
 class Decision(NamedTuple):
@@ -46,22 +47,18 @@ class Expert:
             lines = [offer.take, offer.decline]
             if should_decline(offer, links, self._nimstring, deadline):
                 lines.reverse()
+        elif len(safe := layout.safe_lines()) > _OPENING:
+            return Decision(named[rng.choice(safe)])
         else:
             links = layout.links()
             lines = rank_openings(layout, links, self._nimstring, deadline, rng)
-        if len(lines) == 1 or not _is_within_reach(links, deadline):
+        if len(lines) == 1 or not is_within_reach(links, deadline):
             return Decision(named[lines[0]])
         lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
         self._solver.begin(deadline)
         proof = Proof(self._solver, layout, lines)
         with suppress(SolveTimeout):
             proof.run(target=1 - lead)
+        self._solver.end()
         margin = None if proof.best.low == -BEYOND else lead + proof.best.low
         return Decision(named[proof.best.line], margin, proof.is_complete)
-
-
-def _is_within_reach(links: list[Link], deadline: Deadline) -> bool:
-    """Whether the solver might learn anything. If not, it would only keep a person waiting."""
-    attached = [link for link in links if link.kind[1] >= 0]
-    short = sum(len(link.boxes) < LONG for link in attached)
-    return len(attached) <= 100 and short <= 36 + 2 * math.log2(max(deadline.seconds, 1))

@@ -69,6 +69,7 @@ class Network:
         self.attached = 0
         """The bits of all strands that touch a junction."""
         self.width = 0
+        self._counting = 0
         self._strands: dict[tuple[int, int, int], Strand] = {}
         self._junctions: dict[int, Junction] = {}
         # Two separate chains of one box, or of two, cancel: either player can answer one with
@@ -83,21 +84,21 @@ class Network:
             position += self._adding(self._strand(*link.kind), position)
         return position
 
-    def strands(self, bits: int) -> Iterator[Strand]:
-        while strand := self.strand_at.get(bits.bit_length()):
-            yield strand
-            bits &= strand.below
+    def boxes(self, position: int) -> int:
+        """How many boxes it has, leaving out the pairs of chains that cancelled."""
+        junctions = sum(bool(position & junction.sides) for junction in self._junctions.values())
+        return junctions + sum(s.length * s.count(position) for s in self._present(position))
 
     def separate(self, position: int) -> tuple[list[int], list[int]]:
         """The lengths of the chains and of the loops, in a position without junctions."""
         lengths: dict[int, list[int]] = {OUTSIDE: [], LOOP: []}
-        for strand in self.strands(position):
+        for strand in self._present(position):
             lengths[strand.start] += [strand.length] * strand.count(position)
         return lengths[OUTSIDE], lengths[LOOP]
 
     def merge(self, junction: Junction, nearby: int) -> int:
         """What to add to a position when a junction becomes part of a chain, joining two."""
-        strands = list(self.strands(nearby & self.attached))
+        strands = list(self._present(nearby & self.attached))
         one, other = strands[0], strands[-1]
         if one.start == one.end:
             change = self._strand(LOOP, LOOP, one.length + 1).unit - one.unit
@@ -114,6 +115,12 @@ class Network:
     def forget_merges(self) -> None:
         for junction in self._junctions.values():
             junction.merges.clear()
+
+    def _present(self, position: int) -> Iterator[Strand]:
+        position &= self._counting
+        while position:
+            yield (strand := self.strand_at[position.bit_length()])
+            position &= strand.below
 
     def _adding(self, strand: Strand, position: int) -> int:
         cancels = strand.bits & position and strand.end == OUTSIDE and strand.length < LONG
@@ -136,6 +143,7 @@ class Network:
         self._strands[start, end, length] = strand
         self.strand_at.update(dict.fromkeys(range(first, self.width + 1), strand))
         self._tier(strand).bits |= bits
+        self._counting |= bits
         for junction in junctions:
             junction.nearby |= bits
             self.attached |= bits

@@ -39,6 +39,10 @@ class Solver:
         if self.network.width > _WIDE:  # mostly bits of strands that are long gone
             self.close()
 
+    def end(self) -> None:
+        """Let go of the deadline, whose `should_stop` may hold on to a whole game."""
+        self.deadline = Deadline(None)
+
     def close(self) -> None:
         """Give the memory back, even if a traceback still holds the solver."""
         self.network = Network()
@@ -47,6 +51,8 @@ class Solver:
 
     def bound(self, position: int, target: int) -> int:
         """A lower bound on the value if that reaches `target`, and otherwise an upper bound."""
+        # A margin is odd or even as the boxes are. Aiming only at those rules out more moves.
+        target += (target - self.network.boxes(position)) % 2
         try:
             return self._bound(position, target)
         except RecursionError:
@@ -76,7 +82,7 @@ class Solver:
             length, price = tier.length, tier.price
             if price and price - length < target:
                 # Whoever is handed a long chain chooses who moves next, so loses nothing after it.
-                best = max(best, price - length)
+                best = max(best, price - length - (length + target) % 2)
                 break
             while untried:
                 strand = network.strand_at[untried.bit_length()]
@@ -90,7 +96,7 @@ class Solver:
                     elif price and sides == junction.one:
                         break  # a loop on a stem: opening the stem is never worse
                 else:
-                    result = -length - self._bound(after, 1 - target - length)
+                    result = -length - self._bound(after, 2 - target - length)
                     if price and result >= target:
                         declined = 2 * price - length
                         result = min(result, declined + self._bound(after, target - declined))
