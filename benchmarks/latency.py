@@ -39,7 +39,7 @@ GAMES = [
 ]
 EXPERT = """
 import puzzles_widgets as pw
-pw.DotsAndBoxes(6, 6, "expert", think_time=600, seed=1)
+pw.DotsAndBoxes(7, 7, "expert", think_time=600, quick_start=True, seed=1)
 """
 VIEWPORT = {"width": 1000, "height": 900}
 HOLD_MS = 120  # a person's press, in which the baseline's mouse-down message is dealt with
@@ -50,7 +50,8 @@ TIME_PIXEL = """([canvas, x, y]) => {
     const context = canvas.getContext("2d");
     const pixel = () => String(context.getImageData(...place, 1, 1).data);
     const before = pixel();
-    window.timing = new Promise((done) => {
+    window.timing = new Promise((done, fail) => {
+        setTimeout(() => fail(new Error("The click had no effect.")), 20000);
         let start;
         const once = { capture: true, once: true };
         addEventListener("pointerup", () => (start = performance.now()), once);
@@ -63,7 +64,8 @@ TIME_PIXEL = """([canvas, x, y]) => {
     });
 }"""
 TIME_DIALOG = """(card) => {
-    window.timing = new Promise((done) => {
+    window.timing = new Promise((done, fail) => {
+        setTimeout(() => fail(new Error("The click had no effect.")), 20000);
         let start;
         const once = { capture: true, once: true };
         addEventListener("pointerup", () => (start = performance.now()), once);
@@ -185,6 +187,7 @@ def on_served_page(new_page, voila, served, clicks):
 
 def menu_while_thinking(page, server, front_end, clicks):
     def open_about():
+        board.button("About").hover()
         box = board.button("About").bounding_box()
         board.card.evaluate(TIME_DIALOG)
         milliseconds = timed_click(page, box["x"] + 9, box["y"] + 9)
@@ -193,7 +196,7 @@ def menu_while_thinking(page, server, front_end, clicks):
         return milliseconds
 
     harness.open_notebook(page, server, front_end, EXPERT)
-    board, times = Board(page, 6.9).ready(), defaultdict(list)
+    board, times = Board(page, 7.9).ready(), defaultdict(list)
     for _ in range(clicks):
         times["idle"].append(open_about())
         board.pad.press("Enter")

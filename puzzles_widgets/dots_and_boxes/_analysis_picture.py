@@ -26,7 +26,7 @@ def with_values(scene: Scene, solution: Solution, preface: str) -> Scene:
         shapes.append(Circle(x, y, _BADGE, fill=ground))
         shapes.append(_number(signed(value), x, y, ink, size=0.18))
     targets = [
-        replace(target, label=f"{target.label}, value {signed(values[target.move])}")  # type: ignore[index]
+        replace(target, label=f"{target.label}, value {signed(values[target.move])}")
         if target.move in values
         else target
         for target in scene.targets

@@ -3,7 +3,8 @@
 Stock canvases share one unlocked manager, which mixes up threads and dies after a page reload.
 """
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ipycanvas import Canvas
@@ -27,10 +28,17 @@ class FrameCanvas(Canvas):
     def __init__(self) -> None:
         super().__init__(_canvas_manager=_CanvasManager(), width=1, height=1)
 
-    def paint(self, commands: Sequence[Command]) -> None:
+    @property
+    def channel(self) -> str:
+        """The id of the model that receives the frames."""
+        return str(self._canvas_manager.model_id)
+
+    def paint(self, commands: Sequence[Command], rider: Mapping[str, Any] | None = None) -> None:
+        """Send one message. ipycanvas ignores the `rider`, which is for others who listen."""
         # A reloaded page has forgotten which canvas is current, so every frame says.
         switch = call("switchCanvas", f"IPY_MODEL_{self.model_id}")
-        self._canvas_manager._send_custom([switch, *commands])
+        data = json.dumps([switch, *commands], separators=(",", ":")).encode()
+        self._canvas_manager.send({"dtype": "uint8", "rider": rider}, buffers=[data])
 
     def close(self) -> None:
         super().close()

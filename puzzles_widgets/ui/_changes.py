@@ -1,29 +1,34 @@
 """What differs between two long sequences that share most of their objects."""
 
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
 _STRIDES = (512, 32, 1)
 
 
-def changes(old: Sequence[T], new: Sequence[T]) -> tuple[list[T], list[T]]:
-    """The items removed and added. What is in neither list kept its order."""
-    removed: list[T] = []
-    added: list[T] = []
-    i = j = 0
-    while True:
-        # Slices of identical objects compare at the speed of C.
-        for stride in _STRIDES:
-            while i < len(old) and old[i : i + stride] == new[j : j + stride]:
-                i, j = i + stride, j + stride
-        if i >= len(old) or j >= len(new):
-            return [*removed, *old[i:]], [*added, *new[j:]]
-        old_skip, new_skip = _next_agreement(old, new, i, j)
-        removed += old[i : i + old_skip]
-        added += new[j : j + new_skip]
-        i, j = i + old_skip, j + new_skip
+class Changes(Generic[T]):
+    """The items `removed` and `added`. What is in neither list kept its order."""
+
+    def __init__(self, old: Sequence[T], new: Sequence[T]) -> None:
+        self.removed: list[T] = []
+        self.added: list[T] = []
+        self.splices: list[tuple[slice, Sequence[T]]] = []
+        """Assigned in turn, they make the old sequence into the new."""
+        i = j = 0
+        while True:
+            # Slices of identical objects compare at the speed of C.
+            for stride in _STRIDES:
+                while i < len(old) and old[i : i + stride] == new[j : j + stride]:
+                    i, j = min(i + stride, len(old)), min(j + stride, len(new))
+            if i == len(old) and j == len(new):
+                return
+            gone, come = _next_agreement(old, new, i, j)
+            self.removed += old[i : i + gone]
+            self.added += new[j : j + come]
+            self.splices.append((slice(j, j + gone), new[j : j + come]))
+            i, j = i + gone, j + come
 
 
 def _next_agreement(old: Sequence[T], new: Sequence[T], i: int, j: int) -> tuple[int, int]:

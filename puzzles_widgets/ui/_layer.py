@@ -9,7 +9,7 @@ import traitlets
 
 from ..drawing import Image, Scene, Shape, Target, Text
 from . import _assets, _wire
-from ._changes import changes
+from ._changes import Changes
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,11 @@ class Layer(anywidget.AnyWidget):
     _css = _assets.palette() + _assets.read("board.css")
     title = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, title: str) -> None:
-        super().__init__(title=title)
+    channel = traitlets.Unicode().tag(sync=True)
+    """The model on whose messages updates ride when the canvas changes too."""
+
+    def __init__(self, title: str, channel: str) -> None:
+        super().__init__(title=title, channel=channel)
         self._revision = 0
         self._forget()
 
@@ -69,10 +72,10 @@ class Layer(anywidget.AnyWidget):
 
     def whole(self, frame: Frame, *, is_new_game: bool) -> dict[str, Any]:
         """An update that replaces all that the page holds."""
-        numbered = self._moves, self._move_numbers
+        moves = self._moves, self._move_numbers
         self._forget()
         if not is_new_game:  # A click may be on its way.
-            self._moves, self._move_numbers = numbered
+            self._moves, self._move_numbers = moves
         return {**self.update(frame, (), frame.scene.shapes), "whole": True}
 
     def update(
@@ -81,16 +84,16 @@ class Layer(anywidget.AnyWidget):
         """What has changed, given the shapes that have."""
         facts = _facts(frame)
         update = {name: fact for name, fact in facts.items() if self._facts.get(name) != fact}
-        old_targets, new_targets = changes(self._targets, frame.scene.targets)
+        targets = Changes(self._targets, frame.scene.targets)
         self._facts, self._targets = facts, frame.scene.targets
         old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
         new_items = [shape for shape in added if isinstance(shape, Text | Image)]
         images = {_wire.picture_name(item): item for item in new_items if isinstance(item, Image)}
         parts = {
-            "gone": [self._release(thing) for thing in (*old_targets, *old_items)],
+            "gone": [self._release(thing) for thing in (*targets.removed, *old_items)],
             "targets": {
                 self._key(target): _wire.target_entry(target, self._number(target.move))
-                for target in new_targets
+                for target in targets.added
             },
             "items": {self._key(item): _wire.item_entry(item) for item in new_items},
             "pictures": {name: images[name].url for name in images.keys() - self._pictures},
@@ -98,9 +101,9 @@ class Layer(anywidget.AnyWidget):
         self._pictures.update(images)
         return update | {name: part for name, part in parts.items() if part}
 
-    def post(self, update: dict[str, Any]) -> None:
+    def numbered(self, update: dict[str, Any]) -> dict[str, Any]:
         self._revision += 1
-        self.send({"revision": self._revision, **update})
+        return {"revision": self._revision, **update}
 
     def _key(self, thing: Hashable) -> str:
         self._last_key += 1

@@ -1,10 +1,13 @@
-"""Keeps a canvas equal to the newest scene, sending only what changed."""
+"""Works out the canvas commands that lead to the newest scene, touching only what changed."""
 
 import math
 from collections.abc import Sequence
 
-from ..drawing import LIGHT, Bounds, Image, Scene, Shape, Text, Theme
-from ._canvas import FrameCanvas, assign, call
+from ..drawing import LIGHT, Bounds, Scene, Shape, Theme
+from ..drawing._shapes import Painted
+from ._canvas import Command, FrameCanvas, assign, call
+from ._changes import Changes
+from ._finder import Finder
 from ._strokes import GRAIN, strokes
 
 _MOST_PIXELS = 4096  # a side; phones refuse bigger canvases
@@ -13,8 +16,9 @@ _BLUR = 1.5  # pixels that smoothing may touch beyond a shape
 
 
 class Painter:
-    def __init__(self) -> None:
-        self.canvas = FrameCanvas()
+    def __init__(self, canvas: FrameCanvas) -> None:
+        self._canvas = canvas
+        self._finder = Finder(())
         self._theme = LIGHT
         self._wanted_scale: float | None = None
 
@@ -24,61 +28,64 @@ class Painter:
         self._wanted_scale, self._theme = pixels_a_unit, theme
         return before != (pixels_a_unit, theme)
 
-    def repaint(self, scene: Scene) -> None:
+    def repaint(self, scene: Scene) -> list[Command]:
         scale = self._wanted_scale or scene.unit_pixels[1]
         scale = min(scale, _MOST_PIXELS / max(scene.width, scene.height))
-        with self.canvas.hold_sync():
-            self.canvas.width = max(1, round(scene.width * scale))
-            self.canvas.height = max(1, round(scene.height * scale))
-        self._paint(scene, scene.shapes, [Bounds(0, 0, self.canvas.width, self.canvas.height)])
+        width, height = (max(1, round(side * scale)) for side in (scene.width, scene.height))
+        with self._canvas.hold_sync():
+            self._canvas.width, self._canvas.height = width, height
+        self._finder = Finder(scene.shapes)
+        return self._paint(scene, scene.shapes, [Bounds(0, 0, width, height)])
 
-    def patch(self, scene: Scene, changed: Sequence[Shape]) -> None:
+    def patch(self, scene: Scene, changes: Changes[Shape]) -> list[Command]:
         """Paint again wherever a changed shape lies, or lay."""
-        across, down = self.canvas.width / scene.width, self.canvas.height / scene.height
-        patches = _merged(
-            [
-                Bounds(
-                    math.floor(shape.bounds.left * across - _BLUR),
-                    math.floor(shape.bounds.top * down - _BLUR),
-                    math.ceil(shape.bounds.right * across + _BLUR),
-                    math.ceil(shape.bounds.bottom * down + _BLUR),
-                )
-                for shape in changed
-                if not isinstance(shape, Text | Image)
-            ]
-        )
-        if not patches:
-            return
-        extents = [shape.bounds for shape in scene.shapes]
-        touched: set[int] = set()
-        for patch in patches:
-            x1, x2 = (patch.left - _BLUR) / across, (patch.right + _BLUR) / across
-            y1, y2 = (patch.top - _BLUR) / down, (patch.bottom + _BLUR) / down
-            touched.update(
-                index
-                for index, box in enumerate(extents)
-                if box[1] < y2 and box[3] > y1 and box[0] < x2 and box[2] > x1
-            )
-        self._paint(scene, [scene.shapes[index] for index in sorted(touched)], patches)
+        self._finder.follow(changes)
+        across, down = self._canvas.width / scene.width, self._canvas.height / scene.height
 
-    def _paint(self, scene: Scene, shapes: Sequence[Shape], patches: Sequence[Bounds]) -> None:
-        width, height = self.canvas.width, self.canvas.height
-        painted = (shape for shape in shapes if not isinstance(shape, Text | Image))
+        def in_pixels(box: Bounds) -> Bounds:
+            return Bounds(
+                math.floor(box.left * across - _BLUR),
+                math.floor(box.top * down - _BLUR),
+                math.ceil(box.right * across + _BLUR),
+                math.ceil(box.bottom * down + _BLUR),
+            )
+
+        def in_units(box: Bounds) -> Bounds:
+            return Bounds(
+                (box.left - _BLUR) / across,
+                (box.top - _BLUR) / down,
+                (box.right + _BLUR) / across,
+                (box.bottom + _BLUR) / down,
+            )
+
+        changed = _on_canvas([*changes.removed, *changes.added])
+        if not changed:
+            return []
+        patches = _merged([in_pixels(shape.bounds) for shape in changed])
+        touched = self._finder.touching(scene.shapes, map(in_units, patches))
+        return self._paint(scene, touched, patches)
+
+    def _paint(
+        self, scene: Scene, shapes: Sequence[Shape], patches: Sequence[Bounds]
+    ) -> list[Command]:
+        width, height = self._canvas.width, self._canvas.height
         scales = round(width / scene.width / GRAIN, 8), round(height / scene.height / GRAIN, 8)
-        self.canvas.paint(
-            [
-                call("save"),
-                call("beginPath"),
-                *(call("rect", x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in patches),
-                call("clip"),
-                call("clearRect", 0, 0, width, height),
-                call("scale", *scales),
-                assign("line_cap", "round"),
-                assign("line_join", "round"),
-                *strokes(painted, self._theme),
-                call("restore"),
-            ]
-        )
+        return [
+            call("save"),
+            call("beginPath"),
+            *(call("rect", x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in patches),
+            call("clip"),
+            call("clearRect", 0, 0, width, height),
+            call("scale", *scales),
+            assign("line_cap", "round"),
+            assign("line_join", "round"),
+            *strokes(_on_canvas(shapes), self._theme),
+            call("restore"),
+        ]
+
+
+def _on_canvas(shapes: Sequence[Shape]) -> list[Painted]:
+    return [shape for shape in shapes if isinstance(shape, Painted)]
 
 
 def _merged(boxes: Sequence[Bounds]) -> list[Bounds]:

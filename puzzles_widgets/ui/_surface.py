@@ -6,8 +6,9 @@ from typing import Any
 
 import ipywidgets
 
-from ..drawing import DARK, LIGHT
-from ._changes import changes
+from ..drawing import DARK, LIGHT, Scene
+from ._canvas import Command, FrameCanvas
+from ._changes import Changes
 from ._layer import Frame, Layer
 from ._painter import Painter
 from ._parts import box
@@ -22,12 +23,13 @@ class Surface(ipywidgets.Box):
         self._lock = threading.RLock()
         self._on_click = on_click
         self._frame: Frame | None = None
-        self._painter = Painter()
-        self._layer = Layer(title)
-        self._painter.canvas.add_class("pw-canvas")
-        self._painter.canvas.on_client_ready(self._repaint)
+        self._canvas = FrameCanvas()
+        self._painter = Painter(self._canvas)
+        self._layer = Layer(title, self._canvas.channel)
+        self._canvas.add_class("pw-canvas")
+        self._canvas.on_client_ready(self._repaint)
         self._layer.on_msg(self._receive)
-        board = box([self._painter.canvas, self._layer], "pw-board")
+        board = box([self._canvas, self._layer], "pw-board")
         super().__init__([box([board], "pw-stage")], _dom_classes=["pw-surface"])
 
     @property
@@ -40,24 +42,14 @@ class Surface(ipywidgets.Box):
                 return
             # If a faulty scene stops this halfway, the next frame starts afresh.
             last, self._frame, scene = self._frame, None, frame.scene
-            is_same_size = last and (last.scene.width, last.scene.height) == (
-                scene.width,
-                scene.height,
-            )
-            if not last or not is_same_size or last.game_id != frame.game_id:
-                is_new_game = not last or last.game_id != frame.game_id
-                self._layer.post(self._layer.whole(frame, is_new_game=is_new_game))
-                self._painter.repaint(scene)
+            is_new_game = not last or last.game_id != frame.game_id
+            if last and not is_new_game and _size(last.scene) == _size(scene):
+                changes = Changes(last.scene.shapes, scene.shapes)
+                update = self._layer.update(frame, changes.removed, changes.added)
+                self._post(update, self._painter.patch(scene, changes))
             else:
-                removed, added = changes(last.scene.shapes, scene.shapes)
-                # To flip a card the layer must see it before it is painted over.
-                flips = scene.turned != last.scene.turned
-                if not flips:
-                    self._painter.patch(scene, [*removed, *added])
-                if update := self._layer.update(frame, removed, added):
-                    self._layer.post(update)
-                if flips:
-                    self._painter.patch(scene, [*removed, *added])
+                update = self._layer.whole(frame, is_new_game=is_new_game)
+                self._post(update, self._painter.repaint(scene))
             self._frame = frame
 
     def close(self) -> None:
@@ -65,10 +57,16 @@ class Surface(ipywidgets.Box):
             self._frame = self._on_click = None
             super().close()
 
+    def _post(self, update: dict[str, Any], commands: Sequence[Command] = ()) -> None:
+        if commands:
+            self._canvas.paint(commands, self._layer.numbered(update))
+        else:
+            self._layer.send(self._layer.numbered(update))
+
     def _repaint(self) -> None:
         with self._lock:
             if self._frame:
-                self._painter.repaint(self._frame.scene)
+                self._canvas.paint(self._painter.repaint(self._frame.scene))
 
     def _receive(self, _: object, message: Any, buffers: object) -> None:
         match message:
@@ -77,7 +75,7 @@ class Surface(ipywidgets.Box):
             case {"kind": "hello" | "missed" as kind}:
                 with self._lock:
                     if self._frame:
-                        self._layer.post(self._layer.whole(self._frame, is_new_game=False))
+                        self._post(self._layer.whole(self._frame, is_new_game=False))
                     if kind == "missed":
                         self._repaint()
             case {"kind": "look", "scale": int(scale) | float(scale), "dark": bool(is_dark)}:
@@ -91,4 +89,8 @@ class Surface(ipywidgets.Box):
             moves = self._layer.moves_named(number)
         if not (on_click and frame and frame.game_id == game_id and on_click(game_id, moves)):
             with self._lock:
-                self._layer.post({})  # so that the page knows that the kernel is there
+                self._post({})  # so that the page knows that the kernel is there
+
+
+def _size(scene: Scene) -> tuple[float, float]:
+    return scene.width, scene.height

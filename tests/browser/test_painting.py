@@ -18,7 +18,7 @@ def test_many_small_repaints_add_up_to_a_fresh_one(lab):
     lab.run("w.undo()")
     assert board.pixels_unlike_a_fresh_paint(lab) == 0
 
-    lab.run("w._surface._painter.patch = lambda *_: None; w.undo()")
+    lab.run("w._surface._painter.patch = lambda *_: []; w.undo()")
     assert board.pixels_unlike_a_fresh_paint(lab) > 0
 
 

@@ -3,24 +3,39 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzles_widgets.ui._changes import changes
+from puzzles_widgets.drawing import Bounds, Rect
+from puzzles_widgets.ui._changes import Changes
+from puzzles_widgets.ui._finder import Finder
 
 sequences = st.lists(st.integers(0, 9), max_size=40).map(tuple)
+places, lengths = st.floats(-3, 300), st.floats(0, 4)
+rects = st.builds(Rect, st.just(0), places, st.just(1), lengths)
 
 
 @given(sequences, sequences)
 def test_the_changes_lead_from_old_to_new(old, new):
-    removed, added = changes(old, new)
-    assert Counter(old) - Counter(removed) + Counter(added) == Counter(new)
-    assert not Counter(removed) - Counter(old)
+    changes, items = Changes(old, new), list(old)
+    for place, replacement in changes.splices:
+        items[place] = replacement
+    assert tuple(items) == new
+    assert Counter(old) - Counter(changes.removed) + Counter(changes.added) == Counter(new)
 
 
 def test_a_few_edits_in_a_long_sequence_are_all_that_is_found():
     old = tuple(range(5000))
-    new = (*old[:700], "a", *old[700:3000], *old[3001:], "b")
-    assert changes(old, new) == ([3000], ["a", "b"])
+    changes = Changes(old, (*old[:700], "a", *old[700:3000], *old[3001:], "b"))
+    assert (changes.removed, changes.added) == ([3000], ["a", "b"])
 
 
 def test_items_that_swap_places_count_as_changed():
-    removed, added = changes("xaby", "xbay")
-    assert removed == added != []
+    changes = Changes("xaby", "xbay")
+    assert changes.removed == changes.added != []
+
+
+@given(st.lists(rects, min_size=2), st.lists(rects), st.floats(-3, 3), lengths)
+def test_the_finder_agrees_with_a_plain_search(old, more, offset, height):
+    new, top = [*old[1:], *more, old[0]], old[0].y + offset
+    finder = Finder(old)
+    finder.follow(Changes(old, new))
+    expected = [rect for rect in new if rect.y < top + height and rect.bounds.bottom > top]
+    assert finder.touching(new, [Bounds(0, top, 1, top + height)]) == expected

@@ -14,7 +14,7 @@ class Page:
     def __init__(self, driver):
         self.driver, self.surface = driver, driver.widget._surface
         self.messages = []
-        for widget in (*walk(driver.widget), self.surface._painter.canvas._canvas_manager):
+        for widget in (*walk(driver.widget), self.surface._canvas._canvas_manager):
             widget._send = self.hear
 
     def hear(self, message, buffers=None):
@@ -70,7 +70,7 @@ def test_a_move_on_the_biggest_board_sends_little(drive):
     page.driver.click(page.driver.match.state.moves()[0])
     page.messages.clear()
     page.driver.click(page.driver.match.state.moves()[-1])
-    assert len(page.messages) == 2
+    assert len(page.messages) == 1
     assert len(page.heard) < 2000
 
 
@@ -97,7 +97,7 @@ def test_a_click_from_the_page_counts_once_and_for_its_own_game(drive):
 def test_the_canvas_suits_the_page_within_reason(drive, scale, pixels):
     page = Page(drive(pw.DotsAndBoxes(2, 2)))
     page.say(kind="look", scale=scale, dark=False)
-    assert page.surface._painter.canvas.width == pixels
+    assert page.surface._canvas.width == pixels
 
 
 def test_a_burst_of_moves_is_painted_in_few_frames_and_ends_right(drive):

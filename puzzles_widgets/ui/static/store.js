@@ -12,7 +12,11 @@ class Store {
   constructor(model) {
     this.model = model;
     model.on("msg:custom", (update) => this.#receive(update));
-    model.send({ kind: "hello" });
+    // The canvas paints a moment after its message comes, so a card can be seen before it flips.
+    model.widget_manager.get_model(model.get("channel")).then((channel) => {
+      channel.on("msg:custom", ({ rider }) => rider && this.#receive(rider));
+      model.send({ kind: "hello" });
+    });
   }
 
   #receive({ revision, whole, gone = [], targets = {}, items = {}, pictures = {}, ...facts }) {
