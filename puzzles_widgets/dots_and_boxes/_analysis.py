@@ -51,11 +51,12 @@ def decide(board: Board, seconds: float, should_stop: ShouldStop) -> Decision:
 
 
 def _equivalent_lines(layout: Layout) -> list[list[int]]:
-    """It makes no difference where a chain is opened, unless it has two boxes."""
-    if layout.offer():
-        return [[line] for line in layout.open_lines()]
-    groups = defaultdict(list)
-    for link in sorted(layout.links(), key=layout.gift):
+    """Where a chain is opened matters only if it has two boxes, or captures may yet reach it."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    is_quiet = not layout.offer()
+    for link in sorted(layout.links(), key=lambda link: len(link.boxes)):
         for line in link.lines:
-            groups[link.kind, len(link.boxes) == 2 and line != link.opening].append(line)
+            is_at_end_of_two = len(link.boxes) == 2 and line != link.opening
+            is_settled = is_quiet or link.is_separate
+            groups[(link.kind, is_at_end_of_two) if is_settled else line].append(line)
     return list(groups.values())

@@ -45,6 +45,11 @@ class Link(NamedTuple):
         return self.lines[len(self.lines) // 2]
 
     @property
+    def is_separate(self) -> bool:
+        """Whether it is unopened and touches no junction, so that no other move can change it."""
+        return self.is_loop or self.start == self.end == OUTSIDE
+
+    @property
     def kind(self) -> tuple[int, int, int]:
         """Its ends, the lower first, and its length. Links of one kind are interchangeable."""
         if self.is_loop:

@@ -73,6 +73,7 @@ def test_a_huge_endgame_of_chains_is_solved():
     for line in board.moves()[: 51 * 50]:
         board = board.play(line)
     assert solve(board).value == -(2500 - 4 * 49)
+    assert solve(board.play(Line("v", 0, 0))).value == 2500 - 4 * 49
 
 
 def test_solve_says_why_it_has_no_answer(ticks):

@@ -17,7 +17,7 @@ _SHARE_OF_TIME = 0.7
 
 def is_within_reach(links: Sequence[Link], deadline: Deadline) -> bool:
     """Whether the solver might learn anything. If not, it would only keep a person waiting."""
-    attached = [link for link in links if not link.is_loop and max(link.start, link.end) >= 0]
+    attached = [link for link in links if not link.is_separate]
     short = sum(len(link.boxes) < LONG for link in attached)
     return len(attached) <= 100 and short <= 35 + math.log2(deadline.seconds)
 
