@@ -154,7 +154,10 @@ class Text(_Boxed):
 
 @dataclass(frozen=True)
 class Image(_Boxed):
-    """A PNG, JPEG, WebP or SVG file's bytes, fitted inside a box."""
+    """A PNG, JPEG, WebP or SVG file's bytes, fitted inside a box.
+
+    An SVG that has to shrink a lot is also shown under the board, as is text that does not fit.
+    """
 
     data: bytes
     media_type: str

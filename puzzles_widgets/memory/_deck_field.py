@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 import ipywidgets
 
@@ -14,6 +15,7 @@ from .decks import BUILT_IN_DECKS, Deck
 _UPLOAD, _PASTE = "Upload a list or photos…", "Paste a list…"
 _PAIRS_PREVIEWED = 3
 _SEPARATORS = {"Automatic": None, "Tab": "\t", "Comma": ",", "Semicolon": ";"}
+_HEADERS = {"Automatic": None, "The first row is headings": True, "There is none": False}
 _ENCODINGS = {
     "Automatic": None,
     "Unicode": "utf-8",
@@ -49,14 +51,25 @@ class DeckField(ipywidgets.VBox):
         self._upload = UploadButton("Choose Files", self._receive, self._refuse, many=True)
         self._text = ipywidgets.Textarea(description="List", placeholder="dog, Hund\ncat, Katze")
         self._labels = ipywidgets.Checkbox(description="Match each photo with its name")
+        self._adjust = ipywidgets.Checkbox(description="Adjust how it is read")
         self._separator = Choice("Separator", _SEPARATORS, None)
-        self._encoding = Choice("Alphabet", _ENCODINGS, None)
+        self._header = Choice("Header", _HEADERS, None)
+        self._columns = ipywidgets.Text(description="Columns", placeholder="such as 1, 3")
+        self._sheet = ipywidgets.Text(description="Sheet", placeholder="its name or number")
+        self._encoding = Choice("Encoding", _ENCODINGS, None)
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
-        settling = [self._labels, self._separator, self._encoding]
-        super().__init__([self._source, self._upload, self._text, self._preview, *settling])
-        dropdowns = [choice.dropdown for choice in (self._source, self._separator, self._encoding)]
-        for control in (*dropdowns, self._text, self._labels):
+        choices = [self._source, self._separator, self._header, self._encoding]
+        typed = [self._text, self._labels, self._columns, self._sheet]
+        super().__init__(
+            [
+                *(self._source, self._upload, self._text, self._preview, self._labels),
+                *(self._adjust, self._separator, self._header, self._columns),
+                *(self._sheet, self._encoding),
+            ]
+        )
+        for control in (*(choice.dropdown for choice in choices), *typed):
             control.observe(lambda _: self._read(), "value")
+        self._adjust.observe(lambda _: self._show(), "value")
         self._show()
 
     @property
@@ -78,13 +91,27 @@ class DeckField(ipywidgets.VBox):
             raise _NothingYet("Choose a spreadsheet, a Quizlet or Anki export, or several photos.")
         if self._has_photos:
             return Deck.from_files(self._files, labels=self._labels.value)
-        separator, encoding = self._separator.value, self._encoding.value
-        return Deck.from_files(self._files, separator=separator, encoding=encoding)
+        sheet = _name_or_number(self._sheet.value) if self._has_workbook else None
+        encoding = self._encoding.value
+        return Deck.from_files(self._files, encoding=encoding, sheet=sheet, **self._table_options)
 
     def _pasted(self) -> Deck:
         if not self._text.value.strip():
             raise _NothingYet("One pair a line, with a tab or a comma between its sides.")
-        return Deck.parse(self._text.value, separator=self._separator.value)
+        return Deck.parse(self._text.value, **self._table_options)
+
+    @property
+    def _table_options(self) -> dict[str, Any]:
+        columns = [_name_or_number(part) for part in self._columns.value.split(",") if part.strip()]
+        return {
+            "separator": self._separator.value,
+            "header": self._header.value,
+            "columns": columns or None,
+        }
+
+    @property
+    def _has_workbook(self) -> bool:
+        return any(data.startswith(b"PK") for data in self._files.values())
 
     @property
     def _has_photos(self) -> bool:
@@ -113,27 +140,38 @@ class DeckField(ipywidgets.VBox):
 
     def _show(self) -> None:
         outcome, is_uploading = self._outcome, self._source.dropdown.value == _UPLOAD
-        has_failed = isinstance(outcome, Exception) and not isinstance(outcome, _NothingYet)
-        has_list = is_uploading and len(self._files) == 1
+        has_file = is_uploading and len(self._files) == 1
+        has_list = has_file or (self._is_pasting and bool(self._text.value))
+        is_adjusting, is_workbook = has_list and self._adjust.value, has_file and self._has_workbook
         shown = {
             self._upload: is_uploading,
             self._text: self._is_pasting,
             self._labels: is_uploading and self._has_photos,
-            self._separator: has_list
-            or (self._is_pasting and (has_failed or self._separator.value)),
-            self._encoding: has_list,
+            self._adjust: has_list,
+            self._separator: is_adjusting and not is_workbook,
+            self._header: is_adjusting,
+            self._columns: is_adjusting,
+            self._sheet: is_adjusting and is_workbook,
+            self._encoding: is_adjusting and has_file and not is_workbook,
         }
         for control, is_shown in shown.items():
             control.layout.display = None if is_shown else "none"
-        if isinstance(outcome, Exception):
-            tag = 'div class="pw-problem"' if has_failed else "small"
-            self._preview.value = f"<{tag}>{escape(str(outcome))}</{tag.split()[0]}>"
+        if isinstance(outcome, _NothingYet):
+            self._preview.value = f"<small>{outcome}</small>"
+        elif isinstance(outcome, Exception):
+            problem = escape(str(outcome))
+            self._preview.value = f'<div class="pw-problem" role="alert">{problem}</div>'
         else:
             self._preview.value = _preview(outcome) if outcome else ""
 
 
 class _NothingYet(ValueError):
     pass
+
+
+def _name_or_number(text: str) -> str | int | None:
+    text = text.strip()
+    return int(text) if text.isdecimal() else text or None
 
 
 def _sources(decks: Sequence[Deck]) -> dict[str, Deck | Callable[[], Deck] | None]:

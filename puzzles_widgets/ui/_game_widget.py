@@ -3,21 +3,19 @@
 import dataclasses
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from random import Random
 from typing import Any
 
 import ipywidgets
 import traitlets
 
 from ..drawing import Scene
-from ..engine import HUMAN, Game, Match, Pause, SaveError, check_seconds, name_of, options_of
+from ..engine import HUMAN, Game, Match, Pause, SaveError, check_seconds, options_of
 from ..engine._bots import BotError, describe_error
 from ..engine._chance import check_seed
 from ..engine._game import check_is_game
 from ..engine._live import Live
 from ..engine._match import shown_view
 from ..engine._moment import Moment, Phase
-from ..engine._run import seat_bots
 from ..engine._scheduler import Scheduler, Threads
 from . import _seating
 from ._actions import Action, ActionRow
@@ -26,6 +24,7 @@ from ._chrome import Body, menu_bar
 from ._dialogs import ABOUT, CONTROLS, Dialog, NewGameDialog, paragraphs
 from ._parts import Notice, UploadButton, box, button, set_shown
 from ._presenter import Presenter
+from ._setup import Opening, Setup, option_values
 from ._shell import Shell
 from ._surface import Surface
 from ._watching import watching_controls
@@ -56,22 +55,15 @@ class GameWidget(Card):
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         # All that can be wrong with the arguments is found before any model is made.
-        saved = game if isinstance(game, Match) else match
-        self._game = game.game if isinstance(game, Match) else check_is_game(game)
-        self._own_bots: dict[str, Any] = {}
+        if isinstance(game, Match):
+            match = game
+            game = match.game
         think_time, seed = check_seconds("think_time", think_time), check_seed(seed)
-        self._seeds = Random(f"{seed}/later games")
-        self._settings = {
-            **self._options(self._game),
-            **self._seat([HUMAN, _seating.usual_opponent(self._game)][: self._game.seats]),
-            **(self._seat(players) if players is not None and not saved else {}),
-            **(settings or {}),
-        }
-        self._note_own_bots(self._settings)
-        if saved is None:
-            opening = self._prepare(self._settings, seed)
+        self._setup = Setup(check_is_game(game), settings or {}, seed, self.arrange, self.recall)
+        if match is None:
+            opening = self._setup.fresh({"players": players}, seed)
         else:
-            opening = self._reopen(saved, players)
+            opening = self._setup.resumed(match, players)
         opening.match.game.draw(shown_view(opening.match), opening.match.players)
 
         super().__init__()
@@ -97,7 +89,7 @@ class GameWidget(Card):
 
     def undo(self) -> None:
         """Take back a person's last move and the replies to it, if there is one."""
-        if self._hides_information:
+        if not self._setup.allows_undo:
             raise RuntimeError(f"{self._game.title} has no Undo: it would be a free peek.")
         self._live.undo()
 
@@ -113,17 +105,11 @@ class GameWidget(Card):
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
-        if "players" in changes:
-            changes |= self._seat(changes.pop("players"))
-        if unknown := changes.keys() - self._settings.keys():
-            known = ", ".join([*self._settings, "players", "seed"])
-            raise TypeError(f"{self._game.title} has no setting {min(unknown)!r}, only {known}.")
-        seed = self._seeds.getrandbits(48) if seed is None else check_seed(seed)
-        self._begin(self._prepare(self._settings | changes, seed))
+        self._begin(self._setup.fresh(changes, seed))
 
     def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
         """Go on with a match of this game. Its names say who plays, unless `players` does."""
-        self._begin(self._reopen(match, players))
+        self._begin(self._setup.resumed(match, players))
 
     def close(self) -> None:
         """Free every model, timer and thread, and leave a line that says so."""
@@ -139,7 +125,7 @@ class GameWidget(Card):
     @property
     def settings(self) -> Mapping[str, Any]:
         """What the game in play was started with."""
-        return dict(self._settings)
+        return dict(self._setup.settings)
 
     # For subclasses
 
@@ -150,7 +136,7 @@ class GameWidget(Card):
             Action(
                 "Undo",
                 self.undo,
-                shown=lambda _: not self._hides_information and not self._is_watching,
+                shown=lambda _: self._setup.allows_undo and not self._is_watching,
                 enabled=lambda _: self._live.moment.undo_point is not None,
             ),
         ]
@@ -159,15 +145,17 @@ class GameWidget(Card):
         """New widgets for the New Game dialog, by setting. Each has a `value`."""
         spinners = {
             option.name: ipywidgets.BoundedIntText(
-                self._settings[option.name],
+                self._setup.settings[option.name],
                 min=option.low,
                 max=option.high,
                 description=option.label,
             )
             for option in options_of(self._game)
-            if option.name in self._settings
+            if option.name in self._setup.settings
         }
-        return spinners | _seating.seat_fields(self._game, self._settings, self._own_bots)
+        return spinners | _seating.seat_fields(
+            self._game, self._setup.settings, self._setup.own_bots
+        )
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
@@ -184,14 +172,14 @@ class GameWidget(Card):
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         """The match that a new game starts from."""
-        options = {name: settings[name] for name in self._options(self._game)}
+        options = {name: settings[name] for name in option_values(self._game)}
         if _seating.may_play_alone(self._game):
             options["seats"] = 1 if settings["opponent"] is None else 2
         return Match(dataclasses.replace(self._game, **options), seed=seed)
 
     def recall(self, match: Match) -> dict[str, Any]:
         """The settings for more games like a resumed one."""
-        return self._options(match.game)
+        return option_values(match.game)
 
     def refresh(self) -> None:
         """Ask for the overlay again."""
@@ -207,52 +195,22 @@ class GameWidget(Card):
 
     # Starting a game
 
-    @staticmethod
-    def _options(game: Game) -> dict[str, Any]:
-        return {o.name: getattr(game, o.name) for o in options_of(game) if o.name != "seats"}
-
-    def _seat(self, players: Any) -> dict[str, Any]:
-        seat_bots(self._game, players, 0)
-        return _seating.settings_for(players)
-
-    def _note_own_bots(self, settings: Mapping[str, Any]) -> None:
-        seated = settings["player"], settings["opponent"]
-        self._own_bots |= {name_of(bot): bot for bot in seated if callable(bot)}
-
-    def _prepare(self, settings: Mapping[str, Any], seed: int) -> "_Opening":
-        match = self.arrange(settings, seed)
-        players = _seating.players_for(settings, match)
-        thinkers = seat_bots(match.game, players, seed)
-        return _Opening(match._with(names=tuple(_seating.names_for(players))), thinkers, settings)
-
-    def _reopen(self, match: Match, players: Sequence[Any] | None) -> "_Opening":
-        if not isinstance(match, Match):
-            raise TypeError(f"match must be a Match, not {type(match).__name__}.")
-        if match.game.name != self._game.name:
-            raise SaveError(f"This is a game of {match.game.title}, not of {self._game.title}.")
-        seated = _seating.players_named_in(match, self._own_bots) if players is None else players
-        thinkers = seat_bots(match.game, seated, match.seed)
-        if players is not None or any(thinkers):
-            match = match._with(names=tuple(_seating.names_for(seated)))
-        seating = _seating.settings_for(seated, _seating.first_seat(match))
-        return _Opening(match, thinkers, {**self._settings, **self.recall(match), **seating})
-
-    def _begin(self, opening: "_Opening") -> None:
-        self._game, self._settings = opening.match.game, dict(opening.settings)
-        self._first_position, self._hides_information = opening.match, self._game.hides_information
-        self._note_own_bots(opening.settings)
+    def _begin(self, opening: Opening) -> None:
+        self._setup.adopt(opening)
         self._notice.say("")
         self._body.dismiss()
-        if None in opening.thinkers:
+        if HUMAN in opening.players:
             self.paused = False
-        self._live.start(opening.match, opening.thinkers)
+        self._live.start(opening.match, opening.thinkers())
 
     def _restart_on(self, scheduler: Scheduler) -> None:
-        """For WidgetDriver. The bots start afresh, as they may have begun on real threads."""
-        match = self._first_position
+        """For WidgetDriver."""
         self._live.scheduler = scheduler
-        players = _seating.players_for(self._settings, match)
-        self._live.start(match, seat_bots(match.game, players, match.seed))
+        self._begin(self._setup.opening)
+
+    @property
+    def _game(self) -> Game:
+        return self._setup.game
 
     # The page
 
@@ -337,13 +295,6 @@ class GameWidget(Card):
 
     def __repr__(self) -> str:
         return f"<{self._game.title} widget>"
-
-
-@dataclasses.dataclass(frozen=True)
-class _Opening:
-    match: Match
-    thinkers: Sequence[Any]
-    settings: Mapping[str, Any]
 
 
 def _explained(error: BaseException) -> str:

@@ -41,9 +41,9 @@ def players_for(settings: Mapping[str, Any], opening: Match) -> list[Any]:
     return players[::-1] if starts != bool(first_seat(opening)) else players
 
 
-def names_for(players: Sequence[Any]) -> list[str]:
+def names_for(players: Sequence[Any]) -> tuple[str, ...]:
     people = iter(names_for_people(sum(player is HUMAN for player in players)))
-    return [next(people) if player is HUMAN else name_of(player) for player in players]
+    return tuple(next(people) if player is HUMAN else name_of(player) for player in players)
 
 
 def players_named_in(match: Match, own_bots: Mapping[str, Any]) -> list[Any]:

@@ -118,6 +118,17 @@ def test_a_pasted_deck_is_previewed_as_text_and_played(drive):
     assert set(driver.match.game.faces) == {("<b>one</b>", "eins"), ("two", "zwei")}
 
 
+def test_the_dialog_can_settle_which_columns_are_meant(drive):
+    driver = drive(pw.Memory())
+    driver.press("New Game")
+    driver.fill("Deck", "Upload a list or photos…")
+    driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
+    driver.fill("Adjust how it is read", True)
+    driver.fill("Columns", "2, C")
+    driver.press("New Game")
+    assert set(driver.match.game.faces) == {("dog", "Hund"), ("go", "gehen")}
+
+
 def test_a_pasted_path_is_never_opened(drive, tmp_path):
     (tmp_path / "secret.csv").write_text("hidden,word\nmore,words\n")
     driver = drive(pw.Memory())

@@ -59,7 +59,7 @@ def test_menus_and_help(drive, make):
         (lambda: pw.DotsAndBoxes(opponent_starts="no"), "True or False"),
         (lambda: pw.DotsAndBoxes(match=pw.Match(pw.MemoryGame())), "a game of Memory"),
         (lambda: pw.GameWidget(pw.MemoryGame), r"MemoryGame\(\)"),
-        (lambda: pw.GameWidget(pw.MemoryGame(), [pw.HUMAN] * 2), "list of 1"),
+        (lambda: pw.GameWidget(pw.DotsAndBoxesGame(), [pw.HUMAN]), "list of 2"),
         (lambda: pw.Replay("game.json"), "takes a Match"),
     ],
 )

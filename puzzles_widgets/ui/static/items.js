@@ -1,7 +1,7 @@
 // Text and pictures lie over the canvas as part of the page, where the browser can fit them.
 
 const LEAST_FONT_PIXELS = 10;
-const LEAST_FORMULA_PIXELS = 9;
+const LEAST_SVG_SCALE = 0.4; // below it, a formula is too small to read
 
 function place(element, [x, y, width, height], [across, down]) {
   element.style.left = `${(100 * x) / across}%`;
@@ -85,9 +85,9 @@ class Items {
     for (const { entry, element } of items) {
       element.classList.remove("pw-breaks", "pw-overflows");
       if (entry.picture) {
-        const isStrip = element.naturalWidth > 3 * element.naturalHeight;
-        const height = (entry.box[2] * scale * element.naturalHeight) / element.naturalWidth;
-        element.classList.toggle("pw-overflows", isStrip && height < 2 * LEAST_FORMULA_PIXELS);
+        const isSvg = element.src.startsWith("data:image/svg");
+        const isTiny = entry.box[2] * scale < LEAST_SVG_SCALE * element.naturalWidth;
+        element.classList.toggle("pw-overflows", isSvg && isTiny);
       } else {
         const full = Math.max(entry.size * scale, LEAST_FONT_PIXELS);
         texts.push({ element, full, pixels: full });
