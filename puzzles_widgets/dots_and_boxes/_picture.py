@@ -124,7 +124,9 @@ def _line(line: Line, is_open: bool, rows: int, cols: int) -> tuple[Shape | None
     if is_open:
         return None, Target(line, area, label, segment(line, "accent", LINE_WIDTH * 1.3))
     ink = segment(line, "ink", LINE_WIDTH)
-    return ink, Target(line, area, f"{label}, drawn", segment(line, "muted", 0.16), enabled=False)
+    return ink, Target(
+        line, area, f"{label}, drawn", segment(line, "note", LINE_WIDTH * 1.3), enabled=False
+    )
 
 
 def _nearest_area(line: Line, rows: int, cols: int) -> Polygon:

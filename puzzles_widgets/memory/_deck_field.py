@@ -17,7 +17,6 @@ _PAIRS_PREVIEWED = 3
 _SEPARATORS = {"Automatic": None, "Tab": "\t", "Comma": ",", "Semicolon": ";"}
 _HEADERS = {"Automatic": None, "The first row is headings": True, "There is none": False}
 _ENCODINGS = {
-    "Automatic": None,
     "Unicode": "utf-8",
     "Western European": "cp1252",
     "Central European": "cp1250",
@@ -56,7 +55,8 @@ class DeckField(ipywidgets.VBox):
         self._header = Choice("Header", _HEADERS, None)
         self._columns = ipywidgets.Text(description="Columns", placeholder="such as 1, 3")
         self._sheet = ipywidgets.Text(description="Sheet", placeholder="its name or number")
-        self._encoding = Choice("Encoding", _ENCODINGS, None)
+        encodings = {f"{name} ({code})": code for name, code in _ENCODINGS.items()}
+        self._encoding = Choice("Encoding", {"Automatic": None, **encodings}, None)
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
         choices = [self._source, self._separator, self._header, self._encoding]
         typed = [self._text, self._labels, self._columns, self._sheet]

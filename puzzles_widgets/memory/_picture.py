@@ -41,9 +41,9 @@ def draw_table(
             shapes += _front(place, face, colour)
             shapes += _badge(place, mark, colour) if len(view.scores) > 1 else ()
             label += ", matched"
-        targets.append(Target(position, place, label, _ring(place, "muted"), enabled=False))
+        targets.append(Target(position, place, label, _ring(place, "note"), enabled=False))
         turned.append(place)
-    sizes = (48, 128) if wide else (33, 108)
+    sizes = (44, 128) if wide else (33, 108)
     return Scene(width, height, shapes, targets, turned=turned, unit_pixels=sizes)
 
 
@@ -57,7 +57,7 @@ def columns_for(cards: int) -> int:
 
     def untidiness(columns: int) -> float:
         rows = math.ceil(cards / columns)
-        return rows * columns - cards + 0.8 * (columns - rows)
+        return rows * columns - cards + 0.45 * (columns - rows)
 
     return min(range(math.ceil(math.sqrt(cards)), _MOST_COLUMNS + 1), key=untidiness)
 

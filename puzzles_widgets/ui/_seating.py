@@ -5,7 +5,7 @@ from typing import Any
 
 from ..engine import HUMAN, Game, Match, name_of, options_of
 from ..engine._players import YOU, names_for_people
-from ._parts import Choice
+from ._parts import Choice, set_shown
 
 
 def may_play_alone(game: Game) -> bool:
@@ -70,4 +70,10 @@ def seat_fields(
         starters = {"Player" if is_watching else "You": False, "Opponent": True}
         fields["opponent"] = Choice("Opponent", opponents, settings["opponent"])
         fields["opponent_starts"] = Choice("Who starts", starters, settings["opponent_starts"])
+
+        def ask_who_starts(_: object = None) -> None:
+            set_shown(fields["opponent_starts"], fields["opponent"].value is not None)
+
+        fields["opponent"].dropdown.observe(ask_who_starts, "value")
+        ask_who_starts()
     return fields
