@@ -20,7 +20,7 @@ def text_of(page):
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    made, namespace = [], {"__name__": "__main__"}
+    made, namespace = [], {"__name__": "__main__", "display": repr}
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", made.append)
     try:
         for example in EXAMPLE.findall(text_of(page)):

@@ -59,7 +59,7 @@ def players_named_in(match: Match, own_bots: Mapping[str, Any]) -> list[Any]:
 def seat_fields(
     game: Game, settings: Mapping[str, Any], own_bots: Mapping[str, Any]
 ) -> dict[str, Choice]:
-    bots = {f"Computer: {level}": level for level in game.bots()} | dict(own_bots)
+    bots = {level: level for level in game.bots()} | dict(own_bots)
     fields = {}
     is_watching = settings["player"] is not HUMAN
     if is_watching:

@@ -100,7 +100,8 @@ class Board:
     def pixels_unlike_a_fresh_paint(self, notebook):
         """Counts the pixels that change when all is painted again.
 
-        The smoothed edges of shapes are left out: Chromium shades them differently under a clip.
+        Under a clip Chromium smooths edges differently and rounds by a level or two, so neither
+        counts.
         """
         grab = """async (pad) => {
             await new Promise(requestAnimationFrame);
@@ -117,6 +118,8 @@ class Board:
                 const [was, is] = [older, newer].map(({ data }) => new Uint32Array(data.buffer));
                 const around = [-newer.width, 0, newer.width].flatMap((n) => [n - 1, n, n + 1]);
                 const isFlat = (i) => around.every((step) => is[i + step] === is[i]);
-                return is.filter((pixel, i) => pixel !== was[i] && isFlat(i)).length;
+                const differs = (n) => Math.abs(older.data[n] - newer.data[n]) > 2;
+                const hasChanged = (i) => [0, 1, 2, 3].some((channel) => differs(4 * i + channel));
+                return is.filter((p, i) => p !== was[i] && isFlat(i) && hasChanged(i)).length;
             }"""
         )

@@ -90,7 +90,7 @@ def test_the_dialog_starts_a_game_or_leaves_it_alone(drive):
     assert driver.match.moves == (TOP,)
     driver.press("New Game")
     driver.fill("Columns", 4)
-    driver.fill("Opponent", "Computer: hard")
+    driver.fill("Opponent", "hard")
     driver.fill("Who starts", "Opponent")
     driver.press("New Game")
     assert driver.match.game == pw.DotsAndBoxesGame(2, 4)
