@@ -88,6 +88,9 @@ class GameKernel(IPythonKernel):
 
     def start(self) -> None:
         super().start()  # type: ignore[no-untyped-call]
+        # ipycanvas made a widget on import, before there was a kernel. It would never answer,
+        # and a page on a busy server asks each widget in turn and waits for them all.
+        ipywidgets.Widget.close_all()
         ipywidgets.register_comm_target()
         # Or a page could have any kind of widget made here.
         comm.get_comm_manager().targets.pop("jupyter.widget")

@@ -15,6 +15,11 @@ from tests.browser.board import Board
 
 TWO_PEOPLE = "game=dots-and-boxes&rows=2&cols=2&opponent=human"
 WIDTH, TOP, BOTTOM = 2.9, (0.95, 0.45), (0.95, 2.45)
+# When a busy kernel takes over four seconds to list its widgets, the page asks for each in turn.
+IMPATIENT = """{
+    const later = setTimeout;
+    window.setTimeout = (run, ms, ...rest) => later(run, ms === 4000 ? 0 : ms, ...rest);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +104,7 @@ def test_at_the_cap_a_reload_resumes_and_a_newcomer_waits(visit):
 
     third = visit(TWO_PEOPLE)
     expect(third.get_by_role("heading", name="Every place is taken")).to_be_visible()
+    first.add_init_script(IMPATIENT)
     first.reload()
     board.ready().expect_colour(*TOP, "first")
     board.click(*BOTTOM)

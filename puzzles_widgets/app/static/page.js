@@ -2,7 +2,7 @@
 
 const RETRY_WHEN_FULL_MS = 5000;
 const HEARTBEAT_MS = 10000;
-const FRONT_END_PATIENCE_MS = 180000;
+const LOADING_PATIENCE_MS = 120000;
 
 const page = document.getElementById("page");
 const game = document.getElementById("game");
@@ -66,15 +66,15 @@ async function startVoila() {
     type === "load" ? setTimeout(rest[0]) : listen.call(window, type, ...rest);
   const src = `${staticUrl}voila/voila.js`;
   document.head.append(Object.assign(document.createElement("script"), { src }));
-  const deadline = Date.now() + FRONT_END_PATIENCE_MS;
-  while (!window.jupyterapp && Date.now() < deadline) await sleep(50);
+  setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
+  while (!window.jupyterapp) await sleep(50);
   window.addEventListener = listen;
   return window.jupyterapp.widgetManager.kernel;
 }
 
 function watchGame() {
   new MutationObserver(() => {
-    if (isIn("loading") && game.querySelector(".pw-pad")) show("playing");
+    if (isIn("loading", "failed") && game.querySelector(".pw-pad")) show("playing");
     if (isIn("playing") && game.querySelector(".pw-closed")) chooseAgain();
   }).observe(game, { childList: true, subtree: true });
 }
