@@ -12,8 +12,8 @@ import threading
 import time
 from typing import IO, Any
 
-from ..engine import BotError, Thinker, describe_error
-from ..engine._bots import summary_of
+from ..engine import BotError
+from ..engine._bots import Thinker, describe_error, summary_of
 from ._faults import Kind
 from ._packing import is_installed, receive_classes
 from ._programs import Program

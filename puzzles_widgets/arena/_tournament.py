@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from tempfile import TemporaryDirectory
 
-from ..engine import MAX_MOVES, Game, Option, check_seconds
+from ..engine import Game, Option, check_seconds
 from ..engine._chance import check_seed
 from ..engine._game import check_is_game
-from ..engine._run import check_max_moves
+from ..engine._run import MAX_MOVES, check_max_moves
 from ._entrants import Bots, entrants
 from ._process import LOAD_TIME, MEMORY_MB, Limits
 from ._referee import Contest, Outcome, play_batch

@@ -1,7 +1,7 @@
 """The palette, once for light pages and once for dark ones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, eq=False)
@@ -9,7 +9,7 @@ class Theme:
     """Colours by role. Shapes name a role to follow the page, or give any CSS colour."""
 
     name: str
-    colours: Mapping[str, str]
+    colours: Mapping[str, str] = field(repr=False)
 
     def __getitem__(self, colour: str) -> str:
         return self.colours.get(colour, colour)

@@ -1,11 +1,15 @@
 """Memory: the rules, decks, opponents and exact mathematics."""
 
+from typing import TYPE_CHECKING, Any
+
 from ._exact import duel_value, expected_turns, turn_distribution
 from ._faces import Figure, Picture
 from ._game import MemoryGame
 from ._summary import Summary, summarise
 from ._view import MemoryView
-from .decks import BUILT_IN_DECKS, Deck, DeckError
+
+if TYPE_CHECKING:
+    from .decks import BUILT_IN_DECKS, Deck, DeckError
 
 __all__ = [
     "BUILT_IN_DECKS",
@@ -21,3 +25,13 @@ __all__ = [
     "summarise",
     "turn_distribution",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        """The readers load on first use, as every bot's process imports this package."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import decks
+
+        return getattr(decks, name)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+MOST_CHARACTERS = 2_000
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -17,6 +19,11 @@ class Picture:
     name: str
     data: bytes = field(repr=False)
     media_type: str
+
+    def __post_init__(self) -> None:
+        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
+        if not all(isinstance(value, kind) for value, kind in kinds):
+            raise TypeError("A Picture takes a name, bytes, and a media type such as 'image/png'.")
 
 
 Face = str | Figure | Picture

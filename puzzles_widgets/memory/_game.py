@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Pause, Player, Step, option
-from ._faces import Face, Figure, Pair, Picture, spoken
+from ._faces import MOST_CHARACTERS, Face, Figure, Pair, Picture, spoken
 from ._figures import FIGURES
 from ._levels import LEVELS
 from ._matching import kinds_of
@@ -47,6 +47,8 @@ class MemoryGame(Game):
                 isinstance(face, Figure) and face.name not in FIGURES
             ):
                 raise ValueError(f"A face is text, a Picture or a built-in Figure, not {face!r}.")
+            if len(spoken(face)) > MOST_CHARACTERS:
+                raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
         kinds_of(faces)
 
     def start(self, rng: Random) -> Table:

@@ -5,10 +5,11 @@ import dataclasses
 from collections.abc import Iterator
 from random import Random
 
-from ..engine import MAX_MOVES, Game, Match, Option, Thinker, options_of
+from ..engine import Game, Match, Option, options_of
+from ..engine._bots import Thinker
 from ..engine._chance import check_seed
 from ..engine._game import check_is_game
-from ..engine._run import check_max_moves
+from ..engine._run import MAX_MOVES, check_max_moves
 from ._failing import Broken, calling, require
 from ._looks import check_picture, check_step
 from ._rules import check_position, round_trip

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..engine import HUMAN, Game, Match, name_of, options_of
+from ..engine import HUMAN, Game, Match, options_of
+from ..engine._bots import name_of
 from ..engine._players import YOU, names_for_people
 from ._parts import Choice, set_shown
 

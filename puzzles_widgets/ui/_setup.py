@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from ..engine import HUMAN, Game, Match, SaveError, name_of, options_of
-from ..engine._bots import Thinker
+from ..engine import HUMAN, Game, Match, SaveError, options_of
+from ..engine._bots import Thinker, name_of
 from ..engine._chance import check_seed
 from ..engine._run import seat_bots
 from . import _seating

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine import Thinker, describe_error, name_of
+from puzzles_widgets.engine._bots import Thinker, describe_error, name_of
 from tests.engine.toy_games import Pile
 
 

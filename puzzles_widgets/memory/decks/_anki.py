@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from .._faces import MOST_CHARACTERS
 from ._cleaning import clean_text
 from ._damage import check_for_damage
-from ._errors import MOST_CHARACTERS, DeckError, check_count, listed, quoted
+from ._errors import DeckError, check_count, listed, quoted
 from ._html import text_of
 from ._reading import SEPARATORS, Options, Reading
 from ._rows import MOST_ROWS, Row, column_number, filled, wanted_columns

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from pathlib import Path
 
-from .._faces import Face, Figure, Picture
+from .._faces import MOST_CHARACTERS, Face, Figure, Picture
 from .._figures import FIGURES
-from ._errors import MOST_CHARACTERS, MOST_PAIRS, DeckError, check_count
+from ._errors import MOST_PAIRS, DeckError, check_count
 from ._photos import Photo
 
 DeckFace = Face | Photo

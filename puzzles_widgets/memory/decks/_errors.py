@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 MOST_PAIRS = 10_000
-MOST_CHARACTERS = 2_000
 MOST_FILE_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_PIXELS = 100_000_000

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ._errors import MOST_CHARACTERS, DeckError
+from .._faces import MOST_CHARACTERS
+from ._errors import DeckError
 from ._rows import MOST_ROWS, Row, filled
 
 _Records = Iterable[tuple[int, list[str]]]
