@@ -16,9 +16,12 @@ from tests.browser.board import Board
 TWO_PEOPLE = "game=dots-and-boxes&rows=2&cols=2&opponent=human"
 WIDTH, TOP, BOTTOM = 2.9, (0.95, 0.45), (0.95, 2.45)
 # When a busy kernel takes over four seconds to list its widgets, the page asks for each in turn.
+# On a slow device, anywidget's two seconds for starting a widget run out too.
 IMPATIENT = """{
     const later = setTimeout;
     window.setTimeout = (run, ms, ...rest) => later(run, ms === 4000 ? 0 : ms, ...rest);
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
 }"""
 
 

@@ -64,6 +64,9 @@ async function startVoila() {
   const listen = window.addEventListener;
   window.addEventListener = (type, ...rest) =>
     type === "load" ? setTimeout(rest[0]) : listen.call(window, type, ...rest);
+  // anywidget gives up on a widget that takes two seconds to start, as it may on an old phone.
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(Math.max(ms, LOADING_PATIENCE_MS));
   const src = `${staticUrl}voila/voila.js`;
   document.head.append(Object.assign(document.createElement("script"), { src }));
   setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
