@@ -1,5 +1,6 @@
 """The part of the New Game dialog that chooses a deck: built in, uploaded or pasted."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,7 +16,8 @@ from .decks import BUILT_IN_DECKS, Deck
 _UPLOAD, _PASTE = "Upload a list or photos…", "Paste a list…"
 _PAIRS_PREVIEWED = 3
 _SEPARATORS = {"Automatic": None, "Tab": "\t", "Comma": ",", "Semicolon": ";"}
-_HEADERS = {"Automatic": None, "The first row is headings": True, "There is none": False}
+_HEADERS = {"Automatic": None, "Yes": True, "No": False}
+_OPTION = re.compile(r"\b(separator|header|columns|sheet|encoding)=")
 _ENCODINGS = {
     "Unicode": "utf-8",
     "Western European": "cp1252",
@@ -159,7 +161,7 @@ class DeckField(ipywidgets.VBox):
         if isinstance(outcome, _NothingYet):
             self._preview.value = f"<small>{outcome}</small>"
         elif isinstance(outcome, Exception):
-            problem = escape(str(outcome))
+            problem = escape(_for_the_dialog(str(outcome)))
             self._preview.value = f'<div class="pw-problem" role="alert">{problem}</div>'
         else:
             self._preview.value = _preview(outcome) if outcome else ""
@@ -169,8 +171,16 @@ class _NothingYet(ValueError):
     pass
 
 
+def _for_the_dialog(message: str) -> str:
+    """The readers advise keyword arguments, which here are fields."""
+    message = message.replace("header=True", "header=yes").replace("header=False", "header=no")
+    message, count = _OPTION.subn(lambda found: f"{found[1].capitalize()} ", message)
+    message = re.sub(r"\bpass (?=(the right )?[A-Z])", "set ", message).replace(" .", ".")
+    return f"{message} Tick Adjust for these settings." if count else message
+
+
 def _name_or_number(text: str) -> str | int | None:
-    text = text.strip()
+    text = text.strip(" ()'")
     return int(text) if text.isdecimal() else text or None
 
 
@@ -190,4 +200,4 @@ def _preview(deck: Deck) -> str:
 
     rows = "".join(f"<tr>{cell(a)}{cell(b)}</tr>" for a, b in deck.pairs[:_PAIRS_PREVIEWED])  # type: ignore[arg-type]
     notes = [f"{len(deck):,} pair{'s' * (len(deck) > 1)}.", *deck.warnings]
-    return f"<table>{rows}</table><small>{escape(' '.join(notes))}</small>"
+    return f"<table>{rows}</table><small>{escape(_for_the_dialog(' '.join(notes)))}</small>"

@@ -1,6 +1,7 @@
 """The widget that plays any game."""
 
 import dataclasses
+import re
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -298,6 +299,6 @@ class GameWidget(Card):
 
 
 def _explained(error: BaseException) -> str:
-    if isinstance(error, BotError):
-        return describe_error(error)
-    return f"{type(error).__name__}: {error}\n\n{describe_error(error)}"
+    """Folders are left out of the traceback: a served page's visitors are not to see them."""
+    headline = "" if isinstance(error, BotError) else f"{type(error).__name__}: {error}\n\n"
+    return headline + re.sub(r'File "[^"\n]*[/\\]', 'File "', describe_error(error))

@@ -129,6 +129,17 @@ def test_the_dialog_can_settle_which_columns_are_meant(drive):
     assert set(driver.match.game.faces) == {("dog", "Hund"), ("go", "gehen")}
 
 
+def test_advice_in_the_dialog_names_its_fields(drive):
+    driver = drive(pw.Memory())
+    driver.press("New Game")
+    driver.fill("Deck", "Paste a list…")
+    driver.fill("List", "sun\nmoon\nstar")
+    assert "set Columns 1. Tick Adjust" in preview(driver)
+    driver.fill("Adjust how it is read", True)
+    driver.fill("Columns", "1")
+    assert "3 pairs" in preview(driver)
+
+
 def test_a_pasted_path_is_never_opened(drive, tmp_path):
     (tmp_path / "secret.csv").write_text("hidden,word\nmore,words\n")
     driver = drive(pw.Memory())

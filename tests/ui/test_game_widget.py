@@ -138,7 +138,7 @@ def test_an_observers_error_shows_and_new_game_recovers(drive):
     driver.click(TOP)
     with pytest.raises(KeyError):
         driver.settle()
-    assert "in fussy" in driver.notice
+    assert 'File "test_game_widget.py"' in driver.notice
     assert "&lt;b&gt;oops" in driver.widget._notice.value
     driver.widget.new_game()
     assert driver.notice == ""
