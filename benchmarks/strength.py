@@ -1,6 +1,6 @@
 """How strong the Dots and Boxes expert is, beside a greedy player and OpenSpiel's MCTS.
 
-Run: python benchmarks/strength.py             (everything: about 25 minutes)
+Run: python benchmarks/strength.py             (everything: about 20 minutes)
      python benchmarks/strength.py midgames-0.2 latency --players expert
 """
 
@@ -193,16 +193,16 @@ def peak_megabytes(board, seconds):
     """In a fresh process: the most that a search adds to it, and what is left after."""
     import psutil
 
-    process, samples, start = psutil.Process(), [], time.monotonic()
-    before = process.memory_info().rss
+    process = psutil.Process()
+    before = peak = process.memory_info().rss
 
     def sample():
-        if len(samples) < 500 * (time.monotonic() - start):
-            samples.append(process.memory_info().rss)
+        nonlocal peak
+        peak = max(peak, process.memory_info().rss)
 
     with suppress(SolveTimeout):
         solve(board, seconds, should_stop=sample)
-    return (max(samples) - before) / 1e6, (process.memory_info().rss - before) / 1e6
+    return (peak - before) / 1e6, (process.memory_info().rss - before) / 1e6
 
 
 def memory(seed):
