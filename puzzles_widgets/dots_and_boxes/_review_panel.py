@@ -11,7 +11,7 @@ from ..engine import Match
 from ..ui import Replay
 from . import Mistake, Review, review
 from ._analysis_picture import signed
-from ._picture import with_marked_line
+from ._picture import spoken, with_marked_line
 
 _WIDTH, _HEIGHT, _LEFT, _EDGE = 480, 96, 30, 9
 
@@ -57,11 +57,11 @@ class ReviewPanel(Replay):
             self.index = self._review.losing_move.number
 
     def _explain(self, mistake: Mistake) -> str:
-        name_of = self.match.state.name_of
+        board, name = self.match.state, self.match.players[mistake.seat].name
+        better = spoken(mistake.better, board.rows, board.cols)
         return (
-            f"Move {mistake.number + 1}: {self.match.players[mistake.seat].name} drew "
-            f"{name_of(mistake.played)} (amber). {name_of(mistake.better)} (violet) was better by "
-            f"{mistake.cost} boxes."
+            f"{name} drew the amber line next, at move {mistake.number + 1}. The violet one, the "
+            f"{better}, was better by {mistake.cost} boxes."
         )
 
     def _conclusion(self) -> str:

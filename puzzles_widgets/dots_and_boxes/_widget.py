@@ -9,7 +9,7 @@ import ipywidgets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..ui import Action, GameWidget
+from ..ui import Action, Choice, GameWidget
 from . import Board, DotsAndBoxesGame, SolveTimeout, hint, quick_start, solve
 from ._analysis_picture import with_chains, with_values
 from ._picture import with_marked_line
@@ -52,8 +52,11 @@ class DotsAndBoxes(GameWidget):
         super().__init__(game, match=match, seed=seed, think_time=think_time, settings=settings)
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
-        if changes.keys() & {"rows", "cols", "position"}:
-            changes |= _starting_from(changes.get("position"))
+        start = _starting_from(changes.get("position", self.settings["position"]))
+        is_resized = any(
+            changes.get(side) not in (None, start.get(side)) for side in ("rows", "cols")
+        )
+        changes |= {"position": None} if is_resized else start
         super().new_game(seed=seed, **changes)
 
     def hint(self) -> None:
@@ -103,7 +106,11 @@ class DotsAndBoxes(GameWidget):
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
         quick = ipywidgets.Checkbox(self.settings["quick_start"], description="Quick Start")
-        return {**super().fields(), "quick_start": quick}
+        fields = super().fields()
+        if position := self.settings["position"]:
+            starts = {"The position": position, "An empty board": None}
+            fields["position"] = Choice("Start from", starts, position)
+        return {**fields, "quick_start": quick}
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]

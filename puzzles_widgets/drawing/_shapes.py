@@ -1,6 +1,7 @@
 """Shapes, measured in board units from the top left. One unit is about one cell of the game."""
 
 import base64
+import numbers
 import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -150,6 +151,12 @@ class Text(_Boxed):
     colour: str = "ink"
     size: float = 0.3
     bold: bool = False
+
+    def __post_init__(self) -> None:
+        box = self.x, self.y, self.width, self.height
+        if not all(isinstance(length, numbers.Real) for length in box):
+            raise TypeError(f"Text takes (text, x, y, width, height), not {(self.text, *box)!r}.")
+        object.__setattr__(self, "text", str(self.text))
 
 
 @dataclass(frozen=True)

@@ -144,4 +144,5 @@ def check_is_game(game: object) -> Game:
         return game
     if isinstance(game, type) and issubclass(game, Game):
         raise TypeError(f"game must be a game, not its class: write {game.__name__}().")
-    raise TypeError(f"game must be a Game, such as DotsAndBoxesGame(), not {type(game).__name__}.")
+    kind = f"the class {game.__name__}" if isinstance(game, type) else type(game).__name__
+    raise TypeError(f"game must be a Game, such as DotsAndBoxesGame() or MemoryGame(), not {kind}.")

@@ -44,6 +44,7 @@ class Live:
         self._delivery = threading.RLock()
         self._deliverer: int | None = None
         self._settled = threading.Event()
+        self._stepping_epoch: int | None = None
         self._cancel_pause: Cancel | None = None
         self._thinking: dict[int, str] = {}  # the bots that have yet to return, by epoch
         self._cancel_grace: dict[int, Cancel] = {}
@@ -98,11 +99,11 @@ class Live:
             return count is not None
 
     def hold(self, is_held: bool) -> None:
-        """Keep the bots from moving, or let them go on."""
+        """Keep the bots from moving, or let them go on. One that is thinking may finish."""
         with self._transition():
             self.is_held = is_held
-            if self.moment.phase is (Phase.THINKING if is_held else Phase.HELD):
-                self._resume(self.moment.match)
+            if not is_held:
+                self._release()
 
     def step(self) -> None:
         """Let a bot make one move, and hold the next."""
@@ -110,8 +111,8 @@ class Live:
             self.is_held = True
             if self.moment.phase is Phase.PAUSING:
                 self._resume(self.moment.match, step=self.moment.step)
-            if self.moment.phase is Phase.HELD:
-                self._enter(Phase.THINKING)
+            self._release()
+            self._stepping_epoch = self.moment.epoch
 
     def fail(self, error: BaseException, *, game_id: int | None = None) -> None:
         with self._transition():
@@ -144,7 +145,7 @@ class Live:
                 cancel()
         self.scheduler.finish(GRACE_SECONDS)
         with self._lock:
-            return list(self._thinking.values())
+            return sorted(set(self._thinking.values()))
 
     def wait(self, seconds: float | None = None) -> None:
         if self._deliverer == threading.get_ident():
@@ -172,7 +173,7 @@ class Live:
 
     def _enter(self, phase: Phase, **changes: Any) -> None:
         left = self.moment.epoch
-        changes = {"step": None, "pauses": (), "error": None, **changes}
+        changes = {"step": None, "pauses": (), "chosen": None, "error": None, **changes}
         self.moment = replace(self.moment, epoch=left + 1, phase=phase, **changes)
         self._outbox.append(self.moment)
         self._settled.clear()
@@ -195,8 +196,22 @@ class Live:
         self._enter(phase, match=match, **changes)
 
     def _commit(self, match: Match) -> None:
+        if not match.is_over and not match.state.moves():
+            raise ValueError("No move is left, so the state's to_move should be None.")
         step = step_between(self.moment.match, match)
         self._pause_then_resume(match, step, tuple(self._pauses(step, self.moment.players)))
+
+    def _commit_or_hold(self, match: Match) -> None:
+        if self.is_held and self._stepping_epoch != self.moment.epoch:
+            self._enter(Phase.HELD, chosen=match)
+        else:
+            self._commit(match)
+
+    def _release(self) -> None:
+        if self.moment.chosen:
+            self._commit(self.moment.chosen)
+        elif self.moment.phase is Phase.HELD:
+            self._enter(Phase.THINKING)
 
     def _end_pause(self) -> None:
         self._pause_then_resume(self.moment.match, self.moment.step, self.moment.pauses[1:])
@@ -263,7 +278,7 @@ class Live:
             if cancel := self._cancel_grace.pop(moment.epoch, None):
                 cancel()
         if failure is None:
-            self._conclude(moment, lambda: self._commit(match))
+            self._conclude(moment, lambda: self._commit_or_hold(match))
         else:
             self._conclude(moment, lambda: self._enter(Phase.FAILED, error=failure))
 

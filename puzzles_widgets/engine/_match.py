@@ -75,8 +75,10 @@ class Match:
     def play(self, move: Any) -> "Match":
         """The match one move later."""
         move = legal_move(self.state, move)
+        if (state := self.state.play(move)) is None:
+            raise TypeError(f"{type(self.state).__name__}.play must return the next state.")
         return self._with(
-            state=self.state.play(move),
+            state=state,
             moves=(*self.moves, move),
             movers=(*self.movers, self.state.to_move),
         )

@@ -31,6 +31,8 @@ class Moment:
     """The move that led here, until it has been shown."""
     pauses: tuple[Pause, ...] = ()
     """The one on show, then those to come."""
+    chosen: Match | None = None
+    """The match after the move that a held bot has settled on."""
     error: BaseException | None = None
 
     @property

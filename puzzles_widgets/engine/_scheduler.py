@@ -1,5 +1,6 @@
 """Delays and background work: real threads in use, a clock turned by hand in tests."""
 
+import contextvars
 import heapq
 import itertools
 import math
@@ -36,6 +37,8 @@ class Threads:
     def __init__(self) -> None:
         self._running: set[threading.Thread] = set()
         self._lock = threading.Lock()
+        # With its maker's context, what a bot prints goes to the cell that made the widget.
+        self._context = contextvars.copy_context()
 
     @property
     def now(self) -> float:
@@ -49,7 +52,7 @@ class Threads:
     def spawn(self, work: Work) -> None:
         def run() -> None:
             with _quick_turns():
-                work()
+                self._context.copy().run(work)
 
         self._start(threading.Thread(target=run))
 

@@ -1,77 +1,49 @@
 """The part of the New Game dialog that chooses a deck: built in, uploaded or pasted."""
 
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
-from typing import Any
 
 import ipywidgets
 
 from ..ui import Choice, UploadButton
-from ._faces import Face
+from ._adjustments import Adjustments, Kind
 from .decks import BUILT_IN_DECKS, Deck
 
 _UPLOAD, _PASTE = "Upload a list or photos…", "Paste a list…"
 _PAIRS_PREVIEWED = 3
-_SEPARATORS = {"Automatic": None, "Tab": "\t", "Comma": ",", "Semicolon": ";"}
-_HEADERS = {"Automatic": None, "Yes": True, "No": False}
-_OPTION = re.compile(r"\b(separator|header|columns|sheet|encoding)=")
-_ENCODINGS = {
-    "Unicode": "utf-8",
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Hebrew": "cp1255",
-    "Arabic": "cp1256",
-    "Baltic": "cp1257",
-    "Thai": "cp874",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-    "Simplified Chinese": "gb18030",
-    "Traditional Chinese": "cp950",
-}
 
 
 class DeckField(ipywidgets.VBox):
     """Its value is a Deck, or None for the built-in pictures. It keeps `pairs` within the deck."""
 
     def __init__(
-        self, decks: Sequence[Deck], chosen: Deck | None, pairs: ipywidgets.BoundedIntText
+        self,
+        decks: Sequence[Deck],
+        chosen: Deck | None,
+        pairs: ipywidgets.BoundedIntText,
+        last: "DeckField | None",
     ) -> None:
         self._pairs, self._pairs_wanted = pairs, pairs.value
         pairs.observe(lambda change: setattr(self, "_pairs_wanted", change.new), "value")
         self._files: dict[str, bytes] = {}
         self._outcome: Deck | Exception | None = chosen
         sources = _sources(decks) | {_UPLOAD: self._uploaded, _PASTE: self._pasted}
-        current = next((s for s in sources.values() if s is chosen), None)
-        self._source = Choice("Deck", sources, current)
+        self._source = Choice("Deck", sources, chosen)
         self._upload = UploadButton("Choose Files", self._receive, self._refuse, many=True)
-        self._text = ipywidgets.Textarea(description="List", placeholder="dog, Hund\ncat, Katze")
-        self._labels = ipywidgets.Checkbox(description="Match each photo with its name")
-        self._adjust = ipywidgets.Checkbox(description="Adjust how it is read")
-        self._separator = Choice("Separator", _SEPARATORS, None)
-        self._header = Choice("Header", _HEADERS, None)
-        self._columns = ipywidgets.Text(description="Columns", placeholder="such as 1, 3")
-        self._sheet = ipywidgets.Text(description="Sheet", placeholder="its name or number")
-        encodings = {f"{name} ({code})": code for name, code in _ENCODINGS.items()}
-        self._encoding = Choice("Encoding", {"Automatic": None, **encodings}, None)
-        self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
-        choices = [self._source, self._separator, self._header, self._encoding]
-        typed = [self._text, self._labels, self._columns, self._sheet]
-        super().__init__(
-            [
-                *(self._source, self._upload, self._text, self._preview, self._labels),
-                *(self._adjust, self._separator, self._header, self._columns),
-                *(self._sheet, self._encoding),
-            ]
+        draft: str = last._text.value if last else ""
+        self._text: ipywidgets.Textarea = ipywidgets.Textarea(
+            draft, description="List", placeholder="dog, Hund\ncat, Katze"
         )
-        for control in (*(choice.dropdown for choice in choices), *typed):
+        self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
+        self._labels = ipywidgets.Checkbox(description="Match each photo with its name")
+        self._adjustments = Adjustments(self._read)
+        super().__init__(
+            [self._source, self._upload, self._text, self._preview, self._labels, self._adjustments]
+        )
+        for control in self._source.dropdown, self._text, self._labels:
             control.observe(lambda _: self._read(), "value")
-        self._adjust.observe(lambda _: self._show(), "value")
         self._show()
 
     @property
@@ -80,7 +52,13 @@ class DeckField(ipywidgets.VBox):
             raise ValueError("Choose a deck that can be read first.")
         return self._outcome
 
+    def close(self) -> None:
+        self._files, self._outcome = {}, None
+        super().close()
+
     def _receive(self, files: dict[str, bytes]) -> None:
+        self._files = {}
+        self._adjustments.reset()
         self._files = files
         self._read()
 
@@ -91,33 +69,21 @@ class DeckField(ipywidgets.VBox):
     def _uploaded(self) -> Deck:
         if not self._files:
             raise _NothingYet("Choose a spreadsheet, a Quizlet or Anki export, or several photos.")
-        if self._has_photos:
-            return Deck.from_files(self._files, labels=self._labels.value)
-        sheet = _name_or_number(self._sheet.value) if self._has_workbook else None
-        encoding = self._encoding.value
-        return Deck.from_files(self._files, encoding=encoding, sheet=sheet, **self._table_options)
+        if kind := self._kind_of_list:
+            return Deck.from_files(self._files, **self._adjustments.options(kind))
+        return Deck.from_files(self._files, labels=self._labels.value)
 
     def _pasted(self) -> Deck:
         if not self._text.value.strip():
             raise _NothingYet("One pair a line, with a tab or a comma between its sides.")
-        return Deck.parse(self._text.value, **self._table_options)
+        return Deck.parse(self._text.value, **self._adjustments.options("pasted"))
 
     @property
-    def _table_options(self) -> dict[str, Any]:
-        columns = [_name_or_number(part) for part in self._columns.value.split(",") if part.strip()]
-        return {
-            "separator": self._separator.value,
-            "header": self._header.value,
-            "columns": columns or None,
-        }
-
-    @property
-    def _has_workbook(self) -> bool:
-        return any(data.startswith(b"PK") for data in self._files.values())
-
-    @property
-    def _has_photos(self) -> bool:
-        return len(self._files) > 1
+    def _kind_of_list(self) -> Kind | None:
+        source = self._source.dropdown.value
+        if source == _UPLOAD and len(self._files) == 1:
+            return "workbook" if next(iter(self._files.values())).startswith(b"PK") else "text"
+        return "pasted" if source == _PASTE else None
 
     def _read(self) -> None:
         source = self._source.value
@@ -136,52 +102,41 @@ class DeckField(ipywidgets.VBox):
         self._pairs.value = wanted if deck is None else min(wanted, deck.most_pairs)
         self._pairs_wanted = wanted
 
-    @property
-    def _is_pasting(self) -> bool:
-        return bool(self._source.dropdown.value == _PASTE)
-
     def _show(self) -> None:
-        outcome, is_uploading = self._outcome, self._source.dropdown.value == _UPLOAD
-        has_file = is_uploading and len(self._files) == 1
-        has_list = has_file or (self._is_pasting and bool(self._text.value))
-        is_adjusting, is_workbook = has_list and self._adjust.value, has_file and self._has_workbook
+        source = self._source.dropdown.value
         shown = {
-            self._upload: is_uploading,
-            self._text: self._is_pasting,
-            self._labels: is_uploading and self._has_photos,
-            self._adjust: has_list,
-            self._separator: is_adjusting and not is_workbook,
-            self._header: is_adjusting,
-            self._columns: is_adjusting,
-            self._sheet: is_adjusting and is_workbook,
-            self._encoding: is_adjusting and has_file and not is_workbook,
+            self._upload: source == _UPLOAD,
+            self._text: source == _PASTE,
+            self._labels: source == _UPLOAD and len(self._files) > 1,
         }
         for control, is_shown in shown.items():
             control.layout.display = None if is_shown else "none"
-        if isinstance(outcome, _NothingYet):
-            self._preview.value = f"<small>{outcome}</small>"
-        elif isinstance(outcome, Exception):
-            problem = escape(_for_the_dialog(str(outcome)))
-            self._preview.value = f'<div class="pw-problem" role="alert">{problem}</div>'
-        else:
-            self._preview.value = _preview(outcome) if outcome else ""
+        self._adjustments.suit(self._kind_of_list)
+        self._preview.value = self._preview_html(is_typed=source == _PASTE)
+
+    def _preview_html(self, *, is_typed: bool) -> str:
+        outcome = self._outcome
+        if outcome is None:
+            return ""
+        if isinstance(outcome, Exception):
+            problem = escape(self._adjustments.reworded(str(outcome)))
+            # A line that is half typed is no cause for alarm.
+            if is_typed or isinstance(outcome, _NothingYet):
+                return f"<small>{problem}</small>"
+            return f'<div class="pw-problem" role="alert">{problem}</div>'
+        rows = (
+            "".join(
+                f'<td dir="auto">{escape(f if isinstance(f, str) else f.name)}</td>' for f in pair
+            )
+            for pair in outcome.pairs[:_PAIRS_PREVIEWED]
+        )
+        notes = " ".join([f"{len(outcome):,} pair{'s' * (len(outcome) > 1)}.", *outcome.warnings])
+        table = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f"<table>{table}</table><small>{escape(self._adjustments.reworded(notes))}</small>"
 
 
 class _NothingYet(ValueError):
     pass
-
-
-def _for_the_dialog(message: str) -> str:
-    """The readers advise keyword arguments, which here are fields."""
-    message = message.replace("header=True", "header=yes").replace("header=False", "header=no")
-    message, count = _OPTION.subn(lambda found: f"{found[1].capitalize()} ", message)
-    message = re.sub(r"\bpass (?=(the right )?[A-Z])", "set ", message).replace(" .", ".")
-    return f"{message} Tick Adjust for these settings." if count else message
-
-
-def _name_or_number(text: str) -> str | int | None:
-    text = text.strip(" ()'")
-    return int(text) if text.isdecimal() else text or None
 
 
 def _sources(decks: Sequence[Deck]) -> dict[str, Deck | Callable[[], Deck] | None]:
@@ -192,12 +147,3 @@ def _sources(decks: Sequence[Deck]) -> dict[str, Deck | Callable[[], Deck] | Non
         is_taken = isinstance(sources.get(name), Deck) or name in (_UPLOAD, _PASTE)
         sources[f"{name} ({number})" if is_taken else name] = deck
     return sources
-
-
-def _preview(deck: Deck) -> str:
-    def cell(face: Face) -> str:
-        return f'<td dir="auto">{escape(face if isinstance(face, str) else face.name)}</td>'
-
-    rows = "".join(f"<tr>{cell(a)}{cell(b)}</tr>" for a, b in deck.pairs[:_PAIRS_PREVIEWED])  # type: ignore[arg-type]
-    notes = [f"{len(deck):,} pair{'s' * (len(deck) > 1)}.", *deck.warnings]
-    return f"<table>{rows}</table><small>{escape(_for_the_dialog(' '.join(notes)))}</small>"

@@ -43,6 +43,7 @@ class Memory(GameWidget):
     ) -> None:
         deck = None if deck is None else Deck.of(deck)
         self._decks = [Deck.of(other) for other in other_decks]
+        self._deck_field: DeckField | None = None
         settings = {
             "deck": deck,
             "flip_back": _checked_flip_back(flip_back),
@@ -89,9 +90,12 @@ class Memory(GameWidget):
         fields, flip_back = super().fields(), self.settings["flip_back"]
         waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
         choices = {f"{wait:g} second{'s' * (wait != 1)}": wait for wait in waits}
+        self._deck_field = DeckField(
+            self._decks, self.settings["deck"], fields["pairs"], last=self._deck_field
+        )
         return {
             "pairs": fields["pairs"],
-            "deck": DeckField(self._decks, self.settings["deck"], fields["pairs"]),
+            "deck": self._deck_field,
             **fields,
             "flip_back": Choice("Show a miss", {**choices, "Until a click": "click"}, flip_back),
         }

@@ -1,7 +1,7 @@
 """All that surrounds the board: menus, the dialog on show, and the notice."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import ipywidgets
@@ -29,15 +29,14 @@ class Body(ipywidgets.Box):
     def dialog(self) -> Dialog | None:
         return next(iter(self.children[1:]), None)
 
-    def show(self, build: Callable[[], Dialog] | None) -> None:
+    def show(self, dialog: Dialog | None) -> None:
         """Put a dialog in place of the last, which is freed."""
         with self._lock:
-            if self.comm is None:
-                return
-            last = self.dialog
-            self.children = [self._board, *([build()] if build else [])]
-        if last:
-            close_tree(last)
+            unwanted = self.dialog if self.comm else dialog
+            if self.comm:
+                self.children = [self._board, dialog] if dialog else [self._board]
+        if unwanted:
+            close_tree(unwanted)
 
     def dismiss(self) -> None:
         if self.dialog:

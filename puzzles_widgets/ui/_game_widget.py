@@ -65,7 +65,9 @@ class GameWidget(Card):
             opening = self._setup.fresh({"players": players}, seed)
         else:
             opening = self._setup.resumed(match, players)
-        opening.match.game.draw(shown_view(opening.match), opening.match.players)
+        scene = opening.match.game.draw(shown_view(opening.match), opening.match.players)
+        if not isinstance(scene, Scene):
+            raise TypeError(f"{type(game).__name__}.draw must return a Scene, not {scene!r}.")
 
         super().__init__()
         self._was_failed = False
@@ -155,7 +157,7 @@ class GameWidget(Card):
             if option.name in self._setup.settings
         }
         return spinners | _seating.seat_fields(
-            self._game, self._setup.settings, self._setup.own_bots
+            self._game, self._setup.settings, self._setup.own_bots, self._setup.has_watched
         )
 
     def overlay(
@@ -192,7 +194,7 @@ class GameWidget(Card):
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
-        self._body.show(lambda: Dialog(title, [content], [button("Close", self._body.dismiss)]))
+        self._body.show(Dialog(title, [content], [button("Close", self._body.dismiss)]))
 
     # Starting a game
 
@@ -248,7 +250,10 @@ class GameWidget(Card):
         return not any(player.is_person for player in self._live.moment.players)
 
     def _ask_for_new_game(self) -> None:
-        self._body.show(lambda: NewGameDialog(self.fields(), self.new_game, self._body.dismiss))
+        if fields := self.fields():
+            self._body.show(NewGameDialog(fields, self.new_game, self._body.dismiss))
+        else:
+            self.new_game()
 
     def _open(self, files: Mapping[str, bytes]) -> None:
         data = next(iter(files.values()))
@@ -256,6 +261,8 @@ class GameWidget(Card):
 
     def _perform(self, run: Callable[[], object]) -> None:
         """Errors in a button's handler would otherwise be seen by nobody."""
+        if not self._was_failed:
+            self._notice.say("")
         try:
             run()
         except SaveError as error:

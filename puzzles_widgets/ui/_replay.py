@@ -22,7 +22,8 @@ class Replay(Card):
 
     def __init__(self, match: Match) -> None:
         if not isinstance(match, Match):
-            raise TypeError(f"Replay takes a Match, not {type(match).__name__}.")
+            advice = " Pass its .match." if hasattr(match, "match") else ""
+            raise TypeError(f"Replay takes a Match, not {type(match).__name__}.{advice}")
         self.match = match
         self.index = match.setup
         super().__init__()

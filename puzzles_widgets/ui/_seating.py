@@ -58,11 +58,10 @@ def players_named_in(match: Match, own_bots: Mapping[str, Any]) -> list[Any]:
 
 
 def seat_fields(
-    game: Game, settings: Mapping[str, Any], own_bots: Mapping[str, Any]
+    game: Game, settings: Mapping[str, Any], own_bots: Mapping[str, Any], is_watching: bool
 ) -> dict[str, Choice]:
     bots = {level: level for level in game.bots()} | dict(own_bots)
     fields = {}
-    is_watching = settings["player"] is not HUMAN
     if is_watching:
         fields["player"] = Choice("Player", {"You": HUMAN, **bots}, settings["player"])
     if game.seats == 2 or may_play_alone(game):

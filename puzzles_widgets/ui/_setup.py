@@ -47,6 +47,7 @@ class Setup:
         usual = _seating.settings_for([HUMAN, _seating.usual_opponent(game)][: game.seats])
         self.settings: Settings = {**option_values(game), **usual, **own_settings}
         self.own_bots: dict[str, Any] = {}
+        self.has_watched = False
         self._note_own_bots()
 
     def fresh(self, changes: Settings, seed: int | None) -> Opening:
@@ -78,6 +79,7 @@ class Setup:
 
     def adopt(self, opening: Opening) -> None:
         self.opening, self.game, self.settings = opening, opening.match.game, opening.settings
+        self.has_watched |= self.settings["player"] is not HUMAN
         self.allows_undo = not self.game.hides_information
         self._note_own_bots()
 

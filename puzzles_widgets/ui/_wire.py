@@ -39,7 +39,7 @@ def item_entry(shape: Text | Image) -> dict[str, Any]:
     if isinstance(shape, Image):
         return {"box": box(shape), "picture": picture_name(shape), "label": shape.label}
     style = {"colour": colour(shape.colour), "size": hundredths(shape.size)[0], "bold": shape.bold}
-    return {"box": box(shape), "text": str(shape.text), **style}
+    return {"box": box(shape), "text": shape.text, **style}
 
 
 def picture_name(image: Image) -> str:

@@ -122,6 +122,8 @@ def test_no_key_reaches_the_notebook(lab):
         control.focus()
         press(lab.page, "d", "d", "a", "b", "x", "m", "ArrowUp", "Escape", "d", "d")
         expect(control).to_be_focused()
+    board.status.click()
+    press(lab.page, "b")
     board.pad.focus()
     press(lab.page, "Shift+Enter")
     expect(lab.page.locator(".jp-CodeCell")).to_have_count(2)
@@ -132,7 +134,7 @@ def test_a_value_just_typed_counts(lab, confirm):
     board = lab.show(TWO_PEOPLE)
     board.button("New Game").click()
     expect(board.dialog.get_by_role("spinbutton", name="Rows")).to_be_focused()
-    lab.page.keyboard.type("12\t3")
+    press(lab.page, "1", "2", "Tab", "3")
     if confirm == "click":
         board.dialog.get_by_role("button", name="New Game").click()
     else:

@@ -80,6 +80,21 @@ def test_a_bot_that_never_returns_is_abandoned(lab):
     lab.run("release.set()")
 
 
+def test_a_bots_prints_show_in_the_cell_that_made_its_widget(lab):
+    bot = "lambda board: print('pondering') or board.moves()[0]"
+    harness.command(lab.page, "notebook:insert-cell-below")
+    lab.run("w and w.close()")
+    lab.page.evaluate(
+        """(code) => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel
+            .setSource(code)""",
+        f"w = pw.DotsAndBoxes(2, 2, {bot}); w",
+    )
+    harness.command(lab.page, "notebook:run-cell")
+    Board(lab.page, 2.9).ready().click(*line("h", 0, 0))
+    expect(lab.page.locator(".jp-OutputArea-output", has_text="pondering")).to_be_visible()
+    harness.command(lab.page, "notebook:delete-cell")
+
+
 def test_four_in_a_row_needs_no_widget_code(lab):
     cells = json.loads(FOUR_IN_A_ROW.read_text(encoding="utf-8"))["cells"]
     game_cells = [cell for cell in cells if "game" in cell["metadata"].get("tags", ())]

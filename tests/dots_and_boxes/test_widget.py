@@ -86,6 +86,10 @@ def test_an_exercise_starts_with_the_person_to_move_and_can_be_tried_again(drive
     play_out(driver)
     driver.press("Play Again")
     assert driver.match.state == position
+    driver.press("New Game")
+    driver.fill("Opponent", "hard")
+    driver.press("New Game")
+    assert (driver.match.state, driver.match.names) == (position, ("hard", "You"))
     driver.widget.new_game(rows=3)
     assert driver.match.state == Board(3, 2)
 

@@ -170,6 +170,21 @@ def test_held_bots_move_one_step_at_a_time():
     assert rig.phase is Phase.OVER
 
 
+def test_a_move_thought_out_while_held_is_kept_for_later():
+    calls = []
+
+    def counted(board):
+        calls.append(board)
+        return board.moves()[0]
+
+    rig = Rig(players=(counted, pw.HUMAN))
+    rig.live.hold(True)
+    rig.clock.advance(60)
+    assert (rig.phase, rig.moves) == (Phase.HELD, ())
+    rig.live.hold(False)
+    assert (rig.moves, len(calls), rig.abandoned) == ((TOP,), 1, [])
+
+
 def test_speed_divides_the_delays():
     def duration(speed):
         rig = Rig(players=("easy", "easy"))

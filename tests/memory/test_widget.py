@@ -116,6 +116,9 @@ def test_a_pasted_deck_is_previewed_as_text_and_played(drive):
     assert "&lt;b&gt;one" in preview(driver)
     driver.press("New Game")
     assert set(driver.match.game.faces) == {("<b>one</b>", "eins"), ("two", "zwei")}
+    driver.press("New Game")
+    driver.fill("Deck", "Paste a list…")
+    assert "zwei" in preview(driver)
 
 
 def test_the_dialog_can_settle_which_columns_are_meant(drive):
@@ -123,6 +126,10 @@ def test_the_dialog_can_settle_which_columns_are_meant(drive):
     driver.press("New Game")
     driver.fill("Deck", "Upload a list or photos…")
     driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
+    driver.fill("Adjust how it is read", True)
+    driver.fill("Columns", "9, 10")
+    driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
+    assert "<table>" in preview(driver)
     driver.fill("Adjust how it is read", True)
     driver.fill("Columns", "2, C")
     driver.press("New Game")

@@ -2,12 +2,14 @@ import gc
 import subprocess
 import sys
 import weakref
+from dataclasses import dataclass
 
 import pytest
 from ipywidgets.widgets.widget import _instances as models
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
+from puzzles_widgets.drawing import Rect, Scene, Target
 from puzzles_widgets.testing import WidgetDriver
 from puzzles_widgets.ui._parts import walk
 
@@ -160,6 +162,39 @@ def test_a_bots_mistake_is_explained(drive, bot, words):
     assert words in driver.notice
     assert "_live.py" not in driver.notice
     assert driver.status == "Stopped by an error"
+
+
+def test_slips_in_a_games_own_rules_are_named(drive):
+    @dataclass(frozen=True)
+    class Endless(pw.State):
+        left: tuple = ("stop", "forget")
+        to_move = 0
+        scores = (0,)
+
+        def moves(self):
+            return self.left
+
+        def play(self, move):
+            return Endless(()) if move == "stop" else None
+
+    class Puzzle(pw.Game):
+        seats = 1
+
+        def start(self, rng):
+            return Endless()
+
+        def draw(self, view, players):
+            return Scene(1, 1, [], [Target(m, Rect(0, 0, 1, 1), m) for m in view.moves()])
+
+    driver = drive(pw.GameWidget(Puzzle()))
+    for move, words in ("stop", "to_move should be None"), ("forget", "return the next state"):
+        driver.click(move)
+        assert words in driver.notice
+        driver.press("New Game")  # with nothing to choose, there is no dialog
+        assert driver.notice == ""
+    Puzzle.draw = lambda *_: None
+    with pytest.raises(TypeError, match="must return a Scene"):
+        pw.GameWidget(Puzzle())
 
 
 def test_two_bots_can_be_paused_and_stepped(drive):

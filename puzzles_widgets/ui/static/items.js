@@ -1,6 +1,6 @@
 // Text and pictures lie over the canvas as part of the page, where the browser can fit them.
 
-const LEAST_FONT_PIXELS = 10;
+const LEAST_FONT_PIXELS = 9;
 const LEAST_SVG_SCALE = 0.4; // below it, a formula is too small to read
 
 function place(element, [x, y, width, height], [across, down]) {
@@ -114,7 +114,7 @@ function shrink(text) {
     classList.add("pw-breaks");
     text.pixels = Math.max(LEAST_FONT_PIXELS, text.full * 0.7);
   } else {
-    const lines = Math.floor(text.element.clientHeight / (text.pixels * 1.18));
+    const lines = Math.floor((text.element.clientHeight + 1) / (text.pixels * 1.18));
     text.element.style.setProperty("--pw-lines", Math.max(1, lines));
     classList.add("pw-overflows");
     return false;

@@ -119,7 +119,10 @@ class View {
     clearTimeout(this.#later);
     this.#later = null;
     const isSameBoard = String(before?.size) === String(facts.size);
-    if (before?.game !== facts.game) this.keyboard.reset();
+    if (before?.game !== facts.game) {
+      this.keyboard.reset();
+      this.#caption.style.minHeight = "";
+    }
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
@@ -181,7 +184,15 @@ class View {
 
   showCaption() {
     const sentence = this.facts.caption ? [make("p", "", this.facts.caption)] : [];
-    this.#caption.replaceChildren(...sentence, ...this.items.overflowing().reverse());
+    const caption = this.#caption;
+    const before = caption.textContent + caption.childElementCount;
+    caption.replaceChildren(...sentence, ...this.items.overflowing().reverse());
+    if (!caption.firstChild || before === caption.textContent + caption.childElementCount) return;
+    // It never shrinks within a game, so that a page scrolled down to it holds still.
+    caption.style.minHeight = `${caption.offsetHeight}px`;
+    if (caption.parentElement?.matches(":focus-within")) {
+      caption.firstChild.scrollIntoView({ block: "nearest" });
+    }
   }
 
   // Scrolls the board's own frame, and never the page.

@@ -15,6 +15,7 @@ class Shell {
   constructor(model, el, signal) {
     this.model = model;
     this.root = el.closest(".pw-card");
+    this.root.tabIndex = -1; // or a click on its background would give the keys to the notebook
     const on = (type, handle, capture = true) =>
       this.root.addEventListener(type, handle, { capture, signal });
 
@@ -93,9 +94,10 @@ class Shell {
     this.#isByTouch = false;
     const dialog = this.root.querySelector(".pw-dialog");
     if (!dialog || event.isComposing) return;
-    const isInForm = dialog.matches(".pw-form") && dialog.contains(target);
+    const isOnDialog = target === dialog || target === this.root;
+    const isInForm = dialog.matches(".pw-form") && (isOnDialog || dialog.contains(target));
     const needsEnter = target.matches("textarea, .pw-upload") && !event.ctrlKey && !event.metaKey;
-    if (key === "Escape" || (key === "Enter" && target === dialog && !isInForm)) {
+    if (key === "Escape" || (key === "Enter" && isOnDialog && !isInForm)) {
       if (!event.repeat) this.model.send({ kind: "cancel" });
     } else if (key === "Enter" && isInForm && !needsEnter) {
       if (!event.repeat) this.#confirm(dialog);
