@@ -1,6 +1,6 @@
 """The ways in which a bot forfeits a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["import", "error", "illegal move", "time", "exit", "memory"]
@@ -16,6 +16,8 @@ class Fault:
     """A sentence or two that name the bot."""
     traceback: str = ""
     """From the bot's own code onwards, if it raised an exception."""
+    _place: str = field(default="", repr=False)
+    """The file, number and text of the bot's own line that raised it."""
 
 
 class Forfeit(Exception):

@@ -10,17 +10,20 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Container
 from typing import IO, Any
 
 from ..engine import BotError
 from ..engine._bots import Thinker, describe_error, summary_of
 from ._faults import Kind
 from ._packing import is_installed, receive_classes
-from ._programs import Program
+from ._place import place_of
+from ._programs import Function, Program
 from ._tickets import ticket_for
 
 READY = b"puzzles_widgets: ready\n"
 _LONGEST_REASON = 600
+_LONGEST_PLACE = 200
 _LONGEST_TRACEBACK = 4000
 
 
@@ -40,6 +43,7 @@ class _Host:
     """Each public method but `answer` is a request that the referee can make."""
 
     _name = ""
+    _cells: Container[str] = ()
     _program: Program
     _thinker: Thinker
 
@@ -57,6 +61,7 @@ class _Host:
     def enter(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
         """Runs none of the bot's code, so a failure here is not the bot's."""
         self._name, self._program = name, program
+        self._cells = program.cells if isinstance(program, Function) else ()
         pickle.loads(view)
         if memory_mb is not None:
             _limit_memory(memory_mb * 2**20)
@@ -100,11 +105,14 @@ class _Host:
             reason = f"{self._name} raised {reason}"
         if isinstance(raised, EOFError):
             reason += ". Nobody can answer input() in a tournament."
-        details = describe_error(raised) if raised and kind != "memory" else ""
+        details = place = ""
+        if raised and kind != "memory":
+            details, place = describe_error(raised), place_of(raised, self._cells)
         return {
             "kind": kind,
             "reason": _shortened(reason, _LONGEST_REASON),
             "traceback": _shortened(details, _LONGEST_TRACEBACK),
+            "place": _shortened(place, _LONGEST_PLACE),
         }
 
 

@@ -8,7 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ._standings import Standing, ranked
-from ._text import COLUMNS, cells, count, faults_by_kind, headline, notes
+from ._text import cells, columns, count, distinct_faults, headline, notes
 
 if TYPE_CHECKING:
     from ._result import Tournament
@@ -73,11 +73,12 @@ def _table(kind: str, head: str, rows: list[str]) -> str:
 
 
 def _standings(result: "Tournament") -> str:
-    head = f'<th>#</th><th class="pw-name">{COLUMNS[0]}</th>'
-    head += "".join(f"<th>{column}</th>" for column in COLUMNS[1:]) + "<td></td>"
+    first, *others = columns(result)
+    head = f'<th>#</th><th class="pw-name">{first}</th>'
+    head += "".join(f"<th>{column}</th>" for column in others) + "<td></td>"
     rows = []
     for place, line in ranked(result.standings):
-        figures = "".join(f"<td>{cell}</td>" for cell in cells(line)[1:])
+        figures = "".join(f"<td>{cell}</td>" for cell in cells(result, line)[1:])
         rows.append(f"<td>{place}</td>{_name(line.name)}{figures}<td>{_range(line)}</td>")
     return _table("pw-standings", head, rows)
 
@@ -115,11 +116,13 @@ def _meeting(result: "Tournament", name: str, opponent: str) -> str:
 
 def _faults(result: "Tournament") -> str:
     items = []
-    for fault, games in faults_by_kind(result):
+    for fault, games in distinct_faults(result):
         line = f"<b>{count(games, 'game')}:</b> {_text(fault.reason)}"
+        if fault._place:
+            line += f"<br><code>{_text(fault._place)}</code>"
         if fault.traceback:
             line = (
                 f"<details><summary>{line}</summary><pre>{_text(fault.traceback)}</pre></details>"
             )
         items.append(f'<div class="pw-fault">{line}</div>')
-    return _title("Faults", "the first of each kind") + "".join(items) if items else ""
+    return _title("Faults", "the first of each kind at each line") + "".join(items) if items else ""

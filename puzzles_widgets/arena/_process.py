@@ -152,7 +152,8 @@ class BotProcess:
             ):
                 if kind == "memory":
                     self.close()
-                raise Forfeit(Fault(self.name, kind, printable(reason), printable(details)))
+                words = reason, details, str(reply.get("place", ""))
+                raise Forfeit(Fault(self.name, kind, *map(printable, words)))
         return reply
 
     def _forfeit(self, kind: Kind, what_it_did: str) -> Forfeit:

@@ -12,7 +12,7 @@ from ..engine._saving import write_atomically
 from ._csv import as_csv
 from ._faults import Fault
 from ._html import as_html
-from ._standings import PlayedGame, Record, Standing, record_of, standing_of
+from ._standings import PlayedGame, Record, Standing, merit, record_of, standing_of
 from ._text import as_text
 
 
@@ -37,9 +37,9 @@ class Tournament:
     def standings(self) -> tuple[Standing, ...]:
         """Best first. Among equal scores, fewer faults come first."""
         table = (standing_of(name, self.games_of(name)) for name in self.names)
-        return tuple(sorted(table, key=lambda line: (-line.score, line.faults, line.name)))
+        return tuple(sorted(table, key=lambda line: (merit(line), line.name)))
 
-    @property
+    @cached_property
     def faults(self) -> tuple[Fault, ...]:
         return tuple(fault for game in self.games for fault in game.faults)
 

@@ -115,6 +115,11 @@ def standing_of(name: str, games: Sequence[PlayedGame]) -> Standing:
     return Standing(name, *record_of(name, games), faults)
 
 
+def merit(line: Standing) -> tuple[float, int]:
+    """Sorts the best first."""
+    return -line.score, line.faults
+
+
 def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
-    """Each standing with its place. Equal scores share one."""
-    return [(1 + sum(other.score > own.score for other in standings), own) for own in standings]
+    """Each standing with its place. Those equal in both score and faults share one."""
+    return [(1 + sum(merit(other) < merit(own) for other in standings), own) for own in standings]

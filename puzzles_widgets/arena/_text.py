@@ -3,21 +3,24 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from ._faults import Fault
-from ._standings import Standing, ranked
+from ._standings import Standing, ranked, record_of
 
 if TYPE_CHECKING:
     from ._result import Tournament
 
-COLUMNS = ("Bot", "Wins", "Draws", "Losses", "Faults", "Score", "95% interval")
-
 
 def as_text(result: "Tournament") -> str:
-    rows: list[tuple[str, ...]] = [("", *COLUMNS)]
-    rows += [(str(place), *cells(line)) for place, line in ranked(result.standings)]
-    faults = [f"{count(games, 'game')}: {fault.reason}" for fault, games in faults_by_kind(result)]
+    rows: list[tuple[str, ...]] = [("", *columns(result))]
+    rows += [(str(place), *cells(result, line)) for place, line in ranked(result.standings)]
+    faults = []
+    for fault, games in distinct_faults(result):
+        faults.append(f"{count(games, 'game')}: {fault.reason}")
+        if fault._place:
+            faults.append(f"    {fault._place}")
     parts = [[headline(result)], _aligned(rows), faults, notes(result)]
     return "\n\n".join("\n".join(map(_one_line, lines)) for lines in parts if lines)
 
@@ -27,16 +30,26 @@ def headline(result: "Tournament") -> str:
     return f"{result.game.title}: {len(result.names)} bots, {games}, seed {result.seed}"
 
 
-def cells(line: Standing) -> tuple[str, ...]:
+def columns(result: "Tournament") -> tuple[str, ...]:
+    wins = ("Wins", "Won by forfeit") if result.faults else ("Wins",)
+    return "Bot", *wins, "Draws", "Losses", "Faults", "Score", "95% interval"
+
+
+def cells(result: "Tournament", line: Standing) -> tuple[str, ...]:
     low, high = line.interval
-    counts = map(str, (line.wins, line.draws, line.losses, line.faults))
+    wins = [line.wins]
+    if result.faults:  # even a bot that cannot move beats one that fails first
+        forfeits = (game for game in result.games_of(line.name) if game.faults)
+        wins.append(record_of(line.name, forfeits).wins)
+    counts = map(str, (*wins, line.draws, line.losses, line.faults))
     return line.name, *counts, f"{line.score:.0%}", f"{100 * low:.0f}–{high:.0%}"
 
 
-def faults_by_kind(result: "Tournament") -> list[tuple[Fault, int]]:
-    """Each bot's first fault of each kind, and how many of that kind it had."""
-    first = {(fault.bot, fault.kind): fault for fault in reversed(result.faults)}
-    counts = Counter((fault.bot, fault.kind) for fault in result.faults)
+def distinct_faults(result: "Tournament") -> list[tuple[Fault, int]]:
+    """Each bot's first fault of each kind at each line of its code, and how many such it had."""
+    key_of = attrgetter("bot", "kind", "_place")
+    first = {key_of(fault): fault for fault in reversed(result.faults)}
+    counts = Counter(map(key_of, result.faults))
     return [(first[key], counts[key]) for key in sorted(first)]
 
 

@@ -1,3 +1,4 @@
+import linecache
 import sys
 
 import pytest
@@ -49,6 +50,35 @@ def test_a_traceback_starts_in_the_bots_own_code():
     lines = against_first(entrants.raises, games=1).faults[0].traceback.splitlines()
     assert lines[1].endswith("in raises")
     assert lines[2].strip() == "return view.moves()[1000]"
+
+
+def test_each_distinct_fault_shows_the_line_of_the_bots_own_code(tmp_path):
+    files = {
+        "twice": "def bot(board, context):\n  if context.seat: 1 / 0\n  return board.moves[0]",
+        "library": "import random\ndef bot(board):\n  return random.choice([])",
+        "helped": "from _tools import pick as bot",
+        "_tools": "def pick(view):\n  return last(view)\ndef last(board):\n  return board.play(9)",
+        "colon": "\ndef bot(board)\n  pass",
+    }
+    for name, source in files.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    (tmp_path / "sound.py").write_text("def bot(board): return board.moves()[0]")
+    result = pw.tournament(ONE_BOX, tmp_path, games=2, move_time=10, workers=1, progress=False)
+    assert [line.strip() for line in str(result).splitlines() if ", line " in line] == [
+        "colon.py, line 2: def bot(board)",
+        "_tools.py, line 4: return board.play(9)",
+        "library.py, line 3: return random.choice([])",
+        "twice.py, line 2: if context.seat: 1 / 0",
+        "twice.py, line 3: return board.moves[0]",
+    ]
+
+
+def test_a_line_in_a_notebook_is_placed_by_its_function(monkeypatch):
+    source, cell, names = "def typo(board):\n    return board.move()\n", "/kernel/123.py", {}
+    monkeypatch.setitem(linecache.cache, cell, (0, None, source.splitlines(True), cell))
+    exec(compile(source, cell, "exec"), names)
+    result = against_first(names["typo"], games=1)
+    assert "typo() in a cell, line 2: return board.move()" in str(result)
 
 
 def test_prints_reach_neither_the_notebook_nor_the_referee(capfd):

@@ -22,7 +22,9 @@ def result_of(names, *games, planned=None):
 
 @pytest.fixture
 def result():
-    fault = Fault(MARKUP, "error", "@it raised <script>\x1b[2J", "<iframe> line 1")
+    fault = Fault(
+        MARKUP, "error", "@it raised <script>\x1b[2J", "<iframe> line 1", "a.py, line 1: <img>"
+    )
     return result_of(
         (MARKUP, "机器", FORMULA),
         ((FORMULA, "机器"), (3, 1)),
@@ -55,13 +57,31 @@ def test_as_text(result):
     assert str(result).splitlines() == [
         "Dots and Boxes: 3 bots, 4 games, seed 7",
         "",
-        "   Bot                Wins  Draws  Losses  Faults  Score  95% interval",
-        "1  =1+1                  2      1       0       0    83%        31–98%",
-        "2  机器                  1      1       1       0    50%        13–87%",
-        '3  "><img src=x> $é$     0      0       2       1     0%         0–66%',
+        "   Bot                Wins  Won by forfeit  Draws  Losses  Faults  Score  95% interval",
+        "1  =1+1                  2               0      1       0       0    83%        31–98%",
+        "2  机器                  1               1      1       1       0    50%        13–87%",
+        '3  "><img src=x> $é$     0               0      0       2       1     0%         0–66%',
         "",
         "1 game: @it raised <script> [2J",
+        "    a.py, line 1: <img>",
     ]
+
+
+def test_wins_by_forfeit_show_and_faults_break_a_tie():
+    result = result_of(
+        ("broken", "sound"),
+        (("broken", "sound"), (0, 0), Fault("broken", "error", "")),
+        (("sound", "broken"), (1, 3)),
+    )
+    rows = [line.split()[:4] for line in str(result).splitlines()[3:5]]
+    assert rows == [["1", "sound", "1", "1"], ["2", "broken", "1", "0"]]
+    assert "<th>Wins</th><th>Won by forfeit</th>" in result._repr_html_()
+    assert "sound</bdi></th><td>1</td><td>1</td><td>0</td>" in result._repr_html_()
+
+
+def test_without_faults_nothing_is_said_of_forfeits():
+    result = result_of(("a", "b"), (("a", "b"), (3, 1)))
+    assert "forfeit" not in str(result) + result._repr_html_()
 
 
 def test_names_and_reasons_stay_text_in_html(result):
@@ -71,7 +91,7 @@ def test_names_and_reasons_stay_text_in_html(result):
     parser.feed(result._repr_html_())
     assert tags.isdisjoint({"img", "script", "iframe"})
     assert "".join(texts).count(MARKUP) == 2
-    assert {"1–1–0", "0–1–1", "31–98%", "<iframe> line 1"} <= set(texts)
+    assert {"1–1–0", "0–1–1", "31–98%", "<iframe> line 1", "a.py, line 1: <img>"} <= set(texts)
 
 
 def rows_of(result, path, **options):
