@@ -2,20 +2,25 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
+from typing import Any
 
 from ..engine import Game, Match, Option, options_of
 from ..engine._bots import Thinker
 from ..engine._chance import check_seed
-from ..engine._game import check_is_game
+from ..engine._game import check_is_game, leader
 from ..engine._run import MAX_MOVES, check_max_moves
 from ._failing import Broken, calling, require
 from ._looks import check_picture, check_step
-from ._rules import check_position, round_trip
+from ._rules import check_position, glance_at, round_trip
 
 _OPENING = 60
 """Every one of the first moves is checked in full. After them, ever fewer are."""
+_LONGEST_RECIPE = 200
+_QUICK_GAMES = 1000
+_QUICK_EFFORT = 300_000
+"""For all the quick games together. A position costs 10, and 1 for each move that it offers."""
 _MOVES_AT_A_LIMIT = 2
 _BOT_SECONDS = 0.02
 
@@ -23,8 +28,8 @@ _BOT_SECONDS = 0.02
 def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MAX_MOVES) -> None:
     """Raise AssertionError unless `game` keeps every promise that the engine relies on.
 
-    It plays `games` games at random, and opens one with each option at its limits. The error says
-    what to mend, and after which moves.
+    It plays `games` games at random, then many quick ones in search of rare endings, and opens one
+    with each option at its limits. The error says what to mend, and after which moves.
     """
     __tracebackhide__ = True
     check_is_game(game)
@@ -40,6 +45,13 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
                 f"Random play did not end the game in {max_moves:,} moves. Does to_move ever "
                 "become None? If games really are that long, raise max_moves.",
             )
+        # Before the bots, whose searches would trip over a broken ending and take the blame.
+        effort = _QUICK_EFFORT
+        winners: set[int | None] = set()
+        for _ in range(_QUICK_GAMES):
+            trial = _Trial(game, rng)
+            if (effort := trial.skim(effort, winners)) <= 0:
+                break
         trial = _Trial(game, rng)
         _check_bots(trial.play(0))
         for variant in _at_the_limits(game):
@@ -55,19 +67,19 @@ class _Trial:
     def __init__(self, game: Game, rng: Random) -> None:
         self._game, self._rng = game, rng
         self._seed = rng.randrange(1000)
-        self._match: Match | None = None
+        self._moves: Sequence[Any] | None = None
 
     def where(self) -> str:
-        if self._match is None:
+        if (moves := self._moves) is None:
             return f"This was in {self._game!r}, before the first move."
-        moves = self._match.moves
-        if len(moves) > _OPENING:
+        if len(moves) > _LONGEST_RECIPE:
             return f"This was in {self._game!r} after {len(moves):,} moves, the last {moves[-1]!r}."
         return f"To get there: Match({self._game!r}, seed={self._seed}, moves={list(moves)!r})"
 
     def play(self, most: int) -> Match:
         with calling("start()"):
-            match = self._match = Match(self._game, seed=self._seed)
+            match = Match(self._game, seed=self._seed)
+        self._moves = ()
         self._check(match)
         require(not match.is_over, "The game is over before the first move.")
         for _ in range(5):  # a coin toss can agree with itself by luck
@@ -81,12 +93,40 @@ class _Trial:
             _check_saving(match)
         return match
 
+    def skim(self, effort: int, winners: set[int | None]) -> int:
+        """Play by the rules alone, and return the effort that is left.
+
+        The ending is checked in full if its winner, or the lack of one, is not yet in `winners`.
+        """
+        with calling("start()"):
+            state = Match(self._game, seed=self._seed).state
+        played: list[Any] = []
+        self._moves = played
+        while moves := glance_at(self._game, state):
+            if (effort := effort - 10 - len(moves)) <= 0:
+                return effort
+            move = self._rng.choice(moves)
+            with calling(f"play({move!r}), though moves() offers it,"):
+                state = state.play(move)
+            require(state is not None, f"play({move!r}) returned None. Return the new state.")
+            played.append(move)
+        require(played, "The game is over before the first move.")
+        if (winner := leader(state.scores)) not in winners:
+            winners.add(winner)
+            with calling("Playing the same moves again"):
+                before = Match(self._game, seed=self._seed, moves=played[:-1])
+                after = before.play(played[-1])
+            self._check(after)
+            check_step(before, after)
+        return effort
+
     def _step(self, before: Match) -> Match:
         with calling("Playing a move that moves() offers"):
             moves = before.state.moves()
             if not moves:
                 self._check(before)
-            after = self._match = before.play(self._rng.choice(moves))
+            after = before.play(self._rng.choice(moves))
+        self._moves = after.moves
         is_due = self._rng.random() < (_OPENING / len(after.moves)) ** 2
         if is_due or getattr(after.state, "to_move", None) is None:
             self._check(after)
@@ -153,7 +193,11 @@ def _check_bots(match: Match) -> None:
     seat = match.state.to_move
     with calling("bots()", "It must return a dict from names to bots."):
         levels = dict(match.game.bots())
+    advice = (
+        "If it looks ahead, the cause may be a rare position that breaks the rules, "
+        "such as a seat to move that has no moves."
+    )
     for name, bot in levels.items():
-        with calling(f"The level {name!r}"):
+        with calling(f"The level {name!r}", advice):
             thinker = Thinker(bot, seat=seat, seed=0, name=name)
             thinker.choose(match.state.view(seat), 0, _BOT_SECONDS)

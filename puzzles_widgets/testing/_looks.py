@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from ..drawing import Scene, to_svg
 from ..engine import Match, Pause
 from ..engine._match import step_between
+from ._colours import check_colours
 from ._failing import calling, require
 
 
@@ -36,12 +37,14 @@ def check_step(before: Match, after: Match) -> None:
                 and (pause.seconds is None or pause.seconds >= 0),
                 "pauses() must return a list of Pause(seconds, scene).",
             )
+            check_colours("pauses()", pause.scene)
 
 
 def _checked_scene(name: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:
     with calling(name):
         scene = draw(*arguments)
     require(isinstance(scene, Scene), f"{name} must return a Scene, not {type(scene).__name__}.")
+    check_colours(name, scene)
     with calling(f"Writing the scene from {name} as SVG"):
         ElementTree.fromstring(to_svg(scene))
     return scene

@@ -21,10 +21,7 @@ _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists and frozen
 
 
 def check_position(game: Game, state: Any, rng: Random) -> None:
-    require(
-        isinstance(state, State),
-        f"start() and play() must return a State, not {type(state).__name__}.",
-    )
+    _check_type(state)
     _check_value(state)
     before = copy.deepcopy(state)
     moves = _checked_moves(game, state)
@@ -40,6 +37,22 @@ def check_position(game: Game, state: Any, rng: Random) -> None:
         )
     for seat in range(game.seats):
         _check_view(state, seat)
+
+
+def glance_at(game: Game, state: Any) -> list[Any]:
+    """Only the checks that are cheap enough for thousands of positions. Returns the moves."""
+    _check_type(state)
+    moves = _checked_moves(game, state)
+    if not moves:
+        _check_scores(game, state)
+    return moves
+
+
+def _check_type(state: Any) -> None:
+    require(
+        isinstance(state, State),
+        f"start() and play() must return a State, not {type(state).__name__}.",
+    )
 
 
 def _check_value(state: Any) -> None:
@@ -79,7 +92,11 @@ def _checked_moves(game: Game, state: Any) -> list[Any]:
     if seat is None:
         require(not moves, "The game is over (to_move is None), but moves() still offers moves.")
     else:
-        require(moves, f"Seat {seat} is to move but has no moves. Set to_move to None at the end.")
+        require(
+            moves,
+            f"Seat {seat} is to move but has no moves. "
+            "Set to_move to None at every ending, a draw included.",
+        )
     return list(moves)
 
 

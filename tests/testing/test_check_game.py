@@ -3,7 +3,8 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.drawing import Rect, Scene
+from puzzles_widgets.drawing import Rect, Scene, Text
+from puzzles_widgets.engine import Pause
 from puzzles_widgets.testing import check_game
 from tests.engine.toy_games import Nim, Pile, row_of_targets
 
@@ -104,6 +105,12 @@ BROKEN = {
     "the same label": targets_with(label="stone"),
     "the same area": targets_with(area=Rect(0, 0, 1, 1)),
     "outside the scene": targets_with(area=Rect(9, 0, 1, 1)),
+    "stroke='glow', which is not": targets_with(highlight=Rect(0, 0, 1, 1, stroke="glow")),
+    r"pauses\(\) gives a Text colour='dark'": nim_with(
+        pauses=lambda self, step, players: [
+            Pause(1, Scene(1, 1, [Text("a", 0, 0, 1, 1, colour="dark")]))
+        ]
+    ),
     r"status\(\) must return text": nim_with(status=lambda self, view, players: None),
     r"describe\(\) must return text": nim_with(describe=lambda self, step, players: ""),
     r"illustrate\(\) must return": nim_with(illustrate=lambda self, step, players: None),
@@ -134,3 +141,62 @@ def test_the_error_gives_the_way_to_the_position():
         check_game(Flawed())
     recipe = str(caught.value).partition("To get there: ")[2].rpartition("<locals>.")[2]
     assert 4 <= eval(f"Match({recipe}", {"Match": pw.Match, "Flawed": Flawed}).state.stones <= 6
+
+
+def filled(colour):
+    shapes = [Rect(0, 0, 1, 1, fill=colour)]
+    return nim_with(draw=lambda _, view, __: replace(row_of_targets(view.moves()), shapes=shapes))
+
+
+@pytest.mark.parametrize("colour", ["primary", "Ink", "#12345", "ff0000", "rgb(1, 2", (255, 0, 0)])
+def test_an_unknown_colour_fails_with_the_themes_roles(colour):
+    with pytest.raises(AssertionError, match=r"Rect fill=.*not a colour.*first, first-soft"):
+        check_game(filled(colour))
+
+
+@pytest.mark.parametrize(
+    "colour",
+    ["card", "none", "RebeccaPurple", "#abc", "#AABBCC80", "rgb(1 2 3 / 50%)", "oklch(.7 .1 20)"],
+)
+def test_real_colours_pass(colour):
+    assert check_game(filled(colour), games=1) is None
+
+
+@dataclass(frozen=True)
+class Tosses(pw.State):
+    """Six choices of 0 or 1. The first seat wins, but for the one game in 64 that is all ones."""
+
+    made: tuple = ()
+    to_move: int | None = 0
+    scores: tuple = (0, 0)
+
+    def moves(self):
+        return (0, 1) if len(self.made) < 6 else ()
+
+    def play(self, move):
+        made = (*self.made, move)
+        if len(made) < 6:
+            return type(self)(made, len(made) % 2)
+        return self.drawn(made) if all(made) else type(self)(made, None, (1, 0))
+
+    def drawn(self, made):
+        return type(self)(made, None)
+
+
+class Undrawable(Tosses):
+    def drawn(self, made):
+        return Undrawable(made, 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_forgotten_draw_is_found_and_no_bot_is_blamed(seed):
+    with pytest.raises(AssertionError, match=r"(?s)^Seat 0 .*a draw.*moves=\[1, 1, 1, 1, 1, 1\]"):
+        check_game(starting_at(Undrawable()), seed=seed)
+
+
+def test_a_rare_ending_has_its_words_checked():
+    def status(self, view, players):
+        return None if sum(view.made) == 6 else "Playing"
+
+    with pytest.raises(AssertionError, match=r"status\(\) must return text"):
+        check_game(nim_with(start=lambda self, rng: Tosses(), status=status))
