@@ -1,15 +1,26 @@
 """Anki's plain-text exports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .._faces import MOST_CHARACTERS
 from ._cleaning import clean_text
+from ._columns import (
+    Row,
+    Sides,
+    check_for_numbering,
+    column_number,
+    filled,
+    unread_columns,
+    wanted_columns,
+)
 from ._damage import check_for_damage
 from ._errors import DeckError, check_count, listed, quoted
+from ._headers import named_columns
 from ._html import text_of
 from ._reading import SEPARATORS, Options, Reading
-from ._rows import MOST_ROWS, Row, column_number, filled, wanted_columns
+from ._rows import MOST_ROWS
 from ._splitting import split_quoted, unify_line_ends
 
 _SETTING = re.compile(
@@ -38,12 +49,26 @@ def read_anki(text: str, options: Options) -> Reading:
     rows = split_quoted(text, separator)
     if len(rows) == MOST_ROWS:
         check_count(len(rows))
-    rows = [row for row in rows if not _is_comment(row)][1 if options.header else 0 :]
+    rows = [row for row in rows if not _is_comment(row)]
+    names = filled(enumerate(settings.get("columns", "").split(separator), start=1))
+    header, warnings = Row(0, names) if names else None, []
+    if rows and options.header:
+        header, rows = header or rows[0], rows[1:]
+    elif rows and options.header is None and _starts_with_headings(rows, settings):
+        warnings.append(
+            f"Line {rows[0].number} was taken for headings and left out. If not, pass header=False."
+        )
+        header, rows = header or rows[0], rows[1:]
     if not rows:
         raise DeckError("The export holds no notes.")
     if all(row.width == 1 for row in rows) and not _CLOZE_START.search(text):
         raise DeckError(f"No line has the separator {separator!r}. Pass the right separator=.")
-    columns = _columns(settings, separator, options)
+    if wanted := wanted_columns(options.columns):
+        columns = column_number(wanted[0], header), column_number(wanted[-1], header)
+    else:
+        notes = [_fields(row, settings) for row in rows]
+        columns = _columns(settings, header, notes)
+        warnings += unread_columns(header, notes, columns)
     is_html = _word(settings.get("html", "")) == "true"
     cards: dict[str, tuple[str, str]] = {}
     incomplete = []
@@ -64,7 +89,7 @@ def read_anki(text: str, options: Options) -> Reading:
             f"columns={columns}."
         )
     name = settings.get("deck", "").strip()
-    return Reading(list(cards.values()), check_for_damage(cards), name)
+    return Reading(list(cards.values()), warnings + check_for_damage(cards), name)
 
 
 def _take_settings(text: str) -> tuple[dict[str, str], str]:
@@ -91,19 +116,34 @@ def _is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and row.width == 1 and row.cells[1].startswith("#")
 
 
-def _columns(settings: dict[str, str], separator: str, options: Options) -> tuple[int, int]:
-    if wanted := wanted_columns(options.columns):
-        names = filled(enumerate(settings.get("columns", "").split(separator), start=1))
-        header = Row(0, names) if names else None
-        return column_number(wanted[0], header), column_number(wanted[-1], header)
+def _starts_with_headings(rows: Sequence[Row], settings: dict[str, str]) -> bool:
+    """Anki writes none, but people do in the files that they write for it."""
+    return not _reserved(settings) and named_columns(rows[0].cells) is not None
+
+
+def _columns(settings: dict[str, str], header: Row | None, notes: Sequence[Row]) -> Sides:
+    if header and (named := named_columns(_fields(header, settings).cells)):
+        return named
+    reserved = _reserved(settings)
+    free = [column for column in range(1, 8) if column not in reserved]
+    check_for_numbering(notes, free)
+    return free[0], free[1]
+
+
+def _fields(row: Row, settings: dict[str, str]) -> Row:
+    reserved = _reserved(settings)
+    return replace(row, cells={at: text for at, text in row.cells.items() if at not in reserved})
+
+
+def _reserved(settings: dict[str, str]) -> set[int]:
+    """The columns of the guid, the note type, the deck and the tags."""
     reserved = set()
     for key, value in settings.items():
         if key.endswith(" column"):
             if not re.fullmatch(r"[0-9]{1,5}", _word(value)):
                 raise DeckError(f"#{key} must be a column's number, not {quoted(value)}.")
             reserved.add(int(_word(value)))
-    front, back, *_ = (column for column in range(1, 7) if column not in reserved)
-    return front, back
+    return reserved
 
 
 def _shown(field: str, is_html: bool, where: str) -> str:

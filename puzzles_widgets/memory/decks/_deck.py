@@ -1,6 +1,7 @@
 """A deck is pairs of faces."""
 
 import html
+import inspect
 import numbers
 import os
 import warnings
@@ -117,7 +118,7 @@ class Deck:
         deck = cls(reading.pairs, name=reading.name)
         deck._warnings = tuple(reading.warnings)
         for warning in reading.warnings:
-            warnings.warn(warning, stacklevel=3)
+            warnings.warn(warning, stacklevel=_level_of_the_user())
         return deck
 
     @property
@@ -171,6 +172,15 @@ class Deck:
     @property
     def _size(self) -> str:
         return f"{len(self):,} pair{'s' * (len(self) > 1)}"
+
+
+def _level_of_the_user() -> int:
+    """The `stacklevel` that points our caller's warning at the first line outside the package."""
+    package = __name__.partition(".")[0]
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 def _html_cell(face: DeckFace) -> str:

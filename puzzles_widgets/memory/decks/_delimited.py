@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from ._columns import Row
 from ._errors import DeckError, listed
 from ._reading import SEPARATORS, Options, Reading
-from ._rows import Grid, Row, find_grid, header_index
+from ._rows import Grid, find_grid, header_index
 from ._splitting import QuotingError, split_plainly, split_quoted, unify_line_ends
+from ._typed_lists import BULLETS, DASHES, with_one_dash, without_markers
 
 _EXPORTED = ("\t", ";", ",", "|")  # where several fit, the earlier wins
-_TYPED = (" - ", " – ", " — ", " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
+_TYPED = (*DASHES, " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\t;,|\n ])"[^"]*(?:""[^"]*)*"(?= *(?:[\t;,|\n]|$))')
 _SAMPLE = 200_000
@@ -21,18 +23,40 @@ def read_delimited(text: str, options: Options) -> Reading:
     if declared := _DECLARATION.match(text):
         text, separator = text[declared.end() :], separator or declared[1]
     between_cards = options.card_separator
+    warnings: list[str] = []
     if not between_cards and not declared and (side := _side_between_semicolons(text, separator)):
         separator, between_cards = side, ";"
     if between_cards and between_cards != "\n":
         separator = separator or _choose_separator(text.replace(between_cards, "\n"))
         rows, noun = split_plainly(text, separator, between_cards), "card"
     else:
+        text, warnings = _unlisted(text, separator)
         separator = separator or _choose_separator(text)
+        if separator in DASHES:
+            text, doubts = with_one_dash(text, separator)
+            warnings += doubts
         rows, noun = _split_lines(text, separator, from_windows), "line"
     grid = find_grid(rows, options, noun)
     if options.columns is None:
         _check_for_strays(grid, separator, text)
+    grid.warnings += warnings
     return grid.read()
+
+
+def _unlisted(text: str, separator: str | None) -> tuple[str, list[str]]:
+    """Without a typed list's numbers or bullets. In a table, "1. FC Köln" is what it says."""
+    if not (found := without_markers(text)):
+        return text, []
+    bare, items, marker = found
+    separator = separator or _choose_separator(bare)
+    marks = DASHES if separator in DASHES else (separator,)
+    is_typed = separator not in _EXPORTED or (separator == "," and not _is_bare(",", bare))
+    with_sides = sum(any(mark in item for mark in marks) for item in items)
+    is_a_column = "\t" in text and with_sides < len(items)  # as in "1.<tab>first"
+    if not (is_typed or marker in BULLETS) or is_a_column or 2 * with_sides <= len(items):
+        return text, []
+    advice = " To keep them, put a tab between the sides." if is_typed else ""
+    return bare, [f"The list's numbers or bullets, such as {marker!r}, were left out.{advice}"]
 
 
 def _side_between_semicolons(text: str, separator: str | None) -> str | None:
@@ -62,6 +86,9 @@ def _side_between_semicolons(text: str, separator: str | None) -> str | None:
 def _choose_separator(text: str) -> str:
     sample = _masked(text.lstrip()[:_SAMPLE])
     splits = {mark: split_plainly(sample, mark) for mark in _EXPORTED + _TYPED if mark in sample}
+    if dashes := [dash for dash in DASHES if dash in splits]:  # they count as one separator
+        dash = max(dashes, key=lambda mark: _share_split(splits[mark]))
+        splits[dash] = split_plainly(with_one_dash(sample, dash)[0], dash)
     for mark, rows in splits.items():
         if header_index(rows) is not None:
             return mark
@@ -85,7 +112,7 @@ def _choose_separator(text: str) -> str:
         return exported
     raise DeckError(
         f"The sides could be split at {exported!r} or at {typed!r}. Put a tab between them, or "
-        "pass separator=."
+        f"pass separator={typed!r} or separator={exported!r}."
     )
 
 
@@ -144,7 +171,7 @@ def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
     """Refuse rows that a separator inside a side has split in the wrong place."""
     if separator == "\t":
         return
-    last = max(grid.front, grid.back)
+    last = max(grid.tables[0])
     if grid.header:
         last = max(grid.header.cells)
         if all(row.width == grid.header.width for row in grid.body):
@@ -159,7 +186,7 @@ def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
             f"There are extra unquoted {names.get(separator, repr(separator))} in "
             f"{listed(strays, grid.noun)}, so it is unclear where the front ends and the back "
             "begins. Export again with Tab between the sides, or put such sides in double quotes. "
-            f"If the extra cells are notes, pass columns=({grid.front}, {grid.back})."
+            f"If the extra cells are notes, pass columns={grid.tables[0]}."
         )
 
 

@@ -37,6 +37,7 @@ _PHOTOS = {
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif"),
     *(".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp"),
 }
+_WORD_LISTS = (".csv", ".tsv", ".xlsx")
 _UNREADABLE_PICTURES = (".arw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".pdf", ".psd", ".svg")
 
 
@@ -63,9 +64,17 @@ def read_uploads(uploads: Mapping[str, bytes], options: Options) -> Reading:
     files = {name: bytes(data) for name, data in uploads.items() if not _is_clutter(name)}
     if len(files) == 1:
         return _read_file(*files.popitem(), options)
+    if not files:
+        raise DeckError("Choose one word list or several photos.")
     if not any(map(_is_photo, files)):
-        raise DeckError(f"Choose one word list or several photos, not {len(files)} other files.")
-    return _read_photos(files, options, "Photos")
+        raise DeckError(
+            f"Choose one word list at a time: {listed(list(map(quoted, files)))} cannot be read "
+            "together. To play them as one deck, copy their rows into one file."
+        )
+    reading = _read_photos(files, options, "Photos")
+    if lists := [name for name in files if name.lower().endswith(_WORD_LISTS)]:
+        reading.warnings.append(f"Left out {listed(lists)}: choose a word list without photos.")
+    return reading
 
 
 def read_pasted(text: str, options: Options) -> Reading:

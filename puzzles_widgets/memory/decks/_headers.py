@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import combinations, product
+from typing import NamedTuple
+
+_REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
 
 
 def _plain(heading: str) -> str:
     """Without case, accents, spacing, punctuation or a remark in brackets."""
-    heading = re.sub(r"(?<=\w)\s*[(\[].*", "", heading[:60])
+    heading = _REMARK.sub("", heading[:60])
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
 
 
@@ -43,52 +47,159 @@ _LANGUAGE_NAMES = """
     spanish/spanisch/espagnol/español/spagnolo/spaans/испанский/es
     italian/italienisch/italien/italiano portuguese/portugiesisch/portugais/português
     dutch/niederländisch/nederlands latin/latein/latino russian/russisch/russe/ruso/русский
-    chinese/chinesisch/chinois/chino/mandarin/中文 japanese/japanisch/japonais/日本語
+    chinese/chinesisch/chinois/chino/mandarin/hanzi/中文 japanese/japanisch/japonais/kanji/日本語
     korean/한국어 arabic/arabisch/arabe/العربية hebrew/עברית greek/griechisch/ελληνικά
     polish/polnisch/polski turkish/türkisch/türkçe swedish/svenska danish/dansk
     norwegian/norsk finnish/suomi czech/čeština ukrainian/українська hungarian/magyar
     hindi thai vietnamese indonesian persian/farsi welsh/cymraeg irish/gaeilge swahili
 """
 _LANGUAGES = {_plain(name): names for names in _LANGUAGE_NAMES.split() for name in names.split("/")}
-_ASIDES = _words("id no nr number index note tag comment example hint category unit lesson deck")
+# Numbering, notes and tags, which nobody expects on a card.
+_ASIDES = _words("""
+    id no nr number index note tag comment remark example hint category unit lesson deck
+    notiz notizen bemerkung beispiel remarque exemple nota ejemplo
+""")
+# Columns that group or describe the cards: seldom one side of them, but worth a warning.
+_DETAILS = _words("""
+    topic theme subject week chapter section module level grade page set group difficulty
+    article gender plural partofspeech pos type class pronunciation ipa pinyin romaji kana reading
+    transliteration sentence image picture audio thema woche kapitel lektion seite artikel genus
+    wortart aussprache semaine chapitre genre tema semana
+""")
+_WORD_CLASSES = _words("noun verb adjective adverb infinitive nomen substantiv infinitiv verbe")
+_SUBJECTS = _words("""
+    country capital city state element symbol formula name date year event person author title
+    animal synonym antonym opposite abbreviation fraction decimal equation function present past
+""")
+_TITLE = re.compile(
+    r"\b(?:unit|lesson|week|chapter|year|grade|list|lektion|kapitel|unité|leçon|unidad|lección) \d"
+    r"|\w (?:vocab|vocabulary|words)\b|\b(?:vocab|vocabulary|vokabeln|vocabulaire|vocabulario) \w",
+    re.IGNORECASE,
+)
+_FILLERS = _words("in or of auf en key new correct text card language")
+_KINDS = {
+    "aside": _ASIDES,
+    "detail": _DETAILS,
+    "back": _BACKS,
+    "front": _FRONTS,
+    "word class": _WORD_CLASSES,
+}
+
+
+class _Heading(NamedTuple):
+    kind: str = ""
+    """A key of `_KINDS`, or "language" for a side that names one. Empty if it is not known."""
+    language: str = ""
+    side: str = ""
+    """Whether a heading such as "German word" also says front or back."""
+
+
+def _understand(text: str) -> _Heading:
+    """Reads "Term", and also "Key term", "Word in Spanish" or "Example sentence"."""
+    if (whole := _look_up(_plain(text))).kind:
+        return whole
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", _REMARK.sub("", text[:60]))
+    words = [_plain(word) for word in re.findall(r"\w+", spaced)]
+    parts = [_look_up(word) for word in words if word not in _FILLERS]
+    kinds = [part.kind for part in parts]
+    if not parts or not all(kinds):
+        return _Heading()
+    if minor := next((kind for kind in ("aside", "detail") if kind in kinds), None):
+        return _Heading(minor)
+    side = next((kind for kind in reversed(kinds) if kind != "language"), "")
+    language = next((part.language for part in parts if part.language), "")
+    return _Heading("language", language, side) if language else _Heading(side)
+
+
+def _look_up(word: str) -> _Heading:
+    if language := _LANGUAGES.get(re.sub("(word|term|phrase|translation|meaning)s?$", "", word)):
+        side = "front" if re.search("(word|term|phrase)s?$", word) else "back"
+        return _Heading("language", language, "" if word in _LANGUAGES else side)
+    return _Heading(next((kind for kind, words in _KINDS.items() if word in words), ""))
 
 
 def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
     """The front's and the back's columns, if these cells are headings that name them."""
+    return next(_namings(cells), None)
+
+
+def _namings(cells: Mapping[int, str]) -> Iterator[tuple[int, int]]:
+    """Each way in which the headings name two sides, the surest first."""
     names = {column: _plain(text) for column, text in cells.items()}
-    fronts = [column for column, name in names.items() if name in _FRONTS]
-    backs = [column for column, name in names.items() if name in _BACKS]
-    if fronts and backs:
-        return _best(fronts, names, "front"), _best(backs, names, "back")
-    main = [column for column, name in names.items() if name and name not in _ASIDES]
-    if len(main) < 2:
-        return None
-    front, back = main[:2]
-    if _name_two_sides(names[front], names[back]):
-        return front, back
-    return (front, back) if sum(name in _ASIDES for name in names.values()) > 1 else None
+    headings = {column: _understand(text) for column, text in cells.items()}
+
+    def headed(kind: str) -> list[int]:
+        columns = (column for column, heading in headings.items() if heading.kind == kind)
+        return sorted(columns, key=lambda column: kind not in names[column])
+
+    fronts, backs, languages = headed("front"), headed("back"), headed("language")
+    yield from product(fronts, backs)
+    both = [(a, b, headings[a], headings[b]) for a, b in combinations(languages, 2)]
+    # One language twice, as in "Deutsch, German", is a card.
+    yield from ((a, b) for a, b, one, other in both if one.language != other.language)
+    yield from ((a, b) for a, b, one, other in both if (one.side, other.side) == ("front", "back"))
+    yield from product(fronts, languages)
+    yield from product(languages, backs)
+    for couple in _COUPLES.split():
+        found = [column for column, name in names.items() if name in couple.split("/")]
+        if len(found) > 1 and names[found[0]] != names[found[1]]:
+            yield found[0], found[1]
+    main = [column for column, name in names.items() if name and headings[column].kind != "aside"]
+    if len(main) == 2:
+        kinds = {headings[column].kind for column in main if len(names[column]) > 2}
+        if len(headed("aside")) > 1 or kinds in (
+            {"word class", "language"},
+            {"word class", "back"},
+        ):
+            yield main[0], main[1]
+
+
+def are_headings(cells: Mapping[int, str]) -> bool:
+    """Whether these cells are surely headings, even if they do not say which are the sides."""
+    if named_columns(cells):
+        return True
+    if len(cells) < 3:
+        return False
+    kinds = [_understand(text).kind for text in cells.values()]
+    if any(kinds.count(side) > 1 for side in ("front", "back", "language")):
+        return False  # a word and its translation, as in "question, Frage, noun"
+    if kinds.count("aside") > 1:
+        return len(cells) > 3
+    if _have_capitals(cells):
+        return len(set(kinds) - {""}) > 1
+    return all(kinds) and len(set(kinds)) > 2
+
+
+def may_be_headings(cells: Mapping[int, str]) -> bool:
+    """As "Animal, Meaning" may be, where "Question, Frage" is more likely a card."""
+    texts = [re.sub(r"\s*\d+$", "", text) for text in cells.values()]
+    kinds = {_understand(text).kind for text in texts}
+    has_subject = any(_plain(text) in _SUBJECTS for text in texts)
+    return (len(kinds) > 1 or has_subject) and _have_capitals(cells)
+
+
+def may_be_a_title(cells: Mapping[int, str]) -> bool:
+    """As "Unit 3: Animals" may be, although it splits like a card."""
+    return _have_capitals(dict(list(cells.items())[:1])) and any(map(_TITLE.search, cells.values()))
+
+
+def _have_capitals(cells: Mapping[int, str]) -> bool:
+    return not any(text[0].islower() or text[0].isdigit() for text in cells.values())
 
 
 def is_aside(heading: str) -> bool:
     """Whether a heading is over numbering or notes."""
-    return _plain(heading) in _ASIDES or heading in ("#", "№")
+    return _understand(heading).kind == "aside" or heading in ("#", "№")
 
 
-def _best(columns: list[int], names: Mapping[int, str], word: str) -> int:
-    return next((column for column in columns if word in names[column]), columns[0])
+def is_detail(heading: str) -> bool:
+    """Whether a heading is over something like a topic, a plural or a pronunciation."""
+    return _understand(heading).kind == "detail"
 
 
-def _name_two_sides(front: str, back: str) -> bool:
-    first, second = _language(front), _language(back)
-    if first and second:
-        return first != second  # "Deutsch, German" is a card
-    return bool((first and back in _BACKS) or (second and front in _FRONTS)) or any(
-        {front, back} == set(couple.split("/")) for couple in _COUPLES.split()
-    )
-
-
-def _language(name: str) -> str | None:
-    return _LANGUAGES.get(re.sub("(word|term|phrase|translation|meaning)s?$", "", name))
+def is_side(heading: str) -> bool:
+    """Whether a heading names a front, a back or a language."""
+    return _understand(heading).kind in ("front", "back", "language")
 
 
 def same_heading(first: str, second: str) -> bool:

@@ -1,37 +1,20 @@
 """Finding the cards in rows of cells: past titles and headings, in the right two columns."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, takewhile
+from itertools import chain, takewhile
 
-from ._cleaning import clean_text, trimmed
+from ._cleaning import clean_text
+from ._columns import Row, Sides, choose_columns, find_heading, is_letter, wanted_columns
 from ._damage import check_for_damage
 from ._errors import MOST_PAIRS, DeckError, check_count, listed, quoted
-from ._headers import is_aside, named_columns, same_heading
-from ._reading import Columns, Options, Reading
+from ._headers import are_headings, is_aside, may_be_a_title, may_be_headings, named_columns
+from ._reading import Options, Reading
 
 _MOST_TITLE_ROWS = 12
 _MOST_BARE_TITLES = 2  # with neither headings nor an empty row to set them off
-_MOST_CELLS = 100
 MOST_ROWS = MOST_PAIRS + 100
 """A reader may stop after this many rows: the deck is too large."""
-
-
-@dataclass(frozen=True)
-class Row:
-    number: int
-    cells: dict[int, str]
-    """The cells that are not empty, by column from 1."""
-    width: int = 0
-    """How many cells a line of text was split into."""
-    follows_a_gap: bool = False
-    is_bold: bool = False
-
-
-def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-    kept = ((column, text) for column, cell in cells if cell and (text := trimmed(cell)))
-    return dict(islice(kept, _MOST_CELLS))
 
 
 @dataclass
@@ -40,34 +23,49 @@ class Grid:
 
     body: Sequence[Row]
     header: Row | None
-    front: int
-    back: int
+    tables: Sequence[Sides]
+    """More than one where the headings repeat side by side."""
     noun: str
     """What a row is called in messages."""
     warnings: list[str] = field(default_factory=list)
 
+    def cards(self) -> Iterator[tuple[Row, Sides]]:
+        """Where each card is, table by table."""
+        for sides in self.tables:
+            rows = [row for row in self.body if not self._repeats_headings(row, sides)]
+            if len(self.tables) > 1:  # they need not be equally long
+                rows = [row for row in rows if not row.cells.keys().isdisjoint(sides)]
+            yield from ((row, sides) for row in rows)
+
     def read(self) -> Reading:
-        sides = self.front, self.back
-        rows = [row for row in self.body if not self._is_header(row)]
-        check_count(len(rows))
+        places = list(self.cards())
+        check_count(len(places))
         faults = [
             f"no {side} in {listed(numbers, self.noun)}"
-            for side, column in zip(("front", "back"), sides, strict=True)
-            if (numbers := [row.number for row in rows if column not in row.cells])
+            for index, side in enumerate(("front", "back"))
+            if (numbers := [row.number for row, sides in places if sides[index] not in row.cells])
         ]
         if faults:
             raise DeckError(
                 f"There is {', and '.join(faults)}. Fill in both sides of each card, or remove it."
             )
         cards = {}
-        for row in rows:
+        for row, sides in places:
             where = f"{self.noun} {row.number}"
+            if sides != self.tables[0]:
+                where += f" (table {self.tables.index(sides) + 1})"
             front, back = (clean_text(row.cells[column], where) for column in sides)
             cards[where] = front, back
         return Reading(list(cards.values()), self.warnings + check_for_damage(cards))
 
-    def _is_header(self, row: Row) -> bool:
-        return self.header is not None and row.cells == self.header.cells  # as on a new page
+    def _repeats_headings(self, row: Row, sides: Sides) -> bool:
+        """As on a new page, or above a further table."""
+        if self.header is None:
+            return False
+        found, headings = ([line.cells.get(at, "") for at in sides] for line in (row, self.header))
+        if row.follows_a_gap or row.is_bold:  # elsewhere "back, front" may well be a card
+            found, headings = (sorted(map(str.casefold, texts)) for texts in (found, headings))
+        return any(found) and found == headings
 
 
 def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
@@ -77,26 +75,54 @@ def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
     header, body, warnings = _split(rows, options.header, wanted, noun)
     if not body:
         raise DeckError("There are no cards here. Put one on each row: a front, then a back.")
-    if wanted:
-        front, back = (column_number(name, header) for name in (wanted[0], wanted[-1]))
-    elif header and (named := named_columns(header.cells)):
-        front, back = named
-    else:
-        front, back = _first_two_columns(header, body, warnings)
-    blank = [row.number for row in body if row.cells.keys().isdisjoint((front, back))]
+    tables, doubts = choose_columns(header, body, wanted)
+    warnings += doubts
+    read = set(chain(*tables))
+    blank = [row.number for row in body if read.isdisjoint(row.cells)]
     if 0 < len(blank) < len(body):  # such as numbered rows that were never filled in
         warnings.append(f"Left out {listed(blank, noun)}, with neither a front nor a back.")
-        body = [row for row in body if not row.cells.keys().isdisjoint((front, back))]
-    return Grid(body, header, front, back, noun, warnings)
+        body = [row for row in body if not read.isdisjoint(row.cells)]
+    _check_for_labels(body, tables[0][0], noun)
+    grid = Grid(body, header, tables, noun, warnings)
+    if options.header is not False:
+        warnings += _further_headings(grid)
+    return grid
+
+
+def _check_for_labels(body: Sequence[Row], front: int, noun: str) -> None:
+    """Refuse "Q: ..." and "A: ..." on rows of their own, which would pair each with its label."""
+    labels = [row.cells.get(front, "").rstrip("0123456789 ") for row in body]
+    alternate = len(labels) > 3 and all(labels) and labels[2:] == labels[:-2]
+    if alternate and named_columns(dict(enumerate(labels[:2]))):
+        raise DeckError(
+            f"The {noun}s start with {quoted(labels[0])} and {quoted(labels[1])} in turn, so each "
+            f"holds half a card. Put both sides on one {noun}, without these labels."
+        )
+
+
+def _further_headings(grid: Grid) -> list[str]:
+    """A warning about rows among the cards that seem to start another table."""
+    words = set(grid.header.cells.values()) if grid.header else set()
+    rows = {row.number: row for row, _ in grid.cards()}.values()
+    numbers = [
+        row.number
+        for index, row in enumerate(rows)
+        if index < 4 or row.follows_a_gap or row.is_bold or not words.isdisjoint(row.cells.values())
+        if named_columns(row.cells)
+    ]
+    return [
+        f"{grid.noun.capitalize()} {number} looks like headings, but was read as a card."
+        for number in numbers[:3]
+    ]
 
 
 def header_index(rows: Sequence[Row], wanted: Sequence[int | str] = ()) -> int | None:
     """Where the headings are. Among cards, "front, back" is only one more pair of opposites."""
-    headings = [name for name in wanted if isinstance(name, str) and not _is_letter(name)]
+    headings = [name for name in wanted if isinstance(name, str) and not is_letter(name)]
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if headings and all(_find(name, row) for name in headings):
+        if headings and all(find_heading(name, row) for name in headings):
             return index
-        if named_columns(row.cells) and _could_be_titles(rows[:index], row):
+        if are_headings(row.cells) and _could_be_titles(rows[:index], row):
             return index
     return None
 
@@ -124,22 +150,28 @@ def _split(
         return body[0], body[1:], warnings
     doubtful = [row for row in rows[:titles] if not body[0].follows_a_gap or not _is_title(row, ())]
     warnings += [_left_out(row, noun, "a title") for row in doubtful]
-    if has_header is None and body and _differs_in_kind(body):
-        warnings.append(
-            f"{noun.capitalize()} {body[0].number} was read as a card. If it holds headings, "
-            "change them to Front and Back, or pass header=True."
-        )
-    if len(body) > 2 and body[1].follows_a_gap and not any(row.follows_a_gap for row in body[2:]):
-        warnings.append(
-            f"{noun.capitalize()} {body[0].number} may be a title, but was read as a card."
-        )
-    if has_header is None:
-        warnings += [
-            f"{noun.capitalize()} {row.number} looks like headings, but was read as a card."
-            for row in body[1:4]
-            if named_columns(row.cells)
+    return None, body, warnings + (_doubts(body, has_header, noun) if body else [])
+
+
+def _doubts(body: Sequence[Row], has_header: bool | None, noun: str) -> list[str]:
+    """A warning if the first card may be none."""
+    first = f"{noun.capitalize()} {body[0].number}"
+    is_set_off = len(body) > 2 and body[1].follows_a_gap
+    is_set_off = is_set_off and not any(row.follows_a_gap for row in body[2:])
+    if is_set_off or (has_header is None and _alone(may_be_a_title, body)):
+        return [f"{first} may be a title, but was read as a card."]
+    if has_header is None and (_differs_in_kind(body) or _alone(may_be_headings, body)):
+        return [
+            f"{first} was read as a card. If it holds headings, change them to Front and Back, "
+            "or pass header=True."
         ]
-    return None, body, warnings
+    return []
+
+
+def _alone(looks_odd: Callable[[Mapping[int, str]], bool], rows: Sequence[Row]) -> bool:
+    """Whether the first row looks odd, and the next few do not all look the same."""
+    first, *rest = (looks_odd(row.cells) for row in rows[:4])
+    return first and not all(rest)
 
 
 def _count_titles(rows: Sequence[Row]) -> int:
@@ -187,72 +219,3 @@ def _stands_out(rows: Sequence[Row]) -> bool:
 def _left_out(row: Row, noun: str, role: str) -> str:
     text = quoted(", ".join(row.cells.values()))
     return f"{noun.capitalize()} {row.number}, {text}, was taken for {role} and left out."
-
-
-def _first_two_columns(
-    header: Row | None, body: Sequence[Row], warnings: list[str]
-) -> tuple[int, int]:
-    used = sorted({column for row in body for column in row.cells})
-    if header:
-        main = [column for column, heading in header.cells.items() if not is_aside(heading)]
-        used = main if len(main) > 1 else used
-    if len(used) == 1:
-        raise DeckError(
-            "There is only one column, so the cards have no backs. Put a tab, semicolon or comma "
-            f"between the sides, or pass separator=. For words that match themselves, pass "
-            f"columns={used[0]}."
-        )
-    if len(used) > 2 and _is_numbering(body, used[0]) and all(used[2] in r.cells for r in body):
-        raise DeckError(
-            f"The first column only counts the rows, so it is unclear which are the cards. Put "
-            f"Front and Back above them, or pass columns=({used[1]}, {used[2]}) or "
-            f"columns=({used[0]}, {used[1]})."
-        )
-    if len(used) > 2 and not header:
-        warnings.append(f"Only the first two of {len(used)} columns were read; see columns=.")
-    return used[0], used[1]
-
-
-def _is_numbering(body: Sequence[Row], column: int) -> bool:
-    cells = [row.cells.get(column, "").rstrip(".)") for row in body]
-    return len(body) > 1 and any(
-        cells == [str(number) for number in range(start, start + len(body))] for start in (0, 1)
-    )
-
-
-def wanted_columns(columns: Columns | None) -> Sequence[int | str]:
-    if columns is None:
-        return ()
-    wanted = list(columns) if isinstance(columns, list | tuple) else [columns]
-    valid = [c for c in wanted if isinstance(c, str) or (type(c) is int and c >= 1)]
-    if len(valid) != len(wanted) or len(wanted) not in (1, 2):
-        raise DeckError(
-            "columns must be the front's and the back's, each a number from 1, a letter or a "
-            f"heading, such as (1, 3), ('A', 'C') or ('Word', 'Meaning'); not {columns!r}."
-        )
-    return valid
-
-
-def column_number(name: int | str, header: Row | None) -> int:
-    if isinstance(name, int):
-        return name
-    if header and (column := _find(name, header)):
-        return column
-    if _is_letter(name):
-        return letters_to_number(name.upper())
-    known = f"The headings are {listed(list(header.cells.values()))}." if header else ""
-    raise DeckError(f"No column is headed {name!r}. {known or 'Give its number, from 1.'}")
-
-
-def letters_to_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _is_letter(name: str) -> bool:
-    return bool(re.fullmatch("[A-Za-z]|A[A-Z]", name))
-
-
-def _find(name: str, row: Row) -> int | None:
-    exact = (column for column, text in row.cells.items() if text == name)
-    loose = (column for column, text in row.cells.items() if same_heading(text, name))
-    return next(exact, None) or next(loose, None)

@@ -18,8 +18,9 @@ from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.xml.constants import SHARED_STRINGS
 
+from ._columns import Row, filled, letters_to_number
 from ._number_formats import format_number, is_day_and_month
-from ._rows import MOST_ROWS, Row, filled, letters_to_number
+from ._rows import MOST_ROWS
 from ._scripts import lowered, raised
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")

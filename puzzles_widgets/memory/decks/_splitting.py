@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from .._faces import MOST_CHARACTERS
+from ._columns import Row, filled
 from ._errors import DeckError
-from ._rows import MOST_ROWS, Row, filled
+from ._rows import MOST_ROWS
 
 _Records = Iterable[tuple[int, list[str]]]
 

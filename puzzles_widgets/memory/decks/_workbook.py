@@ -87,11 +87,11 @@ def _read_sheet(sheet: "Sheet", options: Options) -> Reading:
     grid = find_grid(sheet.rows, options, "row")
     faults: dict[str, list[str]] = {}
     doubts: dict[str, list[str]] = {}
-    for row in grid.body:
-        for column in dict.fromkeys((grid.front, grid.back)):
+    for row, sides in grid.cards():
+        for column in dict.fromkeys(sides):
             address = f"{get_column_letter(min(column, 18_278))}{row.number}"
             if column not in row.cells:
-                side = "front" if column == grid.front else "back"
+                side = "front" if column == sides[0] else "back"
                 faults.setdefault(_EMPTY.format(side), []).append(address)
             elif flaw := sheet.flaws.get((row.number, column)):
                 (faults if flaw.is_fatal else doubts).setdefault(flaw.message, []).append(address)

@@ -14,12 +14,25 @@ HTML = "#separator:tab\n#html:true\n"
         "#separator:space\na b",
         "#separator:comma,,\n#tags column:1,,\ntag,a,b",
         "#html:true\n# a comment\n#tags:x y\n\na;b\n# another",
-        "#separator:tab\n#deck column:2\n#guid column:1\nid\tdeck\ta\tb" + "\tmore" * 20,
+        "#separator:tab\n#deck column:2\n#guid column:1\nid\tdeck\ta\tb" + "\t" * 20,
+        "#separator:tab\n#columns:Id\tBack\tFront\tNotes\n7\tb\ta\tnote",
         "#separator:tab\n#columns:Front\tBack\na\tb",
     ],
 )
 def test_settings(text):
     assert Deck.parse(text).pairs == (("a", "b"),)
+
+
+@pytest.mark.parametrize(
+    ("notes", "doubt"),
+    [
+        ("a\tb" + "\tmore" * 20, "first two of 22 columns"),
+        ("Back\tFront\nb\ta", "Line 3.*headings"),
+    ],
+)
+def test_what_is_left_out_is_reported(notes, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        assert Deck.parse(HTML + notes).pairs == (("a", "b"),)
 
 
 def test_fields_can_be_chosen_by_name_and_the_deck_keeps_its_own():
@@ -69,6 +82,7 @@ def test_each_cloze_number_makes_a_card():
         (HTML + "{{c1::a\t", "cloze in line 3"),
         (HTML + 'a\t"b\nc\td', "quote in line 3"),
         (HTML + "a;b", "separator="),
+        (HTML + "1\ta\tb\n2\tc\td", "only counts the rows"),
         ("#separator:wavy\na\tb", "one character"),
         ("#tags column:last\na\tb", "column's number"),
         (HTML + "a\tb\n" * 10_001, "10,000 pairs"),

@@ -48,6 +48,8 @@ def test_layouts(text, separator, line_end):
         *("FRONT,back", "Question:,Answer:", "Word,Translation", "Terms,Definitions", "Q,A"),
         *("Side 1,Side 2", "front_text,back_text", "Front (English),Back (German)"),
         *("Vorderseite,Rückseite", "English,Deutsch", "English word,Meaning", "Вопрос,Ответ"),
+        *("Key term:,Correct answer", "Word in English,In German", "Noun,German", "Verb,Meaning"),
+        *("English word,English definition", "Word / Phrase,German (with article)"),
     ],
 )
 def test_headings_are_not_cards(header):
@@ -124,6 +126,7 @@ def test_separators_and_quotes_inside_sides(text, pairs):
         ("Front,Back\na,b\nc,d,e", "commas in line 3"),
         ("half - 0,5\nquarter - 0,25", "split at ',' or at ' - '"),
         ("a = b = c\nd = e = f", "extra unquoted ' = '"),
+        ("Q: 2+2?\nA: 4\nQ: 3+3?\nA: 6", "'Q' and 'A' in turn"),
         ("a;b\nc;d;e", "semicolons in line 2"),
         ("red,rot;blue,blau, azur;green,grün", "commas in card 2"),
         ("red,rot;blue;green,grün", "no back in card 2"),
@@ -149,6 +152,9 @@ def test_ambiguous_or_damaged_text_is_refused(text, cause):
         ("No.,Front,Back\n1,a,b\n2,,\n3,,", 1, "Left out lines 3 and 4"),
         ("hot,cold\nfront,back\nup,down", 3, "Line 2 looks like headings"),
         ("Animal,Legs\nant,6\ncat,4\nhen,2", 4, "Line 1 was read as a card"),
+        ("Country,Currency\nFrance,Euro\nJapan,Yen", 3, "Line 1 was read as a card"),
+        ("Unit 3: Animals\ndog: Hund\ncat: Katze", 3, "Line 1 may be a title"),
+        ("German,English\na,b\nFrench,English\nc,d", 3, "Line 3 looks like headings"),
         ("a,b,c\nd,e,f", 2, "first two of 3 columns"),
         ("ko?ka,cat\npes,dog", 2, "line 1 for question marks"),
         ("grÃ¼n,green", 1, "garbled"),

@@ -1,0 +1,113 @@
+"""Tables with more columns than a front and a back, as text and as workbooks."""
+
+import io
+
+import openpyxl
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.memory import Deck, DeckError
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CARDS = (("perro", "dog"), ("gato", "cat"), ("casa", "house"))
+
+
+def as_workbook(text, **options):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for line in text.split("\n"):
+        book.active.append([cell or None for cell in line.split(",")])
+    book.save(file)
+    return Deck.from_files({"words.xlsx": file.getvalue()}, **options)
+
+
+@pytest.fixture(params=[Deck.parse, as_workbook])
+def read(request):
+    return request.param
+
+
+def table(headings, row):
+    return "\n".join([headings, *(row.format(*card) for card in CARDS)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Spanish,English,,Spanish,English\nperro,dog,,casa,house\ngato,cat,,,",
+        "Term,Definition,term,definition\nperro,dog,gato,cat\n,,casa,house",
+        "No.,Front,Back,No.,Back,Front\n1,perro,dog,3,house,casa\n2,gato,cat,4,,",
+        "Front,Back,Front,Back,Front,Back\nperro,dog,gato,cat,casa,house",
+        "Spanish,English\nperro,dog\n\nSPANISH,ENGLISH\ngato,cat\ncasa,house",
+    ],
+)
+def test_tables_under_the_same_headings_are_all_read(read, text):
+    assert read(text).pairs == CARDS
+
+
+def test_numbers_pick_one_of_two_tables_and_headings_pick_both(read):
+    text = "Thing,Gloss,,Thing,Gloss\nperro,dog,,casa,house\ngato,cat,,,"
+    assert read(text, columns=("Thing", "Gloss")).pairs == CARDS
+    assert read(text, columns=(1, 2), header=True).pairs == CARDS[:2]
+
+
+def test_half_a_card_in_the_second_table_is_refused(read):
+    with pytest.raises(DeckError, match=r"no back in line 3|D3 is empty"):
+        read("Front,Back,Front,Back\na,b,c,d\ne,f,g,")
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "left_out"),
+    [
+        ("Spanish,Part of speech,English", "{},n.,{}", "'Part of speech'"),
+        ("Week,Spanish word,English meaning", "1,{},{}", "'Week'"),
+        ("topic,spanish,english", "Home,{},{}", "'topic'"),
+        ("Shelf,Spanish,Plural,Meaning", "x,{},y,{}", "'Shelf' and 'Plural'"),
+        ("Spanish,English,French", "{},{},x", "'French'"),
+        ("Continent,Country,Capital", "x,{},{}", "'Continent'"),
+        ("Front,Back,", "{},{},x", "3"),
+    ],
+)
+def test_headings_pick_the_sides_and_the_rest_is_reported(read, headings, row, left_out):
+    with pytest.warns(UserWarning, match=f"left out columns? {left_out}.*columns="):
+        assert read(table(headings, row)).pairs == CARDS
+
+
+def test_a_heading_over_two_columns_needs_a_choice(read):
+    with pytest.raises(DeckError, match=r"Column 2 has no heading.*columns=\(2, 3\)"):
+        read(table("Spanish,,English", "el,{},{}"))
+
+
+def test_a_card_with_the_words_of_the_headings_is_kept(read):
+    with pytest.warns(UserWarning, match="2 looks like headings"):
+        assert read("Front,Back\nback,front\nup,down").pairs == (("back", "front"), ("up", "down"))
+
+
+def test_notes_and_empty_columns_need_no_warning(read):
+    assert read(table("Spanish,Example sentence,Plural,English,Tags", "{},x,,{},y")).pairs == CARDS
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["Article,Noun,Plural,English", "article,noun,plural,english", "Verb,Past,Perfect,German"],
+)
+def test_headings_that_speak_against_the_first_two_columns_need_a_choice(read, headings):
+    text = table(headings, "x,{},y,{}")
+    with pytest.raises(DeckError, match=r"unclear which two.*columns=\("):
+        read(text)
+    assert read(text, columns=(2, 4)).pairs == CARDS
+    assert read(text, columns=headings.split(",")[1::2]).pairs == CARDS
+
+
+@pytest.mark.parametrize("card", ["word,Wort,noun", "Question,Frage,Noun", "week,Woche,noun"])
+def test_a_card_made_of_heading_words_is_kept(read, card):
+    with pytest.warns(UserWarning, match="first two of 3|read as a card"):
+        assert len(read(table(card, "{},{},n."))) == 4
+
+
+@pytest.mark.parametrize("load", [Deck.load, Deck.of, lambda path: pw.Memory(deck=path).close()])
+def test_a_warning_points_at_the_users_line(load, tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text(table("Topic,Spanish,English", "Home,{},{}"))
+    with pytest.warns(UserWarning, match="left out") as caught:
+        load(path)
+    assert [warning.filename for warning in caught] == [__file__]
