@@ -114,13 +114,19 @@ def _is_numbering(body: Sequence[Row], column: int) -> bool:
     )
 
 
+def _is_one_tag(body: Sequence[Row], column: int) -> bool:
+    """A column that says the same on every card cannot be a side."""
+    return len(body) > 2 and len({row.cells.get(column) for row in body}) == 1
+
+
 def unread_columns(header: Row | None, body: Sequence[Row], read: Collection[int]) -> list[str]:
     """A warning about the filled columns that are left out, unless they are notes or numbering."""
     used = sorted({column for row in body for column in row.cells})
     unread = [column for column in used if column not in read]
     if not header:
-        count = len(unread) + 2
-        return [f"Only the first two of {count} columns were read; see columns=."] if unread else []
+        if all(_is_one_tag(body, column) for column in unread):
+            return []
+        return [f"Only the first two of {len(unread) + 2} columns were read; see columns=."]
     unread = [column for column in unread if not is_aside(header.cells.get(column, ""))]
     if unread and unread[0] == used[0] and _is_numbering(body, used[0]):
         del unread[0]

@@ -84,6 +84,7 @@ def test_a_card_with_the_words_of_the_headings_is_kept(read):
 
 def test_notes_and_empty_columns_need_no_warning(read):
     assert read(table("Spanish,Example sentence,Plural,English,Tags", "{},x,,{},y")).pairs == CARDS
+    assert read(table("", "{},{},unit1")).pairs == CARDS
 
 
 @pytest.mark.parametrize(
