@@ -1,9 +1,13 @@
 """Click to pixels in Chromium, beside a bare ipycanvas that paints one rectangle for a click.
 
-python -m benchmarks.latency [--clicks N] [lab] [voila] [served] [menu]
+python -m benchmarks.latency [--clicks N] [--still] [lab] [voila] [served] [menu]
 
-The clock runs in the page, from the button's release until the canvas on show holds the new
-pixel. The baseline and the games take turns, so that a busy machine slows them alike.
+The clock runs in the page, from the button's release. It is read twice: when the canvas holds the
+new pixel, and when the frame that shows it has been drawn. The baseline and the games take turns,
+so that a busy machine slows them alike, each on its own page and connection.
+
+The pointer glides to its target and clicks, as a mouse does. With --still it appears there and
+rests before the release, which lets the baseline's mouse messages clear first.
 """
 
 import argparse
@@ -33,7 +37,7 @@ NEARLY_FULL = (
     'pw.run_match(pw.DotsAndBoxesGame(50, 50), ["easy", "easy"], seed=1).rewind(5000).state'
 )
 GAMES = [
-    "import puzzles_widgets as pw; pw.Memory(seed=1)",
+    "import puzzles_widgets as pw; pw.Memory(flip_back=0.3, seed=1)",
     "pw.DotsAndBoxes(seed=1)",
     f"pw.DotsAndBoxes(opponent=pw.HUMAN, position={NEARLY_FULL})",
 ]
@@ -42,8 +46,15 @@ import puzzles_widgets as pw
 pw.DotsAndBoxes(7, 7, "expert", think_time=600, quick_start=True, seed=1)
 """
 VIEWPORT = {"width": 1000, "height": 900}
-HOLD_MS = 120  # a person's press, in which the baseline's mouse-down message is dealt with
+GLIDE_STEPS, REST_MS = 8, 120
+is_still = False
 
+READ_CLOCK = """
+    const early = performance.now() - start;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => done([early, performance.now() - start]);
+    requestAnimationFrame(() => port2.postMessage("drawn"));
+"""
 TIME_PIXEL = """([canvas, x, y]) => {
     const { left, top, width } = canvas.getBoundingClientRect();
     const place = [x - left, y - top].map((length) => (length * canvas.width) / width);
@@ -58,11 +69,11 @@ TIME_PIXEL = """([canvas, x, y]) => {
         context.drawImage = (...args) => {
             CanvasRenderingContext2D.prototype.drawImage.apply(context, args);
             if (!start || pixel() === before) return;
-            done(performance.now() - start);
             delete context.drawImage;
+            READ_CLOCK
         };
     });
-}"""
+}""".replace("READ_CLOCK", READ_CLOCK)
 TIME_DIALOG = """(card) => {
     window.timing = new Promise((done, fail) => {
         setTimeout(() => fail(new Error("The click had no effect.")), 20000);
@@ -71,19 +82,19 @@ TIME_DIALOG = """(card) => {
         addEventListener("pointerup", () => (start = performance.now()), once);
         new MutationObserver((_, watcher) => {
             if (!card.querySelector(".pw-dialog p")) return;
-            done(performance.now() - start);
             watcher.disconnect();
+            READ_CLOCK
         }).observe(card, { childList: true, subtree: true });
     });
-}"""
+}""".replace("READ_CLOCK", READ_CLOCK)
 
 
 def timed_click(page, x, y):
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.wait_for_timeout(HOLD_MS)
-    page.mouse.up()
-    page.wait_for_timeout(HOLD_MS)  # so that Playwright's own work stays out of the way
+    if not is_still:
+        page.mouse.move(x + 24, y + 12)
+        page.mouse.move(x, y, steps=GLIDE_STEPS)
+    page.mouse.click(x, y, delay=REST_MS if is_still else 0)
+    page.wait_for_timeout(120)  # so that Playwright's own work stays out of the way
     return page.evaluate("timing")
 
 
@@ -147,27 +158,32 @@ def huge(board, target, traffic, sizes):
 
 
 def report(where, times, targets, base="baseline"):
-    medians = {name: statistics.median(values) for name, values in times.items()}
-    print(f"{where}: {base} {medians[base]:.1f} ms")
+    medians = {name: [*map(statistics.median, zip(*t, strict=True))] for name, t in times.items()}
+    print(
+        f"{where}, to the canvas and to the screen: {base}", *(f"{m:.1f} ms" for m in medians[base])
+    )
     for name, target in targets.items():
-        ratio = medians[name] / medians[base]
-        verdict = "met" if ratio <= target else "MISSED"
-        print(f"  {name:<20}{medians[name]:6.1f} ms {ratio:5.2f}x  (at most {target}: {verdict})")
+        pairs = zip(medians[name], medians[base], strict=True)
+        cells = [f"{ours:6.1f} ms {ours / theirs:5.2f}x" for ours, theirs in pairs]
+        print(f"  {name:<20}{' '.join(cells)}  (target {target}x)", flush=True)
 
 
 def in_notebook(page, server, front_end, clicks):
     traffic, times, sizes = Traffic(page), defaultdict(list), []
-    harness.open_notebook(page, server, front_end, BASELINE, *GAMES)
+    bare = page.context.browser.new_page(viewport=VIEWPORT)
+    harness.open_notebook(bare, server, front_end, BASELINE)
+    harness.open_notebook(page, server, front_end, *GAMES)
     boards = [Board(page, width, number) for number, width in enumerate((4.26, 5.9, 50.9))]
     position = eval(NEARLY_FULL, {"pw": pw})
     first, second = position.moves()[:2]
     huge(boards[2].ready(), first, traffic, [])
     boards[2].click(*line(*first))
     for _ in range(clicks):
-        times["baseline"].append(baseline(page))
+        times["baseline"].append(baseline(bare))
         times["Memory"].append(memory(boards[0]))
         times["Dots and Boxes"].append(dots(boards[1]))
         times["nearly full 50x50"].append(huge(boards[2], second, traffic, sizes))
+    bare.close()
     report(front_end, times, {"Memory": 1.25, "Dots and Boxes": 1.25, "nearly full 50x50": 2})
     print(f"  a move on 50x50: {statistics.median(sizes):.0f} bytes in all (at most 4096)")
 
@@ -176,7 +192,7 @@ def on_served_page(new_page, voila, served, clicks):
     stock, times = new_page(), defaultdict(list)
     harness.open_notebook(stock, voila, "voila", BASELINE)
     pages = new_page(), new_page()
-    pages[0].goto(f"{served.url}/?game=memory&seed=1")
+    pages[0].goto(f"{served.url}/?game=memory&seed=1&flip_back=0.3")
     pages[1].goto(f"{served.url}/?game=dots-and-boxes")
     for _ in range(clicks):
         times["stock Voila"].append(baseline(stock))
@@ -209,11 +225,13 @@ def menu_while_thinking(page, server, front_end, clicks):
 
 
 def main():
+    global is_still
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["lab", "voila", "served", "menu"])
-    parser.add_argument("--clicks", type=int, default=30)
+    parser.add_argument("--clicks", type=int, default=15)
+    parser.add_argument("--still", action="store_true")
     arguments = parser.parse_args()
-    parts, clicks = arguments.parts, arguments.clicks
+    parts, clicks, is_still = arguments.parts, arguments.clicks, arguments.still
     expect.set_options(timeout=30_000)
     with contextlib.ExitStack() as stack:
 

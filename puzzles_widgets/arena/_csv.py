@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ._standings import ranked
+from ._text import wins_by_forfeit
 
 if TYPE_CHECKING:
     from ._result import Tournament
@@ -21,10 +22,11 @@ def as_csv(result: "Tournament", table: str) -> str:
 
 
 def _standings(result: "Tournament") -> Iterator[Sequence[object]]:
-    yield "rank", "name", "wins", "draws", "losses", "faults", "score", "low", "high", "first_fault"
+    tallies = "wins", "draws", "losses", "faults", "wins_by_forfeit"
+    yield "rank", "name", *tallies, "score", "low", "high", "first_fault"
     reasons = {fault.bot: fault.reason for fault in reversed(result.faults)}
     for place, line in ranked(result.standings):
-        counts = line.wins, line.draws, line.losses, line.faults
+        counts = line.wins, line.draws, line.losses, line.faults, wins_by_forfeit(result, line.name)
         shares = (round(share, 4) for share in (line.score, *line.interval))
         yield place, line.name, *counts, *shares, reasons.get(line.name, "")
 

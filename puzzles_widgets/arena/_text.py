@@ -35,12 +35,15 @@ def columns(result: "Tournament") -> tuple[str, ...]:
     return "Bot", *wins, "Draws", "Losses", "Faults", "Score", "95% interval"
 
 
+def wins_by_forfeit(result: "Tournament", name: str) -> int:
+    return record_of(name, (game for game in result.games_of(name) if game.faults)).wins
+
+
 def cells(result: "Tournament", line: Standing) -> tuple[str, ...]:
     low, high = line.interval
     wins = [line.wins]
     if result.faults:  # even a bot that cannot move beats one that fails first
-        forfeits = (game for game in result.games_of(line.name) if game.faults)
-        wins.append(record_of(line.name, forfeits).wins)
+        wins.append(wins_by_forfeit(result, line.name))
     counts = map(str, (*wins, line.draws, line.losses, line.faults))
     return line.name, *counts, f"{line.score:.0%}", f"{100 * low:.0f}–{high:.0%}"
 

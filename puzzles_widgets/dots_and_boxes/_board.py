@@ -157,9 +157,9 @@ class Board(State):
         return f"<Board {self.rows}x{self.cols}, {sum(self._open)} lines left, {score}, {turn}>"
 
     def _repr_svg_(self) -> str:
-        from ._game import DotsAndBoxesGame
+        from ._picture import board_svg
 
-        return DotsAndBoxesGame(self.rows, self.cols).svg(self)
+        return board_svg(self)
 
 
 def check_board(board: object) -> Board:

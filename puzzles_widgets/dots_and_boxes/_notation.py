@@ -5,15 +5,15 @@ from string import ascii_lowercase
 
 from ._grid import MAX_SIZE, Line
 
-_LETTERS = (*ascii_lowercase, *(f"a{letter}" for letter in ascii_lowercase))[: MAX_SIZE + 1]
+LETTERS = (*ascii_lowercase, *(f"a{letter}" for letter in ascii_lowercase))[: MAX_SIZE + 1]
 _MOVE = re.compile(r"([a-z]{1,3})([0-9]{1,4})-([a-z]{1,3})([0-9]{1,4})")
 _DASHES = re.compile(" ?[-\u2010-\u2015\u2212] ?")  # word processors change and pad hyphens
 
 
 def name_of(line: Line, rows: int) -> str:
-    letter, number = _LETTERS[line.col], rows + 1 - line.row
+    letter, number = LETTERS[line.col], rows + 1 - line.row
     if line.direction == "h":
-        return f"{letter}{number}-{_LETTERS[line.col + 1]}{number}"
+        return f"{letter}{number}-{LETTERS[line.col + 1]}{number}"
     return f"{letter}{number - 1}-{letter}{number}"
 
 
@@ -31,12 +31,12 @@ def read_line(name: str, rows: int, cols: int) -> Line:
         raise ValueError("is not two dots joined by a hyphen, such as a1-b1")
     dots = []
     for letter, number in (parts.group(1, 2), parts.group(3, 4)):
-        if letter not in _LETTERS[: cols + 1] or not 1 <= int(number) <= rows + 1:
+        if letter not in LETTERS[: cols + 1] or not 1 <= int(number) <= rows + 1:
             raise ValueError(
                 f"is off the board: {rows}x{cols} boxes have the dots a1 to "
-                f"{_LETTERS[cols]}{rows + 1}, and no {letter}{number}"
+                f"{LETTERS[cols]}{rows + 1}, and no {letter}{number}"
             )
-        dots.append((rows + 1 - int(number), _LETTERS.index(letter)))
+        dots.append((rows + 1 - int(number), LETTERS.index(letter)))
     (row, col), other = sorted(dots)
     if other == (row, col + 1):
         return Line("h", row, col)

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target
+from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target, Text, to_svg
 from ..engine import Player
 from ._board import NOBODY, Board
 from ._grid import MAX_SIZE, Line
+from ._notation import LETTERS
 
 MARGIN = 0.45
 LINE_WIDTH = 0.085
 _DOT_RADIUS = 0.08
 _MARK_RADIUS = 0.17
 _ROWS_CACHED = 4 * (MAX_SIZE + 1)
+_ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
 
 _Look = tuple[str, str]
 """A player's mark and colour."""
@@ -40,6 +42,18 @@ def draw_board(board: Board, players: Sequence[Player]) -> Scene:
     shapes += _dots(rows, cols)
     size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
     return Scene(*size, shapes, targets, focus=focus, unit_pixels=(40, 80), leaving_cancels=True)
+
+
+def board_svg(board: Board) -> str:
+    """A board by itself, with the letters and numbers that name its dots."""
+
+    def name(text: str, x: float, y: float) -> Text:
+        return Text(text, x - 0.2, y - 0.15, 0.4, 0.3, colour="muted", size=0.2)
+
+    scene = draw_board(board, _ANYONE)
+    names = [name(LETTERS[col], col + MARGIN, scene.height - 0.2) for col in range(board.cols + 1)]
+    names += [name(str(board.rows + 1 - row), 0.2, row + MARGIN) for row in range(board.rows + 1)]
+    return to_svg(replace(scene, shapes=(*scene.shapes, *names)))
 
 
 def with_marked_line(scene: Scene, line: Line, colour: str = "accent") -> Scene:

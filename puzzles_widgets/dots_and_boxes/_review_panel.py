@@ -69,6 +69,8 @@ class ReviewPanel(Replay):
         if found is None:
             return "Nothing could be proven in the time."
         reach = f"The analysis is exact from move {found.exact_from + 1} on."
+        if found.losing_move and found.losing_move.number < self.match.setup:
+            return f"{reach} The game was lost in its starting position."
         if found.losing_move:
             return f"{reach} Move {found.losing_move.number + 1} lost the game."
         if self.match.winner is None:

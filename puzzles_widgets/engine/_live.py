@@ -234,7 +234,8 @@ class Live:
             )
         elif thinker := self._thinkers[moment.match.state.to_move]:
             self._thinking[moment.epoch] = thinker.name
-            self.scheduler.spawn(lambda: self._think(moment, thinker))
+            is_reply = moment.step is not None and moment.players[moment.step.seat].is_person
+            self.scheduler.spawn(lambda: self._think(moment, thinker), politely=is_reply)
 
     # These run outside it.
 

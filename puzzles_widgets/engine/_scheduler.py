@@ -14,6 +14,8 @@ from typing import Protocol
 Work = Callable[[], None]
 Cancel = Callable[[], None]
 
+_FRAME_SECONDS = 0.03
+
 
 class Scheduler(Protocol):
     @property
@@ -21,8 +23,8 @@ class Scheduler(Protocol):
 
     def call_later(self, seconds: float, work: Work) -> Cancel: ...
 
-    def spawn(self, work: Work) -> None:
-        """Do slow work away from the caller."""
+    def spawn(self, work: Work, *, politely: bool = False) -> None:
+        """Do slow work away from the caller: if `politely`, once a frame has had time to leave."""
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         """Let time pass until the event is set, and say whether it was."""
@@ -49,8 +51,10 @@ class Threads:
         self._start(timer)
         return timer.cancel
 
-    def spawn(self, work: Work) -> None:
+    def spawn(self, work: Work, *, politely: bool = False) -> None:
         def run() -> None:
+            if politely:
+                time.sleep(_FRAME_SECONDS)
             with _quick_turns():
                 self._context.copy().run(work)
 
@@ -117,7 +121,7 @@ class ManualClock:
 
         return cancel
 
-    def spawn(self, work: Work) -> None:
+    def spawn(self, work: Work, *, politely: bool = False) -> None:
         self.call_later(0, work)
 
     def advance(self, seconds: float) -> None:

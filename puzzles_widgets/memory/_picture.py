@@ -27,13 +27,14 @@ def draw_table(
     shapes: list[Shape] = []
     targets, turned = [], []
     for position, place in enumerate(places):
-        owner, label = view.owners[position], f"Card {position + 1}"
+        owner = view.owners[position]
         if owner is None and position != view.up and position not in missed:
-            shapes += _back(place)
-            targets.append(Target(position, place, f"{label}, face down", _ring(place, "accent")))
+            back, target = _face_down(position, place)
+            shapes += back
+            targets.append(target)
             continue
         face = view.face(position)
-        label += f", {spoken(face)}"
+        label = f"Card {position + 1}, {spoken(face)}"
         if owner is None:
             shapes += _front(place, face, "accent")
         else:
@@ -90,6 +91,11 @@ def _ring(place: Rect, colour: str) -> Rect:
 
 
 @lru_cache(maxsize=128)
+def _face_down(position: int, place: Rect) -> tuple[tuple[Shape, ...], Target]:
+    label = f"Card {position + 1}, face down"
+    return _back(place), Target(position, place, label, _ring(place, "accent"))
+
+
 def _back(place: Rect) -> tuple[Shape, ...]:
     x, y = place.x + place.width / 2, place.y + place.height / 2
 

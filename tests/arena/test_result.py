@@ -109,6 +109,8 @@ def test_a_formula_stays_text_in_csv(result, tmp_path):
         (MARKUP, "0.0"),
     ]
     assert standings[2]["first_fault"].startswith("'@it")
+    forfeits = sum(bool(game.faults and game.winner) for game in result.games)
+    assert sum(int(row["wins_by_forfeit"]) for row in standings) == forfeits > 0
     games = rows_of(result, tmp_path / "games.csv", table="games")
     assert [row["winner"] for row in games] == ["'=1+1", "", "机器", "'=1+1"]
     assert games[2]["ending"] == "forfeit"

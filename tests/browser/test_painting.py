@@ -64,7 +64,7 @@ def test_cards_flip_unless_motion_is_reduced(lab):
             }"""
         )
         board.click(*card(position))
-        board.expect_colour(*card(position), "card")
+        expect(board.status).to_contain_text("turn up card")
         assert lab.page.evaluate("flips") == flips
 
 

@@ -72,7 +72,7 @@ def with_one_line(page):
 def test_choose_play_exit_and_choose_again_on_a_dark_phone(visit, server):
     page = visit(viewport={"width": 320, "height": 640}, has_touch=True, color_scheme="dark")
     errors, addresses = [], []
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
     page.on("request", lambda request: addresses.append(request.url))
     expect(page).to_have_title("Puzzles")

@@ -1,4 +1,7 @@
+import re
+
 from puzzles_widgets import DotsAndBoxesGame, Match
+from puzzles_widgets.dots_and_boxes import Board
 from puzzles_widgets.drawing import Circle
 
 
@@ -20,3 +23,7 @@ def test_the_person_is_o_whoever_starts():
         match = Match(game, names=names, moves=Match(game).state.moves())
         shapes = game.draw(match.state, match.players).shapes
         assert any(isinstance(s, Circle) and s.stroke for s in shapes) == person_takes_the_box
+
+
+def test_a_boards_own_picture_names_its_dots():
+    assert re.findall(r">(\w+)</text>", Board(1, 2)._repr_svg_()) == ["a", "b", "c", "2", "1"]

@@ -18,6 +18,8 @@ class View {
   #bar = make("div", "pw-bar", this.#announcement, this.#chips, this.#status);
   #caption = make("div", "pw-caption");
   #later = null;
+  #news = null;
+  #flips = new Map();
 
   constructor(store, el, signal) {
     this.store = store;
@@ -47,7 +49,7 @@ class View {
   }
 
   get canvas() {
-    return this.pad.closest(".pw-board").querySelector(".pw-canvas");
+    return this.pad.closest(".pw-board")?.querySelector(".pw-canvas");
   }
 
   #mount(signal) {
@@ -57,7 +59,7 @@ class View {
     this.pad.closest(".pw-themed").append(this.#caption);
     this.stage.tabIndex = -1;
     this.store.views.add(this);
-    if (this.facts) this.update(null, this.facts);
+    if (this.facts) this.#update(null, this.facts);
 
     let timer = null;
     const onLook = () => {
@@ -114,11 +116,25 @@ class View {
     }, delay);
   }
 
-  update(before, changed) {
+  // Called before the canvas is painted, so it only notes what the next frame has to show.
+  hear(before, changed) {
+    if (changed.turned && before) this.#noteFlips(before);
+    if (!this.#news) {
+      this.#news = { before, changed: {} };
+      const show = () => {
+        const news = this.#news;
+        this.#news = null;
+        if (this.store.views.has(this)) this.#update(news.before, news.changed);
+      };
+      document.hidden ? setTimeout(show) : requestAnimationFrame(show);
+    }
+    Object.assign(this.#news.changed, changed);
+  }
+
+  #update(before, changed) {
     const { facts } = this;
     clearTimeout(this.#later);
     this.#later = null;
-    const isSameBoard = String(before?.size) === String(facts.size);
     if (before?.game !== facts.game) {
       this.keyboard.reset();
       this.#caption.style.minHeight = "";
@@ -126,16 +142,15 @@ class View {
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
-    if (isSameBoard && mayMove()) {
-      if (changed.turned) this.#flipAll(before.turned, items);
-      if (facts.won && !before.won) flourish(this.stage.parentElement);
-    }
+    for (const [card, side] of this.#flips.values()) flip(this, card, side, items);
+    this.#flips.clear();
+    if (facts.won && before?.won === false && mayMove()) flourish(this.stage.parentElement);
     this.pad.dataset.mode = facts.mode;
     this.#showBar(changed);
     this.showMarks();
     if ("caption" in changed || items.came.length || items.went.length) this.showCaption();
     if (changed.size) this.#settle();
-    if (changed.focus?.length) requestAnimationFrame(() => this.reveal(...changed.focus));
+    if (changed.focus?.length) this.reveal(...changed.focus);
   }
 
   #resize() {
@@ -149,11 +164,15 @@ class View {
     this.#marks.setAttribute("viewBox", `0 0 ${width} ${height}`);
   }
 
-  #flipAll(wasTurned, items) {
-    if (!this.canvas?.width) return;
-    const [was, is] = [wasTurned, this.facts.turned].map((cards) => new Set(cards.map(String)));
-    for (const card of [...wasTurned, ...this.facts.turned]) {
-      if (was.has(String(card)) !== is.has(String(card))) flip(this, card, items);
+  #noteFlips(before) {
+    const { size, turned } = this.facts;
+    if (String(before.size) !== String(size) || !this.canvas?.width || !mayMove()) return;
+    const [was, is] = [before.turned, turned].map((cards) => new Set(cards.map(String)));
+    for (const card of [...before.turned, ...turned]) {
+      const name = String(card);
+      if (was.has(name) !== is.has(name) && !this.#flips.has(name)) {
+        this.#flips.set(name, [card, copySide(this, card)]);
+      }
     }
   }
 

@@ -12,23 +12,25 @@ function covers([x, y, width, height], [left, top]) {
   return left >= x && left <= x + width && top >= y && top <= y + height;
 }
 
-// Called just before the canvas is painted over, while it still shows the card's other side.
-async function flip(view, card, { came, went }) {
-  const [x, y, width, height] = card;
-  const box = [x - CARD_RIM, y - CARD_RIM, width + 2 * CARD_RIM, height + 2 * CARD_RIM];
-  const side = make("canvas", "");
+function withRim([x, y, width, height]) {
+  return [x - CARD_RIM, y - CARD_RIM, width + 2 * CARD_RIM, height + 2 * CARD_RIM];
+}
+
+function copySide(view, card, side = make("canvas", "")) {
+  const source = withRim(card).map((length) => (length * view.canvas.width) / view.facts.size[0]);
+  [side.width, side.height] = source.slice(2).map(Math.ceil);
+  side.getContext("2d").drawImage(view.canvas, ...source, 0, 0, side.width, side.height);
+  return side;
+}
+
+// `side` is a copy of what the card showed before the canvas was painted over.
+async function flip(view, card, side, { came, went }) {
   const cover = make("div", "pw-flip", side);
-  const copySide = () => {
-    const source = box.map((length) => (length * view.canvas.width) / view.facts.size[0]);
-    [side.width, side.height] = source.slice(2).map(Math.ceil);
-    side.getContext("2d").drawImage(view.canvas, ...source, 0, 0, side.width, side.height);
-  };
   const on = (items) => items.filter(({ entry }) => covers(card, entry.box));
   const closing = { duration: HALF_FLIP, easing: "ease-in", fill: "forwards" };
   const opening = { duration: HALF_FLIP, easing: "ease-in", direction: "reverse" };
 
-  copySide();
-  place(cover, box, view.facts.size);
+  place(cover, withRim(card), view.facts.size);
   view.effects.append(cover);
   for (const { element } of on(went)) {
     view.items.element.append(element);
@@ -39,7 +41,7 @@ async function flip(view, card, { came, went }) {
   }
   try {
     await side.animate(CLOSING, closing).finished;
-    copySide();
+    if (view.canvas) copySide(view, card, side);
     await side.animate(CLOSING, { ...opening, fill: "forwards" }).finished;
   } finally {
     cover.remove();

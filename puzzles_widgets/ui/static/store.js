@@ -34,7 +34,7 @@ class Store {
     for (const [key, entry] of Object.entries(targets)) this.targets.add(key, entry);
     for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
     for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
-    for (const view of this.views) view.update(before, facts);
+    for (const view of this.views) view.hear(before, facts);
   }
 
   // The views share one canvas, so it is painted for the widest.
