@@ -24,7 +24,7 @@ EXTRAS_lab := decks,notebooks
 EXTRAS_dev := dev
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$(EXTRAS_$*)]"
+	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS_$*)]"
 	touch $@
 
 $(BIN)/pip:
