@@ -43,6 +43,8 @@ def split_quoted(text: str, separator: str) -> list[Row]:
 
 
 def _csv_records(text: str, separator: str) -> _Records:
+    if separator in ('"', "\n", "\r"):
+        raise DeckError(f"{separator!r} cannot separate a card's sides here. Pass separator=.")
     lines = (line + "\n" for line in _pieces(text, "\n"))
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != " ")
     number = 1

@@ -252,3 +252,8 @@ def test_any_text_gives_a_deck_or_a_deck_error(pieces, separator):
     except DeckError:
         return
     assert all(face == face.strip() != "" for pair in deck for face in pair)
+
+
+def test_a_quote_cannot_be_the_separator():
+    with pytest.raises(DeckError, match="cannot separate"):
+        Deck.parse('sep="\n"a""b"\n"c""d"')
