@@ -1,4 +1,4 @@
-"""All that surrounds the board: menus, the dialog on show, and the notice."""
+"""What surrounds the board: the menus, and the dialog on show."""
 
 import threading
 from collections.abc import Mapping, Sequence
