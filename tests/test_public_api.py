@@ -1,14 +1,16 @@
 """Every public name, argument and flag is a promise. Add to public_api.txt, but never take away.
 
-Run this file with Python to print the list as it stands.
+Run this file with Python to add what is new. A signature that grows gets a second line.
 """
 
 import importlib
 import inspect
+import re
 from pathlib import Path
 
 from puzzles_widgets.app._cli import _parser
 
+PROMISED = Path(__file__).with_name("public_api.txt")
 PACKAGES = ["", ".engine", ".drawing", ".ui", ".arena", ".memory", ".dots_and_boxes", ".testing"]
 # Results, whose members are promised but whose constructors are not.
 RESULTS = {"Chain", "Fault", "Hint", "MemoryView", "Mistake", "PlayedGame", "Review", "Solution"}
@@ -56,10 +58,31 @@ def listing():
             yield f"puzzles-widgets {command} {' '.join(action.option_strings) or action.metavar}"
 
 
-def test_the_public_names_are_the_promised_ones():
-    promised = Path(__file__).with_name("public_api.txt").read_text(encoding="utf-8")
-    assert list(listing()) == promised.splitlines()
+def promised():
+    return PROMISED.read_text(encoding="utf-8").splitlines()
+
+
+def keeps(line, promise):
+    """Whether a line is the promised one, but for keywords with defaults at its end."""
+    added = r"(, \*)?(, \w+=(\([^)]*\)|[^,()]+))*\)" if promise.endswith(")") else ""
+    return bool(re.fullmatch(re.escape(promise.removesuffix(")")) + added, line))
+
+
+def test_every_promise_is_kept():
+    lines = {line.partition("(")[0]: line for line in listing()}
+    assert [p for p in promised() if not keeps(lines.get(p.partition("(")[0], ""), p)] == []
+
+
+def test_every_public_name_is_promised():
+    assert set(listing()) - set(promised()) == set()
+
+
+def test_a_signature_may_only_gain_defaults():
+    assert keeps("f(a, b=1, *, c=(), d='x')", "f(a, b=1)")
+    assert not any(keeps(line, "f(a, b=1)") for line in ("f(a)", "f(a, b=2)", "f(a, b=1, *, c)"))
 
 
 if __name__ == "__main__":
-    print(*listing(), sep="\n")
+    known = set(promised())
+    with PROMISED.open("a", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in listing() if line not in known)

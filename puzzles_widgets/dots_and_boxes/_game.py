@@ -1,9 +1,9 @@
 """Dots and Boxes as the engine sees it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Pause, Player, Step, option
@@ -32,12 +32,14 @@ class DotsAndBoxesGame(Game):
 
     rows: int = option(5, 1, MAX_SIZE)
     cols: int = option(5, 1, MAX_SIZE, label="Columns")
+    coordinates: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    """Whether the picture has the letters and numbers that name its dots."""
 
     def start(self, rng: Random) -> Board:
         return Board(self.rows, self.cols)
 
     def draw(self, view: Board, players: Sequence[Player]) -> Scene:
-        return draw_board(view, players)
+        return draw_board(view, players, coordinates=self.coordinates)
 
     def bots(self) -> Mapping[str, Bot]:
         return LEVELS
@@ -53,3 +55,9 @@ class DotsAndBoxesGame(Game):
         if players[step.seat].is_person or seconds < _TOO_BRIEF_TO_SEE:
             return ()
         return (Pause(seconds, with_marked_line(self.draw(step.before, players), step.move)),)
+
+    def to_record(self) -> dict[str, Any]:
+        record = super().to_record()
+        if not self.coordinates:
+            del record["coordinates"]
+        return record

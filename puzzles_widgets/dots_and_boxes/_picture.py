@@ -21,7 +21,7 @@ _Look = tuple[str, str]
 """A player's mark and colour."""
 
 
-def draw_board(board: Board, players: Sequence[Player]) -> Scene:
+def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) -> Scene:
     rows, cols = board.rows, board.cols
     looks = tuple((player.mark, player.colour) for player in players)
     shapes: list[Shape] = [*_guides(rows, cols)]
@@ -40,20 +40,15 @@ def draw_board(board: Board, players: Sequence[Player]) -> Scene:
         shapes.append(segment(last, players[board._last_mover].colour, LINE_WIDTH * 1.15))
         focus = middle(last)
     shapes += _dots(rows, cols)
+    if coordinates:
+        shapes += _coordinates(rows, cols)
     size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
     return Scene(*size, shapes, targets, focus=focus, unit_pixels=(40, 80), leaving_cancels=True)
 
 
 def board_svg(board: Board) -> str:
     """A board by itself, with the letters and numbers that name its dots."""
-
-    def name(text: str, x: float, y: float) -> Text:
-        return Text(text, x - 0.2, y - 0.15, 0.4, 0.3, colour="muted", size=0.2)
-
-    scene = draw_board(board, _ANYONE)
-    names = [name(LETTERS[col], col + MARGIN, scene.height - 0.2) for col in range(board.cols + 1)]
-    names += [name(str(board.rows + 1 - row), 0.2, row + MARGIN) for row in range(board.rows + 1)]
-    return to_svg(replace(scene, shapes=(*scene.shapes, *names)))
+    return to_svg(draw_board(board, _ANYONE, coordinates=True))
 
 
 def with_marked_line(scene: Scene, line: Line, colour: str = "accent") -> Scene:
@@ -98,6 +93,17 @@ def _dots(rows: int, cols: int) -> tuple[Shape, ...]:
         Circle(col + MARGIN, row + MARGIN, _DOT_RADIUS, fill="ink")
         for row in range(rows + 1)
         for col in range(cols + 1)
+    )
+
+
+@lru_cache(maxsize=4)
+def _coordinates(rows: int, cols: int) -> tuple[Shape, ...]:
+    def name(text: str, x: float, y: float) -> Text:
+        return Text(text, x - 0.2, y - 0.15, 0.4, 0.3, colour="muted", size=0.2)
+
+    return (
+        *(name(LETTERS[col], col + MARGIN, rows + 2 * MARGIN - 0.2) for col in range(cols + 1)),
+        *(name(str(rows + 1 - row), 0.2, row + MARGIN) for row in range(rows + 1)),
     )
 
 

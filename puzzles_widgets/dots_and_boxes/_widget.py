@@ -24,6 +24,7 @@ class DotsAndBoxes(GameWidget):
     """Dots and Boxes against a level, a bot function or `HUMAN`.
 
     `position` is a Board to start from, and sets the size. `match` is a game to go on with.
+    With `coordinates`, the board shows the letters and numbers that name its dots.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class DotsAndBoxes(GameWidget):
         quick_start: bool = False,
         analysis: bool = False,
         match: Match | None = None,
+        coordinates: bool = False,
     ) -> None:
         self._is_analysing = bool(analysis)
         self._hint_for: Match | None = None
@@ -46,6 +48,7 @@ class DotsAndBoxes(GameWidget):
             "opponent": opponent,
             "opponent_starts": opponent_starts,
             "quick_start": bool(quick_start),
+            "coordinates": coordinates,
             **_starting_from(position),
         }
         game = DotsAndBoxesGame(rows, cols)
@@ -121,7 +124,8 @@ class DotsAndBoxes(GameWidget):
         return self._advice(match.state, scene, wants_hint, should_stop)
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
-        game = DotsAndBoxesGame(settings["rows"], settings["cols"])
+        coordinates = bool(settings["coordinates"])
+        game = DotsAndBoxesGame(settings["rows"], settings["cols"], coordinates=coordinates)
         board = settings["position"] or Board(game.rows, game.cols)
         lines = (quick_start(board, seed) if settings["quick_start"] else board).drawn
         return Match(game, seed=seed, moves=lines, setup=len(lines))

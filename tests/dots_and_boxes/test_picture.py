@@ -1,8 +1,8 @@
 import re
 
-from puzzles_widgets import DotsAndBoxesGame, Match
+from puzzles_widgets import DotsAndBoxes, DotsAndBoxesGame, Match
 from puzzles_widgets.dots_and_boxes import Board
-from puzzles_widgets.drawing import Circle
+from puzzles_widgets.drawing import Circle, Text
 
 
 def area(points):
@@ -27,3 +27,14 @@ def test_the_person_is_o_whoever_starts():
 
 def test_a_boards_own_picture_names_its_dots():
     assert re.findall(r">(\w+)</text>", Board(1, 2)._repr_svg_()) == ["a", "b", "c", "2", "1"]
+
+
+def test_a_playable_board_names_its_dots_when_asked(drive):
+    def names(scene):
+        return [shape.text for shape in scene.shapes if isinstance(shape, Text)]
+
+    assert names(drive(DotsAndBoxes(1, 2)).scene) == []
+    driver = drive(DotsAndBoxes(1, 2, coordinates=True))
+    driver.widget.new_game(cols=1)
+    assert names(driver.scene) == ["a", "b", "2", "1"]
+    assert Match.from_json(driver.match.to_json()).game.coordinates
