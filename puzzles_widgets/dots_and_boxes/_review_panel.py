@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
 
 import ipywidgets
 
@@ -10,21 +9,20 @@ from ..drawing import Scene
 from ..engine import Match
 from ..ui import Replay
 from . import Mistake, Review, review
-from ._analysis_picture import signed
 from ._picture import spoken, with_marked_line
-
-_WIDTH, _HEIGHT, _LEFT, _EDGE = 480, 96, 30, 9
+from ._review_plot import margin_plot
 
 
 class ReviewPanel(Replay):
+    """Move n is the nth line drawn, set-up and all: the slider shows n once it is on the board."""
+
     def __init__(self, match: Match) -> None:
         self._review: Review | None = None
-        self._plot = ipywidgets.HTML()
-        self._verdict = ipywidgets.HTML("Analysing…")
+        self._is_analysing = True
+        self._plot, self._verdict = ipywidgets.HTML(), ipywidgets.HTML()
         self._jump = ipywidgets.Button(description="Losing Move", disabled=True)
         self._jump.on_click(lambda _: self._show_losing_move())
         super().__init__(match)
-        self.index = len(match.moves)
         row = ipywidgets.HBox([self._verdict, self._jump], _dom_classes=["pw-beside"])
         self.children = [*self.children, self._plot, row]
 
@@ -32,89 +30,72 @@ class ReviewPanel(Replay):
         def is_unwanted() -> bool:
             return should_stop() or self.comm is None
 
-        total = len(self.match.moves)
         for found in review(self.match.state, should_stop=is_unwanted):
-            self._review, done = found, total - found.exact_from
-            self._verdict.value = f"Analysing… the last {done} of {total} moves are proven."
-            self._jump.disabled = found.losing_move is None
-            self._draw_plot()
-        self._verdict.value = escape(self._conclusion())
+            self._review = found
+            # The set-up's lines are nobody's mistakes.
+            if found.exact_from == self.match.setup or is_unwanted():
+                break
+            self.refresh()
+        self._is_analysing = False
+        self._give_verdict()
         self.refresh()
 
     def annotate(self, scene: Scene, index: int) -> Scene:
-        """Before a mistake, mark the line that was played and a better one."""
-        self._draw_plot()
-        mistakes = self._review.mistakes if self._review else ()
-        mistake = next((m for m in mistakes if m.number == index), None)
+        """After a mistake, mark the line that was played and a better one."""
+        # Progress goes out with the frames, and so no faster than they do.
+        self._give_verdict()
+        found = self._review
+        self._plot.value = margin_plot(self.match, found.margins if found else {}, index)
+        mistakes = found.mistakes if found else ()
+        mistake = next((m for m in mistakes if _move(m) == index), None)
         if mistake is None:
             return scene
         scene = with_marked_line(scene, mistake.played, "accent")
         scene = with_marked_line(scene, mistake.better, "note")
         return replace(scene, caption=self._explain(mistake))
 
+    def _first_index(self) -> int:
+        return len(self.match.moves)
+
     def _show_losing_move(self) -> None:
-        if self._review and self._review.losing_move:
-            self.index = self._review.losing_move.number
+        if self._review and (mistake := self._review.losing_move):
+            self.index = _move(mistake)
 
     def _explain(self, mistake: Mistake) -> str:
         board, name = self.match.state, self.match.players[mistake.seat].name
         better = spoken(mistake.better, board.rows, board.cols)
+        boxes = mistake.cost // 2  # a box that changes hands moves the margin by two
+        gain = "one more box" if boxes == 1 else f"{boxes} more boxes"
         return (
-            f"{name} drew the amber line next, at move {mistake.number + 1}. The violet one, the "
-            f"{better}, was better by {mistake.cost} boxes."
+            f"Move {_move(mistake)}: {name} drew the amber line. The violet one, the {better}, "
+            f"was worth {gain}."
         )
 
-    def _conclusion(self) -> str:
-        found = self._review
-        if found is None:
+    def _give_verdict(self) -> None:
+        with self._lock:
+            found = self._review
+            progress = f"Analysing… {self._reach(found)}"
+            self._verdict.value = progress if self._is_analysing else self._conclusion(found)
+            self._jump.disabled = not (found and found.losing_move)
+
+    def _conclusion(self, found: Review | None) -> str:
+        if not found or not (reach := self._reach(found)):
             return "Nothing could be proven in the time."
-        reach = f"The analysis is exact from move {found.exact_from + 1} on."
-        if found.losing_move and found.losing_move.number < self.match.setup:
-            return f"{reach} The game was lost in its starting position."
         if found.losing_move:
-            return f"{reach} Move {found.losing_move.number + 1} lost the game."
+            return f"{reach} Move {_move(found.losing_move)} lost the game."
         if self.match.winner is None:
             return reach
-        return (
-            f"{reach} The game was lost {'before that' if found.exact_from else 'from the start'}."
-        )
+        if found.exact_from > self.match.setup:
+            return f"{reach} The game was lost before that."
+        return f"{reach} The game was lost in its starting position."
 
-    def _draw_plot(self) -> None:
-        self._plot.value = _plot(self.match, self._review, self.index)
+    def _reach(self, found: Review | None) -> str:
+        if found and found.exact_from == self.match.setup:
+            return "The analysis is exact for the whole game."
+        if found and found.exact_from < len(self.match.moves):
+            return f"The analysis is exact from move {found.exact_from + 1} on."
+        return ""
 
 
-def _plot(match: Match, found: Review | None, index: int) -> str:
-    """Bars rise while the O player is proven to be ahead, and fall while X is."""
-    upper, lower = sorted(match.players, key=lambda player: player.mark)
-    sign = 1 if upper == match.players[0] else -1
-    margins = {count: sign * margin for count, margin in (found.margins if found else {}).items()}
-    reach = max([1, *map(abs, margins.values())])
-    pitch, zero = (_WIDTH - _LEFT) / (len(match.moves) + 1), _HEIGHT / 2
-
-    def bar(start: float, count: float, top: float, height: float, colour: str) -> str:
-        return (
-            f'<rect x="{_LEFT + start * pitch:.1f}" width="{max(1, count * pitch):.1f}" '
-            f'y="{top:.1f}" height="{height:.1f}" style="fill:var(--pw-{colour})"/>'
-        )
-
-    def label(text: str, x: float, y: float, colour: str = "muted", anchor: str = "start") -> str:
-        style = f"fill:var(--pw-{colour});font-size:11px;text-anchor:{anchor}"
-        return f'<text x="{x:.1f}" y="{y + 4:.1f}" style="{style}">{escape(text)}</text>'
-
-    parts = [bar(index, 1, 0, _HEIGHT, "accent-soft")]
-    parts.append(bar(0, len(match.moves) + 1, zero - 0.5, 1, "grid"))
-    for count, margin in margins.items():
-        height = max(1.5, abs(margin) / reach * (zero - _EDGE))
-        colour = (upper if margin > 0 else lower).colour if margin else "muted"
-        parts.append(bar(count + 0.12, 0.76, zero - height * (margin > 0), height, colour))
-    for value, y in ((reach, _EDGE), (0, zero), (-reach, _HEIGHT - _EDGE)):
-        parts.append(label(signed(value), _LEFT - 6, y, anchor="end"))
-    unproven = min(margins, default=len(match.moves)) * pitch
-    if unproven > 110:
-        parts.append(label(f"{upper.name} ahead", _LEFT + 4, _EDGE, upper.colour))
-        parts.append(label(f"{lower.name} ahead", _LEFT + 4, _HEIGHT - _EDGE, lower.colour))
-        parts.append(label("not proven", _LEFT + unproven / 2, zero - 9, anchor="middle"))
-    return (
-        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="The proven margin, move by '
-        f'move" style="display:block;width:100%;margin:10px 0">{"".join(parts)}</svg>'
-    )
+def _move(mistake: Mistake) -> int:
+    return mistake.number + 1

@@ -1,5 +1,8 @@
 """Stepping through a match."""
 
+import threading
+from dataclasses import replace
+
 import ipywidgets
 import traitlets
 
@@ -7,12 +10,17 @@ from ..drawing import Scene
 from ..engine import Match
 from ..engine._bots import describe_error
 from ..engine._match import shown_view, step_between
+from ..engine._scheduler import Cancel, Scheduler, Threads
 from ._card import Card
 from ._layer import Frame
 from ._parts import Notice, box, button
 from ._presenter import chips_for
 from ._shell import Shell
 from ._surface import Surface
+
+# Painting rests after each frame, and longer after a big one: about a second for a megabyte.
+_LEAST_REST_SECONDS = 0.06
+_MOVES_A_SECOND, _SHAPES_A_SECOND = 5_000, 30_000
 
 
 class Replay(Card):
@@ -25,7 +33,12 @@ class Replay(Card):
             advice = " Pass its .match." if hasattr(match, "match") else ""
             raise TypeError(f"Replay takes a Match, not {type(match).__name__}.{advice}")
         self.match = match
-        self.index = match.setup
+        self.index = self._first_index()
+        self._lock = threading.RLock()
+        self._scheduler: Scheduler = Threads()
+        self._rest_ends = self._scheduler.now
+        self._cancel_paint: Cancel | None = None
+        self._painted: tuple[int, Frame] | None = None
         super().__init__()
         self._surface, self._notice = Surface(match.game.title), Notice()
         slider = ipywidgets.IntSlider(max=len(match.moves), description="Move")
@@ -42,10 +55,21 @@ class Replay(Card):
         return scene
 
     def refresh(self) -> None:
-        try:
-            self._surface.show(self._frame(self.index))
-        except Exception as error:
-            self._notice.say(f"This move cannot be shown.\n\n{describe_error(error)}")
+        """Paint the move again. Calls in quick succession share one frame, a moment later."""
+        with self._lock:
+            if self.comm is None or self._cancel_paint:
+                return
+            if (rest := self._rest_ends - self._scheduler.now) > 0:
+                self._cancel_paint = self._scheduler.call_later(rest, self._paint)
+            else:
+                self._paint()
+
+    def close(self) -> None:
+        if self.comm is not None:
+            with self._lock:
+                if self._cancel_paint:
+                    self._cancel_paint()
+                super().close()
 
     @traitlets.validate("index")
     def _check_index(self, proposal: traitlets.Bunch) -> int:
@@ -53,25 +77,53 @@ class Replay(Card):
             raise ValueError(f"index must be from 0 to {len(self.match.moves)}, not {index}.")
         return index
 
-    def _frame(self, index: int) -> Frame:
-        game, players = self.match.game, self.match.players
-        match = before = self.match.rewind(max(0, index - 1))
-        if index:
-            match = before.play(self.match.moves[index - 1])
-            step = step_between(before, match)
-            scene, words = game.illustrate(step, players), game.describe(step, players)
-        else:
-            scene, words = game.draw(shown_view(match), players), ""
-        view = shown_view(match)
-        return Frame(
-            self.annotate(scene, index),
-            status=game.status(view, players),
-            chips=chips_for(game, view, players),
-            announcement=words,
-        )
+    def _first_index(self) -> int:
+        return self.match.setup
+
+    def _paint(self) -> None:
+        with self._lock:
+            if self.comm is None:
+                return
+            self._cancel_paint = None
+            index, rest = self.index, _LEAST_REST_SECONDS
+            try:
+                last, frame = self._painted or (index, _frame(self.match, index))
+                if index != last:
+                    frame = _frame(self.match, index)
+                    rest += _sending_seconds(frame.scene, abs(index - last))
+                self._painted = index, frame
+                self._surface.show(replace(frame, scene=self.annotate(frame.scene, index)))
+                self._notice.say("")
+            except Exception as error:
+                self._notice.say(f"This move cannot be shown.\n\n{describe_error(error)}")
+            self._rest_ends = self._scheduler.now + rest
 
     def _svg(self) -> str:
         return self.match._repr_svg_()
 
     def __repr__(self) -> str:
         return f"<Replay of {self.match.game.title}>"
+
+
+def _frame(whole: Match, index: int) -> Frame:
+    game, players = whole.game, whole.players
+    match = before = whole.rewind(max(0, index - 1))
+    if index:
+        match = before.play(whole.moves[index - 1])
+        step = step_between(before, match)
+        # Nobody chose the moves that made the starting position.
+        movers = [replace(p, name="The set-up") if index <= whole.setup else p for p in players]
+        scene, words = game.illustrate(step, players), game.describe(step, movers)
+    else:
+        scene, words = game.draw(shown_view(match), players), ""
+    view = shown_view(match)
+    status, chips = game.status(view, players), chips_for(game, view, players)
+    if index < whole.setup:
+        status, chips = "Setting up", tuple(replace(chip, is_active=False) for chip in chips)
+    return Frame(scene, status=status, chips=chips, announcement=words)
+
+
+def _sending_seconds(scene: Scene, moves_passed: int) -> float:
+    """A step repaints a few shapes, but a leap may repaint them all."""
+    shapes = len(scene.shapes) if moves_passed > 1 else 0
+    return moves_passed / _MOVES_A_SECOND + shapes / _SHAPES_A_SECOND
