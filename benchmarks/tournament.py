@@ -24,6 +24,11 @@ class Run(NamedTuple):
     baseline: float
 
 
+def note_start(event: str, arguments: tuple[object, ...]) -> None:
+    if event == "subprocess.Popen" and arguments[0] == sys.executable:  # and not a watchdog
+        started.append(event)
+
+
 def measure(games: int, workers: int | None) -> Run:
     started.clear()
     start = time.perf_counter()
@@ -45,7 +50,7 @@ def measure(games: int, workers: int | None) -> Run:
 
 
 def main() -> None:
-    sys.addaudithook(lambda event, _: event == "subprocess.Popen" and started.append(event))
+    sys.addaudithook(note_start)
     print("workers  games  processes   tournament  run_match  ratio")
     # Both sizes start the same processes, so the difference between them holds no start-up.
     small, large = measure(2, workers=1), measure(20, workers=1)

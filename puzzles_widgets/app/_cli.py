@@ -100,6 +100,7 @@ def _tournament(
     **options: int,
 ) -> None:
     from ..arena import tournament  # here, as every visitor's kernel imports this module
+    from ..arena._stopping import signals_as_interrupts
 
     own = {option.name for option in options_of(GAMES[game])}
     if foreign := options.keys() - own:
@@ -109,20 +110,25 @@ def _tournament(
     if "seats" in own:
         options["seats"] = 2
     try:
-        result = tournament(
-            GAMES[game](**options),
-            folder.expanduser(),
-            games=games,
-            move_time=move_time,
-            seed=seed,
-            workers=workers,
-            progress=sys.stderr.isatty(),
-        )
-        encoding = sys.stdout.encoding  # a bot's name may be in any alphabet
-        print(str(result).encode(encoding, "replace").decode(encoding))
-        if csv:
-            result.to_csv(csv)
+        with signals_as_interrupts() as signals:  # held until the results are out
+            result = tournament(
+                GAMES[game](**options),
+                folder.expanduser(),
+                games=games,
+                move_time=move_time,
+                seed=seed,
+                workers=workers,
+                progress=sys.stderr.isatty(),
+            )
+            try:
+                if csv:  # first, as the terminal may be gone
+                    result.to_csv(csv)
+            finally:
+                encoding = sys.stdout.encoding  # a bot's name may be in any alphabet
+                print(str(result).encode(encoding, "replace").decode(encoding), flush=True)
     except (OSError, ValueError) as error:
         raise CommandError(error) from error
+    if signals:
+        sys.exit(128 + signals[0])
     if result.interrupted:
         raise KeyboardInterrupt

@@ -18,6 +18,8 @@ class Fault:
     """From the bot's own code onwards, if it raised an exception."""
     _place: str = field(default="", repr=False)
     """The file, number and text of the bot's own line that raised it."""
+    _overloaded: bool = field(default=False, repr=False)
+    """Whether it ran out of time on a machine that had too much to do."""
 
 
 class Forfeit(Exception):

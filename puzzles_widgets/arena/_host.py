@@ -6,7 +6,6 @@ import os
 import pickle
 import queue
 import random
-import signal
 import sys
 import threading
 import time
@@ -36,7 +35,9 @@ def main() -> None:
     replies.write(READY)
     while True:
         replies.flush()
-        replies.write(json.dumps(host.answer(inbox.get())).encode() + b"\n")
+        reply = host.answer(inbox.get())
+        reply["processor"] = time.process_time() + sum(os.times()[2:4])  # and ended children's
+        replies.write(json.dumps(reply).encode() + b"\n")
 
 
 class _Host:
@@ -130,11 +131,9 @@ def _take_over_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
-    """Pass requests on. If the referee dies, end this process, even in an endless loop."""
+    """Pass requests on. If the referee dies, end this process: Windows has no watchdog."""
     while size := int.from_bytes(requests.read(8), "big"):
         inbox.put(requests.read(size))
-    if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
 
 

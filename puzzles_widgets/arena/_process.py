@@ -9,14 +9,17 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import dataclass
-from typing import IO, Any, cast, get_args
+from typing import IO, Any, NamedTuple, cast, get_args
 
 from ..engine import View
 from ._faults import Fault, Forfeit, Kind
 from ._host import READY
 from ._packing import STANDARD_LIBRARY, pack, pack_with_classes
 from ._programs import Program
+from ._schedule import usable_cores
+from ._stopping import Watchdog
 from ._tickets import Ticket, move_for
 
 LOAD_TIME = 20.0
@@ -36,6 +39,8 @@ _LONGEST_REPLY = 100_000
 _START_SECONDS = 120
 _TRAVEL_SECONDS = 0.5
 """For a view to get there and a move to get back. The bot's thinking is timed where it runs."""
+_MOST_WAITING = 0.2
+"""The share of a move spent waiting for a core that uses up the grace in `longest_move`."""
 
 
 @dataclass(frozen=True)
@@ -51,19 +56,34 @@ class Limits:
         return 1.25 * self.move_time + 0.1
 
 
-class BotProcess:
-    """One bot's process. Calls block, so another thread must keep calling `count_down`."""
+class _Clocks(NamedTuple):
+    """A process's running totals in seconds, with NaN for any that is not known."""
 
-    def __init__(self, name: str, limits: Limits) -> None:
+    wall: float
+    processor: float
+    waiting: float
+
+
+class BotProcess:
+    """One bot's process, suspended between requests so that it takes no time from other bots.
+
+    Calls block, so another thread must keep calling `count_down`.
+    """
+
+    def __init__(self, name: str, limits: Limits, watchdog: Watchdog) -> None:
         self.name = name
         self._limits = limits
+        self._watchdog = watchdog
         self._seconds_left = math.inf
         self._overdue = False
+        self._processor_seconds = 0.0
         self._classes_sent: list[type] = []
         self._reaping = threading.Lock()
         self._process = _spawn()
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
+        self._asked = self._clocks()
+        watchdog.watch(self._process.pid)
 
     @property
     def is_closed(self) -> bool:
@@ -97,7 +117,7 @@ class BotProcess:
         request = ("choose", pack(view, self._classes_sent), number, limits.move_time)
         match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, late):
             case {"seconds": float(seconds)} if seconds > limits.longest_move:
-                raise self._forfeit("time", late)
+                raise self._out_of_time(late)
             case {"ticket": [int(place), str(text)]}:
                 with contextlib.suppress(IndexError):
                     return move_for(view, (place, text)), (place, text)
@@ -111,24 +131,42 @@ class BotProcess:
 
     def kill(self) -> None:
         """End the process and any that it started. Safe from any thread."""
-        with self._reaping, contextlib.suppress(OSError):
-            if self._process.returncode is not None:
-                return  # its number may belong to another process by now
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
+        self._signal("SIGKILL")
 
     def close(self) -> None:
+        if self.is_closed:
+            return
         self.kill()
+        self._watchdog.forget(self._process.pid)
         with self._reaping:
+            if sys.platform != "win32":
+                with contextlib.suppress(ChildProcessError):  # the program ignores SIGCHLD
+                    _, status, usage = os.wait4(self._process.pid, 0)
+                    self._process.returncode = os.waitstatus_to_exitcode(status)
+                    self._processor_seconds = usage.ru_utime + usage.ru_stime
             self._process.wait()
         self._replies.close()
         with contextlib.suppress(OSError):  # a request may be left half written
             self._requests.close()
 
+    def _signal(self, name: str) -> None:
+        """Signal the process and any that it started. Windows can only end the one."""
+        with self._reaping, contextlib.suppress(OSError):
+            if self._process.returncode is not None:
+                return  # its number may belong to another process by now
+            if sys.platform != "win32":
+                os.killpg(self._process.pid, signal.Signals[name])
+            elif name == "SIGKILL":
+                self._process.kill()
+
+    def _clocks(self) -> _Clocks:
+        waiting = _seconds_waiting_for_a_core(self._process.pid)
+        return _Clocks(time.monotonic(), self._processor_seconds, waiting)
+
     def _ask(self, request: tuple[Any, ...], seconds: float, late: str) -> Any:
         data = pickle.dumps(request)
+        self._asked, self._processor_seconds = self._clocks(), math.nan
+        self._signal("SIGCONT")
         self._seconds_left = seconds
         try:
             self._requests.write(len(data).to_bytes(8, "big") + data)
@@ -137,8 +175,9 @@ class BotProcess:
         except OSError:
             line = b""
         self._seconds_left = math.inf
+        self._signal("SIGSTOP")
         if self._overdue:
-            raise self._forfeit("time", late)
+            raise self._out_of_time(late)
         if not line:
             self.close()
             raise self._forfeit("exit", _ending(self._process.returncode))
@@ -147,18 +186,52 @@ class BotProcess:
         except (ValueError, RecursionError):
             raise self._forfeit("error", "wrote into its line to the referee.") from None
         match reply:
+            case {"processor": float(used)}:
+                self._processor_seconds = used
+        match reply:
             case {"kind": kind, "reason": str(reason), "traceback": str(details)} if (
                 kind in get_args(Kind)
             ):
                 if kind == "memory":
                     self.close()
-                words = reason, details, str(reply.get("place", ""))
-                raise Forfeit(Fault(self.name, kind, *map(printable, words)))
+                reason, details, place = map(
+                    printable, (reason, details, str(reply.get("place", "")))
+                )
+                raise Forfeit(Fault(self.name, kind, reason, details, place))
         return reply
+
+    def _out_of_time(self, late: str) -> Forfeit:
+        asked, now = self._asked, self._clocks()
+        self.close()  # the system tells a process's processor time as it ends
+        seconds = now.wall - asked.wall
+        if not math.isnan(used := self._processor_seconds - asked.processor):
+            late += f" It used {used:.2f} s of processor time in {seconds:.2f} s."
+        if overloaded := _was_overloaded(now.waiting - asked.waiting, seconds):
+            late += " The machine was overloaded, so the bot may not be to blame."
+        return Forfeit(Fault(self.name, "time", f"{self.name} {late}", _overloaded=overloaded))
 
     def _forfeit(self, kind: Kind, what_it_did: str) -> Forfeit:
         self.close()
         return Forfeit(Fault(self.name, kind, f"{self.name} {what_it_did}"))
+
+
+def _seconds_waiting_for_a_core(pid: int) -> float:
+    """How long a process has been kept waiting when it was ready to run. Only Linux tells."""
+    try:
+        with open(f"/proc/{pid}/schedstat", "rb", buffering=0) as file:
+            return int(file.read().split()[1]) / 1e9
+    except OSError:
+        return math.nan
+
+
+def _was_overloaded(waiting: float, seconds: float) -> bool:
+    """Whether a bot waited too long for a core or, failing that figure, the load is that high."""
+    if not math.isnan(waiting):
+        return waiting > _MOST_WAITING * seconds
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            return os.getloadavg()[0] * (1 - _MOST_WAITING) > usable_cores()
+    return False
 
 
 def printable(text: str) -> str:
@@ -177,7 +250,7 @@ def _spawn() -> "subprocess.Popen[bytes]":
         map(os.path.abspath, sys.path),
         key=lambda path: not path.startswith(STANDARD_LIBRARY) or path.endswith("-packages"),
     )
-    # In a group of its own, a bot is spared the user's Ctrl-C, and its children end with it.
+    # In a group of its own, a bot is spared the user's Ctrl-C, and its children share its signals.
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     else:

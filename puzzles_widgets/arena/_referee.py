@@ -13,7 +13,7 @@ from ._packing import pack
 from ._process import BotProcess, Limits
 from ._programs import Program
 from ._schedule import Fixture
-from ._stopping import StopSignal
+from ._stopping import StopSignal, Watchdog
 from ._tickets import Ticket
 
 _TICK = 0.05
@@ -86,6 +86,7 @@ class Referee:
         self._contest = contest
         self._processes: dict[str, BotProcess] = {}
         self._never_load: dict[str, Fault] = {}
+        self._watchdog = Watchdog()
         self._done = threading.Event()
         self._timekeeper = threading.Thread(target=self._keep_time, daemon=True)
 
@@ -97,6 +98,7 @@ class Referee:
         self._done.set()
         for process in self._processes.values():
             process.close()
+        self._watchdog.close()
         self._timekeeper.join()
 
     def play(self, fixture: Fixture) -> Outcome:
@@ -139,7 +141,7 @@ class Referee:
             return process
         if len(self._processes) >= self._contest.room:
             self._processes.pop(next(iter(self._processes))).close()
-        process = self._processes[name] = BotProcess(name, self._contest.limits)
+        process = self._processes[name] = BotProcess(name, self._contest.limits, self._watchdog)
         process.enter(self._contest.programs[name], view)
         return process
 

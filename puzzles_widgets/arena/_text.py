@@ -62,6 +62,11 @@ def notes(result: "Tournament") -> list[str]:
         lines.append(f"Interrupted after {len(result.games):,} of {count(result.planned, 'game')}.")
     if capped := sum(game.capped for game in result.games):
         lines.append(f"Scored as they stood at the cap on moves: {count(capped, 'game')}.")
+    if doubtful := sum(any(fault._overloaded for fault in game.faults) for game in result.games):
+        lines.append(
+            f"Lost on time while the machine was overloaded: {count(doubtful, 'game')}. "
+            "Close other programs or use fewer workers, and run it again."
+        )
     return lines + [f"Not entered: {name} is {why}." for name, why in result.skipped.items()]
 
 

@@ -16,6 +16,7 @@ from ._referee import Contest, Outcome, play_batch
 from ._result import Tournament
 from ._schedule import Fixture, cut_up, dealt_out, in_playing_order, round_robin, usable_cores
 from ._standings import PlayedGame
+from ._stopping import signals_as_interrupts
 
 MAX_GAMES = 1_000_000
 _BATCHES_FOR_AN_EXECUTOR = 64
@@ -45,7 +46,7 @@ def tournament(
     accidents. It is not a sandbox: a bot can do whatever you can.
 
     `workers` games run at once, by default one for each core, or as many as `executor` takes.
-    After an interrupt, the result holds the games that were finished.
+    After Ctrl-C, SIGTERM or SIGHUP, the result holds the games that were finished.
     """
     if check_is_game(game).seats != 2:
         raise ValueError(
@@ -110,21 +111,24 @@ def _run(
         contest.finished.update((outcome.fixture.number, outcome) for outcome in outcomes)
         return len(outcomes)
 
-    try:
-        for batch in batches:
-            submit(batch)
-        while running:
-            for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                if rest := running[future][collect(future) :]:
-                    submit(rest)
-                del running[future]
-            show(len(contest.finished))
-    finally:
-        contest.stop.set()
-        wait(running, timeout=_SECONDS_TO_STOP)  # Dask drops the games of a cancelled task
-        for future in [future for future in running if not future.cancel()]:
-            if future.exception() is None:  # waits for the referee to end its processes
-                collect(future)
+    with contextlib.ExitStack() as stack:
+        try:
+            for batch in batches:
+                submit(batch)
+            # Only now, or the workers that a pool has just forked would keep the handlers.
+            stack.enter_context(signals_as_interrupts())
+            while running:
+                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                    if rest := running[future][collect(future) :]:
+                        submit(rest)
+                    del running[future]
+                show(len(contest.finished))
+        finally:
+            contest.stop.set()
+            wait(running, timeout=_SECONDS_TO_STOP)  # Dask drops the games of a cancelled task
+            for future in [future for future in running if not future.cancel()]:
+                if future.exception() is None:  # waits for the referee to end its processes
+                    collect(future)
 
 
 @contextlib.contextmanager

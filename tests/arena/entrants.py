@@ -1,6 +1,8 @@
 """Bots that behave, and bots that have the accidents that students' bots have."""
 
+import ctypes
 import gc
+import hashlib
 import os
 import random
 import subprocess
@@ -92,12 +94,30 @@ def spy(view):
     return random.choice(view.moves())
 
 
-def stalls_in_second_seat(folder, view):
-    """Starts a child, notes both process ids, and never returns."""
-    if view.to_move == 1:
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-        draft = Path(folder, "draft")
-        draft.write_text(f"{os.getpid()} {child.pid}")
-        draft.rename(draft.with_name("stalled"))
-        threading.Event().wait()
+def start_a_child(note):
+    """Writes the ids of both processes in the file `note`."""
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    note.with_suffix(".draft").write_text(f"{os.getpid()} {child.pid}")
+    note.with_suffix(".draft").replace(note)
+
+
+def leaves_a_child(folder, view):
+    if not (note := Path(folder, "left")).exists():
+        start_a_child(note)
     return view.moves()[0]
+
+
+def stalls_in_second_seat(folder, view):
+    """Starts a child, and never returns from a C call, during which no other thread runs."""
+    if view.to_move == 1:
+        start_a_child(Path(folder, "stalled"))
+        ctypes.PyDLL(None).sleep(600)
+    return view.moves()[0]
+
+
+def shares_a_core(view):
+    """Never returns, and waits behind threads that need no lock for two thirds of its time."""
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    for _ in range(2):
+        threading.Thread(target=hashlib.pbkdf2_hmac, args=("sha1", b"", b"", 10**9)).start()
+    endless(view)

@@ -128,9 +128,12 @@ def test_a_bot_from_a_module_that_an_autograder_loaded_by_path(tmp_path, monkeyp
 def test_bots_wait_their_turn_for_a_process_when_there_is_no_room_for_all(monkeypatch):
     started, alive = [], []
 
+    def bots():
+        return [process for process in started if process.args[0] == sys.executable]
+
     def start(*arguments, real=subprocess.Popen, **options):
         started.append(real(*arguments, **options))
-        alive.append(sum(process.returncode is None for process in started))
+        alive.append(sum(process.returncode is None for process in bots()))
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", start)
@@ -138,7 +141,7 @@ def test_bots_wait_their_turn_for_a_process_when_there_is_no_room_for_all(monkey
     result = play(Nim(3), dict.fromkeys("abcde", entrants.first), games=4)
     assert (len(result.games), result.faults) == (40, ())
     assert max(alive) == 4
-    assert len(started) <= 8
+    assert len(bots()) <= 8
     assert all(process.returncode is not None for process in started)
 
 
