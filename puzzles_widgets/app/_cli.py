@@ -100,13 +100,14 @@ def _tournament(
     **options: int,
 ) -> None:
     from ..arena import tournament  # here, as every visitor's kernel imports this module
+    from ..arena._printable import printable
     from ..arena._stopping import signals_as_interrupts
 
     own = {option.name for option in options_of(GAMES[game])}
     if foreign := options.keys() - own:
         raise CommandError(f"--{min(foreign)} is for {_GAME_OPTIONS[min(foreign)]}.")
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
-        raise CommandError(f"--csv needs a file in a folder that exists, not {csv}.")
+        raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
     if "seats" in own:
         options["seats"] = 2
     try:
@@ -127,7 +128,7 @@ def _tournament(
                 encoding = sys.stdout.encoding  # a bot's name may be in any alphabet
                 print(str(result).encode(encoding, "replace").decode(encoding), flush=True)
     except (OSError, ValueError) as error:
-        raise CommandError(error) from error
+        raise CommandError(printable(str(error))) from error
     if signals:
         sys.exit(128 + signals[0])
     if result.interrupted:

@@ -8,6 +8,7 @@ from ..engine import Bot, Game
 from ..engine._bots import resolve
 from ._folder import read_folder, read_script
 from ._packing import pack_with_sources
+from ._printable import one_line
 from ._programs import Function, Program
 
 Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
@@ -18,7 +19,7 @@ def entrants(game: Game, bots: Bots) -> tuple[Mapping[str, Program], dict[str, s
     programs: Mapping[str, Program]
     if isinstance(bots, str | os.PathLike):
         programs, skipped = read_folder(Path(bots).expanduser())
-        found = f"{bots} holds {len(programs)}. Each is a .py file that defines `bot`."
+        found = one_line(f"{bots} holds {len(programs)}. Each is a .py file that defines `bot`.")
     elif isinstance(bots, Mapping):
         programs, skipped = {name: program_of(game, name, bot) for name, bot in bots.items()}, {}
         found = f"got {len(programs)}."
@@ -38,7 +39,8 @@ def program_of(game: Game, name: object, bot: object) -> Program:
         raise TypeError(f"Each key of bots must be a name, not {name!r}.")
     if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.endswith(".py")):
         if not (path := Path(bot).expanduser()).is_file():
-            raise FileNotFoundError(f"The bot {name!r} should be in {path}, which is not a file.")
+            missing = f"The bot {name!r} should be in {path}, which is not a file."
+            raise FileNotFoundError(one_line(missing))
         return read_script(path)
     function = resolve(bot, game.bots(), role=f"The bot {name!r}")
     try:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ._printable import printable
+
 Kind = Literal["import", "error", "illegal move", "time", "exit", "memory"]
 
 
@@ -20,6 +22,10 @@ class Fault:
     """The file, number and text of the bot's own line that raised it."""
     _overloaded: bool = field(default=False, repr=False)
     """Whether it ran out of time on a machine that had too much to do."""
+
+    def __post_init__(self) -> None:
+        for words in ("reason", "traceback", "_place"):
+            vars(self)[words] = printable(vars(self)[words])
 
 
 class Forfeit(Exception):

@@ -10,7 +10,7 @@ import unicodedata
 import warnings
 from pathlib import Path
 
-from ._process import printable
+from ._printable import one_line
 from ._programs import Script, Unreadable
 
 MAX_BYTES = 5_000_000
@@ -27,10 +27,12 @@ def read_folder(folder: Path) -> tuple[dict[str, Script | Unreadable], dict[str,
     """The bots by name, and for each file that was passed over, why."""
     if not folder.is_dir():
         problem = NotADirectoryError if folder.exists() else FileNotFoundError
-        raise problem(f"bots must be a dict or a folder of .py files: {folder} is not a folder.")
+        what = one_line(str(folder))
+        raise problem(f"bots must be a dict or a folder of .py files: {what} is not a folder.")
     programs: dict[Path, Script | Unreadable] = {}
     skipped = {}
-    for path in sorted(folder.iterdir(), key=lambda path: _tidy(path.name)):
+    # Of two names that read the same, the one with nothing hidden in it keeps it.
+    for path in sorted(folder.iterdir(), key=lambda path: (_tidy(path.name), len(path.name))):
         if path.name.startswith((".", "_", "~$")) or path.name.lower() in _LITTER:
             continue
         if path.suffix.lower() == ".py" and not path.is_dir():
@@ -80,7 +82,7 @@ def _decode(data: bytes) -> str:
 
 def _tidy(name: str) -> str:
     """macOS may store é as two characters, which no one would type to look the bot up."""
-    return unicodedata.normalize("NFC", printable(name))
+    return unicodedata.normalize("NFC", one_line(name))
 
 
 def _helpers(programs: dict[Path, Script | Unreadable]) -> set[Path]:

@@ -7,6 +7,7 @@ Where a viewer strips the style, plain tables remain.
 from html import escape
 from typing import TYPE_CHECKING
 
+from ._printable import one_line, printable
 from ._standings import Standing, ranked
 from ._text import cells, columns, count, distinct_faults, headline, notes
 
@@ -53,7 +54,11 @@ def as_html(result: "Tournament") -> str:
 
 def _text(text: str) -> str:
     """Escaped. A dollar sign sits in an element of its own, or Jupyter would see maths."""
-    return escape(text).replace("$", "<span>$</span>")
+    return escape(printable(text)).replace("$", "<span>$</span>")
+
+
+def _tooltip(text: str) -> str:
+    return f'title="{escape(one_line(text))}"'
 
 
 def _title(title: str, remark: str = "") -> str:
@@ -61,7 +66,7 @@ def _title(title: str, remark: str = "") -> str:
 
 
 def _name(name: str) -> str:
-    return f'<th scope="row" class="pw-name" title="{escape(name)}"><bdi>{_text(name)}</bdi></th>'
+    return f'<th scope="row" class="pw-name" {_tooltip(name)}><bdi>{_text(name)}</bdi></th>'
 
 
 def _table(kind: str, head: str, rows: list[str]) -> str:
@@ -99,7 +104,7 @@ def _grid(result: "Tournament") -> str:
     head, rows = "<td></td>" * (1 + numbered), []
     for number, name in enumerate(names, start=1):
         label = number if numbered else f"<bdi>{_text(name)}</bdi>"
-        head += f'<th scope="col" title="{escape(name)}">{label}</th>'
+        head += f'<th scope="col" {_tooltip(name)}>{label}</th>'
         meetings = "".join(_meeting(result, name, opponent) for opponent in names)
         rows.append(f"<td>{number}</td>" * numbered + _name(name) + meetings)
     return _table("pw-grid", head, rows)

@@ -17,6 +17,7 @@ from ..engine import View
 from ._faults import Fault, Forfeit, Kind
 from ._host import READY
 from ._packing import STANDARD_LIBRARY, pack, pack_with_classes
+from ._printable import printable
 from ._programs import Program
 from ._schedule import usable_cores
 from ._stopping import Watchdog
@@ -95,7 +96,7 @@ class BotProcess:
         output = b""
         while not output.endswith(READY):
             if not (line := self._replies.readline()):
-                said = output.decode(errors="replace")
+                said = printable(output.decode(errors="replace"))
                 raise RuntimeError(f"Could not start {sys.executable} for a bot.\n{said}")
             output += line
         request = ("enter", self.name, program, self._limits.memory_mb, pack(view))
@@ -194,9 +195,7 @@ class BotProcess:
             ):
                 if kind == "memory":
                     self.close()
-                reason, details, place = map(
-                    printable, (reason, details, str(reply.get("place", "")))
-                )
+                place = str(reply.get("place", ""))
                 raise Forfeit(Fault(self.name, kind, reason, details, place))
         return reply
 
@@ -232,11 +231,6 @@ def _was_overloaded(waiting: float, seconds: float) -> bool:
         with contextlib.suppress(OSError):
             return os.getloadavg()[0] * (1 - _MOST_WAITING) > usable_cores()
     return False
-
-
-def printable(text: str) -> str:
-    """Without the lone surrogates that no file or page can hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _spawn() -> "subprocess.Popen[bytes]":

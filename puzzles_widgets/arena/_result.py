@@ -12,6 +12,7 @@ from ..engine._saving import write_atomically
 from ._csv import as_csv
 from ._faults import Fault
 from ._html import as_html
+from ._printable import one_line
 from ._standings import PlayedGame, Record, Standing, merit, record_of, standing_of
 from ._text import as_text
 
@@ -47,7 +48,8 @@ class Tournament:
         """One bot's games: all of them, or those against `opponent`."""
         for asked in (name,) if opponent is None else (name, opponent):
             if asked not in self.names:
-                raise ValueError(f"No bot is called {asked!r}. There are {', '.join(self.names)}.")
+                names = one_line(", ".join(self.names))
+                raise ValueError(f"No bot is called {asked!r}. There are {names}.")
         return tuple(self._index.get((name, opponent), ()))
 
     def head_to_head(self, name: str, opponent: str) -> Record:

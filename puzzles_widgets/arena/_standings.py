@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..engine import Game, Match
 from ..engine._game import leader
 from ._faults import Fault
+from ._printable import one_line
 from ._referee import Outcome
 from ._tickets import move_for
 
@@ -58,12 +59,12 @@ class PlayedGame:
         for ticket in self._outcome.tickets:
             moves.append(move_for(state.view(state.to_move), ticket))
             state = state.play(moves[-1])
-        return Match(self._game, seed=seed, names=self.names, moves=moves)
+        return Match(self._game, seed=seed, names=[*map(one_line, self.names)], moves=moves)
 
     def __repr__(self) -> str:
         sides = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))
         notes = [f"{fault.bot} forfeits ({fault.kind})" for fault in self.faults]
-        return f"<Game: {'; '.join([sides, *notes, *['capped'] * self.capped])}>"
+        return one_line(f"<Game: {'; '.join([sides, *notes, *['capped'] * self.capped])}>")
 
 
 class Record(NamedTuple):

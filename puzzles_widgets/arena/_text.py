@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from ._faults import Fault
+from ._printable import one_line
 from ._standings import Standing, ranked, record_of
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def as_text(result: "Tournament") -> str:
         if fault._place:
             faults.append(f"    {fault._place}")
     parts = [[headline(result)], _aligned(rows), faults, notes(result)]
-    return "\n\n".join("\n".join(map(_one_line, lines)) for lines in parts if lines)
+    return "\n\n".join("\n".join(map(one_line, lines)) for lines in parts if lines)
 
 
 def headline(result: "Tournament") -> str:
@@ -45,7 +46,7 @@ def cells(result: "Tournament", line: Standing) -> tuple[str, ...]:
     if result.faults:  # even a bot that cannot move beats one that fails first
         wins.append(wins_by_forfeit(result, line.name))
     counts = map(str, (*wins, line.draws, line.losses, line.faults))
-    return line.name, *counts, f"{line.score:.0%}", f"{100 * low:.0f}–{high:.0%}"
+    return one_line(line.name), *counts, f"{line.score:.0%}", f"{100 * low:.0f}–{high:.0%}"
 
 
 def distinct_faults(result: "Tournament") -> list[tuple[Fault, int]]:
@@ -85,11 +86,6 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells, of which a Chinese character takes two and an accent none."""
-    letters = (letter for letter in text if unicodedata.category(letter) != "Mn")
+    """In a terminal's cells: two for a Chinese character, and none for an accent or a joiner."""
+    letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
-
-
-def _one_line(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import puzzles_widgets as pw
@@ -69,6 +71,21 @@ def test_which_files_are_entered_and_under_what_names(tmp_path):
         "tools.py": "a helper that another file imports",
         "zipped": "a folder",
     }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it refuses such names")
+def test_controls_in_a_files_name_or_its_error_are_spelled_out(tmp_path):
+    raises = "def bot(view):\n    raise ValueError('\x1b[2J\u202e')"
+    hand_in(tmp_path, {"\u200fada.py": BOT, "ada.py": BOT, "ada\u202e.py": raises, "\a.txt": ""})
+    bots, skipped = read_folder(tmp_path)
+    assert (list(bots), list(skipped)) == (["ada", "ada′", r"ada\u202e"], [r"\x07.txt"])
+    assert bots["ada"].path == str(tmp_path / "ada.py")
+    fault = pw.tournament(ONE_BOX, tmp_path, **OPTIONS).faults[0]
+    assert fault.reason == r"ada\u202e raised ValueError: \x1b[2J\u202e"
+    assert all(line.isprintable() for line in fault.traceback.split("\n"))
+    for missing in (tmp_path / "\x1b", {"a": tmp_path / "\x1b.py"}):
+        with pytest.raises(FileNotFoundError, match=r"\\x1b"):
+            pw.tournament(ONE_BOX, missing)
 
 
 def test_too_few_bots_says_what_was_passed_over(tmp_path):

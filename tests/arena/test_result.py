@@ -1,4 +1,5 @@
 import csv
+import unicodedata
 from html.parser import HTMLParser
 
 import pytest
@@ -62,7 +63,7 @@ def test_as_text(result):
         "2  机器                  1               1      1       1       0    50%        13–87%",
         '3  "><img src=x> $é$     0               0      0       2       1     0%         0–66%',
         "",
-        "1 game: @it raised <script> [2J",
+        r"1 game: @it raised <script>\x1b[2J",
         "    a.py, line 1: <img>",
     ]
 
@@ -116,6 +117,56 @@ def test_a_formula_stays_text_in_csv(result, tmp_path):
     assert games[2]["ending"] == "forfeit"
     with pytest.raises(ValueError, match="table must be"):
         result.to_csv(tmp_path / "x.csv", table="grid")
+
+
+def everything_shown(result, folder):
+    texts = [str(result), result._repr_html_()]
+    for table in ("standings", "games"):
+        rows = rows_of(result, folder / "shown.csv", table=table)
+        texts.append(" ".join(cell for row in rows for cell in row.values()))
+    with pytest.raises(ValueError, match="No bot") as refusal:
+        result.games_of("nobody")
+    return [*texts, str(refusal.value), repr(result.games[0]), repr(result.games[0].match)]
+
+
+def test_no_control_or_bidi_character_is_shown(tmp_path):
+    steering = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+    unsafe = "\u061c\u200e\u200f" + "".join(
+        letter
+        for letter in map(chr, range(0xD801))
+        if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(letter) in steering
+    )
+    name = f"eve{unsafe}"
+    fault = Fault(name, "error", unsafe, unsafe, unsafe)
+    result = result_of((name, "ada"), ((name, "ada"), (0, 0), fault))
+    for text in (*everything_shown(result, tmp_path), fault.reason, fault.traceback):
+        assert set(text) & set(unsafe) <= {"\n"}
+    assert len({len(line) for line in str(result).splitlines()[2:5]}) == 1
+    assert result.head_to_head(name, "ada") == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "مُحَمَّد",
+        "علی\u200cرضا",
+        "שָׂרָה",
+        "👩🏽\u200d💻 ❤\ufe0f",
+        "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+    ],
+    ids=["Arabic", "Persian", "Hebrew", "emoji", "flag"],
+)
+def test_an_honest_name_is_shown_intact(name, tmp_path):
+    result = result_of((name, "ada"), ((name, "ada"), (3, 1)))
+    assert all(name in text for text in everything_shown(result, tmp_path))
+
+
+def test_an_unseen_character_hides_no_formula_and_takes_no_room(tmp_path):
+    names = ("\u200e=1+1", "a\u200cbcd")
+    result = result_of(names, (names, (3, 1)))
+    assert rows_of(result, tmp_path / "marks.csv")[0]["name"] == "'=1+1"
+    assert len({len(line.replace("\u200c", "")) for line in str(result).splitlines()[2:]}) == 1
 
 
 def test_a_tournament_interrupted_at_once_still_shows(tmp_path):
