@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from tempfile import TemporaryDirectory
@@ -136,9 +137,13 @@ def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], obje
     if not visible:
         yield lambda done: None
         return
-    from tqdm.auto import tqdm  # slow to import, and every bot's process imports this module
+    from tqdm import tqdm  # slow to import, and every bot's process imports this module
 
-    bar = tqdm(total=total, unit="game", leave=False)
+    # Text even in a notebook, which would go on looking for a closed widget after a reload.
+    # There, stderr is painted as an error.
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    stream = sys.stdout if hasattr(shell, "kernel") else sys.stderr
+    bar = tqdm(total=total, unit="game", leave=False, file=stream)
     try:
         yield lambda done: bar.update(done - bar.n)
     finally:

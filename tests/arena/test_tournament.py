@@ -5,11 +5,14 @@ import sys
 import threading
 from dataclasses import dataclass
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena import _tournament
 from tests.arena import entrants
+from tests.browser.harness import private_environment
 from tests.engine.toy_games import ErrandsGame, Nim, Pile
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
@@ -44,6 +47,20 @@ def test_a_level_beats_random_play_and_every_game_is_a_whole_match(capsys):
         assert game.match.names[game.match.winner] == game.winner
         assert pw.Match.from_json(game.match.to_json(), [Nim]) == game.match
     assert "/6" in capsys.readouterr().err
+
+
+def test_a_notebooks_progress_bar_is_text_that_needs_no_kernel_to_show(tmp_path):
+    cell = nbformat.v4.new_code_cell(
+        "import puzzles_widgets as pw\n"
+        "result = pw.tournament(pw.DotsAndBoxesGame(1, 1), dict(a='easy', b='easy'), games=2)"
+    )
+    notebook = nbformat.v4.new_notebook(cells=[cell])
+    NotebookClient(notebook, startup_timeout=300).execute(env=private_environment(tmp_path))
+    outputs = notebook.cells[0].outputs
+    assert {(output.output_type, output.get("name")) for output in outputs} == {
+        ("stream", "stdout")
+    }
+    assert "0/2" in "".join(output.text for output in outputs)
 
 
 def test_memory_bots_get_views_only_and_swap_seats_on_each_deal():
