@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play lab test lint
+.PHONY: play lab test lint new-venv
 
 play: $(VENV)/.has-play
 	$(BIN)/puzzles-widgets serve $(ARGS)
@@ -23,9 +23,25 @@ EXTRAS_play := app,decks
 EXTRAS_lab := decks,notebooks
 EXTRAS_dev := dev
 
-$(VENV)/.has-%: pyproject.toml | $(BIN)/pip
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+# An environment may be missing, or made by a Python that is too old or has gone.
+NEEDED := $(shell $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || echo new-venv)
+
+$(VENV)/.has-%: pyproject.toml $(NEEDED)
+	@test -e $(BIN)/pip || $(BIN)/python -m ensurepip --default-pip
 	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS_$*)]"
 	touch $@
 
-$(BIN)/pip:
+# Only .venv is ours to delete: another VENV may hold someone's work.
+new-venv:
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { \
+	  echo "This needs Python 3.10 or newer, and $(PYTHON) is $$($(PYTHON) -V 2>/dev/null || echo missing)."; \
+	  echo "Install one from python.org, or name one: make $(MAKECMDGOALS) PYTHON=python3.12"; \
+	  exit 1; } >&2
+ifeq ($(VENV),.venv)
+	rm -rf .venv
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+else
 	$(PYTHON) -m venv $(VENV)
+	@$(BIN)/python $(IS_NEW_ENOUGH) || { echo "$(VENV) has an old Python. Delete it." >&2; exit 1; }
+endif
