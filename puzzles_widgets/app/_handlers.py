@@ -1,17 +1,25 @@
 """Everything that the server answers. None of Voila's own routes is among them."""
 
+import asyncio
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
 from jupyter_server.base.handlers import JupyterHandler
+from jupyter_server.base.websocket import WebSocketMixin
 from tornado.web import HTTPError
-from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from ._frames import V1, FrameError, read_frame, write_frame
 from ._front_end import CONTENT_TYPES, FrontEnd
-from ._kernels import Kernel, KernelFailure
+from ._kernels import KernelFailure
 from ._links import Link, LinkError, read_link
 from ._pages import Pages
 from ._visits import Full, Visit, Visits
+
+_MOST_UNSENT_BYTES = 64_000_000
 
 
 class Guarded(JupyterHandler):
@@ -38,20 +46,18 @@ class Guarded(JupyterHandler):
     def link(self) -> Link | None:
         return read_link(self.request.query, self.settings["decks"])
 
-    async def seated(self, visit_id: str) -> tuple[Visit, Kernel]:
-        """The visit and its kernel, once the game is open."""
-        visit = self.visits.find(visit_id)
-        if visit is None or (kernel := visit.kernel) is None:
+    async def seated(self, visit_id: str) -> Visit:
+        """The visit, once its game is open."""
+        if visit := self.visits.find(visit_id):
+            try:
+                await visit.kernel.ready()
+            except KernelFailure as failure:
+                if self.visits.find(visit_id):
+                    self.log.error("%s", failure)
+                    self.visits.release(visit)
+        if (visit := self.visits.find(visit_id)) is None:
             raise HTTPError(404)
-        try:
-            await kernel.ready()
-        except KernelFailure as failure:
-            if kernel is visit.kernel:
-                self.log.error("%s", failure)
-                self.visits.release(visit)
-        if kernel is not visit.kernel:
-            raise HTTPError(404)
-        return visit, kernel
+        return visit
 
 
 class PageHandler(Guarded):
@@ -75,13 +81,19 @@ class VisitHandler(Guarded):
 
     def put(self, visit_id: str) -> None:
         try:
-            self.finish({"id": self.visits.admit(visit_id, self._named_game()).id})
+            visit = self.visits.admit(visit_id, self._named_game(), self._page_number())
         except Full:
             self.set_status(503)
+        else:
+            self.finish({"id": visit.id})
 
     def delete(self, visit_id: str) -> None:
         if visit := self.visits.find(visit_id):
-            self.visits.leave(visit, self._named_game().game)
+            self.visits.release(visit)
+
+    def _page_number(self) -> int | None:
+        text = self.request.headers.get("Page-Number", "")
+        return int(text) if text.isdecimal() and len(text) < 10 else None
 
     def _named_game(self) -> Link:
         try:
@@ -102,22 +114,67 @@ class KernelHandler(Guarded):
         self.finish({"id": visit_id, "name": "python3"})
 
 
-class ChannelsHandler(Guarded, VoilaKernelWebsocketHandler):
+class ChannelsHandler(WebSocketMixin, WebSocketHandler, Guarded):
+    """A page's line to its kernel.
+
+    Voila's and jupyter-server's handlers believe what a frame says of its own size, which lets one
+    page stop the server, and they take five sockets to the kernel.
+    """
+
+    _unsent_bytes = 0
+
     async def get(self, visit_id: str) -> None:
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise HTTPError(400)
-        self._visit, kernel = await self.seated(visit_id)
-        await super().get(kernel.id)  # type: ignore[misc]
+        self._visit = await self.seated(visit_id)
+        await super().get()
 
-    async def open(self, kernel_id: str) -> None:
+    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
+        self._is_v1 = V1 in subprotocols
+        return V1 if self._is_v1 else None
+
+    def open(self, *_: str, **__: str) -> None:
+        super().open()
         # A click is answered by several small messages, which Nagle's algorithm would hold back.
         self.set_nodelay(True)
         self.visits.connect(self._visit, self)
-        await super().open(kernel_id)
+
+    async def on_message(self, message: str | bytes) -> None:
+        if self._visit.connection is not self:
+            return
+        start = time.perf_counter()
+        try:
+            self._visit.kernel.pass_on(read_frame(message, is_v1=self._is_v1))
+        except FrameError:
+            self.hang_up()
+        # However much this page sends, most of the server's time is left for the others.
+        await asyncio.sleep(min(3 * (time.perf_counter() - start), 1))
+
+    def send(self, channel: str, parts: Sequence[bytes]) -> None:
+        frame = write_frame(channel, parts, is_v1=self._is_v1)
+        size = len(frame)
+
+        def on_sent(sending: asyncio.Future[None]) -> None:
+            self._unsent_bytes -= size
+            if not sending.cancelled():
+                sending.exception()  # only that the page has gone, and asyncio would log it
+
+        self._unsent_bytes += size
+        if self._unsent_bytes > _MOST_UNSENT_BYTES:  # it asks and does not listen
+            self.hang_up()
+        with suppress(WebSocketClosedError):
+            self.write_message(frame, binary=isinstance(frame, bytes)).add_done_callback(on_sent)
+
+    def hang_up(self) -> None:
+        """Close at once: waiting for the page to agree would hold a socket that nothing counts."""
+        self.visits.disconnect(self._visit, self)
+        stream = self.ws_connection and self.ws_connection.stream
+        self.close()
+        if stream:
+            stream.close()
 
     def on_close(self) -> None:
         self.visits.disconnect(self._visit, self)
-        super().on_close()
 
 
 class FileHandler(Guarded):

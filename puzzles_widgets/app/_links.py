@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from ..engine import Option, check_seconds, options_of
 from ..memory import BUILT_IN_DECKS, Deck
@@ -34,6 +34,11 @@ class Link:
     game: str
     options: dict[str, Any]
     ignored: tuple[str, ...] = ()
+
+    @property
+    def query(self) -> str:
+        """One spelling for all the ways to write this link. A tab keeps a match for each."""
+        return urlencode([("game", self.game), *sorted(self.options.items())])
 
 
 def read_link(query: str, decks: Mapping[str, Deck]) -> Link | None:

@@ -1,30 +1,10 @@
-"""What the server and its kernels agree on. They share one private folder."""
-
-import dataclasses
-import json
-from typing import Any
+"""What the server and its kernels agree on."""
 
 STAGE_ID = "stage"
 """The model id of the widget that every page shows."""
 
-DECKS_FILE = "decks.pickle"
+ORDER, ORDER_REPLY = "order_request", "order_reply"
+"""The server's own message. It holds a link's game and options, and may bring the pickled decks."""
 
-
-@dataclasses.dataclass(frozen=True)
-class Order:
-    """Tells a kernel which game to show, and for which visit."""
-
-    visit: str
-    game: str
-    options: dict[str, Any]
-
-    @property
-    def save_file(self) -> str:
-        return f"{self.visit}.{self.game}.json"
-
-    def to_json(self) -> str:
-        return json.dumps(dataclasses.asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Order":
-        return cls(**json.loads(text))
+PAGE_MESSAGES = ("comm_open", "comm_msg", "comm_close", "comm_info_request", "kernel_info_request")
+"""All that a page may send to its kernel."""

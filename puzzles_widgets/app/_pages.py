@@ -7,7 +7,7 @@ import jinja2
 
 from .. import DotsAndBoxesGame, Match, MemoryGame, run_match
 from ..drawing import LIGHT, Theme, to_svg
-from ..memory import Deck
+from ..memory import BUILT_IN_DECKS, Deck
 from ..ui._assets import palette
 from ._front_end import STATIC, FrontEnd
 from ._games import GAMES
@@ -37,6 +37,8 @@ class Pages:
             stage=STAGE_ID,
             pictures={"memory": _memory_picture(), "dots-and-boxes": _dots_and_boxes_picture()},
             decks=list(decks) or _SUGGESTED_DECKS,
+            all_decks=[*decks, *BUILT_IN_DECKS],
+            games=GAMES,
         )
 
     def games(self, link: Link | None, *, token: str, problem: str = "") -> str:

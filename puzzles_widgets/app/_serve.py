@@ -11,6 +11,7 @@ from pathlib import Path
 from ..memory import Deck, DeckError
 from ._address import choose_token, is_private, link_to, listen, name_on_network
 from ._errors import CommandError
+from ._qr_code import print_qr_code
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
 
@@ -37,8 +38,16 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     from ._server import run
+    from ._sockets import most_places
 
-    run(sockets, token=token, decks=decks, max_visitors=max_visitors, on_ready=on_ready)
+    places = min(max_visitors, most_places() or max_visitors)
+    if places < max_visitors:
+        print(
+            f"On this system one server has room for {places} visitors, not {max_visitors}. "
+            "For more, start a second with another --port.",
+            file=sys.stderr,
+        )
+    run(sockets, token=token, decks=decks, max_visitors=places, on_ready=on_ready)
 
 
 def load_decks(paths: Sequence[Path]) -> dict[str, Deck]:
@@ -64,25 +73,8 @@ def load_decks(paths: Sequence[Path]) -> dict[str, Deck]:
 
 def announce(link: str, *, is_shared: bool) -> None:
     if is_shared:
-        _print_qr_code(link)
+        print_qr_code(link)
         print(f"Share this link:\n\n    {link}\n")
     else:
         print(f"Play at:\n\n    {link}\n\nTo let others on your network in, add --host 0.0.0.0.")
     print("Ctrl-C stops the server.", flush=True)
-
-
-def _print_qr_code(link: str) -> None:
-    import segno
-
-    code = segno.make_qr(link)
-    try:
-        "▀▄█".encode(sys.stdout.encoding)
-    except UnicodeEncodeError:
-        code.terminal(sys.stdout)
-        return
-    # Fixed colours: on a light terminal the code would be a negative, which some phones miss.
-    rows = [*map(list, code.matrix_iter(border=3))]
-    for upper, lower in zip(rows[::2], rows[1::2], strict=False):
-        line = "".join("█▄▀ "[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
-        print(f"\x1b[97;40m{line}\x1b[0m" if sys.stdout.isatty() else line)
-    print()

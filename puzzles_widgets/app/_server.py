@@ -4,31 +4,26 @@ import asyncio
 import hashlib
 import logging
 import os
-import pickle
 import signal
 import socket
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import tornado.httpserver
 import tornado.web
-from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 
 from ..memory import Deck
 from ._front_end import FrontEnd
 from ._handlers import ROUTES
-from ._kernels import OwnKernelSpecs, Pool
-from ._orders import DECKS_FILE
+from ._kernels import JUPYTER_FOLDERS, Pool
 from ._pages import Pages
+from ._sockets import ThriftyServer
 from ._visits import Visits
 
-_WIDGET_MESSAGES = ["comm_open", "comm_msg", "comm_close", "comm_info_request"]
 _TIDY_EVERY_SECONDS = 2
 _FILES_A_VISITOR = 32
 _HEADERS = {
@@ -49,18 +44,16 @@ def run(
 ) -> None:
     """Serve until a signal says to stop, and leave no process or file behind."""
 
-    async def serve(folder: Path) -> None:
+    async def serve(folder: str) -> None:
         stop = _stop_signal()
         voila = _voila(folder, token)
         settings = _settings(voila, token)
-        voila.kernel_manager.context.MAX_SOCKETS = 1024 + _FILES_A_VISITOR * max_visitors
-        visits = Visits(Pool(voila.kernel_manager, folder), folder, max_visitors)
         front_end = FrontEnd(voila)
+        visits = Visits(Pool(decks, most_files), max_visitors)
         settings.update(
             decks=decks, front_end=front_end, pages=Pages(front_end, decks), visits=visits
         )
-        application = tornado.web.Application(ROUTES, **settings)
-        server = tornado.httpserver.HTTPServer(application, max_body_size=10_000)
+        server = ThriftyServer(tornado.web.Application(ROUTES, **settings), places=max_visitors)
         server.add_sockets(sockets)
         try:
             on_ready()
@@ -70,30 +63,21 @@ def run(
                     await asyncio.wait_for(stop.wait(), _TIDY_EVERY_SECONDS)
         finally:
             server.stop()
+            await server.close_all_connections()
             await visits.close()
 
-    _allow_open_files(1024 + _FILES_A_VISITOR * max_visitors)
+    most_files = 1024 + _FILES_A_VISITOR * max_visitors
+    _allow_open_files(most_files)
     with tempfile.TemporaryDirectory(prefix="pw-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        (folder / DECKS_FILE).write_bytes(pickle.dumps(dict(decks)))
-        _ignore_users_jupyter(folder)
+        _ignore_users_jupyter(name)
         if sys.platform == "win32":  # ZeroMQ needs a loop with add_reader
             asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
-        asyncio.run(serve(folder))
+        asyncio.run(serve(name))
 
 
-def _voila(folder: Path, token: str) -> Any:
+def _voila(folder: str, token: str) -> Any:
     """Voila without `initialize`, which would obey any voila.json or voila.py lying about."""
-    # Unix sockets in a private folder keep the machine's other users out of the kernels.
-    transport = "ipc" if os.name == "posix" and len(os.fsencode(folder)) < 75 else "tcp"
-    config = Config(
-        KernelManager={"transport": transport, "autorestart": False},
-        MappingKernelManager={"buffer_offline_messages": False},
-        # Past the limit, messages are dropped, and a dropped message is a wrong picture.
-        ZMQChannelsWebsocketConnection={"limit_rate": False},
-        VoilaConfiguration={"kernel_spec_manager_class": OwnKernelSpecs},
-    )
-    voila = Voila(config=config, token=token, root_dir=str(folder), connection_dir=str(folder))
+    voila = Voila(token=token, root_dir=folder, connection_dir=folder)
     voila.log_level = logging.ERROR
     voila.voila_configuration = VoilaConfiguration(parent=voila)
     voila.setup_template_dirs()
@@ -102,7 +86,6 @@ def _voila(folder: Path, token: str) -> Any:
 
 def _settings(voila: Any, token: str) -> dict[str, Any]:
     settings: dict[str, Any] = voila.init_settings()
-    voila.kernel_manager.allowed_message_types = [*_WIDGET_MESSAGES, "kernel_info_request"]
     logging.getLogger("tornado").setLevel(logging.ERROR)
     if token:  # so that pupils stay logged in if the server is started again
         settings["cookie_secret"] = hashlib.sha256(f"cookies/{token}".encode()).digest()
@@ -118,11 +101,9 @@ def _settings(voila: Any, token: str) -> dict[str, Any]:
     }
 
 
-def _ignore_users_jupyter(folder: Path) -> None:
+def _ignore_users_jupyter(folder: str) -> None:
     """Extensions are to be this Python's own, and a kernel runs no startup file of the user's."""
-    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
-        (own := folder / name.lower()).mkdir()
-        os.environ[name] = str(own)
+    os.environ.update(dict.fromkeys(JUPYTER_FOLDERS, folder))
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH", "PYTHONSTARTUP"):
         os.environ.pop(name, None)
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"

@@ -1,7 +1,11 @@
+import ctypes
 import importlib.util
+import io
 import re
 import socket
+import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import segno
@@ -65,6 +69,25 @@ def test_a_shared_link_comes_with_its_qr_code(capsys):
     ]
     code = [list(map(bool, row)) for row in segno.make_qr(link).matrix]
     assert [row[3:-3] for row in rows[3 : 3 + len(code)]] == code
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("console", ["obeys when asked", "cannot obey", "is a file"])
+def test_windows_gets_no_escapes_that_it_would_print_raw(monkeypatch, encoding, console):
+    output = io.TextIOWrapper(io.BytesIO(), encoding)
+    output.isatty = lambda: console != "is a file"
+    windows = mock.Mock(**{"kernel32.GetStdHandle.return_value": 7})
+    windows.kernel32.SetConsoleMode.return_value = console == "obeys when asked"
+    monkeypatch.delenv("TERM", raising=False)
+    monkeypatch.setattr(ctypes, "windll", windows, raising=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", output)
+        patch.setattr(sys, "platform", "win32")
+        _serve.announce("http://classroom:8866/", is_shared=True)
+    printed = output.buffer.getvalue().decode(encoding)
+    assert ("\x1b" in printed) == (console == "obeys when asked")
+    assert ("█" in printed) == (encoding == "utf-8")
+    assert "http://classroom:8866/" in printed
 
 
 def test_a_port_in_use_gets_one_line():

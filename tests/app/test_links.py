@@ -23,6 +23,12 @@ def test_a_link_names_a_game_and_its_options(query, options):
     assert read_link(query, {}) == Link("dots-and-boxes", options)
 
 
+def test_a_link_has_one_spelling_which_reads_back():
+    link = read_link("Pairs=2&token=x&flip-back=3&game=Memory&opponent_starts=1", DECKS)
+    assert link.query == "game=memory&deck=W%C3%B6rter+1&flip_back=3.0&opponent_starts=True&pairs=2"
+    assert read_link(link.query, DECKS) == link
+
+
 def test_a_link_without_a_game_asks_for_none():
     assert read_link("token=x", {}) is None
 

@@ -1,29 +1,18 @@
 """What a visitor can and cannot get from a running server, asked without a browser."""
 
-import asyncio
-import contextlib
 import gzip
-import http.client
 import json
 import re
+import shutil
 import signal
-import uuid
 from pathlib import Path
 
 import psutil
 import pytest
-from jupyter_server.services.kernels.connection.base import (
-    deserialize_msg_from_ws_v1,
-    serialize_msg_to_ws_v1,
-)
-from tornado.httpclient import HTTPClientError, HTTPRequest
-from tornado.websocket import websocket_connect
+from tornado.httpclient import HTTPClientError
 
+from tests.app.visitor import KEY, SERVE, TOKEN, admit, ask, talk
 from tests.browser import harness
-
-TOKEN = "class-7b"
-KEY = {"Authorization": f"token {TOKEN}"}
-SERVE = ("puzzles_widgets.app", "serve", "--no-browser")
 
 
 @pytest.fixture(scope="module")
@@ -40,47 +29,11 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def visit(server):
-    return json.loads(ask(server, "/visits/new?game=memory", "PUT").body)["id"]
-
-
-def ask(server, path, method="GET", headers=KEY):
-    address = server.url.removeprefix("http://")
-    with contextlib.closing(http.client.HTTPConnection(address, timeout=120)) as connection:
-        connection.request(method, path, headers=headers)
-        response = connection.getresponse()
-        response.body = response.read()
-        return response
+    return admit(server)
 
 
 def script_path(server):
-    return "/" + re.search(r'src="(.+?page\.js)"', ask(server, "/?game=memory").body.decode())[1]
-
-
-def talk(server, visit, *messages, headers=KEY):
-    """Sends each (type, content), and returns all that comes back as (type, content, cause)."""
-
-    async def converse():
-        url = f"ws{server.url[4:]}/api/kernels/{visit}/channels?session_id={uuid.uuid4()}"
-        request = HTTPRequest(url, headers=headers, connect_timeout=120, request_timeout=120)
-        socket = await websocket_connect(request, subprotocols=["v1.kernel.websocket.jupyter.org"])
-        # The kernel answers in order, so once it is done with the last, there is nothing to come.
-        for kind, content in (*messages, ("comm_info_request", {})):
-            header = {"msg_type": kind, "msg_id": uuid.uuid4().hex, "version": "5.3", "session": ""}
-            message = {"header": header, "parent_header": {}, "content": content}
-            message["metadata"] = {"version": "2.1.0"}  # of the widgets' protocol
-            packed = serialize_msg_to_ws_v1(message, "shell", lambda p: json.dumps(p).encode())
-            await socket.write_message(packed, binary=True)
-        heard, ends = [], 0
-        while ends < 2:
-            _, parts = deserialize_msg_from_ws_v1(await socket.read_message())
-            header, parent, _, content = map(json.loads, parts[:4])
-            heard.append((header["msg_type"], content, parent.get("msg_type")))
-            is_last = parent.get("msg_type") == "comm_info_request"
-            ends += is_last and content.get("execution_state") != "busy"
-        socket.close()
-        return heard
-
-    return asyncio.run(asyncio.wait_for(converse(), 120))
+    return "/" + re.search(r'"([^"]+/page\.js)"', ask(server, "/?game=memory").body.decode())[1]
 
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "token wrong"}])
@@ -131,7 +84,7 @@ def test_no_file_and_none_of_jupyters_routes_is_served(server, visit):
 def test_a_kernel_is_reached_only_by_its_visits_id(server, visit):
     assert ask(server, f"/api/kernels/{visit}").status == 200
     [kernel] = psutil.Process(server.process.pid).children()
-    for guess in (visit[:-1], Path(kernel.cmdline()[-1]).stem.removeprefix("kernel-")):
+    for guess in (visit[:-1], kernel.pid):
         assert ask(server, f"/api/kernels/{guess}").status == 404
         with pytest.raises(HTTPClientError, match="404"):
             talk(server, guess)
@@ -141,7 +94,7 @@ def test_only_widget_messages_reach_the_kernel(server, visit):
     code = {"code": f"open({str(server.folder / 'ran')!r}, 'w')", "cursor_pos": 3, "silent": False}
     kinds = ("execute", "inspect", "complete", "history", "debug", "shutdown", "create_subshell")
     heard = talk(server, visit, *((f"{kind}_request", code) for kind in kinds))
-    assert {cause for _, _, cause in heard} - {"kernel_info_request", None} == {"comm_info_request"}
+    assert {cause for _, _, cause in heard} - {None} == {"comm_info_request"}
     assert not (server.folder / "ran").exists()
 
 
@@ -193,3 +146,19 @@ def test_without_a_token_other_host_names_are_refused_and_ctrl_c_leaves_nothing(
         assert not any(kernel.is_running() for kernel in kernels)
         assert not private_folder.exists()
         assert (tmp_path / ".server.log").read_text().endswith("Ctrl-C stops the server.\n")
+
+
+def test_games_open_after_the_system_has_cleared_the_temporary_files(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    (tmp_path / "Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
+    with harness.serving(tmp_path, *SERVE, "--deck=Tiere.csv", "--max-visitors=1") as server:
+        visit = admit(server, "game=dots-and-boxes")
+        assert ask(server, f"/api/kernels/{visit}").status == 200
+        for folder in temporary.iterdir():
+            shutil.rmtree(folder)
+        assert ask(server, f"/visits/{visit}?game=memory", "PUT").status == 200
+        assert "stage" in json.dumps(talk(server, visit))
+        ask(server, f"/visits/{visit}?game=memory", "DELETE")
+        assert "stage" in json.dumps(talk(server, admit(server)))
+    assert "Traceback" not in (tmp_path / ".server.log").read_text()

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from puzzles_widgets.app._links import Link
-from puzzles_widgets.app._visits import KERNEL_KEPT, MATCH_KEPT, PLACE_KEPT, Full, Visits
+from puzzles_widgets.app._visits import KERNEL_KEPT, PLACE_KEPT, Full, Visits
 
 LINK = Link("memory", {})
 
@@ -13,8 +13,8 @@ LINK = Link("memory", {})
 class Kernel:
     is_dead = False
 
-    def show(self, order):
-        self.order = order
+    def show(self, link):
+        self.link = link
 
     async def has_failed(self):
         return self.is_dead
@@ -23,15 +23,18 @@ class Kernel:
 class Connection:
     is_open = True
 
-    def close(self):
+    def send(self, channel, parts):
+        self.heard = channel, parts
+
+    def hang_up(self):
         self.is_open = False
 
 
 class Room(Visits):
     """Two places. It is its own pool and its own clock."""
 
-    def __init__(self, folder):
-        super().__init__(self, folder, 2, lambda: self.now)
+    def __init__(self):
+        super().__init__(self, 2, lambda: self.now)
         self.now, self.running, self.spares = 0, set(), None
 
     def take(self):
@@ -44,8 +47,8 @@ class Room(Visits):
     async def top_up(self, room):
         self.spares = room
 
-    def enter(self, visit_id="new"):
-        self.connect(visit := self.admit(visit_id, LINK), Connection())
+    def enter(self, visit_id="new", page_number=None):
+        self.connect(visit := self.admit(visit_id, LINK, page_number), Connection())
         return visit
 
     def close_tab(self, visit):
@@ -57,8 +60,8 @@ class Room(Visits):
 
 
 @pytest.fixture
-def room(tmp_path):
-    return Room(tmp_path)
+def room():
+    return Room()
 
 
 def test_the_server_chooses_ids(room):
@@ -69,7 +72,7 @@ def test_the_server_chooses_ids(room):
 
 def test_a_long_think_keeps_the_kernel_and_the_place(room):
     kernels = {room.enter().kernel, room.enter().kernel}
-    room.wait(10 * MATCH_KEPT)
+    room.wait(1000 * KERNEL_KEPT)
     assert room.running == kernels
     with pytest.raises(Full):
         room.enter()
@@ -102,18 +105,34 @@ def test_a_slow_page_keeps_its_place_but_not_for_ever(room):
     assert len(room.running) == 1
 
 
-def test_a_closed_tab_loses_its_kernel_and_later_its_match(room, tmp_path):
+def test_a_closed_tab_loses_its_kernel(room):
     visit = room.enter()
-    (saved := tmp_path / visit.kernel.order.save_file).touch()
     room.close_tab(visit)
     room.wait(KERNEL_KEPT + 1)
     assert not room.running
-    assert room.enter(visit.id).kernel.order.save_file == saved.name
-    assert saved.exists()
-    room.close_tab(visit)
-    room.wait(MATCH_KEPT + 1)
-    assert not saved.exists()
     assert room.find(visit.id) is None
+
+
+def test_a_tabs_next_page_takes_over_even_if_the_last_seems_connected(room):
+    visit = room.enter(page_number=0)
+    assert room.enter(visit.id, page_number=1) is visit
+
+
+@pytest.mark.parametrize("is_loading", [False, True])
+def test_a_duplicated_tab_gets_a_visit_of_its_own(room, is_loading):
+    original = room.admit("new", LINK, 3) if is_loading else room.enter(page_number=3)
+    copy = room.enter(original.id, page_number=3)
+    assert room.running == {original.kernel, copy.kernel}
+    assert is_loading or original.connection.is_open
+    with pytest.raises(Full):
+        room.enter(original.id, page_number=3)
+
+
+def test_a_tab_that_left_unannounced_finds_room_on_a_full_server(room):
+    visit, other = room.enter(page_number=3), room.enter()
+    room.close_tab(visit)
+    again = room.enter(visit.id, page_number=3)
+    assert room.running == {again.kernel, other.kernel}
 
 
 def test_a_newer_connection_takes_over(room):
@@ -124,6 +143,8 @@ def test_a_newer_connection_takes_over(room):
     room.disconnect(visit, old)  # news of its end comes late
     room.wait(KERNEL_KEPT + 1)
     assert visit.connection.is_open
+    visit.kernel.listener("iopub", [])
+    assert visit.connection.heard == ("iopub", [])
 
 
 def test_a_dead_kernel_ends_its_connection(room):
@@ -134,12 +155,10 @@ def test_a_dead_kernel_ends_its_connection(room):
     assert not room.running
 
 
-def test_exit_frees_the_place_and_forgets_the_match(room, tmp_path):
+def test_exit_frees_the_place(room):
     visit, _ = room.enter(), room.enter()
-    (saved := tmp_path / visit.kernel.order.save_file).touch()
     room.wait(0)
     assert room.spares == 0
-    room.leave(visit, "memory")
+    room.release(visit)
     room.wait(0)
     assert room.spares == 1
-    assert not saved.exists()

@@ -3,7 +3,6 @@
 import contextlib
 import re
 import signal
-from pathlib import Path
 
 import psutil
 import pytest
@@ -23,6 +22,28 @@ IMPATIENT = """{
     const timeout = AbortSignal.timeout.bind(AbortSignal);
     AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
 }"""
+FIRST_HANDSHAKE_FAILS = """
+    window.sockets = [];
+    window.WebSocket = class extends WebSocket {
+        constructor(url, protocols) {
+            super(sockets.length ? url : url.replace("/channels", "/nowhere"), protocols);
+            sockets.push(this);
+        }
+    };"""
+NO_ANSWERS_TO_HEARTBEATS = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (frame) {
+        const isHeartbeat = new TextDecoder().decode(frame).includes("kernel_info_request");
+        if (!(isHeartbeat && window.isCongested)) send.call(this, frame);
+    };
+}"""
+NO_ROOM_FOR_A_MATCH = """{
+    const set = Storage.prototype.setItem;
+    Storage.prototype.setItem = function (key, value) {
+        if (value.includes("puzzles-widgets-match")) throw new DOMException("Full");
+        set.call(this, key, value);
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -38,34 +59,56 @@ def server(browser, tmp_path_factory):
 @pytest.fixture
 def visit(server, new_page):
     """Opens a link in a new browser. Its place is given back after the test."""
-    pages = []
+    pages, places = [], set()
 
-    def open_link(query="", **options):
+    def open_link(query="", *, script="", **options):
         pages.append(page := new_page(**options))
+        page.context.on("response", note_place)
+        page.add_init_script(script)
         page.goto(f"{server.url}/?token=abc&{query}")
         return page
 
+    def note_place(response):
+        if found := re.search(r"/api/kernels/(\w+)", response.url):
+            places.add(found[1])
+
     yield open_link
     for page in pages:
-        page.request.delete(f"{server.url}/visits/{id_of(page)}?game=memory")
+        page.close()
+    for place in places:
+        pages[0].request.delete(f"{server.url}/visits/{place}")
 
 
-def id_of(page):
-    return page.evaluate("Object.values(sessionStorage)[0]")
+def playing(page, width=WIDTH):
+    expect(page.locator("#page")).to_have_attribute("data-state", "playing", timeout=60_000)
+    return Board(page, width).ready()
 
 
-def wait_until(page, condition):
-    for _ in range(600):
-        if condition():
-            return
-        page.wait_for_timeout(50)
-    pytest.fail("It never happened.")
+def offers(page):
+    expect(page.get_by_role("heading", name="Choose a game")).to_be_visible()
+    page.wait_for_load_state()
+    return page.get_by_role("link", name="Continue")
+
+
+def until_tab_keeps(page, text):
+    page.wait_for_function("(t) => Object.values(sessionStorage).join().includes(t)", arg=text)
+
+
+def leave(board):
+    board.button("Exit").click()
+
+
+def kill_kernels(server):
+    for kernel in psutil.Process(server.process.pid).children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            kernel.kill()
 
 
 def with_one_line(page):
-    board = Board(page, WIDTH).ready()
+    board = playing(page)
     board.click(*TOP)
     board.expect_colour(*TOP, "first")
+    until_tab_keeps(page, "Player 1: 0")
     return board
 
 
@@ -119,8 +162,8 @@ def test_at_the_cap_a_reload_resumes_and_a_newcomer_waits(visit):
 
 def test_a_lost_connection_is_shown_and_the_match_outlives_its_kernel(visit, server):
     page = visit(TWO_PEOPLE)
-    board, alert = with_one_line(page), page.get_by_text("The connection is lost.")
-    kernels = psutil.Process(server.process.pid).children()
+    with_one_line(page)
+    alert = page.get_by_text("The connection is lost.")
 
     # As when the network goes: the socket stays open, and nothing answers.
     server.process.send_signal(signal.SIGSTOP)
@@ -131,14 +174,150 @@ def test_a_lost_connection_is_shown_and_the_match_outlives_its_kernel(visit, ser
         server.process.send_signal(signal.SIGCONT)
     expect(alert).to_be_hidden()
 
-    saved = Path(kernels[0].cwd()) / f"{id_of(page)}.dots-and-boxes.json"
-    wait_until(page, lambda: saved.exists() and '"h' in saved.read_text())  # a line is in it
-    for kernel in kernels:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            kernel.kill()
-    expect(alert).to_be_visible()
+    kill_kernels(server)
+    expect(page.get_by_text("Reload to go on with your game.")).to_be_visible()
     page.get_by_role("button", name="Reload").click()
-    board.ready().expect_colour(*TOP, "first")
+    playing(page).expect_colour(*TOP, "first")
+    expect(page.get_by_text("This is a new game.")).to_be_hidden()
+
+
+def test_any_message_from_the_kernel_is_a_sign_of_life(visit):
+    page = visit(script=NO_ANSWERS_TO_HEARTBEATS)
+    page.clock.install()
+    page.get_by_role("link", name="Two players").click()
+    board, alert = playing(page, 5.9), page.get_by_text("The connection is lost.")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 600"))
+    expect(alert).to_be_hidden()
+    page.evaluate("isCongested = true")
+    for row in range(4):
+        board.click(TOP[0], TOP[1] + row)
+        until_tab_keeps(page, f'["h",{row},0]')
+        page.clock.run_for(15_000)
+        assert alert.is_hidden()
+    page.clock.run_for(20_000)
+    expect(alert).to_be_visible()
+
+
+def test_a_game_plays_after_its_first_handshake_fails(visit):
+    page = visit(TWO_PEOPLE, script=FIRST_HANDSHAKE_FAILS)
+    board = with_one_line(page)
+    assert page.evaluate("sockets.map((socket) => socket.protocol)") == ["", ""]
+    with page.expect_download() as saving:
+        board.button("Save").click()
+    board.click(*BOTTOM)
+    board.expect_colour(*BOTTOM, "second")
+    with page.expect_file_chooser() as choosing:
+        board.button("Open").click()
+    choosing.value.set_files(saving.value.path())
+    board.expect_colour(*BOTTOM, "grid")
+
+
+def test_each_link_keeps_its_match_and_only_games_in_play_are_offered(visit, server):
+    page = visit(TWO_PEOPLE)
+    with_one_line(page)
+    page.get_by_role("link", name="All games").click()
+    page.get_by_role("link", name="Dots and Boxes", exact=True).click()
+    playing(page)
+    page.go_back()
+    expect(offers(page)).to_have_text([re.compile(r"Dots and Boxes\s+2 × 2\s+Player 1: 0")])
+
+    page.get_by_role("link", name="Tiere").click()
+    board = playing(page)
+    board.pad.press("Enter")
+    until_tab_keeps(page, "pairs found")
+    page.go_back()
+    expect(offers(page)).to_contain_text(["Tiere", "Dots and Boxes"])
+
+    offers(page).last.click()
+    expect(page).to_have_url(re.compile("token=abc"))
+    board = playing(page)
+    board.expect_colour(*TOP, "first")
+    leave(board)
+    expect(offers(page)).to_contain_text(["Tiere"])
+    expect(offers(page)).to_have_count(1)
+
+    # As when Back shows a page that the browser has kept.
+    page.evaluate("sessionStorage.clear()")
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    expect(page.get_by_role("link", name="Continue")).to_have_count(0)
+
+
+def test_a_duplicated_tab_plays_on_by_itself(visit):
+    page = visit(TWO_PEOPLE)
+    board = with_one_line(page)
+    with page.expect_popup() as opening:
+        page.evaluate("void open(location.href)")  # which copies sessionStorage, as Duplicate does
+    copy = playing(opening.value)
+    copy.expect_colour(*TOP, "first")
+    leave(copy)
+    expect(offers(opening.value)).to_have_count(0)
+
+    board.click(*BOTTOM)
+    board.expect_colour(*BOTTOM, "second")
+    page.reload()
+    playing(page).expect_colour(*BOTTOM, "second")
+
+
+def test_a_failed_request_does_not_end_the_wait_for_a_place(visit):
+    first, _ = playing(visit(TWO_PEOPLE)), playing(visit(TWO_PEOPLE))
+    page = visit()
+    page.clock.install()
+    page.get_by_role("link", name="Two players").click()
+    expect(page.get_by_role("heading", name="Every place is taken")).to_be_visible()
+    for fail in (lambda route: route.abort(), lambda route: route.fulfill(status=502)):
+        page.route("**/visits/*", fail, times=1)
+        with page.expect_request("**/visits/*"):
+            page.clock.run_for(5000)
+        expect(page.get_by_text("Still trying")).to_be_visible()
+    first.button("Exit").click()
+    playing(page, 5.9)
+
+
+def test_a_game_that_does_not_open_says_so(visit):
+    page = visit()
+    page.clock.install()
+    page.route("**/api/kernels/*", lambda route: route.fulfill(status=404))
+    page.get_by_role("link", name="Two players").click()
+    expect(page.get_by_role("heading", name="The game did not start")).to_be_visible()
+
+
+def test_a_match_that_the_tab_cannot_hold_is_not_promised(visit, server):
+    page = visit(TWO_PEOPLE, script=NO_ROOM_FOR_A_MATCH)
+    with_one_line(page)
+    page.get_by_role("link", name="All games").click()
+    expect(offers(page)).to_have_count(0)
+    page.go_back()
+    playing(page).expect_colour(*TOP, "first")  # its kernel had it
+
+    kill_kernels(server)
+    expect(page.get_by_text("you may have to start again")).to_be_visible()
+    page.get_by_role("button", name="Reload").click()
+    playing(page).expect_colour(*TOP, "grid")
+    expect(page.get_by_text("This is a new game.")).to_be_visible()
+
+
+def test_a_match_outlives_the_server(page, tmp_path, monkeypatch):
+    port = harness.free_port()
+    monkeypatch.setattr(harness, "free_port", lambda: port)
+    command = "puzzles_widgets.app", "serve", "--no-browser", "--max-visitors=1"
+    with harness.serving(tmp_path, *command) as server:
+        page.goto(f"{server.url}/?{TWO_PEOPLE}")
+        with_one_line(page)
+    expect(page.get_by_text("The server does not answer.")).to_be_visible()
+    page.get_by_role("button", name="Reload").click()  # which must not end on an error page
+    with harness.serving(tmp_path, *command):
+        board = playing(page)
+        board.expect_colour(*TOP, "first")
+        board.click(*BOTTOM)
+        board.expect_colour(*BOTTOM, "second")
+
+
+@pytest.mark.parametrize("query", ["", TWO_PEOPLE])
+@pytest.mark.parametrize("script", ["delete AbortSignal.timeout", "CSS.supports = () => false"])
+def test_an_old_browser_is_told_so_without_any_of_the_scripts(visit, query, script):
+    page = visit(query, script=script)
+    expect(page.get_by_role("heading")).to_have_text(["This browser is too old"])
+    expect(page.locator("script[src]")).to_have_count(0)
 
 
 def test_no_path_in_a_link_or_a_paste_is_opened(visit, server):

@@ -1,52 +1,56 @@
-// Gets this tab a place, starts Voila's front end on its kernel, and watches the connection.
+// Gets this tab a place, starts Voila's front end on its kernel, and keeps the match.
 
-const RETRY_WHEN_FULL_MS = 5000;
-const HEARTBEAT_MS = 10000;
+import { watchConnection } from "./connection.js";
+import { offerMatches } from "./continue.js";
+import { baseUrl, forget, keep, matchOf, startOf, visit } from "./tab.js";
+
+const RETRY_MS = 5000;
+const REQUEST_PATIENCE_MS = 30000;
 const LOADING_PATIENCE_MS = 120000;
 
 const page = document.getElementById("page");
 const game = document.getElementById("game");
-// From the page's own address, so that it works under any prefix that a proxy adds.
-const baseUrl = new URL(".", location.href).pathname;
+const { link, stage: stageId } = game.dataset;
 const staticUrl = new URL("..", import.meta.url).pathname;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIn = (...states) => states.includes(page.dataset.state);
-
-// Only this tab holds its id: in the address, it would be shared along with the link.
-const tab = {
-  key: `puzzles-widgets:${baseUrl}`,
-  get id() {
-    try {
-      return sessionStorage.getItem(this.key);
-    } catch {
-      return history.state?.visit;
-    }
-  },
-  set id(visit) {
-    try {
-      sessionStorage.setItem(this.key, visit);
-    } catch {
-      history.replaceState({ visit }, "");
-    }
-  },
-};
+let isGameOpen = false;
 
 function show(state) {
   page.dataset.state = state;
   game.inert = state === "lost";
 }
 
+// Shows the one sentence of each message that fits the case.
+function explain(reason) {
+  for (const part of page.querySelectorAll("[data-why]")) part.hidden = part.dataset.why !== reason;
+}
+
+// The answer, or null if none came.
+function request(url, options) {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), REQUEST_PATIENCE_MS);
+  return fetch(url, { ...options, signal: patience.signal }).catch(() => null);
+}
+
 function askServer(method) {
-  return fetch(`${baseUrl}visits/${tab.id ?? "new"}${location.search}`, { method, keepalive: true });
+  const { id, pageNumber } = visit.get();
+  const headers = { "Page-Number": pageNumber };
+  return request(`${baseUrl}visits/${id}${location.search}`, { method, headers, keepalive: true });
 }
 
 async function getPlace() {
   let answer;
-  while ((answer = await askServer("PUT")).status === 503) {
-    show("full");
-    await sleep(RETRY_WHEN_FULL_MS);
+  while (!(answer = await askServer("PUT"))?.ok) {
+    if (answer?.status === 503) {
+      visit.change({ id: "new" }); // in a duplicate, the id was the original's
+      show("full");
+    }
+    if (!isIn("full") || [400, 403].includes(answer?.status)) throw new Error("There is no place.");
+    explain(answer?.status === 503 ? null : "silent");
+    await sleep(RETRY_MS);
   }
-  tab.id = (await answer.json()).id;
+  visit.change({ id: (await answer.json()).id });
   show("loading");
 }
 
@@ -55,7 +59,7 @@ async function startVoila() {
   config.textContent = JSON.stringify({
     ...JSON.parse(config.textContent),
     baseUrl,
-    kernelId: tab.id,
+    kernelId: visit.get().id,
     fullStaticUrl: `${staticUrl}voila`,
     fullLabextensionsUrl: `${staticUrl}extensions`,
     fullMathjaxUrl: `${staticUrl}page/no-mathjax.js`,
@@ -72,71 +76,92 @@ async function startVoila() {
   setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
   while (!window.jupyterapp) await sleep(50);
   window.addEventListener = listen;
-  return window.jupyterapp.widgetManager.kernel;
+  return window.jupyterapp.widgetManager;
 }
 
-function watchGame() {
-  new MutationObserver(() => {
-    if (isIn("loading", "failed") && game.querySelector(".pw-pad")) show("playing");
-    if (isIn("playing") && game.querySelector(".pw-closed")) chooseAgain();
-  }).observe(game, { childList: true, subtree: true });
+function appearanceOf(selector) {
+  return new Promise((resolve) => {
+    const look = () => game.querySelector(selector) && (observer.disconnect(), resolve());
+    const observer = new MutationObserver(look);
+    observer.observe(game, { childList: true, subtree: true });
+    look();
+  });
+}
+
+// Gives a new kernel the tab's match, and from then on keeps what the kernel tells of it.
+async function shareMatch(stage) {
+  const before = matchOf(link);
+  const isOwed = stage.get("is_new") && before?.moves;
+  const told = new Promise((resolve) => {
+    stage.on("msg:custom", (news) => {
+      if (news.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
+      keep(link, news);
+      resolve();
+    });
+  });
+  stage.send(isOwed ? { start: startOf(link), moves: before.moves } : {});
+  if (isOwed) await told;
+}
+
+async function play(manager) {
+  watchConnection(manager.kernel, (isHeard) => {
+    if (isHeard && isIn("lost")) show(isGameOpen ? "playing" : "loading");
+    if (!isHeard && isIn("loading", "playing")) lose();
+  });
+  await appearanceOf(".pw-pad");
+  await shareMatch(await manager.get_model(stageId));
+  isGameOpen = true;
+  if (isIn("loading", "failed")) show("playing");
+  await appearanceOf(".pw-closed");
+  chooseAgain();
+  manager.kernel.dispose();
 }
 
 function chooseAgain() {
+  forget(link);
+  offerMatches();
   show("choosing");
-  window.jupyterapp.widgetManager.kernel.dispose();
   askServer("DELETE");
   history.replaceState(history.state, "", document.querySelector(".brand").href);
   document.title = "Puzzles";
   document.querySelector(".play").focus({ preventScroll: true });
 }
 
-async function watchConnection(kernel) {
-  const lose = () => isIn("loading", "playing") && show("lost");
-  kernel.connectionStatusChanged.connect((_, status) => {
-    if (status === "connected") return;
-    lose();
-    // Reconnecting would miss what was painted meanwhile. A reload paints it all.
-    setTimeout(() => kernel.dispose());
-  });
-  addEventListener("offline", () => beat(HEARTBEAT_MS / 10));
+// Whether a reload would reach the game. If not, the page says why.
+async function canReload() {
+  const answer = await request(location.href, { method: "HEAD" });
+  if (answer?.ok) explain(matchOf(link)?.moves ? "kept" : "unkept");
+  else explain([400, 403].includes(answer?.status) ? "refused" : "silent");
+  return answer?.ok;
+}
 
-  // A network that has gone away closes no socket.
-  async function beat(patience) {
-    if (kernel.isDisposed) return;
-    const timer = setTimeout(lose, patience);
-    const reply = await kernel.requestKernelInfo().catch(() => null);
-    if (!reply) return;
-    clearTimeout(timer);
-    if (isIn("lost") && !kernel.isDisposed) show(game.querySelector(".pw-pad") ? "playing" : "loading");
-  }
-  while (!kernel.isDisposed) {
-    await sleep(HEARTBEAT_MS);
-    await beat(HEARTBEAT_MS);
-  }
+async function lose() {
+  explain(null);
+  show("lost");
+  while (isIn("lost") && (await canReload())) await sleep(RETRY_MS);
+  // The server is away, and its return is the moment to go on.
+  while (isIn("lost")) await resumeIfLost(RETRY_MS);
 }
 
 // A phone drops its connections when it sleeps. Coming back resumes without a tap.
-async function resumeIfLost() {
-  await sleep(500);
-  if (!isIn("lost") || document.hidden) return;
-  const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-  if (answer?.ok && isIn("lost")) location.reload();
+async function resumeIfLost(delay) {
+  await sleep(delay);
+  if (isIn("lost") && !document.hidden && (await canReload()) && isIn("lost")) location.reload();
 }
 
-document.addEventListener("visibilitychange", resumeIfLost);
-addEventListener("online", resumeIfLost);
+document.addEventListener("visibilitychange", () => resumeIfLost(500));
+addEventListener("online", () => resumeIfLost(500));
+addEventListener("pagehide", () => visit.change({ pageNumber: visit.get().pageNumber + 1 }));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 // Voila would ask for the kernel to be shut down, and a reload needs it.
 addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
 // One of Voila's scripts did not arrive.
 document.head.addEventListener("error", () => isIn("loading") && show("failed"), true);
-for (const button of document.querySelectorAll(".reload")) button.onclick = () => location.reload();
+document.querySelector(".lost .reload").onclick = () => resumeIfLost(0);
 
 try {
-  watchGame();
   await getPlace();
-  watchConnection(await startVoila());
+  await play(await startVoila());
 } catch (error) {
   console.error(error);
   show("failed");

@@ -1,0 +1,117 @@
+"""What a kernel tells its tab of the match, and what it does with the tab's copy."""
+
+import json
+
+import pytest
+
+from puzzles_widgets import Match
+from puzzles_widgets.app._links import Link
+from puzzles_widgets.app._stage import Stage
+from puzzles_widgets.memory import Deck
+
+SMALL = Link("dots-and-boxes", {"rows": 1, "cols": 2, "opponent": "human"})
+MEMORY = Link("memory", {"deck": "Tiere"})
+
+
+class Tab(Stage):
+    """A stage that keeps what it sends, as a tab does."""
+
+    def __init__(self):
+        super().__init__()
+        self.decks = {"Tiere": Deck({"dog": "Hund", "cat": "Katze"}, name="Tiere")}
+        self.news, self.copy = [], {}
+
+    def send(self, news):
+        self.news.append(news := json.loads(json.dumps(news)))
+        earlier = {"start": news["start"], "moves": []} if "start" in news else self.copy
+        self.copy = earlier | {"moves": earlier["moves"] + news["moves"]}
+
+    def load(self, link, copy=None):
+        self.show(link)
+        self._handle_custom_msg(copy or {}, [])
+        return self.children[0]
+
+
+@pytest.fixture
+def new_tab():
+    tabs = []
+
+    def start():
+        for tab in tabs:
+            tab.close()  # only the box, as all stages have one model id
+        tabs.append(Tab())
+        return tabs[-1]
+
+    yield start
+    for tab in tabs:
+        tab.children[0].close()
+        tab.close()
+
+
+def move(widget):
+    widget.play(widget.match.state.moves()[0])
+
+
+@pytest.mark.parametrize("link", [SMALL, MEMORY])
+def test_each_move_is_told_at_once_and_a_new_kernel_goes_on_from_it(new_tab, link):
+    tab, later = new_tab(), new_tab()
+    move(widget := tab.load(link))
+    assert "start" not in tab.news[-1]
+    assert later.load(link, tab.copy).match == widget.match
+    assert not later.news[0]["is_fresh"]
+
+
+def test_undo_and_a_new_game_are_told_from_the_start(new_tab):
+    tab = new_tab()
+    widget = tab.load(SMALL)
+    for change in (widget.undo, lambda: widget.new_game(rows=3), widget.new_game):
+        move(widget), move(widget), change()
+        assert new_tab().load(SMALL, tab.copy).match == widget.match
+
+
+def test_a_move_that_the_tab_never_heard_of_outlasts_another_link(new_tab):
+    tab = new_tab()
+    widget = tab.load(SMALL)
+    stale = tab.copy
+    move(widget)
+    tab.load(MEMORY)
+    assert tab.load(SMALL, stale).match == widget.match
+
+
+def test_a_page_that_never_loaded_leaves_nothing_to_override_the_tabs_match(new_tab):
+    tab, later = new_tab(), new_tab()
+    move(widget := tab.load(SMALL))
+    later.show(SMALL), later.show(MEMORY)
+    assert later.load(SMALL, tab.copy).match == widget.match
+
+
+@pytest.mark.parametrize("start", ["", "[]", "{}", '{"moves": []}', "[" * 10_000, None])
+def test_a_damaged_copy_gives_a_fresh_game_and_says_so(new_tab, start):
+    tab = new_tab()
+    assert tab.load(SMALL, {"start": start, "moves": [7]}).match.moves == ()
+    assert tab.news[0]["is_fresh"]
+
+
+def test_only_a_game_in_play_is_offered(new_tab):
+    tab = new_tab()
+    widget = tab.load(SMALL)
+    assert tab.news[-1]["offer"] is None
+    move(widget)
+    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Player 1: 0, Player 2: 0"}
+    while not widget.match.is_over:
+        move(widget)
+    assert tab.news[-1]["offer"] is None
+    move(tab.load(MEMORY))
+    assert tab.news[-1]["offer"] == {"kind": "Tiere", "score": "0 of 2 pairs found"}
+    move(tab.load(Link("dots-and-boxes", {"opponent": "easy"})))
+    assert tab.news[-1]["offer"] == {"kind": "5 × 5 · easy", "score": "You: 0, Computer: 0"}
+
+
+@pytest.mark.parametrize("option", ["opponent_starts", "quick_start"])
+def test_lines_that_no_person_drew_do_not_make_an_offer(new_tab, option):
+    tab = new_tab()
+    widget = tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
+    widget.wait()
+    tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
+    assert Match.from_json(tab.copy["start"]).moves
+    assert tab.news[-1]["offer"] is None
