@@ -20,7 +20,8 @@ _TOO_BRIEF_TO_SEE = 0.04
 
 @dataclass(frozen=True)
 class DotsAndBoxesGame(Game):
-    """Take turns to draw a line between two neighbouring dots.
+    """Take turns to draw a line between two neighbouring dots. Click between them, click
+    one and then the other, or drag from one to the other.
 
     Draw the fourth side of a box and it is yours, and you must move again. When every line is
     drawn, whoever has more boxes wins.

@@ -13,6 +13,7 @@ from ._notation import LETTERS
 MARGIN = 0.45
 LINE_WIDTH = 0.085
 _DOT_RADIUS = 0.08
+_DOT_REACH = 0.26  # how near to a dot a click is one on the dot
 _MARK_RADIUS = 0.17
 _ROWS_CACHED = 4 * (MAX_SIZE + 1)
 _ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
@@ -43,7 +44,15 @@ def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) ->
     if coordinates:
         shapes += _coordinates(rows, cols)
     size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
-    return Scene(*size, shapes, targets, focus=focus, unit_pixels=(40, 80), leaving_cancels=True)
+    return Scene(
+        *size,
+        shapes,
+        targets,
+        focus=focus,
+        unit_pixels=(40, 80),
+        leaving_cancels=True,
+        preview="line",
+    )
 
 
 def board_svg(board: Board) -> str:
@@ -62,7 +71,7 @@ def marked(line: Line, colour: str) -> tuple[Shape, ...]:
 
 def segment(line: Line, colour: str, width: float) -> Segment:
     x, y = line.col + MARGIN, line.row + MARGIN
-    end = (x + 1, y) if line.direction == "h" else (x, y + 1)
+    end = (line.col + 1 + MARGIN, y) if line.direction == "h" else (x, line.row + 1 + MARGIN)
     return Segment(x, y, *end, stroke=colour, line_width=width)
 
 
@@ -142,7 +151,9 @@ def _lines(
 def _line(line: Line, is_open: bool, rows: int, cols: int) -> tuple[Shape | None, Target]:
     area, label = _nearest_area(line, rows, cols), spoken(line, rows, cols).capitalize()
     if is_open:
-        return None, Target(line, area, label, segment(line, "accent", LINE_WIDTH * 1.3))
+        mark = segment(line, "accent", LINE_WIDTH * 1.3)
+        ends = Circle(mark.x1, mark.y1, _DOT_REACH), Circle(mark.x2, mark.y2, _DOT_REACH)
+        return None, Target(line, area, label, mark, routes=(ends, ends[::-1]))
     ink = segment(line, "ink", LINE_WIDTH)
     return ink, Target(
         line, area, f"{label}, drawn", segment(line, "note", LINE_WIDTH * 1.3), enabled=False

@@ -43,7 +43,9 @@ class DotsAndBoxes(GameWidget):
         coordinates: bool = False,
     ) -> None:
         self._is_analysing = bool(analysis)
+        self._panel: ReviewPanel | None = None
         self._hint_for: Match | None = None
+        self._awaits_hint = False
         settings = {
             "opponent": opponent,
             "opponent_starts": opponent_starts,
@@ -60,11 +62,12 @@ class DotsAndBoxes(GameWidget):
             changes.get(side) not in (None, start.get(side)) for side in ("rows", "cols")
         )
         changes |= {"position": None} if is_resized else start
+        self._awaits_hint = False
         super().new_game(seed=seed, **changes)
 
     def hint(self) -> None:
-        """Mark a good line for the person to move, and say why."""
-        self._hint_for = self.match
+        """Mark a good line for the person to move, and say why. In a bot's turn, that waits."""
+        self._awaits_hint = True
         self.refresh()
 
     @property
@@ -81,7 +84,9 @@ class DotsAndBoxes(GameWidget):
         """Open the finished game for study."""
         if not self.match.is_over:
             raise RuntimeError("A game can be reviewed once it is over.")
-        panel = ReviewPanel(self.match)
+        if self._panel and self._panel.comm:
+            return  # It is open already.
+        panel = self._panel = ReviewPanel(self.match)
         self.show_dialog("Review", panel)
         self.in_background(panel.analyse)
 
@@ -96,7 +101,7 @@ class DotsAndBoxes(GameWidget):
 
         return [
             *super().actions(),
-            Action("Hint", self.hint, shown=is_on_going),
+            Action("Hint", self.hint, shown=is_on_going, is_on=lambda: self._awaits_hint),
             Action(
                 "Analysis",
                 lambda: setattr(self, "analysis", not self.analysis),
@@ -118,6 +123,8 @@ class DotsAndBoxes(GameWidget):
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> Iterator[Scene] | None:
+        if self._awaits_hint:
+            self._hint_for, self._awaits_hint = match, False
         wants_hint = match is self._hint_for
         if match.is_over or not (wants_hint or self.analysis):
             return None

@@ -2,8 +2,11 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 from ._shapes import Circle, Painted, Point, Polygon, Rect, Shape
+
+Area = Rect | Circle | Polygon
 
 
 @dataclass(frozen=True)
@@ -16,11 +19,16 @@ class Target:
     """
 
     move: Hashable
-    area: Rect | Circle | Polygon
+    area: Area
     label: str
     highlight: Painted | None = None
     _: KW_ONLY
     enabled: bool = True
+    routes: tuple[tuple[Area, Area], ...] = ()
+    """More ways to play it, each a start and an end: click one and then the other, or drag.
+
+    A start lies above every target's area, and a click on it plays nothing by itself.
+    """
 
 
 @dataclass(frozen=True)
@@ -45,10 +53,17 @@ class Scene:
     """The least and the most that a unit may measure on screen. Below the least, it scrolls."""
     leaving_cancels: bool = False
     """Whether a press is lost for good once the pointer leaves its target."""
+    preview: Literal["highlight", "line", "flip"] = "highlight"
+    """What a click shows until Python answers: its target's highlight, that highlight drawn in
+    the mover's colour, or its area starting to flip."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):
             raise ValueError(f"A Scene needs a positive size, not {self.width} by {self.height}.")
+        if self.preview not in ("highlight", "line", "flip"):
+            raise ValueError(
+                f'preview must be "highlight", "line" or "flip", not {self.preview!r}.'
+            )
         for name in ("shapes", "targets", "turned"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 

@@ -120,6 +120,13 @@ class Game(ABC):
             return ()
         return (Pause(0.4, self.draw(step.before, players)),)
 
+    def laid_out_for(self, width: float, height: float) -> "Game":
+        """The same game, with a picture that suits a space of so many pixels.
+
+        A widget asks once for each new game, so nothing moves while it is played.
+        """
+        return self
+
     def to_record(self) -> dict[str, Any]:
         """The fields as JSON values. Override it, with `from_record`, for richer fields."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}

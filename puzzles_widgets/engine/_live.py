@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ._bots import Thinker
-from ._game import Pause, Step
+from ._game import Game, Pause, Step
 from ._match import Match, step_between
 from ._moment import Moment, Phase
 from ._players import Player
@@ -37,6 +37,7 @@ class Live:
         self.think_time = think_time
         self.speed = 1.0
         self.is_held = False
+        self._is_suspended = False
         self._show, self._pauses, self._on_abandoned = show, pauses, on_abandoned
         self._thinkers: Sequence[Thinker | None] = ()
         self._lock = threading.Lock()
@@ -59,13 +60,14 @@ class Live:
             if not self._thinkers:
                 self.moment = Moment(0, 0, Phase.WAITING, match, players)
             self._require_open()
-            self._thinkers = thinkers
+            self._thinkers, self._is_suspended = thinkers, False
             self._resume(match, game_id=self.moment.game_id + 1, players=players)
 
     def play(self, move: Any) -> None:
         """A person's move, from a program."""
         with self._transition():
             self._require_open()
+            self._wake()
             if self.moment.awaits_click:
                 self._end_pause()
             if self.moment.phase not in (Phase.WAITING, Phase.OVER):
@@ -102,13 +104,40 @@ class Live:
         """Keep the bots from moving, or let them go on. One that is thinking may finish."""
         with self._transition():
             self.is_held = is_held
-            if not is_held:
-                self._release()
+            self._wake()
+
+    def suspend(self, is_suspended: bool) -> None:
+        """Stop the bots and the pauses while nobody can see the board, or let them go on.
+
+        A program that plays, steps or waits counts as somebody, and so ends a suspension.
+        """
+        with self._transition():
+            if is_suspended:
+                self._is_suspended = True
+                self._stop_pause_timer()
+            else:
+                self._wake()
+
+    def lay_out(self, game_id: int, game: Game) -> bool:
+        """Go on with the same game, drawn another way. Not now, if that would restart a search."""
+        with self._transition():
+            now = self.moment
+            if game_id != now.game_id or now.phase in (Phase.THINKING, Phase.FAILED, Phase.CLOSED):
+                return False
+            self.moment = replace(now, match=now.match._with(game=game))
+            pauses = self._pauses(now.step, now.players) if now.step and now.pauses else ()
+            self._enter(
+                now.phase,
+                step=now.step,
+                pauses=tuple(pauses)[-len(now.pauses) :],
+                chosen=now.chosen and now.chosen._with(game=game),
+            )
+            return True
 
     def step(self) -> None:
         """Let a bot make one move, and hold the next."""
         with self._transition():
-            self.is_held = True
+            self.is_held, self._is_suspended = True, False
             if self.moment.phase is Phase.PAUSING:
                 self._resume(self.moment.match, step=self.moment.step)
             self._release()
@@ -152,6 +181,8 @@ class Live:
             raise RuntimeError(
                 "wait() cannot be called from an observer: it would wait for itself."
             )
+        if self._is_suspended:
+            self.suspend(False)
         if not self.scheduler.wait(self._settled, seconds):
             raise TimeoutError(f"After {seconds} seconds, {self.moment.phase.value}.")
         if (error := self.moment.error) is not None:
@@ -177,9 +208,7 @@ class Live:
         self.moment = replace(self.moment, epoch=left + 1, phase=phase, **changes)
         self._outbox.append(self.moment)
         self._settled.clear()
-        if self._cancel_pause:
-            self._cancel_pause()
-            self._cancel_pause = None
+        self._stop_pause_timer()
         if left in self._thinking:
             self._cancel_grace[left] = self.scheduler.call_later(
                 GRACE_SECONDS, lambda: self._abandon(left)
@@ -192,7 +221,7 @@ class Live:
         elif self._thinkers[seat] is None:
             phase = Phase.WAITING
         else:
-            phase = Phase.HELD if self.is_held else Phase.THINKING
+            phase = Phase.HELD if self.is_held or self._is_suspended else Phase.THINKING
         self._enter(phase, match=match, **changes)
 
     def _commit(self, match: Match) -> None:
@@ -202,10 +231,22 @@ class Live:
         self._pause_then_resume(match, step, tuple(self._pauses(step, self.moment.players)))
 
     def _commit_or_hold(self, match: Match) -> None:
-        if self.is_held and self._stepping_epoch != self.moment.epoch:
+        if self._is_suspended or (self.is_held and self._stepping_epoch != self.moment.epoch):
             self._enter(Phase.HELD, chosen=match)
         else:
             self._commit(match)
+
+    def _wake(self) -> None:
+        was_suspended, self._is_suspended = self._is_suspended, False
+        if was_suspended and self.moment.phase is Phase.PAUSING:
+            self._set_going(self.moment)  # from its start, as it may not have been seen
+        elif not self.is_held:
+            self._release()
+
+    def _stop_pause_timer(self) -> None:
+        if self._cancel_pause:
+            self._cancel_pause()
+            self._cancel_pause = None
 
     def _release(self) -> None:
         if self.moment.chosen:
@@ -228,10 +269,11 @@ class Live:
         if moment.is_settled:
             self._settled.set()
         elif moment.phase is Phase.PAUSING:
-            seconds = (moment.pauses[0].seconds or 0) / self.speed
-            self._cancel_pause = self.scheduler.call_later(
-                seconds, lambda: self._conclude(moment, self._end_pause)
-            )
+            if not (self._is_suspended or self._cancel_pause):
+                seconds = (moment.pauses[0].seconds or 0) / self.speed
+                self._cancel_pause = self.scheduler.call_later(
+                    seconds, lambda: self._conclude(moment, self._end_pause)
+                )
         elif thinker := self._thinkers[moment.match.state.to_move]:
             self._thinking[moment.epoch] = thinker.name
             is_reply = moment.step is not None and moment.players[moment.step.seat].is_person

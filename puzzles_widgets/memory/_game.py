@@ -7,12 +7,12 @@ from random import Random
 from typing import Any, ClassVar
 
 from ..drawing import Scene
-from ..engine import Bot, Game, Pause, Player, Step, option
+from ..engine import Bot, Game, Option, Pause, Player, Step, option
 from ._faces import MOST_CHARACTERS, Face, Figure, Pair, Picture, spoken
 from ._figures import FIGURES
 from ._levels import LEVELS
 from ._matching import kinds_of
-from ._picture import draw_table
+from ._picture import columns_to_fit, draw_table
 from ._table import Table
 from ._view import MemoryView
 
@@ -35,6 +35,8 @@ class MemoryGame(Game):
     seats: int = option(1, 1, 2, label="Players")
     faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
     """The pairs in play. With none, each deal samples the built-in figures."""
+    columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """How many cards lie in a row. With None, a widget suits it to the page."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,6 +52,8 @@ class MemoryGame(Game):
             if len(spoken(face)) > MOST_CHARACTERS:
                 raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
         kinds_of(faces)
+        if self.columns is not None:
+            Option("columns", "Columns", 1, 2 * MAX_PAIRS).check(self.columns)
 
     def start(self, rng: Random) -> Table:
         pairs = self.faces or [
@@ -61,7 +65,7 @@ class MemoryGame(Game):
         return Table.dealt(tuple(faces), tuple(kinds[face] for face in faces), self.seats)
 
     def draw(self, view: MemoryView, players: Sequence[Player]) -> Scene:
-        return draw_table(view, players, wide=self._has_text)
+        return draw_table(view, players, wide=self._has_text, columns=self.columns)
 
     def bots(self) -> Mapping[str, Bot]:
         return LEVELS
@@ -79,7 +83,9 @@ class MemoryGame(Game):
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
         missed = step.after.flips[-2:] if _missed(step) else ()
-        return draw_table(step.after, players, wide=self._has_text, missed=missed)
+        return draw_table(
+            step.after, players, wide=self._has_text, columns=self.columns, missed=missed
+        )
 
     def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
         pauses = []
@@ -90,14 +96,20 @@ class MemoryGame(Game):
             pauses.append(Pause(MISS_SECONDS, self.illustrate(step, players), status))
         return pauses
 
+    def laid_out_for(self, width: float, height: float) -> "MemoryGame":
+        if self.columns:
+            return self
+        return replace(self, columns=columns_to_fit(2 * self.pairs, self._has_text, width, height))
+
     def to_record(self) -> dict[str, Any]:
         faces = [[_written(face) for face in pair] for pair in self.faces]
-        return {"pairs": self.pairs, "seats": self.seats, "faces": faces}
+        grid = {"columns": self.columns} if self.columns else {}
+        return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **grid}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "MemoryGame":
         faces = tuple((_read(front), _read(back)) for front, back in record["faces"])
-        return cls(record["pairs"], record["seats"], faces=faces)
+        return cls(record["pairs"], record["seats"], faces=faces, columns=record.get("columns"))
 
     @property
     def _has_text(self) -> bool:

@@ -16,14 +16,21 @@ _MARGIN = 0.18
 _RADIUS = 0.1
 _WIDE = 1.2
 _MOST_COLUMNS = 8
+_USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
+_GAP_COST = 0.03
 _SEAT_COLOURS = ("first", "second")
 
 
 def draw_table(
-    view: MemoryView, players: Sequence[Player], *, wide: bool, missed: Collection[int] = ()
+    view: MemoryView,
+    players: Sequence[Player],
+    *,
+    wide: bool,
+    columns: int | None = None,
+    missed: Collection[int] = (),
 ) -> Scene:
     """`missed` cards are drawn face up, although the rules have turned them back."""
-    width, height, places = _layout(view.cards, wide)
+    width, height, places = _layout(view.cards, wide, columns or usual_columns(view.cards))
     shapes: list[Shape] = []
     targets, turned = [], []
     for position, place in enumerate(places):
@@ -44,8 +51,17 @@ def draw_table(
             label += ", matched"
         targets.append(Target(position, place, label, _ring(place, "note"), enabled=False))
         turned.append(place)
-    sizes = (44, 128) if wide else (33, 108)
-    return Scene(width, height, shapes, targets, turned=turned, unit_pixels=sizes)
+    last = places[view.flips[-1]] if view.flips else None
+    return Scene(
+        width,
+        height,
+        shapes,
+        targets,
+        focus=(last.x + last.width / 2, last.y + last.height / 2) if last else None,
+        turned=turned,
+        unit_pixels=_unit_pixels(wide),
+        preview="flip",
+    )
 
 
 def table_svg(view: MemoryView) -> str:
@@ -53,7 +69,7 @@ def table_svg(view: MemoryView) -> str:
     return to_svg(draw_table(view, (), wide=has_text))
 
 
-def columns_for(cards: int) -> int:
+def usual_columns(cards: int) -> int:
     """A grid close to a square, and with few gaps in its last row."""
 
     def untidiness(columns: int) -> float:
@@ -63,6 +79,29 @@ def columns_for(cards: int) -> int:
     return min(range(math.ceil(math.sqrt(cards)), _MOST_COLUMNS + 1), key=untidiness)
 
 
+def columns_to_fit(cards: int, wide: bool, width: float, height: float) -> int:
+    """The tidy grid with the biggest cards in a space. If none fits, it scrolls only downwards."""
+    least, most = _unit_pixels(wide)
+
+    def merit(columns: int) -> tuple[bool, bool, float]:
+        across, down = _size(cards, wide, columns)
+        unit = min(width / across, height / down, most)
+        gaps = -cards % columns
+        tidiness = _USUAL_BONUS if columns == usual_columns(cards) else 1 - _GAP_COST * gaps
+        return width / across >= least, unit >= least, unit * tidiness
+
+    return max(range(1, cards + 1), key=merit)
+
+
+def _unit_pixels(wide: bool) -> tuple[int, int]:
+    return (44, 128) if wide else (33, 108)
+
+
+def _size(cards: int, wide: bool, columns: int) -> tuple[float, float]:
+    border = 2 * _MARGIN - _GAP
+    return columns * (_WIDE if wide else 1) + border, math.ceil(cards / columns) + border
+
+
 def _look(players: Sequence[Player], seat: int) -> tuple[str, str]:
     if not players:
         return "OX"[seat], _SEAT_COLOURS[seat]
@@ -70,16 +109,15 @@ def _look(players: Sequence[Player], seat: int) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=8)
-def _layout(cards: int, wide: bool) -> tuple[float, float, tuple[Rect, ...]]:
-    columns, pitch = columns_for(cards), _WIDE if wide else 1
+def _layout(cards: int, wide: bool, columns: int) -> tuple[float, float, tuple[Rect, ...]]:
+    pitch = _WIDE if wide else 1
     places = []
     for position in range(cards):
         row, column = divmod(position, columns)
         indent = max(0, columns - (cards - row * columns)) / 2
         x, y = _MARGIN + (column + indent) * pitch, _MARGIN + row
         places.append(Rect(x, y, pitch - _GAP, 1 - _GAP, radius=_RADIUS))
-    border = 2 * _MARGIN - _GAP
-    return columns * pitch + border, math.ceil(cards / columns) + border, tuple(places)
+    return *_size(cards, wide, columns), tuple(places)
 
 
 def _inset(place: Rect, by: float) -> tuple[float, float, float, float]:

@@ -83,6 +83,11 @@ class Memory(GameWidget):
         return [
             *super().actions(),
             Action("Replay Missed Pairs", self.replay_missed, shown=has_missed),
+            Action(
+                "Whole Deck",
+                lambda: self.new_game(only=()),
+                shown=lambda _: bool(self.settings["only"]),
+            ),
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:

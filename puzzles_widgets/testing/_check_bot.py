@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..arena import PlayedGame
 from ..arena._entrants import program_of
+from ..arena._printable import one_line
 from ..arena._process import LOAD_TIME, MEMORY_MB, Limits
 from ..arena._referee import Contest, Referee
 from ..arena._schedule import Fixture, derive_seed
@@ -55,8 +56,9 @@ def _explanation(played: PlayedGame, name: str, number: int) -> str:
     match = played.match
     if played.capped:
         return (
-            f"Game {number + 1} is not over after {len(match.moves):,} moves. Is {name} repeating "
-            f"itself? The last moves were {', '.join(map(repr, match.moves[-6:]))}."
+            f"Game {number + 1} is not over after {len(match.moves):,} moves. "
+            f"Is {one_line(name)} repeating itself? "
+            f"The last moves were {', '.join(map(repr, match.moves[-6:]))}."
         )
     fault = played.faults[0]
     seat = played.names.index(fault.bot)

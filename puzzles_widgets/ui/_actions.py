@@ -31,13 +31,13 @@ class ActionRow(ipywidgets.Box):
     def __init__(
         self,
         actions: Sequence[Action],
-        perform: Callable[[Callable[[], object]], object],
+        perform: Callable[[Action], object],
         extra: ipywidgets.Widget,
     ) -> None:
         def button_for(action: Action) -> ipywidgets.Button:
             looks = {"pw-main": action.is_main, "pw-switch": action.is_on}
             classes = [name for name, applies in looks.items() if applies]
-            return button(action.label, lambda: perform(action.run), *classes)
+            return button(action.label, lambda: perform(action), *classes)
 
         self._buttons = [(action, button_for(action)) for action in actions]
         children = [*(widget for _, widget in self._buttons), extra]

@@ -1,7 +1,7 @@
 """What surrounds the board: the menus, and the dialog on show."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets
@@ -16,13 +16,13 @@ def menu_bar(groups: Mapping[str, Sequence[ipywidgets.Button]]) -> ipywidgets.Bo
 
 
 class Body(ipywidgets.Box):
-    """The board, and at most one dialog over it."""
+    """The board, and at most one dialog over it. `on_change` hears of each that comes or goes."""
 
     children: Sequence[Any]
 
-    def __init__(self, board: ipywidgets.Widget) -> None:
+    def __init__(self, board: ipywidgets.Widget, on_change: Callable[[], object]) -> None:
         super().__init__([board], _dom_classes=["pw-body"])
-        self._board = board
+        self._board, self._on_change = board, on_change
         self._lock = threading.RLock()
 
     @property
@@ -37,6 +37,7 @@ class Body(ipywidgets.Box):
                 self.children = [self._board, dialog] if dialog else [self._board]
         if unwanted:
             close_tree(unwanted)
+        self._on_change()
 
     def dismiss(self) -> None:
         if self.dialog:

@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets
 
 from .._version import __version__
+from ._errors import explain
 from ._parts import Notice, box, button, tag, tagged, walk, words
 
 ABOUT = f"""puzzles_widgets {__version__}
@@ -33,6 +34,15 @@ class Dialog(ipywidgets.Box):
 def paragraphs(*texts: str) -> ipywidgets.HTML:
     parts = (part for text in texts for part in re.split(r"\n\s*\n", inspect.cleandoc(text)))
     return ipywidgets.HTML("".join(f"<p>{escape(part)}</p>" for part in parts))
+
+
+class LeaveDialog(Dialog):
+    """Asks before the button called `label` ends a game in play."""
+
+    def __init__(self, label: str, leave: Callable[[], object], stay: Callable[[], object]) -> None:
+        advice = paragraphs("It is not over yet. To go on with it later, use Save first.")
+        buttons = [button(label, leave), button("Keep Playing", stay, "pw-main")]
+        super().__init__("Leave this game?", [advice], buttons)
 
 
 class NewGameDialog(Dialog):
@@ -60,7 +70,7 @@ class NewGameDialog(Dialog):
                 _enter(tagged(self, model_id), value)
             self._start(**{name: field.value for name, field in self._fields.items()})
         except Exception as error:
-            self.problem.say(str(error) or type(error).__name__)
+            self.problem.say(explain(error))
 
 
 _CONTROLS = (

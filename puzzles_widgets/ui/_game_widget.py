@@ -1,17 +1,16 @@
 """The widget that plays any game."""
 
 import dataclasses
-import re
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets
 import traitlets
 
 from ..drawing import Scene
-from ..engine import HUMAN, Game, Match, Pause, SaveError, check_seconds, options_of
-from ..engine._bots import BotError, describe_error
+from ..engine import HUMAN, Game, Match, Pause, check_seconds, options_of
 from ..engine._chance import check_seed
 from ..engine._game import check_is_game
 from ..engine._live import Live
@@ -22,12 +21,13 @@ from . import _seating
 from ._actions import Action, ActionRow
 from ._card import Card
 from ._chrome import Body, menu_bar
-from ._dialogs import ABOUT, CONTROLS, Dialog, NewGameDialog, paragraphs
-from ._parts import Notice, UploadButton, box, button, set_shown
+from ._dialogs import ABOUT, CONTROLS, Dialog, LeaveDialog, NewGameDialog, paragraphs
+from ._errors import explain
+from ._parts import CautiousButton, Notice, UploadButton, box, button, set_shown
 from ._presenter import Presenter
 from ._setup import Opening, Setup, option_values
 from ._shell import Shell
-from ._surface import Surface
+from ._surface import Space, Surface
 from ._watching import watching_controls
 
 _ABANDONED = "{} did not stop when told to, so its thread was abandoned."
@@ -71,6 +71,9 @@ class GameWidget(Card):
 
         super().__init__()
         self._was_failed = False
+        self._space: Space | None = None
+        self._is_unseen = False
+        self._awaits_layout = False
         self._closing = threading.Lock()
         self._live = Live(
             Threads(),
@@ -194,7 +197,10 @@ class GameWidget(Card):
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
-        self._body.show(Dialog(title, [content], [button("Close", self._body.dismiss)]))
+        dialog = Dialog(title, [content], [button("Close", self._body.dismiss)])
+        if isinstance(content, Card):
+            dialog.add_class("pw-panel")
+        self._body.show(dialog)
 
     # Starting a game
 
@@ -204,7 +210,21 @@ class GameWidget(Card):
         self._body.dismiss()
         if HUMAN in opening.players:
             self.paused = False
-        self._live.start(opening.match, opening.thinkers())
+        match = opening.match
+        # A game that was begun elsewhere keeps its cards where they were.
+        is_new = len(match.moves) == match.setup
+        self._awaits_layout = is_new and not self._space
+        if is_new and self._space:
+            match = match._with(game=match.game.laid_out_for(*self._space))
+        self._live.start(match, opening.thinkers())
+
+    def _lay_out(self) -> None:
+        """Suit a game to its space, if it began before any page had said how much there is."""
+        if self._awaits_layout and self._space:
+            moment, self._awaits_layout = self._live.moment, False
+            game = moment.match.game.laid_out_for(*self._space)
+            if game is not moment.match.game and not self._live.lay_out(moment.game_id, game):
+                self._awaits_layout = moment.game_id == self._live.moment.game_id
 
     def _restart_on(self, scheduler: Scheduler) -> None:
         """For WidgetDriver."""
@@ -224,22 +244,26 @@ class GameWidget(Card):
         def text(title: str, *texts: str) -> ipywidgets.Button:
             return item(title, lambda: self.show_dialog(title, paragraphs(*texts)))
 
+        def cautious(label: str, run: Callable[..., object]) -> CautiousButton:
+            ask = partial(run, is_cautious=True)
+            return CautiousButton(label, lambda: self._perform(run), lambda: self._perform(ask))
+
         self._notice = Notice()
-        self._surface = Surface(self._game.title, self._click)
+        self._surface = Surface(self._game.title, self._click, self._on_seen)
         self._presenter = Presenter(self._surface, self._live, self.overlay, self._suit_buttons)
-        self._body = Body(self._surface)
+        self._body = Body(self._surface, self._suspend_if_unseen)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
-        self._actions = ActionRow(self.actions(), self._perform, self._watching)
+        self._actions = ActionRow(self.actions(), self._act, self._watching)
         game_menu = [
-            item("New Game", self._ask_for_new_game),
+            cautious("New Game", self._ask_for_new_game),
             item("Save", lambda: self._shell.download(self._file_name, self.match.to_json())),
             UploadButton("Open", self._open, self._notice.say),
-            item("Exit", self.close),
+            cautious("Exit", self._exit),
         ]
         help_menu = [text("How to Play", self._game.how_to_play, CONTROLS), text("About", ABOUT)]
         menus = menu_bar({"Game": game_menu, "Help": help_menu})
-        self.children = [self._shell, menus, self._notice, self._body, self._actions]
+        self.children += (self._shell, menus, self._notice, self._body, self._actions)
 
     @property
     def _file_name(self) -> str:
@@ -249,11 +273,31 @@ class GameWidget(Card):
     def _is_watching(self) -> bool:
         return not any(player.is_person for player in self._live.moment.players)
 
-    def _ask_for_new_game(self) -> None:
+    @property
+    def _is_in_play(self) -> bool:
+        return len(self.match.moves) > self.match.setup and not self.match.is_over
+
+    def _ask_for_new_game(self, *, is_cautious: bool = False) -> None:
+        if isinstance(self._body.dialog, NewGameDialog):
+            return
         if fields := self.fields():
             self._body.show(NewGameDialog(fields, self.new_game, self._body.dismiss))
         else:
-            self.new_game()
+            self._leave("New Game", self.new_game, is_cautious=is_cautious)
+
+    def _exit(self, *, is_cautious: bool = False) -> None:
+        self._leave("Exit", self.close, is_cautious=is_cautious)
+
+    def _leave(self, label: str, run: Callable[[], object], *, is_cautious: bool) -> None:
+        if is_cautious and self._is_in_play:
+            self._body.show(LeaveDialog(label, lambda: self._perform(run), self._body.dismiss))
+        else:
+            run()
+
+    def _act(self, action: Action) -> None:
+        """A second press may arrive after the first has taken its button away."""
+        if action.shown(self.match) and action.enabled(self.match):
+            self._perform(action.run)
 
     def _open(self, files: Mapping[str, bytes]) -> None:
         data = next(iter(files.values()))
@@ -265,10 +309,8 @@ class GameWidget(Card):
             self._notice.say("")
         try:
             run()
-        except SaveError as error:
-            self._notice.say(str(error))
         except Exception as error:
-            self._notice.say(_explained(error))
+            self._notice.say(explain(error))
 
     def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
         try:
@@ -276,10 +318,23 @@ class GameWidget(Card):
         except Exception as error:
             self._live.fail(error, game_id=game_id)
             return True
+        finally:
+            self._presenter.catch_up()  # The page drops its preview as soon as this returns.
+
+    def _on_seen(self, space: Space | None) -> None:
+        self._space, self._is_unseen = space or self._space, space is None
+        try:
+            self._lay_out()
+        except Exception as error:
+            self._live.fail(error)
+        self._suspend_if_unseen()
+
+    def _suspend_if_unseen(self) -> None:
+        self._live.suspend(self._is_unseen or self._body.dialog is not None)
 
     def _show(self, moment: Moment) -> None:
         if moment.error:
-            self._notice.say(_explained(moment.error))
+            self._notice.say(explain(moment.error))
         elif self._was_failed:
             self._notice.say("")
         self._was_failed = moment.error is not None
@@ -287,6 +342,7 @@ class GameWidget(Card):
             self._presenter.show(moment)
         finally:
             self.set_trait("match", moment.match)
+        self._lay_out()
 
     def _suit_buttons(self, moment: Moment) -> None:
         if moment.phase is not Phase.PAUSING or not moment.match.is_over:
@@ -303,9 +359,3 @@ class GameWidget(Card):
 
     def __repr__(self) -> str:
         return f"<{self._game.title} widget>"
-
-
-def _explained(error: BaseException) -> str:
-    """Folders are left out of the traceback: a served page's visitors are not to see them."""
-    headline = "" if isinstance(error, BotError) else f"{type(error).__name__}: {error}\n\n"
-    return headline + re.sub(r'File "[^"\n]*[/\\]', 'File "', describe_error(error))

@@ -4,11 +4,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import anywidget
+import ipywidgets
 import traitlets
 
 from ..drawing import Image, Scene, Shape, Target, Text
+from ..drawing._scene import Area
 from . import _assets, _wire
+from ._browser import BrowserWidget
 from ._changes import Changes
 
 
@@ -39,11 +41,12 @@ class Frame:
     is_won: bool = False
 
 
-class Layer(anywidget.AnyWidget):
+class Layer(BrowserWidget):
     """Sends numbered updates. A page that is new, or has missed one, asks for everything."""
 
     _esm = _assets.read(
-        "dom.js", "store.js", "targets.js", "input.js", "items.js", "motion.js", "layer.js"
+        *("dom.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
+        *("motion.js", "marks.js", "bar.js", "layer.js"),
     )
     _css = _assets.palette() + _assets.read("board.css")
     title = traitlets.Unicode().tag(sync=True)
@@ -51,8 +54,8 @@ class Layer(anywidget.AnyWidget):
     channel = traitlets.Unicode().tag(sync=True)
     """The model on whose messages updates ride when the canvas changes too."""
 
-    def __init__(self, title: str, channel: str) -> None:
-        super().__init__(title=title, channel=channel)
+    def __init__(self, holder: ipywidgets.Box, title: str, channel: str) -> None:
+        super().__init__(holder, title=title, channel=channel)
         self._revision = 0
         self._forget()
 
@@ -62,6 +65,7 @@ class Layer(anywidget.AnyWidget):
         self._keys: dict[Hashable, list[int]] = {}
         self._last_key = 0
         self._pictures: set[str] = set()
+        self._spots: dict[Area, int] = {}
         self._moves: list[Hashable] = []
         self._move_numbers: dict[Hashable, int] = {}
 
@@ -89,12 +93,23 @@ class Layer(anywidget.AnyWidget):
         old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
         new_items = [shape for shape in added if isinstance(shape, Text | Image)]
         images = {_wire.picture_name(item): item for item in new_items if isinstance(item, Image)}
+        spots: dict[int, list[Any]] = {}
+
+        def spot(area: Area) -> int:
+            """Many routes share a start or an end, so each is sent once."""
+            if (number := self._spots.get(area)) is None:
+                number = self._spots[area] = len(self._spots)
+                spots[number] = _wire.area_entry(area)
+            return number
+
+        def entry(target: Target) -> list[Any]:
+            routes = [(spot(start), spot(end)) for start, end in target.routes]
+            return _wire.target_entry(target, self._number(target.move), routes)
+
         parts = {
             "gone": [self._release(thing) for thing in (*targets.removed, *old_items)],
-            "targets": {
-                self._key(target): _wire.target_entry(target, self._number(target.move))
-                for target in targets.added
-            },
+            "targets": {self._key(target): entry(target) for target in targets.added},
+            "spots": spots,
             "items": {self._key(item): _wire.item_entry(item) for item in new_items},
             "pictures": {name: images[name].url for name in images.keys() - self._pictures},
         }
@@ -130,6 +145,7 @@ def _facts(frame: Frame) -> dict[str, Any]:
         "size": _wire.hundredths(scene.width, scene.height),
         "unitPixels": list(scene.unit_pixels),
         "leavingCancels": scene.leaving_cancels,
+        "preview": scene.preview,
         "turned": [_wire.box(card) for card in scene.turned],
         "focus": _wire.hundredths(*scene.focus or ()),
         "caption": scene.caption,

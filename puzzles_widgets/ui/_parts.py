@@ -62,9 +62,8 @@ class Notice(ipywidgets.HTML):
     def say(self, text: str) -> None:
         self.text = text
         message, _, details = text.partition("\n\n")
-        self.value = (message and f"<p>{escape(message)}</p>") + (
-            details and f"<pre>{escape(details)}</pre>"
-        )
+        details = details and f"<pre>{escape(details)}</pre>"
+        self.value = text and f"<div><p>{escape(message)}</p>{details}</div>"
 
 
 class Choice(ipywidgets.Box):
@@ -81,6 +80,16 @@ class Choice(ipywidgets.Box):
     @property
     def value(self) -> Any:
         return self._values[self.dropdown.index or 0]
+
+
+class CautiousButton(ipywidgets.Button):
+    """A button that can lose a game. A press in the page calls `ask`; `click()` just does it."""
+
+    def __init__(self, label: str, run: Callable[[], object], ask: Callable[[], object]) -> None:
+        super().__init__(description=label, _dom_classes=["pw-cautious"])
+        self.on_click(lambda _: run())
+        self.ask = ask
+        tag(self)
 
 
 class UploadButton(ipywidgets.Button):

@@ -8,10 +8,10 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..engine._bots import describe_error
 from ..engine._match import shown_view, step_between
 from ..engine._scheduler import Cancel, Scheduler, Threads
 from ._card import Card
+from ._errors import explain
 from ._layer import Frame
 from ._parts import Notice, box, button
 from ._presenter import chips_for
@@ -43,10 +43,10 @@ class Replay(Card):
         self._surface, self._notice = Surface(match.game.title), Notice()
         slider = ipywidgets.IntSlider(max=len(match.moves), description="Move")
         traitlets.link((self, "index"), (slider, "value"))
-        back = button("Back", lambda: setattr(slider, "value", slider.value - 1))
-        forward = button("Next", lambda: setattr(slider, "value", slider.value + 1))
+        back = button("Back", lambda: setattr(slider, "value", slider.value - 1), "pw-repeats")
+        forward = button("Next", lambda: setattr(slider, "value", slider.value + 1), "pw-repeats")
         controls = box([back, slider, forward], "pw-row", "pw-actions")
-        self.children = [Shell(self), self._notice, self._surface, controls]
+        self.children += (Shell(self), self._notice, self._surface, controls)
         self.observe(lambda _: self.refresh(), "index")
         self.refresh()
 
@@ -95,7 +95,7 @@ class Replay(Card):
                 self._surface.show(replace(frame, scene=self.annotate(frame.scene, index)))
                 self._notice.say("")
             except Exception as error:
-                self._notice.say(f"This move cannot be shown.\n\n{describe_error(error)}")
+                self._notice.say(f"This move cannot be shown.\n\n{explain(error)}")
             self._rest_ends = self._scheduler.now + rest
 
     def _svg(self) -> str:

@@ -3,40 +3,40 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import anywidget
 import ipywidgets
 import traitlets
 
 from . import _assets
-from ._parts import UploadButton, tagged
+from ._browser import BrowserWidget
+from ._parts import CautiousButton, UploadButton, tagged
 
 MAX_FILE_BYTES = 20_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 
 
-class Shell(anywidget.AnyWidget):
+class Shell(BrowserWidget):
     """`on_dialog` gets the values typed when a dialog is confirmed, and None when it is left."""
 
-    _esm = _assets.read("dom.js", "transfer.js", "shell.js")
+    _esm = _assets.read("dom.js", "link.js", "transfer.js", "shell.js")
     _css = _assets.read("shell.css")
     limits = traitlets.List([MAX_FILE_BYTES, MAX_UPLOAD_BYTES]).tag(sync=True)
 
     def __init__(
         self,
-        root: ipywidgets.Widget,
+        root: ipywidgets.Box,
         on_dialog: Callable[[Mapping[str, Any] | None], object] = lambda typed: None,
     ) -> None:
-        super().__init__()
-        self._root, self._on_dialog = root, on_dialog
+        super().__init__(root)
+        self._on_dialog = on_dialog
         self._arriving: dict[str, bytearray] = {}
         self.on_msg(self._receive)
 
     def download(self, name: str, text: str) -> None:
-        self.send({"kind": "download", "name": name}, [text.encode()])
+        self.post({"kind": "download", "name": name}, [text.encode()])
 
     def leave_line(self, text: str) -> None:
         """Put a line of plain text in the widget's place, to outlast it."""
-        self.send({"kind": "farewell", "text": text})
+        self.post({"kind": "farewell", "text": text})
 
     def _receive(self, _: object, message: Any, buffers: Sequence[bytes]) -> None:
         match message:
@@ -44,13 +44,17 @@ class Shell(anywidget.AnyWidget):
                 self._on_dialog(typed)
             case {"kind": "cancel"}:
                 self._on_dialog(None)
+            case {"kind": "ask", "button": model_id}:
+                if isinstance(button := tagged(self._holder, model_id), CautiousButton):
+                    button.ask()
             case {"kind": "upload-start"}:
                 self._arriving = {}
             case {"kind": "upload-piece", "name": str(name)} if buffers:
                 if self._bytes_arrived() <= MAX_UPLOAD_BYTES:
                     self._arriving.setdefault(name, bytearray()).extend(buffers[0])
+                self.post({"kind": "upload-received"})
             case {"kind": "upload-end", "button": model_id, "problem": str(problem)}:
-                self._end_upload(tagged(self._root, model_id), problem)
+                self._end_upload(tagged(self._holder, model_id), problem)
 
     def _bytes_arrived(self) -> int:
         return sum(len(name) + len(data) for name, data in self._arriving.items())

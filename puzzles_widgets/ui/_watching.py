@@ -34,4 +34,4 @@ def watching_controls(widget: "GameWidget") -> list[ipywidgets.Widget]:
     speed.observe(choose, "value")
     offer()
     widget.observe(offer, "speed")
-    return [pause, button("Step", widget.step), speed]
+    return [pause, button("Step", widget.step, "pw-repeats"), speed]

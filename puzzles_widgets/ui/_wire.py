@@ -1,6 +1,7 @@
 """Targets, text and pictures as the browser layer reads them, in hundredths of a board unit."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 
 from ..drawing import LIGHT, Circle, Image, Path, Polygon, Rect, Segment, Shape, Target, Text
@@ -22,8 +23,8 @@ def colour(name: str | None) -> str:
     return f"--{name}" if name in LIGHT.colours else name or ""
 
 
-def target_entry(target: Target, move_number: int) -> list[Any]:
-    """[move, box, outline, label, enabled, highlight]"""
+def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int]]) -> list[Any]:
+    """[move, box, outline, label, enabled, highlight, routes], with moves and spots by number."""
     mark = target.highlight
     highlight = mark and [
         _outline(mark),
@@ -31,8 +32,12 @@ def target_entry(target: Target, move_number: int) -> list[Any]:
         colour(mark.stroke),
         *hundredths(mark.line_width),
     ]
-    area = target.area
-    return [move_number, box(area), _outline(area), str(target.label), target.enabled, highlight]
+    label = str(target.label)
+    return [move_number, *area_entry(target.area), label, target.enabled, highlight, routes]
+
+
+def area_entry(area: Painted) -> list[Any]:
+    return [box(area), _outline(area)]
 
 
 def item_entry(shape: Text | Image) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """A game on a page, as a test's hands and eyes."""
 
 import ast
+import contextlib
 
 from playwright.sync_api import expect
 
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.dots_and_boxes._picture import middle
+from puzzles_widgets.dots_and_boxes._picture import MARGIN, middle
 from puzzles_widgets.drawing import LIGHT
 from tests.browser import harness
 
@@ -13,6 +14,10 @@ from tests.browser import harness
 def line(direction, row, col):
     """The middle of a line of Dots and Boxes."""
     return middle(Line(direction, row, col))
+
+
+def dot(row, col):
+    return col + MARGIN, row + MARGIN
 
 
 def card(position, columns=4, pitch=1):
@@ -40,6 +45,26 @@ class Notebook:
     def value(self, expression):
         """An expression's value, after the kernel has dealt with all that the page has sent."""
         return ast.literal_eval(self.run(f"print(repr({expression}))"))
+
+    @contextlib.contextmanager
+    def busy(self, then="pass"):
+        """Keeps the kernel in a cell until the block ends, when the cell goes on with `then`."""
+        self.page.evaluate(
+            """(code) => new Promise((asked) => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                const future = kernel.requestExecute({ code, allow_stdin: true });
+                future.onStdin = ({ header }) => {
+                    const reply = { status: "ok", value: "" };
+                    window.answer = () => future.sendInputReply(reply, header);
+                    asked();
+                };
+            })""",
+            f"input(); {then}",
+        )
+        try:
+            yield
+        finally:
+            self.page.evaluate("answer()")
 
     def moves(self):
         return self.value("[m if isinstance(m, int) else tuple(m) for m in w.match.moves]")
@@ -82,6 +107,20 @@ class Board:
 
     def tap(self, x, y):
         self.page.touchscreen.tap(*self.at(x, y))
+
+    def swipe(self, start, end):
+        session = self.page.context.new_cdp_session(self.page)
+        (x1, y1), (x2, y2) = self.at(*start), self.at(*end)
+        for step in range(6):
+            point = {"x": x1 + (x2 - x1) * step / 5, "y": y1 + (y2 - y1) * step / 5}
+            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [point]}
+            session.send("Input.dispatchTouchEvent", touch)
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def exit(self):
+        """Leaves a game that is in play."""
+        self.button("Exit").click()
+        self.dialog.get_by_role("button", name="Exit").click()
 
     def expect_colour(self, x, y, role, theme=LIGHT):
         """Waits for the canvas to have a role's colour there, or with None no paint."""

@@ -8,11 +8,6 @@ from tests.browser.board import Notebook
 
 # Generous, as nothing here is timed: a slow machine only waits longer.
 PATIENCE = 30_000
-# anywidget gives a widget two seconds to start, which a machine busy with tests can miss.
-PATIENT_WIDGETS = f"""{{
-    const timeout = AbortSignal.timeout.bind(AbortSignal);
-    AbortSignal.timeout = (ms) => timeout(ms === 2000 ? {PATIENCE} : ms);
-}}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -31,7 +26,6 @@ def _page_maker(browser):
         options.setdefault("viewport", {"width": 1100, "height": 900})
         contexts.append(browser.new_context(**options))
         contexts[-1].set_default_timeout(PATIENCE)
-        contexts[-1].add_init_script(PATIENT_WIDGETS)
         return contexts[-1].new_page()
 
     yield new_page

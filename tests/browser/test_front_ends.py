@@ -63,6 +63,18 @@ def test_default_boards_fit_a_small_sharp_phone(voila, new_page):
         )
 
 
+def test_a_phone_gets_one_row_of_menus_and_a_grid_that_suits_it(voila, new_page):
+    page = new_page(viewport={"width": 390, "height": 720}, has_touch=True)
+    cell = "import puzzles_widgets as pw; pw.Memory(16, deck='Capital cities')"
+    harness.open_notebook(page, voila, "voila", cell)
+    board = Board(page, 1).ready()
+    stage = board.card.locator(".pw-stage")
+    assert (
+        stage.evaluate("e => e.scrollWidth - e.clientWidth + e.scrollHeight - e.clientHeight") == 0
+    )
+    assert board.button("About").bounding_box()["y"] == board.button("Save").bounding_box()["y"]
+
+
 def test_errors_and_files_work_in_voila(voila, page, tmp_path):
     cell = "pw.Memory(2, seed=1, opponent=lambda view: 1 / 0, opponent_starts=True)"
     harness.open_notebook(page, voila, "voila", "import puzzles_widgets as pw", cell)
@@ -82,15 +94,25 @@ def test_errors_and_files_work_in_voila(voila, page, tmp_path):
     board.button("New Game").click()
     board.dialog.get_by_role("combobox", name="Opponent").select_option("Nobody")
     board.dialog.get_by_role("combobox", name="Deck").select_option("Upload a list or photos…")
+    page.evaluate(
+        """() => new MutationObserver(() => {
+            const { value, max } = document.querySelector(".pw-dialog progress") ?? {};
+            window.wasPartway ||= value > 0 && value < max;
+        }).observe(document.body, { subtree: true, attributes: true })"""
+    )
     upload("Choose Files", deck)
     expect(board.dialog).to_contain_text("8,000 pairs")
+    assert page.evaluate("wasPartway")
+    expect(board.dialog.get_by_role("progressbar")).to_have_count(0)
     board.dialog.get_by_role("button", name="New Game").click()
     expect(board.dialog).to_have_count(0)
     board.ready().click(*card(0))
     expect(board.status).to_contain_text("turn up card 1")
 
+    page.evaluate("addEventListener('click', (e) => (window.savedAs ||= e.target.download))")
     with page.expect_download() as download:
         board.button("Save").click()
+    assert page.evaluate("savedAs") == "memory.json"  # VS Code listens for the link like this.
     saved = download.value.path()
     assert pw.Match.load(saved).moves == (0,)
     board.click(*card(1, pitch=1.2))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.board import card, line
+from tests.browser.board import card, dot, line
 
 TWO_PEOPLE = "pw.DotsAndBoxes(2, 2, pw.HUMAN)"
 TOP = ("h", 0, 0)
@@ -57,22 +57,9 @@ def test_quick_clicks_on_a_busy_kernel_count_for_their_own_game(lab):
     board = lab.show(TWO_PEOPLE)
 
     def click_while_busy(then):
-        # The kernel stays in this cell until its input() is answered.
-        lab.page.evaluate(
-            """(code) => new Promise((asked) => {
-                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-                const future = kernel.requestExecute({ code, allow_stdin: true });
-                future.onStdin = ({ header }) => {
-                    const reply = { status: "ok", value: "" };
-                    window.answer = () => future.sendInputReply(reply, header);
-                    asked();
-                };
-            })""",
-            f"input(); {then}",
-        )
-        board.click(*line(*TOP))
-        board.click(*line("v", 0, 0))
-        lab.page.evaluate("answer()")
+        with lab.busy(then):
+            board.click(*line(*TOP))
+            board.click(*line("v", 0, 0))
 
     click_while_busy(then="w.new_game()")
     assert lab.moves() == []
@@ -171,3 +158,91 @@ def test_the_wheel_scrolls_the_page(lab):
     )
     lab.page.set_viewport_size({"width": 1100, "height": 900})
     assert lab.moves() == []
+
+
+def test_a_dot_plays_nothing_until_its_neighbour_is_clicked(lab):
+    board = lab.show(TWO_PEOPLE)
+    for place in (1.55, 1.5), dot(1, 1), dot(0, 0), dot(2, 2):  # picked, dropped, too far apart
+        board.click(*place)
+    expect(board.pad.locator(".pw-start")).not_to_have_attribute("d", "")
+    assert lab.moves() == []
+    board.click(*dot(2, 1))
+    board.tap(*dot(0, 0))
+    board.tap(0.6, 1.7)  # a finger that is a little off
+    assert lab.moves() == [("h", 2, 1), ("v", 0, 0)]
+
+
+def test_a_drag_between_dots_draws_their_line(lab):
+    board = lab.show(TWO_PEOPLE)
+    drag(board, dot(0, 0), dot(1, 1))
+    drag(board, dot(0, 0), dot(0, 1), dot(0, 0))
+    assert lab.moves() == []
+    drag(board, dot(0, 1), dot(0, 0))
+    board.swipe(dot(2, 2), (2.5, 1.2))
+    assert lab.moves() == [TOP, ("v", 1, 2)]
+
+
+def test_enter_on_cancel_cancels(lab):
+    board = lab.show(TWO_PEOPLE)
+    board.click(*line(*TOP))
+    board.button("New Game").click()
+    expect(board.dialog.get_by_role("spinbutton", name="Rows")).to_be_focused()
+    board.button("Cancel").press("Enter")
+    expect(board.dialog).to_have_count(0)
+    assert lab.moves() == [TOP]
+
+
+def test_exit_asks_before_it_ends_a_game_in_play(lab):
+    board = lab.show(TWO_PEOPLE)
+    board.click(*line(*TOP))
+    board.button("Exit").dblclick()
+    expect(board.dialog).to_be_focused()
+    press(lab.page, "Enter")
+    expect(board.dialog).to_have_count(0)
+    assert lab.moves() == [TOP]
+    board.exit()
+    expect(board.card).to_have_count(0)
+
+
+def test_the_second_half_of_a_double_click_does_nothing(lab):
+    board = lab.show("pw.DotsAndBoxes(opponent=pw.HUMAN)")
+    board.click(*line(*TOP))
+    board.click(*line("h", 1, 0))
+    expect(board.button("Undo")).to_be_enabled()
+    board.button("Undo").dblclick()
+    board.button("About").click()
+    board.button("Close").click()
+    expect(board.dialog).to_have_count(0)
+    lab.page.mouse.move(*board.at(*line("h", 2, 2)))
+    lab.page.mouse.down(click_count=2)
+    lab.page.mouse.up(click_count=2)
+    assert lab.moves() == [TOP]
+
+
+def test_a_miss_outlasts_the_double_click_that_made_it(lab):
+    board = lab.show("pw.Memory(seed=1, flip_back='click')")
+    board.click(*card(0))
+    for delay in 0, 100:  # The second half comes before the miss is shown, or after.
+        lab.page.mouse.dblclick(*board.at(*card(1)), delay=delay)
+        assert lab.value("w._surface.frame.status") == "Click to go on"
+        expect(board.status).to_contain_text("Click to go on")
+        lab.page.mouse.dblclick(*board.at(*card(5)), delay=delay)
+        board.ready().click(*card(0))
+    assert lab.moves() == [0, 1, 0, 1, 0]
+
+
+def test_a_click_shows_at_once_and_is_taken_back_if_refused(lab):
+    board = lab.show(TWO_PEOPLE)
+    with lab.busy(then="w.new_game()"):
+        board.click(*line(*TOP))
+        expect(board.pad.locator(".pw-preview-mark")).to_have_css("stroke", "rgb(23, 117, 111)")
+    expect(board.pad.locator(".pw-preview-mark")).to_have_count(0)
+
+    board = lab.show("pw.Memory(seed=1, flip_back='click')")
+    with lab.busy():
+        for position in range(3):
+            board.click(*card(position))
+        expect(board.pad.locator(".pw-flip")).to_have_count(3)
+    expect(board.pad.locator(".pw-flip, .pw-preview-mark")).to_have_count(0)
+    board.expect_colour(*card(1), "card")
+    board.expect_colour(*card(2), "card-back")

@@ -43,6 +43,16 @@ def test_a_huge_board_scrolls_to_the_computers_move(lab):
     assert 0 < y - stage["y"] < stage["height"]
 
 
+def test_review_shows_a_big_board_whole(lab):
+    match = "pw.run_match(pw.DotsAndBoxesGame(10, 10), ['easy', 'easy'], seed=1)"
+    board = lab.show("pw.DotsAndBoxes()")
+    lab.run(f"w.resume({match}); w.review()")
+    stage = board.dialog.locator(".pw-stage")
+    expect(board.dialog.get_by_role("status")).to_contain_text("easy")
+    assert stage.evaluate("e => e.scrollHeight - e.clientHeight") == 0
+    assert stage.bounding_box()["height"] >= 360
+
+
 def test_text_stays_text_and_long_text_is_shown_in_full(lab):
     long = "A definition that runs on and on. " * 12 + "The end."
     board = lab.show(f"pw.Memory(deck={ {'<img src=x> $5': long}!r})")
@@ -75,7 +85,7 @@ def test_a_bot_that_never_returns_is_abandoned(lab):
     expect(board.status).to_contain_text("stuck is thinking")
     board.button("Undo").click()
     expect(board.card.get_by_role("alert")).to_contain_text("its thread was abandoned")
-    board.button("Exit").click()
+    board.button("Exit").click()  # With the move taken back, there is nothing to lose.
     expect(lab.page.get_by_text("Dots and Boxes is closed.")).to_be_visible()
     lab.run("release.set()")
 

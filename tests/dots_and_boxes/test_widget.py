@@ -139,3 +139,14 @@ def test_analysis_shows_no_value_that_is_not_proven(drive):
     driver.settle()
     assert numbers(driver.scene) == []
     assert "Too early" in driver.scene.caption
+
+
+def test_a_hint_asked_for_in_the_computers_turn_comes_after_its_move(drive):
+    driver = drive(pw.DotsAndBoxes(2, 2, "easy", seed=1))
+    driver.click(driver.match.state.moves()[0])
+    driver.press("Hint")
+    [button] = [w for _, w in driver.widget._actions._buttons if w.description == "Hint"]
+    assert "pw-on" in button._dom_classes
+    driver.settle()
+    assert driver.scene.caption.startswith("This line")
+    assert "pw-on" not in button._dom_classes

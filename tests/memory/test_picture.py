@@ -15,3 +15,21 @@ def test_every_size_has_a_tidy_grid(pairs):
     assert all(card.right < scene.width and card.bottom < scene.height for card in cards)
     for a, b in combinations(cards, 2):
         assert a.right < b.left or a.bottom < b.top
+
+
+@pytest.mark.parametrize("space", [(292, 400), (362, 520), (740, 240), (1200, 560)])
+@pytest.mark.parametrize("has_text", [False, True])
+def test_no_grid_is_wider_than_its_space(space, has_text):
+    for pairs in range(1, 33):
+        faces = [(str(n), str(n)) for n in range(pairs * has_text)]
+        match = pw.Match(pw.MemoryGame(pairs, faces=faces).laid_out_for(*space))
+        scene = match.game.draw(match.state.view(0), match.players)
+        assert scene.width * scene.unit_pixels[0] <= space[0]
+
+
+def test_a_table_that_scrolls_follows_the_last_flip():
+    match = pw.Match(pw.MemoryGame(32), moves=[0, 63])
+    scene = match.game.draw(match.state.view(0), match.players)
+    card = scene.targets[63].area.bounds
+    assert card.left < scene.focus[0] < card.right
+    assert card.top < scene.focus[1] < card.bottom

@@ -185,3 +185,26 @@ def test_an_opened_game_deals_its_own_cards_again(drive):
     driver.widget.new_game()
     assert set(driver.match.game.faces) == set(WORDS.items())
     assert driver.match.names == ("You", "hard")
+
+
+def test_whole_deck_leads_back_from_the_missed_pairs(drive):
+    driver = drive(pw.Memory())
+    driver.widget.resume(pw.run_match(pw.MemoryGame(6), [pw.random_bot], seed=1), [pw.HUMAN])
+    assert "Whole Deck" not in driver.buttons
+    driver.widget.new_game(only=driver.widget.summary.missed[:2])
+    driver.press("Whole Deck")
+    assert driver.match.game == pw.MemoryGame(6)
+    assert "Whole Deck" not in driver.buttons
+
+
+def test_a_truncated_photo_gets_a_sentence_and_no_traceback(drive, tmp_path):
+    for name in "ab":
+        Image.effect_noise((200, 200), 50).save(tmp_path / f"{name}.jpg")
+    driver = drive(pw.Memory(deck=tmp_path))
+    faces = driver.match.state.faces
+    for position in sorted(range(4), key=lambda position: faces[position].name):
+        driver.click(position)
+    (tmp_path / "a.jpg").write_bytes((tmp_path / "a.jpg").read_bytes()[:2000])
+    driver.press("Play Again")
+    assert driver.notice.startswith("a.jpg is damaged")
+    assert "\n" not in driver.notice

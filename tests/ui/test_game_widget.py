@@ -1,10 +1,12 @@
 import gc
+import re
 import subprocess
 import sys
 import weakref
 from dataclasses import dataclass
 
 import pytest
+from ipywidgets import Button
 from ipywidgets.widgets.widget import _instances as models
 
 import puzzles_widgets as pw
@@ -262,6 +264,70 @@ def test_exit_frees_everything(make):
     del driver
     gc.collect()
     assert widget() is None
+
+
+def ask(driver, label):
+    """Presses a button as the page does."""
+    [button] = [w for w in walk(driver.widget) if getattr(w, "description", "") == label]
+    driver.widget._shell._handle_custom_msg({"kind": "ask", "button": button.model_id}, [])
+
+
+def test_the_page_asks_before_exit_only_if_a_game_would_be_lost(drive):
+    untouched, finished, playing = (drive(pw.DotsAndBoxes(2, 2, quick_start=True)) for _ in "abc")
+    finish(finished)
+    playing.click(playing.match.state.moves()[0])
+    for driver in untouched, finished, playing:
+        ask(driver, "Exit")
+    assert [d.widget.closed for d in (untouched, finished, playing)] == [True, True, False]
+    playing.press("Keep Playing")
+    ask(playing, "Exit")
+    playing.press("Exit")
+    assert playing.widget.closed
+
+
+def test_a_second_press_of_new_game_keeps_what_was_typed(drive):
+    driver = drive(pw.DotsAndBoxes())
+    menu_item = driver._control(Button, "New Game")
+    menu_item.click()
+    driver.fill("Rows", 3)
+    menu_item.click()
+    driver.press("New Game")
+    assert driver.match.game.rows == 3
+
+
+@pytest.mark.parametrize("label", ["Play Again", "Replay Missed Pairs"])
+def test_a_press_that_arrives_after_its_button_has_gone_does_nothing(drive, label):
+    match = pw.run_match(pw.MemoryGame(6), [pw.random_bot], seed=1)
+    driver = drive(pw.Memory())
+    driver.widget.resume(match, [pw.HUMAN])
+    button = driver._control(Button, label)
+    button.click()
+    begun = driver.match
+    button.click()
+    assert (driver.match, driver.notice) == (begun, "")
+
+
+def test_the_computer_waits_behind_a_dialog(drive):
+    driver = drive(pw.Memory(seed=1, opponent="easy", opponent_starts=True))
+    for seconds in 0, 0.3, 1.6:  # before it thinks, before its flip, and during its miss
+        driver.advance(seconds)
+        driver.press("How to Play")
+        seen = driver.scene, driver.announcement
+        driver.advance(60)
+        assert (driver.scene, driver.announcement) == seen
+        driver.press("Close")
+    driver.advance(1)
+    assert driver.status == "Your turn · Turns: 1"
+
+
+def test_every_flip_of_the_computer_stays_announced_for_a_while(drive):
+    driver = drive(pw.Memory(3, seed=1, opponent="expert", opponent_starts=True))
+    heard = {}
+    for _ in range(30):
+        driver.advance(0.2)
+        heard[driver.announcement] = None
+    cards = [int(re.search(r"card (\d+)", words)[1]) - 1 for words in heard if words]
+    assert tuple(cards) == driver.match.moves != ()
 
 
 def test_a_widget_carries_an_svg(drive):

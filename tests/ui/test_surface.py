@@ -13,8 +13,8 @@ class Page:
 
     def __init__(self, driver):
         self.driver, self.surface = driver, driver.widget._surface
-        self.messages = []
-        for widget in (*walk(driver.widget), self.surface._canvas._canvas_manager):
+        self.messages, mailbox = [], self.surface._layer.layout
+        for widget in (*walk(driver.widget), self.surface._canvas._canvas_manager, mailbox):
             widget._send = self.hear
 
     def hear(self, message, buffers=None):
@@ -108,3 +108,62 @@ def test_a_burst_of_moves_is_painted_in_few_frames_and_ends_right(drive):
     match = page.driver.match
     assert len(page.messages) < 40
     assert page.surface.frame.scene == match.game.draw(match.state, match.players)
+
+
+def test_each_click_is_answered_once_and_a_move_with_its_frame(drive):
+    page = Page(drive(pw.DotsAndBoxes(2, 2, pw.HUMAN)))
+    for number in 7, 8:  # The second is refused.
+        page.say(kind="click", game=page.surface.frame.game_id, move=0, id=number)
+    answers = [message for message in page.messages if "answered" in message]
+    assert ['"answered": [7]' in answer for answer in answers] == [True, False]
+    assert ["Player 2" in answer for answer in answers] == [True, False]
+
+
+def test_a_click_meant_for_a_card_does_not_end_a_miss(drive):
+    page = Page(drive(pw.Memory(seed=1, flip_back="click")))
+    click = {"kind": "click", "game": page.surface.frame.game_id}
+    for move in range(3):
+        page.say(**click, move=move)
+    assert page.driver.status == "Click to go on"
+    page.say(**click, move=None)
+    assert page.driver.status == "Turns: 1"
+
+
+def test_bots_rest_while_no_page_shows_them_unless_a_program_waits(drive):
+    page = Page(drive(pw.GameWidget(pw.DotsAndBoxesGame(3, 3), ["easy", "easy"])))
+    page.driver.advance(1)
+    page.say(kind="gone")
+    resting = page.driver.match
+    page.driver.advance(60)
+    assert page.driver.match is resting
+    assert "rollCall" in page.heard
+    page.say(kind="seen", space=[400, 400])
+    page.driver.advance(2)
+    assert len(page.driver.match.moves) > len(resting.moves)
+    page.say(kind="gone")
+    page.driver.widget.wait()
+    assert page.driver.match.is_over
+
+
+PHONE, LAPTOP = [362, 520], [1200, 560]
+
+
+@pytest.mark.parametrize("seconds", [0, 0.3, 5])
+def test_the_first_page_settles_the_grid_for_the_whole_game(drive, seconds):
+    options = {"opponent": "easy", "opponent_starts": True, "flip_back": "click", "seed": 1}
+    page = Page(driver := drive(pw.Memory(16, deck="Capital cities", **options)))
+    driver.advance(seconds)
+    page.say(kind="seen", space=PHONE)
+    driver.advance(0)
+    places = [target.area for target in driver.scene.targets]
+    assert len({place.x for place in places}) == 4
+
+    page.say(kind="seen", space=LAPTOP)
+    driver.settle()
+    driver.click()
+    reopened = drive(pw.Memory(match=pw.Match.from_json(driver.match.to_json())))
+    Page(reopened).say(kind="seen", space=LAPTOP)
+    for scene in driver.scene, reopened.scene:
+        assert [target.area for target in scene.targets] == places
+    driver.widget.new_game()
+    assert driver.match.game.columns == 8

@@ -2,31 +2,63 @@
 
 const SLACK_PIXELS = 6;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+// How near to a route's end counts as there, as a share of the route's length.
+const CLICK_REACH = 0.4;
+const DRAG_REACH = 0.7;
 
 class Pointer {
   #point = null;
   #press = null;
+  #picked = null;
+  #hasDismissed = false;
 
   constructor(view, signal) {
     this.view = view;
-    const on = (type, handle) => view.pad.addEventListener(type, handle, { signal });
+    this.presses = new Presses(document, signal);
+    const on = (type, handle) => view.pad.addEventListener(type, handle, { signal, passive: false });
     on("pointerdown", (event) => this.#down(event));
     on("pointermove", (event) => this.#move(event));
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", () => this.#forget());
     on("pointerleave", () => this.#forget());
+    // A finger on a start drags from it. Anywhere else it scrolls.
+    on("touchstart", (event) => {
+      if (this.#press?.start || this.#press?.route) event.preventDefault();
+    });
   }
 
-  // The target to highlight.
-  get target() {
-    if (!this.#point || this.view.facts.mode !== "play") return null;
-    if (this.#press) return this.#press.isOn ? this.#press.target : null;
-    return this.#enabledAt(this.#point);
+  // The target to highlight, and the start to mark with the ends that it can reach.
+  get marks() {
+    const { facts, store } = this.view;
+    if (facts.mode !== "play") return { hovered: null, start: null, ends: [] };
+    const aim = this.#press ?? (this.#point && this.#aimAt(this.#point));
+    const held = this.#press?.start ?? this.#picked;
+    const ends = store.targets.routesFrom(held).map(({ end }) => end);
+    const start = (ends.length ? held : aim?.start) ?? null;
+    return { hovered: aim?.isOn ? aim.target : null, start, ends };
   }
 
-  #enabledAt(point) {
-    const target = this.view.store.targets.at(point);
-    return target?.enabled ? target : null;
+  unpick() {
+    this.#picked = null;
+  }
+
+  // A point means the end of a route from the picked start, or another start, or a target.
+  #aimAt(point) {
+    const { targets } = this.view.store;
+    const route = this.#routeTo(point, this.#picked, CLICK_REACH);
+    if (route) return { target: route.target, route, isOn: true };
+    const start = targets.startAt(point);
+    const target = start ? null : targets.at(point);
+    return target?.enabled ? { target, isOn: true } : { start, isOn: false };
+  }
+
+  #routeTo(point, from, reach) {
+    const [route] = this.view.store.targets
+      .routesFrom(from)
+      .sort((a, b) => a.end.distanceTo(point) - b.end.distanceTo(point));
+    if (!route) return null;
+    const most = Math.min(reach * route.end.distanceTo(from), from.distanceTo(point));
+    return route.end.holds(point) || route.end.distanceTo(point) < most ? route : null;
   }
 
   #down(event) {
@@ -35,17 +67,25 @@ class Pointer {
     this.view.pad.setPointerCapture(event.pointerId);
     this.view.keyboard.isInUse = false;
     this.#point = this.view.pointOf(event);
-    const target = mode === "idle" ? null : this.#enabledAt(this.#point);
-    this.#press = { game, mode, target, isOn: Boolean(target), pointer: event.pointerId };
+    const aim = mode === "idle" ? {} : this.#aimAt(this.#point);
+    this.#press = { game, mode, pointer: event.pointerId, ...aim };
+    // A press on the end of a route may yet turn into a drag from there.
+    if (aim.route) this.#press.next = this.view.store.targets.startAt(this.#point);
     this.view.showMarks();
   }
 
   #move(event) {
     if (!event.isPrimary || !this.view.facts) return;
     const press = this.#press;
-    this.#point = event.buttons && !press ? null : this.view.pointOf(event);
-    if (press?.target) {
-      press.isOn = press.target.holds(this.#point, SLACK_PIXELS / this.view.pixelsAPoint());
+    const point = (this.#point = event.buttons && !press ? null : this.view.pointOf(event));
+    if (press?.route && this.#routeTo(point, press.route.start, CLICK_REACH) !== press.route) {
+      Object.assign(press, { start: press.next, route: null, target: null, isOn: false });
+    }
+    if (press?.start) {
+      press.target = this.#routeTo(point, press.start, DRAG_REACH)?.target;
+      press.isOn = Boolean(press.target);
+    } else if (press?.target && !press.route) {
+      press.isOn = press.target.holds(point, this.#slack);
       if (!press.isOn && this.view.facts.leavingCancels) press.target = null;
     }
     this.view.showMarks();
@@ -56,12 +96,28 @@ class Pointer {
     if (press?.pointer !== event.pointerId) return;
     this.#move(event);
     this.#press = null;
-    if (press.isOn || press.mode === "dismiss") {
-      this.view.click(press.game, press.isOn ? press.target : null);
-    }
-    if (press.isOn) this.view.keyboard.moveTo(press.target);
+    if (!this.#isStray(press)) this.#finish(press);
     if (event.pointerType === "touch") this.#point = null;
     this.view.showMarks();
+  }
+
+  // The second half of a double click that closed a dialog, or that showed or ended a pause.
+  #isStray({ mode }) {
+    const { first } = this.presses;
+    return first && (first !== this.view.pad || mode === "dismiss" || this.#hasDismissed);
+  }
+
+  #finish({ game, mode, start, target, isOn }) {
+    const isPick = mode === "play" && start?.holds(this.#point, this.#slack);
+    this.#picked = isPick && !isOn && start !== this.#picked ? start : null;
+    this.#hasDismissed = mode === "dismiss";
+    if (mode === "dismiss") this.view.click(game, null);
+    else if (isOn) this.view.click(game, target);
+    if (isOn) this.view.keyboard.moveTo(target);
+  }
+
+  get #slack() {
+    return SLACK_PIXELS / this.view.pixelsAPoint();
   }
 
   #forget() {
@@ -103,6 +159,8 @@ class Keyboard {
   }
 
   #key(event) {
+    this.view.pointer.unpick();
+    if (event.key === "Escape") this.view.showMarks();
     const arrow = ARROWS[event.key];
     const plays = event.key === "Enter" || event.key === " ";
     if (!(arrow || plays) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -115,10 +173,8 @@ class Keyboard {
       target = store.targets.next(target, arrow, this.#column) ?? target;
       this.moveTo(target, arrow[0] ? target.x : this.#column);
     } else if (plays && !event.repeat && facts) {
-      const chosen = target?.enabled ? target : null;
-      if (facts.mode === "dismiss" || (facts.mode === "play" && chosen)) {
-        this.view.click(facts.game, chosen);
-      }
+      if (facts.mode === "dismiss") this.view.click(facts.game, null);
+      if (facts.mode === "play" && target?.enabled) this.view.click(facts.game, target);
     }
     if (target) this.view.reveal(target.x, target.y);
     this.#show(true);

@@ -1,44 +1,29 @@
-// One view of the board: its size, highlights, status bar and caption.
-
-const SVG = "http://www.w3.org/2000/svg";
-const A_MOMENT = 200;
-const PATIENCE = 3000;
-const SILENCE = "No answer from the kernel. It is busy, or the connection is lost.";
+// One view of the board. It sizes the board, and has its parts show what the store holds.
 
 class View {
   pad = make("div", "pw-pad");
   effects = make("div", "pw-effects");
-  #marks = document.createElementNS(SVG, "svg");
-  #hover = document.createElementNS(SVG, "path");
-  #cursor = document.createElementNS(SVG, "path");
+  #marks = new Marks();
   #spoken = make("div", "pw-unseen");
-  #announcement = make("span", "pw-unseen");
-  #chips = make("div", "pw-chips");
-  #status = make("div", "pw-status");
-  #bar = make("div", "pw-bar", this.#announcement, this.#chips, this.#status);
   #caption = make("div", "pw-caption");
-  #later = null;
   #news = null;
   #flips = new Map();
 
   constructor(store, el, signal) {
     this.store = store;
+    this.signal = signal;
+    this.bar = new Bar(signal);
     this.items = new Items(this);
     this.pointer = new Pointer(this, signal);
     this.keyboard = new Keyboard(this, signal);
-    this.#hover.classList.add("pw-hover");
-    this.#cursor.classList.add("pw-cursor");
-    this.#marks.append(this.#hover, this.#cursor);
-    this.#marks.setAttribute("aria-hidden", "true");
     this.#spoken.setAttribute("aria-live", "polite");
-    this.#bar.setAttribute("role", "status");
     this.#caption.setAttribute("aria-live", "polite");
     this.pad.tabIndex = 0;
     this.pad.dataset.lmSuppressShortcuts = "true";
     this.pad.setAttribute("role", "application");
-    this.pad.setAttribute("aria-label", `${store.model.get("title")} board`);
+    this.pad.setAttribute("aria-label", `${store.title} board`);
     this.pad.setAttribute("aria-description", "Arrow keys choose, and Enter or Space plays.");
-    this.pad.append(this.effects, this.items.element, this.#marks, this.#spoken);
+    this.pad.append(this.effects, this.items.element, this.#marks.element, this.#spoken);
     el.classList.add("pw-layer");
     el.append(this.pad);
     whenInPage(this.pad, signal, () => this.#mount(signal));
@@ -54,12 +39,12 @@ class View {
 
   #mount(signal) {
     this.stage = this.pad.closest(".pw-stage");
-    this.stage.parentElement.append(this.#bar);
+    this.stage.parentElement.append(this.bar.element);
     // Last in the card, so that its coming and going moves no button.
     this.pad.closest(".pw-themed").append(this.#caption);
     this.stage.tabIndex = -1;
-    this.store.views.add(this);
-    if (this.facts) this.#update(null, this.facts);
+    this.store.add(this, signal);
+    if (this.facts) this.#update({ changed: this.facts, announcements: [] });
 
     let timer = null;
     const onLook = () => {
@@ -73,15 +58,16 @@ class View {
     window.addEventListener("resize", onLook, { signal }); // zooming changes the pixel ratio
     signal.addEventListener("abort", () => {
       watchers.forEach((watcher) => watcher.disconnect());
-      [timer, this.#later].forEach(clearTimeout);
-      this.store.views.delete(this);
+      clearTimeout(timer);
+      [this.bar.element, this.#caption].forEach((element) => element.remove());
     });
   }
 
   #settle() {
-    if (!this.facts || !this.pad.isConnected) return;
+    if (!this.pad.isConnected) return;
     if (this.canvas) this.canvas.inert = true;
-    this.store.reportLook();
+    this.store.report();
+    if (!this.facts) return;
     this.items.refit();
     this.showCaption();
   }
@@ -90,6 +76,15 @@ class View {
     const scale = Math.round(this.pixelsAPoint() * 100 * devicePixelRatio * 1000) / 1000;
     const theme = getComputedStyle(this.pad).getPropertyValue("--pw-theme");
     return { scale, dark: theme.trim() === "dark" };
+  }
+
+  // The most pixels that a board of any shape could have here.
+  space() {
+    const card = this.pad.closest(".pw-card");
+    card.dataset.measuring = "";
+    const space = [this.stage.offsetWidth, parseInt(getComputedStyle(this.stage).maxHeight)];
+    delete card.dataset.measuring;
+    return space;
   }
 
   // A point is a hundredth of a board unit.
@@ -104,50 +99,42 @@ class View {
   }
 
   click(game, target) {
-    this.store.model.send({ kind: "click", game, move: target?.move ?? null });
-    this.#sayLater(SILENCE, PATIENCE);
-  }
-
-  // Unless the kernel speaks first.
-  #sayLater(text, delay) {
-    this.#later ??= setTimeout(() => {
-      setText(this.#status, text);
-      this.#status.classList.add("pw-waiting");
-    }, delay);
+    this.store.click(game, target);
+    this.bar.awaitAnswer();
   }
 
   // Called before the canvas is painted, so it only notes what the next frame has to show.
   hear(before, changed) {
     if (changed.turned && before) this.#noteFlips(before);
     if (!this.#news) {
-      this.#news = { before, changed: {} };
+      this.#news = { before, changed: {}, announcements: [] };
       const show = () => {
         const news = this.#news;
         this.#news = null;
-        if (this.store.views.has(this)) this.#update(news.before, news.changed);
+        if (!this.signal.aborted) this.#update(news);
       };
       document.hidden ? setTimeout(show) : requestAnimationFrame(show);
     }
     Object.assign(this.#news.changed, changed);
+    if (this.facts.announcement !== before?.announcement) {
+      this.#news.announcements.push(this.facts.announcement);
+    }
   }
 
-  #update(before, changed) {
+  #update({ before, changed, announcements }) {
     const { facts } = this;
-    clearTimeout(this.#later);
-    this.#later = null;
     if (before?.game !== facts.game) {
       this.keyboard.reset();
       this.#caption.style.minHeight = "";
     }
+    if (changed.game || changed.mode) this.pointer.unpick();
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
-    for (const [card, side] of this.#flips.values()) flip(this, card, side, items);
-    this.#flips.clear();
     if (facts.won && before?.won === false && mayMove()) flourish(this.stage.parentElement);
     this.pad.dataset.mode = facts.mode;
-    this.#showBar(changed);
-    this.showMarks();
+    this.bar.show(facts, changed, announcements);
+    this.showMarks(items);
     if ("caption" in changed || items.came.length || items.went.length) this.showCaption();
     if (changed.size) this.#settle();
     if (changed.focus?.length) this.reveal(...changed.focus);
@@ -156,49 +143,54 @@ class View {
   #resize() {
     const [width, height] = this.facts.size;
     const [least, most] = this.facts.unitPixels.map((pixels) => (pixels * width) / 100);
-    const natural = `clamp(${least}px, var(--pw-room) * ${width / height}, ${most}px)`;
     const { style } = this.pad.closest(".pw-themed");
-    style.setProperty("--pw-least", `${least}px`);
-    style.setProperty("--pw-natural", natural);
+    style.setProperty("--pw-least", `calc(${least}px * var(--pw-shrink, 1))`);
+    style.setProperty("--pw-most", `calc(${most}px * var(--pw-grow, 1))`);
+    style.setProperty("--pw-aspect", width / height);
     this.pad.style.aspectRatio = `${width} / ${height}`;
-    this.#marks.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    this.#marks.element.setAttribute("viewBox", `0 0 ${width} ${height}`);
   }
 
   #noteFlips(before) {
     const { size, turned } = this.facts;
-    if (String(before.size) !== String(size) || !this.canvas?.width || !mayMove()) return;
+    if (String(before.size) !== String(size)) return;
     const [was, is] = [before.turned, turned].map((cards) => new Set(cards.map(String)));
     for (const card of [...before.turned, ...turned]) {
-      const name = String(card);
-      if (was.has(name) !== is.has(name) && !this.#flips.has(name)) {
-        this.#flips.set(name, [card, copySide(this, card)]);
+      if (was.has(String(card)) !== is.has(String(card))) this.#flipOf(card);
+    }
+  }
+
+  #flipOf(card) {
+    if (!this.#flips.has(String(card)) && this.canvas?.width && mayMove()) {
+      this.#flips.set(String(card), new Flip(this, card));
+    }
+    return this.#flips.get(String(card));
+  }
+
+  // `items` are the text and pictures that have just come and gone.
+  showMarks(items = { came: [], went: [] }) {
+    if (!this.facts) return;
+    const { marks } = this.pointer;
+    const focused = this.keyboard.isInUse ? this.keyboard.target : null;
+    this.pad.classList.toggle("pw-pointing", Boolean(marks.hovered ?? marks.start));
+    this.#marks.show({ ...marks, focused });
+    setText(this.#spoken, focused?.label ?? "");
+    if (!this.#news) this.#showClicks(items); // An answered click stays until its frame is shown.
+  }
+
+  #showClicks(items) {
+    const clicked = [...new Set(this.store.clicked.values())];
+    this.#marks.preview(clicked, this.facts);
+    const cards = this.facts.preview === "flip" ? clicked.map(({ box }) => box) : [];
+    const waiting = cards.map((card) => this.#flipOf(card));
+    for (const [name, flip] of this.#flips) {
+      if (waiting.includes(flip)) {
+        flip.begin();
+      } else {
+        this.#flips.delete(name);
+        flip.finish(items);
       }
     }
-  }
-
-  #showBar(changed) {
-    const { seats, scores, active, status, announcement, thinking } = this.facts;
-    if (changed.seats) {
-      this.#chips.replaceChildren(...seats.map((seat) => chipFor(...seat)));
-    }
-    [...this.#chips.children].forEach((chip, seat) => {
-      chip.classList.toggle("pw-active", active.includes(seat));
-      setText(chip.lastChild, scores[seat]);
-    });
-    setText(this.#announcement, announcement);
-    setText(this.#status, status);
-    this.#status.classList.remove("pw-waiting");
-    if (thinking) this.#sayLater(thinking, A_MOMENT);
-  }
-
-  showMarks() {
-    if (!this.facts) return;
-    const hovered = this.pointer.target;
-    const focused = this.keyboard.isInUse ? this.keyboard.target : null;
-    this.pad.classList.toggle("pw-pointing", Boolean(hovered));
-    trace(this.#hover, hovered);
-    trace(this.#cursor, focused);
-    setText(this.#spoken, focused?.label ?? "");
   }
 
   showCaption() {
@@ -227,32 +219,12 @@ class View {
   }
 }
 
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
-
-function chipFor(name, mark, colour) {
-  const symbol = make("span", `pw-mark pw-mark-${mark}`);
-  const chip = make("span", "pw-chip", symbol, make("bdi", "", name), " ", make("b", ""));
-  chip.style.setProperty("--pw-own", `var(--pw-${colour})`);
-  chip.style.setProperty("--pw-own-soft", `var(--pw-${colour}-soft)`);
-  return chip;
-}
-
-function trace(path, target) {
-  if (path.target === target) return;
-  path.target = target;
-  const tint = [target?.outline ?? "", "color-mix(in srgb, var(--pw-accent) 22%, transparent)", "", 0];
-  const [outline, fill, stroke, width] = target?.highlight ?? tint;
-  path.setAttribute("d", outline);
-  Object.assign(path.style, { fill: cssColour(fill), stroke: cssColour(stroke), strokeWidth: width });
-}
-
 export default () => {
   let store = null;
   return {
     initialize({ model }) {
       store = new Store(model);
+      return () => store.link.close();
     },
     render({ el }) {
       const life = new AbortController();

@@ -1,8 +1,8 @@
 // Flips and the flourish for a win. They cover nothing from the pointer, and nothing waits for them.
 
-const HALF_FLIP = 85;
+const HALF = { duration: 85, easing: "ease-in" };
 const CARD_RIM = 4.5;
-const CLOSING = [{ transform: "scaleX(1)" }, { transform: "scaleX(0)" }];
+const CLOSING = [{ transform: "scaleX(1)" }, { transform: "scaleX(0.04)" }];
 
 function mayMove() {
   return !matchMedia("(prefers-reduced-motion: reduce)").matches && !document.hidden;
@@ -23,28 +23,43 @@ function copySide(view, card, side = make("canvas", "")) {
   return side;
 }
 
-// `side` is a copy of what the card showed before the canvas was painted over.
-async function flip(view, card, side, { came, went }) {
-  const cover = make("div", "pw-flip", side);
-  const on = (items) => items.filter(({ entry }) => covers(card, entry.box));
-  const closing = { duration: HALF_FLIP, easing: "ease-in", fill: "forwards" };
-  const opening = { duration: HALF_FLIP, easing: "ease-in", direction: "reverse" };
+// A card turning over. It covers the card with a copy of what the canvas showed when it was made.
+class Flip {
+  #closing = null;
 
-  place(cover, withRim(card), view.facts.size);
-  view.effects.append(cover);
-  for (const { element } of on(went)) {
-    view.items.element.append(element);
-    element.animate(CLOSING, closing).onfinish = () => element.remove();
+  constructor(view, card) {
+    Object.assign(this, { view, card, side: copySide(view, card) });
+    this.cover = make("div", "pw-flip", this.side);
   }
-  for (const { element } of on(came)) {
-    element.animate(CLOSING, { ...opening, delay: HALF_FLIP, fill: "backwards" });
+
+  // The first half, which needs nothing from the kernel. The card then waits on its edge.
+  begin() {
+    if (this.#closing) return;
+    place(this.cover, withRim(this.card), this.view.facts.size);
+    this.view.effects.append(this.cover);
+    this.#closing = this.side.animate(CLOSING, { ...HALF, fill: "forwards" });
   }
-  try {
-    await side.animate(CLOSING, closing).finished;
-    if (view.canvas) copySide(view, card, side);
-    await side.animate(CLOSING, { ...opening, fill: "forwards" }).finished;
-  } finally {
-    cover.remove();
+
+  // The second half shows whatever the canvas holds by then, which may be the same side.
+  async finish({ came, went }) {
+    this.begin();
+    const on = (items) => items.filter(({ entry }) => covers(this.card, entry.box));
+    const opening = { ...HALF, direction: "reverse" };
+    const delay = Math.max(0, HALF.duration - (this.#closing.currentTime ?? 0));
+    for (const { element } of on(went)) {
+      this.view.items.element.append(element);
+      element.animate(CLOSING, { ...HALF, fill: "forwards" }).onfinish = () => element.remove();
+    }
+    for (const { element } of on(came)) {
+      element.animate(CLOSING, { ...opening, delay, fill: "backwards" });
+    }
+    try {
+      await this.#closing.finished;
+      if (this.view.canvas) copySide(this.view, this.card, this.side);
+      await this.side.animate(CLOSING, { ...opening, fill: "forwards" }).finished;
+    } finally {
+      this.cover.remove();
+    }
   }
 }
 

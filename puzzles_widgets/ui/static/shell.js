@@ -7,14 +7,18 @@ const ROLES = {
   ".pw-problem": "alert",
 };
 
+const ONCE = "button:not(.pw-repeats)";
+const CUT = "The connection to the kernel is lost. If it does not come back, reload the page.";
+
 class Shell {
   #focused = null;
   #isByTouch = false;
   #dialog = null;
+  #halt = make("p", "pw-halt");
 
-  constructor(model, el, signal) {
-    this.model = model;
-    this.root = el.closest(".pw-card");
+  constructor(link, uploads, el, signal) {
+    Object.assign(this, { link, uploads, root: el.closest(".pw-card") });
+    this.presses = new Presses(this.root, signal);
     this.root.tabIndex = -1; // or a click on its background would give the keys to the notebook
     const on = (type, handle, capture = true) =>
       this.root.addEventListener(type, handle, { capture, signal });
@@ -47,6 +51,24 @@ class Shell {
     watcher.observe(this.root, { subtree: true, childList: true, attributeFilter });
     signal.addEventListener("abort", () => watcher.disconnect());
     this.#tend();
+
+    this.#halt.setAttribute("role", "alert");
+    if (!this.root.parentElement.closest(".pw-card")) {
+      link.on("state", () => this.#showState(), signal);
+      this.#showState();
+    }
+  }
+
+  // Without its kernel, a board must not look as if it could be played.
+  #showState() {
+    const { state } = this.link;
+    const remedy = /voila/i.test(window.jupyterapp?.name) ? "Reload the page" : "Run the cell again";
+    this.#halt.remove();
+    this.root.dataset.link = state;
+    for (const part of this.root.children) part.inert = state !== "live";
+    if (state === "live") return;
+    this.#halt.textContent = state === "cut" ? CUT : `The kernel has stopped. ${remedy}.`;
+    this.root.append(this.#halt);
   }
 
   #all(selector) {
@@ -71,7 +93,7 @@ class Shell {
   #tendFocus() {
     const dialog = this.root.querySelector(".pw-dialog");
     const board = this.root.querySelector(".pw-surface");
-    if (board) board.inert = Boolean(dialog);
+    if (board?.parentElement.matches(".pw-body")) board.inert = Boolean(dialog);
     const isReady = dialog?.querySelector(":scope > .pw-row button") && dialog.offsetParent;
     if (isReady && dialog !== this.#dialog && dialog.querySelector(".pw-form input, p, button")) {
       this.#dialog = dialog;
@@ -92,13 +114,15 @@ class Shell {
   #key(event) {
     const { key, target } = event;
     this.#isByTouch = false;
+    // A key that is held down presses a button once.
+    if (event.repeat && key === "Enter" && target.matches(ONCE)) event.preventDefault();
     const dialog = this.root.querySelector(".pw-dialog");
     if (!dialog || event.isComposing) return;
     const isOnDialog = target === dialog || target === this.root;
     const isInForm = dialog.matches(".pw-form") && (isOnDialog || dialog.contains(target));
-    const needsEnter = target.matches("textarea, .pw-upload") && !event.ctrlKey && !event.metaKey;
+    const needsEnter = target.matches("textarea, button") && !event.ctrlKey && !event.metaKey;
     if (key === "Escape" || (key === "Enter" && isOnDialog && !isInForm)) {
-      if (!event.repeat) this.model.send({ kind: "cancel" });
+      if (!event.repeat) this.link.send({ kind: "cancel" });
     } else if (key === "Enter" && isInForm && !needsEnter) {
       if (!event.repeat) this.#confirm(dialog);
     } else {
@@ -110,9 +134,18 @@ class Shell {
 
   #click(event, el) {
     const button = event.target.closest("button");
-    if (button?.matches(".pw-confirm")) this.#confirm(button.closest(".pw-dialog"));
-    else if (button?.matches(".pw-upload")) askForFiles(this.model, button, el);
-    else return;
+    if (!button) return;
+    if (event.detail && this.presses.first && button.matches(ONCE)) {
+      event.preventDefault(); // A double click is one press.
+    } else if (button.matches(".pw-confirm")) {
+      this.#confirm(button.closest(".pw-dialog"));
+    } else if (button.matches(".pw-upload")) {
+      this.uploads.askForFiles(button, el);
+    } else if (button.matches(".pw-cautious")) {
+      this.link.send({ kind: "ask", button: modelIdOf(button) });
+    } else {
+      return;
+    }
     event.stopPropagation();
   }
 
@@ -123,7 +156,7 @@ class Shell {
       const value = control.type === "checkbox" ? control.checked : control.value;
       typed[modelIdOf(control)] = control.selectedIndex ?? value;
     }
-    this.model.send({ kind: "confirm", typed });
+    this.link.send({ kind: "confirm", typed });
   }
 
   leaveLine(text) {
@@ -137,18 +170,22 @@ class Shell {
 
 export default () => {
   const shells = new Set();
+  let link, uploads;
   return {
     initialize({ model }) {
-      model.on("msg:custom", ({ kind, name, text }, buffers) => {
+      link = new Link(model);
+      uploads = new Uploads(link, model.get("limits"));
+      link.on("message", ({ kind, name, text }, buffers) => {
         if (kind === "download") download(name, buffers[0]);
         if (kind === "farewell") shells.forEach((shell) => shell.leaveLine(text));
       });
+      return () => link.close();
     },
-    render({ model, el }) {
+    render({ el }) {
       const life = new AbortController();
       el.classList.add("pw-shell");
       whenInPage(el, life.signal, () => {
-        const shell = new Shell(model, el, life.signal);
+        const shell = new Shell(link, uploads, el, life.signal);
         shells.add(shell);
         life.signal.addEventListener("abort", () => shells.delete(shell));
       });

@@ -5,45 +5,88 @@ class Store {
   targets = new Targets();
   items = new Map();
   pictures = new Map();
-  views = new Set();
+  // The targets that were clicked and of which the kernel has yet to speak, by the click's id.
+  clicked = new Map();
+  #views = new Set();
+  #lastClick = Math.floor(Math.random() * 9e5); // Another page may be clicking too.
   #revision = null;
-  #lastLook = "";
+  #channel;
+  #reported = {};
 
   constructor(model) {
-    this.model = model;
-    model.on("msg:custom", (update) => this.#receive(update));
+    this.title = model.get("title");
+    this.link = new Link(model);
+    this.link.on("message", (update) => this.#receive(update));
+    this.link.on("state", (state) => (state === "live" ? this.#catchUp() : this.#takeBack()));
     // The canvas paints a moment after its message comes, so a card can be seen before it flips.
-    model.widget_manager.get_model(model.get("channel")).then((channel) => {
+    this.#channel = model.widget_manager.get_model(model.get("channel")).then((channel) => {
       channel.on("msg:custom", ({ rider }) => rider && this.#receive(rider));
-      model.send({ kind: "hello" });
     });
   }
 
-  #receive({ revision, whole, gone = [], targets = {}, items = {}, pictures = {}, ...facts }) {
-    if (!whole && this.#revision === null) return;
-    if (!whole && revision !== this.#revision + 1) {
-      this.#revision = null;
-      this.model.send({ kind: "missed" });
-      return;
-    }
-    this.#revision = revision;
-    const before = this.facts;
-    this.facts = { ...before, ...facts };
-    if (whole) [this.targets, this.items, this.pictures].forEach((part) => part.clear());
-    for (const key of gone) this.targets.delete(key) || this.items.delete(key);
-    for (const [key, entry] of Object.entries(targets)) this.targets.add(key, entry);
-    for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
-    for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
-    for (const view of this.views) view.hear(before, facts);
+  add(view, signal) {
+    this.#views.add(view);
+    this.report();
+    if (this.#revision === null) this.#channel.then(() => this.link.send({ kind: "hello" }));
+    addEventListener("pagehide", () => this.link.send({ kind: "gone" }), { signal });
+    signal.addEventListener("abort", () => {
+      this.#views.delete(view);
+      if (this.#views.size) return;
+      this.#reported = {};
+      this.link.send({ kind: "gone" });
+    });
+  }
+
+  click(game, target) {
+    const id = ++this.#lastClick;
+    if (target) this.clicked.set(id, target);
+    this.link.send({ kind: "click", game, move: target?.move ?? null, id });
   }
 
   // The views share one canvas, so it is painted for the widest.
-  reportLook() {
-    const looks = [...this.views].map((view) => view.look()).filter(({ scale }) => scale > 0);
-    if (!looks.length) return;
-    const look = { scale: Math.max(...looks.map(({ scale }) => scale)), dark: looks[0].dark };
-    if (JSON.stringify(look) === this.#lastLook) return;
-    this.#lastLook = JSON.stringify(look);
-    this.model.send({ kind: "look", ...look });
+  report() {
+    const views = [...this.#views].filter((view) => view.pad.clientWidth > 0);
+    if (!views.length) return;
+    this.#sendIfNew({ kind: "seen", space: views[0].space() });
+    if (!this.facts) return;
+    const looks = views.map((view) => view.look());
+    const scale = Math.max(...looks.map(({ scale }) => scale));
+    this.#sendIfNew({ kind: "look", scale, dark: looks[0].dark });
+  }
+
+  #sendIfNew(message) {
+    const text = JSON.stringify(message);
+    if (this.#reported[message.kind] !== text) this.link.send(message);
+    this.#reported[message.kind] = text;
+  }
+
+  #catchUp() {
+    this.#revision = null;
+    this.link.send({ kind: "missed" });
+  }
+
+  #takeBack() {
+    this.clicked.clear();
+    for (const view of this.#views) view.showMarks();
+  }
+
+  #receive({ revision, whole, rollCall, answered = [], ...update }) {
+    if (rollCall) {
+      this.#reported = {};
+      this.report();
+    }
+    if (!whole && this.#revision === null) return;
+    if (!whole && revision !== this.#revision + 1) return this.#catchUp();
+    this.#revision = revision;
+    const { gone = [], targets = {}, spots = {}, items = {}, pictures = {}, ...facts } = update;
+    const before = this.facts;
+    this.facts = { ...before, ...facts };
+    if (whole) [this.targets, this.items, this.pictures, this.clicked].forEach((all) => all.clear());
+    for (const id of answered) this.clicked.delete(id);
+    for (const key of gone) this.targets.delete(key) || this.items.delete(key);
+    this.targets.add(targets, spots);
+    for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
+    for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
+    for (const view of this.#views) view.hear(before, facts);
   }
 }

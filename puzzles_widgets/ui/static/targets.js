@@ -2,13 +2,15 @@
 
 const probe = document.createElement("canvas").getContext("2d");
 
-class Target {
+class Area {
   #path = null;
 
-  constructor([move, box, outline, label, enabled, highlight]) {
-    Object.assign(this, { move, box, outline, label, enabled, highlight });
-    this.x = box[0] + box[2] / 2;
-    this.y = box[1] + box[3] / 2;
+  constructor(box, outline) {
+    Object.assign(this, { box, outline, x: box[0] + box[2] / 2, y: box[1] + box[3] / 2 });
+  }
+
+  distanceTo({ x, y }) {
+    return Math.hypot(this.x - x, this.y - y);
   }
 
   holds({ x, y }, slack = 0) {
@@ -22,9 +24,44 @@ class Target {
   }
 }
 
+class Target extends Area {
+  constructor([move, box, outline, label, enabled, highlight, routes], spots) {
+    super(box, outline);
+    Object.assign(this, { move, label, enabled, highlight });
+    this.routes = routes.map(([start, end]) => ({
+      start: spots.get(start),
+      end: spots.get(end),
+      target: this,
+    }));
+  }
+}
+
 class Targets extends Map {
-  add(key, entry) {
-    this.set(key, new Target(entry));
+  #spots = new Map(); // where routes start and end
+
+  add(targets, spots) {
+    for (const [key, entry] of Object.entries(spots)) this.#spots.set(+key, new Area(...entry));
+    for (const [key, entry] of Object.entries(targets)) this.set(key, new Target(entry, this.#spots));
+  }
+
+  clear() {
+    super.clear();
+    this.#spots.clear();
+  }
+
+  startAt(point) {
+    for (const spot of this.#spots.values()) {
+      if (spot.holds(point) && this.routesFrom(spot).length) return spot;
+    }
+    return null;
+  }
+
+  routesFrom(spot) {
+    const found = [];
+    for (const { enabled, routes } of spot ? this.values() : []) {
+      for (const route of routes) if (enabled && route.start === spot) found.push(route);
+    }
+    return found;
   }
 
   at(point) {
@@ -35,8 +72,8 @@ class Targets extends Map {
     return found;
   }
 
-  nearest({ x, y }) {
-    return this.#least((target) => Math.hypot(target.x - x, target.y - y));
+  nearest(point) {
+    return this.#least((target) => target.distanceTo(point));
   }
 
   first() {

@@ -1,49 +1,105 @@
 // Files to and from the kernel.
 
-const PIECE_BYTES = 1_000_000;
+// Small, and few on their way at once, so that on a slow network other messages still get through.
+const PIECE_BYTES = 128_000;
+const PIECES_AHEAD = 3;
 
 function download(name, bytes) {
   const link = make("a", "");
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/json" }));
-  link.download = name;
+  Object.assign(link, { download: name, hidden: true });
+  document.body.append(link); // VS Code sees no click on a link that is not in the page.
   link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-function askForFiles(model, button, parent) {
-  const input = make("input", "");
-  Object.assign(input, { type: "file", hidden: true, multiple: button.matches(".pw-many") });
-  input.onchange = () => upload(model, modelIdOf(button), [...input.files]);
-  parent.replaceChildren(input);
-  input.click();
+class Uploads {
+  #latest = null;
+
+  constructor(link, limits) {
+    Object.assign(this, { link, limits });
+  }
+
+  askForFiles(button, parent) {
+    const input = make("input", "");
+    Object.assign(input, { type: "file", hidden: true, multiple: button.matches(".pw-many") });
+    input.onchange = () => this.#upload(button, [...input.files]);
+    parent.replaceChildren(input);
+    input.click();
+  }
+
+  // It ends early if another begins, or if its button goes with its dialog.
+  async #upload(button, files) {
+    this.#latest?.abort();
+    const life = (this.#latest = new AbortController());
+    const total = files.reduce((sum, file) => sum + file.size, 0);
+    const progress = progressBar(button, total, life.signal);
+    const onTheirWay = [];
+    let [arrived, wake] = [0, () => {}];
+    const hear = ({ kind }) => {
+      if (kind !== "upload-received") return;
+      progress((arrived += onTheirWay.shift() ?? 0));
+      wake();
+    };
+    this.link.on("message", hear, life.signal);
+    this.link.on("state", () => life.abort(), life.signal);
+    const untilAtMost = async (count) => {
+      while (onTheirWay.length > count) await new Promise((resolve) => (wake = resolve));
+    };
+
+    let problem = sizeProblem(files, total, this.limits);
+    this.link.send({ kind: "upload-start" });
+    for (const [name, file] of problem ? [] : byName(files)) {
+      try {
+        for (let start = 0; start === 0 || start < file.size; start += PIECE_BYTES) {
+          const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer();
+          if (life.signal.aborted || !button.isConnected) return life.abort();
+          onTheirWay.push(piece.byteLength);
+          this.link.send({ kind: "upload-piece", name }, [piece]);
+          await untilAtMost(PIECES_AHEAD);
+        }
+      } catch (error) {
+        problem = `${file.name} could not be read: ${error.message}`;
+      }
+    }
+    await untilAtMost(0);
+    this.link.send({ kind: "upload-end", button: modelIdOf(button), problem });
+    life.abort();
+  }
 }
 
-function sizeProblem(files, [mostForOne, mostInAll]) {
+function sizeProblem(files, total, [mostForOne, mostInAll]) {
   const big = files.find((file) => file.size > mostForOne);
   if (big) return `${big.name} is too big: a file may take at most ${mostForOne / 1e6} MB.`;
-  const total = files.reduce((sum, file) => sum + file.size, 0);
   return total > mostInAll ? `An upload may take at most ${mostInAll / 1e6} MB in all.` : "";
 }
 
-async function upload(model, button, files) {
-  let problem = sizeProblem(files, model.get("limits"));
-  model.send({ kind: "upload-start" });
-  const names = new Set();
-  for (const file of problem ? [] : files) {
+// Phones give every photo one name.
+function byName(files) {
+  const named = new Map();
+  for (const file of files) {
     let { name } = file;
-    // Phones give every photo one name.
-    for (let n = 2; names.has(name); n++) name = file.name.replace(/(\.[^.]*)?$/, ` ${n}$1`);
-    names.add(name);
-    try {
-      for (let start = 0; start === 0 || start < file.size; start += PIECE_BYTES) {
-        const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer();
-        model.send({ kind: "upload-piece", name }, undefined, [piece]);
-      }
-    } catch (error) {
-      problem = `${file.name} could not be read: ${error.message}`;
-    }
+    for (let n = 2; named.has(name); n++) name = file.name.replace(/(\.[^.]*)?$/, ` ${n}$1`);
+    named.set(name, file);
   }
-  model.send({ kind: "upload-end", button, problem });
+  return named;
+}
+
+// Shows how much has arrived, until the signal. Returns the function that moves it on.
+function progressBar(button, total, signal) {
+  const [bar, words] = [make("progress", ""), make("span", "")];
+  const element = make("div", "pw-progress", bar, words);
+  const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+  const show = (bytes) => {
+    Object.assign(bar, { max: total || 1, value: bytes });
+    words.textContent = `${megabytes(bytes)} of ${megabytes(total)} MB`;
+  };
+  bar.setAttribute("aria-label", "Upload");
+  show(0);
+  if (total > PIECE_BYTES) (button.closest(".pw-menus") ?? button).after(element);
+  signal.addEventListener("abort", () => element.remove());
+  return show;
 }
 
 function modelIdOf(element) {

@@ -1,0 +1,55 @@
+// The status bar: the players, whose turn it is, and each move in words for a screen reader.
+
+const A_MOMENT = 200;
+const PATIENCE = 3000;
+const SILENCE = "No answer from the kernel. It is busy, or the connection is lost.";
+
+class Bar {
+  #announcement = make("span", "pw-unseen");
+  #chips = make("div", "pw-chips");
+  #status = make("div", "pw-status");
+  #later = null;
+  element = make("div", "pw-bar", this.#announcement, this.#chips, this.#status);
+
+  constructor(signal) {
+    this.element.setAttribute("role", "status");
+    this.element.setAttribute("aria-atomic", "false"); // or each move would be read twice
+    signal.addEventListener("abort", () => clearTimeout(this.#later));
+  }
+
+  // `announcements` are all that came since the last frame.
+  show({ seats, scores, active, status, thinking, mode }, changed, announcements) {
+    clearTimeout(this.#later);
+    this.#later = null;
+    if (changed.seats) this.#chips.replaceChildren(...seats.map((seat) => chipFor(...seat)));
+    [...this.#chips.children].forEach((chip, seat) => {
+      chip.classList.toggle("pw-active", active.includes(seat));
+      setText(chip.lastChild, scores[seat]);
+    });
+    if (announcements.length) setText(this.#announcement, announcements.join(" ").trim());
+    setText(this.#status, status);
+    this.#status.classList.toggle("pw-waiting", mode === "dismiss");
+    if (thinking) this.#sayLater(thinking, A_MOMENT);
+  }
+
+  awaitAnswer() {
+    this.#sayLater(SILENCE, PATIENCE);
+  }
+
+  // Unless the kernel speaks first.
+  #sayLater(text, delay) {
+    this.#later ??= setTimeout(() => {
+      setText(this.#status, text);
+      this.#status.classList.add("pw-waiting");
+    }, delay);
+  }
+}
+
+function chipFor(name, mark, colour) {
+  const symbol = make("span", `pw-mark pw-mark-${mark}`);
+  const chip = make("span", "pw-chip", symbol, make("bdi", "", name), " ", make("b", ""));
+  chip.setAttribute("aria-atomic", "true");
+  chip.style.setProperty("--pw-own", `var(--pw-${colour})`);
+  chip.style.setProperty("--pw-own-soft", `var(--pw-${colour}-soft)`);
+  return chip;
+}
