@@ -39,8 +39,8 @@ class GameKernel(IPythonKernel):
         """An empty order only asks whether the kernel is there."""
         problem = ""
         try:
-            for decks in order["buffers"]:
-                self._stage.decks = pickle.loads(decks)
+            for supplies in order["buffers"]:
+                self._stage.decks, self._stage.key = pickle.loads(supplies)
             if order["content"]:
                 self._stage.show(Link(**order["content"]))
         except Exception as error:

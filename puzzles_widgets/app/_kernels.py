@@ -48,11 +48,11 @@ class Kernel:
     """
 
     def __init__(
-        self, context: zmq.asyncio.Context, decks: bytes, turns: asyncio.Semaphore
+        self, context: zmq.asyncio.Context, supplies: bytes, turns: asyncio.Semaphore
     ) -> None:
         self.listener: Callable[[str, Sequence[bytes]], None] | None = None
         """Hears the channel and the parts of each message for the page."""
-        self._context, self._unsent_decks, self._turns = context, [decks], turns
+        self._context, self._unsent, self._turns = context, [supplies], turns
         self._manager: Any = None
         self._reply: asyncio.Future[dict[str, str]]
         self._cleanup = AsyncExitStack()
@@ -134,7 +134,7 @@ class Kernel:
         await earlier
         decks: list[bytes] = []
         if link.game == "memory":
-            decks, self._unsent_decks = self._unsent_decks, []
+            decks, self._unsent = self._unsent, []
         await self._order({"game": link.game, "options": link.options}, decks)
 
     async def _order(self, content: dict[str, Any], buffers: Sequence[bytes] = ()) -> None:
@@ -153,8 +153,8 @@ class Kernel:
 class Pool:
     """Hands out kernels. Voila's own pool is no use here: it has a new kernel for each reload."""
 
-    def __init__(self, decks: Mapping[str, Deck], most_sockets: int) -> None:
-        self._decks = pickle.dumps(dict(decks))
+    def __init__(self, decks: Mapping[str, Deck], key: bytes, most_sockets: int) -> None:
+        self._supplies = pickle.dumps((dict(decks), key))
         self._context = zmq.asyncio.Context()
         self._context.set(zmq.MAX_SOCKETS, most_sockets)
         # When a class arrives at once, the first need not wait for the last.
@@ -185,4 +185,4 @@ class Pool:
         self._context.destroy(linger=0)
 
     def _new(self) -> Kernel:
-        return Kernel(self._context, self._decks, self._turns)
+        return Kernel(self._context, self._supplies, self._turns)

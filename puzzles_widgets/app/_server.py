@@ -10,9 +10,11 @@ import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import tornado.web
+from jupyter_core.paths import jupyter_data_dir
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 
@@ -21,6 +23,7 @@ from ._front_end import FrontEnd
 from ._handlers import ROUTES
 from ._kernels import JUPYTER_FOLDERS, Pool
 from ._pages import Pages
+from ._sealing import lasting_key
 from ._sockets import ThriftyServer
 from ._visits import Visits
 
@@ -49,7 +52,7 @@ def run(
         voila = _voila(folder, token)
         settings = _settings(voila, token)
         front_end = FrontEnd(voila)
-        visits = Visits(Pool(decks, most_files), max_visitors)
+        visits = Visits(Pool(decks, key, most_files), max_visitors)
         settings.update(
             decks=decks, front_end=front_end, pages=Pages(front_end, decks), visits=visits
         )
@@ -66,6 +69,7 @@ def run(
             await server.close_all_connections()
             await visits.close()
 
+    key = lasting_key(Path(jupyter_data_dir(), "puzzles_widgets_key"))
     most_files = 1024 + _FILES_A_VISITOR * max_visitors
     _allow_open_files(most_files)
     with tempfile.TemporaryDirectory(prefix="pw-", ignore_cleanup_errors=True) as name:

@@ -14,6 +14,7 @@ from ..memory import BUILT_IN_DECKS, Deck
 from ._links import PERSON, Link, deck_named
 from ._offers import offer_of
 from ._orders import STAGE_ID
+from ._sealing import seal, unseal
 
 _MOST_SET_ASIDE = 12
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
@@ -31,6 +32,7 @@ class Stage(ipywidgets.Box):
     def __init__(self) -> None:
         super().__init__(model_id=STAGE_ID, _dom_classes=["pw-served"])
         self.decks: Mapping[str, Deck] = {}
+        self.key = b""
         self._query = ""
         self._widget: GameWidget | None = None
         # These have any move that was made as the page left, too late for the tab to hear of it.
@@ -69,7 +71,7 @@ class Stage(ipywidgets.Box):
     def _greet(self, _: object, message: Any, __: object) -> None:
         if not (widget := self._widget) or widget.closed:
             return
-        is_fresh = self.is_new and not _has_resumed(widget, message)
+        is_fresh = self.is_new and not _has_resumed(widget, message, self.key)
         self.is_new = False
         with self._telling:
             self._tell(widget, None, is_fresh=is_fresh)
@@ -85,16 +87,16 @@ class Stage(ipywidgets.Box):
         if known and _goes_on(known, match):
             news: dict[str, Any] = {"moves": match.moves[len(known.moves) :]}
         else:
-            news = {"start": _saved(match), "moves": []}
+            news = {"start": _sealed(match, self.key), "moves": []}
         self.send(news | more | {"offer": offer_of(match, widget.settings.get("deck"))})
 
 
-def _has_resumed(widget: GameWidget, message: object) -> bool:
+def _has_resumed(widget: GameWidget, message: object, key: bytes) -> bool:
     """A tab's match is trusted no more than a file that is opened."""
     match message:
         case {"start": str(start), "moves": list(moves)}:
             with suppress(KeyError, RecursionError, TypeError, ValueError):
-                record = json.loads(start)
+                record = json.loads(unseal(start, key))
                 record["moves"] += moves
                 widget.resume(Match.from_json(json.dumps(record)))
                 return True
@@ -109,9 +111,9 @@ def _goes_on(earlier: Match, later: Match) -> bool:
     return later.game is earlier.game and is_alike and has_moves
 
 
-def _saved(match: Match) -> str | None:
+def _sealed(match: Match, key: bytes) -> str | None:
     try:
-        text = match.to_json()
+        text = seal(match.to_json(), key)
     except SaveError:
         return None
     return text if len(text) <= _MOST_CHARACTERS else None

@@ -131,7 +131,7 @@ class Memory(GameWidget):
     def recall(self, match: Match) -> dict[str, Any]:
         faces = getattr(match.game, "faces", ())
         decks = [deck for deck in (self.settings["deck"], *self._decks) if deck is not None]
-        source = next((deck for deck in decks if set(faces) <= set(deck.pairs)), None)
+        source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
         deck = (source or Deck(faces, name="Saved game")) if faces else None
         return {**super().recall(match), "deck": deck, "only": ()}
 
@@ -139,6 +139,11 @@ class Memory(GameWidget):
         deck = self.settings["deck"]
         if deck is not None:
             self._decks = [deck, *(other for other in self._decks if other is not deck)]
+
+
+def _names(pairs: Iterable[tuple[Any, Any]]) -> set[tuple[str, str]]:
+    """A photo keeps only its name when it is dealt."""
+    return {(spoken(front), spoken(back)) for front, back in pairs}
 
 
 def _at_most(pairs: int, deck: Deck | None) -> int:

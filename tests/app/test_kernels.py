@@ -7,7 +7,7 @@ from tests.app.visitor import run
 
 def test_a_kernel_says_why_its_game_did_not_open():
     async def open_game():
-        pool = Pool({}, most_sockets=100)
+        pool = Pool({}, b"key", most_sockets=100)
         kernel = pool.take()
         try:
             kernel.show(Link("dots-and-boxes", {"rows": 0}))

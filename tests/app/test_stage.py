@@ -6,6 +6,7 @@ import pytest
 
 from puzzles_widgets import Match
 from puzzles_widgets.app._links import Link
+from puzzles_widgets.app._sealing import seal, unseal
 from puzzles_widgets.app._stage import Stage
 from puzzles_widgets.memory import Deck
 
@@ -85,7 +86,9 @@ def test_a_page_that_never_loaded_leaves_nothing_to_override_the_tabs_match(new_
     assert later.load(SMALL, tab.copy).match == widget.match
 
 
-@pytest.mark.parametrize("start", ["", "[]", "{}", '{"moves": []}', "[" * 10_000, None])
+@pytest.mark.parametrize(
+    "start", ["", "[]", None, *(seal(text, b"") for text in ("{}", '{"moves": []}', "[" * 10_000))]
+)
 def test_a_damaged_copy_gives_a_fresh_game_and_says_so(new_tab, start):
     tab = new_tab()
     assert tab.load(SMALL, {"start": start, "moves": [7]}).match.moves == ()
@@ -113,5 +116,5 @@ def test_lines_that_no_person_drew_do_not_make_an_offer(new_tab, option):
     widget = tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
     widget.wait()
     tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
-    assert Match.from_json(tab.copy["start"]).moves
+    assert Match.from_json(unseal(tab.copy["start"], tab.key)).moves
     assert tab.news[-1]["offer"] is None

@@ -80,12 +80,21 @@ class Server:
 @contextlib.contextmanager
 def serving(folder, *arguments):
     """Runs `python -m ARGUMENTS --port=PORT` until the block ends."""
-    port, log = free_port(), folder / ".server.log"
+    port = free_port()
+    command = [sys.executable, "-m", *arguments, f"--port={port}"]
+    with running(command, port, folder, private_environment(folder)) as server:
+        yield server
+
+
+@contextlib.contextmanager
+def running(command, port, folder, environment):
+    """Runs a server until the block ends."""
+    log = folder / ".server.log"
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", *arguments, f"--port={port}"],
+            command,
             cwd=folder,
-            env=private_environment(folder),
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,

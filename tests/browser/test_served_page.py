@@ -40,7 +40,7 @@ NO_ANSWERS_TO_HEARTBEATS = """{
 NO_ROOM_FOR_A_MATCH = """{
     const set = Storage.prototype.setItem;
     Storage.prototype.setItem = function (key, value) {
-        if (value.includes("puzzles-widgets-match")) throw new DOMException("Full");
+        if (key.includes(":start:")) throw new DOMException("Full");
         set.call(this, key, value);
     };
 }"""
@@ -94,10 +94,6 @@ def until_tab_keeps(page, text):
     page.wait_for_function("(t) => Object.values(sessionStorage).join().includes(t)", arg=text)
 
 
-def leave(board):
-    board.button("Exit").click()
-
-
 def kill_kernels(server):
     for kernel in psutil.Process(server.process.pid).children():
         with contextlib.suppress(psutil.NoSuchProcess):
@@ -128,6 +124,7 @@ def test_choose_play_exit_and_choose_again_on_a_dark_phone(visit, server):
     board.expect_colour(*TOP, "first", DARK)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     board.button("Exit").tap()
+    board.dialog.get_by_role("button", name="Exit").tap()
     expect(page.get_by_text("Dots and Boxes is closed.")).to_be_visible()
     expect(board.card).to_be_hidden()
     expect(page).to_have_url(f"{server.url}/?token=abc")
@@ -156,7 +153,7 @@ def test_at_the_cap_a_reload_resumes_and_a_newcomer_waits(visit):
     board.click(*BOTTOM)
     board.expect_colour(*BOTTOM, "second")
 
-    other.button("Exit").click()
+    other.exit()
     Board(third, WIDTH).ready().expect_colour(*BOTTOM, "grid")
 
 
@@ -232,7 +229,7 @@ def test_each_link_keeps_its_match_and_only_games_in_play_are_offered(visit, ser
     expect(page).to_have_url(re.compile("token=abc"))
     board = playing(page)
     board.expect_colour(*TOP, "first")
-    leave(board)
+    board.exit()
     expect(offers(page)).to_contain_text(["Tiere"])
     expect(offers(page)).to_have_count(1)
 
@@ -242,6 +239,23 @@ def test_each_link_keeps_its_match_and_only_games_in_play_are_offered(visit, ser
     expect(page.get_by_role("link", name="Continue")).to_have_count(0)
 
 
+def test_what_the_tab_keeps_gives_no_card_away(visit):
+    page, frames = visit(), []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    page.get_by_role("link", name="Tiere").click()
+    playing(page).pad.press("Enter")
+    until_tab_keeps(page, "pairs found")
+    known = f"{frames} {page.evaluate('Object.values(sessionStorage)')}"
+    assert len(set(re.findall(r'"(dog|Hund|cat|Katze)\\*"', known))) == 1
+    assert '"seed' not in known
+
+
+def test_a_laptop_gives_the_board_most_of_its_height(visit):
+    page = visit("game=dots-and-boxes", viewport={"width": 1280, "height": 800})
+    assert playing(page).pad.bounding_box()["height"] > 570
+    assert page.evaluate("document.documentElement.scrollHeight") == 800
+
+
 def test_a_duplicated_tab_plays_on_by_itself(visit):
     page = visit(TWO_PEOPLE)
     board = with_one_line(page)
@@ -249,7 +263,7 @@ def test_a_duplicated_tab_plays_on_by_itself(visit):
         page.evaluate("void open(location.href)")  # which copies sessionStorage, as Duplicate does
     copy = playing(opening.value)
     copy.expect_colour(*TOP, "first")
-    leave(copy)
+    copy.exit()
     expect(offers(opening.value)).to_have_count(0)
 
     board.click(*BOTTOM)

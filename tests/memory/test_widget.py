@@ -197,6 +197,15 @@ def test_whole_deck_leads_back_from_the_missed_pairs(drive):
     assert "Whole Deck" not in driver.buttons
 
 
+def test_a_resumed_game_of_photos_finds_its_deck(drive, tmp_path):
+    for name in "abc":
+        Image.effect_noise((20, 20), 50).save(tmp_path / f"{name}.png")
+    widget = drive(pw.Memory(2, deck=tmp_path)).widget
+    deck = widget.settings["deck"]
+    widget.resume(pw.Match.from_json(widget.match.to_json()))
+    assert widget.settings["deck"] is deck
+
+
 def test_a_truncated_photo_gets_a_sentence_and_no_traceback(drive, tmp_path):
     for name in "ab":
         Image.effect_noise((200, 200), 50).save(tmp_path / f"{name}.jpg")

@@ -68,9 +68,6 @@ async function startVoila() {
   const listen = window.addEventListener;
   window.addEventListener = (type, ...rest) =>
     type === "load" ? setTimeout(rest[0]) : listen.call(window, type, ...rest);
-  // anywidget gives up on a widget that takes two seconds to start, as it may on an old phone.
-  const timeout = AbortSignal.timeout.bind(AbortSignal);
-  AbortSignal.timeout = (ms) => timeout(Math.max(ms, LOADING_PATIENCE_MS));
   const src = `${staticUrl}voila/voila.js`;
   document.head.append(Object.assign(document.createElement("script"), { src }));
   setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
@@ -108,7 +105,7 @@ async function play(manager) {
     if (isHeard && isIn("lost")) show(isGameOpen ? "playing" : "loading");
     if (!isHeard && isIn("loading", "playing")) lose();
   });
-  await appearanceOf(".pw-pad");
+  await appearanceOf(".pw-pad[data-mode]");
   await shareMatch(await manager.get_model(stageId));
   isGameOpen = true;
   if (isIn("loading", "failed")) show("playing");
