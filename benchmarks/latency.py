@@ -1,21 +1,26 @@
 """Click to pixels in Chromium, beside a bare ipycanvas that paints one rectangle for a click.
 
-python -m benchmarks.latency [--clicks N] [--still] [lab] [voila] [served] [menu]
+python -m benchmarks.latency [--clicks N] [lab] [voila] [served] [first] [menu]
 
 The clock runs in the page, from the button's release. It is read twice: when the canvas holds the
 new pixel, and when the frame that shows it has been drawn. The baseline and the games take turns,
 so that a busy machine slows them alike, each on its own page and connection.
 
-The pointer glides to its target and clicks, as a mouse does. With --still it appears there and
-rests before the release, which lets the baseline's mouse messages clear first.
+Each is timed under two gestures, and the worse ratio counts. A pointer that glides to its target
+slows the baseline, which reports every move. One that rests there before the release does not.
+
+`first` times the browser's own answer to a click, with and without a slow network.
 """
 
 import argparse
 import contextlib
+import itertools
 import statistics
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
+from random import Random
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -47,7 +52,19 @@ pw.DotsAndBoxes(7, 7, "expert", think_time=600, quick_start=True, seed=1)
 """
 VIEWPORT = {"width": 1000, "height": 900}
 GLIDE_STEPS, REST_MS = 8, 120
-is_still = False
+GESTURES = "still", "gliding"
+jitter = Random(1)
+DELAY_MS = 150
+SLOW_NETWORK = f"""
+    window.WebSocket = class extends WebSocket {{
+        send(data) {{
+            setTimeout(() => super.send(data), {DELAY_MS});
+        }}
+        set onmessage(handle) {{
+            super.onmessage = (event) => setTimeout(handle, {DELAY_MS}, event);
+        }}
+    }};
+"""
 
 READ_CLOCK = """
     const early = performance.now() - start;
@@ -74,14 +91,14 @@ TIME_PIXEL = """([canvas, x, y]) => {
         };
     });
 }""".replace("READ_CLOCK", READ_CLOCK)
-TIME_DIALOG = """(card) => {
+TIME_ELEMENT = """(card, selector) => {
     window.timing = new Promise((done, fail) => {
         setTimeout(() => fail(new Error("The click had no effect.")), 20000);
         let start;
         const once = { capture: true, once: true };
         addEventListener("pointerup", () => (start = performance.now()), once);
         new MutationObserver((_, watcher) => {
-            if (!card.querySelector(".pw-dialog p")) return;
+            if (!card.querySelector(selector)) return;
             watcher.disconnect();
             READ_CLOCK
         }).observe(card, { childList: true, subtree: true });
@@ -89,44 +106,53 @@ TIME_DIALOG = """(card) => {
 }""".replace("READ_CLOCK", READ_CLOCK)
 
 
-def timed_click(page, x, y):
-    if not is_still:
+def timed_click(page, x, y, gesture):
+    if gesture == "gliding":
         page.mouse.move(x + 24, y + 12)
         page.mouse.move(x, y, steps=GLIDE_STEPS)
-    page.mouse.click(x, y, delay=REST_MS if is_still else 0)
+    # A rest of a whole number of frames would favour one moment in the frame.
+    page.mouse.click(x, y, delay=REST_MS + jitter.uniform(0, 17) if gesture == "still" else 0)
     page.wait_for_timeout(120)  # so that Playwright's own work stays out of the way
     return page.evaluate("timing")
 
 
-def click_to_pixels(page, canvas, x, y):
+def click_to_pixels(page, canvas, x, y, gesture):
     page.evaluate(TIME_PIXEL, [canvas.element_handle(), x, y])
-    return timed_click(page, x, y)
+    return timed_click(page, x, y, gesture)
 
 
-def baseline(page):
+def baseline(page, gesture):
     canvas = page.locator("canvas.baseline")
     canvas.scroll_into_view_if_needed()
     box = canvas.bounding_box()
-    return click_to_pixels(page, canvas, box["x"] + 50, box["y"] + 50)
+    return click_to_pixels(page, canvas, box["x"] + 50, box["y"] + 50, gesture)
 
 
-def move(board, place):
+def confirmed(board, place, gesture):
     board.card.scroll_into_view_if_needed()
-    board.ready()
-    return click_to_pixels(board.page, board.card.locator("canvas.pw-canvas"), *board.at(*place))
+    canvas = board.ready().card.locator("canvas.pw-canvas")
+    return click_to_pixels(board.page, canvas, *board.at(*place), gesture)
 
 
-def memory(board):
+def previewed(board, place, gesture):
+    board.ready().card.evaluate(TIME_ELEMENT, ".pw-preview-mark")
+    milliseconds = timed_click(board.page, *board.at(*place), gesture)
+    expect(board.card.locator(".pw-preview-mark")).to_have_count(0)
+    return milliseconds
+
+
+def memory(board, gesture, move=confirmed):
     """The first card of a turn. The second is a miss, so that the first can be turned again."""
-    milliseconds = move(board, card(0))
+    milliseconds = move(board, card(0), gesture)
+    pad = board.pad.element_handle()
     board.click(*card(1))
-    expect(board.pad).to_have_attribute("data-mode", "idle")
+    board.page.wait_for_function("(pad) => pad.dataset.mode === 'idle'", arg=pad)
     board.ready().page.wait_for_timeout(250)
     return milliseconds
 
 
-def dots(board, target=("h", 0, 0)):
-    milliseconds = move(board, line(*target))
+def dots(board, gesture, move=confirmed):
+    milliseconds = move(board, line("h", 0, 0), gesture)
     board.ready().button("Undo").click()
     expect(board.button("Undo")).to_be_disabled()
     return milliseconds
@@ -140,7 +166,7 @@ class Traffic:
         page.on("websocket", lambda ws: ws.on("framereceived", lambda f: self.sizes.append(len(f))))
 
 
-def huge(board, target, traffic, sizes):
+def huge(board, target, traffic, sizes, gesture):
     """Takes the last of two moves, so that Undo is already on, as it is in a real game."""
     board.card.scroll_into_view_if_needed()
     x, y = line(*target)
@@ -150,88 +176,106 @@ def huge(board, target, traffic, sizes):
     )
     board.page.wait_for_timeout(200)
     traffic.sizes.clear()
-    milliseconds = move(board, (x, y))
+    milliseconds = confirmed(board, (x, y), gesture)
     sizes.append(sum(traffic.sizes))
     board.button("Undo").click()
     board.page.wait_for_timeout(300)
     return milliseconds
 
 
-def report(where, times, targets, base="baseline"):
-    medians = {name: [*map(statistics.median, zip(*t, strict=True))] for name, t in times.items()}
-    print(
-        f"{where}, to the canvas and to the screen: {base}", *(f"{m:.1f} ms" for m in medians[base])
-    )
-    for name, target in targets.items():
-        pairs = zip(medians[name], medians[base], strict=True)
-        cells = [f"{ours:6.1f} ms {ours / theirs:5.2f}x" for ours, theirs in pairs]
-        print(f"  {name:<20}{' '.join(cells)}  (target {target}x)", flush=True)
+def compare(where, clicks, base, timers):
+    """`base` and each of `timers` take a gesture and time one click. `timers` have a target too."""
+    times = defaultdict(list)
+    for _, gesture in itertools.product(range(clicks), GESTURES):
+        for name, (timer, _) in {"baseline": (base, 1), **timers}.items():
+            times[name, gesture].append(timer(gesture))
+    medians = {key: [*map(statistics.median, zip(*t, strict=True))] for key, t in times.items()}
+    print(f"{where}: ms to the change and to the screen, {' | '.join(GESTURES)}")
+    for name, (_, target) in {"baseline": (base, None), **timers}.items():
+        ratios = {g: medians[name, g][1] / medians["baseline", g][1] for g in GESTURES}
+        cells = ["{:5.1f} {:5.1f} {:5.2f}x".format(*medians[name, g], ratios[g]) for g in GESTURES]
+        verdict = f"  worse {max(ratios.values()):.2f}x, target {target}x" if target else ""
+        print(f"  {name:<26}{' | '.join(cells)}{verdict}", flush=True)
 
 
 def in_notebook(page, server, front_end, clicks):
-    traffic, times, sizes = Traffic(page), defaultdict(list), []
+    traffic, sizes = Traffic(page), []
     bare = page.context.browser.new_page(viewport=VIEWPORT)
     harness.open_notebook(bare, server, front_end, BASELINE)
     harness.open_notebook(page, server, front_end, *GAMES)
     boards = [Board(page, width, number) for number, width in enumerate((4.26, 5.9, 50.9))]
     position = eval(NEARLY_FULL, {"pw": pw})
     first, second = position.moves()[:2]
-    huge(boards[2].ready(), first, traffic, [])
+    huge(boards[2].ready(), first, traffic, [], "still")
     boards[2].click(*line(*first))
-    for _ in range(clicks):
-        times["baseline"].append(baseline(bare))
-        times["Memory"].append(memory(boards[0]))
-        times["Dots and Boxes"].append(dots(boards[1]))
-        times["nearly full 50x50"].append(huge(boards[2], second, traffic, sizes))
+    timers = {
+        "Memory": (partial(memory, boards[0]), 1.25),
+        "Dots and Boxes": (partial(dots, boards[1]), 1.25),
+        "nearly full 50x50": (partial(huge, boards[2], second, traffic, sizes), 2),
+    }
+    compare(front_end, clicks, partial(baseline, bare), timers)
     bare.close()
-    report(front_end, times, {"Memory": 1.25, "Dots and Boxes": 1.25, "nearly full 50x50": 2})
     print(f"  a move on 50x50: {statistics.median(sizes):.0f} bytes in all (at most 4096)")
 
 
-def on_served_page(new_page, voila, served, clicks):
-    stock, times = new_page(), defaultdict(list)
-    harness.open_notebook(stock, voila, "voila", BASELINE)
-    pages = new_page(), new_page()
-    pages[0].goto(f"{served.url}/?game=memory&seed=1&flip_back=0.3")
-    pages[1].goto(f"{served.url}/?game=dots-and-boxes")
-    for _ in range(clicks):
-        times["stock Voila"].append(baseline(stock))
-        times["Memory"].append(memory(Board(pages[0], 4.26)))
-        times["Dots and Boxes"].append(dots(Board(pages[1], 5.9)))
-    report("served page", times, {"Memory": 0.6, "Dots and Boxes": 0.6}, "stock Voila")
+def served_boards(browser, served, script=""):
+    links = {"game=memory&seed=1&flip_back=0.3": 4.26, "game=dots-and-boxes": 5.9}
+    for query, width in links.items():
+        page = browser.new_page(viewport=VIEWPORT)
+        page.add_init_script(script)
+        page.goto(f"{served.url}/?{query}")
+        yield Board(page, width).ready()
+
+
+def on_served_page(browser, stock, served, clicks):
+    cards, lines = served_boards(browser, served)
+    timers = {
+        "Memory": (partial(memory, cards), 0.6),
+        "Dots and Boxes": (partial(dots, lines), 0.6),
+    }
+    compare("served page, against stock Voila", clicks, partial(baseline, stock), timers)
+
+
+def first_answer(browser, stock, served, clicks):
+    timers = {}
+    for delay, script in (0, ""), (DELAY_MS, SLOW_NETWORK):
+        cards, lines = served_boards(browser, served, script)
+        timers[f"Memory, {delay} ms"] = partial(memory, cards, move=previewed), 1.0
+        timers[f"Dots and Boxes, {delay} ms"] = partial(dots, lines, move=previewed), 1.0
+    compare("first answer, against stock Voila", clicks, partial(baseline, stock), timers)
 
 
 def menu_while_thinking(page, server, front_end, clicks):
-    def open_about():
+    def open_about(gesture):
         board.button("About").hover()
         box = board.button("About").bounding_box()
-        board.card.evaluate(TIME_DIALOG)
-        milliseconds = timed_click(page, box["x"] + 9, box["y"] + 9)
+        board.card.evaluate(TIME_ELEMENT, ".pw-dialog p")
+        milliseconds = timed_click(page, box["x"] + 9, box["y"] + 9, gesture)
         board.button("Close").click()
         expect(board.dialog).to_have_count(0)
         return milliseconds
 
-    harness.open_notebook(page, server, front_end, EXPERT)
-    board, times = Board(page, 7.9).ready(), defaultdict(list)
-    for _ in range(clicks):
-        times["idle"].append(open_about())
+    def while_thinking(gesture):
         board.pad.press("Enter")
         expect(board.status).to_contain_text("is thinking")
-        times["while expert thinks"].append(open_about())
+        milliseconds = open_about(gesture)
         expect(board.status).to_contain_text("is thinking")
         board.button("Undo").click()
         board.ready()
-    report(f"a menu in {front_end}", times, {"while expert thinks": 2}, "idle")
+        return milliseconds
+
+    harness.open_notebook(page, server, front_end, EXPERT)
+    board = Board(page, 7.9).ready()
+    timers = {"while expert thinks": (while_thinking, 2)}
+    compare(f"a menu in {front_end}, against idle", clicks, open_about, timers)
 
 
 def main():
-    global is_still
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["lab", "voila", "served", "menu"])
+    parser.add_argument("parts", nargs="*", default=["lab", "voila", "served", "first", "menu"])
     parser.add_argument("--clicks", type=int, default=15)
-    parser.add_argument("--still", action="store_true")
     arguments = parser.parse_args()
-    parts, clicks, is_still = arguments.parts, arguments.clicks, arguments.still
+    parts, clicks = arguments.parts, arguments.clicks
     expect.set_options(timeout=30_000)
     with contextlib.ExitStack() as stack:
 
@@ -248,12 +292,15 @@ def main():
                 if part in parts:
                     with browser.new_page(viewport=VIEWPORT) as page:
                         measure(page, server, front_end, clicks)
-        if "served" in parts:
-            command = ("puzzles_widgets.app", "serve", "--no-browser")
-            served = stack.enter_context(harness.serving(folder(), *command))
-            on_served_page(
-                lambda: browser.new_page(viewport=VIEWPORT), servers["voila"], served, clicks
-            )
+        command = ("puzzles_widgets.app", "serve", "--no-browser")
+        for part, measure in ("served", on_served_page), ("first", first_answer):
+            if part in parts:
+                with harness.serving(folder(), *command) as served:
+                    stock = browser.new_page(viewport=VIEWPORT)
+                    harness.open_notebook(stock, servers["voila"], "voila", BASELINE)
+                    measure(browser, stock, served, clicks)
+                    for context in browser.contexts:
+                        context.close()
 
 
 if __name__ == "__main__":
