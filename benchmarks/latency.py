@@ -9,7 +9,8 @@ so that a busy machine slows them alike, each on its own page and connection.
 Each is timed under two gestures, and the worse ratio counts. A pointer that glides to its target
 slows the baseline, which reports every move. One that rests there before the release does not.
 
-`first` times the browser's own answer to a click, with and without a slow network.
+`first` times the browser's own answer to a click, with and without a slow network. A line shows
+on the press, so its clock runs from there.
 """
 
 import argparse
@@ -91,12 +92,12 @@ TIME_PIXEL = """([canvas, x, y]) => {
         };
     });
 }""".replace("READ_CLOCK", READ_CLOCK)
-TIME_ELEMENT = """(card, selector) => {
+TIME_ELEMENT = """(card, [selector, cause]) => {
     window.timing = new Promise((done, fail) => {
         setTimeout(() => fail(new Error("The click had no effect.")), 20000);
         let start;
         const once = { capture: true, once: true };
-        addEventListener("pointerup", () => (start = performance.now()), once);
+        addEventListener(cause, () => (start = performance.now()), once);
         new MutationObserver((_, watcher) => {
             if (!card.querySelector(selector)) return;
             watcher.disconnect();
@@ -134,8 +135,8 @@ def confirmed(board, place, gesture):
     return click_to_pixels(board.page, canvas, *board.at(*place), gesture)
 
 
-def previewed(board, place, gesture):
-    board.ready().card.evaluate(TIME_ELEMENT, ".pw-preview-mark")
+def previewed(sign, board, place, gesture):
+    board.ready().card.evaluate(TIME_ELEMENT, sign)
     milliseconds = timed_click(board.page, *board.at(*place), gesture)
     expect(board.card.locator(".pw-preview-mark")).to_have_count(0)
     return milliseconds
@@ -238,10 +239,12 @@ def on_served_page(browser, stock, served, clicks):
 
 def first_answer(browser, stock, served, clicks):
     timers = {}
+    flip = partial(previewed, [".pw-flip", "pointerup"])
+    stroke = partial(previewed, [".pw-preview-mark", "pointerdown"])
     for delay, script in (0, ""), (DELAY_MS, SLOW_NETWORK):
         cards, lines = served_boards(browser, served, script)
-        timers[f"Memory, {delay} ms"] = partial(memory, cards, move=previewed), 1.0
-        timers[f"Dots and Boxes, {delay} ms"] = partial(dots, lines, move=previewed), 1.0
+        timers[f"Memory, {delay} ms"] = partial(memory, cards, move=flip), 1.0
+        timers[f"Dots and Boxes, {delay} ms"] = partial(dots, lines, move=stroke), 1.0
     compare("first answer, against stock Voila", clicks, partial(baseline, stock), timers)
 
 
@@ -249,7 +252,7 @@ def menu_while_thinking(page, server, front_end, clicks):
     def open_about(gesture):
         board.button("About").hover()
         box = board.button("About").bounding_box()
-        board.card.evaluate(TIME_ELEMENT, ".pw-dialog p")
+        board.card.evaluate(TIME_ELEMENT, [".pw-dialog p", "pointerup"])
         milliseconds = timed_click(page, box["x"] + 9, box["y"] + 9, gesture)
         board.button("Close").click()
         expect(board.dialog).to_have_count(0)

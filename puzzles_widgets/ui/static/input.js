@@ -35,7 +35,12 @@ class Pointer {
     const held = this.#press?.start ?? this.#picked;
     const ends = store.targets.routesFrom(held).map(({ end }) => end);
     const start = (ends.length ? held : aim?.start) ?? null;
-    return { hovered: aim?.isOn ? aim.target : null, start, ends };
+    return { hovered: aim?.isOn && !this.#press ? aim.target : null, start, ends };
+  }
+
+  // The target that letting go would play.
+  get pressed() {
+    return this.#press?.isOn && this.view.facts.mode === "play" ? this.#press.target : null;
   }
 
   unpick() {
@@ -97,7 +102,7 @@ class Pointer {
     this.#move(event);
     this.#press = null;
     if (!this.#isStray(press)) this.#finish(press);
-    if (event.pointerType === "touch") this.#point = null;
+    if (press.isOn || event.pointerType === "touch") this.#point = null;
     this.view.showMarks();
   }
 

@@ -8,6 +8,7 @@ class View {
   #caption = make("div", "pw-caption");
   #news = null;
   #flips = new Map();
+  #scrolls = true;
 
   constructor(store, el, signal) {
     this.store = store;
@@ -53,6 +54,7 @@ class View {
     };
     const watchers = [new ResizeObserver(onLook), new MutationObserver(onLook)];
     watchers[0].observe(this.pad);
+    watchers[0].observe(this.stage);
     watchers[1].observe(document.body, { attributes: true });
     watchers[1].observe(document.documentElement, { attributes: true });
     window.addEventListener("resize", onLook, { signal }); // zooming changes the pixel ratio
@@ -68,6 +70,8 @@ class View {
     if (this.canvas) this.canvas.inert = true;
     this.store.report();
     if (!this.facts) return;
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.stage;
+    this.#scrolls = scrollWidth > clientWidth || scrollHeight > clientHeight;
     this.items.refit();
     this.showCaption();
   }
@@ -132,7 +136,7 @@ class View {
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
     if (facts.won && before?.won === false && mayMove()) flourish(this.stage.parentElement);
-    this.pad.dataset.mode = facts.mode;
+    if (changed.mode) this.pad.dataset.mode = facts.mode;
     this.bar.show(facts, changed, announcements);
     this.showMarks(items);
     if ("caption" in changed || items.came.length || items.went.length) this.showCaption();
@@ -172,7 +176,8 @@ class View {
     if (!this.facts) return;
     const { marks } = this.pointer;
     const focused = this.keyboard.isInUse ? this.keyboard.target : null;
-    this.pad.classList.toggle("pw-pointing", Boolean(marks.hovered ?? marks.start));
+    const isPointing = marks.hovered ?? marks.start ?? this.store.clicked.size;
+    this.pad.classList.toggle("pw-pointing", Boolean(this.pointer.pressed ?? isPointing));
     this.#marks.show({ ...marks, focused });
     setText(this.#spoken, focused?.label ?? "");
     if (!this.#news) this.#showClicks(items); // An answered click stays until its frame is shown.
@@ -180,7 +185,9 @@ class View {
 
   #showClicks(items) {
     const clicked = [...new Set(this.store.clicked.values())];
-    this.#marks.preview(clicked, this.facts);
+    // From the press on: a frame spent on the release would hold up the kernel's by a whole one.
+    const { pressed } = this.pointer;
+    this.#marks.preview([...new Set([...clicked, pressed ?? []].flat())], this.facts);
     const cards = this.facts.preview === "flip" ? clicked.map(({ box }) => box) : [];
     const waiting = cards.map((card) => this.#flipOf(card));
     for (const [name, flip] of this.#flips) {
@@ -208,6 +215,7 @@ class View {
 
   // Scrolls the board's own frame, and never the page.
   reveal(x, y) {
+    if (!this.#scrolls) return; // Measuring would lay the page out a second time for each move.
     const [frame, board] = [this.stage, this.pad].map((part) => part.getBoundingClientRect());
     const scale = this.pixelsAPoint();
     const shift = (at, start, length) =>
