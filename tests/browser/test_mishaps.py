@@ -139,3 +139,11 @@ def test_bots_rest_while_no_view_shows_their_game(show, page):
     harness.command(page, "notebook:run-cell")
     expect(board.status).to_contain_text("draws")
     assert not is_resting()
+
+    # A console on the same kernel outlives the notebook's tab.
+    harness.command(page, "docmanager:save")
+    page.evaluate("void (window.notebook = jupyterapp.shell.currentWidget)")
+    harness.command(page, "notebook:create-console", activate=True)
+    page.evaluate("notebook.dispose()")
+    page.locator(".jp-CodeConsole-input .cm-content").click()
+    assert is_resting()

@@ -11,7 +11,8 @@ function anySignal(signals) {
 }
 AbortSignal.any ??= Object.assign(anySignal, { isStandIn: true });
 
-// Tells its listeners of each "message", and of each new "state": live, cut or stopped.
+// Tells its listeners of each "message", of each new "state" (live, cut or stopped), and when the
+// page or its notebook is about to "leave".
 class Link extends EventTarget {
   state = "live";
   #model;
@@ -24,7 +25,7 @@ class Link extends EventTarget {
     this.#mailbox = model.get("layout"); // See BrowserWidget.post.
     this.#mailbox.on("msg:custom", (message, buffers) => this.#tell("message", message, buffers));
     this.#mailbox.on("comm_live_update", () => this.#mailbox.comm_live || this.#enter("stopped"));
-    this.#watch(model.widget_manager?.kernel);
+    this.#watch(model.widget_manager ?? {});
     if (this.#mailbox.comm_live === false) this.#enter("stopped");
     if (AbortSignal.any.isStandIn) this.send({ kind: "render-again" });
   }
@@ -56,12 +57,14 @@ class Link extends EventTarget {
   }
 
   // Not every front end shows its kernel.
-  #watch(kernel) {
+  #watch({ kernel, context }) {
     const on = (signal, handle) => {
       const slot = (_, news) => handle(news);
       signal?.connect(slot);
       this.#life.signal.addEventListener("abort", () => signal?.disconnect(slot));
     };
+    addEventListener("pagehide", () => this.#tell("leave"), { signal: this.#life.signal });
+    on(context?.sessionContext?.disposed, () => this.#tell("leave"));
     on(kernel?.disposed, () => this.#enter("stopped"));
     on(kernel?.statusChanged, (status) => {
       if (/restarting|terminating|dead/.test(status)) this.#enter("stopped");

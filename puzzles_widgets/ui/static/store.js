@@ -17,6 +17,7 @@ class Store {
     this.title = model.get("title");
     this.link = new Link(model);
     this.link.on("message", (update) => this.#receive(update));
+    this.link.on("leave", () => this.#views.size && this.link.send({ kind: "gone" }));
     this.link.on("state", (state) => (state === "live" ? this.#catchUp() : this.#takeBack()));
     // The canvas paints a moment after its message comes, so a card can be seen before it flips.
     this.#channel = model.widget_manager.get_model(model.get("channel")).then((channel) => {
@@ -28,7 +29,6 @@ class Store {
     this.#views.add(view);
     this.report();
     if (this.#revision === null) this.#channel.then(() => this.link.send({ kind: "hello" }));
-    addEventListener("pagehide", () => this.link.send({ kind: "gone" }), { signal });
     signal.addEventListener("abort", () => {
       this.#views.delete(view);
       if (this.#views.size) return;
