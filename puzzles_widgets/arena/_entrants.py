@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..engine import Bot, Game
-from ..engine._bots import resolve
+from ..engine.internal import resolve
 from ._folder import read_folder, read_script
 from ._packing import pack_with_sources
 from ._printable import one_line

@@ -13,7 +13,7 @@ from collections.abc import Container
 from typing import IO, Any
 
 from ..engine import BotError
-from ..engine._bots import Thinker, describe_error, summary_of
+from ..engine.internal import SeatedBot, describe_error, summary_of
 from ._faults import Kind
 from ._packing import is_installed, receive_classes
 from ._place import place_of
@@ -46,7 +46,7 @@ class _Host:
     _name = ""
     _cells: Container[str] = ()
     _program: Program
-    _thinker: Thinker
+    _bot: SeatedBot
 
     def __init__(self) -> None:
         self._lasting_modules = set(sys.modules)
@@ -72,13 +72,13 @@ class _Host:
         self._forget_users_modules()
         receive_classes(classes)  # imports the game's module before the clock runs
         _seed_generators(seed + seat)
-        self._thinker = Thinker(self._program.load(), seat=seat, seed=seed, name=self._name)
+        self._bot = SeatedBot(self._program.load(), seat=seat, seed=seed, name=self._name)
         _seed_generators(seed + seat)  # the bot may only now have imported numpy
 
     def choose(self, packed_view: bytes, number: int, seconds: float) -> dict[str, Any]:
         view = pickle.loads(packed_view)
         start = time.monotonic()
-        move = self._thinker.choose(
+        move = self._bot.choose(
             view, number, seconds, should_stop=lambda: time.monotonic() - start > seconds
         )
         return {"seconds": time.monotonic() - start, "ticket": ticket_for(view, move)}

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..engine import Game
-from ..engine._saving import write_atomically
+from ..engine.internal import write_atomically
 from ._csv import as_csv
 from ._faults import Fault
 from ._html import as_html

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..engine import Game, Match
-from ..engine._game import leader
+from ..engine.internal import leader
 from ._faults import Fault
 from ._printable import one_line
 from ._referee import Outcome

@@ -8,9 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from tempfile import TemporaryDirectory
 
 from ..engine import Game, Option, check_seconds
-from ..engine._chance import check_seed
-from ..engine._game import check_is_game
-from ..engine._run import MAX_MOVES, check_max_moves
+from ..engine.internal import MAX_MOVES, check_is_game, check_max_moves, check_seed
 from ._entrants import Bots, entrants
 from ._process import LOAD_TIME, MEMORY_MB, Limits
 from ._referee import Contest, Outcome, play_batch

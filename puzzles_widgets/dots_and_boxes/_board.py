@@ -2,6 +2,7 @@
 
 import reprlib
 import struct
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -77,6 +78,12 @@ class Board(State):
     def moves(self) -> tuple[Line, ...]:
         """The lines not yet drawn."""
         return tuple(compress(self._grid.lines, self._open))
+
+    def resolve_move(self, move: object) -> Line | None:
+        with suppress(KeyError, TypeError):
+            if self._open[number := self._grid.number[move]]:  # type: ignore[index]
+                return self._grid.lines[number]
+        return None
 
     def play(self, move: Line) -> "Board":
         """The board with one more line. Completing a box scores, and keeps the turn."""

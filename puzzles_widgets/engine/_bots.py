@@ -60,7 +60,7 @@ def name_of(bot: Bot | str) -> str:
     return "bot" if name == "<lambda>" else name
 
 
-class Thinker:
+class SeatedBot:
     """One bot in one seat of one game. `levels` are the bots that may be given by name."""
 
     def __init__(

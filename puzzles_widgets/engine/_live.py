@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ._bots import Thinker
+from ._bots import SeatedBot
 from ._game import Game, Pause, Step
 from ._match import Match, step_between
 from ._moment import Moment, Phase
@@ -39,7 +39,7 @@ class Live:
         self.is_held = False
         self._is_suspended = False
         self._show, self._pauses, self._on_abandoned = show, pauses, on_abandoned
-        self._thinkers: Sequence[Thinker | None] = ()
+        self._thinkers: Sequence[SeatedBot | None] = ()
         self._lock = threading.Lock()
         self._outbox: deque[Moment] = deque()
         self._delivery = threading.RLock()
@@ -50,7 +50,7 @@ class Live:
         self._thinking: dict[int, str] = {}  # the bots that have yet to return, by epoch
         self._cancel_grace: dict[int, Cancel] = {}
 
-    def start(self, match: Match, thinkers: Sequence[Thinker | None]) -> None:
+    def start(self, match: Match, thinkers: Sequence[SeatedBot | None]) -> None:
         """Begin a game in place of the last. A seat without a thinker is a person's."""
         players = tuple(
             replace(player, is_person=thinker is None)
@@ -303,7 +303,7 @@ class Live:
         with self._lock:
             return self._outbox.popleft() if self._outbox else None
 
-    def _think(self, moment: Moment, thinker: Thinker) -> None:
+    def _think(self, moment: Moment, thinker: SeatedBot) -> None:
         def is_stale() -> bool:
             return self.moment is not moment
 

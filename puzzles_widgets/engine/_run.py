@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from ._bots import HUMAN, Bot, Human, Thinker
+from ._bots import HUMAN, Bot, Human, SeatedBot
 from ._chance import check_seed
 from ._game import Game, check_is_game
 from ._match import Match
@@ -23,14 +23,14 @@ def check_max_moves(max_moves: object) -> int:
 
 def seat_bots(
     game: Game, players: Sequence[Bot | str | Human], seed: int
-) -> tuple[Thinker | None, ...]:
+) -> tuple[SeatedBot | None, ...]:
     """A thinker for each bot's seat, and None for each person's."""
     if not isinstance(players, list | tuple) or len(players) != game.seats:
         raise ValueError(
             f"players must be a list of {game.seats}, one for each seat, not {players!r}."
         )
     return tuple(
-        None if player is HUMAN else Thinker(player, seat=seat, seed=seed, levels=game.bots())
+        None if player is HUMAN else SeatedBot(player, seat=seat, seed=seed, levels=game.bots())
         for seat, player in enumerate(players)
     )
 

@@ -53,11 +53,20 @@ class State(ABC):
         """What `seat` may know. A game that hides nothing keeps this default."""
         return self
 
+    def resolve_move(self, move: Any) -> Any:
+        """The rules' own value for a legal move, or None to have `moves()` searched for it.
+
+        Only a game with thousands of moves to choose from needs this short cut.
+        """
+        return None
+
 
 def legal_move(view: View, move: object) -> Any:
     """The rules' own value for `move`, so that a plain tuple can stand for a named one."""
     if view.to_move is None:
         raise IllegalMoveError(f"{_brief.repr(move)} cannot be played: the game is over.")
+    if isinstance(view, State) and (own := view.resolve_move(move)) is not None:
+        return own
     moves = tuple(view.moves())
     try:
         if not isinstance(move, bool) or any(legal is move for legal in moves):

@@ -10,10 +10,7 @@ from ..arena._process import LOAD_TIME, MEMORY_MB, Limits
 from ..arena._referee import Contest, Referee
 from ..arena._schedule import Fixture, derive_seed
 from ..engine import Bot, Game, Option, check_seconds, random_bot
-from ..engine._bots import name_of
-from ..engine._chance import check_seed
-from ..engine._game import check_is_game
-from ..engine._run import MAX_MOVES, check_max_moves
+from ..engine.internal import MAX_MOVES, check_is_game, check_max_moves, check_seed, name_of
 
 
 def check_bot(

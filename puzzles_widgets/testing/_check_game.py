@@ -7,10 +7,14 @@ from random import Random
 from typing import Any
 
 from ..engine import Game, Match, Option, options_of
-from ..engine._bots import Thinker
-from ..engine._chance import check_seed
-from ..engine._game import check_is_game, leader
-from ..engine._run import MAX_MOVES, check_max_moves
+from ..engine.internal import (
+    MAX_MOVES,
+    SeatedBot,
+    check_is_game,
+    check_max_moves,
+    check_seed,
+    leader,
+)
 from ._failing import Broken, calling, require
 from ._looks import check_picture, check_step
 from ._rules import check_position, glance_at, round_trip
@@ -199,5 +203,5 @@ def _check_bots(match: Match) -> None:
     )
     for name, bot in levels.items():
         with calling(f"The level {name!r}", advice):
-            thinker = Thinker(bot, seat=seat, seed=0, name=name)
-            thinker.choose(match.state.view(seat), 0, _BOT_SECONDS)
+            seated = SeatedBot(bot, seat=seat, seed=0, name=name)
+            seated.choose(match.state.view(seat), 0, _BOT_SECONDS)

@@ -7,7 +7,7 @@ import ipywidgets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..engine._scheduler import ManualClock
+from ..engine.internal import ManualClock
 from ..ui import GameWidget, UploadButton
 from ..ui._dialogs import NewGameDialog
 from ..ui._layer import Frame

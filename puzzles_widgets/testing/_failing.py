@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from ..engine._bots import summary_of
+from ..engine.internal import summary_of
 
 
 class Broken(Exception):

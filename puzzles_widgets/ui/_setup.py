@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from ..engine import HUMAN, Game, Match, SaveError, options_of
-from ..engine._bots import Thinker, name_of
+from ..engine._bots import SeatedBot, name_of
 from ..engine._chance import check_seed
 from ..engine._run import seat_bots
 from . import _seating
@@ -22,7 +22,7 @@ class Opening:
     players: Sequence[Any]
     settings: Settings
 
-    def thinkers(self) -> Sequence[Thinker | None]:
+    def thinkers(self) -> Sequence[SeatedBot | None]:
         return seat_bots(self.match.game, self.players, self.match.seed)
 
 

@@ -4,12 +4,12 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._bots import Thinker, describe_error, name_of
+from puzzles_widgets.engine._bots import SeatedBot, describe_error, name_of
 from tests.engine.toy_games import Pile
 
 
 def choose(bot, number=0, seat=0):
-    return Thinker(bot, seat=seat, seed=1).choose(Pile(10), number, 0.5)
+    return SeatedBot(bot, seat=seat, seed=1).choose(Pile(10), number, 0.5)
 
 
 def complaint(bot):
@@ -85,14 +85,14 @@ def test_memory_lasts_for_one_game():
         context.memory["calls"] = context.memory.get("calls", 0) + 1
         return context.memory["calls"]
 
-    thinker = Thinker(counting, seat=0, seed=1)
+    thinker = SeatedBot(counting, seat=0, seed=1)
     assert [thinker.choose(Pile(10), number, 1) for number in range(3)] == [1, 2, 3]
     assert choose(counting) == 1
 
 
 def test_an_unknown_level_lists_the_known_ones():
     with pytest.raises(ValueError, match="must be 'easy', or a bot function, not 'esay'"):
-        Thinker("esay", seat=0, seed=1, levels={"easy": pw.random_bot})
+        SeatedBot("esay", seat=0, seed=1, levels={"easy": pw.random_bot})
 
 
 def test_a_partial_is_named_after_its_function():
