@@ -8,7 +8,7 @@ import ipywidgets
 import traitlets
 
 from ..drawing import Image, Scene, Shape, Target, Text
-from ..drawing._scene import Area
+from ..drawing.internal import Area
 from . import _assets, _wire
 from ._browser import BrowserWidget
 from ._changes import Changes

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..drawing import LIGHT, Bounds, Scene, Shape, Theme
-from ..drawing._shapes import Painted
+from ..drawing.internal import Painted
 from ._canvas import Command, FrameCanvas, assign, call
 from ._changes import Changes
 from ._finder import Finder

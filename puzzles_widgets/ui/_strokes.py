@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..drawing import Circle, Path, Polygon, Rect, Segment, Theme
-from ..drawing._shapes import Painted
+from ..drawing.internal import Painted
 from ._canvas import Command, assign, call
 
 GRAIN = 1000

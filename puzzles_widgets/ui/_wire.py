@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..drawing import LIGHT, Circle, Image, Path, Polygon, Rect, Segment, Shape, Target, Text
-from ..drawing._shapes import Painted
+from ..drawing.internal import Painted
 
 
 def hundredths(*lengths: float) -> list[float]:
