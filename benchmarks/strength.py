@@ -19,8 +19,16 @@ from pathlib import Path
 from random import Random
 
 import puzzles_widgets as pw
-from puzzles_widgets.dots_and_boxes import Board, Line, SolveTimeout, best_move, quick_start, solve
-from puzzles_widgets.dots_and_boxes._search import Deadline, Proof, Solver, _deadline
+from puzzles_widgets.dots_and_boxes import (
+    Board,
+    Line,
+    SolveTimeout,
+    _deadline,
+    best_move,
+    quick_start,
+    solve,
+)
+from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
 
 LEVELS = pw.DotsAndBoxesGame().bots()
 greedy = LEVELS["medium"]
@@ -69,8 +77,9 @@ def solver(board, context):
 def prover(board, context):
     """Greedy until it can prove one line best, which it can well before `solve` finishes."""
     layout, search = board._layout(), Solver()
-    search.begin(Deadline(context.seconds))
-    lines = [link.opening for link in sorted(layout.links(), key=layout.gift)]
+    search.begin(_deadline.Deadline(context.seconds))
+    links = layout.links()
+    lines = sorted(links, key=lambda line: layout.gift(links[line]))
     proof = Proof(search, layout, layout.open_lines() if layout.offer() else lines)
     try:
         if len(board.moves()) <= HOPELESS:

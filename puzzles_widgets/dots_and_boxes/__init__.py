@@ -1,14 +1,14 @@
-"""Dots and Boxes: the rules, the opponents and the analysis."""
+"""Dots and Boxes: the rules, the opponents and the analysis.
 
-from ._analysis import Solution, best_move, solve
-from ._board import Board
-from ._chains import Chain
+To read it, start with the rules (`_grid`, `_board`) and the theory (`_chains`, `_control`). The
+search (`_solver`, `_encoding`) builds on those, and `_levels` and `_analysis` put it to use.
+"""
+
+from ._analysis import Hint, Mistake, Review, Solution, best_move, hint, review, solve
+from ._board import Board, Chain, quick_start
+from ._deadline import SolveTimeout
 from ._game import DotsAndBoxesGame
 from ._grid import Line
-from ._hint import Hint, hint
-from ._quick_start import quick_start
-from ._review import Mistake, Review, review
-from ._search import SolveTimeout
 
 __all__ = [
     "Board",

@@ -1,30 +1,85 @@
-"""Asking the expert about a position."""
+"""Questions for the expert: the best line, a hint, every line's value, and a game's mistakes."""
 
 from collections import defaultdict
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from ..engine import check_seconds
 from ._board import Board, check_board
-from ._chains import Layout
+from ._chains import Layout, handout
+from ._deadline import Deadline, ShouldStop, SolveTimeout
 from ._grid import Line
-from ._search import Candidate, Deadline, Decision, Expert, ShouldStop, Solver
+from ._levels import Decision, Expert
+from ._solver import Candidate, Proof, Solver
+
+
+def best_move(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Line:
+    """The best line found in the time, or by when `should_stop()` turns true."""
+    return _decide(board, seconds, should_stop).line
+
+
+def _decide(board: Board, seconds: float, should_stop: ShouldStop) -> Decision:
+    deadline = Deadline(check_seconds("seconds", seconds), should_stop)
+    with closing(Solver()) as solver:
+        return Expert(solver).decide(check_board(board), deadline, Random(board._open))
+
+
+class Hint(NamedTuple):
+    """A good line, and why, in one sentence."""
+
+    line: Line
+    reason: str
+
+
+def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Hint:
+    """The expert's choice. The reason names a result only if that is proven."""
+    decision = _decide(board, seconds, should_stop)
+    return Hint(decision.line, f"{_purpose(board, decision.line)}{_outlook(decision)}.")
+
+
+def _purpose(board: Board, line: Line) -> str:
+    before, after = board._layout(), board._layout()
+    if taken := after.draw(board._number(line)):
+        again = ", and you move again" if after.open_lines() else ""
+        return f"This line takes {_boxes(taken)}{again}"
+    given, _ = after.take_all()
+    if before.offer():
+        return (
+            f"This line keeps control: you give up {_boxes(given)}, "
+            "and your opponent has to move first in the rest of the board"
+        )
+    if not given:
+        return "This line is safe: it gives no box away"
+    if given == min(map(before.gift, before.links().values())):
+        return f"No line is safe, and this one gives the least: {_boxes(given)}"
+    return f"This line is a sacrifice: it gives up {_boxes(given)} now, aiming for a better endgame"
+
+
+def _outlook(decision: Decision) -> str:
+    margin = decision.margin
+    if margin is None or (margin <= 0 and not decision.is_exact):
+        return ""
+    if margin == 0:
+        return "; with best play it is a draw"
+    by = f"by {abs(margin)}" if decision.is_exact else f"by at least {margin}"
+    return f"; with best play you {'win' if margin > 0 else 'lose'} {by}"
+
+
+def _boxes(count: int) -> str:
+    return "a box" if count == 1 else f"{count} boxes"
 
 
 @dataclass(frozen=True)
 class Solution:
-    """Values are the mover's margin over the boxes still open, under perfect play."""
+    """A solved position. Values are the mover's margin over the boxes still open."""
 
     value: int
     best: tuple[Line, ...]
     """Every line that reaches the value."""
     move_values: dict[Line, int]
-
-
-def best_move(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Line:
-    """The best line found in the time, or by when `should_stop()` turns true."""
-    return decide(board, seconds, should_stop).line
 
 
 def solve(
@@ -44,19 +99,92 @@ def solve(
     return Solution(value, tuple(m for m, v in move_values.items() if v == value), move_values)
 
 
-def decide(board: Board, seconds: float, should_stop: ShouldStop) -> Decision:
-    deadline = Deadline(check_seconds("seconds", seconds), should_stop)
-    with closing(Expert()) as expert:
-        return expert.decide(check_board(board), deadline, Random(board._open))
-
-
 def _equivalent_lines(layout: Layout) -> list[list[int]]:
-    """Where a chain is opened matters only if it has two boxes, or captures may yet reach it."""
+    """The open lines, in groups that must have the same value.
+
+    Where a chain is opened matters only if it has two boxes, or captures may yet reach it.
+    """
     groups: dict[object, list[int]] = defaultdict(list)
     is_quiet = not layout.offer()
-    for link in sorted(layout.links(), key=lambda link: len(link.boxes)):
-        for line in link.lines:
-            is_at_end_of_two = len(link.boxes) == 2 and line != link.opening
-            is_settled = is_quiet or link.is_separate
-            groups[(link.kind, is_at_end_of_two) if is_settled else line].append(line)
+    chains = {handout(lines): lines for _, _, lines in layout.chains()}
+    for middle, link in sorted(layout.links().items(), key=lambda item: item[1].length):
+        for line in chains.get(middle, [middle]):
+            is_half_hearted = link.length == 2 and line != middle
+            groups[(link, is_half_hearted) if is_quiet or link.is_separate else line].append(line)
     return list(groups.values())
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A line that is proven to be worse than another."""
+
+    number: int
+    """Its index in `board.drawn`."""
+    seat: int
+    played: Line
+    better: Line
+    cost: int
+    """How much of the final margin it threw away."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """What is proven about a game. Nothing is said of the moves before `exact_from`."""
+
+    exact_from: int
+    """Every position with at least this many moves played is solved."""
+    margins: dict[int, int]
+    """By the number of moves played, seat 0's final margin under perfect play from there."""
+    mistakes: tuple[Mistake, ...]
+    """In the order of play."""
+
+    @property
+    def losing_move(self) -> Mistake | None:
+        """The loser's last move from a win or a draw into a loss, if it is in the solved part."""
+        result = self.margins[max(self.margins)]
+        for mistake in reversed(self.mistakes):
+            if result and self.margins[mistake.number] * result <= 0:
+                return mistake
+        return None
+
+
+def review(
+    board: Board, seconds: float | None = 20.0, *, should_stop: ShouldStop = None
+) -> Iterator[Review]:
+    """Solve a game's positions from the last back, yielding a fuller review after each.
+
+    It ends without an error when all are solved, the time is up or `should_stop()` turns true.
+    """
+    return _review(check_board(board), Deadline(seconds, should_stop))
+
+
+def _review(board: Board, deadline: Deadline) -> Iterator[Review]:
+    layout, drawn = board._layout(), board.drawn
+    seat = (board._last_mover if board.to_move is None else board.to_move) or 0
+    lead = board.scores[0] - board.scores[1]
+    margins: dict[int, int] = {}
+    mistakes: tuple[Mistake, ...] = ()
+    with closing(Solver()) as solver, suppress(SolveTimeout):
+        for number in range(len(drawn), -1, -1):
+            played = [board._number(line) for line in drawn[number : number + 1]]
+            taken = layout.erase(*played) if played else 0
+            seat = 1 - seat if played and not taken else seat
+            sign = -1 if seat else 1
+            margins[number] = lead = lead - sign * taken
+            if lines := played + _lines_worth_trying(layout):
+                achieved = sign * (margins.get(number + 1, lead) - lead)
+                solver.begin(deadline)
+                proof = Proof(solver, layout, lines)
+                proof.run(target=achieved)
+                margins[number] += sign * proof.best.low
+                if played and (cost := proof.best.low - achieved):
+                    better = layout.grid.lines[proof.best.line]
+                    mistakes = (Mistake(number, seat, drawn[number], better, cost), *mistakes)
+            yield Review(number, dict(reversed(margins.items())), mistakes)
+
+
+def _lines_worth_trying(layout: Layout) -> list[int]:
+    if offer := layout.offer():
+        return [offer.take] if offer.decline is None else [offer.take, offer.decline]
+    lines = {link: line for line, link in layout.links().items()}
+    return [lines[link] for link in sorted(lines, key=layout.gift)]

@@ -2,16 +2,33 @@
 
 import reprlib
 import struct
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
+from random import Random
 
-from ..engine import IllegalMoveError, Option, State
-from ._chains import Chain, Layout
-from ._grid import MAX_SIZE, Grid, Line, grid
-from ._notation import name_of, read_line, split_moves
+from ..drawing import Scene, to_svg
+from ..engine import IllegalMoveError, Option, Player, State
+from ._chains import LOOP, Layout
+from ._grid import MAX_SIZE, NOBODY, Grid, Line, grid, name_of, read_line, split_moves
+from ._picture import draw_grid
 
-NOBODY = 2
+_ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
+_SAFE_MOVES_LEFT = 10
+"""About this many remain after a quick start: enough to fight for control."""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Boxes that fall one after another once any of them is given away."""
+
+    boxes: tuple[tuple[int, int], ...]
+    """Each as (row, col), in order along the chain."""
+    is_loop: bool
+
+    def __len__(self) -> int:
+        return len(self.boxes)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -141,8 +158,8 @@ class Board(State):
     def chains(self) -> tuple[Chain, ...]:
         """Every chain and loop, down to single boxes, and whether or not it has been opened."""
         return tuple(
-            Chain(tuple(divmod(box, self.cols) for box in link.boxes), link.is_loop)
-            for link in self._layout().chains()
+            Chain(tuple(divmod(box, self.cols) for box in boxes), link.start == LOOP)
+            for link, boxes, _ in self._layout().chains()
         )
 
     def _number(self, line: Line) -> int:
@@ -164,12 +181,30 @@ class Board(State):
         return f"<Board {self.rows}x{self.cols}, {sum(self._open)} lines left, {score}, {turn}>"
 
     def _repr_svg_(self) -> str:
-        from ._picture import board_svg
+        return to_svg(draw_board(self, _ANYONE, coordinates=True))
 
-        return board_svg(self)
+
+def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) -> Scene:
+    last = board.last_line, board._last_mover
+    return draw_grid(board._grid, board._open, board._owners, *last, players, coordinates)
 
 
 def check_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise TypeError(f"board must be a Board, such as match.state, not {type(board).__name__}.")
+    return board
+
+
+def quick_start(board: Board, seed: int | None = None) -> Board:
+    """The board with most of its safe lines drawn at random, and the same seat to move."""
+    layout = check_board(board)._layout()
+    lines, safe = layout.safe_lines(), []
+    Random(seed).shuffle(lines)
+    for line in lines:
+        if layout.is_safe(line):
+            layout.draw(line)
+            safe.append(line)
+    count = max(len(safe) - _SAFE_MOVES_LEFT, len(safe) // 2)
+    for line in safe[: count - count % 2]:
+        board = board.play(layout.grid.lines[line])
     return board

@@ -1,11 +1,22 @@
 """The chain model: how the lines not yet drawn string the boxes together.
 
 A box with two sides missing passes a capture on to its neighbour, so such boxes form chains and
-loops. A box with three or four sides missing is a junction, where chains stop.
+loops. A box with three or four sides missing is a junction, where chains stop. Here box 0 is a
+junction, with two safe lines and a chain of three that all lead outside:
+
+    +   +---+---+---+
+    | 0   1   2   3
+    +   +---+---+---+
+
+>>> safe, chain = Link(OUTSIDE, 0, length=0), Link(OUTSIDE, 0, length=3)
+
+Once one safe line is drawn, box 0 is no junction any more, but joins the other to the chain:
+
+>>> safe.join(chain, junction=0) == Link(OUTSIDE, OUTSIDE, length=4)
+True
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
@@ -17,44 +28,30 @@ LOOP = -2
 """Stands for both ends of a loop, as `OUTSIDE` does for an end at the border."""
 
 
-@dataclass(frozen=True)
-class Chain:
-    """Boxes that fall one after another once any of them is given away."""
-
-    boxes: tuple[tuple[int, int], ...]
-    """Each as (row, col), in order along the chain."""
-    is_loop: bool
-
-    def __len__(self) -> int:
-        return len(self.boxes)
-
-
 class Link(NamedTuple):
-    """A chain, a loop, or a safe line, which is a chain of no boxes. All by the grid's numbers."""
+    """A chain, a loop or a safe line (a chain of no boxes), whatever its shape on the board."""
 
     start: int
     end: int
-    """Where it stops: at a junction, at `OUTSIDE`, or at a box of its own that can be taken."""
-    boxes: list[int]
-    lines: list[int]
-    is_loop: bool = False
-
-    @property
-    def opening(self) -> int:
-        """The line to open it by. In the middle of two boxes, it leaves no way to decline them."""
-        return self.lines[len(self.lines) // 2]
+    """Where it stops, the lower first: a junction, `OUTSIDE`, or a box that can be taken."""
+    length: int
 
     @property
     def is_separate(self) -> bool:
         """Whether it is unopened and touches no junction, so that no other move can change it."""
-        return self.is_loop or self.start == self.end == OUTSIDE
+        return self.end in (OUTSIDE, LOOP)
 
     @property
-    def kind(self) -> tuple[int, int, int]:
-        """Its ends, the lower first, and its length. Links of one kind are interchangeable."""
-        if self.is_loop:
-            return LOOP, LOOP, len(self.boxes)
-        return min(self.start, self.end), max(self.start, self.end), len(self.boxes)
+    def price(self) -> int:
+        """The boxes that its taker hands back to keep control, or 0 if it is too short for that."""
+        return 4 if self.start == LOOP else 2 if self.length >= LONG else 0
+
+    def join(self, other: "Link", junction: int) -> "Link":
+        """The link that the last two at a junction become. Joined to itself, one makes a loop."""
+        if self.start == self.end:
+            return Link(LOOP, LOOP, self.length + 1)
+        near, far = self.start + self.end - junction, other.start + other.end - junction
+        return Link(min(near, far), max(near, far), self.length + 1 + other.length)
 
 
 class Offer(NamedTuple):
@@ -63,7 +60,7 @@ class Offer(NamedTuple):
     take: int
     """A line that completes a box."""
     decline: int | None = None
-    """The line that hands the last boxes back instead. None while taking costs nothing."""
+    """The double-dealing line, which hands the last boxes back. None while taking is free."""
     price: int = 0
     """How many boxes declining gives up: two of a chain, or four of a loop."""
 
@@ -74,11 +71,11 @@ class Layout:
     def __init__(self, grid: Grid, is_open: bytes | bytearray, missing: bytes | bytearray) -> None:
         self.grid = grid
         self.is_open = bytearray(is_open)
-        # The extra entry is at index OUTSIDE, which so passes for a junction that never changes.
-        self.missing = bytearray(missing) + b"\4"
+        # With these extra entries, LOOP and OUTSIDE pass for junctions that never change.
+        self.missing = bytearray(missing) + b"\4\4"
 
     def copy(self) -> "Layout":
-        return Layout(self.grid, self.is_open, self.missing[:OUTSIDE])
+        return Layout(self.grid, self.is_open, self.missing[:LOOP])
 
     def draw(self, line: int) -> int:
         """Draw a line, and count the boxes that it completes."""
@@ -89,10 +86,12 @@ class Layout:
             completed += not self.missing[box]
         return completed
 
-    def erase(self, line: int) -> None:
+    def erase(self, line: int) -> int:
+        """Take a line back, and count the boxes that it had completed."""
         self.is_open[line] = 1
         for box in self.grid.boxes[line]:
             self.missing[box] += 1
+        return sum(self.missing[box] == 1 for box in self.grid.boxes[line])
 
     def open_lines(self) -> list[int]:
         return list(compress(range(len(self.is_open)), self.is_open))
@@ -105,34 +104,35 @@ class Layout:
     def safe_lines(self) -> list[int]:
         return list(filter(self.is_safe, self.open_lines()))
 
-    def links(self) -> list[Link]:
-        """Every open line, grouped into links."""
+    def links(self) -> dict[int, Link]:
+        """Every safe line, chain and loop, by the line to open it with."""
         ends = self.grid.ends
-        return [Link(*ends[line], [], [line]) for line in self.safe_lines()] + self.chains()
+        safe = {line: Link(ends[line][0], ends[line][1], 0) for line in self.safe_lines()}
+        return safe | {handout(lines): link for link, _, lines in self.chains()}
 
-    def chains(self) -> list[Link]:
-        chains, seen = [], set[int]()
+    def chains(self) -> Iterator[tuple[Link, list[int], list[int]]]:
+        """Every chain and loop, with its boxes and its lines in order."""
+        seen: set[int] = set()
         for box, missing in enumerate(self.missing):
             if 0 < missing <= 2 and box not in seen:
-                chains.append(self.chain_through(box))
-                seen.update(chains[-1].boxes)
-        return chains
-
-    def chain_through(self, box: int) -> Link:
-        first, *second = self._open_sides(box)
-        end, boxes, lines = self._follow(box, first)
-        if not second or end == box:
-            return Link(box, end, [box, *boxes], lines, is_loop=end == box)
-        start, boxes_before, lines_before = self._follow(box, second[0])
-        return Link(start, end, [*boxes_before[::-1], box, *boxes], lines_before[::-1] + lines)
+                ahead, *behind = self._open_sides(box)
+                end, boxes, lines = self._follow(box, ahead)
+                start, boxes = box, [box, *boxes]
+                if end == box:
+                    start = end = LOOP
+                elif behind:
+                    start, more_boxes, more_lines = self._follow(box, behind[0])
+                    boxes, lines = more_boxes[::-1] + boxes, more_lines[::-1] + lines
+                seen.update(boxes)
+                yield Link(min(start, end), max(start, end), len(boxes)), boxes, lines
 
     def gift(self, link: Link) -> int:
-        """How many boxes opening a link gives away."""
+        """The number of boxes that are given away by opening a link."""
         if link.start != link.end or self.missing[link.start] != 3:
-            return len(link.boxes)
-        # Both ends meet at a junction, which falls too, and so does the chain beyond it.
-        (stem,) = set(self._open_sides(link.start)) - {link.lines[0], link.lines[-1]}
-        return len(link.boxes) + 1 + len(self._follow(link.start, stem)[1])
+            return link.length
+        # Both ends meet at a junction, which falls too, and so does the stem that leads from it.
+        ways = (self._follow(link.start, side) for side in self._open_sides(link.start))
+        return link.length + 1 + next(len(boxes) for end, boxes, _ in ways if end != link.start)
 
     def offer(self) -> Offer | None:
         """What to take next. Only the very last boxes on offer are ever worth declining."""
@@ -184,3 +184,8 @@ class Layout:
                     break
             line = side
             lines.append(line)
+
+
+def handout(lines: list[int]) -> int:
+    """The line to open a chain with: the middle one, as two boxes then cannot be declined."""
+    return lines[len(lines) // 2]

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Pause, Player, Step, option
-from ._board import Board
+from ._board import Board, draw_board
 from ._grid import MAX_SIZE
 from ._levels import LEVELS
-from ._picture import draw_board, spoken, with_marked_line
+from ._picture import spoken, with_marked_line
 
 # Each line of a run shows for less time than the last, so any turn takes under three seconds.
 _FIRST_SECONDS = 0.5

@@ -1,11 +1,21 @@
-"""The lines and boxes of a board of a given size, numbered, and which touch which."""
+"""The lines and boxes of a board: their numbers, which touch which, and their names.
 
+In algebraic notation a line joins two dots, lettered from the left and numbered upwards.
+"""
+
+import re
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 MAX_SIZE = 50
 OUTSIDE = -1
 """Stands for everything beyond the border, where a box's number is expected."""
+NOBODY = 2
+"""Stands for the owner of a box that is not complete, where a seat is expected."""
+LETTERS = (*ascii_lowercase, *(f"a{letter}" for letter in ascii_lowercase))[: MAX_SIZE + 1]
+_MOVE = re.compile(r"([a-z]{1,3})([0-9]{1,4})-([a-z]{1,3})([0-9]{1,4})")
+_DASHES = re.compile(" ?[-\u2010-\u2015\u2212] ?")  # word processors change and pad hyphens
 
 
 class Line(NamedTuple):
@@ -20,7 +30,7 @@ class Line(NamedTuple):
 
 
 class Grid:
-    """Horizontal lines come first, row by row, then vertical ones. Box (r, c) is r * cols + c."""
+    """A numbering of lines and boxes, row by row, with the horizontal lines first."""
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
@@ -46,10 +56,45 @@ class Grid:
                 beside[side].append(box)
         self.boxes = tuple(map(tuple, beside))
         """For each line, the one or two boxes that it borders."""
-        self.ends = tuple((boxes[0], (*boxes, OUTSIDE)[1]) for boxes in self.boxes)
-        """The same, but always two: a line of the border has `OUTSIDE` on its far side."""
+        self.ends = tuple((OUTSIDE, *boxes)[-2:] for boxes in self.boxes)
+        """The same, but always two: for a line of the border, the first is `OUTSIDE`."""
 
 
 @lru_cache(maxsize=16)
 def grid(rows: int, cols: int) -> Grid:
     return Grid(rows, cols)
+
+
+def name_of(line: Line, rows: int) -> str:
+    letter, number = LETTERS[line.col], rows + 1 - line.row
+    if line.direction == "h":
+        return f"{letter}{number}-{LETTERS[line.col + 1]}{number}"
+    return f"{letter}{number - 1}-{letter}{number}"
+
+
+def split_moves(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f'Moves must be text such as "a1-b1 b1-b2", not {type(text).__name__}.')
+    spaced = " ".join(text.removeprefix("\ufeff").split())
+    return re.findall("[^ ,;]+", _DASHES.sub("-", spaced))
+
+
+def read_line(name: str, rows: int, cols: int) -> Line:
+    """The line with this name. An error's message continues a sentence that names the move."""
+    parts = _MOVE.fullmatch(name.lower())
+    if not parts:
+        raise ValueError("is not two dots joined by a hyphen, such as a1-b1")
+    dots = []
+    for letter, number in (parts.group(1, 2), parts.group(3, 4)):
+        if letter not in LETTERS[: cols + 1] or not 1 <= int(number) <= rows + 1:
+            raise ValueError(
+                f"is off the board: {rows}x{cols} boxes have the dots a1 to "
+                f"{LETTERS[cols]}{rows + 1}, and no {letter}{number}"
+            )
+        dots.append((rows + 1 - int(number), LETTERS.index(letter)))
+    (row, col), other = sorted(dots)
+    if other == (row, col + 1):
+        return Line("h", row, col)
+    if other == (row + 1, col):
+        return Line("v", row, col)
+    raise ValueError("does not join two dots that are next to each other in a row or a column")

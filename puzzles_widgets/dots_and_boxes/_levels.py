@@ -1,56 +1,162 @@
-"""The opponents that can be asked for by name."""
+"""The opponents that can be asked for by name, from the simplest to the expert."""
 
+import math
+from collections.abc import Collection
+from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from ..engine import Bot, Context
 from ._board import Board
-from ._chains import Layout, Link
-from ._grid import Line
-from ._playout import play_out
-from ._search import Deadline, Expert
+from ._chains import LONG, Layout, Link, handout
+from ._control import Nimstring, play_out
+from ._deadline import Deadline, SolveTimeout
+from ._grid import OUTSIDE, Line
+from ._solver import INFINITY, Proof, Solver
+
+_MOST_SAFE_LINES = 64
+"""With more than this, nothing tells one safe line from another."""
+_PLAYED_OUT = 12
+_SHARE_OF_TIME = 0.7
 
 
 def easy(board: Board, context: Context) -> Line:
-    """Takes every box that it can, and otherwise draws any line at all."""
+    """A bot that takes every box that it can, and otherwise draws any line at all."""
     layout = board._layout()
     offer = layout.offer()
     return layout.grid.lines[offer.take if offer else context.rng.choice(layout.open_lines())]
 
 
 def medium(board: Board, context: Context) -> Line:
-    """Takes every box, draws safe lines while they last, and then gives the smallest chain."""
+    """A bot that takes every box, plays safe while it can, and then gives the smallest chain."""
     layout, rng = board._layout(), context.rng
     if offer := layout.offer():
         return layout.grid.lines[offer.take]
-    return layout.grid.lines[rng.choice(layout.safe_lines() or _smallest_chain(layout, rng).lines)]
+    return layout.grid.lines[rng.choice(layout.safe_lines() or _smallest_chain(layout, rng))]
 
 
 def hard(board: Board, context: Context) -> Line:
-    """Like `medium`, but declines the end of a chain or a loop to keep control, when that pays."""
+    """A bot like `medium` that also declines boxes to keep control, when that pays."""
     layout, rng = board._layout(), context.rng
     lines = layout.grid.lines
     if offer := layout.offer():
         if offer.decline is None:
             return lines[offer.take]
         layout.take_all()
-        return lines[offer.decline if play_out(layout.links()) < -offer.price else offer.take]
+        margin = play_out(layout.links().values())
+        return lines[offer.decline if margin < -offer.price else offer.take]
     safe = layout.safe_lines()
-    return lines[rng.choice(safe) if safe else _smallest_chain(layout, rng).opening]
+    return lines[rng.choice(safe) if safe else handout(_smallest_chain(layout, rng))]
 
 
 def expert(board: Board, context: Context) -> Line:
-    """Searches for as long as it is allowed."""
+    """A bot that searches for as long as it is allowed."""
     # Out of the memory while in use, so that an abandoned search never shares it with the next.
-    player = context.memory.pop(Expert, None) or Expert()
+    player = context.memory.pop(Expert, None) or Expert(Solver())
     decision = player.decide(board, Deadline(context.seconds, context.should_stop), context.rng)
     context.memory[Expert] = player
     return decision.line
 
 
-def _smallest_chain(layout: Layout, rng: Random) -> Link:
-    chains = layout.chains()
-    rng.shuffle(chains)
-    return min(chains, key=layout.gift)
-
-
 LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
+
+
+def _smallest_chain(layout: Layout, rng: Random) -> list[int]:
+    """The lines of one of the chains that give the least away."""
+    chains = list(layout.chains())
+    rng.shuffle(chains)
+    _, _, lines = min(chains, key=lambda chain: layout.gift(chain[0]))
+    return lines
+
+
+class Decision(NamedTuple):
+    """The expert's line, and what it proved."""
+
+    line: Line
+    margin: int | None = None
+    """A final margin that the line is proven to secure for the mover."""
+    is_exact: bool = False
+    """Whether no line secures more."""
+
+
+class Expert:
+    """A player that ranks the lines by judgement, and then proves as much as there is time for.
+
+    It keeps its tables from move to move, and is for one thread at a time.
+    """
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+        self._nimstring = Nimstring()
+
+    def decide(self, board: Board, deadline: Deadline, rng: Random) -> Decision:
+        if board.to_move is None:
+            raise ValueError("The game is over, so there is no line to choose.")
+        layout, named = board._layout(), board._grid.lines
+        if offer := layout.offer():
+            if offer.decline is None:
+                return Decision(named[offer.take])
+            rest = layout.copy()
+            rest.take_all()
+            links = rest.links()
+            lines = [offer.take, offer.decline]
+            if self._estimate(links.values(), deadline) < -offer.price:
+                lines.reverse()
+        elif len(safe := layout.safe_lines()) > _MOST_SAFE_LINES:
+            return Decision(named[rng.choice(safe)])
+        else:
+            links = layout.links()
+            lines = self._rank(layout, links, deadline, rng)
+        if len(lines) == 1 or not _is_within_reach(links.values(), deadline):
+            return Decision(named[lines[0]])
+        lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
+        self._solver.begin(deadline)
+        proof = Proof(self._solver, layout, lines)
+        with suppress(SolveTimeout):
+            proof.run(target=1 - lead)
+        self._solver.end()
+        margin = None if proof.best.low == -INFINITY else lead + proof.best.low
+        return Decision(named[proof.best.line], margin, proof.is_complete)
+
+    def _rank(
+        self, layout: Layout, links: dict[int, Link], deadline: Deadline, rng: Random
+    ) -> list[int]:
+        """A line for each kind of link, the most promising first. Later sorts count for more."""
+        lines = sorted(links, key=lambda _: rng.random())
+        if _is_within_reach(links.values(), deadline):
+            lines.sort(key=lambda line: -_simplification(layout, links[line]))
+        lines.sort(key=lambda line: layout.gift(links[line]))
+        ranked = [links[line] for line in lines]
+        if winning := self._nimstring.winning_links(ranked, deadline):
+            worth = abs(play_out(ranked))
+            lines.sort(key=lambda line: links[line] not in winning or links[line].length > worth)
+        elif ranked[0].length:
+            margins = {}
+            with suppress(SolveTimeout):
+                for index, link in enumerate(ranked[:_PLAYED_OUT]):
+                    deadline.check(_SHARE_OF_TIME)
+                    if layout.gift(link) == link.length:
+                        margins[lines[index]] = play_out(ranked, first=index)
+            lines.sort(key=lambda line: -margins.get(line, -INFINITY))
+        return list({links[line]: line for line in lines}.values())
+
+    def _estimate(self, links: Collection[Link], deadline: Deadline) -> int:
+        """The mover's likely margin: the play-out's, but in favour of whoever wins Nimstring."""
+        margin = play_out(links)
+        if all(link.length >= LONG for link in links):
+            return margin
+        winning = self._nimstring.winning_links(links, deadline)
+        return margin if winning is None else abs(margin) if winning else -abs(margin)
+
+
+def _is_within_reach(links: Collection[Link], deadline: Deadline) -> bool:
+    """Whether the solver might learn anything. If not, it would only keep a person waiting."""
+    attached = [link for link in links if not link.is_separate]
+    short = sum(link.length < LONG for link in attached)
+    return len(attached) <= 100 and short <= 35 + math.log2(deadline.seconds)
+
+
+def _simplification(layout: Layout, link: Link) -> int:
+    """A score for doing away with junctions, which leaves less to prove."""
+    ends = [box for box in (link.start, link.end) if box != OUTSIDE]
+    return len(ends) + sum(layout.missing[box] == 3 for box in ends)

@@ -1,14 +1,12 @@
-"""How a board looks. Shapes are cached by row, so a move on a huge board builds few new ones."""
+"""The picture of a board. Shapes are cached by row, so a move on a huge board builds few."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target, Text, to_svg
+from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target, Text
 from ..engine import Player
-from ._board import NOBODY, Board
-from ._grid import MAX_SIZE, Line
-from ._notation import LETTERS
+from ._grid import LETTERS, MAX_SIZE, NOBODY, Grid, Line
 
 MARGIN = 0.45
 LINE_WIDTH = 0.085
@@ -16,29 +14,36 @@ _DOT_RADIUS = 0.08
 _DOT_REACH = 0.26  # how near to a dot a click is one on the dot
 _MARK_RADIUS = 0.17
 _ROWS_CACHED = 4 * (MAX_SIZE + 1)
-_ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
 
 _Look = tuple[str, str]
 """A player's mark and colour."""
 
 
-def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) -> Scene:
-    rows, cols = board.rows, board.cols
+def draw_grid(
+    grid: Grid,
+    is_open: bytes,
+    owners: bytes,
+    last: Line | None,
+    last_mover: int | None,
+    players: Sequence[Player],
+    coordinates: bool,
+) -> Scene:
+    rows, cols = grid.rows, grid.cols
     looks = tuple((player.mark, player.colour) for player in players)
     shapes: list[Shape] = [*_guides(rows, cols)]
     targets: list[Target] = []
     for row in range(rows):
-        shapes += _boxes(row, board._owners[row * cols : (row + 1) * cols], looks)
+        shapes += _boxes(row, owners[row * cols : (row + 1) * cols], looks)
     start = 0
     for direction, count, length in (("h", rows + 1, cols), ("v", rows, cols + 1)):
         for row in range(count):
-            lines, places = _lines(direction, row, board._open[start : start + length], rows, cols)
+            lines, row_targets = _lines(direction, row, is_open[start : start + length], rows, cols)
             shapes += lines
-            targets += places
+            targets += row_targets
             start += length
-    last, focus = board.last_line, None
-    if last is not None and board._last_mover is not None:
-        shapes.append(segment(last, players[board._last_mover].colour, LINE_WIDTH * 1.15))
+    focus = None
+    if last is not None and last_mover is not None:
+        shapes.append(segment(last, players[last_mover].colour, LINE_WIDTH * 1.15))
         focus = middle(last)
     shapes += _dots(rows, cols)
     if coordinates:
@@ -53,11 +58,6 @@ def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) ->
         leaving_cancels=True,
         preview="line",
     )
-
-
-def board_svg(board: Board) -> str:
-    """A board by itself, with the letters and numbers that name its dots."""
-    return to_svg(draw_board(board, _ANYONE, coordinates=True))
 
 
 def with_marked_line(scene: Scene, line: Line, colour: str = "accent") -> Scene:
@@ -164,8 +164,8 @@ def _nearest_area(line: Line, rows: int, cols: int) -> Polygon:
     """The points nearer to this line than to any other: a diamond, or more at the border."""
     x, y = middle(line)
     is_across = line.direction == "h"
-    place, last = (line.row, rows) if is_across else (line.col, cols)
-    before = [(-0.5, -MARGIN), (0.5, -MARGIN)] if place == 0 else [(0, -0.5)]
-    after = [(0.5, MARGIN), (-0.5, MARGIN)] if place == last else [(0, 0.5)]
+    index, last = (line.row, rows) if is_across else (line.col, cols)
+    before = [(-0.5, -MARGIN), (0.5, -MARGIN)] if index == 0 else [(0, -0.5)]
+    after = [(0.5, MARGIN), (-0.5, MARGIN)] if index == last else [(0, 0.5)]
     outline = [(-0.5, 0), *before, (0.5, 0), *after]
     return Polygon([(x + a, y + b) if is_across else (x + b, y + a) for a, b in outline])

@@ -8,9 +8,9 @@ import ipywidgets
 from ..drawing import Scene
 from ..engine import Match
 from ..ui import Replay
-from . import Mistake, Review, review
+from ._analysis import Mistake, Review, review
+from ._analysis_picture import margin_plot
 from ._picture import spoken, with_marked_line
-from ._review_plot import margin_plot
 
 
 class ReviewPanel(Replay):

@@ -10,8 +10,11 @@ import ipywidgets
 from ..drawing import Scene
 from ..engine import Match
 from ..ui import Action, Choice, GameWidget
-from . import Board, DotsAndBoxesGame, SolveTimeout, hint, quick_start, solve
+from ._analysis import hint, solve
 from ._analysis_picture import with_chains, with_values
+from ._board import Board, quick_start
+from ._deadline import SolveTimeout
+from ._game import DotsAndBoxesGame
 from ._picture import with_marked_line
 from ._review_panel import ReviewPanel
 

@@ -12,13 +12,13 @@ from puzzles_widgets.dots_and_boxes import (
     Board,
     Line,
     SolveTimeout,
+    _deadline,
     best_move,
     hint,
     quick_start,
     review,
     solve,
 )
-from puzzles_widgets.dots_and_boxes._search import _deadline
 
 POSITIONS = Path(__file__).parents[2] / "benchmarks" / "positions"
 LEVELS = DotsAndBoxesGame().bots()

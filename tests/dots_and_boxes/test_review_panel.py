@@ -8,11 +8,10 @@ import pytest
 from ipywidgets.widgets.widget import _instances as models
 
 import puzzles_widgets as pw
-from puzzles_widgets.dots_and_boxes import Board, solve
+from puzzles_widgets.dots_and_boxes import Board, _deadline, solve
+from puzzles_widgets.dots_and_boxes._analysis_picture import margin_plot
 from puzzles_widgets.dots_and_boxes._picture import marked
 from puzzles_widgets.dots_and_boxes._review_panel import ReviewPanel
-from puzzles_widgets.dots_and_boxes._review_plot import margin_plot
-from puzzles_widgets.dots_and_boxes._search import _deadline
 from puzzles_widgets.engine._scheduler import ManualClock
 
 

@@ -6,11 +6,12 @@ from random import Random
 
 import pytest
 
-from puzzles_widgets.dots_and_boxes import Board, best_move, solve
-from puzzles_widgets.dots_and_boxes._playout import play_out
-from puzzles_widgets.dots_and_boxes._search import Candidate, Deadline, Solver, _solver
-from puzzles_widgets.dots_and_boxes._search._control import Nimstring
-from puzzles_widgets.dots_and_boxes._search._endgame import endgame_value
+from puzzles_widgets.dots_and_boxes import Board, _solver, best_move, solve
+from puzzles_widgets.dots_and_boxes._chains import LOOP, Link
+from puzzles_widgets.dots_and_boxes._control import Nimstring, endgame_value, play_out
+from puzzles_widgets.dots_and_boxes._deadline import Deadline
+from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
+from puzzles_widgets.dots_and_boxes._solver import Candidate, Solver
 
 
 @pytest.fixture
@@ -41,9 +42,9 @@ def test_a_gift_is_what_can_then_be_taken(random_position):
     for seed in range(200):
         layout = random_position(seed, 22)._layout()
         layout.take_all()
-        for link in layout.links():
+        for line, link in layout.links().items():
             after = layout.copy()
-            after.draw(link.opening)
+            after.draw(line)
             assert layout.gift(link) == after.take_all()[0]
 
 
@@ -51,7 +52,7 @@ def test_a_play_out_is_exact_once_no_junction_is_left(small_positions, minimax):
     plain = [b for b in small_positions if not {1, 3, 4} & set(b._missing) and len(b.chains()) < 3]
     assert len(plain) > 10
     for board in plain:
-        assert play_out(board._layout().links()) == max(minimax(board).values())
+        assert play_out(board._layout().links().values()) == max(minimax(board).values())
 
 
 def test_the_endgame_formula_matches_the_recursion():
@@ -66,9 +67,9 @@ def test_the_endgame_formula_matches_the_recursion():
     kinds = [(1, 0), (2, 0), (3, 2), (4, 2), (5, 2), (8, 2), (4, 4), (6, 4), (8, 4), (10, 4)]
     for count in range(8):
         for parts in combinations_with_replacement(kinds, count):
-            chains = [length for length, price in parts if price < 4]
-            loops = [length for length, price in parts if price == 4]
-            assert endgame_value(chains, loops) == opener(parts), parts
+            chains = [Link(OUTSIDE, OUTSIDE, length) for length, price in parts if price < 4]
+            loops = [Link(LOOP, LOOP, length) for length, price in parts if price == 4]
+            assert endgame_value(chains + loops) == opener(parts), parts
 
 
 def nimstring_winners(layout):
@@ -93,8 +94,9 @@ def test_nimstring_by_regions_matches_playing_it_line_by_line(random_position):
         layout = random_position(seed, 13)._layout()
         layout.take_all()
         links = layout.links()
-        expected = nimstring_winners(layout) & {link.opening for link in links}
-        assert nimstring.winning_lines(links, Deadline(None)) == expected
+        expected = nimstring_winners(layout) & set(links)
+        winning = nimstring.winning_links(links.values(), Deadline(None))
+        assert {line for line, link in links.items() if link in winning} == expected
         outcomes.add(bool(expected))
     assert outcomes == {True, False}
 

@@ -1,10 +1,10 @@
-"""When a search has to end."""
+"""The limits on a search: its time, and a request to stop."""
 
 import math
 from collections.abc import Callable
 from time import monotonic as clock
 
-from ...engine import check_seconds
+from ..engine import check_seconds
 
 ShouldStop = Callable[[], bool] | None
 
@@ -14,6 +14,8 @@ class SolveTimeout(TimeoutError):
 
 
 class Deadline:
+    """The time that a search is allowed, counted from now."""
+
     def __init__(self, seconds: float | None, should_stop: ShouldStop = None) -> None:
         if should_stop is not None and not callable(should_stop):
             raise TypeError(f"should_stop must be a function, not {should_stop!r}.")
