@@ -5,6 +5,7 @@ nbval runs each once in a kernel and compares its outputs. Here the cells run in
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -33,7 +34,7 @@ def make_a_move(board):
     board.wait()
     if not board.match.is_over:
         move = Random(len(board.match.moves)).choice(board.match.state.moves())
-        assert board._click(board._live.moment.game_id, [move])
+        assert board._click(board._live.now.game_id, [move])
         board.wait()
 
 
@@ -71,7 +72,7 @@ class Reader:
     def run(self, cell, *ways_to_play):
         exec(compile(cell, cell.partition("\n")[0], "exec"), self.names)
         for board in self.boards:
-            board._live.think_time = 0.01  # any reply will do
+            board._live.settings = replace(board._live.settings, think_time=0.01)
             for play in ways_to_play:
                 play(board)
 

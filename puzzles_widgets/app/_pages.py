@@ -8,7 +8,7 @@ import jinja2
 from .. import DotsAndBoxesGame, Match, MemoryGame, run_match
 from ..drawing import LIGHT, Theme, to_svg
 from ..memory import BUILT_IN_DECKS, Deck
-from ..ui._assets import palette
+from ..ui.internal import palette
 from ._front_end import STATIC, FrontEnd
 from ._games import GAMES
 from ._links import Link

@@ -1,6 +1,6 @@
 """The Dots and Boxes widget."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -27,7 +27,8 @@ class DotsAndBoxes(GameWidget):
     """Dots and Boxes against a level, a bot function or `HUMAN`.
 
     `position` is a Board to start from, and sets the size. `match` is a game to go on with.
-    With `coordinates`, the board shows the letters and numbers that name its dots.
+    With `coordinates`, the board shows the letters and numbers that name its dots. `names` are
+    the people's, the player's first.
     """
 
     def __init__(
@@ -44,11 +45,8 @@ class DotsAndBoxes(GameWidget):
         analysis: bool = False,
         match: Match | None = None,
         coordinates: bool = False,
+        names: Sequence[str] | None = None,
     ) -> None:
-        self._is_analysing = bool(analysis)
-        self._panel: ReviewPanel | None = None
-        self._hint_for: Match | None = None
-        self._awaits_hint = False
         settings = {
             "opponent": opponent,
             "opponent_starts": opponent_starts,
@@ -57,7 +55,13 @@ class DotsAndBoxes(GameWidget):
             **_starting_from(position),
         }
         game = DotsAndBoxesGame(rows, cols)
-        super().__init__(game, match=match, seed=seed, think_time=think_time, settings=settings)
+        super().__init__(
+            game, match=match, seed=seed, think_time=think_time, settings=settings, names=names
+        )
+        self._is_analysing = bool(analysis)
+        self._panel: ReviewPanel | None = None
+        self._hint_for: Match | None = None
+        self._awaits_hint = False
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         start = _starting_from(changes.get("position", self.settings["position"]))
@@ -141,8 +145,9 @@ class DotsAndBoxes(GameWidget):
         return Match(game, seed=seed, moves=lines, setup=len(lines))
 
     def recall(self, match: Match) -> dict[str, Any]:
-        position = match.rewind(match.setup).state if match.setup else None
-        return {**super().recall(match), "position": position, "quick_start": False}
+        is_quick = match.settings.get("quick_start") is True
+        position = match.rewind(match.setup).state if match.setup and not is_quick else None
+        return {**super().recall(match), "position": position, "quick_start": is_quick}
 
     def _advice(
         self, board: Board, scene: Scene, wants_hint: bool, should_stop: Callable[[], bool]

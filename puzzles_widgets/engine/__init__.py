@@ -5,9 +5,9 @@ from ._game import Game, Pause, Step
 from ._general_bots import alpha_beta, monte_carlo, random_bot
 from ._match import Match
 from ._options import Option, check_seconds, option, options_of
-from ._players import Player
 from ._run import MoveLimitError, run_match
 from ._saving import SaveError
+from ._seats import Player
 from ._state import IllegalMoveError, State, View, legal_move
 
 __all__ = [

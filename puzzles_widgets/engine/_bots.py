@@ -51,7 +51,7 @@ class Context:
     """The bot's own notes, kept for one game."""
 
 
-def name_of(bot: Bot | str) -> str:
+def name_of(bot: object) -> str:
     if isinstance(bot, str):
         return bot
     if isinstance(bot, partial):

@@ -4,16 +4,18 @@ import dataclasses
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..drawing import Scene, to_svg
-from ._bots import Bot
+from ._bots import HUMAN, Bot
 from ._general_bots import alpha_beta, monte_carlo, random_bot
 from ._options import options_of
-from ._players import YOU, Player, cast, names_for_people
+from ._seats import Player, players_in, seats_for
 from ._state import State, View
+
+_MOVES_TO_FIND_A_SECRET = 20
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Step:
     seat: int
     run: int
     """How many moves this seat made in a row just before this one."""
+    is_secret: bool = field(default=False, kw_only=True)
+    """Whether the viewer may not know the move. Nothing shown may then depend on `move`."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,13 @@ class Pause:
     seconds: float | None
     scene: Scene
     status: str = ""
-    """Give one if the scene shows the move as made. Without it, the move is still to come."""
+    """Takes the place of the line above the board."""
+    shows_move: bool | None = field(default=None, kw_only=True)
+    """Whether the scene shows the move as made. By default, one with a status does."""
+
+    @property
+    def is_after_move(self) -> bool:
+        return bool(self.status) if self.shows_move is None else self.shows_move
 
 
 def leader(scores: Sequence[float]) -> int | None:
@@ -46,7 +56,7 @@ def leader(scores: Sequence[float]) -> int | None:
 
 @dataclass(frozen=True)
 class Game(ABC):
-    """Subclass it with a frozen dataclass whose fields are the game's options.
+    """A game's rules and picture. Subclass it with a frozen dataclass whose fields are its options.
 
     Only `start` and `draw` are required.
     """
@@ -65,7 +75,7 @@ class Game(ABC):
         def seats(self) -> int: ...
 
     else:
-        seats = 2  # A subclass may set 1, or make it a field.
+        seats = 2  # A subclass may set from 1 to 4, or make it a field.
 
     def __init_subclass__(cls) -> None:
         words = re.findall(r"[A-Z][^A-Z]*", cls.__name__.removesuffix("Game")) or [cls.__name__]
@@ -100,13 +110,15 @@ class Game(ABC):
     def status(self, view: Any, players: Sequence[Player]) -> str:
         """The line above the board: whose turn it is, or how the game ended."""
         if view.to_move is not None:
-            name = players[view.to_move].name
-            return "Your turn" if name == YOU else f"{name}’s turn"
+            mover = players[view.to_move]
+            return "Your turn" if mover.is_you else f"{mover.name}’s turn"
         winner = leader(view.scores)
         return "It’s a draw" if winner is None else players[winner].does("win")
 
     def describe(self, step: Step, players: Sequence[Player]) -> str:
         """A move in words, for screen readers and replays."""
+        if step.is_secret:
+            return f"{players[step.seat].does('make')} a move."
         labels = {target.move: target.label for target in self.draw(step.before, players).targets}
         return f"{players[step.seat].does('play')} {labels.get(step.move, step.move)}."
 
@@ -138,12 +150,18 @@ class Game(ABC):
 
     @property
     def hides_information(self) -> bool:
-        state = self.start(Random(0))
-        return state.view(0) is not state
+        """Whether any seat's view differs from the state, at the start or soon after it."""
+        state = self.start(rng := Random(0))
+        for _ in range(_MOVES_TO_FIND_A_SECRET * (type(state).view is not State.view)):
+            if any(state.view(seat) is not state for seat in range(self.seats)):
+                return True
+            if moves := state.moves():
+                state = state.play(rng.choice(moves))
+        return False
 
     def svg(self, view: View) -> str:
         """A view as SVG, for a state's `_repr_svg_`."""
-        return to_svg(self.draw(view, cast(names_for_people(self.seats))))
+        return to_svg(self.draw(view, players_in(seats_for([HUMAN] * self.seats))))
 
 
 def check_is_game(game: object) -> Game:

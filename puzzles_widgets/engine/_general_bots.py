@@ -109,8 +109,9 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
 
 
 def _lead(state: State, seat: int) -> float:
-    """The seat's score less its opponent's."""
-    return 2 * state.scores[seat] - sum(state.scores)
+    """The seat's score less the best of the others'."""
+    others = [*state.scores]
+    return others.pop(seat) - max(others, default=0)
 
 
 def _require_full_information(view: object) -> None:

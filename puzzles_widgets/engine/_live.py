@@ -2,165 +2,255 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from ._bots import SeatedBot
-from ._game import Game, Pause, Step
-from ._match import Match, step_between
-from ._moment import Moment, Phase
-from ._players import Player
+from ._game import Game, check_is_game
+from ._match import Match
+from ._options import check_seed
+from ._saving import SaveError
 from ._scheduler import Cancel, Scheduler
+from ._settings import Settings, arrange, recall, seat_bots
+from ._snapshot import Delay, Pace, Phase, Snapshot
 from ._state import IllegalMoveError
+from ._viewers import SHARED_SCREEN, Ply, Viewer
 
 GRACE_SECONDS = 0.5
 """How long a bot that is no longer wanted has to return, before it counts as abandoned."""
 
+_FIRST_MOVE_SECONDS = 0.3
+_DOING = {
+    Phase.THINKING: "a bot is thinking",
+    Phase.PAUSING: "showing a move",
+    Phase.HELD: "the bots are held",
+    Phase.FAILED: "stopped by an error",
+}
 
-class Live:
-    """Moments reach `show` in order and outside the lock. Only then do bots and timers start."""
 
-    moment: Moment
+class LiveGame:
+    """A game in progress, shared by its players, bots and timers.
+
+    Viewers hear of each change in order, outside the lock, so they may make a move in reply. Only
+    then do bots and timers start. `own` are settings beside the game's options; `arrange`, `recall`
+    and `pace` are the hooks of those names in GameWidget.
+    """
+
+    now: Snapshot
 
     def __init__(
         self,
+        game: Game,
         scheduler: Scheduler,
         *,
-        show: Callable[[Moment], None],
-        pauses: Callable[[Step, Sequence[Player]], Sequence[Pause]],
-        on_abandoned: Callable[[str], None],
-        think_time: float,
+        seed: int | None = None,
+        own: Mapping[str, Any] | None = None,
+        arrange: Callable[[Mapping[str, Any], int], Match] | None = None,
+        recall: Callable[[Match], Mapping[str, Any]] | None = None,
+        pace: Pace = lambda pauses: pauses,
+        on_abandoned: Callable[[str], None] = lambda name: None,
     ) -> None:
-        self.scheduler = scheduler
-        self.think_time = think_time
-        self.speed = 1.0
-        self.is_held = False
-        self._is_suspended = False
-        self._show, self._pauses, self._on_abandoned = show, pauses, on_abandoned
-        self._thinkers: Sequence[SeatedBot | None] = ()
+        self.game, self.scheduler, self.speed = check_is_game(game), scheduler, 1.0
+        self.settings = Settings.usual(game).adding(game, own or {})
+        self.is_held = self._is_suspended = False
+        self._arrange, self._recall = arrange or self.arrange, recall or self.recall
+        self._pace, self._on_abandoned = pace, on_abandoned
+        self._seeds = Random(f"{check_seed(seed)}/later games")
+        self._bots: Sequence[SeatedBot | None] = ()
+        self._viewers: dict[Viewer, Callable[[Snapshot], None]] = {}
+        self._looking_away: set[Viewer] = set()
+        self._space: tuple[float, float] | None = None
+        self._awaits_layout = False
         self._lock = threading.Lock()
-        self._outbox: deque[Moment] = deque()
+        self._outbox: deque[Snapshot] = deque()
         self._delivery = threading.RLock()
         self._deliverer: int | None = None
         self._settled = threading.Event()
         self._stepping_epoch: int | None = None
-        self._cancel_pause: Cancel | None = None
+        self._cancel_timer: Cancel | None = None
         self._thinking: dict[int, str] = {}  # the bots that have yet to return, by epoch
         self._cancel_grace: dict[int, Cancel] = {}
 
-    def start(self, match: Match, thinkers: Sequence[SeatedBot | None]) -> None:
-        """Begin a game in place of the last. A seat without a thinker is a person's."""
-        players = tuple(
-            replace(player, is_person=thinker is None)
-            for player, thinker in zip(match.players, thinkers, strict=True)
-        )
-        with self._transition():
-            if not self._thinkers:
-                self.moment = Moment(0, 0, Phase.WAITING, match, players)
-            self._require_open()
-            self._thinkers, self._is_suspended = thinkers, False
-            self._resume(match, game_id=self.moment.game_id + 1, players=players)
+    # Starting. A bad request raises before anything has changed.
 
-    def play(self, move: Any) -> None:
+    def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
+        return arrange(self.game, settings, seed)
+
+    def recall(self, match: Match) -> dict[str, Any]:
+        return recall(match, self.settings.as_dict())
+
+    def new_game(self, seed: int | None = None, **changes: Any) -> None:
+        settings = self.settings.changed(self.game, changes)
+        seed = self._seeds.getrandbits(48) if seed is None else check_seed(seed)
+        self._start(settings, *settings.seat(self._arrange(settings.as_dict(), seed)))
+
+    def resume(
+        self,
+        match: Match,
+        players: Sequence[Any] | None = None,
+        names: Sequence[str] | None = None,
+        keeping: Collection[str] = (),
+    ) -> None:
+        """Go on with a match, under the settings that it was saved with but for `keeping`."""
+        if not isinstance(match, Match):
+            raise TypeError(f"match must be a Match, not {type(match).__name__}.")
+        if match.game.name != self.game.name:
+            raise SaveError(f"This is a game of {match.game.title}, not of {self.game.title}.")
+        saved = tuple(item for item in match.settings.items() if item[0] not in keeping)
+        settings = self.settings.adding(match.game, self._recall(match._with(_settings=saved)))
+        self._start(*settings.resume(match, players, names))
+
+    def restart_on(self, scheduler: Scheduler) -> None:
+        """Go back to where this game was started or resumed, under another scheduler."""
+        self.scheduler = scheduler
+        self._start(*self._started_with)
+
+    def _start(self, settings: Settings, match: Match, players: Sequence[Any]) -> None:
+        bots = seat_bots(match.game, players, match.seed)
+        SHARED_SCREEN.picture(match.game, match.state, match.players)
+        allows_undo = not match.game.hides_information
+        with self._transition():
+            if is_first := not self._bots:
+                self.now = Snapshot(0, 0, Phase.WAITING, match, self._pace)
+            self._require_open()
+            self._started_with = settings, match, players
+            self.game, self.settings, self._bots = match.game, settings, bots
+            self.allows_undo, self.is_held = allows_undo, self.is_held and all(bots)
+            # A game that was begun elsewhere keeps its cards where they were.
+            self._awaits_layout = len(match.moves) == match.setup
+            # A program may yet want to hold the first bot, or to take over the clock.
+            self._is_suspended = is_first and not match.is_over and bool(bots[match.state.to_move])
+            self._go_on(match, game_id=self.now.game_id + 1, ply=None, announced=None)
+            if self._is_suspended:
+                self._cancel_timer = self.scheduler.call_later(_FIRST_MOVE_SECONDS, self.wake)
+
+    # Viewers
+
+    def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
+        """Have `show` called with this viewer's snapshots, beginning with the present one."""
+        with self._delivery:
+            self._viewers[viewer] = show
+            if self._bots:
+                self._show(self.now, viewer)
+
+    def unsubscribe(self, viewer: Viewer) -> None:
+        self._viewers.pop(viewer, None)
+        self.attend(viewer, is_looking=False)
+
+    def attend(self, viewer: Viewer, *, is_looking: bool) -> None:
+        """Bots and pauses stop while no viewer looks, until a program plays, steps or waits."""
+        with self._transition():
+            (self._looking_away.discard if is_looking else self._looking_away.add)(viewer)
+            self._looking_away &= self._viewers.keys()
+            if self._viewers.keys() - self._looking_away:
+                self._wake()
+            else:
+                self._is_suspended = True
+                self._stop_timer()
+
+    def lay_out(self, width: float, height: float) -> None:
+        """Suit later games to a space, and this one too if it is the first to be seen."""
+        with self._transition():
+            self._space, now = (width, height), self.now
+            # A search would have to start again. The transition that ends it will do instead.
+            is_due = self._awaits_layout and now.phase not in (Phase.THINKING, Phase.CLOSED)
+            if is_due and (match := self._laid_out(now.match)) is not now.match:
+                self._enter(now.phase, match=match, delays=now.delays, chosen=now.chosen)
+
+    # Playing
+
+    def play(self, seat: int | None, move: Any) -> None:
         """A person's move, from a program."""
         with self._transition():
             self._require_open()
             self._wake()
-            if self.moment.awaits_click:
+            if self.now.awaits_click:
                 self._end_pause()
-            if self.moment.phase not in (Phase.WAITING, Phase.OVER):
-                advice = "" if self.moment.is_settled else " Call wait() first."
-                raise IllegalMoveError(f"Nobody may move now: {self.moment.phase.value}.{advice}")
-            self._commit(self.moment.match.play(move))
+            if doing := _DOING.get(self.now.phase):
+                advice = "" if self.now.is_settled else " Call wait() first."
+                raise IllegalMoveError(f"Nobody may move now: {doing}.{advice}")
+            if (mover := self.now.match.state.to_move) not in (seat, None):
+                raise IllegalMoveError(f"Seat {mover} is to move, not seat {seat}.")
+            self._commit(move)
 
-    def click(self, game_id: int, moves: Sequence[Any]) -> bool:
+    def click(self, seat: int | None, game_id: int, moves: Sequence[Any]) -> bool:
         """A click on the one move in `moves`, or on none. Says whether anything came of it."""
         with self._transition():
-            if game_id != self.moment.game_id:
+            now = self.now
+            if game_id != now.game_id:
                 return False
-            if self.moment.awaits_click:
+            if now.awaits_click and (seat is not None or all(self._bots)):
                 self._end_pause()
                 return True
-            if self.moment.phase is not Phase.WAITING or not moves:
+            if now.phase is not Phase.WAITING or seat != now.match.state.to_move or not moves:
                 return False
             try:
-                match = self.moment.match.play(moves[0])
+                self._commit(moves[0])
             except IllegalMoveError:
                 return False
-            self._commit(match)
             return True
 
-    def undo(self) -> bool:
-        """Take back a person's last move with the replies to it, if there is one."""
+    def undo(self, viewer: Viewer = SHARED_SCREEN) -> None:
+        """Take back the viewer's last move with the replies to it, if there is one."""
+        if not self.allows_undo:
+            raise RuntimeError(f"{self.game.title} has no Undo: it would be a free peek.")
         with self._transition():
             self._require_open()
-            if (count := self.moment.undo_point) is not None:
-                self._resume(self.moment.match.rewind(count))
-            return count is not None
+            if (count := replace(self.now, viewer=viewer).undo_point) is not None:
+                self._go_on(self.now.match.rewind(count), ply=None, announced=None)
 
     def hold(self, is_held: bool) -> None:
         """Keep the bots from moving, or let them go on. One that is thinking may finish."""
+        self.is_held = is_held
+        self.wake()
+
+    def wake(self) -> None:
         with self._transition():
-            self.is_held = is_held
             self._wake()
-
-    def suspend(self, is_suspended: bool) -> None:
-        """Stop the bots and the pauses while nobody can see the board, or let them go on.
-
-        A program that plays, steps or waits counts as somebody, and so ends a suspension.
-        """
-        with self._transition():
-            if is_suspended:
-                self._is_suspended = True
-                self._stop_pause_timer()
-            else:
-                self._wake()
-
-    def lay_out(self, game_id: int, game: Game) -> bool:
-        """Go on with the same game, drawn another way. Not now, if that would restart a search."""
-        with self._transition():
-            now = self.moment
-            if game_id != now.game_id or now.phase in (Phase.THINKING, Phase.FAILED, Phase.CLOSED):
-                return False
-            self.moment = replace(now, match=now.match._with(game=game))
-            pauses = self._pauses(now.step, now.players) if now.step and now.pauses else ()
-            self._enter(
-                now.phase,
-                step=now.step,
-                pauses=tuple(pauses)[-len(now.pauses) :],
-                chosen=now.chosen and now.chosen._with(game=game),
-            )
-            return True
 
     def step(self) -> None:
         """Let a bot make one move, and hold the next."""
         with self._transition():
             self.is_held, self._is_suspended = True, False
-            if self.moment.phase is Phase.PAUSING:
-                self._resume(self.moment.match, step=self.moment.step)
+            if self.now.phase is Phase.PAUSING:
+                self._pause(self.now.match, self.now.ply, ())
             self._release()
-            self._stepping_epoch = self.moment.epoch
+            self._stepping_epoch = self.now.epoch
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Return once nothing more will happen by itself. Raises what stopped the game."""
+        if self._deliverer == threading.get_ident():
+            raise RuntimeError(
+                "wait() cannot be called from an observer: it would wait for itself."
+            )
+        if self._is_suspended:
+            self.wake()
+        if not self.scheduler.wait(self._settled, seconds):
+            raise TimeoutError(f"After {seconds} seconds, {_DOING.get(self.now.phase, 'busy')}.")
+        if (error := self.now.error) is not None:
+            raise error
 
     def fail(self, error: BaseException, *, game_id: int | None = None) -> None:
         with self._transition():
-            is_current = game_id in (None, self.moment.game_id)
-            if is_current and self.moment.phase not in (Phase.FAILED, Phase.CLOSED):
+            is_current = game_id in (None, self.now.game_id)
+            if is_current and self.now.phase not in (Phase.FAILED, Phase.CLOSED):
                 self._enter(Phase.FAILED, error=error)
 
     def in_background(self, work: Callable[[Callable[[], bool]], None]) -> None:
         """Run `work(should_stop)`, which is wanted until the game moves on."""
-        moment = self.moment
+        began = self.now
 
         def run() -> None:
             try:
-                work(lambda: self.moment is not moment)
+                work(lambda: self.now is not began)
             except Exception as error:
                 failure = error
-                self._conclude(moment, lambda: self._enter(Phase.FAILED, error=failure))
+                self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 
-        if moment.phase is not Phase.CLOSED:
+        if began.phase is not Phase.CLOSED:
             self.scheduler.spawn(run)
 
     def close(self) -> list[str]:
@@ -168,25 +258,13 @@ class Live:
         with self._lock:
             self._enter(Phase.CLOSED)
             self._outbox.clear()
-            self._thinkers = (None,)  # frees what the bots remembered
+            self._bots = (None,)  # frees what the bots remembered
             self._settled.set()
             for cancel in self._cancel_grace.values():
                 cancel()
         self.scheduler.finish(GRACE_SECONDS)
         with self._lock:
             return sorted(set(self._thinking.values()))
-
-    def wait(self, seconds: float | None = None) -> None:
-        if self._deliverer == threading.get_ident():
-            raise RuntimeError(
-                "wait() cannot be called from an observer: it would wait for itself."
-            )
-        if self._is_suspended:
-            self.suspend(False)
-        if not self.scheduler.wait(self._settled, seconds):
-            raise TimeoutError(f"After {seconds} seconds, {self.moment.phase.value}.")
-        if (error := self.moment.error) is not None:
-            raise error
 
     @contextmanager
     def _transition(self) -> Iterator[None]:
@@ -199,85 +277,94 @@ class Live:
     # These run under the lock.
 
     def _require_open(self) -> None:
-        if self.moment.phase is Phase.CLOSED:
+        if self.now.phase is Phase.CLOSED:
             raise RuntimeError("This game is closed. Make a new widget to play again.")
 
     def _enter(self, phase: Phase, **changes: Any) -> None:
-        left = self.moment.epoch
-        changes = {"step": None, "pauses": (), "chosen": None, "error": None, **changes}
-        self.moment = replace(self.moment, epoch=left + 1, phase=phase, **changes)
-        self._outbox.append(self.moment)
+        left = self.now.epoch
+        changes = {"delays": (), "chosen": None, "error": None, **changes}
+        self.now = replace(self.now, epoch=left + 1, phase=phase, **changes)
+        self._outbox.append(self.now)
         self._settled.clear()
-        self._stop_pause_timer()
+        self._stop_timer()
         if left in self._thinking:
             self._cancel_grace[left] = self.scheduler.call_later(
                 GRACE_SECONDS, lambda: self._abandon(left)
             )
 
-    def _resume(self, match: Match, **changes: Any) -> None:
-        seat = match.state.to_move
-        if seat is None:
+    def _laid_out(self, match: Match) -> Match:
+        if not (self._awaits_layout and self._space):
+            return match
+        self._awaits_layout = False
+        game = match.game.laid_out_for(*self._space)
+        return match if game is match.game else match._with(game=game)
+
+    def _go_on(self, match: Match, **changes: Any) -> None:
+        if (seat := match.state.to_move) is None:
             phase = Phase.OVER
-        elif self._thinkers[seat] is None:
+        elif self._bots[seat] is None:
             phase = Phase.WAITING
         else:
             phase = Phase.HELD if self.is_held or self._is_suspended else Phase.THINKING
-        self._enter(phase, match=match, **changes)
+        self._enter(phase, match=self._laid_out(match), **changes)
 
-    def _commit(self, match: Match) -> None:
+    def _commit(self, move: Any) -> None:
+        match, ply = self.now.match._play_for_viewers(move)
         if not match.is_over and not match.state.moves():
             raise ValueError("No move is left, so the state's to_move should be None.")
-        step = step_between(self.moment.match, match)
-        self._pause_then_resume(match, step, tuple(self._pauses(step, self.moment.players)))
+        pauses = self._pace(ply.pauses(SHARED_SCREEN, match.game, match.players))
+        self._pause(match, ply, tuple(Delay(each.seconds, each.is_after_move) for each in pauses))
 
-    def _commit_or_hold(self, match: Match) -> None:
-        if self._is_suspended or (self.is_held and self._stepping_epoch != self.moment.epoch):
-            self._enter(Phase.HELD, chosen=match)
+    def _commit_or_hold(self, move: Any) -> None:
+        if self._is_suspended or (self.is_held and self._stepping_epoch != self.now.epoch):
+            self._enter(Phase.HELD, chosen=(move,))
         else:
-            self._commit(match)
+            self._commit(move)
+
+    def _pause(self, match: Match, ply: Ply | None, delays: tuple[Delay, ...]) -> None:
+        """Show the first of a move's pauses, or if none is left, go on."""
+        news = {"ply": ply, "announced": ply}
+        if not delays:
+            self._go_on(match, **news)
+            return
+        if not delays[0].shows_move:
+            del news["announced"]
+        self._enter(Phase.PAUSING, match=self._laid_out(match), delays=delays, **news)
+
+    def _end_pause(self) -> None:
+        self._pause(self.now.match, self.now.ply, self.now.delays[1:])
 
     def _wake(self) -> None:
         was_suspended, self._is_suspended = self._is_suspended, False
-        if was_suspended and self.moment.phase is Phase.PAUSING:
-            self._set_going(self.moment)  # from its start, as it may not have been seen
+        if was_suspended and self.now.phase is Phase.PAUSING:
+            self._set_going(self.now)  # from its start, as it may not have been seen
         elif not self.is_held:
             self._release()
 
-    def _stop_pause_timer(self) -> None:
-        if self._cancel_pause:
-            self._cancel_pause()
-            self._cancel_pause = None
-
     def _release(self) -> None:
-        if self.moment.chosen:
-            self._commit(self.moment.chosen)
-        elif self.moment.phase is Phase.HELD:
+        if self.now.chosen:
+            self._commit(*self.now.chosen)
+        elif self.now.phase is Phase.HELD:
             self._enter(Phase.THINKING)
 
-    def _end_pause(self) -> None:
-        self._pause_then_resume(self.moment.match, self.moment.step, self.moment.pauses[1:])
+    def _stop_timer(self) -> None:
+        if self._cancel_timer:
+            self._cancel_timer()
+            self._cancel_timer = None
 
-    def _pause_then_resume(
-        self, match: Match, step: Step | None, pauses: tuple[Pause, ...]
-    ) -> None:
-        if pauses:
-            self._enter(Phase.PAUSING, match=match, step=step, pauses=pauses)
-        else:
-            self._resume(match, step=step)
-
-    def _set_going(self, moment: Moment) -> None:
-        if moment.is_settled:
+    def _set_going(self, now: Snapshot) -> None:
+        if now.is_settled:
             self._settled.set()
-        elif moment.phase is Phase.PAUSING:
-            if not (self._is_suspended or self._cancel_pause):
-                seconds = (moment.pauses[0].seconds or 0) / self.speed
-                self._cancel_pause = self.scheduler.call_later(
-                    seconds, lambda: self._conclude(moment, self._end_pause)
+        elif now.phase is Phase.PAUSING:
+            if not (self._is_suspended or self._cancel_timer):
+                self._cancel_timer = self.scheduler.call_later(
+                    (now.delays[0].seconds or 0) / self.speed,
+                    lambda: self._conclude(now, self._end_pause),
                 )
-        elif thinker := self._thinkers[moment.match.state.to_move]:
-            self._thinking[moment.epoch] = thinker.name
-            is_reply = moment.step is not None and moment.players[moment.step.seat].is_person
-            self.scheduler.spawn(lambda: self._think(moment, thinker), politely=is_reply)
+        elif bot := self._bots[now.match.state.to_move]:
+            self._thinking[now.epoch] = bot.name
+            is_reply = now.ply is not None and self._bots[now.ply.before.to_move] is None
+            self.scheduler.spawn(lambda: self._think(now, bot), after_frame=is_reply)
 
     # These run outside it.
 
@@ -287,51 +374,55 @@ class Live:
                 return  # An observer made a move: the loop below will come to it.
             self._deliverer = threading.get_ident()
             try:
-                while moment := self._next_to_show():
+                while snapshot := self._next_to_show():
                     try:
-                        self._show(moment)
-                    except Exception as error:
-                        self.fail(error, game_id=moment.game_id)
+                        for viewer in list(self._viewers):
+                            self._show(snapshot, viewer)
                     finally:
                         with self._lock:
-                            if moment is self.moment:
-                                self._set_going(moment)
+                            if snapshot is self.now:
+                                self._set_going(snapshot)
             finally:
                 self._deliverer = None
 
-    def _next_to_show(self) -> Moment | None:
+    def _show(self, snapshot: Snapshot, viewer: Viewer) -> None:
+        try:
+            if show := self._viewers.get(viewer):
+                show(replace(snapshot, viewer=viewer))
+        except Exception as error:
+            self.fail(error, game_id=snapshot.game_id)
+
+    def _next_to_show(self) -> Snapshot | None:
         with self._lock:
             return self._outbox.popleft() if self._outbox else None
 
-    def _think(self, moment: Moment, thinker: SeatedBot) -> None:
+    def _think(self, began: Snapshot, bot: SeatedBot) -> None:
         def is_stale() -> bool:
-            return self.moment is not moment
+            return self.now is not began
 
-        match, failure = moment.match, None
+        state, move, failure = began.match.state, None, None
         try:
             if not is_stale():
-                view = match.state.view(match.state.to_move)
-                match = match.play(
-                    thinker.choose(view, len(match.moves), self.think_time, is_stale)
-                )
+                number, seconds = len(began.match.moves), self.settings.think_time
+                move = bot.choose(state.view(state.to_move), number, seconds, is_stale)
         except BaseException as error:
             failure = error
         with self._lock:
-            del self._thinking[moment.epoch]
-            if cancel := self._cancel_grace.pop(moment.epoch, None):
+            del self._thinking[began.epoch]
+            if cancel := self._cancel_grace.pop(began.epoch, None):
                 cancel()
         if failure is None:
-            self._conclude(moment, lambda: self._commit_or_hold(match))
+            self._conclude(began, lambda: self._commit_or_hold(move))
         else:
-            self._conclude(moment, lambda: self._enter(Phase.FAILED, error=failure))
+            self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 
-    def _conclude(self, moment: Moment, transition: Callable[[], None]) -> None:
+    def _conclude(self, began: Snapshot, transition: Callable[[], None]) -> None:
         """End a pause or a search, unless the game has moved on without it."""
-        if self.moment is not moment:
+        if self.now is not began:
             return
         with self._transition():
             try:
-                if self.moment is moment:
+                if self.now is began:
                     transition()
             except Exception as error:
                 self._enter(Phase.FAILED, error=error)

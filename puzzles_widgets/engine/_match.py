@@ -2,16 +2,25 @@
 
 import copy
 import os
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, ClassVar, TypeVar
 
 from ..drawing import to_svg
 from . import _saving
-from ._chance import StableRandom, check_seed
-from ._game import Game, Step, check_is_game, leader
-from ._players import Player, cast, names_for_people
-from ._state import State, View, legal_move
+from ._bots import HUMAN
+from ._game import Game, check_is_game, leader
+from ._options import check_seed
+from ._seats import Player, Seat, players_in, seats_for, seats_from_names
+from ._state import IllegalMoveError, State, legal_move
+from ._viewers import SHARED_SCREEN, Ply
+
+T = TypeVar("T")
+
+_CHECKPOINT_EVERY = 200
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -27,6 +36,10 @@ class Match:
     movers: tuple[int, ...] = field(compare=False)
     """The seat that made each move."""
 
+    _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
+    _checkpoints: tuple[State, ...] = field(default=(), compare=False)
+    """The state after every 200 moves, so that going back is quick."""
+
     _built_in_games: ClassVar[Sequence[type[Game]]] = ()
 
     def __init__(
@@ -40,19 +53,16 @@ class Match:
     ) -> None:
         check_is_game(game)
         seed = check_seed(seed)
-        names = names_for_people(game.seats) if names is None else tuple(names)
-        if len(names) != game.seats or not all(isinstance(name, str) for name in names):
+        if names is None:
+            names = [seat.name for seat in seats_for([HUMAN] * game.seats)]
+        if len(names := tuple(names)) != game.seats or not all(isinstance(n, str) for n in names):
             raise ValueError(f"names must be {game.seats} strings, one a seat, not {names!r}.")
-        state = game.start(StableRandom(seed))
-        played, movers = [], []
-        for move in moves:
-            played.append(legal_move(state, move))
-            movers.append(state.to_move)
-            state = state.play(played[-1])
-        if type(setup) is not int or not 0 <= setup <= len(played):
-            raise ValueError(f"setup must be from 0 to {len(played)} moves, not {setup!r}.")
-        vars(self).update(game=game, seed=seed, names=names, setup=setup, state=state)
-        vars(self).update(moves=tuple(played), movers=tuple(movers))
+        start = game.start(StableRandom(seed))
+        vars(self).update(game=game, seed=seed, names=names, moves=(), movers=(), state=start)
+        vars(self).update(self._replay(moves))
+        if type(setup) is not int or not 0 <= setup <= len(self.moves):
+            raise ValueError(f"setup must be from 0 to {len(self.moves)} moves, not {setup!r}.")
+        vars(self).update(setup=setup)
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -67,35 +77,34 @@ class Match:
         """The seat that won; None for a draw or an unfinished game."""
         return leader(self.scores) if self.is_over else None
 
-    @property
+    @cached_property
     def players(self) -> tuple[Player, ...]:
-        """How the seats appear."""
-        return cast(self.names, self.game.bots())
+        """How the seats appear, and which are people's."""
+        return players_in(self._seats)
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """The plain settings of the widget that played it, such as how long a miss stays up."""
+        return MappingProxyType(dict(self._settings))
 
     def play(self, move: Any) -> "Match":
         """The match one move later."""
-        move = legal_move(self.state, move)
-        if (state := self.state.play(move)) is None:
-            raise TypeError(f"{type(self.state).__name__}.play must return the next state.")
-        return self._with(
-            state=state,
-            moves=(*self.moves, move),
-            movers=(*self.movers, self.state.to_move),
-        )
+        return self._with(**self._replay([move]))
 
     def rewind(self, count: int) -> "Match":
         """The match as it stood after `count` moves."""
         if not 0 <= count <= len(self.moves):
             raise ValueError(f"count must be from 0 to {len(self.moves)}, not {count!r}.")
-        state: State = self.game.start(StableRandom(self.seed))
-        for move in self.moves[:count]:
-            state = state.play(move)
-        return self._with(
-            state=state,
-            moves=self.moves[:count],
-            movers=self.movers[:count],
+        checkpoints = self._checkpoints[: count // _CHECKPOINT_EVERY]
+        known = len(checkpoints) * _CHECKPOINT_EVERY
+        earlier = self._with(
+            state=checkpoints[-1] if checkpoints else self.game.start(StableRandom(self.seed)),
+            moves=self.moves[:known],
+            movers=self.movers[:known],
             setup=min(self.setup, count),
+            _checkpoints=checkpoints,
         )
+        return earlier._with(**earlier._replay(self.moves[known:count], lambda _, move: move))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the match as JSON. The file is replaced whole or not at all."""
@@ -107,11 +116,81 @@ class Match:
         return cls.from_json(_saving.read_bounded(path), games)
 
     def to_json(self) -> str:
-        return _saving.encode(self)
+        record = {
+            "game": self.game.name,
+            "options": self.game.to_record(),
+            "seed": self.seed,
+            "names": self.names,
+            "seats": [*map(_saving.write_seat, self._seats)],
+            "settings": dict(self._settings),
+            "setup": self.setup,
+            "moves": [*map(_saving.plain, self.moves)],
+        }
+        return _saving.encode(record, self.game.title)
 
     @classmethod
     def from_json(cls, text: str | bytes, games: Iterable[type[Game] | Game] = ()) -> "Match":
-        return _saving.decode(text, cls, [*cls._built_in_games, *games])
+        record = _saving.decode(text)
+        rules = _saving.game_named(record["game"], [*cls._built_in_games, *games])
+        numbers = iter(range(1, len(record["moves"]) + 1))
+
+        def read_move(state: State, written: Any) -> Any:
+            number, move = next(numbers), _saving.as_tuples(written)
+            try:
+                return legal_move(state, move)
+            except IllegalMoveError as error:
+                if alike := [legal for legal in state.moves() if _saving.plain(legal) == move]:
+                    return alike[0]
+                raise ValueError(f"at move {number}, {error}") from None
+
+        try:
+            options = {name: _saving.as_tuples(value) for name, value in record["options"].items()}
+            match = cls(rules.from_record(options), seed=record["seed"], names=record["names"])
+            if record["version"] > 1:
+                seats = _saving.read_seats(match.names, record["seats"])
+                match = match._seated(seats, record["settings"])
+            return match._with(setup=record["setup"], **match._replay(record["moves"], read_move))
+        except Exception as error:  # the rules may fail in any way on values that they never wrote
+            problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
+            raise _saving.SaveError(f"The saved game is damaged: {problem[:300]}") from error
+
+    def _replay(
+        self, moves: Iterable[Any], read: Callable[[State, Any], Any] = legal_move
+    ) -> dict[str, Any]:
+        """The fields that change when more moves are played. `read` checks each."""
+        state, played, movers, checkpoints = self.state, [], [], [*self._checkpoints]
+        for count, move in enumerate(moves, start=len(self.moves) + 1):
+            played.append(read(state, move))
+            movers.append(state.to_move)
+            before, state = state, state.play(played[-1])
+            if state is None:
+                raise TypeError(f"{type(before).__name__}.play must return the next state.")
+            if count == _CHECKPOINT_EVERY * (len(checkpoints) + 1):
+                checkpoints.append(state)
+        return {
+            "state": state,
+            "moves": (*self.moves, *played),
+            "movers": (*self.movers, *movers),
+            "_checkpoints": tuple(checkpoints),
+        }
+
+    def _play_for_viewers(self, move: Any) -> tuple["Match", Ply]:
+        """The match one move later, and that move as its viewers are told of it."""
+        after, earlier = self.play(move), bytes(self.movers[self.setup :])
+        run = len(earlier) - len(earlier.rstrip(bytes([self.state.to_move])))
+        return after, Ply(self.state, after.moves[-1], after.state, run)
+
+    @cached_property
+    def _seats(self) -> tuple[Seat, ...]:
+        return seats_from_names(self.names, self.game.bots())
+
+    def _seated(self, seats: Sequence[Seat], settings: Mapping[str, Any] | None = None) -> "Match":
+        return self._with(
+            names=tuple(seat.name for seat in seats),
+            players=players_in(seats),
+            _seats=tuple(seats),
+            _settings=tuple((settings or {}).items()),
+        )
 
     def _with(self, **changes: Any) -> "Match":
         match = copy.copy(self)
@@ -124,26 +203,33 @@ class Match:
         return f"<Match of {self.game.title}, {stage} {len(self.moves)} moves: {scores}>"
 
     def _repr_svg_(self) -> str:
-        return to_svg(self.game.draw(shown_view(self), self.players))
+        return to_svg(SHARED_SCREEN.picture(self.game, self.state, self.players))
 
 
-def _viewer(match: Match) -> int:
-    """The seat whose view is on screen: the lone person's, or else the mover's."""
-    people = [seat for seat, player in enumerate(match.players) if player.is_person]
-    return people[0] if len(people) == 1 else match.state.to_move or 0
+class StableRandom(random.Random):
+    """The deal's generator. It uses only `random()`, whose results Python promises to keep."""
 
+    def _below(self, limit: int) -> int:
+        return int(self.random() * limit)
 
-def shown_view(match: Match) -> View:
-    view: View = match.state.view(_viewer(match))
-    return view
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        return self.choice(range(start) if stop is None else range(start, stop, step))
 
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
 
-def step_between(before: Match, after: Match) -> Step:
-    """The move that leads from one match to the next, as the screen may show it."""
-    seat, viewer = after.movers[-1], _viewer(before)
-    run = _trailing(bytes(before.movers[before.setup :]), seat)
-    return Step(before.state.view(viewer), after.moves[-1], after.state.view(viewer), seat, run)
+    def choice(self, seq: Sequence[T]) -> T:  # type: ignore[override]
+        return seq[self._below(len(seq))]
 
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        for last in range(len(x) - 1, 0, -1):
+            other = self._below(last + 1)
+            x[last], x[other] = x[other], x[last]
 
-def _trailing(movers: bytes, seat: int) -> int:
-    return len(movers) - len(movers.rstrip(bytes([seat])))
+    def sample(self, population: Sequence[T], k: int, *, counts: Any = None) -> list[T]:
+        repeats = [1] * len(population) if counts is None else counts
+        pool = [item for item, n in zip(population, repeats, strict=True) for _ in range(n)]
+        if not 0 <= k <= len(pool):
+            raise ValueError(f"Cannot take a sample of {k} from {len(pool)}.")
+        self.shuffle(pool)
+        return pool[:k]

@@ -1,8 +1,12 @@
-"""One declaration of a game's option drives its spinner, its validation and its saved record."""
+"""Checked numbers: a game's options, times and seeds.
+
+One declaration of an option drives its spinner, its validation and its saved record.
+"""
 
 import dataclasses
 import math
 import numbers
+import secrets
 from typing import Any
 
 _KEY = "puzzles_widgets.option"
@@ -52,3 +56,12 @@ def check_seconds(name: str, value: object, *, most: float = math.inf) -> float:
     raise (ValueError if is_number else TypeError)(
         f"{name} must be a number of seconds above 0{limit}, not {value!r}."
     )
+
+
+def check_seed(seed: object) -> int:
+    """`seed` as an int, or a fresh one for None."""
+    if seed is None:
+        return secrets.randbits(48)  # small enough for any JSON reader
+    if isinstance(seed, numbers.Integral) and not isinstance(seed, bool):
+        return int(seed)
+    raise TypeError(f"seed must be a whole number or None, not {seed!r}.")

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Sequence
 
-from ._bots import HUMAN, Bot, Human, SeatedBot
-from ._chance import check_seed
+from ._bots import Bot
 from ._game import Game, check_is_game
 from ._match import Match
-from ._options import Option, check_seconds
-from ._saving import MAX_MOVES as MAX_MOVES
+from ._options import Option, check_seconds, check_seed
+from ._saving import MAX_MOVES
+from ._seats import seats_for
+from ._settings import seat_bots
 
 
 class MoveLimitError(RuntimeError):
@@ -19,20 +20,6 @@ class MoveLimitError(RuntimeError):
 
 def check_max_moves(max_moves: object) -> int:
     return Option("max_moves", "", 1, 1_000_000).check(max_moves)
-
-
-def seat_bots(
-    game: Game, players: Sequence[Bot | str | Human], seed: int
-) -> tuple[SeatedBot | None, ...]:
-    """A thinker for each bot's seat, and None for each person's."""
-    if not isinstance(players, list | tuple) or len(players) != game.seats:
-        raise ValueError(
-            f"players must be a list of {game.seats}, one for each seat, not {players!r}."
-        )
-    return tuple(
-        None if player is HUMAN else SeatedBot(player, seat=seat, seed=seed, levels=game.bots())
-        for seat, player in enumerate(players)
-    )
 
 
 def run_match(
@@ -50,10 +37,10 @@ def run_match(
     seed = check_seed(seed)
     move_time = check_seconds("move_time", move_time)
     max_moves = check_max_moves(max_moves)
-    thinkers = [bot for bot in seat_bots(check_is_game(game), players, seed) if bot]
-    if len(thinkers) < game.seats:
+    bots = [bot for bot in seat_bots(check_is_game(game), players, seed) if bot]
+    if len(bots) < game.seats:
         raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")
-    match = Match(game, seed=seed, names=[thinker.name for thinker in thinkers])
+    match = Match(game, seed=seed)._seated(seats_for(players))
     callers_randomness = random.getstate()
     random.seed(f"{seed}/global")  # for bots that use the random module and not context.rng
     try:
@@ -61,12 +48,12 @@ def run_match(
             if len(match.moves) == max_moves:
                 error = MoveLimitError(
                     f"{game.title} is not over after {max_moves:,} moves. Is "
-                    f"{thinkers[seat].name} repeating itself? If not, raise max_moves."
+                    f"{bots[seat].name} repeating itself? If not, raise max_moves."
                 )
                 error.match = match
                 raise error
             view = match.state.view(seat)
-            match = match.play(thinkers[seat].choose(view, len(match.moves), move_time))
+            match = match.play(bots[seat].choose(view, len(match.moves), move_time))
     finally:
         random.setstate(callers_randomness)
     return match

@@ -5,70 +5,65 @@ import enum
 import json
 import os
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._game import Game
-from ._state import IllegalMoveError, State, legal_move
-
-if TYPE_CHECKING:
-    from ._match import Match
+from ._seats import Controller, Seat
 
 FORMAT = "puzzles-widgets-match"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 20_000_000
 MAX_NAME = 1_000
 MAX_MOVES = 20_000
 """Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
+_SINCE_VERSION_2 = {"seats": list, "settings": dict}
 
 
 class SaveError(ValueError):
     """A match cannot be saved, or a file is not a saved match that this version can open."""
 
 
-def encode(match: "Match") -> str:
-    record = {
-        "format": FORMAT,
-        "version": VERSION,
-        "game": match.game.name,
-        "options": match.game.to_record(),
-        "seed": match.seed,
-        "names": match.names,
-        "setup": match.setup,
-        "moves": [_plain(move) for move in match.moves],
-    }
+def encode(record: Mapping[str, Any], title: str) -> str:
+    """A match's fields as the text of a file, with a line for each."""
     try:
         lines = [
             f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False, allow_nan=False)}"
-            for key, value in record.items()
+            for key, value in {"format": FORMAT, "version": VERSION, **record}.items()
         ]
         text = "{\n" + ",\n".join(lines) + "\n}\n"
         _check_size(len(text.encode()))
-        _check_contents(match.moves, match.names)
+        _check_contents(record["moves"], record["names"])
     except (TypeError, ValueError) as error:
-        raise SaveError(f"This {match.game.title} match cannot be saved: {error}") from error
+        raise SaveError(f"This {title} match cannot be saved: {error}") from error
     return text
 
 
-def decode(text: str | bytes, build: type["Match"], games: Iterable[type[Game] | Game]) -> "Match":
-    record = _parse(text)
+def game_named(name: str, games: Iterable[type[Game] | Game]) -> type[Game] | Game:
     known = {_name_of(game): game for game in games}
-    if record["game"] not in known:
+    if name not in known:
         raise SaveError(
-            f"This is a saved game of {record['game'][:60]!r}, which is not among "
+            f"This is a saved game of {name[:60]!r}, which is not among "
             f"{', '.join(known)}. Pass a game of your own as Match.load(path, games=[MyGame])."
         )
-    try:
-        options = {name: _tuples(value) for name, value in record["options"].items()}
-        game = known[record["game"]].from_record(options)
-        start = build(game, seed=record["seed"], names=record["names"])
-        return start._with(setup=record["setup"], **_replay(start.state, record["moves"]))
-    except Exception as error:  # the rules may fail in any way on values that they never wrote
-        problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
-        raise SaveError(f"The saved game is damaged: {problem[:300]}") from error
+    return known[name]
+
+
+def write_seat(seat: Seat) -> dict[str, Any]:
+    return {"controller": seat.controller.value, "look": seat.look, "named": seat.is_named}
+
+
+def read_seats(names: Sequence[str], written: Sequence[Any]) -> tuple[Seat, ...]:
+    looks = [seat["look"] for seat in written]
+    if sorted(looks) != list(range(len(names))) or any(type(look) is not int for look in looks):
+        raise ValueError('"seats" needs one seat for each name, each with a look of its own.')
+    return tuple(
+        Seat(name, seat["look"], Controller(seat["controller"]), bool(seat["named"]))
+        for name, seat in zip(names, written, strict=True)
+    )
 
 
 def _name_of(game: object) -> str:
@@ -77,7 +72,8 @@ def _name_of(game: object) -> str:
     raise TypeError(f"games must hold games or their classes, not {game!r}.")
 
 
-def _parse(text: str | bytes) -> dict[str, Any]:
+def decode(text: str | bytes) -> dict[str, Any]:
+    """A file's fields, each of the right type."""
     _check_size(len(text))
     if not text.strip():
         raise SaveError("This is not a saved game: the file is empty.")
@@ -99,7 +95,7 @@ def _parse(text: str | bytes) -> dict[str, Any]:
         )
     if type(version) is not int or not 1 <= version <= VERSION:
         raise SaveError('The saved game is damaged: "version" is missing or wrong.')
-    for name, kind in _FIELDS.items():
+    for name, kind in (_FIELDS | (_SINCE_VERSION_2 if version > 1 else {})).items():
         if type(record.get(name)) is not kind:
             raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')
     _check_contents(record["moves"], record["names"])
@@ -126,33 +122,17 @@ def _check_contents(moves: Sequence[object], names: Sequence[object]) -> None:
         raise SaveError(f"A name in a saved game may have at most {MAX_NAME:,} characters.")
 
 
-def _replay(state: State, written: list[Any]) -> dict[str, Any]:
-    """The fields of a match that come from its moves."""
-    moves, movers = [], []
-    for number, value in enumerate(map(_tuples, written), start=1):
-        try:
-            move = legal_move(state, value)
-        except IllegalMoveError as error:
-            alike = [move for move in state.moves() if _plain(move) == value]
-            if not alike:
-                raise ValueError(f"at move {number}, {error}") from None
-            move = alike[0]
-        moves.append(move)
-        movers.append(state.to_move)
-        state = state.play(move)
-    return {"state": state, "moves": tuple(moves), "movers": tuple(movers)}
-
-
-def _plain(move: Any) -> Any:
+def plain(move: Any) -> Any:
+    """A move as a file has it."""
     if isinstance(move, enum.Enum):
         return move.name
     if dataclasses.is_dataclass(move):
-        return tuple(_plain(getattr(move, field.name)) for field in dataclasses.fields(move))
-    return tuple(map(_plain, move)) if isinstance(move, tuple) else move
+        return tuple(plain(getattr(move, field.name)) for field in dataclasses.fields(move))
+    return tuple(map(plain, move)) if isinstance(move, tuple) else move
 
 
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+def as_tuples(value: Any) -> Any:
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
 
 
 def read_bounded(path: str | os.PathLike[str]) -> bytes:

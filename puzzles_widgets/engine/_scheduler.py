@@ -18,13 +18,15 @@ _FRAME_SECONDS = 0.03
 
 
 class Scheduler(Protocol):
+    """A clock, and a way to run work later or elsewhere."""
+
     @property
     def now(self) -> float: ...
 
     def call_later(self, seconds: float, work: Work) -> Cancel: ...
 
-    def spawn(self, work: Work, *, politely: bool = False) -> None:
-        """Do slow work away from the caller: if `politely`, once a frame has had time to leave."""
+    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
+        """Do slow work away from the caller, if asked only once a frame has had time to leave."""
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         """Let time pass until the event is set, and say whether it was."""
@@ -34,7 +36,7 @@ class Scheduler(Protocol):
 
 
 class Threads:
-    """Daemon threads, so that a bot which never returns cannot keep Python alive."""
+    """The scheduler in use. Its threads are daemons, so no stuck bot can keep Python alive."""
 
     def __init__(self) -> None:
         self._running: set[threading.Thread] = set()
@@ -51,9 +53,9 @@ class Threads:
         self._start(timer)
         return timer.cancel
 
-    def spawn(self, work: Work, *, politely: bool = False) -> None:
+    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
         def run() -> None:
-            if politely:
+            if after_frame:
                 time.sleep(_FRAME_SECONDS)
             with _quick_turns():
                 self._context.copy().run(work)
@@ -97,7 +99,7 @@ def _quick_turns() -> Iterator[None]:
 
 
 class ManualClock:
-    """Runs timers and background work on the caller's thread, and only when told to."""
+    """The scheduler for tests. It runs work on the caller's thread, and only when told to."""
 
     _MOST_STEPS = 200_000
 
@@ -105,23 +107,23 @@ class ManualClock:
         self.now = 0.0
         self._due: list[tuple[float, int]] = []
         self._work: dict[int, Work] = {}
-        self._tickets = itertools.count()
+        self._numbers = itertools.count()
 
     @property
     def pending(self) -> int:
         return len(self._work)
 
     def call_later(self, seconds: float, work: Work) -> Cancel:
-        ticket = next(self._tickets)
-        self._work[ticket] = work
-        heapq.heappush(self._due, (self.now + seconds, ticket))
+        number = next(self._numbers)
+        self._work[number] = work
+        heapq.heappush(self._due, (self.now + seconds, number))
 
         def cancel() -> None:
-            self._work.pop(ticket, None)
+            self._work.pop(number, None)
 
         return cancel
 
-    def spawn(self, work: Work, *, politely: bool = False) -> None:
+    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
         self.call_later(0, work)
 
     def advance(self, seconds: float) -> None:
@@ -135,8 +137,8 @@ class ManualClock:
             if not self._due or self._due[0][0] > end:
                 self.now = self.now if seconds is None else end
                 return False
-            when, ticket = heapq.heappop(self._due)
-            if work := self._work.pop(ticket, None):
+            when, number = heapq.heappop(self._due)
+            if work := self._work.pop(number, None):
                 self.now = when
                 work()
         raise RuntimeError(f"The game is still going after {self._MOST_STEPS:,} steps.")

@@ -1,16 +1,33 @@
 """What this project's other packages may use of the engine. None of it is promised to users."""
 
 from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of
-from ._chance import check_seed
 from ._game import check_is_game, leader
+from ._live import LiveGame
+from ._options import check_seed
 from ._run import check_max_moves
 from ._saving import MAX_MOVES, write_atomically
-from ._scheduler import ManualClock
+from ._scheduler import Cancel, ManualClock, Scheduler, Threads
+from ._seats import LOOKS, Controller, Seat, seats_for
+from ._settings import Settings, seat_counts
+from ._snapshot import Phase, Snapshot
+from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
+    "LOOKS",
     "MAX_MOVES",
+    "SHARED_SCREEN",
+    "Cancel",
+    "Controller",
+    "LiveGame",
     "ManualClock",
+    "Phase",
+    "Scheduler",
+    "Seat",
     "SeatedBot",
+    "Settings",
+    "Snapshot",
+    "Threads",
+    "Viewer",
     "check_is_game",
     "check_max_moves",
     "check_seed",
@@ -18,6 +35,8 @@ __all__ = [
     "leader",
     "name_of",
     "resolve",
+    "seat_counts",
+    "seats_for",
     "summary_of",
     "write_atomically",
 ]

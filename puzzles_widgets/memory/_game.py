@@ -93,7 +93,8 @@ class MemoryGame(Game):
             pauses.append(Pause(_BOT_SECONDS, self.draw(step.before, players)))
         if _missed(step):
             status = self.status(replace(step.after, to_move=step.seat), players)
-            pauses.append(Pause(MISS_SECONDS, self.illustrate(step, players), status))
+            scene = self.illustrate(step, players)
+            pauses.append(Pause(MISS_SECONDS, scene, status, shows_move=True))
         return pauses
 
     def laid_out_for(self, width: float, height: float) -> "MemoryGame":

@@ -11,7 +11,7 @@ from ..drawing import Scene
 from ..engine import Match, Pause, check_seconds
 from ..ui import Action, Choice, GameWidget
 from ._deck_field import DeckField
-from ._faces import Pair, spoken
+from ._faces import Figure, Pair, spoken
 from ._game import MISS_SECONDS, MemoryGame
 from ._summary import Summary, summarise
 from .decks import Deck
@@ -26,7 +26,7 @@ class Memory(GameWidget):
     `deck` is a Deck, a dict, a list of pairs or of single faces, or a path; `other_decks` are on
     offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
     up for `flip_back` seconds or, with "click", until the next click. `match` is a game to go on
-    with.
+    with. `names` are the people's, the player's first.
     """
 
     def __init__(
@@ -40,10 +40,10 @@ class Memory(GameWidget):
         opponent_starts: bool = False,
         other_decks: Iterable[Any] = (),
         match: Match | None = None,
+        names: Sequence[str] | None = None,
     ) -> None:
         deck = None if deck is None else Deck.of(deck)
-        self._decks = [Deck.of(other) for other in other_decks]
-        self._deck_field: DeckField | None = None
+        decks = [Deck.of(other) for other in other_decks]
         settings = {
             "deck": deck,
             "flip_back": _checked_flip_back(flip_back),
@@ -52,7 +52,9 @@ class Memory(GameWidget):
             "only": (),
         }
         game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
-        super().__init__(game, match=match, seed=seed, settings=settings)
+        super().__init__(game, match=match, seed=seed, settings=settings, names=names)
+        self._decks = decks
+        self._deck_field: DeckField | None = None
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         if changes.get("deck") is not None:
@@ -116,7 +118,9 @@ class Memory(GameWidget):
         """A miss is the one pause that shows its move as made."""
         flip_back = self.settings["flip_back"]
         seconds = None if flip_back == "click" else flip_back
-        return [replace(pause, seconds=seconds) if pause.status else pause for pause in pauses]
+        return [
+            replace(pause, seconds=seconds) if pause.is_after_move else pause for pause in pauses
+        ]
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         game = MemoryGame(settings["pairs"], 1 if settings["opponent"] is None else 2)
@@ -133,7 +137,14 @@ class Memory(GameWidget):
         decks = [deck for deck in (self.settings["deck"], *self._decks) if deck is not None]
         source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
         deck = (source or Deck(faces, name="Saved game")) if faces else None
-        return {**super().recall(match), "deck": deck, "only": ()}
+        settings = {**super().recall(match), "deck": deck, "only": ()}
+        if "flip_back" in match.settings:
+            settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])
+        pairs = match.settings.get("pairs")
+        has_whole_deck = source or all(isinstance(front, Figure) for front, _ in faces)
+        if has_whole_deck and type(pairs) is int and 0 < len(faces) < pairs:  # the missed pairs
+            settings |= {"deck": source, "pairs": _at_most(pairs, source), "only": faces}
+        return settings
 
     def _remember_deck(self) -> None:
         deck = self.settings["deck"]

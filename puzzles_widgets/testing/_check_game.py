@@ -8,6 +8,7 @@ from typing import Any
 
 from ..engine import Game, Match, Option, options_of
 from ..engine.internal import (
+    LOOKS,
     MAX_MOVES,
     SeatedBot,
     check_is_game,
@@ -121,7 +122,7 @@ class _Trial:
                 before = Match(self._game, seed=self._seed, moves=played[:-1])
                 after = before.play(played[-1])
             self._check(after)
-            check_step(before, after)
+            check_step(before, played[-1])
         return effort
 
     def _step(self, before: Match) -> Match:
@@ -134,7 +135,7 @@ class _Trial:
         is_due = self._rng.random() < (_OPENING / len(after.moves)) ** 2
         if is_due or getattr(after.state, "to_move", None) is None:
             self._check(after)
-            check_step(before, after)
+            check_step(before, after.moves[-1])
         return after
 
     def _check(self, match: Match) -> None:
@@ -147,7 +148,10 @@ def _check_declaration(game: Game) -> None:
         not any(isinstance(value, dataclasses.Field) for value in vars(type(game)).values()),
         f"Put @dataclass(frozen=True) above class {type(game).__name__}, or its options are lost.",
     )
-    require(game.seats in (1, 2), f"seats must be 1 or 2, not {game.seats!r}.")
+    require(
+        game.seats in range(1, len(LOOKS) + 1),
+        f"seats must be from 1 to {len(LOOKS)}, not {game.seats!r}.",
+    )
     with calling("hash(game)", "A game's fields must be hashable: use tuples in place of lists."):
         hash(game)
     with calling("Pickling the game", "A tournament on a cluster needs that."):

@@ -9,8 +9,7 @@ from ..drawing import Scene
 from ..engine import Match
 from ..engine.internal import ManualClock
 from ..ui import GameWidget, UploadButton
-from ..ui._dialogs import NewGameDialog
-from ..ui._layer import Frame
+from ..ui.internal import Frame, NewGameDialog
 
 
 class WidgetDriver:
@@ -25,7 +24,7 @@ class WidgetDriver:
             raise TypeError(f"WidgetDriver takes a GameWidget, not {type(widget).__name__}.")
         self.widget = widget
         self._clock = ManualClock()
-        widget._restart_on(self._clock)
+        widget._live.restart_on(self._clock)
 
     def __enter__(self) -> "WidgetDriver":
         return self

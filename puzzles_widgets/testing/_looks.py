@@ -1,12 +1,12 @@
 """What must hold for a game's pictures and words."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 from xml.etree import ElementTree
 
 from ..drawing import Scene, to_svg
 from ..engine import Match, Pause
-from ..engine._match import step_between
 from ._colours import check_colours
 from ._failing import calling, require
 
@@ -25,19 +25,30 @@ def check_picture(match: Match) -> None:
                 _check_targets(scene, view.moves())
 
 
-def check_step(before: Match, after: Match) -> None:
-    game, players, step = before.game, before.players, step_between(before, after)
-    _check_words("describe()", game.describe, step, players)
-    _checked_scene("illustrate()", game.illustrate, step, players)
-    with calling("pauses()"):
-        for pause in game.pauses(step, players):
-            require(
-                isinstance(pause, Pause)
-                and isinstance(pause.scene, Scene)
-                and (pause.seconds is None or pause.seconds >= 0),
-                "pauses() must return a list of Pause(seconds, scene).",
-            )
-            check_colours("pauses()", pause.scene)
+def check_step(before: Match, move: Any) -> None:
+    game, players = before.game, before.players
+    for seat in range(game.seats):
+        with calling(f"Working out what seat {seat} may know of a move"):
+            step, *others = before._play_for_viewers(move)[1].steps([seat])
+        _check_words("describe()", game.describe, step, players)
+        _checked_scene("illustrate()", game.illustrate, step, players)
+        with calling("pauses()"):
+            for pause in game.pauses(step, players):
+                require(
+                    isinstance(pause, Pause)
+                    and isinstance(pause.scene, Scene)
+                    and (pause.seconds is None or pause.seconds >= 0),
+                    "pauses() must return a list of Pause(seconds, scene).",
+                )
+                check_colours("pauses()", pause.scene)
+        for other, name in product(others, ("describe", "illustrate", "pauses")):
+            with calling(f"{name}()"):
+                require(
+                    getattr(game, name)(other, players) == getattr(game, name)(step, players),
+                    f"{name}() gives a secret away. Seat {seat}'s view is the same after "
+                    f"{step.move!r} as after {other.move!r}, but {name}() tells them apart. Do "
+                    "not use step.move while step.is_secret.",
+                )
 
 
 def _checked_scene(name: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:

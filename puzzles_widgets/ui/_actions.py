@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import ipywidgets
+import traitlets
 
 from ..engine import Match
-from ._parts import button, set_shown
+from ._controls import button, set_shown
+
+_SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 16.0)
 
 
 def _always(match: Match) -> bool:
@@ -28,24 +31,49 @@ class Action:
 
 
 class ActionRow(ipywidgets.Box):
-    def __init__(
-        self,
-        actions: Sequence[Action],
-        perform: Callable[[Action], object],
-        extra: ipywidgets.Widget,
-    ) -> None:
+    """The row of actions, and then `extra`. A press goes to `perform`."""
+
+    def __init__(self, perform: Callable[[Action], object], extra: ipywidgets.Widget) -> None:
+        super().__init__([extra], _dom_classes=["pw-row", "pw-actions"])
+        self._perform, self._extra = perform, extra
+
+    def offer(self, actions: Sequence[Action]) -> None:
         def button_for(action: Action) -> ipywidgets.Button:
             looks = {"pw-main": action.is_main, "pw-switch": action.is_on}
             classes = [name for name, applies in looks.items() if applies]
-            return button(action.label, lambda: perform(action), *classes)
+            return button(action.label, lambda: self._perform(action), *classes)
 
         self._buttons = [(action, button_for(action)) for action in actions]
-        children = [*(widget for _, widget in self._buttons), extra]
-        super().__init__(children, _dom_classes=["pw-row", "pw-actions"])
+        self.children = [*(widget for _, widget in self._buttons), self._extra]
 
-    def suit(self, match: Match) -> None:
+    def update(self, match: Match) -> None:
         for action, widget in self._buttons:
             set_shown(widget, action.shown(match))
             widget.disabled = not action.enabled(match)
             if action.is_on:
                 (widget.add_class if action.is_on() else widget.remove_class)("pw-on")
+
+
+def watching_controls(widget: ipywidgets.Widget) -> list[ipywidgets.Widget]:
+    """Pause, Step and Speed, for the GameWidget of a game between bots."""
+    pause = button("Pause", lambda: setattr(widget, "paused", not widget.paused))
+    traitlets.dlink(
+        (widget, "paused"), (pause, "description"), lambda p: "Resume" if p else "Pause"
+    )
+    speed = ipywidgets.Dropdown(description="Speed")
+
+    def offer(_: object = None) -> None:
+        if speed.value == widget.speed:
+            return
+        speed.unobserve(choose, "value")
+        speed.options = [(f"{s:g}×", s) for s in sorted({*_SPEEDS, widget.speed})]
+        speed.value = widget.speed
+        speed.observe(choose, "value")
+
+    def choose(change: traitlets.Bunch) -> None:
+        widget.speed = change.new
+
+    speed.observe(choose, "value")
+    offer()
+    widget.observe(offer, "speed")
+    return [pause, button("Step", widget.step, "pw-repeats"), speed]

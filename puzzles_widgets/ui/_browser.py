@@ -1,10 +1,37 @@
-"""The base of the two widgets whose work is done by a script in the page."""
+"""The widgets whose work is done by the scripts in static/: what they share, and the shell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
 from typing import Any
 
 import anywidget
 import ipywidgets
+import traitlets
+
+from ..drawing import DARK, LIGHT, Theme
+from ._controls import CautiousButton, UploadButton, tagged
+
+MAX_FILE_BYTES = 20_000_000
+MAX_UPLOAD_BYTES = 200_000_000
+
+_DARK_PAGES = ('body[data-jp-theme-light="false"]', "body.vscode-dark", 'html[theme="dark"]')
+
+
+def static(*names: str) -> str:
+    """Files joined into one, in place of a build step. A path would keep a closed widget alive."""
+    folder = files("puzzles_widgets.ui") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def palette() -> str:
+    """Each theme's colours as CSS variables, inside any element of the class pw-themed."""
+
+    def rule(selector: str, theme: Theme) -> str:
+        colours = "".join(f"--pw-{role}:{value};" for role, value in theme.colours.items())
+        return f"{selector}{{--pw-theme:{theme.name};color-scheme:{theme.name};{colours}}}\n"
+
+    dark = ",".join(f"{page} .pw-themed" for page in _DARK_PAGES)
+    return rule(".pw-themed", LIGHT) + rule(dark, DARK)
 
 
 class BrowserWidget(anywidget.AnyWidget):
@@ -32,3 +59,63 @@ class BrowserWidget(anywidget.AnyWidget):
             children = self._holder.children
             self._holder.children = [child for child in children if child is not self]
             self._holder.children = children
+
+
+class Shell(BrowserWidget):
+    """An unseen widget that does for menus and dialogs what ipywidgets cannot do in the browser.
+
+    `on_dialog` gets the values typed when a dialog is confirmed, and None when it is left.
+    """
+
+    _esm = static("dom.js", "link.js", "transfer.js", "shell.js")
+    _css = static("shell.css")
+    limits = traitlets.List([MAX_FILE_BYTES, MAX_UPLOAD_BYTES]).tag(sync=True)
+
+    def __init__(
+        self,
+        root: ipywidgets.Box,
+        on_dialog: Callable[[Mapping[str, Any] | None], object] = lambda typed: None,
+    ) -> None:
+        super().__init__(root)
+        self._on_dialog = on_dialog
+        self._arriving: dict[str, bytearray] = {}
+        self.on_msg(self._receive)
+
+    def download(self, name: str, text: str) -> None:
+        self.post({"kind": "download", "name": name}, [text.encode()])
+
+    def leave_line(self, text: str) -> None:
+        """Put a line of plain text in the widget's place, to outlast it."""
+        self.post({"kind": "farewell", "text": text})
+
+    def _receive(self, _: object, message: Any, buffers: Sequence[bytes]) -> None:
+        match message:
+            case {"kind": "confirm", "typed": dict(typed)}:
+                self._on_dialog(typed)
+            case {"kind": "cancel"}:
+                self._on_dialog(None)
+            case {"kind": "ask", "button": model_id}:
+                if isinstance(button := tagged(self._holder, model_id), CautiousButton):
+                    button.run(True)
+            case {"kind": "upload-start"}:
+                self._arriving = {}
+            case {"kind": "upload-piece", "name": str(name)} if buffers:
+                if self._bytes_arrived() <= MAX_UPLOAD_BYTES:
+                    self._arriving.setdefault(name, bytearray()).extend(buffers[0])
+                self.post({"kind": "upload-received"})
+            case {"kind": "upload-end", "button": model_id, "problem": str(problem)}:
+                self._end_upload(tagged(self._holder, model_id), problem)
+
+    def _bytes_arrived(self) -> int:
+        return sum(len(name) + len(data) for name, data in self._arriving.items())
+
+    def _end_upload(self, button: object, problem: str) -> None:
+        if self._bytes_arrived() > MAX_UPLOAD_BYTES:
+            problem = f"An upload may take at most {MAX_UPLOAD_BYTES // 10**6} MB."
+        arrived, self._arriving = self._arriving, {}
+        if not isinstance(button, UploadButton):
+            return
+        if problem:
+            button.on_error(problem)
+        elif arrived:
+            button.on_files({name: bytes(data) for name, data in arrived.items()})

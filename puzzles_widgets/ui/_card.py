@@ -1,15 +1,22 @@
-"""What a game's widget and a replay have in common."""
+"""What a game's widget and a replay have in common: their frame, and how they put an error."""
 
+import re
+import sys
+import traceback
 from typing import Any
 
 import ipywidgets
 
-from ._parts import close_tree, words
+from ..engine import BotError
+from ..engine.internal import describe_error
+from ._controls import close_tree, words
 
 _CANNOT_START = (
     "The game cannot start. This browser may be too old: it needs Safari 16, Firefox 110, "
     "Chrome 105 or later. In a newer one, restart Jupyter, so that it finds the widgets."
 )
+_NOT_THE_USERS = {"puzzles_widgets", "ipycanvas", "ipywidgets", "traitlets"}
+_WORDED_FOR_PEOPLE = (ValueError, RuntimeError, OSError)
 
 
 class Card(ipywidgets.VBox):
@@ -33,3 +40,24 @@ class Card(ipywidgets.VBox):
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         bundle = super()._repr_mimebundle_(**kwargs)
         return {**bundle, "text/plain": repr(self), "image/svg+xml": self._svg()}
+
+
+def explain(error: BaseException) -> str:
+    """An error's message and, if it came from a user's own code, its traceback.
+
+    Folders are left out of the traceback: a served page's visitors are not to see them.
+    """
+    headline = f"{type(error).__name__}: {error}"
+    if isinstance(error, BotError):
+        text = describe_error(error) if _is_users(error.__cause__) else str(error)
+    elif _is_users(error):
+        text = f"{headline}\n\n{describe_error(error)}"
+    else:
+        text = (isinstance(error, _WORDED_FOR_PEOPLE) and str(error)) or headline
+    return re.sub(r'File "[^"\n]*[/\\]', 'File "', text)
+
+
+def _is_users(error: BaseException | None) -> bool:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
+    return bool(packages - _NOT_THE_USERS - sys.stdlib_module_names)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import ipywidgets
 
 from .._version import __version__
-from ._errors import explain
-from ._parts import Notice, box, button, tag, tagged, walk, words
+from ._card import explain
+from ._controls import Notice, box, button, close_tree, tag, tagged, walk, words
 
 ABOUT = f"""puzzles_widgets {__version__}
 
@@ -24,6 +25,8 @@ and Enter or Space plays."""
 
 
 class Dialog(ipywidgets.Box):
+    """A sheet with a title and buttons, on a backdrop that dims the board."""
+
     def __init__(
         self, title: str, content: Sequence[ipywidgets.Widget], buttons: Sequence[ipywidgets.Button]
     ) -> None:
@@ -46,7 +49,7 @@ class LeaveDialog(Dialog):
 
 
 class NewGameDialog(Dialog):
-    """Each field is a widget with a `value`, under the name of its setting."""
+    """A form of settings. Each field is a widget with a `value`, under its setting's name."""
 
     def __init__(
         self,
@@ -94,3 +97,38 @@ def _enter(control: Any, typed: Any) -> None:
         control.index = typed
     elif isinstance(control, _CONTROLS):
         control.value = typed
+
+
+class Body(ipywidgets.Box):
+    """The board, and at most one dialog over it. `on_change` hears of each that comes or goes."""
+
+    children: Sequence[Any]
+
+    def __init__(self, board: ipywidgets.Widget, on_change: Callable[[], object]) -> None:
+        super().__init__([board], _dom_classes=["pw-body"])
+        self._board, self._on_change = board, on_change
+        self._lock = threading.RLock()
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return next(iter(self.children[1:]), None)
+
+    def show(self, dialog: Dialog | None) -> None:
+        """Put a dialog in place of the last, which is freed."""
+        with self._lock:
+            unwanted = self.dialog if self.comm else dialog
+            if self.comm:
+                self.children = [self._board, dialog] if dialog else [self._board]
+        if unwanted:
+            close_tree(unwanted)
+        self._on_change()
+
+    def dismiss(self) -> None:
+        if self.dialog:
+            self.show(None)
+
+    def answer(self, typed: Mapping[str, Any] | None) -> None:
+        if typed is None:
+            self.dismiss()
+        elif isinstance(dialog := self.dialog, NewGameDialog):
+            dialog.confirm(typed)

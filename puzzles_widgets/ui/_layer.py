@@ -1,5 +1,6 @@
 """The transparent widget over the canvas. It takes all input, and shows text and the status bar."""
 
+import hashlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,10 +8,9 @@ from typing import Any, Literal
 import ipywidgets
 import traitlets
 
-from ..drawing import Image, Scene, Shape, Target, Text
-from ..drawing.internal import Area
-from . import _assets, _wire
-from ._browser import BrowserWidget
+from ..drawing import LIGHT, Circle, Image, Path, Polygon, Rect, Scene, Segment, Shape, Target, Text
+from ..drawing.internal import Area, Painted
+from ._browser import BrowserWidget, palette, static
 from ._changes import Changes
 
 
@@ -23,6 +23,7 @@ class Chip:
     colour: str
     score: str
     is_active: bool
+    level: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,16 @@ class Frame:
 
 
 class Layer(BrowserWidget):
-    """Sends numbered updates. A page that is new, or has missed one, asks for everything."""
+    """The kernel's half of static/layer.js.
 
-    _esm = _assets.read(
+    It sends numbered updates. A page that is new, or has missed one, asks for everything.
+    """
+
+    _esm = static(
         *("dom.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
         *("motion.js", "marks.js", "bar.js", "layer.js"),
     )
-    _css = _assets.palette() + _assets.read("board.css")
+    _css = palette() + static("board.css")
     title = traitlets.Unicode().tag(sync=True)
 
     channel = traitlets.Unicode().tag(sync=True)
@@ -92,25 +96,25 @@ class Layer(BrowserWidget):
         self._facts, self._targets = facts, frame.scene.targets
         old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
         new_items = [shape for shape in added if isinstance(shape, Text | Image)]
-        images = {_wire.picture_name(item): item for item in new_items if isinstance(item, Image)}
+        images = {picture_name(item): item for item in new_items if isinstance(item, Image)}
         spots: dict[int, list[Any]] = {}
 
         def spot(area: Area) -> int:
             """Many routes share a start or an end, so each is sent once."""
             if (number := self._spots.get(area)) is None:
                 number = self._spots[area] = len(self._spots)
-                spots[number] = _wire.area_entry(area)
+                spots[number] = area_entry(area)
             return number
 
         def entry(target: Target) -> list[Any]:
             routes = [(spot(start), spot(end)) for start, end in target.routes]
-            return _wire.target_entry(target, self._number(target.move), routes)
+            return target_entry(target, self._number(target.move), routes)
 
         parts = {
             "gone": [self._release(thing) for thing in (*targets.removed, *old_items)],
             "targets": {self._key(target): entry(target) for target in targets.added},
             "spots": spots,
-            "items": {self._key(item): _wire.item_entry(item) for item in new_items},
+            "items": {self._key(item): item_entry(item) for item in new_items},
             "pictures": {name: images[name].url for name in images.keys() - self._pictures},
         }
         self._pictures.update(images)
@@ -142,19 +146,91 @@ def _facts(frame: Frame) -> dict[str, Any]:
     scene = frame.scene
     return {
         "game": frame.game_id,
-        "size": _wire.hundredths(scene.width, scene.height),
+        "size": hundredths(scene.width, scene.height),
         "unitPixels": list(scene.unit_pixels),
         "leavingCancels": scene.leaving_cancels,
         "preview": scene.preview,
-        "turned": [_wire.box(card) for card in scene.turned],
-        "focus": _wire.hundredths(*scene.focus or ()),
+        "turned": [box(card) for card in scene.turned],
+        "focus": hundredths(*scene.focus or ()),
         "caption": scene.caption,
         "mode": frame.mode,
         "status": frame.status,
-        "seats": [[chip.name, chip.mark, chip.colour] for chip in frame.chips],
+        "seats": [[chip.name, chip.mark, chip.colour, chip.level] for chip in frame.chips],
         "scores": [chip.score for chip in frame.chips],
         "active": [seat for seat, chip in enumerate(frame.chips) if chip.is_active],
         "announcement": frame.announcement,
         "thinking": frame.thinking,
         "won": frame.is_won,
     }
+
+
+# Targets, text and pictures as the script reads them, in hundredths of a board unit.
+
+
+def hundredths(*lengths: float) -> list[float]:
+    rounded = [round(float(length) * 100, 1) for length in lengths]
+    return [int(length) if length.is_integer() else length for length in rounded]
+
+
+def box(shape: Shape) -> list[float]:
+    left, top, right, bottom = shape.bounds
+    return hundredths(left, top, right - left, bottom - top)
+
+
+def colour(name: str | None) -> str:
+    """A role stays a role, which the page looks up in its theme."""
+    return f"--{name}" if name in LIGHT.colours else name or ""
+
+
+def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int]]) -> list[Any]:
+    """[move, box, outline, label, enabled, highlight, routes], with moves and spots by number."""
+    mark = target.highlight
+    highlight = mark and [
+        _outline(mark),
+        colour(mark.fill),
+        colour(mark.stroke),
+        *hundredths(mark.line_width),
+    ]
+    label = str(target.label)
+    return [move_number, *area_entry(target.area), label, target.enabled, highlight, routes]
+
+
+def area_entry(area: Painted) -> list[Any]:
+    return [box(area), _outline(area)]
+
+
+def item_entry(shape: Text | Image) -> dict[str, Any]:
+    if isinstance(shape, Image):
+        return {"box": box(shape), "picture": picture_name(shape), "label": shape.label}
+    style = {"colour": colour(shape.colour), "size": hundredths(shape.size)[0], "bold": shape.bold}
+    return {"box": box(shape), "text": shape.text, **style}
+
+
+def picture_name(image: Image) -> str:
+    return hashlib.blake2s(image.data, digest_size=8).hexdigest()
+
+
+def _outline(shape: Painted) -> str:
+    """SVG path data."""
+
+    def at(*lengths: float) -> str:
+        return " ".join(map(str, hundredths(*lengths)))
+
+    match shape:
+        case Segment(x1, y1, x2, y2):
+            return f"M{at(x1, y1, x2, y2)}"
+        case Polygon(points):
+            return f"M{at(*(n for point in points for n in point))}Z"
+        case Path():
+            return "".join(step + " ".join(at(*p) for p in points) for step, points in shape.steps)
+        case Circle(x, y, r):
+            half = f"A{at(r, r)} 0 0 1 "
+            return f"M{at(x - r, y)}{half}{at(x + r, y)}{half}{at(x - r, y)}Z"
+        case Rect(x, y, width, height):
+            r = min(shape.radius, width / 2, height / 2)
+            arc, right, bottom = f"A{at(r, r)} 0 0 1 ", x + width, y + height
+            return (
+                f"M{at(x + r, y)}H{at(right - r)}{arc}{at(right, y + r)}V{at(bottom - r)}"
+                f"{arc}{at(right - r, bottom)}H{at(x + r)}{arc}{at(x, bottom - r)}"
+                f"V{at(y + r)}{arc}{at(x + r, y)}Z"
+            )

@@ -1,28 +1,30 @@
 """Works out the canvas commands that lead to the newest scene, touching only what changed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from ..drawing import LIGHT, Bounds, Scene, Shape, Theme
 from ..drawing.internal import Painted
-from ._canvas import Command, FrameCanvas, assign, call
+from ._canvas import GRAIN, Command, FrameCanvas, assign, call, strokes
 from ._changes import Changes
-from ._finder import Finder
-from ._strokes import GRAIN, strokes
 
 _MOST_PIXELS = 4096  # a side; phones refuse bigger canvases
 _MOST_PATCHES = 12
+_TALL = 255  # stands for the row of a shape that spans many
 _BLUR = 1.5  # pixels that smoothing may touch beyond a shape
 
 
 class Painter:
+    """Keeps one canvas in step with a series of scenes."""
+
     def __init__(self, canvas: FrameCanvas) -> None:
         self._canvas = canvas
         self._finder = Finder(())
         self._theme = LIGHT
         self._wanted_scale: float | None = None
 
-    def suit(self, pixels_a_unit: float, theme: Theme) -> bool:
+    def set_look(self, pixels_a_unit: float, theme: Theme) -> bool:
         """Take note of the page's needs, and say whether they changed."""
         before = self._wanted_scale, self._theme
         self._wanted_scale, self._theme = pixels_a_unit, theme
@@ -106,3 +108,44 @@ def _overlap(a: Bounds, b: Bounds) -> bool:
 def _around(boxes: Sequence[Bounds]) -> Bounds:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Finder:
+    """Finds the shapes in a patch of a big scene without looking at them all.
+
+    It keeps a byte for each shape: the row of board units that its top lies in.
+    """
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self._rows = bytearray(map(_row_of, shapes))
+
+    def follow(self, changes: Changes[Shape]) -> None:
+        for span, shapes in changes.splices:
+            self._rows[span] = map(_row_of, shapes)
+
+    def touching(self, shapes: Sequence[Shape], patches: Iterable[Bounds]) -> list[Shape]:
+        """The shapes that reach into any patch, from back to front."""
+        patches = list(patches)
+        is_near = bytearray(256)
+        is_near[_TALL] = True
+        for patch in patches:
+            for row in range(_row(patch.top - 2), _row(patch.bottom) + 1):
+                is_near[row] = True
+        near = list(compress(shapes, self._rows.translate(is_near)))
+        extents = [shape.bounds for shape in near]
+        found = {
+            index
+            for left, top, right, bottom in patches
+            for index, box in enumerate(extents)
+            if box[0] < right and box[2] > left and box[1] < bottom and box[3] > top
+        }
+        return [near[index] for index in sorted(found)]
+
+
+def _row(y: float) -> int:
+    return min(max(math.floor(y), 0), _TALL - 1)
+
+
+def _row_of(shape: Shape) -> int:
+    bounds = shape.bounds
+    return _TALL if bounds.bottom - bounds.top > 2 else _row(bounds.top)

@@ -8,14 +8,12 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..engine._match import shown_view, step_between
-from ..engine._scheduler import Cancel, Scheduler, Threads
-from ._card import Card
-from ._errors import explain
+from ..engine.internal import SHARED_SCREEN, Cancel, Scheduler, Threads
+from ._browser import Shell
+from ._card import Card, explain
+from ._controls import Notice, box, button
 from ._layer import Frame
-from ._parts import Notice, box, button
 from ._presenter import chips_for
-from ._shell import Shell
 from ._surface import Surface
 
 # Painting rests after each frame, and longer after a big one: about a second for a megabyte.
@@ -107,17 +105,17 @@ class Replay(Card):
 
 def _frame(whole: Match, index: int) -> Frame:
     game, players = whole.game, whole.players
-    match = before = whole.rewind(max(0, index - 1))
+    match, words = whole.rewind(max(0, index - 1)), ""
     if index:
-        match = before.play(whole.moves[index - 1])
-        step = step_between(before, match)
+        match, ply = match._play_for_viewers(whole.moves[index - 1])
+        scene = ply.picture(SHARED_SCREEN, game, players)
         # Nobody chose the moves that made the starting position.
-        movers = [replace(p, name="The set-up") if index <= whole.setup else p for p in players]
-        scene, words = game.illustrate(step, players), game.describe(step, movers)
+        nobody = [replace(player, name="The set-up", is_you=False) for player in players]
+        words = ply.words(SHARED_SCREEN, game, nobody if index <= whole.setup else players)
     else:
-        scene, words = game.draw(shown_view(match), players), ""
-    view = shown_view(match)
-    status, chips = game.status(view, players), chips_for(game, view, players)
+        scene = SHARED_SCREEN.picture(game, match.state, players)
+    status = SHARED_SCREEN.status(game, match.state, players)
+    chips = chips_for(game, match.state, players)
     if index < whole.setup:
         status, chips = "Setting up", tuple(replace(chip, is_active=False) for chip in chips)
     return Frame(scene, status=status, chips=chips, announcement=words)

@@ -9,9 +9,9 @@ import ipywidgets
 from ..drawing import DARK, LIGHT, Scene
 from ._canvas import Command, FrameCanvas
 from ._changes import Changes
+from ._controls import box
 from ._layer import Frame, Layer
 from ._painter import Painter
-from ._parts import box
 
 OnClick = Callable[[int, Sequence[Hashable]], object]
 
@@ -108,7 +108,7 @@ class Surface(ipywidgets.Box):
                         self._repaint()
             case {"kind": "look", "scale": int(scale) | float(scale), "dark": bool(is_dark)}:
                 with self._lock:
-                    if scale > 0 and self._painter.suit(scale, DARK if is_dark else LIGHT):
+                    if scale > 0 and self._painter.set_look(scale, DARK if is_dark else LIGHT):
                         self._repaint()
 
     def _tell_seen(self, space: Space | None) -> None:

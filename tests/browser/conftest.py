@@ -12,10 +12,16 @@ expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium():
     with sync_playwright() as playwright:
         if not harness.find_chromium(playwright):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_CHROMIUM)
+
+
+# Not for the session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
         yield harness.launch(playwright)
 
 
@@ -43,13 +49,13 @@ def page(new_page):
 
 
 @pytest.fixture(scope="session")
-def jupyter(browser, tmp_path_factory):
+def jupyter(chromium, tmp_path_factory):
     with harness.jupyter(tmp_path_factory.mktemp("jupyter")) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
-def voila(browser, tmp_path_factory):
+def voila(chromium, tmp_path_factory):
     with harness.voila(tmp_path_factory.mktemp("voila")) as server:
         yield server
 

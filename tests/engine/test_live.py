@@ -6,10 +6,8 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.engine._live import GRACE_SECONDS, Live
-from puzzles_widgets.engine._moment import Phase
-from puzzles_widgets.engine._run import seat_bots
-from puzzles_widgets.engine._scheduler import ManualClock, Threads
+from puzzles_widgets.engine._live import GRACE_SECONDS, LiveGame
+from puzzles_widgets.engine.internal import ManualClock, Phase, Threads, Viewer
 
 DOTS = pw.DotsAndBoxesGame(2, 2)
 TOP = Line("h", 0, 0)
@@ -27,38 +25,40 @@ class Rig:
     def __init__(self, game=DOTS, players=(pw.HUMAN, "easy"), clock=None):
         self.clock = clock or ManualClock()
         self.shown, self.abandoned, self.observer = [], [], None
-        self.live = Live(
-            self.clock,
-            show=self.show,
-            pauses=game.pauses,
-            on_abandoned=self.abandoned.append,
-            think_time=1,
-        )
-        self.game, self.players = game, players
+        self.live = LiveGame(game, self.clock, on_abandoned=self.abandoned.append)
+        self.live.subscribe(Viewer(), self.show)
+        self.players = players
         self.start()
+        self.live.wake()
 
     def start(self):
-        self.live.start(pw.Match(self.game, seed=1), seat_bots(self.game, self.players, 1))
+        self.live.new_game(1, players=self.players)
 
-    def show(self, moment):
-        self.shown.append(moment)
+    def play(self, move):
+        self.live.play(self.live.now.seat, move)
+
+    def click(self, game_id, moves):
+        return self.live.click(self.live.now.seat, game_id, moves)
+
+    def show(self, snapshot):
+        self.shown.append(snapshot)
         if self.observer:
-            self.observer(moment)
+            self.observer(snapshot)
 
     @property
     def phase(self):
-        return self.live.moment.phase
+        return self.live.now.phase
 
     @property
     def moves(self):
-        return self.live.moment.match.moves
+        return self.live.now.match.moves
 
 
 def test_a_bot_answers_after_announcing_its_move():
     rig = Rig()
-    rig.live.play(TOP)
+    rig.play(TOP)
     rig.live.wait()
-    phases = [moment.phase for moment in rig.shown]
+    phases = [snapshot.phase for snapshot in rig.shown]
     assert phases == [Phase.WAITING, Phase.THINKING, Phase.PAUSING, Phase.WAITING]
     assert len(rig.moves) == 2
     assert rig.clock.pending == 0
@@ -67,26 +67,26 @@ def test_a_bot_answers_after_announcing_its_move():
 @pytest.mark.parametrize("elapsed", [None, 0.1])
 def test_moves_are_refused_in_the_bots_turn(elapsed):
     rig = Rig()
-    rig.live.play(TOP)
+    rig.play(TOP)
     if elapsed:
         rig.clock.advance(elapsed)
-    free = rig.live.moment.match.state.moves()[0]
-    assert not rig.live.click(rig.live.moment.game_id, [free])
+    free = rig.live.now.match.state.moves()[0]
+    assert not rig.click(rig.live.now.game_id, [free])
     with pytest.raises(pw.IllegalMoveError, match=r"wait\(\)"):
-        rig.live.play(free)
+        rig.play(free)
 
 
 @pytest.mark.parametrize("elapsed", [None, 0.1])
 @pytest.mark.parametrize("interruption", ["start", "undo"])
 def test_late_timers_and_searches_leave_a_newer_game_alone(elapsed, interruption):
     rig = Rig(clock=UncancellableClock())
-    rig.live.play(TOP)
+    rig.play(TOP)
     if elapsed:
         rig.clock.advance(elapsed)
     rig.start() if interruption == "start" else rig.live.undo()
-    fresh = rig.live.moment
+    fresh = rig.live.now
     rig.clock.advance(60)
-    assert rig.live.moment is fresh
+    assert rig.live.now is fresh
     assert rig.moves == ()
     assert rig.abandoned == []
 
@@ -101,7 +101,7 @@ def test_a_search_is_told_to_stop_and_its_answer_is_dropped():
         return board.moves()[0]
 
     rig = Rig(players=(pw.HUMAN, interrupted))
-    rig.live.play(TOP)
+    rig.play(TOP)
     rig.clock.advance(60)
     assert told == [False, True]
     assert rig.moves == ()
@@ -115,40 +115,40 @@ def test_a_bot_that_outstays_its_grace_is_named():
         return board.moves()[0]
 
     rig = Rig(players=(pw.HUMAN, stubborn))
-    rig.live.play(TOP)
+    rig.play(TOP)
     rig.clock.advance(0)
     assert rig.abandoned == ["stubborn"]
 
 
 def test_a_click_counts_for_its_own_game_only():
     rig = Rig(players=(pw.HUMAN, pw.HUMAN))
-    old = rig.live.moment.game_id
-    assert rig.live.click(old, [TOP])
-    assert rig.live.click(old, [Line("h", 1, 0)])
-    assert not rig.live.click(old, [TOP])
+    old = rig.live.now.game_id
+    assert rig.click(old, [TOP])
+    assert rig.click(old, [Line("h", 1, 0)])
+    assert not rig.click(old, [TOP])
     rig.start()
-    assert not rig.live.click(old, [TOP])
+    assert not rig.click(old, [TOP])
     assert rig.moves == ()
 
 
-def test_an_observer_may_move_and_still_sees_moments_in_order():
+def test_an_observer_may_move_and_still_sees_snapshots_in_order():
     rig = Rig(players=(pw.HUMAN, pw.HUMAN))
-    rig.observer = lambda m: m.match.is_over or rig.live.play(m.match.state.moves()[0])
-    rig.live.play(TOP)
-    assert [len(moment.match.moves) for moment in rig.shown] == list(range(13))
+    rig.observer = lambda m: m.match.is_over or rig.play(m.match.state.moves()[0])
+    rig.play(TOP)
+    assert [len(snapshot.match.moves) for snapshot in rig.shown] == list(range(13))
 
 
 def test_an_observer_cannot_wait_for_itself():
     rig = Rig()
-    rig.observer = lambda moment: moment.error or rig.live.wait()
-    rig.live.play(TOP)
+    rig.observer = lambda snapshot: snapshot.error or rig.live.wait()
+    rig.play(TOP)
     with pytest.raises(RuntimeError, match="from an observer"):
         rig.live.wait()
 
 
 def test_a_failure_stays_until_the_next_game():
     rig = Rig(players=(pw.HUMAN, lambda board: 1 / 0))
-    rig.live.play(TOP)
+    rig.play(TOP)
     with pytest.raises(pw.BotError, match="ZeroDivisionError"):
         rig.live.wait()
     rig.start()
@@ -203,12 +203,12 @@ def test_wait_can_time_out():
 
 def test_a_closed_game_shows_nothing_more_and_refuses_all():
     rig = Rig(clock=UncancellableClock())
-    rig.live.play(TOP)
+    rig.play(TOP)
     count = len(rig.shown)
     assert rig.live.close() == []
     rig.clock.advance(60)
     assert len(rig.shown) == count
-    for action in rig.start, rig.live.undo, lambda: rig.live.play(TOP):
+    for action in rig.start, rig.live.undo, lambda: rig.play(TOP):
         with pytest.raises(RuntimeError, match="closed"):
             action()
 
@@ -227,9 +227,9 @@ def test_close_does_not_wait_for_a_bot_that_never_returns():
 def test_no_order_of_events_breaks_a_game(events):
     rig = Rig(clock=UncancellableClock())
     for event in events:
-        moment = rig.live.moment
+        snapshot = rig.live.now
         if event == "click":
-            rig.live.click(moment.game_id, moment.match.state.moves()[:1])
+            rig.click(snapshot.game_id, snapshot.match.state.moves()[:1])
         elif event == "undo":
             rig.live.undo()
         elif event == "start":
@@ -237,6 +237,6 @@ def test_no_order_of_events_breaks_a_game(events):
         else:
             rig.clock.advance(event)
     rig.live.wait()
-    assert [moment.epoch for moment in rig.shown] == list(range(1, len(rig.shown) + 1))
-    assert rig.live.moment.match.state.to_move in (0, None)
-    assert pw.Match(DOTS, moves=rig.moves).state == rig.live.moment.match.state
+    assert [snapshot.epoch for snapshot in rig.shown] == list(range(1, len(rig.shown) + 1))
+    assert rig.live.now.match.state.to_move in (0, None)
+    assert pw.Match(DOTS, moves=rig.moves).state == rig.live.now.match.state

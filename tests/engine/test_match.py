@@ -6,7 +6,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.engine._chance import StableRandom
+from puzzles_widgets.engine._match import StableRandom
 from tests.engine.toy_games import Nim
 
 
@@ -95,3 +95,19 @@ def test_a_deal_draws_on_random_alone():
     assert cards == [1, 2, 5, 3, 4, 0]
     assert {rng.randint(1, 3) for _ in range(50)} == {1, 2, 3}
     assert sorted(rng.sample("abc", 3)) == ["a", "b", "c"]
+
+
+def test_going_back_in_a_long_match_replays_only_a_few_moves(monkeypatch):
+    match = pw.run_match(pw.DotsAndBoxesGame(20, 20), [pw.random_bot] * 2, seed=1)
+    loaded, board, plays = pw.Match.from_json(match.to_json()), type(match.state), []
+    wanted = {n: pw.Match(match.game, moves=match.moves[:n]).state for n in (0, 199, 200, 839)}
+    play = board.play
+    monkeypatch.setattr(board, "play", lambda *move: plays.append(move) or play(*move))
+    assert {n: loaded.rewind(n).state for n in wanted} == wanted
+    assert len(plays) == 199 + 39
+
+
+def test_loading_does_not_list_the_moves_of_every_position(monkeypatch):
+    match = pw.run_match(pw.DotsAndBoxesGame(3, 3), ["easy", "easy"], seed=1)
+    monkeypatch.setattr(type(match.state), "moves", None)
+    assert pw.Match.from_json(match.to_json()) == match

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Target
+from puzzles_widgets.engine import Pause
 
 
 def row_of_targets(moves):
@@ -79,6 +80,87 @@ class Errands(pw.State):
 class ErrandsGame(pw.Game):
     def start(self, rng):
         return Errands()
+
+    def draw(self, view, players):
+        return row_of_targets(view.moves())
+
+
+HANDS = ("rock", "paper", "scissors")
+
+
+@dataclass(frozen=True)
+class Hands(pw.State):
+    """Rock, paper, scissors: the first pick is secret until the second is made."""
+
+    picks: tuple = ()
+
+    @property
+    def to_move(self):
+        return len(self.picks) if len(self.picks) < 2 else None
+
+    @property
+    def scores(self):
+        if self.to_move is not None:
+            return 0, 0
+        lead = (HANDS.index(self.picks[0]) - HANDS.index(self.picks[1])) % 3
+        return int(lead == 1), int(lead == 2)
+
+    def moves(self):
+        return () if self.to_move is None else HANDS
+
+    def play(self, move):
+        return Hands((*self.picks, move))
+
+    def view(self, seat):
+        return Hands(("hidden",)) if seat == self.to_move == 1 else self
+
+
+@dataclass(frozen=True)
+class RockPaperScissors(pw.Game):
+    def start(self, rng):
+        return Hands()
+
+    def draw(self, view, players):
+        return replace(row_of_targets(view.moves()), caption=" ".join(view.picks))
+
+
+@dataclass(frozen=True)
+class Blabbing(RockPaperScissors):
+    def describe(self, step, players):
+        return f"It is {step.move}."
+
+    def pauses(self, step, players):
+        return [Pause(1, Scene(1, 1, caption=step.move))]
+
+
+@dataclass(frozen=True)
+class Round(pw.State):
+    """Each seat picks one number, and scores it."""
+
+    seats: int
+    picks: tuple = ()
+
+    @property
+    def to_move(self):
+        return len(self.picks) if len(self.picks) < self.seats else None
+
+    @property
+    def scores(self):
+        return self.picks + (0,) * (self.seats - len(self.picks))
+
+    def moves(self):
+        return () if self.to_move is None else (1, 2, 3)
+
+    def play(self, move):
+        return replace(self, picks=(*self.picks, move))
+
+
+@dataclass(frozen=True)
+class FourSeats(pw.Game):
+    seats = 4
+
+    def start(self, rng):
+        return Round(self.seats)
 
     def draw(self, view, players):
         return row_of_targets(view.moves())

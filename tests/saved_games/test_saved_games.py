@@ -1,5 +1,6 @@
 """Files as each format version wrote them. Never change one: users have files like it."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,45 @@ def test_a_seed_picks_the_same_built_in_figures():
     )
 
 
+def test_version_1_says_who_plays_by_its_names():
+    person, level = pw.Match.load(HERE / "dots-and-boxes-v1.json").players
+    assert (person.is_person, person.is_you, level.is_person, level.level) == (
+        True,
+        True,
+        False,
+        "hard",
+    )
+
+
+def test_dots_and_boxes_version_2(drive):
+    match = pw.Match.load(HERE / "dots-and-boxes-v2.json")
+    assert [(p.name, p.mark, p.is_person) for p in match.players] == [
+        ("hard", "X", True),
+        ("Zoë", "O", True),
+    ]
+    assert (match.game.coordinates, match.settings["think_time"], len(match.moves)) == (
+        True,
+        2.0,
+        1,
+    )
+    assert drive(pw.DotsAndBoxes(match=match)).status == "Zoë’s turn"
+
+
+def test_memory_version_2(drive):
+    match = pw.Match.load(HERE / "memory-v2.json")
+    assert (match.game.columns, match.moves, match.names) == (2, (0,), ("You", "easy"))
+    assert sorted(match.state.faces) == ["Hund", "Katze", "cat", "dog"]
+    assert drive(pw.Memory(match=match)).widget.settings["flip_back"] == "click"
+
+
 @pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
+def test_version_1_is_whole_after_saving_again(name):
+    old = json.loads((HERE / f"{name}-v1.json").read_bytes())
+    new = json.loads(pw.Match.from_json(json.dumps(old)).to_json())
+    assert {key: new[key] for key in old} == old | {"version": VERSION}
+
+
+@pytest.mark.parametrize("name", ["dots-and-boxes", "memory"])
 def test_the_present_version_is_still_written_as_it_was(name):
     path = HERE / f"{name}-v{VERSION}.json"
     assert pw.Match.load(path).to_json() == path.read_text(encoding="utf-8")

@@ -119,7 +119,7 @@ BROKEN = {
     r"(?s)IndexError.*stones=30": nim_with(start=lambda self, rng: Pile(range(30)[self.stones])),
     "outside its limits but was accepted": nim_with(__post_init__=lambda self: None),
     "Put @dataclass": Undecorated(),
-    "seats must be 1 or 2": nim_with(seats=3),
+    "seats must be from 1 to 4": nim_with(seats=5),
     "cannot be saved": nim_with(to_record=lambda self: {"stones": {1}}),
     "not the same after saving": nim_with(to_record=lambda self: {"stones": 11}),
 }

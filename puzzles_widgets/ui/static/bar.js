@@ -45,9 +45,10 @@ class Bar {
   }
 }
 
-function chipFor(name, mark, colour) {
+function chipFor(name, mark, colour, level) {
   const symbol = make("span", `pw-mark pw-mark-${mark}`);
-  const chip = make("span", "pw-chip", symbol, make("bdi", "", name), " ", make("b", ""));
+  const who = [make("bdi", "", name), " ", make("small", "", level), level && " "];
+  const chip = make("span", "pw-chip", symbol, ...who, make("b", ""));
   chip.setAttribute("aria-atomic", "true");
   chip.style.setProperty("--pw-own", `var(--pw-${colour})`);
   chip.style.setProperty("--pw-own-soft", `var(--pw-${colour}-soft)`);

@@ -1,4 +1,4 @@
-"""Small pieces of ipywidgets, and how to free a tree of them."""
+"""Buttons, notices and other small pieces of ipywidgets, and how to free a tree of them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -20,6 +20,10 @@ def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidg
 
 def words(text: str, *classes: str) -> ipywidgets.HTML:
     return ipywidgets.HTML(escape(text), _dom_classes=classes)
+
+
+def menu_bar(menus: Sequence[tuple[str, Sequence[ipywidgets.Button]]]) -> ipywidgets.Box:
+    return box([box([words(t, "pw-title"), *items], "pw-menu") for t, items in menus], "pw-menus")
 
 
 def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
@@ -83,12 +87,12 @@ class Choice(ipywidgets.Box):
 
 
 class CautiousButton(ipywidgets.Button):
-    """A button that can lose a game. A press in the page calls `ask`; `click()` just does it."""
+    """A button that can lose a game. `run` is told to ask first by a page, but not by `click()`."""
 
-    def __init__(self, label: str, run: Callable[[], object], ask: Callable[[], object]) -> None:
+    def __init__(self, label: str, run: Callable[[bool], object]) -> None:
         super().__init__(description=label, _dom_classes=["pw-cautious"])
-        self.on_click(lambda _: run())
-        self.ask = ask
+        self.on_click(lambda _: run(False))
+        self.run = run
         tag(self)
 
 

@@ -1,0 +1,112 @@
+"""Who sits at a game: each seat's name, look and controller, and how it appears to the others."""
+
+import enum
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from ._bots import HUMAN, name_of
+
+LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
+"""A mark and a colour for each seat."""
+
+_YOU = "You"
+
+
+class Controller(enum.Enum):
+    """What makes a seat's moves. The values are those of a saved game."""
+
+    PERSON = "person"
+    LEVEL = "level"
+    FUNCTION = "function"
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One place at a game. A bot's seat has the name of its level or its function."""
+
+    name: str
+    look: int
+    controller: Controller
+    is_named: bool = True
+    """False for a person who gave no name, and so was given "You" or a number."""
+
+
+@dataclass(frozen=True)
+class Player:
+    """A seat as it appears. `colour` is a theme role, and so is `colour + "-soft"`."""
+
+    name: str
+    mark: str
+    colour: str
+    is_person: bool
+    level: str = field(default="", kw_only=True)
+    """The level that plays the seat, if one does."""
+    is_you: bool | None = field(default=None, kw_only=True)
+    """Whether sentences speak to this player. If that is not given, it goes by the name."""
+
+    def __post_init__(self) -> None:
+        if self.is_you is None:
+            object.__setattr__(self, "is_you", self.name == _YOU)
+
+    def does(self, verb: str) -> str:
+        """A subject with its verb: "You win", "Computer wins"."""
+        return f"{self.name} {verb}" if self.is_you else f"{self.name} {verb}s"
+
+
+def seats_for(
+    players: Sequence[object], names: Sequence[str] = (), order: Sequence[int] = ()
+) -> tuple[Seat, ...]:
+    """A seat for each HUMAN, level or function. People get the first looks, by `order` of seat.
+
+    >>> [(seat.name, seat.look) for seat in seats_for(["hard", HUMAN])]
+    [('hard', 1), ('You', 0)]
+    """
+    people = [seat for seat in order or range(len(players)) if players[seat] is HUMAN]
+    by_look = people + [seat for seat, player in enumerate(players) if player is not HUMAN]
+
+    def seat(player: object, name: str, look: int) -> Seat:
+        if player is HUMAN:
+            usual = _YOU if len(people) == 1 else f"Player {look + 1}"
+            return Seat(name or usual, look, Controller.PERSON, is_named=bool(name))
+        controller = Controller.LEVEL if isinstance(player, str) else Controller.FUNCTION
+        return Seat(name_of(player), look, controller)
+
+    names = names or [""] * len(players)
+    return tuple(seat(player, names[n], by_look.index(n)) for n, player in enumerate(players))
+
+
+def seats_from_names(names: Sequence[str], levels: Collection[str]) -> tuple[Seat, ...]:
+    """The seats of a match that has only names, as files of format version 1 do."""
+    numbered = [f"Player {seat + 1}" for seat in range(len(names))]
+    is_for_people = _YOU not in names and not set(numbered).isdisjoint(names)
+    are_people = [
+        name in (_YOU, *numbered) or (is_for_people and name not in levels) for name in names
+    ]
+    guesses = seats_for([HUMAN if is_person else "" for is_person in are_people])
+
+    def seat(guess: Seat, name: str) -> Seat:
+        if guess.controller is Controller.PERSON:
+            return replace(guess, name=name, is_named=name != guess.name)
+        return Seat(name, guess.look, Controller.LEVEL if name in levels else Controller.FUNCTION)
+
+    return tuple(map(seat, guesses, names))
+
+
+def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
+    """How the seats appear. To people a level is the computer, and namesakes get their marks."""
+    people = [seat for seat in seats if seat.controller is Controller.PERSON]
+    names = ["Computer" if people and s.controller is Controller.LEVEL else s.name for s in seats]
+
+    def player(seat: Seat, name: str) -> Player:
+        mark, colour = LOOKS[seat.look % len(LOOKS)]
+        is_you = people == [seat] and not seat.is_named
+        return Player(
+            f"{name} {mark}" if names.count(name) > 1 and not is_you else name,
+            mark,
+            colour,
+            is_person=seat in people,
+            level=seat.name if seat.controller is Controller.LEVEL else "",
+            is_you=is_you,
+        )
+
+    return tuple(map(player, seats, names))
