@@ -16,9 +16,8 @@ from ..engine.internal import (
     check_seed,
     leader,
 )
-from ._failing import Broken, calling, require
 from ._looks import check_picture, check_step
-from ._rules import check_position, glance_at, round_trip
+from ._rules import Broken, calling, check_position, glance_at, require, round_trip
 
 _OPENING = 60
 """Every one of the first moves is checked in full. After them, ever fewer are."""

@@ -1,12 +1,13 @@
 """What must hold for every position of a game."""
 
+import contextlib
 import copy
 import dataclasses
 import io
 import math
 import numbers
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -14,10 +15,30 @@ import cloudpickle
 
 from ..arena._packing import pack
 from ..engine import Game, State
-from ._failing import Broken, calling, require
+from ..engine.internal import summary_of
 
 _MOVES_TRIED = 6
 _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists and frozensets for sets."
+
+
+class Broken(Exception):
+    """A game breaks a promise that the engine relies on."""
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise Broken(problem)
+
+
+@contextlib.contextmanager
+def calling(what: str, advice: str = "") -> Iterator[None]:
+    """Blame any exception on `what`."""
+    try:
+        yield
+    except Broken:
+        raise
+    except Exception as error:
+        raise Broken(f"{what} raised {summary_of(error)}\n{advice}".strip()) from error
 
 
 def check_position(game: Game, state: Any, rng: Random) -> None:
