@@ -1,8 +1,7 @@
-"""What a game's picture is made of: shapes in board units, and the places to click."""
+"""What a game's picture is made of: shapes in board units, and the targets to click."""
 
-from ._scene import Scene, Target
+from ._scene import Scene, Target, to_svg
 from ._shapes import Bounds, Circle, Image, Path, Polygon, Rect, Segment, Shape, Text
-from ._svg import to_svg
 from ._theme import DARK, LIGHT, Theme
 
 __all__ = [

@@ -1,17 +1,19 @@
-"""A whole picture, and the places in it that stand for moves."""
+"""A whole picture, and the targets in it that stand for moves."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from ._shapes import Circle, Painted, Point, Polygon, Rect, Shape
+from ._svg import document
+from ._theme import LIGHT, Theme
 
 Area = Rect | Circle | Polygon
 
 
 @dataclass(frozen=True)
 class Target:
-    """A place to click, tap or reach with the arrow keys.
+    """An area to click, tap or reach with the arrow keys.
 
     `label` is what a screen reader says. `highlight` shows under the pointer and the keyboard's
     focus, and defaults to a tint of the area. A target that is not `enabled` can be visited and
@@ -68,6 +70,9 @@ class Scene:
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
     def _repr_svg_(self) -> str:
-        from ._svg import to_svg
-
         return to_svg(self)
+
+
+def to_svg(scene: Scene, theme: Theme = LIGHT) -> str:
+    """The scene as a self-contained SVG document."""
+    return document(scene.width, scene.height, scene.shapes, scene.unit_pixels[1], theme)
