@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ._cards.pairs import Figure, Picture
 from ._exact import duel_value, expected_turns, turn_distribution
-from ._faces import Figure, Picture
 from ._game import MemoryGame
+from ._rules import MemoryView
 from ._summary import Summary, summarise
-from ._view import MemoryView
 
 if TYPE_CHECKING:
     from .decks import BUILT_IN_DECKS, Deck, DeckError

@@ -2,21 +2,52 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from functools import partial
+from enum import Enum, auto
 from html import escape
+from typing import Any
 
 import ipywidgets
 
 from ..ui import Choice, UploadButton
-from ._adjustments import Adjustments, Kind
-from .decks import BUILT_IN_DECKS, Deck
+from .decks import BUILT_IN_DECKS, Deck, Problem, Setting, counted, problems_of
 
-_UPLOAD, _PASTE = "Upload a list or photos…", "Paste a list…"
 _PAIRS_PREVIEWED = 3
+_SEPARATORS = {"Tab": "\t", "Comma": ",", "Semicolon": ";", "Dash": " - ", "Equals sign": " = "}
+_ENCODINGS = {
+    "Unicode": "utf-8",
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Baltic": "cp1257",
+    "Thai": "cp874",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Simplified Chinese": "gb18030",
+    "Traditional Chinese": "cp950",
+}
+# Each option's label, and its choices or else the placeholder of its text field.
+_FIELDS: dict[str, tuple[str, dict[str, Any] | str]] = {
+    "separator": ("Separator", _SEPARATORS),
+    "header": ("Header", {"Yes": True, "No": False}),
+    "columns": ("Columns", "such as 1, 3"),
+    "sheet": ("Sheet", "its name or number"),
+    "encoding": ("Encoding", {f"{name} ({code})": code for name, code in _ENCODINGS.items()}),
+}
+
+
+class _Own(Enum):
+    """A way to bring a deck of one's own."""
+
+    UPLOAD = auto()
+    PASTE = auto()
 
 
 class DeckField(ipywidgets.VBox):
-    """Its value is a Deck, or None for the built-in pictures. It keeps `pairs` within the deck."""
+    """A field whose value is a Deck, or None for the figures. It keeps `pairs` within the deck."""
 
     def __init__(
         self,
@@ -29,8 +60,7 @@ class DeckField(ipywidgets.VBox):
         pairs.observe(lambda change: setattr(self, "_pairs_wanted", change.new), "value")
         self._files: dict[str, bytes] = {}
         self._outcome: Deck | Exception | None = chosen
-        sources = _sources(decks) | {_UPLOAD: self._uploaded, _PASTE: self._pasted}
-        self._source = Choice("Deck", sources, chosen)
+        self._source = Choice("Deck", _sources(decks), chosen)
         self._upload = UploadButton("Choose Files", self._receive, self._refuse, many=True)
         draft: str = last._text.value if last else ""
         self._text: ipywidgets.Textarea = ipywidgets.Textarea(
@@ -38,12 +68,11 @@ class DeckField(ipywidgets.VBox):
         )
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
         self._labels = ipywidgets.Checkbox(description="Match each photo with its name")
-        self._adjustments = Adjustments(self._read)
+        self._adjustments = _Adjustments(self._read)
         super().__init__(
             [self._source, self._upload, self._text, self._preview, self._labels, self._adjustments]
         )
-        for control in self._source.dropdown, self._text, self._labels:
-            control.observe(lambda _: self._read(), "value")
+        _watch([self._source, self._text, self._labels], self._read)
         self._show()
 
     @property
@@ -66,84 +95,141 @@ class DeckField(ipywidgets.VBox):
         self._files, self._outcome = {}, ValueError(problem)
         self._show()
 
-    def _uploaded(self) -> Deck:
+    @property
+    def _options(self) -> tuple[str, ...]:
+        """The options of the reader that the chosen source needs."""
+        if self._source.value is _Own.UPLOAD and len(self._files) == 1:
+            if next(iter(self._files.values())).startswith(b"PK"):  # a workbook is a zip file
+                return "header", "columns", "sheet"
+            return "separator", "header", "columns", "encoding"
+        return ("separator", "header", "columns") if self._source.value is _Own.PASTE else ()
+
+    def _deck(self) -> Deck | None:
+        source: Deck | _Own | str | None = self._source.value
+        options = self._adjustments.values(self._options)
+        if source is _Own.PASTE:
+            if not self._text.value.strip():
+                raise _NothingYet("One pair a line, with a tab or a comma between its sides.")
+            return Deck.parse(self._text.value, **options)
+        if source is not _Own.UPLOAD:
+            return Deck.built_in(source) if isinstance(source, str) else source
         if not self._files:
             raise _NothingYet("Choose a spreadsheet, a Quizlet or Anki export, or several photos.")
-        if kind := self._kind_of_list:
-            return Deck.from_files(self._files, **self._adjustments.options(kind))
-        return Deck.from_files(self._files, labels=self._labels.value)
-
-    def _pasted(self) -> Deck:
-        if not self._text.value.strip():
-            raise _NothingYet("One pair a line, with a tab or a comma between its sides.")
-        return Deck.parse(self._text.value, **self._adjustments.options("pasted"))
-
-    @property
-    def _kind_of_list(self) -> Kind | None:
-        source = self._source.dropdown.value
-        if source == _UPLOAD and len(self._files) == 1:
-            return "workbook" if next(iter(self._files.values())).startswith(b"PK") else "text"
-        return "pasted" if source == _PASTE else None
+        labels = self._labels.value and len(self._files) > 1
+        return Deck.from_files(self._files, labels=labels, **options)
 
     def _read(self) -> None:
-        source = self._source.value
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # the preview shows them
-                self._outcome = source() if callable(source) else source
+                self._outcome = self._deck()
             self._fit_pairs(self._outcome)
         except Exception as error:
             self._outcome = error
         self._show()
 
     def _fit_pairs(self, deck: Deck | None) -> None:
-        """The number goes back up as a list grows, or when a bigger deck is chosen."""
+        """Lower the number to what the deck can deal, and raise it again for a bigger deck."""
         wanted = self._pairs_wanted
         self._pairs.value = wanted if deck is None else min(wanted, deck.most_pairs)
         self._pairs_wanted = wanted
 
     def _show(self) -> None:
-        source = self._source.dropdown.value
-        shown = {
-            self._upload: source == _UPLOAD,
-            self._text: source == _PASTE,
-            self._labels: source == _UPLOAD and len(self._files) > 1,
-        }
-        for control, is_shown in shown.items():
-            control.layout.display = None if is_shown else "none"
-        self._adjustments.suit(self._kind_of_list)
-        self._preview.value = self._preview_html(is_typed=source == _PASTE)
+        source = self._source.value
+        _display(self._upload, source is _Own.UPLOAD)
+        _display(self._text, source is _Own.PASTE)
+        _display(self._labels, source is _Own.UPLOAD and len(self._files) > 1)
+        self._adjustments.offer(self._options)
+        self._preview.value = "" if self._outcome is None else self._preview_of(self._outcome)
 
-    def _preview_html(self, *, is_typed: bool) -> str:
-        outcome = self._outcome
-        if outcome is None:
-            return ""
+    def _preview_of(self, outcome: Deck | Exception) -> str:
+        advice = escape(self._adjustments.worded(problems_of(outcome)))
         if isinstance(outcome, Exception):
-            problem = escape(self._adjustments.reworded(str(outcome)))
             # A line that is half typed is no cause for alarm.
-            if is_typed or isinstance(outcome, _NothingYet):
-                return f"<small>{problem}</small>"
-            return f'<div class="pw-problem" role="alert">{problem}</div>'
+            if self._source.value is _Own.PASTE or isinstance(outcome, _NothingYet):
+                return f"<small>{advice}</small>"
+            return f'<div class="pw-problem" role="alert">{advice}</div>'
         rows = (
-            "".join(
-                f'<td dir="auto">{escape(f if isinstance(f, str) else f.name)}</td>' for f in pair
-            )
+            "".join(f'<td dir="auto">{escape(getattr(f, "name", str(f)))}</td>' for f in pair)
             for pair in outcome.pairs[:_PAIRS_PREVIEWED]
         )
-        notes = " ".join([f"{len(outcome):,} pair{'s' * (len(outcome) > 1)}.", *outcome.warnings])
         table = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table>{table}</table><small>{escape(self._adjustments.reworded(notes))}</small>"
+        notes = f"{counted(len(outcome))}. {advice}".rstrip()
+        return f"<table>{table}</table><small>{notes}</small>"
 
 
 class _NothingYet(ValueError):
-    pass
+    """There is nothing to read so far, and the message says what to provide."""
 
 
-def _sources(decks: Sequence[Deck]) -> dict[str, Deck | Callable[[], Deck] | None]:
-    sources: dict[str, Deck | Callable[[], Deck] | None] = {BUILT_IN_DECKS[0]: None}
-    sources |= {name: partial(Deck.built_in, name) for name in BUILT_IN_DECKS[1:]}
+class _Adjustments(ipywidgets.VBox):
+    """The readers' options as fields, folded behind a tick box without which they do not count."""
+
+    def __init__(self, on_change: Callable[[], object]) -> None:
+        self._tick = ipywidgets.Checkbox(description="Adjust how it is read")
+        self._fields = {
+            option: ipywidgets.Text(description=label, placeholder=offered)
+            if isinstance(offered, str)
+            else Choice(label, {"Automatic": None, **offered}, None)
+            for option, (label, offered) in _FIELDS.items()
+        }
+        super().__init__([self._tick, *self._fields.values()])
+        _watch(self.children, on_change)
+
+    def values(self, options: Sequence[str]) -> dict[str, Any]:
+        values = {option: field.value for option, field in self._fields.items()}
+        columns = [_name_or_number(part) for part in values["columns"].split(",") if part.strip()]
+        values |= {"columns": columns or None, "sheet": _name_or_number(values["sheet"])}
+        return {option: values[option] for option in options if self._tick.value}
+
+    def offer(self, options: Sequence[str]) -> None:
+        _display(self, bool(options))
+        for option, field in self._fields.items():
+            _display(field, self._tick.value and option in options)
+
+    def reset(self) -> None:
+        self._tick.value = False
+        for field in self._fields.values():
+            if isinstance(field, Choice):
+                field.dropdown.index = 0
+            else:
+                field.value = ""
+
+    def worded(self, problems: Sequence[Problem]) -> str:
+        """The problems in words, with fixes that name these fields."""
+        text = " ".join(problem.worded("set", _as_field) for problem in problems)
+        is_folded = not self._tick.value and any(problem.settings for problem in problems)
+        return f"{text} Tick Adjust for these settings." if is_folded else text
+
+
+def _as_field(setting: Setting) -> str:
+    label, offered = _FIELDS[setting.option]
+    names = {} if isinstance(offered, str) else {value: name for name, value in offered.items()}
+    shown = names.get(setting.value, repr(setting.value))
+    return label if setting.value is None else f"{label} {shown}"
+
+
+def _name_or_number(text: str) -> str | int | None:
+    text = text.strip(" ()'")
+    return int(text) if text.isdecimal() else text or None
+
+
+def _watch(controls: Sequence[ipywidgets.Widget], on_change: Callable[[], object]) -> None:
+    for control in controls:
+        getattr(control, "dropdown", control).observe(lambda _: on_change(), "value")
+
+
+def _display(control: ipywidgets.Widget, is_shown: bool) -> None:
+    control.layout.display = None if is_shown else "none"
+
+
+def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _Own | str | None]:
+    """The Deck dropdown's choices. A built-in deck is only named until it is chosen."""
+    own = {"Upload a list or photos…": _Own.UPLOAD, "Paste a list…": _Own.PASTE}
+    sources: dict[str, Deck | _Own | str | None] = {name: name for name in BUILT_IN_DECKS}
+    sources[BUILT_IN_DECKS[0]] = None
     for number, deck in enumerate(decks, start=1):
         name = str(deck.name)
-        is_taken = isinstance(sources.get(name), Deck) or name in (_UPLOAD, _PASTE)
+        is_taken = isinstance(sources.get(name), Deck) or name in own
         sources[f"{name} ({number})" if is_taken else name] = deck
-    return sources
+    return {**sources, **own}

@@ -17,28 +17,39 @@ _Values = Mapping[tuple[int, int], Fraction]
 
 
 def expected_turns(n: int) -> Fraction:
-    """The average number of turns in which one player with perfect memory clears `n` pairs."""
+    """The average number of turns in which one player with perfect memory clears `n` pairs.
+
+    >>> expected_turns(2)
+    Fraction(8, 3)
+    """
     return sum((turns * chance for turns, chance in turn_distribution(n).items()), Fraction())
 
 
 def turn_distribution(n: int) -> dict[int, Fraction]:
-    """The chance of each number of turns, for one player with perfect memory and `n` pairs."""
+    """The chance of each number of turns, for one player with perfect memory and `n` pairs.
+
+    With two pairs, one of the three other cards matches the first, and the game takes two turns.
+    After a miss, the next new card has a known partner, so it takes three:
+
+    >>> turn_distribution(2)
+    {2: Fraction(1, 3), 3: Fraction(2, 3)}
+    """
     n = _checked(n)
-    # Count the ways to pair up the positions, so that the sums stay in whole numbers.
+    # Count the ways to pair up the cards, so that the sums stay in whole numbers.
     ways: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     ways[n, 0][0] = 1
     for pairs in range(n, 0, -1):
         for known in range(pairs + 1):
             so_far = ways.pop((pairs, known), Counter())
-            for choices, turns, position in _solo_outcomes(pairs, known):
+            for choices, turns, state in _solo_outcomes(pairs, known):
                 for taken, count in so_far.items():
-                    ways[position][taken + turns] += count * choices
+                    ways[state][taken + turns] += count * choices
     deals = math.prod(range(1, 2 * n, 2))
     return {turns: Fraction(count, deals) for turns, count in sorted(ways[0, 0].items())}
 
 
 def _solo_outcomes(pairs: int, known: int) -> list[tuple[int, int, tuple[int, int]]]:
-    """What can follow a new card: in how many ways, at what cost in turns, and to what position."""
+    """What can follow a new card: in how many ways, at what cost in turns, and to what state."""
     unseen_pairs = pairs - known
     outcomes = []
     if known:  # it matches a known card
@@ -56,6 +67,11 @@ def duel_value(n: int, passing: bool = True) -> Fraction:
     """By how many pairs the first of two perfect players can expect to win, with `n` pairs.
 
     With `passing`, a player may turn up two known cards, and the game ends if both would.
+
+    With two pairs, a lucky first turn (1 in 3) wins both, and a miss hands both over:
+
+    >>> duel_value(2) == Fraction(1, 3) * 2 - Fraction(2, 3) * 2
+    True
     """
     n = _checked(n)
     return _duel_values(n, bool(passing))[n, 0]
@@ -70,7 +86,7 @@ def should_risk_a_new_card(pairs: int, known: int) -> bool:
 
 @lru_cache(maxsize=64)
 def _duel_values(n: int, passing: bool) -> _Values:
-    """The mover's expected margin from each position."""
+    """The mover's expected margin from each state."""
     values = {(0, 0): Fraction(0)}
     for pairs in range(1, n + 1):
         values[pairs, pairs] = Fraction(pairs)

@@ -8,15 +8,12 @@ from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Option, Pause, Player, Step, option
-from ._faces import MOST_CHARACTERS, Face, Figure, Pair, Picture, spoken
-from ._figures import FIGURES
+from ._cards.figures import FIGURES
+from ._cards.pairs import MAX_PAIRS, MOST_CHARACTERS, Face, Figure, Pair, Picture, kinds_of, spoken
 from ._levels import LEVELS
-from ._matching import kinds_of
 from ._picture import columns_to_fit, draw_table
-from ._table import Table
-from ._view import MemoryView
+from ._rules import MemoryView, Table
 
-MAX_PAIRS = 32
 MISS_SECONDS = 1.0
 _BOT_SECONDS = 0.7
 

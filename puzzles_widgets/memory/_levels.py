@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ..engine import Bot, Context
 from ._exact import should_risk_a_new_card
-from ._view import MemoryView
+from ._rules import MemoryView
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,6 @@ class Forgetful:
     """A bot that remembers the last `span` unmatched cards that anyone turned up."""
 
     span: int
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.span, int) or self.span < 0:
-            raise ValueError(f"span must be a whole number of cards, not {self.span!r}.")
 
     def __call__(self, view: MemoryView, context: Context) -> int:
         known = self._recall(view)
@@ -39,11 +35,14 @@ class Forgetful:
 
 
 def expert(view: MemoryView, context: Context) -> int:
-    """Forgets nothing, and plays the best strategy that never passes."""
+    """A bot that forgets nothing and never passes.
+
+    Its play is the best there is alone or in a duel. Among more seats it plays as if alone.
+    """
     known = [position for position in view.keys if position != view.up]
     if sure := _sure_flips(view, known):
         return context.rng.choice(sure)
-    if view.up is not None and len(view.scores) > 1:
+    if view.up is not None and len(view.scores) == 2:
         pairs = view.owners.count(None) // 2
         is_new = view.flips.count(view.up) == 1  # if not, a known card next would be a pass
         if is_new and not should_risk_a_new_card(pairs, len(known)):

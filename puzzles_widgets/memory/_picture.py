@@ -1,15 +1,15 @@
-"""How the table looks."""
+"""The picture of the table: a grid of cards, each with its back or its face up."""
 
 import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import Protocol
 
-from ..drawing import Circle, Image, Polygon, Rect, Scene, Segment, Shape, Target, Text, to_svg
+from ..drawing import Circle, Image, Polygon, Rect, Scene, Segment, Shape, Target, Text
 from ..engine import Player
-from ._faces import Face, Figure, Picture, spoken
-from ._figures import draw_figure
-from ._typesetting import typeset
-from ._view import MemoryView
+from ._cards.figures import draw_figure
+from ._cards.pairs import Face, Figure, Picture, spoken
+from ._cards.typesetting import typeset
 
 _GAP = 0.1
 _MARGIN = 0.18
@@ -18,40 +18,55 @@ _WIDE = 1.2
 _MOST_COLUMNS = 8
 _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
 _GAP_COST = 0.03
-_SEAT_COLOURS = ("first", "second")
+_BARE_LOOKS = {0: ("O", "first"), 1: ("X", "second")}  # for a view shown without its players
+
+
+class Seen(Protocol):
+    """What the picture needs of a `MemoryView`, which imports this module to draw itself."""
+
+    @property
+    def owners(self) -> tuple[int | None, ...]: ...
+    @property
+    def flips(self) -> tuple[int, ...]: ...
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+    @property
+    def up(self) -> int | None: ...
+    def face(self, position: int) -> Face: ...
 
 
 def draw_table(
-    view: MemoryView,
+    view: Seen,
     players: Sequence[Player],
     *,
     wide: bool,
     columns: int | None = None,
     missed: Collection[int] = (),
 ) -> Scene:
-    """`missed` cards are drawn face up, although the rules have turned them back."""
-    width, height, places = _layout(view.cards, wide, columns or usual_columns(view.cards))
+    """The table as a scene. `missed` cards lie face up, though the rules have turned them back."""
+    cards = len(view.owners)
+    width, height, slots = _layout(cards, wide, columns or _usual_columns(cards))
     shapes: list[Shape] = []
     targets, turned = [], []
-    for position, place in enumerate(places):
+    for position, slot in enumerate(slots):
         owner = view.owners[position]
         if owner is None and position != view.up and position not in missed:
-            back, target = _face_down(position, place)
+            back, target = _face_down(position, slot)
             shapes += back
             targets.append(target)
             continue
         face = view.face(position)
         label = f"Card {position + 1}, {spoken(face)}"
         if owner is None:
-            shapes += _front(place, face, "accent")
+            shapes += _front(slot, face, "accent")
         else:
-            mark, colour = _look(players, owner)
-            shapes += _front(place, face, colour)
-            shapes += _badge(place, mark, colour) if len(view.scores) > 1 else ()
+            mark, colour = _mark_and_colour(players, owner)
+            shapes += _front(slot, face, colour)
+            shapes += _badge(slot, mark, colour) if len(view.scores) > 1 else ()
             label += ", matched"
-        targets.append(Target(position, place, label, _ring(place, "note"), enabled=False))
-        turned.append(place)
-    last = places[view.flips[-1]] if view.flips else None
+        targets.append(Target(position, slot, label, _ring(slot, "note"), enabled=False))
+        turned.append(slot)
+    last = slots[view.flips[-1]] if view.flips else None
     return Scene(
         width,
         height,
@@ -64,12 +79,7 @@ def draw_table(
     )
 
 
-def table_svg(view: MemoryView) -> str:
-    has_text = any(isinstance(view.face(position), str) for position in set(view.flips))
-    return to_svg(draw_table(view, (), wide=has_text))
-
-
-def usual_columns(cards: int) -> int:
+def _usual_columns(cards: int) -> int:
     """A grid close to a square, and with few gaps in its last row."""
 
     def untidiness(columns: int) -> float:
@@ -87,7 +97,7 @@ def columns_to_fit(cards: int, wide: bool, width: float, height: float) -> int:
         across, down = _size(cards, wide, columns)
         unit = min(width / across, height / down, most)
         gaps = -cards % columns
-        tidiness = _USUAL_BONUS if columns == usual_columns(cards) else 1 - _GAP_COST * gaps
+        tidiness = _USUAL_BONUS if columns == _usual_columns(cards) else 1 - _GAP_COST * gaps
         return width / across >= least, unit >= least, unit * tidiness
 
     return max(range(1, cards + 1), key=merit)
@@ -102,71 +112,73 @@ def _size(cards: int, wide: bool, columns: int) -> tuple[float, float]:
     return columns * (_WIDE if wide else 1) + border, math.ceil(cards / columns) + border
 
 
-def _look(players: Sequence[Player], seat: int) -> tuple[str, str]:
+def _mark_and_colour(players: Sequence[Player], seat: int) -> tuple[str, str]:
     if not players:
-        return "OX"[seat], _SEAT_COLOURS[seat]
+        return _BARE_LOOKS.get(seat, (str(seat + 1), "ink"))
     return players[seat].mark, players[seat].colour
 
 
 @lru_cache(maxsize=8)
 def _layout(cards: int, wide: bool, columns: int) -> tuple[float, float, tuple[Rect, ...]]:
     pitch = _WIDE if wide else 1
-    places = []
+    slots = []
     for position in range(cards):
         row, column = divmod(position, columns)
         indent = max(0, columns - (cards - row * columns)) / 2
         x, y = _MARGIN + (column + indent) * pitch, _MARGIN + row
-        places.append(Rect(x, y, pitch - _GAP, 1 - _GAP, radius=_RADIUS))
-    return *_size(cards, wide, columns), tuple(places)
+        slots.append(Rect(x, y, pitch - _GAP, 1 - _GAP, radius=_RADIUS))
+    return *_size(cards, wide, columns), tuple(slots)
 
 
-def _inset(place: Rect, by: float) -> tuple[float, float, float, float]:
-    return place.x + by, place.y + by, place.width - 2 * by, place.height - 2 * by
+def _inset(slot: Rect, by: float) -> tuple[float, float, float, float]:
+    return slot.x + by, slot.y + by, slot.width - 2 * by, slot.height - 2 * by
 
 
-def _ring(place: Rect, colour: str) -> Rect:
-    return Rect(*_inset(place, -0.015), radius=_RADIUS + 0.015, stroke=colour, line_width=0.04)
+def _ring(slot: Rect, colour: str) -> Rect:
+    return Rect(*_inset(slot, -0.015), radius=_RADIUS + 0.015, stroke=colour, line_width=0.04)
 
 
 @lru_cache(maxsize=128)
-def _face_down(position: int, place: Rect) -> tuple[tuple[Shape, ...], Target]:
+def _face_down(position: int, slot: Rect) -> tuple[tuple[Shape, ...], Target]:
     label = f"Card {position + 1}, face down"
-    return _back(place), Target(position, place, label, _ring(place, "accent"))
+    return _back(slot), Target(position, slot, label, _ring(slot, "accent"))
 
 
-def _back(place: Rect) -> tuple[Shape, ...]:
-    x, y = place.x + place.width / 2, place.y + place.height / 2
+def _back(slot: Rect) -> tuple[Shape, ...]:
+    x, y = slot.x + slot.width / 2, slot.y + slot.height / 2
 
     def diamond(reach: float) -> list[tuple[float, float]]:
         return [(x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)]
 
     return (
-        Rect(*_inset(place, 0), radius=_RADIUS, fill="card-back"),
-        Rect(*_inset(place, 0.075), radius=0.045, stroke="card-pattern", line_width=0.014),
+        Rect(*_inset(slot, 0), radius=_RADIUS, fill="card-back"),
+        Rect(*_inset(slot, 0.075), radius=0.045, stroke="card-pattern", line_width=0.014),
         Polygon(diamond(0.19), stroke="card-pattern", line_width=0.014),
         Polygon(diamond(0.085), fill="card-pattern"),
     )
 
 
-def _front(place: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
-    card = Rect(*_inset(place, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
+def _front(slot: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
+    card = Rect(*_inset(slot, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
     if isinstance(face, Figure):
-        size = place.height * 0.74
-        x, y = place.x + (place.width - size) / 2, place.y + (place.height - size) / 2
+        size = slot.height * 0.74
+        x, y = slot.x + (slot.width - size) / 2, slot.y + (slot.height - size) / 2
         return card, *draw_figure(face.name, x, y, size)
     if isinstance(face, Picture):
-        return card, Image(face.data, face.media_type, *_inset(place, 0.06), label=face.name)
+        return card, Image(face.data, face.media_type, *_inset(slot, 0.06), label=face.name)
     if formula := typeset(face):
-        return card, Image(formula.data, formula.media_type, *_inset(place, 0.08), label=face)
-    return card, Text(face, *_inset(place, 0.07), colour="card-ink", size=0.21)
+        return card, Image(formula.data, formula.media_type, *_inset(slot, 0.08), label=face)
+    return card, Text(face, *_inset(slot, 0.07), colour="card-ink", size=0.21)
 
 
-def _badge(place: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
-    """Who took a card is told by a mark as well as by colour."""
-    x, y, reach = place.x + place.width - 0.06, place.y + 0.06, 0.04
+def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
+    """A disc with the mark of whoever took the card, so that colour is not the only sign."""
+    x, y, reach = slot.x + slot.width - 0.06, slot.y + 0.06, 0.04
     disc = Circle(x, y, 0.1, fill=colour)
     if mark == "O":
         return disc, Circle(x, y, reach * 1.15, stroke="surface", line_width=0.024)
+    if mark != "X":
+        return disc, Text(mark, x - 0.1, y - 0.1, 0.2, 0.2, colour="surface", size=0.15, bold=True)
     return disc, *(
         Segment(x - reach, y - rise, x + reach, y + rise, stroke="surface", line_width=0.024)
         for rise in (reach, -reach)

@@ -1,12 +1,12 @@
-"""How a solo game went."""
+"""The summary of a solo game: its turns, its par and the pairs that were missed."""
 
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ..engine import Match
+from ._cards.pairs import Pair
 from ._exact import expected_turns
-from ._faces import Pair
 from ._game import MemoryGame
 
 

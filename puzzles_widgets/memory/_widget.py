@@ -10,8 +10,8 @@ import ipywidgets
 from ..drawing import Scene
 from ..engine import Match, Pause, check_seconds
 from ..ui import Action, Choice, GameWidget
+from ._cards.pairs import Figure, Pair, spoken
 from ._deck_field import DeckField
-from ._faces import Figure, Pair, spoken
 from ._game import MISS_SECONDS, MemoryGame
 from ._summary import Summary, summarise
 from .decks import Deck

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles_widgets.memory._figures import FIGURES, draw_figure
+from puzzles_widgets.memory._cards.figures import FIGURES, draw_figure
 
 every_figure = pytest.mark.parametrize("name", FIGURES)
 

@@ -7,9 +7,9 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.memory import duel_value, expected_turns, turn_distribution
+from puzzles_widgets.memory._cards.pairs import kinds_of
 from puzzles_widgets.memory._levels import LEVELS
-from puzzles_widgets.memory._matching import kinds_of
-from puzzles_widgets.memory._table import Table
+from puzzles_widgets.memory._rules import Table
 
 
 def state_after(cards, moves, seats=1):
@@ -101,6 +101,13 @@ def test_the_expert_never_passes_even_against_a_forgetful_player():
             cards = set(match.moves[turn : turn + 2])
             if match.movers[turn] == 1 and cards <= set(match.moves[:turn]):
                 assert not cards & set(match.moves[turn + 2 :])  # it was a pair
+
+
+def test_the_expert_uses_the_duels_strategy_only_in_a_duel():
+    cards = "abcdabcd"
+    flips = {seats: choices("expert", state_after(cards, [0, 1, 2], seats)) for seats in (1, 2, 3)}
+    assert flips[2] == {0, 1}
+    assert flips[1] == flips[3] == set(range(3, len(cards)))
 
 
 @pytest.mark.parametrize("level", LEVELS)

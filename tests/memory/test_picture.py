@@ -3,6 +3,8 @@ from itertools import combinations
 import pytest
 
 import puzzles_widgets as pw
+from puzzles_widgets.memory._cards.pairs import kinds_of
+from puzzles_widgets.memory._rules import Table
 
 
 @pytest.mark.parametrize("pairs", range(1, 33))
@@ -33,3 +35,12 @@ def test_a_table_that_scrolls_follows_the_last_flip():
     card = scene.targets[63].area.bounds
     assert card.left < scene.focus[0] < card.right
     assert card.top < scene.focus[1] < card.bottom
+
+
+def test_each_of_three_seats_has_a_mark_of_its_own():
+    kinds = kinds_of([(face, face) for face in "abc"])
+    state = Table.dealt(tuple("abcabc"), tuple(kinds[face] for face in "abcabc"), seats=3)
+    for move in [0, 1, 0, 1, 0, 3]:
+        state = state.play(move)
+    assert state.scores == (0, 0, 1)
+    assert state._repr_svg_().count(">3</text>") == 2

@@ -6,9 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory._formulas import runs_of
-from puzzles_widgets.memory._glyphs import EM
-from puzzles_widgets.memory._typesetting import typeset
+from puzzles_widgets.memory._cards.typesetting import EM, runs_of, typeset
 
 
 def svg(text):

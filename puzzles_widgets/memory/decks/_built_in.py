@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .._faces import Figure
-from .._figures import FIGURES
+from .._cards.figures import FIGURES
+from .._cards.pairs import Figure
 
 
 def _table(text: str) -> list[list[str]]:

@@ -1,30 +1,28 @@
-"""A deck is pairs of faces."""
+"""The deck: pairs of faces, and how a board is dealt from them."""
 
 import html
 import inspect
 import numbers
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from .._faces import Face, Pair, Picture
-from .._formulas import has_maths
-from .._matching import can_share_a_board
-from .._typesetting import render
+from .._cards.pairs import MAX_PAIRS, Face, Pair, Picture, can_share_a_board, partners_in
+from .._cards.typesetting import has_maths, render
 from ._built_in import BUILT_IN_DECKS, SOURCES
-from ._cleaning import DeckFace, DeckPair, pairs_from
-from ._dealing import Dealer
-from ._errors import DeckError, extra, quoted
+from ._faces import DeckFace, DeckPair, Photo, pairs_from
 from ._files import read_pasted, read_path, read_uploads
-from ._photos import Photo
-from ._reading import Columns, Options, Reading
+from ._problems import DeckError, Problem, counted, quoted
+from ._reading import Columns, Options, Reading, import_extra
 
 _PAIRS_SHOWN = 10
+_SEARCH_EFFORT = 2_000  # pairs to try in all, when looking for the largest board
 _FORMULAS_CHECKED_AT_ONCE = 64  # the rest are checked as they are dealt
 
 
@@ -36,10 +34,9 @@ class Deck:
 
     def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
         self._pairs = pairs_from(source)
-        self._warnings: tuple[str, ...] = ()
+        self._problems: Sequence[Problem] = ()
         self.name = name
-        for formula in islice(_formulas(self._pairs), _FORMULAS_CHECKED_AT_ONCE):
-            _check_maths(formula)
+        _check_maths(self._pairs, _FORMULAS_CHECKED_AT_ONCE)
 
     @classmethod
     def of(cls, source: "Deck | str | os.PathLike[str] | Iterable[Any]") -> "Deck":
@@ -116,8 +113,8 @@ class Deck:
     @classmethod
     def _from(cls, reading: Reading) -> "Deck":
         deck = cls(reading.pairs, name=reading.name)
-        deck._warnings = tuple(reading.warnings)
-        for warning in reading.warnings:
+        deck._problems = reading.warnings
+        for warning in deck.warnings:
             warnings.warn(warning, stacklevel=_level_of_the_user())
         return deck
 
@@ -129,11 +126,11 @@ class Deck:
     @property
     def warnings(self) -> tuple[str, ...]:
         """What was guessed or left out in reading the deck, and deserves a look."""
-        return self._warnings
+        return tuple(map(str, self._problems))
 
     @property
     def most_pairs(self) -> int:
-        """`deal` manages every count up to this one."""
+        """The most pairs that `deal` is sure to manage. It manages every smaller count too."""
         return len(self._dealer.largest)
 
     def deal(self, count: int, rng: Random | None = None) -> tuple[Pair, ...]:
@@ -144,13 +141,12 @@ class Deck:
                 f"for this deck, not {count!r}."
             )
         chosen = self._dealer.choose(int(count), rng or Random())
-        for formula in _formulas(chosen):
-            _check_maths(formula)
+        _check_maths(chosen)
         return _with_pictures(chosen)
 
     @cached_property
-    def _dealer(self) -> Dealer:
-        return Dealer(self._pairs)
+    def _dealer(self) -> "_Dealer":
+        return _Dealer(self._pairs)
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -159,19 +155,22 @@ class Deck:
         return iter(self._pairs)
 
     def __repr__(self) -> str:
-        return f"<Deck {self.name!r} of {self._size}>"
+        return f"<Deck {self.name!r} of {counted(len(self))}>"
 
     def _repr_html_(self) -> str:
         rows = ["".join(map(_html_cell, pair)) for pair in self._pairs[:_PAIRS_SHOWN]]
         if len(self) > _PAIRS_SHOWN:
             rows.append(f'<td colspan="2">and {len(self) - _PAIRS_SHOWN:,} more</td>')
-        caption = f"{html.escape(str(self.name))}: {self._size}"
+        caption = f"{html.escape(str(self.name))}: {counted(len(self))}"
         caption = f'<caption style="white-space: nowrap">{caption}</caption>'
         return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
-    @property
-    def _size(self) -> str:
-        return f"{len(self):,} pair{'s' * (len(self) > 1)}"
+
+def problems_of(outcome: Deck | Exception) -> Sequence[Problem]:
+    """A deck's warnings, or an error, not yet put into words."""
+    if isinstance(outcome, Deck):
+        return outcome._problems
+    return [Problem(*outcome.args) if isinstance(outcome, DeckError) else Problem(str(outcome))]
 
 
 def _level_of_the_user() -> int:
@@ -190,16 +189,14 @@ def _html_cell(face: DeckFace) -> str:
     return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
 
 
-def _formulas(pairs: Iterable[DeckPair]) -> Iterator[str]:
-    return (face for pair in pairs for face in pair if isinstance(face, str) and has_maths(face))
-
-
-def _check_maths(text: str) -> None:
-    extra("ziamath", f"The maths in {quoted(text)}")
-    try:
-        render(text)
-    except ValueError as error:
-        raise DeckError(f"The maths in {quoted(text)} cannot be drawn: {error}") from error
+def _check_maths(pairs: Iterable[DeckPair], most: int | None = None) -> None:
+    texts = (face for pair in pairs for face in pair if isinstance(face, str))
+    for text in islice(filter(has_maths, texts), most):
+        import_extra("ziamath", f"The maths in {quoted(text)}")
+        try:
+            render(text)
+        except ValueError as error:
+            raise DeckError(f"The maths in {quoted(text)} cannot be drawn: {error}") from error
 
 
 def _with_pictures(pairs: list[DeckPair]) -> tuple[Pair, ...]:
@@ -216,3 +213,64 @@ def _with_pictures(pairs: list[DeckPair]) -> tuple[Pair, ...]:
     by_looks = {picture.data: picture for picture in pictures.values()}
     merged = using({photo: by_looks[picture.data] for photo, picture in pictures.items()})
     return merged if can_share_a_board(merged) else using(pictures)
+
+
+class _Dealer:
+    """A chooser of pairs that can share a board.
+
+    Where words have several translations, not every sample will do: a legal match might strand the
+    last cards, or the deck might pair two cards that the board does not.
+    """
+
+    def __init__(self, pairs: Sequence[DeckPair]) -> None:
+        self._pairs = pairs
+        self._partners = partners_in(pairs)
+
+    @cached_property
+    def largest(self) -> list[DeckPair]:
+        """The largest board found, any part of which is a board too."""
+        wanted, rng = min(MAX_PAIRS, len(self._pairs)), Random(0)
+        best = self._gather(sorted(self._pairs, key=self._rivals), wanted)
+        for _ in range(min(100, _SEARCH_EFFORT // len(self._pairs))):
+            if len(best) < wanted:
+                best = max(best, self._gather(self._shuffled(rng), wanted), key=len)
+        return best
+
+    def choose(self, count: int, rng: Random) -> list[DeckPair]:
+        if count <= len(self.largest):
+            board = self._gather(self._shuffled(rng), count)
+            return board if len(board) == count else rng.sample(self.largest, count)
+        if count == len(self._pairs) <= MAX_PAIRS and can_share_a_board(self._pairs):
+            return self._shuffled(rng)
+        reason = "its other pairs share faces with these, and could leave cards that match nothing"
+        if len(self.largest) == len(self._pairs):
+            reason = "that is all it has"
+        elif len(self.largest) == MAX_PAIRS:
+            reason = "a board holds no more"
+        most = counted(len(self.largest))
+        raise DeckError(f"This deck can deal at most {most}, not {count}: {reason}.")
+
+    def _shuffled(self, rng: Random) -> list[DeckPair]:
+        return rng.sample(self._pairs, len(self._pairs))
+
+    def _rivals(self, pair: DeckPair) -> list[int]:
+        return sorted(len(self._partners[face]) for face in pair)
+
+    def _gather(self, candidates: Iterable[DeckPair], count: int) -> list[DeckPair]:
+        board: list[DeckPair] = []
+        cards: Counter[DeckFace] = Counter()
+        for pair in candidates:
+            if self._fits(pair, board, cards):
+                board.append(pair)
+                cards.update(pair)
+            if len(board) == count:
+                break
+        return board
+
+    def _fits(self, pair: DeckPair, board: list[DeckPair], cards: Counter[DeckFace]) -> bool:
+        trial = [*board, pair]
+        for face in pair:
+            for partner in self._partners[face].intersection(cards):
+                if (face, partner) not in trial and (partner, face) not in trial:
+                    return False
+        return cards.keys().isdisjoint(pair) or can_share_a_board(trial)

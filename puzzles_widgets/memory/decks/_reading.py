@@ -1,10 +1,18 @@
-"""What every reader is given, and what it gives back."""
+"""What passes along the pipeline: the options, the rows and the result, and their limits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import importlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
 
-from ._cleaning import DeckPair
-from ._errors import DeckError
+from ._problems import DeckError, Problem
+
+MOST_PAIRS = 10_000
+MOST_ROWS = MOST_PAIRS + 100  # a reader may stop here: the deck is too large
+MOST_FILE_BYTES = 20_000_000
+_MOST_CELLS = 100
+_BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 
 Columns = int | str | Sequence[int | str]
 
@@ -35,8 +43,54 @@ class Options:
             raise DeckError(f"header must be True, False or None, not {self.header!r}.")
 
 
-@dataclass
-class Reading:
-    pairs: Sequence[DeckPair]
-    warnings: list[str] = field(default_factory=list)
+@dataclass(frozen=True)
+class Row:
+    """A line of text or a row of a sheet."""
+
+    number: int
+    cells: dict[int, str]
+    """The cells that are not empty, by column from 1."""
+    width: int = 0
+    """How many cells a line of text was split into."""
+    follows_a_gap: bool = False
+    is_bold: bool = False
+
+
+def trimmed(text: str) -> str:
+    return text.strip(_BLANKS)
+
+
+def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
+    kept = ((column, text) for column, cell in cells if cell and (text := trimmed(cell)))
+    return dict(islice(kept, _MOST_CELLS))
+
+
+class Reading(NamedTuple):
+    """What a reader found."""
+
+    pairs: Sequence[object]
+    warnings: list[Problem]
     name: str = ""
+
+
+def check_count(pairs: int) -> None:
+    if pairs > MOST_PAIRS:
+        raise DeckError(f"A deck may hold at most {MOST_PAIRS:,} pairs.", "Split this one up.")
+
+
+def check_size(size: int, what: str) -> None:
+    if size > MOST_FILE_BYTES:
+        raise DeckError(
+            f"{what} is over the limit of {MOST_FILE_BYTES // 10**6} MB.", "Use a smaller one."
+        )
+
+
+def import_extra(module: str, purpose: str) -> Any:
+    """A module of the `decks` extra."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise DeckError(
+            f"{purpose} needs the decks extra.",
+            'In the puzzles_widgets checkout, run: pip install ".[decks]"',
+        ) from error

@@ -1,24 +1,70 @@
-"""Excel workbooks: choosing the sheet, and reporting the cells that cannot be trusted."""
+"""The reader of Excel workbooks. It imports openpyxl, which is optional, only when it runs."""
 
 import io
+import re
 import warnings
 import zipfile
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, iterparse
 
-from ._errors import MOST_UNPACKED_BYTES, DeckError, extra, listed
-from ._reading import Options, Reading
-from ._rows import find_grid, header_index
+from ._cell_formats import format_number, is_day_and_month
+from ._faces import subscript, superscript
+from ._problems import DeckError, Problem, Setting, listed, located
+from ._reading import MOST_ROWS, Options, Reading, Row, filled, import_extra
+from ._tables import find_grid, header_index, letters_to_number
 
-if TYPE_CHECKING:
-    from ._sheets import Sheet
+_MOST_UNPACKED_BYTES = 100_000_000
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_SHIFTS = {"superscript": superscript, "subscript": subscript}
 
-_EMPTY = "is empty or merged, so its card has no {}. Fill it in, or remove the row."
+
+class Flaw(NamedTuple):
+    """Why a cell cannot be trusted."""
+
+    cause: str
+    fix: str = ""
+    is_fatal: bool = True
+
+    def at(self, cells: list[str]) -> Problem:
+        subject = "Each of cells" if len(cells) > 1 else "Cell"
+        return Problem(f"{subject} {listed(cells)} {self.cause}", self.fix)
+
+
+_FILL_IN = "Fill it in, or remove the row."
+_NO_FRONT = Flaw("is empty or merged, so its card has no front.", _FILL_IN)
+_NO_BACK = Flaw("is empty or merged, so its card has no back.", _FILL_IN)
+_UNCALCULATED = Flaw(
+    "is a formula with no stored value.", "Open the workbook in a spreadsheet program and save it."
+)
+_ERROR = Flaw("shows an error, or holds a picture.", "Put text in its place.")
+_UNKNOWN_FORMAT = Flaw("has a number format that cannot be reproduced.", "Type it in as text.")
+_MAYBE_A_FRACTION = Flaw(
+    "is a date, but may have been typed as a fraction such as 1/2.",
+    "If so, format the cell as Text and type it again.",
+    is_fatal=False,
+)
+_STORED_AS_ZERO = Flaw(
+    "is a formula stored as 0, as some programs leave it.",
+    "If that is wrong, open the workbook in a spreadsheet program and save it.",
+    is_fatal=False,
+)
+_HIDDEN = Flaw("is in a hidden row, and was read all the same.", is_fatal=False)
+
+
+@dataclass
+class Sheet:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+    flaws: dict[tuple[int, int], Flaw] = field(default_factory=dict)
+    """By row and column. They matter only if the cell turns out to be a face."""
 
 
 def read_workbook(data: bytes, options: Options) -> Reading:
-    extra("openpyxl", "Reading a workbook")
-    from ._sheets import Workbook
-
+    import_extra("openpyxl", "Reading a workbook")
     try:
         _check_archive(data)
         with warnings.catch_warnings():
@@ -30,24 +76,24 @@ def read_workbook(data: bytes, options: Options) -> Reading:
         raise
     except Exception as error:  # a damaged archive can fail in any layer
         raise DeckError(
-            "This is not an .xlsx workbook, or it is damaged. Open it in a spreadsheet program, "
-            "and save it again as .xlsx or CSV UTF-8."
+            "This is not an .xlsx workbook, or it is damaged.",
+            "Open it in a spreadsheet program, and save it again as .xlsx or CSV UTF-8.",
         ) from error
     try:
         reading = _read_sheet(sheet, options)
     except DeckError as error:
-        raise DeckError(f"Sheet {sheet.name!r}: {error}") from None
-    reading.warnings += doubts
+        raise located(error, f"Sheet {sheet.name!r}") from None
+    reading.warnings.extend(doubts)
     return reading
 
 
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # zipfile never unpacks more than an entry declares.
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+        if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED_BYTES:
             raise DeckError(
-                f"The workbook unpacks to over the limit of {MOST_UNPACKED_BYTES // 10**6} MB. "
-                "Copy the cards into a new one."
+                f"The workbook unpacks to over the limit of {_MOST_UNPACKED_BYTES // 10**6} MB.",
+                "Copy the cards into a new one.",
             )
         for entry in archive.infolist():
             with archive.open(entry) as part:  # a few entities could unpack to far more
@@ -66,7 +112,7 @@ def _candidates(names: list[str], hidden: set[str], wanted: str | int | None) ->
     raise DeckError(f"There is no sheet {wanted!r}, only {listed(list(map(repr, names)))}.")
 
 
-def _choose(sheets: list["Sheet"]) -> tuple["Sheet", list[str]]:
+def _choose(sheets: list[Sheet]) -> tuple[Sheet, list[Problem]]:
     """The one sheet with a table on it. The others may be empty, or hold notes."""
     tables = [sheet for sheet in sheets if any(len(row.cells) > 1 for row in sheet.rows)]
     if len(tables) < 2:
@@ -74,36 +120,159 @@ def _choose(sheets: list["Sheet"]) -> tuple["Sheet", list[str]]:
     headed = [sheet for sheet in tables if header_index(sheet.rows) is not None]
     names = listed([repr(sheet.name) for sheet in tables], "sheet")
     if len(headed) == 1:
-        return headed[0], [f"Of {names}, only {headed[0].name!r} was read; see sheet=."]
-    raise DeckError(
-        f"There are tables on {names}. Choose one, as in sheet={tables[0].name!r}, or save it "
-        "as a file of its own."
-    )
+        cause = f"Of {names}, only {headed[0].name!r} was read;"
+        return headed[0], [Problem(cause, "see {}.", [Setting("sheet")])]
+    fix = "Choose one, as in {}, or save it as a file of its own."
+    raise DeckError(f"There are tables on {names}.", fix, [Setting("sheet", tables[0].name)])
 
 
-def _read_sheet(sheet: "Sheet", options: Options) -> Reading:
+def _read_sheet(sheet: Sheet, options: Options) -> Reading:
     from openpyxl.utils import get_column_letter
 
     grid = find_grid(sheet.rows, options, "row")
-    faults: dict[str, list[str]] = {}
-    doubts: dict[str, list[str]] = {}
+    flawed: defaultdict[Flaw, list[str]] = defaultdict(list)
     for row, sides in grid.cards():
         for column in dict.fromkeys(sides):
-            address = f"{get_column_letter(min(column, 18_278))}{row.number}"
-            if column not in row.cells:
-                side = "front" if column == sides[0] else "back"
-                faults.setdefault(_EMPTY.format(side), []).append(address)
-            elif flaw := sheet.flaws.get((row.number, column)):
-                (faults if flaw.is_fatal else doubts).setdefault(flaw.message, []).append(address)
-    if faults:
-        raise DeckError(" ".join(_sentences(faults) + _sentences(doubts)))
+            empty = _NO_FRONT if column == sides[0] else _NO_BACK
+            if flaw := sheet.flaws.get((row.number, column)) if column in row.cells else empty:
+                flawed[flaw].append(f"{get_column_letter(min(column, 18_278))}{row.number}")
+    problems = [
+        flaw.at(flawed[flaw]) for flaw in sorted(flawed, key=lambda flaw: not flaw.is_fatal)
+    ]
+    if any(flaw.is_fatal for flaw in flawed):
+        raise DeckError(" ".join(map(str, problems)))
     reading = grid.read()
-    reading.warnings += _sentences(doubts)
+    reading.warnings.extend(problems)
     return reading
 
 
-def _sentences(cells_by_message: dict[str, list[str]]) -> list[str]:
-    return [
-        f"{'Each of cells' if len(cells) > 1 else 'Cell'} {listed(cells)} {message}"
-        for message, cells in cells_by_message.items()
-    ]
+class Workbook:
+    """A workbook's cells, as its sheets show them.
+
+    openpyxl opens the package and reads its styles. The cells are streamed here, because its own
+    readers fill in every empty cell, load every string first, and cannot tell an empty cell from a
+    formula that was never calculated.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        from openpyxl.reader.excel import ExcelReader
+        from openpyxl.styles.stylesheet import apply_stylesheet
+        from openpyxl.xml.constants import SHARED_STRINGS
+
+        reader = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
+        reader.read_manifest()
+        reader.read_workbook()
+        apply_stylesheet(reader.archive, reader.wb)
+        found = [
+            entry for entry in reader.parser.find_sheets() if "chartsheet" not in entry[1].Type
+        ]
+        self.sheets: list[str] = [sheet.name for sheet, _ in found]
+        self.hidden: set[str] = {sheet.name for sheet, _ in found if sheet.state != "visible"}
+        self.parent = reader.wb  # the name by which openpyxl's cells look up their styles
+        self._archive = reader.archive
+        settings = reader.archive.read(reader.parser.workbook_part_name)
+        self._is_calculated = b'fullCalcOnLoad="1"' not in settings
+        self._paths = {sheet.name: link.target for sheet, link in found}
+        self._styles: dict[int, tuple[str, bool]] = {}
+        self._strings: list[str] = []
+        part = reader.package.find(SHARED_STRINGS)
+        self._more_strings = map(_text, self._elements(part.PartName[1:], "si") if part else ())
+
+    def read(self, name: str) -> Sheet:
+        sheet, number = Sheet(name), 0
+        for element in self._elements(self._paths[name], "row"):
+            number = int(element.get("r", number + 1))
+            self._add_row(sheet, number, element)
+            if len(sheet.rows) == MOST_ROWS:
+                break
+        return sheet
+
+    def _elements(self, path: str, name: str) -> Iterator[Element]:
+        with self._archive.open(path) as part:
+            for _, element in iterparse(part):
+                if element.tag.rpartition("}")[2] == name:
+                    yield element
+                    element.clear()
+
+    def _add_row(self, sheet: Sheet, number: int, row: Element) -> None:
+        texts, bold, column = {}, {}, 0
+        for cell in row:
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = letters_to_number(letters[:3]) if letters else column + 1
+            if len(cell):
+                number_format, bold[column] = self._style(int(cell.get("s", 0)))
+                texts[column], flaw = self._shown(cell, number_format)
+                if flaw := flaw or (_HIDDEN if row.get("hidden") in ("1", "true") else None):
+                    sheet.flaws[number, column] = flaw
+        if cells := filled(texts.items()):
+            gap = bool(sheet.rows) and sheet.rows[-1].number < number - 1
+            is_bold = all(bold[column] for column in cells)
+            sheet.rows.append(Row(number, cells, follows_a_gap=gap, is_bold=is_bold))
+
+    def _shown(self, cell: Element, number_format: str) -> tuple[str, Flaw | None]:
+        parts = _children(cell)
+        kind, value = cell.get("t", "n"), parts["v"].text if "v" in parts else None
+        if "is" in parts:
+            return _text(parts["is"]), None
+        if not value:
+            is_calculated = "f" not in parts or (kind == "str" and "v" in parts)
+            return ("", None) if is_calculated else ("=", _UNCALCULATED)
+        match kind:
+            case "s":
+                return self._string(int(value)), None
+            case "b":
+                return "TRUE" if value in ("1", "true") else "FALSE", None
+            case "e":
+                return value, _ERROR
+            case "n" | "d":
+                epoch = self.parent.epoch
+                number = float(value) if kind == "n" else _serial_number(value, epoch)
+                try:
+                    text = format_number(number, number_format, epoch)
+                except (ValueError, ArithmeticError):
+                    return value, _UNKNOWN_FORMAT
+                if "f" in parts and number == 0 and not self._is_calculated:
+                    return text, _STORED_AS_ZERO
+                return text, _MAYBE_A_FRACTION if is_day_and_month(number_format) else None
+        return _unescaped(value), None
+
+    def _string(self, index: int) -> str:
+        while len(self._strings) <= index:
+            self._strings.append(next(self._more_strings))
+        return self._strings[index]
+
+    def _style(self, index: int) -> tuple[str, bool]:
+        """A style's number format, and whether it is bold."""
+        if index not in self._styles:
+            from openpyxl.cell.read_only import ReadOnlyCell
+
+            cell = ReadOnlyCell(self, 1, 1, None, style_id=index)
+            self._styles[index] = cell.number_format, bool(cell.font.b)
+        return self._styles[index]
+
+
+def _serial_number(date: str, epoch: datetime) -> float:
+    from openpyxl.utils.datetime import from_ISO8601, to_excel
+
+    return float(to_excel(from_ISO8601(date), epoch))
+
+
+def _children(element: Element) -> dict[str, Element]:
+    return {child.tag.rpartition("}")[2]: child for child in element}
+
+
+def _text(string: Element) -> str:
+    """A string's runs, without the pronunciation guides that Japanese Excel keeps beside them."""
+    pieces = []
+    for child in string:
+        if child.tag.endswith("}t"):
+            pieces.append(_unescaped(child.text or ""))
+        elif child.tag.endswith("}r"):
+            align = child.find("{*}rPr/{*}vertAlign")
+            shift = _SHIFTS.get("" if align is None else align.get("val", ""), str)
+            pieces.append(shift(_unescaped(child.findtext("{*}t", ""))))
+    return "".join(pieces)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)

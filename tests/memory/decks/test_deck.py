@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError, Figure
-from puzzles_widgets.memory._matching import kinds_of
+from puzzles_widgets.memory._cards.pairs import kinds_of
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ import sys
 for name in "PIL pillow_heif openpyxl charset_normalizer ziamath ziafont ipywidgets".split():
     sys.modules[name] = None
 from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory._typesetting import typeset
+from puzzles_widgets.memory._cards.typesetting import typeset
 
 assert typeset("$x$") is None
 assert Deck.from_files({"a.csv": "grün;green".encode("cp1252")}).deal(1) == (("grün", "green"),)

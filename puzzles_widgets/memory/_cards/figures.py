@@ -1,11 +1,12 @@
-"""The pictures on the built-in cards, each drawn back to front on a square of 100 by 100."""
+"""The built-in figures, each drawn back to front on a square of 100 by 100."""
 
 import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
-from ..drawing import Circle, Path
+from ...drawing import Circle, Path, Shape
 
 SIDE = 100
 Part = Circle | Path
@@ -19,6 +20,19 @@ VIOLET, LILAC = "#655ebf", "#b7b2ee"
 ROSE, BLUSH = "#d9628a", "#f5b8c6"
 RED, ORANGE = "#cb4e33", "#e67e30"
 AMBER, SAND = "#eaa421", "#f4cd7c"
+
+
+@lru_cache(maxsize=128)
+def draw_figure(name: str, x: float, y: float, size: float) -> tuple[Shape, ...]:
+    """The figure's shapes, back to front, in a square of `size` whose top left is (x, y)."""
+    return tuple(_scaled(part, x, y, size / SIDE) for part in FIGURES[name])
+
+
+def _scaled(part: Part, x: float, y: float, scale: float) -> Part:
+    part = replace(part, line_width=part.line_width * scale)
+    if isinstance(part, Circle):
+        return replace(part, x=x + part.x * scale, y=y + part.y * scale, radius=part.radius * scale)
+    return replace(part, x=x, y=y, scale=scale)
 
 
 def _fill(colour: str, outline: str, soften: float = 0) -> Path:

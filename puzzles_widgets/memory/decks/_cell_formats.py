@@ -1,13 +1,11 @@
-"""A number as a spreadsheet's format code shows it. Raises ValueError for a code it cannot do."""
+"""A spreadsheet's format codes, which show a cell's number as an amount, a date or a time."""
 
 import operator
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-
-from ._date_formats import DATE_CODE, format_date
 
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.',
@@ -31,13 +29,14 @@ _Tokens = tuple[str, ...]
 
 
 def format_number(number: float, code: str, epoch: datetime) -> str:
+    """The number as the code shows it. Raises ValueError for a code that it cannot follow."""
     tokens, sign = _section_for(number, _sections(_LOCAL_DATES.get(code, code)))
     if any(
         token.lower().startswith(("[dbnum", "[natnum")) or token in "bBeEgG" for token in tokens
     ):
         raise ValueError(f"{code} uses other numerals or another calendar.")
-    if any(map(DATE_CODE.fullmatch, tokens)):
-        return format_date(number, tokens, epoch, _literal)
+    if any(map(_DATE_CODE.fullmatch, tokens)):
+        return _format_date(number, tokens, epoch)
     value = Decimal(f"{abs(number):.15g}") * 100 ** tokens.count("%")
     if not any(token in _PADDING for token in tokens):
         general = ("general", "@")
@@ -107,8 +106,8 @@ def _general(value: Decimal) -> str:
     return f"{mantissa.rstrip('0').rstrip('.')}E{exponent}"
 
 
-def _rounded(value: Decimal, places: int) -> Decimal:
-    return value.quantize(Decimal(1).scaleb(-places), context=_ROUNDING)
+def _rounded(value: Decimal, precision: int) -> Decimal:
+    return value.quantize(Decimal(1).scaleb(-precision), context=_ROUNDING)
 
 
 def _decimal(value: Decimal, tokens: _Tokens) -> str:
@@ -117,8 +116,8 @@ def _decimal(value: Decimal, tokens: _Tokens) -> str:
     grouped = "," in tokens[slots[0] : min(point, slots[-1])]
     while tokens[slots[-1] + 1 : slots[-1] + 2] == (",",):  # a trailing comma counts thousands
         value, tokens = value / 1000, tokens[: slots[-1] + 1] + tokens[slots[-1] + 2 :]
-    places = sum(index > point for index in slots)
-    whole, _, decimals = f"{_rounded(value, places):f}".partition(".")
+    precision = sum(index > point for index in slots)
+    whole, _, decimals = f"{_rounded(value, precision):f}".partition(".")
     digits = iter(decimals.rstrip("0"))
     after = (next(digits, _PADDING[t]) if t in _PADDING else _literal(t) for t in tokens[point:])
     return _whole(whole.lstrip("0"), tokens[:point], grouped) + "".join(after)
@@ -143,9 +142,9 @@ def _scientific(value: Decimal, tokens: _Tokens, mark: int) -> str:
     mantissa = tokens[:mark]
     point = mantissa.index(".") if "." in mantissa else mark
     step = max(1, sum(token in _PADDING for token in mantissa[:point]))
-    places = sum(token in _PADDING for token in mantissa[point:])
+    precision = sum(token in _PADDING for token in mantissa[point:])
     exponent = value.adjusted() // step * step if value else 0
-    if _rounded(value.scaleb(-exponent), places) >= 10**step:
+    if _rounded(value.scaleb(-exponent), precision) >= 10**step:
         exponent += step
     sign = "-" if exponent < 0 else tokens[mark][1].strip("-")
     power = _whole(str(abs(exponent)), tokens[mark + 1 :])
@@ -167,3 +166,60 @@ def _fraction(value: Decimal, tokens: _Tokens) -> str:
         text = f"{whole or ''} {top}/{bottom}".strip() if top else str(whole)
     before, after = tokens[: found.start()], tokens[found.end() :]
     return "".join([*map(_literal, before), text, *map(_literal, after)])
+
+
+# Dates and times, with names in English
+
+_DATE_CODE = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]", re.IGNORECASE)
+
+_MONTHS = "January February March April May June July August September October November December"
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
+
+
+def _format_date(days: float, tokens: _Tokens, epoch: datetime) -> str:
+    if days < 0:
+        raise ValueError("A spreadsheet shows no date before its epoch.")
+    codes = [token.lower() for token in tokens]
+    precision = codes.count("0") if any(code[0] == "s" for code in codes) else 0
+    seconds, part = divmod(round(days * 86_400 * 10**precision), 10**precision)
+    # Spreadsheets count a 29 February 1900, which never was.
+    when = epoch + timedelta(days=1 <= days < 60 and epoch.year < 1904, seconds=seconds)
+    twelve_hours = "am/pm" in codes or "a/p" in codes
+    decimals = iter(f"{part:0{precision}}" if precision else "")
+    pieces = []
+    for index, (token, code) in enumerate(zip(tokens, codes, strict=True)):
+        if code in ("am/pm", "a/p"):
+            pieces.append(token.split("/")[when.hour >= 12])
+        elif not _DATE_CODE.fullmatch(code):
+            pieces.append(next(decimals, "0") if code == "0" else _literal(token))
+        elif code[0] == "[":
+            pieces.append(f"{seconds // _SECONDS_IN[code[1]]:0{len(code) - 2}}")
+        else:
+            pieces.append(_field(when, code, _means_minutes(codes, index), twelve_hours))
+    return "".join(pieces).strip()
+
+
+def _means_minutes(codes: list[str], index: int) -> bool:
+    """Whether an m is minutes, as it is after hours or before seconds, and not the month."""
+    before, after = (
+        [code.strip("[")[0] for code in side if _DATE_CODE.fullmatch(code)]
+        for side in (codes[:index], codes[index + 1 :])
+    )
+    return before[-1:] == ["h"] or after[:1] == ["s"]
+
+
+def _field(when: datetime, code: str, is_minutes: bool, twelve_hours: bool) -> str:
+    letter, length = code[0], len(code)
+    if letter == "y":
+        return str(when.year) if length > 2 else f"{when.year % 100:02}"
+    if letter in "md" and length > 2:
+        names, index = (_MONTHS, when.month - 1) if letter == "m" else (_DAYS, when.weekday())
+        return names.split()[index][: {3: 3, 5: 1}.get(length)]
+    number = {
+        "d": when.day,
+        "m": when.minute if is_minutes else when.month,
+        "h": (when.hour - 1) % 12 + 1 if twelve_hours else when.hour,
+        "s": when.second,
+    }[letter]
+    return f"{number:0{min(length, 2)}}"

@@ -1,8 +1,8 @@
-"""Recognising a row of column headings."""
+"""Column headings: the words that they use, and whether a row is made of them."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -77,7 +77,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = _words("in or of auf en key new correct text card language")
-_KINDS = {
+_ROLES = {
     "aside": _ASIDES,
     "detail": _DETAILS,
     "back": _BACKS,
@@ -87,26 +87,26 @@ _KINDS = {
 
 
 class _Heading(NamedTuple):
-    kind: str = ""
-    """A key of `_KINDS`, or "language" for a side that names one. Empty if it is not known."""
+    role: str = ""
+    """A key of `_ROLES`, or "language" for a side that names one. Empty if it is not known."""
     language: str = ""
     side: str = ""
     """Whether a heading such as "German word" also says front or back."""
 
 
 def _understand(text: str) -> _Heading:
-    """Reads "Term", and also "Key term", "Word in Spanish" or "Example sentence"."""
-    if (whole := _look_up(_plain(text))).kind:
+    """What a heading says: "Term", and also "Key term", "Word in Spanish" or "Example sentence"."""
+    if (whole := _look_up(_plain(text))).role:
         return whole
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", _REMARK.sub("", text[:60]))
     words = [_plain(word) for word in re.findall(r"\w+", spaced)]
     parts = [_look_up(word) for word in words if word not in _FILLERS]
-    kinds = [part.kind for part in parts]
-    if not parts or not all(kinds):
+    roles = [part.role for part in parts]
+    if not parts or not all(roles):
         return _Heading()
-    if minor := next((kind for kind in ("aside", "detail") if kind in kinds), None):
+    if minor := next((role for role in ("aside", "detail") if role in roles), None):
         return _Heading(minor)
-    side = next((kind for kind in reversed(kinds) if kind != "language"), "")
+    side = next((role for role in reversed(roles) if role != "language"), "")
     language = next((part.language for part in parts if part.language), "")
     return _Heading("language", language, side) if language else _Heading(side)
 
@@ -115,7 +115,7 @@ def _look_up(word: str) -> _Heading:
     if language := _LANGUAGES.get(re.sub("(word|term|phrase|translation|meaning)s?$", "", word)):
         side = "front" if re.search("(word|term|phrase)s?$", word) else "back"
         return _Heading("language", language, "" if word in _LANGUAGES else side)
-    return _Heading(next((kind for kind, words in _KINDS.items() if word in words), ""))
+    return _Heading(next((role for role, words in _ROLES.items() if word in words), ""))
 
 
 def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
@@ -128,9 +128,9 @@ def _namings(cells: Mapping[int, str]) -> Iterator[tuple[int, int]]:
     names = {column: _plain(text) for column, text in cells.items()}
     headings = {column: _understand(text) for column, text in cells.items()}
 
-    def headed(kind: str) -> list[int]:
-        columns = (column for column, heading in headings.items() if heading.kind == kind)
-        return sorted(columns, key=lambda column: kind not in names[column])
+    def headed(role: str) -> list[int]:
+        columns = (column for column, heading in headings.items() if heading.role == role)
+        return sorted(columns, key=lambda column: role not in names[column])
 
     fronts, backs, languages = headed("front"), headed("back"), headed("language")
     yield from product(fronts, backs)
@@ -144,10 +144,10 @@ def _namings(cells: Mapping[int, str]) -> Iterator[tuple[int, int]]:
         found = [column for column, name in names.items() if name in couple.split("/")]
         if len(found) > 1 and names[found[0]] != names[found[1]]:
             yield found[0], found[1]
-    main = [column for column, name in names.items() if name and headings[column].kind != "aside"]
+    main = [column for column, name in names.items() if name and headings[column].role != "aside"]
     if len(main) == 2:
-        kinds = {headings[column].kind for column in main if len(names[column]) > 2}
-        if len(headed("aside")) > 1 or kinds in (
+        roles = {headings[column].role for column in main if len(names[column]) > 2}
+        if len(headed("aside")) > 1 or roles in (
             {"word class", "language"},
             {"word class", "back"},
         ):
@@ -160,26 +160,26 @@ def are_headings(cells: Mapping[int, str]) -> bool:
         return True
     if len(cells) < 3:
         return False
-    kinds = [_understand(text).kind for text in cells.values()]
-    if any(kinds.count(side) > 1 for side in ("front", "back", "language")):
+    roles = [_understand(text).role for text in cells.values()]
+    if any(roles.count(side) > 1 for side in ("front", "back", "language")):
         return False  # a word and its translation, as in "question, Frage, noun"
-    if kinds.count("aside") > 1:
+    if roles.count("aside") > 1:
         return len(cells) > 3
     if _have_capitals(cells):
-        return len(set(kinds) - {""}) > 1
-    return all(kinds) and len(set(kinds)) > 2
+        return len(set(roles) - {""}) > 1
+    return all(roles) and len(set(roles)) > 2
 
 
 def may_be_headings(cells: Mapping[int, str]) -> bool:
-    """As "Animal, Meaning" may be, where "Question, Frage" is more likely a card."""
+    """Whether cells could be headings, like "Animal, Meaning" but not "Question, Frage"."""
     texts = [re.sub(r"\s*\d+$", "", text) for text in cells.values()]
-    kinds = {_understand(text).kind for text in texts}
+    roles = {_understand(text).role for text in texts}
     has_subject = any(_plain(text) in _SUBJECTS for text in texts)
-    return (len(kinds) > 1 or has_subject) and _have_capitals(cells)
+    return (len(roles) > 1 or has_subject) and _have_capitals(cells)
 
 
 def may_be_a_title(cells: Mapping[int, str]) -> bool:
-    """As "Unit 3: Animals" may be, although it splits like a card."""
+    """Whether cells could be a title that splits like a card, such as "Unit 3: Animals"."""
     return _have_capitals(dict(list(cells.items())[:1])) and any(map(_TITLE.search, cells.values()))
 
 
@@ -189,17 +189,17 @@ def _have_capitals(cells: Mapping[int, str]) -> bool:
 
 def is_aside(heading: str) -> bool:
     """Whether a heading is over numbering or notes."""
-    return _understand(heading).kind == "aside" or heading in ("#", "№")
+    return _understand(heading).role == "aside" or heading in ("#", "№")
 
 
-def is_detail(heading: str) -> bool:
-    """Whether a heading is over something like a topic, a plural or a pronunciation."""
-    return _understand(heading).kind == "detail"
-
-
-def is_side(heading: str) -> bool:
-    """Whether a heading names a front, a back or a language."""
-    return _understand(heading).kind in ("front", "back", "language")
+def likelier_sides(headings: Sequence[str]) -> tuple[str, ...]:
+    """The two headings to suggest, if the words speak against the first two being the sides."""
+    details = {heading for heading in headings if _understand(heading).role == "detail"}
+    sides = {h for h in headings if _understand(h).role in ("front", "back", "language")}
+    if details.isdisjoint(headings[:2]) and (not sides or sides.intersection(headings[:2])):
+        return ()
+    likely = sorted(headings, key=lambda heading: (heading in details, heading not in sides))
+    return tuple(sorted(likely[:2], key=headings.index))
 
 
 def same_heading(first: str, second: str) -> bool:

@@ -1,0 +1,100 @@
+"""Pairs: what their faces show, and which faces match. A text face is a plain `str`."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+MAX_PAIRS = 32
+MOST_CHARACTERS = 2_000
+
+_F = TypeVar("_F", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One of the built-in drawings, by its spoken name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image file's bytes, already scaled down to a card, and its spoken name."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+
+    def __post_init__(self) -> None:
+        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
+        if not all(isinstance(value, kind) for value, kind in kinds):
+            raise TypeError("A Picture takes a name, bytes, and a media type such as 'image/png'.")
+
+
+Face = str | Figure | Picture
+Pair = tuple[Face, Face]
+
+
+def spoken(face: Face) -> str:
+    return face if isinstance(face, str) else face.name
+
+
+class Kind(NamedTuple):
+    """What decides a match: two faces match if they share a group and their sides sum to zero."""
+
+    group: int
+    side: int
+    """1 or -1; or 0 for a face that matches itself."""
+
+
+def kinds_of(pairs: Sequence[Pair]) -> dict[Face, Kind]:
+    """Each face's kind. Raises ValueError if the pairs cannot share a board.
+
+    Where an answer repeats, either 6 matches either product, but not the other 6:
+
+    >>> kinds = kinds_of([("2x3", "6"), ("1x6", "6")])
+    >>> kinds["2x3"], kinds["1x6"], kinds["6"]
+    (Kind(group=0, side=1), Kind(group=0, side=1), Kind(group=0, side=-1))
+    """
+    if risky := _risky_pair(pairs):
+        raise ValueError(
+            f"These pairs cannot share a board: matching {spoken(risky[0])!r} with "
+            f"{spoken(risky[1])!r} could leave cards that match nothing."
+        )
+    partners = partners_in(pairs)
+    kinds: dict[Face, Kind] = {}
+    for group, (front, back) in enumerate(pairs):
+        if front not in kinds:
+            side = 0 if front == back else 1
+            kinds |= dict.fromkeys(partners[back], Kind(group, side))
+            kinds |= dict.fromkeys(partners[front], Kind(group, -side))
+    return kinds
+
+
+def can_share_a_board(pairs: Sequence[tuple[_F, _F]]) -> bool:
+    """Whether every order of matches clears the board.
+
+    Here, a player who matched "big" with "grand" would be left with "tall" and "gros":
+
+    >>> can_share_a_board([("big", "grand"), ("tall", "grand"), ("big", "gros")])
+    False
+    """
+    return _risky_pair(pairs) is None
+
+
+def partners_in(pairs: Sequence[tuple[_F, _F]]) -> dict[_F, set[_F]]:
+    partners: defaultdict[_F, set[_F]] = defaultdict(set)
+    for front, back in pairs:
+        partners[front].add(back)
+        partners[back].add(front)
+    return partners
+
+
+def _risky_pair(pairs: Sequence[tuple[_F, _F]]) -> tuple[_F, _F] | None:
+    """A pair whose match could strand cards: some front of its group lacks one of the backs."""
+    partners = partners_in(pairs)
+    for front, back in pairs:
+        if any(partners[face] != partners[front] for face in partners[back]):
+            return front, back
+    return None

@@ -1,0 +1,74 @@
+"""Problems with a deck, kept as data until Python or the dialog puts them into words."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+_MOST_LISTED = 5
+
+
+class Setting(NamedTuple):
+    """One of the `Options` that a fix suggests, perhaps with a value and a sample of its effect."""
+
+    option: str
+    value: object = None
+    gives: str = ""
+
+    def as_keyword(self) -> str:
+        return f"{self.option}={'' if self.value is None else repr(self.value)}"
+
+
+class Problem(NamedTuple):
+    """An error or a warning. `place` is the file and the sheet; the cause names the rows.
+
+    A fix has a {} for each of its `settings`, and {set} for the verb. Python words them as
+    keyword arguments, and the dialog as its fields:
+
+    >>> problem = Problem("No backs.", "{Set} {}.", [Setting("columns", 1)], ["a.csv"])
+    >>> str(problem)
+    'a.csv: No backs. Pass columns=1.'
+    >>> problem.worded("set", lambda setting: f"Columns {setting.value}")
+    'a.csv: No backs. Set Columns 1.'
+    """
+
+    cause: str = ""
+    fix: str = ""
+    settings: Sequence[Setting] = ()
+    place: Sequence[str] = ()
+
+    def worded(self, verb: str, name: Callable[[Setting], str]) -> str:
+        names = [f"{name(s)} gives {s.gives}" if s.gives else name(s) for s in self.settings]
+        fix = self.fix.format(*names, set=verb, Set=verb.capitalize()) if names else self.fix
+        return ": ".join([*self.place, f"{self.cause}{fix and ' '}{fix}"])
+
+    def __str__(self) -> str:
+        return self.worded("pass", Setting.as_keyword)
+
+
+class DeckError(ValueError):
+    """A deck cannot be read or dealt. The message names the cause, the place and the fix."""
+
+    def __str__(self) -> str:
+        return str(Problem(*self.args))  # an exception pickles its arguments, so they are the data
+
+
+def located(error: DeckError, place: str) -> DeckError:
+    """The same error, in a file or a sheet."""
+    problem = Problem(*error.args)
+    return DeckError(*problem._replace(place=(place, *problem.place)))
+
+
+def listed(items: Sequence[object], noun: str = "") -> str:
+    """A list in words, such as "lines 2, 3 and 5", cut short if it is long."""
+    words = [str(item) for item in items[:_MOST_LISTED]]
+    if len(items) > _MOST_LISTED:
+        words.append(f"{len(items) - _MOST_LISTED:,} more")
+    joined = " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    return f"{noun}{'s' * (len(items) > 1)} {joined}" if noun else joined
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def counted(pairs: int) -> str:
+    return f"{pairs:,} pair{'s' * (pairs > 1)}"
