@@ -101,7 +101,10 @@ class DotsAndBoxes(GameWidget):
         def is_fresh(match: Match) -> bool:
             board = match.state
             is_big = board.rows * board.cols >= _LEAST_BOXES_FOR_QUICK_START
-            return is_big and len(match.moves) <= int(self.settings["opponent_starts"])
+            has_begun = match.setup or len(match.moves) > 1
+            return is_big and not (
+                has_begun or any(match.players[m].is_person for m in match.movers)
+            )
 
         def is_on_going(match: Match) -> bool:
             return not match.is_over

@@ -1,5 +1,6 @@
 """Stepping through a match."""
 
+import math
 import threading
 from dataclasses import replace
 
@@ -17,7 +18,8 @@ from ._presenter import chips_for
 from ._surface import Surface
 
 # Painting rests after each frame, and longer after a big one: about a second for a megabyte.
-_LEAST_REST_SECONDS = 0.06
+# A little rest can be saved up, so that a few quick steps are all painted at once.
+_LEAST_REST_SECONDS, _MOST_SAVED_SECONDS = 0.06, 0.5
 _MOVES_A_SECOND, _SHAPES_A_SECOND = 5_000, 30_000
 
 
@@ -34,7 +36,7 @@ class Replay(Card):
         self.index = self._first_index()
         self._lock = threading.RLock()
         self._scheduler: Scheduler = Threads()
-        self._rest_ends = self._scheduler.now
+        self._rest_ends = -math.inf
         self._cancel_paint: Cancel | None = None
         self._painted: tuple[int, Frame] | None = None
         super().__init__()
@@ -53,7 +55,7 @@ class Replay(Card):
         return scene
 
     def refresh(self) -> None:
-        """Paint the move again. Calls in quick succession share one frame, a moment later."""
+        """Paint the move again. Many calls in quick succession share one frame, a moment later."""
         with self._lock:
             if self.comm is None or self._cancel_paint:
                 return
@@ -94,7 +96,7 @@ class Replay(Card):
                 self._notice.say("")
             except Exception as error:
                 self._notice.say(f"This move cannot be shown.\n\n{explain(error)}")
-            self._rest_ends = self._scheduler.now + rest
+            self._rest_ends = max(self._rest_ends, self._scheduler.now - _MOST_SAVED_SECONDS) + rest
 
     def _svg(self) -> str:
         return self.match._repr_svg_()

@@ -56,15 +56,19 @@ def test_a_burst_of_moves_is_one_frame_of_the_last(clock):
 
     painted = []
     replay = Counting(MATCH)
-    for index in range(10):
+    for index in 1, 2, 3:
+        replay.index = index
+    assert painted == [0, 1, 2, 3]
+    for index in [*range(10)] * 20:
         replay.index = index
     clock.advance(1)
-    assert (painted, clock.pending) == ([0, 9], 0)
-    replay.index = 10
-    assert painted == [0, 9, 10]
-    replay.index = 11
+    assert len(painted) <= 10
+    assert (painted[-1], clock.pending) == (9, 0)
+    for index in [*range(10)] * 2:
+        replay.index = index
+    assert clock.pending == 1
     replay.close()
-    assert (painted, clock.pending) == ([0, 9, 10], 0)
+    assert clock.pending == 0
 
 
 def test_nobody_is_said_to_have_made_the_starting_position(frame_at):

@@ -61,6 +61,13 @@ def test_the_dialog_names_two_people_and_either_may_start(drive):
     assert reopened.match.names == ("Ann", "easy")
 
 
+def test_quick_start_goes_with_the_first_move_of_either_person(drive):
+    driver = drive(pw.DotsAndBoxes(opponent=pw.HUMAN, opponent_starts=True))
+    assert "Quick Start" in driver.buttons
+    driver.click(TOP)
+    assert "Quick Start" not in driver.buttons
+
+
 def test_names_go_to_the_people_wherever_they_sit(drive):
     assert drive(pw.GameWidget(Nim(), ["random", pw.HUMAN], names=["Bo"])).match.names[1] == "Bo"
     match = pw.Match(Nim(), moves=[1])

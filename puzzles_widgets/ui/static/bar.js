@@ -47,8 +47,8 @@ class Bar {
 
 function chipFor(name, mark, colour, level) {
   const symbol = make("span", `pw-mark pw-mark-${mark}`);
-  const who = [make("bdi", "", name), " ", make("small", "", level), level && " "];
-  const chip = make("span", "pw-chip", symbol, ...who, make("b", ""));
+  const who = make("span", "pw-who", make("bdi", "", name), level && " ", make("small", "", level));
+  const chip = make("span", "pw-chip", symbol, who, " ", make("b", ""));
   chip.setAttribute("aria-atomic", "true");
   chip.style.setProperty("--pw-own", `var(--pw-${colour})`);
   chip.style.setProperty("--pw-own-soft", `var(--pw-${colour}-soft)`);
