@@ -23,7 +23,7 @@ from ._grid import OUTSIDE
 _MOST_MOVES = 14
 """In one region of Nimstring. The work doubles with each."""
 _MOST_KNOWN = 40_000
-_SHARE_OF_TIME = 0.5
+_SHARE_OF_TIME = 0.5  # after which Nimstring gives up
 
 Region = tuple[Link, ...]
 
@@ -68,8 +68,8 @@ def play_out(links: Iterable[Link], first: int | None = None) -> int:
     """
     margin = 0
     for link in reversed(list(_shortest_first(dict(enumerate(links)), first))):
-        taking, declining = link.length + margin, link.length - 2 * link.price - margin
-        margin = -max(taking, declining) if link.price else -taking
+        taking, price = link.length + margin, link.price
+        margin = -max(taking, link.length - 2 * price - margin) if price else -taking
     return margin
 
 
@@ -83,10 +83,10 @@ def _shortest_first(links: dict[int, Link], first: int | None) -> Iterator[Link]
     heapify(queue)
     while queue:
         _, number, link = heappop(queue)
-        # One that hangs from a stem is queued again, as a loop, when the stem goes.
-        hangs = link.start == link.end >= 0 and len(meeting[link.start]) == 3
-        if hangs or links.get(number) is not link:
-            continue
+        if links.get(number) is not link:
+            continue  # it has since been joined to another
+        if link.start == link.end >= 0 and len(meeting[link.start]) == 3:
+            continue  # it becomes a loop, and is queued again, when its stem goes
         yield links.pop(number)
         for junction in {link.start, link.end} - {OUTSIDE, LOOP}:
             meeting[junction] = [n for n in meeting[junction] if n != number]

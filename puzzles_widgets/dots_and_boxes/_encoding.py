@@ -59,7 +59,6 @@ class Counter:
     junctions: tuple[Junction, ...]
     unit: int
     """What one more of these links adds to a position."""
-    bits: int
     below: int
     """All the bits that are lower than its own."""
 
@@ -90,7 +89,7 @@ class Encoding:
         self._ranked: dict[tuple[bool, int, int, bool], Tier] = {}
         # Two separate chains of one box, or of two, cancel: either player can answer one with
         # the other. So one bit counts each.
-        self._cancelling = sum(self.counter(Link(OUTSIDE, OUTSIDE, n)).bits for n in (1, 2))
+        self._cancelling = sum(self.counter(Link(OUTSIDE, OUTSIDE, n)).unit for n in (1, 2))
 
     def encode(self, links: Iterable[Link]) -> int:
         """The position made of these links, none of which has been opened."""
@@ -135,7 +134,7 @@ class Encoding:
         one, bits = self._allot(most)
         unit = one + sum(junction.one for junction in ends)
         junctions = tuple(ends[:1] if link.start == link.end else ends)
-        counter = self._counters[link] = Counter(link, junctions, unit, bits, below=one - 1)
+        counter = self._counters[link] = Counter(link, junctions, unit, below=one - 1)
         self.counter_at.update(dict.fromkeys(range(one.bit_length(), self.width + 1), counter))
         self._tier(link).bits |= bits
         self._counting |= bits
@@ -145,8 +144,8 @@ class Encoding:
         return counter
 
     def _adding(self, link: Link, position: int) -> int:
-        counter = self.counter(link)
-        return -counter.unit if counter.bits & self._cancelling & position else counter.unit
+        unit = self.counter(link).unit
+        return -unit if unit & self._cancelling & position else unit
 
     def _junction(self, box: int) -> Junction:
         if box not in self.junctions:

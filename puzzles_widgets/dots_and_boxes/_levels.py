@@ -16,8 +16,8 @@ from ._solver import INFINITY, Proof, Solver
 
 _MOST_SAFE_LINES = 64
 """With more than this, nothing tells one safe line from another."""
-_PLAYED_OUT = 12
-_SHARE_OF_TIME = 0.7
+_PLAYED_OUT = 12  # of the most promising links
+_SHARE_OF_TIME = 0.7  # after which no more are played out
 
 
 def easy(board: Board, context: Context) -> Line:

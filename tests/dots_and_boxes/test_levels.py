@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from puzzles_widgets import Context, DotsAndBoxesGame, run_match
-from puzzles_widgets.dots_and_boxes import Board
+from puzzles_widgets.dots_and_boxes import Board, solve
 
 LEVELS = DotsAndBoxesGame().bots()
 
@@ -58,6 +58,22 @@ def test_hard_declines_four_boxes_of_a_loop():
     inside_loops += [f"{letter}{n}-{letter}{n + 1}" for letter in "defghijkl" for n in (1, 2)]
     walls = [name for name in map(board.name_of, board.moves()) if name not in inside_loops]
     assert choices("hard", Board.from_moves(" ".join([*walls, "a2-b2"]), 2, 12)) == {"b2-c2"}
+
+
+def test_hard_takes_everything_when_control_is_worth_less_than_its_price():
+    board = Board.from_moves(
+        "f1-f2 b4-c4 e1-e2 a1-a2 b2-c2 d2-e2 c2-d2 b1-b2 d2-d3 a2-a3 d4-e4 d3-d4 b3-b4 f2-f3 "
+        "f3-f4 e4-f4 a3-a4 c1-d1 c4-d4 b2-b3 e2-f2 e1-f1 c1-c2 b1-c1 d1-e1 d1-d2 e2-e3",
+        3,
+        5,
+    )
+    assert choices("hard", board) <= set(map(board.name_of, solve(board).best))
+
+
+def test_the_smallest_chain_is_the_one_that_gives_the_least():
+    moves = "a1-a2 b2-c2 a1-b1 c4-d4 b3-b4 b2-b3 b4-c4 c1-d1 b1-c1 d1-d2 d3-d4 a3-a4 a2-a3 d2-d3"
+    board = Board.from_moves(moves, 3, 3)  # its shortest chain is a loop on a stem
+    assert choices("hard", board) <= set(map(board.name_of, solve(board).best))
 
 
 def test_hard_opens_two_boxes_in_the_middle():

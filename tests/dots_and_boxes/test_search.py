@@ -108,6 +108,8 @@ def test_a_full_table_sheds_entries_and_stays_exact(monkeypatch):
     assert max(values) == 2
     assert solver.visited > 25_000
     assert len(solver._table) < 12_000
+    assert solver._costly
+    assert solver._costly.keys() <= solver._table.keys()
 
 
 def test_one_solver_serves_unrelated_positions(random_position, minimax):
