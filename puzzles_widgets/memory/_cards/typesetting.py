@@ -27,8 +27,6 @@ _DELIMITED = re.compile(
 _SURELY_LATEX = re.compile(r"\\[a-zA-Z]{2}|\^|_[{\d]")
 # What lies between two prices or variables: "$5 and $x", "US$/CA$", "$HOME/$USER", "5$-6$".
 _SURELY_PROSE = re.compile(r"^[\s/,;:)]|[\s/,;:(=-]$|\n")
-
-
 _MOST_WORK = 20_000  # a second or so
 _MOST_LENGTH = 100  # in any unit
 _ROWS = ("math", "mrow", "msqrt", "menclose", "mpadded", "mphantom", "mtd", "mfenced")

@@ -49,11 +49,12 @@ def read_anki(text: str, options: Options) -> Reading:
     rows = [row for row in rows if not _is_comment(row)]
     names = filled(enumerate(directives.get("columns", "").split(separator), start=1))
     header, warnings = Row(0, names) if names else None, []
-    if rows and options.header:
-        header, rows = header or rows[0], rows[1:]
-    elif rows and options.header is None and _starts_with_headings(rows, directives):
+    # Anki writes no headings, but people do in the files that they write for it.
+    may_guess = rows and options.header is None and not _reserved(directives)
+    if is_guess := may_guess and named_columns(rows[0].cells):
         cause = f"Line {rows[0].number} was taken for headings and left out."
         warnings.append(guessed_headings(cause))
+    if rows and (options.header or is_guess):
         header, rows = header or rows[0], rows[1:]
     if not rows:
         raise DeckError("The export holds no notes.")
@@ -111,11 +112,6 @@ def _separator(directives: dict[str, str], text: str) -> str:
 
 def _is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and row.width == 1 and row.cells[1].startswith("#")
-
-
-def _starts_with_headings(rows: Sequence[Row], directives: dict[str, str]) -> bool:
-    """Whether the first row is headings. Anki writes none, but people who write for it do."""
-    return not _reserved(directives) and named_columns(rows[0].cells) is not None
 
 
 def _columns(directives: dict[str, str], header: Row | None, notes: Sequence[Row]) -> Sides:

@@ -200,6 +200,7 @@ def _check_maths(pairs: Iterable[DeckPair], most: int | None = None) -> None:
 
 
 def _with_pictures(pairs: list[DeckPair]) -> tuple[Pair, ...]:
+    """The pairs with each photo decoded and scaled to a card."""
     photos = dict.fromkeys(face for pair in pairs for face in pair if isinstance(face, Photo))
     pictures = {photo: photo.scaled() for photo in photos}
 

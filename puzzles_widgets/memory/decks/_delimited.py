@@ -173,7 +173,7 @@ def _split_lines(text: str, separator: str, from_windows: bool) -> list[Row]:
 
 
 def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
-    """Refuse rows that a separator inside a side has split in the wrong place."""
+    """Refuse rows that a separator inside a side has split wrongly."""
     if separator == "\t":
         return
     last = max(grid.tables[0])

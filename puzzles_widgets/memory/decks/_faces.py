@@ -22,7 +22,6 @@ from ._reading import MOST_PAIRS, Reading, check_count, check_size, import_extra
 
 # Text
 
-
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]*m|"  # a terminal's colours

@@ -51,9 +51,8 @@ def read_path(path: Path, options: Options) -> Reading:
             data = file.read(MOST_FILE_BYTES + 1)
     except OSError as error:
         if any(mark in str(path) for mark in "\n\t"):
-            raise DeckError(
-                f"{quoted(str(path))} is no path.", "Use Deck.parse for text."
-            ) from None
+            cause = f"{quoted(str(path))} is no path."
+            raise DeckError(cause, "Use Deck.parse for text.") from None
         reason = error.strerror or "there is no such file or folder"
         raise DeckError(f"Cannot open {path}: {reason}.") from None
     return _read_file(path.name, data, options)
