@@ -100,8 +100,7 @@ def _tournament(
     **options: int,
 ) -> None:
     from ..arena import tournament  # here, as every visitor's kernel imports this module
-    from ..arena._printable import printable
-    from ..arena._stopping import signals_as_interrupts
+    from ..arena.internal import printable, signals_as_interrupts
 
     own = {option.name for option in options_of(GAMES[game])}
     if foreign := options.keys() - own:

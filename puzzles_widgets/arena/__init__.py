@@ -1,8 +1,7 @@
 """Round robins in which each bot runs in a process of its own."""
 
-from ._faults import Fault
-from ._result import Tournament
-from ._standings import PlayedGame, Standing
-from ._tournament import tournament
+from ._protocol import Fault
+from ._results import PlayedGame, Standing
+from ._tournament import Tournament, tournament
 
 __all__ = ["Fault", "PlayedGame", "Standing", "Tournament", "tournament"]

@@ -1,5 +1,7 @@
-"""Playing a batch of games: the task that an executor runs, here or on another machine."""
+"""The referee, who plays a batch of games: an executor's task, here or on another machine."""
 
+import contextlib
+import os
 import pickle
 import threading
 import time
@@ -8,26 +10,57 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..engine import Game, Match, View
-from ._faults import Fault, Forfeit
-from ._packing import pack
-from ._process import BotProcess, Limits
-from ._programs import Program
-from ._schedule import Fixture
-from ._stopping import StopSignal, Watchdog
-from ._tickets import Ticket
+from ._bot_process import BotProcess, Limits, Watchdog
+from ._entrants import Program
+from ._protocol import EncodedMove, Fault, Forfeit, pack
 
 _TICK = 0.05
 _REMOTE_SECONDS = 10.0
 
 
-class Outcome(NamedTuple):
+class Fixture(NamedTuple):
+    """A game that is yet to be played. `names` go by seat."""
+
+    number: int
+    names: tuple[str, ...]
+    deal_seed: int
+    bot_seed: int
+    """Tells a bot nothing about `deal_seed`."""
+
+
+@dataclass(frozen=True)
+class Outcome:
     """A finished game in plain data, which any executor can carry."""
 
-    fixture: Fixture
-    tickets: tuple[Ticket, ...]
+    _fixture: Fixture
+    _moves: tuple[EncodedMove, ...]
     scores: tuple[float, ...]
-    is_over: bool
     faults: tuple[Fault, ...]
+    """Usually none. There are two only when neither bot could be loaded, and both lose."""
+    capped: bool
+    """Whether it reached `max_moves`, and was scored as it stood."""
+
+
+@dataclass
+class StopSignal:
+    """A request for referees to stop, which an executor cannot make once a task has started.
+
+    It is a flag for this process, and a file for any other that shares its disk.
+    """
+
+    path: str | None = None
+    _is_set: bool = False
+
+    def set(self) -> None:
+        self._is_set = True
+        if self.path:
+            with contextlib.suppress(OSError), open(self.path, "w"):
+                pass
+
+    def is_set(self) -> bool:
+        if self.path and os.path.exists(self.path):
+            self._is_set = True
+        return self._is_set
 
 
 @dataclass
@@ -35,21 +68,21 @@ class Contest:
     """What the referees of one tournament share.
 
     Referees in the caller's process report each game at once. One that gets a pickled copy
-    cannot, and may never see `stop`, so it returns what it has after `shift` seconds.
+    cannot, and may never see `stop`, so it returns what it has after `batch_seconds`.
     """
 
     game: Game
     programs: Mapping[str, Program]
     limits: Limits
-    room: int
-    """How many processes a referee may keep alive."""
+    max_processes: int
+    """How many a referee may keep alive."""
     stop: StopSignal = field(default_factory=StopSignal)
-    shift: float = float("inf")
+    batch_seconds: float = float("inf")
     finished: dict[int, Outcome] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = (self.game, self.programs, self.limits, self.room, self.stop, _REMOTE_SECONDS)
-        return _unpack_contest, (pack(parts),)
+        parts = (self.game, self.programs, self.limits, self.max_processes, self.stop)
+        return _unpack_contest, (pack((*parts, _REMOTE_SECONDS)),)
 
 
 def _unpack_contest(data: bytes) -> Contest:
@@ -59,7 +92,7 @@ def _unpack_contest(data: bytes) -> Contest:
 def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
     """Play the fixtures in order, or as many of them as the contest leaves time for."""
     outcomes = []
-    end_of_shift = time.monotonic() + contest.shift
+    deadline = time.monotonic() + contest.batch_seconds
     with Referee(contest) as referee:
         for fixture in fixtures:
             if contest.stop.is_set():
@@ -67,25 +100,24 @@ def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
             try:
                 outcome = referee.play(fixture)
             except RuntimeError:
-                if contest.stop.is_set():  # a process was killed as it started
-                    break
-                raise
+                if not contest.stop.is_set():  # or else a process was killed as it started
+                    raise
             if contest.stop.is_set():  # its bots may have been killed, through no fault of theirs
                 break
             outcomes.append(outcome)
             contest.finished[fixture.number] = outcome
-            if time.monotonic() > end_of_shift:
+            if time.monotonic() > deadline:
                 break
     return outcomes
 
 
 class Referee:
-    """Holds the true state of each game, and the processes of the bots that played last."""
+    """The keeper of each game's true state, and of the processes of the bots that played last."""
 
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._processes: dict[str, BotProcess] = {}
-        self._never_load: dict[str, Fault] = {}
+        self._too_slow_to_load: dict[str, Fault] = {}
         self._watchdog = Watchdog()
         self._done = threading.Event()
         self._timekeeper = threading.Thread(target=self._keep_time, daemon=True)
@@ -106,43 +138,43 @@ class Referee:
         seats = range(len(fixture.names))
         loaded = [self._load(fixture, seat, state.view(seat)) for seat in seats]
         faults = [fault for fault in loaded if fault]
-        tickets: list[Ticket] = []
-        while not faults and len(tickets) < self._contest.limits.max_moves:
+        moves: list[EncodedMove] = []
+        while not faults and len(moves) < self._contest.limits.max_moves:
             if (seat := state.to_move) is None:
                 break
             process = self._processes[fixture.names[seat]]
             try:
-                move, ticket = process.choose(state.view(seat), len(tickets))
+                move, encoded = process.choose(state.view(seat), len(moves))
             except Forfeit as forfeit:
                 faults.append(forfeit.fault)
             else:
                 state = state.play(move)
-                tickets.append(ticket)
-        is_over = state.to_move is None
-        return Outcome(fixture, tuple(tickets), tuple(state.scores), is_over, tuple(faults))
+                moves.append(encoded)
+        capped = state.to_move is not None and not faults
+        return Outcome(fixture, tuple(moves), tuple(state.scores), tuple(faults), capped)
 
     def _load(self, fixture: Fixture, seat: int, view: View) -> Fault | None:
         name = fixture.names[seat]
-        if name in self._never_load:
-            return self._never_load[name]
+        if name in self._too_slow_to_load:
+            return self._too_slow_to_load[name]
         try:
             self._process_of(name, view).load(seat, fixture.bot_seed, view)
         except Forfeit as forfeit:
             if forfeit.fault.kind == "time":  # waiting again in every game would take hours
-                self._never_load[name] = forfeit.fault
+                self._too_slow_to_load[name] = forfeit.fault
             return forfeit.fault
         return None
 
     def _process_of(self, name: str, view: View) -> BotProcess:
-        """The bot's process, started if need be in place of the one that has been idle longest."""
+        """The bot's process, started if need be instead of the one that has been idle longest."""
         process = self._processes.pop(name, None)
         if process and not process.is_closed:
             self._processes[name] = process
             return process
-        if len(self._processes) >= self._contest.room:
+        if len(self._processes) >= self._contest.max_processes:
             self._processes.pop(next(iter(self._processes))).close()
         process = self._processes[name] = BotProcess(name, self._contest.limits, self._watchdog)
-        process.enter(self._contest.programs[name], view)
+        process.set_up(self._contest.programs[name], view)
         return process
 
     def _keep_time(self) -> None:

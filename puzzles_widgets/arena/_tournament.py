@@ -1,27 +1,50 @@
-"""Running a round robin on an executor."""
+"""A round robin: who plays whom, and running those games on an executor."""
 
 import contextlib
+import hashlib
+import math
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import combinations
 from tempfile import TemporaryDirectory
+from typing import Literal
 
-from ..engine import Game, Option, check_seconds
-from ..engine.internal import MAX_MOVES, check_is_game, check_max_moves, check_seed
-from ._entrants import Bots, entrants
-from ._process import LOAD_TIME, MEMORY_MB, Limits
-from ._referee import Contest, Outcome, play_batch
-from ._result import Tournament
-from ._schedule import Fixture, cut_up, dealt_out, in_playing_order, round_robin, usable_cores
-from ._standings import PlayedGame
-from ._stopping import signals_as_interrupts
+from ..engine import Game, Option, random_bot
+from ..engine.internal import MAX_MOVES, check_is_game, check_seed, write_atomically
+from ._bot_process import LOAD_TIME, MEMORY_MB, Limits, usable_cores
+from ._entrants import Bots, program_of, read_entrants
+from ._referee import Contest, Fixture, Outcome, Referee, play_batch
+from ._reports import as_csv, as_html, as_text
+from ._results import PlayedGame, Results
 
 MAX_GAMES = 1_000_000
 _BATCHES_FOR_AN_EXECUTOR = 64
 _SECONDS_TO_STOP = 3
 _MOST_PROCESSES = 100
 """Spread over the workers. Each process takes memory and two of macOS's 256 open files."""
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+
+@dataclass(frozen=True, repr=False)
+class Tournament(Results):
+    """The games of a round robin. It shows as tables in a notebook, and prints as text."""
+
+    def to_csv(
+        self, path: str | os.PathLike[str], *, table: Literal["standings", "games"] = "standings"
+    ) -> None:
+        """Write one row for each bot, or for each game, for a spreadsheet."""
+        write_atomically(path, as_csv(self, table))
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
 
 def tournament(
@@ -49,7 +72,7 @@ def tournament(
     """
     if check_is_game(game).seats != 2:
         raise ValueError(
-            f"A tournament needs a game for two, and this {game.title} has {game.seats} seat. "
+            f"A tournament needs a game with two seats, and this {game.title} has {game.seats}. "
             "If it has the option, pass seats=2 to the game."
         )
     if executor is not None and not isinstance(executor, Executor):
@@ -57,27 +80,22 @@ def tournament(
             f"executor must be a concurrent.futures.Executor, not a {type(executor).__name__}. "
             "For Dask, pass client.get_executor()."
         )
-    games, seed = _count("games", games, MAX_GAMES), check_seed(seed)
-    workers = None if workers is None else _count("workers", workers, 10_000)
-    limits = Limits(
-        check_seconds("move_time", move_time),
-        check_seconds("load_time", load_time),
-        None if memory_mb is None else Option("memory_mb", "", 100, 2**24).check(memory_mb),
-        check_max_moves(max_moves),
-    )
-    programs, skipped = entrants(game, bots)
+    games, seed = Option("games", "", 1, MAX_GAMES).check(games), check_seed(seed)
+    workers = None if workers is None else Option("workers", "", 1, 10_000).check(workers)
+    limits = Limits(move_time, max_moves, load_time, memory_mb)
+    programs, skipped = read_entrants(game, bots)
     names = tuple(programs)
     planned = games * len(names) * (len(names) - 1) // 2
     if planned > MAX_GAMES:
         raise ValueError(f"A tournament may have at most {MAX_GAMES:,} games, not {planned:,}.")
 
     threads = workers or usable_cores()
-    contest = Contest(game, programs, limits, room=max(4, min(12, _MOST_PROCESSES // threads)))
-    fixtures = in_playing_order(round_robin(names, games, seed), names, contest.room)
+    contest = Contest(game, programs, limits, max(4, min(12, _MOST_PROCESSES // threads)))
+    fixtures = in_playing_order(round_robin(names, games, seed), names, contest.max_processes)
     if executor is None or workers:
-        batches = dealt_out(fixtures, threads)
+        batches = interleaved_batches(fixtures, threads)
     else:
-        batches = cut_up(fixtures, _BATCHES_FOR_AN_EXECUTOR)
+        batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         show = stack.enter_context(_progress_bar(planned, visible=progress))
         if executor is None:
@@ -85,12 +103,71 @@ def tournament(
         else:
             contest.stop.path = os.path.join(stack.enter_context(TemporaryDirectory()), "stop")
         _run(executor, contest, batches, show)
-    played = tuple(PlayedGame(game, outcome) for outcome in sorted(contest.finished.values()))
+    outcomes = (contest.finished[number] for number in sorted(contest.finished))
+    played = tuple(PlayedGame(**vars(outcome), _game=game) for outcome in outcomes)
     return Tournament(game, names, played, seed, planned, skipped)
 
 
-def _count(name: str, value: object, most: int) -> int:
-    return Option(name, "", 1, most).check(value)
+def first_failure(
+    game: Game, name: str, bot: object, *, games: int, seed: int, move_time: float, max_moves: int
+) -> tuple[int, PlayedGame] | None:
+    """The first game against random play that is forfeited or capped, with its number."""
+    limits, opponent = Limits(move_time, max_moves), f"{name}’s random opponent"
+    programs = {name: program_of(game, name, bot), opponent: program_of(game, opponent, random_bot)}
+    with Referee(Contest(game, programs, limits, max_processes=2)) as referee:
+        for number in range(games):
+            names = (opponent, name) if number % game.seats else (name, opponent)[: game.seats]
+            seeds = _derive_seed(seed, "deal", number), _derive_seed(seed, "bots", number)
+            outcome = referee.play(Fixture(number, names, *seeds))
+            if outcome.faults or outcome.capped:
+                return number, PlayedGame(**vars(outcome), _game=game)
+    return None
+
+
+def round_robin(names: Sequence[str], games: int, seed: int) -> list[Fixture]:
+    """The fixtures. Every pair plays the same deals, each once from either seat.
+
+    >>> ["".join(fixture.names) for fixture in round_robin("abc", games=2, seed=1)]
+    ['ab', 'ba', 'ca', 'ac', 'bc', 'cb']
+    """
+    fixtures: list[Fixture] = []
+    for (i, one), (j, other) in combinations(enumerate(names), 2):
+        for game in range(games):
+            # When `games` is odd, i + j shares out the extra first moves.
+            seated = (one, other) if (game + i + j) % 2 else (other, one)
+            deal = game // 2
+            seeds = _derive_seed(seed, "deal", deal), _derive_seed(seed, "bots", deal, *seated)
+            fixtures.append(Fixture(len(fixtures), seated, *seeds))
+    return fixtures
+
+
+def _derive_seed(*parts: object) -> int:
+    return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:6], "big")
+
+
+def in_playing_order(fixtures: Sequence[Fixture], names: Sequence[str], most: int) -> list[Fixture]:
+    """An order that starts few processes when at `most` so many may be alive at once.
+
+    A group of bots stays loaded while each of the others comes and plays them all.
+    """
+    index = {name: number for number, name in enumerate(names)}
+
+    def group_and_challenger(fixture: Fixture) -> tuple[int, int]:
+        challenger, member = sorted(index[name] for name in fixture.names)
+        return member // (most - 2), challenger
+
+    return sorted(fixtures, key=group_and_challenger)
+
+
+def interleaved_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+    """Batches that take equally long, because each has its share of the slow bots."""
+    return [fixtures[start::count] for start in range(min(count, len(fixtures)))]
+
+
+def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+    """Batches that need few processes each, for an executor to balance."""
+    size = math.ceil(len(fixtures) / count)
+    return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
 
 
 def _run(
@@ -107,7 +184,7 @@ def _run(
 
     def collect(future: Future[list[Outcome]]) -> int:
         outcomes = future.result()
-        contest.finished.update((outcome.fixture.number, outcome) for outcome in outcomes)
+        contest.finished.update((outcome._fixture.number, outcome) for outcome in outcomes)
         return len(outcomes)
 
     with contextlib.ExitStack() as stack:
@@ -146,3 +223,25 @@ def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], obje
         yield lambda done: bar.update(done - bar.n)
     finally:
         bar.close()
+
+
+@contextlib.contextmanager
+def signals_as_interrupts() -> Iterator[list[int]]:
+    """A block that SIGTERM and SIGHUP interrupt as Ctrl-C does. It yields those that came.
+
+    A signal that the program handles itself, or ignores as under nohup, is left alone.
+    """
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # a terminal that closes hangs up twice
+            raise KeyboardInterrupt
+
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in _ENDING_SIGNALS:
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+                    signal.signal(number, interrupt)
+        yield received

@@ -13,7 +13,7 @@ from typing import Any
 
 import cloudpickle
 
-from ..arena._packing import pack
+from ..arena.internal import pack
 from ..engine import Game, State
 from ..engine.internal import summary_of
 

@@ -35,7 +35,7 @@ def from_a_set(view):
 def chatty(view):
     print("thinking ♟" * 20_000)
     print("still thinking", file=sys.stderr)
-    os.write(1, b'{"ticket": [0, ""]}\n')
+    os.write(1, b'{"move": [0, ""]}\n')
     return view.moves()[0]
 
 

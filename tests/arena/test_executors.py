@@ -34,7 +34,7 @@ def bot_processes():
     found = []
     for child in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
-            found += [child] * ("arena._host" in " ".join(child.cmdline()))
+            found += [child] * ("arena._bot_host" in " ".join(child.cmdline()))
     return found
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _process
+from puzzles_widgets.arena import _bot_process
 from tests.arena import entrants
 
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
@@ -76,7 +76,7 @@ def test_a_bot_that_was_kept_waiting_for_a_core_is_told_so():
 def test_the_load_average_counts_only_where_waiting_is_not_told(
     waiting, load, overloaded, monkeypatch
 ):
-    monkeypatch.setattr(_process, "_seconds_waiting_for_a_core", lambda pid: waiting)
+    monkeypatch.setattr(_bot_process, "_seconds_waiting_for_a_core", lambda pid: waiting)
     monkeypatch.setattr(os, "getloadavg", lambda: (load, 0, 0))
     result = against_first(entrants.late, games=1, move_time=0.1)
     assert [fault.kind for fault in result.faults] == ["time"]
@@ -110,7 +110,7 @@ def test_each_distinct_fault_shows_the_line_of_the_bots_own_code(tmp_path):
     ]
 
 
-def test_a_line_in_a_notebook_is_placed_by_its_function(monkeypatch):
+def test_a_line_in_a_notebook_is_located_by_its_function(monkeypatch):
     source, cell, names = "def typo(board):\n    return board.move()\n", "/kernel/123.py", {}
     monkeypatch.setitem(linecache.cache, cell, (0, None, source.splitlines(True), cell))
     exec(compile(source, cell, "exec"), names)
@@ -129,22 +129,22 @@ def test_should_stop_comes_true_in_time_to_answer():
 
 @pytest.mark.parametrize(
     "reply",
-    [r"b'\x80\x04'", "b'[' * 200_000", """b'{"ticket": [99, ""]}'""", """b'{"kind": []}'"""],
+    [r"b'\x80\x04'", "b'[' * 200_000", """b'{"move": [99, ""]}'""", """b'{"kind": []}'"""],
 )
 def test_nonsense_from_a_process_is_that_bots_fault(reply, monkeypatch):
     """The process here is a stand-in that gets through loading and then babbles."""
     script = (
         "import sys, time; out = open(1, 'wb'); "
-        f"out.write({_process.READY!r} + b'{{}}\\n{{}}\\n' + {reply} + b'\\n'); "
+        f"out.write({_bot_process.READY!r} + b'{{}}\\n{{}}\\n' + {reply} + b'\\n'); "
         "out.flush(); time.sleep(600)"
     )
-    monkeypatch.setattr(_process, "_BOOT", script)
+    monkeypatch.setattr(_bot_process, "_BOOT", script)
     result = against_first(entrants.first, games=1)
     assert [fault.bot for fault in result.faults] == ["it"]
     assert result.faults[0].kind != "time"
 
 
 def test_a_python_that_cannot_start_is_no_bots_fault(monkeypatch):
-    monkeypatch.setattr(_process, "_BOOT", "import a_missing_dependency")
+    monkeypatch.setattr(_bot_process, "_BOOT", "import a_missing_dependency")
     with pytest.raises(RuntimeError, match=r"(?s)Could not start.*a_missing_dependency"):
         against_first(entrants.first)

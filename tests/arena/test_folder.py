@@ -3,8 +3,8 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _folder
-from puzzles_widgets.arena._folder import read_folder, read_script
+from puzzles_widgets.arena import _entrants
+from puzzles_widgets.arena._entrants import read_folder, read_script
 
 BOT = "# café ’s best\ndef bot(view):\n    return view.moves()[0]\n"
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
@@ -48,7 +48,7 @@ def test_a_declared_encoding_is_believed(tmp_path):
         (b"PK\x03\x04\0\0word/document.xml", "not plain text"),
         (rb"{\rtf1 def bot}", "not plain text"),
         (b'{"cells": [], "nbformat": 4}', "renamed notebook"),
-        (b"#" * (_folder.MAX_BYTES + 1), "larger than 5 MB"),
+        (b"#" * (_entrants.MAX_BYTES + 1), "larger than 5 MB"),
     ],
     ids=["word", "rtf", "notebook", "huge"],
 )

@@ -2,7 +2,12 @@ from collections import Counter
 
 import pytest
 
-from puzzles_widgets.arena._schedule import cut_up, dealt_out, in_playing_order, round_robin
+from puzzles_widgets.arena._tournament import (
+    consecutive_batches,
+    in_playing_order,
+    interleaved_batches,
+    round_robin,
+)
 
 NAMES = [f"bot {number}" for number in range(7)]
 
@@ -30,11 +35,11 @@ def test_a_late_entrant_changes_no_other_game():
     assert before < {fixture[1:] for fixture in round_robin(NAMES, 2, seed=1)}
 
 
-@pytest.mark.parametrize("split", [dealt_out, cut_up])
+@pytest.mark.parametrize("split", [interleaved_batches, consecutive_batches])
 @pytest.mark.parametrize("count", [1, 5, 100])
 def test_batches_hold_every_game_once(split, count):
     fixtures = round_robin(NAMES, 2, seed=1)
-    batches = split(in_playing_order(fixtures, NAMES, room=4), count)
+    batches = split(in_playing_order(fixtures, NAMES, most=4), count)
     assert all(batches)
     assert len(batches) <= count
     assert sorted(fixture for batch in batches for fixture in batch) == fixtures

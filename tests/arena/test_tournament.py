@@ -194,7 +194,7 @@ def test_a_view_that_cannot_be_unpickled_is_blamed_on_no_bot():
     ("game", "bots", "options", "error", "message"),
     [
         (pw.DotsAndBoxesGame, TWO, {}, TypeError, "not its class"),
-        (pw.MemoryGame(), TWO, {}, ValueError, "seats=2"),
+        (pw.MemoryGame(), TWO, {}, ValueError, "two seats.*seats=2"),
         (SMALL, [entrants.first], {}, TypeError, "must be a dict"),
         (SMALL, {"one": entrants.first}, {}, ValueError, "at least 2 bots"),
         (SMALL, TWO | {3: "hard"}, {}, TypeError, "must be a name"),
@@ -220,7 +220,7 @@ def test_bad_arguments_are_refused_before_any_game(game, bots, options, error, m
 def test_the_arena_and_the_checks_load_no_widget_library():
     code = (
         "import sys; from puzzles_widgets.testing import check_bot; "
-        "import puzzles_widgets.arena._host; "
+        "import puzzles_widgets.arena._bot_host; "
         "print(*{'ipywidgets', 'ipycanvas', 'anywidget', 'numpy', 'tqdm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

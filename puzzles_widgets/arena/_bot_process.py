@@ -1,4 +1,4 @@
-"""The referee's end of a bot's process. Nothing that comes back is trusted, or unpickled."""
+"""A bot's process as the referee sees it: started, timed, suspended and killed."""
 
 import contextlib
 import json
@@ -11,22 +11,30 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any, NamedTuple, cast, get_args
+from weakref import WeakSet
 
-from ..engine import View
-from ._faults import Fault, Forfeit, Kind
-from ._host import READY
-from ._packing import STANDARD_LIBRARY, pack, pack_with_classes
-from ._printable import printable
-from ._programs import Program
-from ._schedule import usable_cores
-from ._stopping import Watchdog
-from ._tickets import Ticket, move_for
+from ..engine import Option, View, check_seconds
+from ..engine.internal import check_max_moves
+from ._entrants import Program
+from ._protocol import (
+    READY,
+    STANDARD_LIBRARY,
+    EncodedMove,
+    Fault,
+    FaultKind,
+    Forfeit,
+    classes_in,
+    decode_move,
+    pack,
+    printable,
+)
 
 LOAD_TIME = 20.0
 MEMORY_MB = 2048
 
-_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}._host import main; main()"
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}._bot_host as h; h.main()"
 _IN_A_BOT = "PUZZLES_WIDGETS_BOT"
 _ENVIRONMENT = {
     _IN_A_BOT: "1",
@@ -42,19 +50,90 @@ _TRAVEL_SECONDS = 0.5
 """For a view to get there and a move to get back. The bot's thinking is timed where it runs."""
 _MOST_WAITING = 0.2
 """The share of a move spent waiting for a core that uses up the grace in `longest_move`."""
+_WATCHDOG_SCRIPT = """
+trap '' HUP INT QUIT TERM
+groups=
+while read -r line && [ "$line" != end ]; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+"""
+
+_watchdog_pipes: WeakSet[IO[bytes]] = WeakSet()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Limits:
+    """What a bot may take, and how long a game may last."""
+
     move_time: float
-    load_time: float
-    memory_mb: int | None
     max_moves: int
+    load_time: float = LOAD_TIME
+    memory_mb: int | None = MEMORY_MB
+
+    def __post_init__(self) -> None:
+        self.move_time = check_seconds("move_time", self.move_time)
+        self.load_time = check_seconds("load_time", self.load_time)
+        if self.memory_mb is not None:
+            self.memory_mb = Option("memory_mb", "", 100, 2**24).check(self.memory_mb)
+        self.max_moves = check_max_moves(self.max_moves)
 
     @property
     def longest_move(self) -> float:
-        """A search that watches the clock still needs a moment to unwind."""
+        """`move_time` and some grace: a search that watches the clock must still unwind."""
         return 1.25 * self.move_time + 0.1
+
+
+class Watchdog:
+    """A shell that kills the bots' process groups when this process dies, however it dies.
+
+    A bot cannot see to that itself while it is suspended, or stuck in one C call. The shell's input
+    closes with this process, and its name and session spare it from what is aimed at Python.
+    """
+
+    def __init__(self) -> None:
+        self._groups: set[int] = set()
+        self._shell: subprocess.Popen[bytes] | None = None
+
+    def watch(self, group: int) -> None:
+        self._groups.add(group)
+        self._send_groups()
+
+    def forget(self, group: int) -> None:
+        self._groups.discard(group)
+        self._send_groups()
+
+    def close(self) -> None:
+        """End the shell, and any group that it still watches."""
+        if self._shell:
+            self._shell.communicate(b"end\n")
+
+    def _send_groups(self) -> None:
+        if sys.platform == "win32":
+            return
+        if self._shell is None or self._shell.poll() is not None:
+            self.close()
+            self._shell = subprocess.Popen(
+                _WATCHDOG_SCRIPT,
+                shell=True,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            _watchdog_pipes.add(cast(IO[bytes], self._shell.stdin))
+        line = " ".join(map(str, self._groups))
+        with contextlib.suppress(BrokenPipeError):
+            cast(IO[bytes], self._shell.stdin).write(f"{line}\n".encode())
+
+
+def _close_watchdog_pipes() -> None:
+    """A forked copy of this process would hold the watchdogs' input open after it died."""
+    for pipe in _watchdog_pipes:
+        pipe.close()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_close_watchdog_pipes)
 
 
 class _Clocks(NamedTuple):
@@ -90,7 +169,7 @@ class BotProcess:
     def is_closed(self) -> bool:
         return self._replies.closed
 
-    def enter(self, program: Program, view: View) -> None:
+    def set_up(self, program: Program, view: View) -> None:
         """Wait for Python to start, and hand it the bot. No failure here is the bot's fault."""
         self._seconds_left = _START_SECONDS
         output = b""
@@ -99,7 +178,7 @@ class BotProcess:
                 said = printable(output.decode(errors="replace"))
                 raise RuntimeError(f"Could not start {sys.executable} for a bot.\n{said}")
             output += line
-        request = ("enter", self.name, program, self._limits.memory_mb, pack(view))
+        request = ("set_up", self.name, program, self._limits.memory_mb, pack(view))
         try:
             self._ask(request, _START_SECONDS, "was slow to start")
         except Forfeit as forfeit:
@@ -108,20 +187,20 @@ class BotProcess:
 
     def load(self, seat: int, seed: int, view: View) -> None:
         seconds = self._limits.load_time
-        late = f"took over {seconds:g} s to load. Does it loop or play outside its functions?"
-        classes, self._classes_sent = pack_with_classes(view)
-        self._ask(("load", seat, seed, classes), seconds, late)
+        if_late = f"took over {seconds:g} s to load. Does it loop or play outside its functions?"
+        self._classes_sent = classes_in(view)
+        self._ask(("load", seat, seed, pack(self._classes_sent)), seconds, if_late)
 
-    def choose(self, view: View, number: int) -> tuple[Any, Ticket]:
+    def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
         limits = self._limits
-        late = f"ran out of time: a move may take {limits.move_time:g} s."
+        if_late = f"ran out of time: a move may take {limits.move_time:g} s."
         request = ("choose", pack(view, self._classes_sent), number, limits.move_time)
-        match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, late):
+        match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, if_late):
             case {"seconds": float(seconds)} if seconds > limits.longest_move:
-                raise self._out_of_time(late)
-            case {"ticket": [int(place), str(text)]}:
+                raise self._out_of_time(if_late)
+            case {"move": [int(index), str(text)]}:
                 with contextlib.suppress(IndexError):
-                    return move_for(view, (place, text)), (place, text)
+                    return decode_move(view, (index, text)), (index, text)
         raise self._forfeit("illegal move", "answered with something that is not a legal move.")
 
     def count_down(self, seconds: float) -> None:
@@ -164,7 +243,7 @@ class BotProcess:
         waiting = _seconds_waiting_for_a_core(self._process.pid)
         return _Clocks(time.monotonic(), self._processor_seconds, waiting)
 
-    def _ask(self, request: tuple[Any, ...], seconds: float, late: str) -> Any:
+    def _ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
         data = pickle.dumps(request)
         self._asked, self._processor_seconds = self._clocks(), math.nan
         self._signal("SIGCONT")
@@ -178,7 +257,7 @@ class BotProcess:
         self._seconds_left = math.inf
         self._signal("SIGSTOP")
         if self._overdue:
-            raise self._out_of_time(late)
+            raise self._out_of_time(if_late)
         if not line:
             self.close()
             raise self._forfeit("exit", _ending(self._process.returncode))
@@ -191,27 +270,36 @@ class BotProcess:
                 self._processor_seconds = used
         match reply:
             case {"kind": kind, "reason": str(reason), "traceback": str(details)} if (
-                kind in get_args(Kind)
+                kind in get_args(FaultKind)
             ):
                 if kind == "memory":
                     self.close()
-                place = str(reply.get("place", ""))
-                raise Forfeit(Fault(self.name, kind, reason, details, place))
+                location = str(reply.get("location", ""))
+                raise Forfeit(Fault(self.name, kind, reason, details, location))
         return reply
 
-    def _out_of_time(self, late: str) -> Forfeit:
+    def _out_of_time(self, if_late: str) -> Forfeit:
         asked, now = self._asked, self._clocks()
         self.close()  # the system tells a process's processor time as it ends
         seconds = now.wall - asked.wall
         if not math.isnan(used := self._processor_seconds - asked.processor):
-            late += f" It used {used:.2f} s of processor time in {seconds:.2f} s."
+            if_late += f" It used {used:.2f} s of processor time in {seconds:.2f} s."
         if overloaded := _was_overloaded(now.waiting - asked.waiting, seconds):
-            late += " The machine was overloaded, so the bot may not be to blame."
-        return Forfeit(Fault(self.name, "time", f"{self.name} {late}", _overloaded=overloaded))
+            if_late += " The machine was overloaded, so the bot may not be to blame."
+        return Forfeit(Fault(self.name, "time", f"{self.name} {if_late}", _overloaded=overloaded))
 
-    def _forfeit(self, kind: Kind, what_it_did: str) -> Forfeit:
+    def _forfeit(self, kind: FaultKind, what_it_did: str) -> Forfeit:
         self.close()
         return Forfeit(Fault(self.name, kind, f"{self.name} {what_it_did}"))
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container, as on JupyterHub, sees all of the machine's cores but may use only its quota.
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores or 1, quota // period)
+    return cores or 1
 
 
 def _seconds_waiting_for_a_core(pid: int) -> float:
@@ -245,10 +333,9 @@ def _spawn() -> "subprocess.Popen[bytes]":
         key=lambda path: not path.startswith(STANDARD_LIBRARY) or path.endswith("-packages"),
     )
     # In a group of its own, a bot is spared the user's Ctrl-C, and its children share its signals.
+    flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-    else:
-        flags = 0
     return subprocess.Popen(
         [sys.executable, "-c", _BOOT, *paths],
         stdin=subprocess.PIPE,

@@ -1,7 +1,8 @@
-"""What runs inside a bot's process. It reads pickled requests and answers in lines of JSON."""
+"""The program inside a bot's process. It reads pickled requests and answers in lines of JSON."""
 
 import contextlib
 import json
+import linecache
 import os
 import pickle
 import queue
@@ -9,20 +10,17 @@ import random
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Container
 from typing import IO, Any
 
 from ..engine import BotError
 from ..engine.internal import SeatedBot, describe_error, summary_of
-from ._faults import Kind
-from ._packing import is_installed, receive_classes
-from ._place import place_of
-from ._programs import Function, Program
-from ._tickets import ticket_for
+from ._entrants import Function, Program
+from ._protocol import READY, FaultKind, encode_move, is_installed, receive_classes
 
-READY = b"puzzles_widgets: ready\n"
 _LONGEST_REASON = 600
-_LONGEST_PLACE = 200
+_LONGEST_LOCATION = 200
 _LONGEST_TRACEBACK = 4000
 
 
@@ -41,7 +39,7 @@ def main() -> None:
 
 
 class _Host:
-    """Each public method but `answer` is a request that the referee can make."""
+    """One bot and its state. Each public method but `answer` is a request of the referee's."""
 
     _name = ""
     _cells: Container[str] = ()
@@ -59,8 +57,8 @@ class _Host:
         except BaseException as error:
             return self._fault(error, loading=action != "choose")
 
-    def enter(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
-        """Runs none of the bot's code, so a failure here is not the bot's."""
+    def set_up(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
+        """Take the program. None of its code runs yet, so a failure here is not the bot's."""
         self._name, self._program = name, program
         self._cells = program.cells if isinstance(program, Function) else ()
         pickle.loads(view)
@@ -81,7 +79,7 @@ class _Host:
         move = self._bot.choose(
             view, number, seconds, should_stop=lambda: time.monotonic() - start > seconds
         )
-        return {"seconds": time.monotonic() - start, "ticket": ticket_for(view, move)}
+        return {"seconds": time.monotonic() - start, "move": encode_move(view, move)}
 
     def _forget_users_modules(self) -> None:
         for name in sys.modules.keys() - self._lasting_modules:
@@ -95,7 +93,7 @@ class _Host:
         explained = isinstance(error, BotError)
         raised = error.__cause__ if explained else error
         reason = str(error) if explained else summary_of(error)
-        kind: Kind = "error" if raised else "illegal move"
+        kind: FaultKind = "error" if raised else "illegal move"
         if isinstance(raised, MemoryError):
             kind, reason = "memory", f"{self._name} ran out of memory."
         elif loading:
@@ -106,15 +104,36 @@ class _Host:
             reason = f"{self._name} raised {reason}"
         if isinstance(raised, EOFError):
             reason += ". Nobody can answer input() in a tournament."
-        details = place = ""
+        details = location = ""
         if raised and kind != "memory":
-            details, place = describe_error(raised), place_of(raised, self._cells)
+            details, location = describe_error(raised), _location_of(raised, self._cells)
         return {
             "kind": kind,
             "reason": _shortened(reason, _LONGEST_REASON),
             "traceback": _shortened(details, _LONGEST_TRACEBACK),
-            "place": _shortened(place, _LONGEST_PLACE),
+            "location": _shortened(location, _LONGEST_LOCATION),
         }
+
+
+def _location_of(error: BaseException, cells: Container[str]) -> str:
+    """The bot's own line that raised, such as "greedy.py, line 2: return 1 / 0", or else ""."""
+    frames = [
+        (frame.f_code.co_filename, number, frame.f_code.co_name)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+    ]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        frames.append((error.filename, error.lineno, "<module>"))  # it never got a frame
+    location, home = "", None
+    for filename, number, function in frames:
+        if is_installed(filename) or not (text := linecache.getline(filename, number or 0).strip()):
+            continue
+        folder = os.path.dirname(os.path.abspath(filename))
+        home = home or folder
+        if folder == home:  # the bot or a helper beside it, and not a game kept elsewhere
+            # A cell's file name is a number that its author has never seen.
+            source = f"{function}() in a cell" if filename in cells else os.path.basename(filename)
+            location = f"{source}, line {number}: {text}"
+    return location
 
 
 def _shortened(text: str, most: int) -> str:
