@@ -1,23 +1,19 @@
-"""The command line."""
+"""The command line: its flags, and the commands `examples` and `tournament`."""
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from .._version import __version__
 from ..engine import options_of
-from ._errors import CommandError
-from ._examples import copy_examples
-from ._games import GAMES
+from ._games import GAMES, ServedGame, games_by_name
 from ._serve import serve
+from ._terminal import CommandError
 
-_GAME_OPTIONS = {
-    option.name: game.title
-    for game in GAMES.values()
-    for option in options_of(game)
-    if option.name != "seats"
-}
+_PACKAGE = Path(__file__).parents[1]
+_IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -33,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="puzzles-widgets", description="Memory and Dots and Boxes.", allow_abbrev=False
+        prog="puzzles-widgets", description=f"{_titles(GAMES)}.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
@@ -55,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         type=Path,
         metavar="FILE",
-        help="a word list or a folder of photos for Memory; may be repeated",
+        help="a word list or a folder of photos to make cards from; may be repeated",
     )
     add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
 
@@ -64,8 +60,8 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("tournament", _tournament, "Play a folder of bots against each other.")
     add("folder", type=Path, metavar="DIR", help="a .py file for each bot")
-    add("--game", required=True, choices=GAMES)
-    for name, title in _GAME_OPTIONS.items():
+    add("--game", required=True, choices=games_by_name({}))
+    for name, title in _game_options().items():
         add(f"--{name}", type=int, metavar="N", default=argparse.SUPPRESS, help=f"for {title}")
     add("--games", type=int, default=10, metavar="N", help="for each pair of bots; default 10")
     add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
@@ -73,6 +69,16 @@ def _parser() -> argparse.ArgumentParser:
     add("--workers", type=int, metavar="N", help="games at once; default one for each core")
     add("--csv", type=Path, metavar="FILE", help="write the standings here too")
     return parser
+
+
+def _titles(games: Iterable[ServedGame]) -> str:
+    return " and ".join(game.rules.title for game in games)
+
+
+def _game_options() -> dict[str, str]:
+    """Each option of any game, with the titles of the games that have it."""
+    names = (name for game in GAMES for name in game.numbers())
+    return {name: _titles(game for game in GAMES if name in game.numbers()) for name in names}
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:
@@ -85,41 +91,42 @@ def _whole(low: int, high: int) -> Callable[[str], int]:
 
 
 def _examples(folder: Path) -> None:
-    for path, is_copied in copy_examples(folder.expanduser()).items():
-        print(f"Copied {path}" if is_copied else f"Kept {path}, which was already there")
+    folder = folder.expanduser()
+    source = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
+    if not (notebooks := sorted(source.glob("*.ipynb"))):
+        raise CommandError("This installation has no notebooks. Install the package again.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for notebook in notebooks:
+            target = folder / notebook.name
+            try:
+                with target.open("xb") as file:
+                    file.write(notebook.read_bytes())
+                print(f"Copied {target}")
+            except FileExistsError:
+                print(f"Kept {target}, which was already there")
+    except FileExistsError:
+        raise CommandError(f"{folder} is a file, not a folder.") from None
+    except OSError as error:
+        raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
 
 
-def _tournament(
-    folder: Path,
-    game: str,
-    games: int,
-    move_time: float,
-    seed: int | None,
-    workers: int | None,
-    csv: Path | None,
-    **options: int,
-) -> None:
+def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> None:
     from ..arena import tournament  # here, as every visitor's kernel imports this module
     from ..arena.internal import printable, signals_as_interrupts
 
-    own = {option.name for option in options_of(GAMES[game])}
+    rules, owners = games_by_name({})[game].rules, _game_options()
+    own = {option.name for option in options_of(rules)}
+    options = {name: arguments.pop(name) for name in owners if name in arguments}
     if foreign := options.keys() - own:
-        raise CommandError(f"--{min(foreign)} is for {_GAME_OPTIONS[min(foreign)]}.")
+        raise CommandError(f"--{min(foreign)} is for {owners[min(foreign)]}.")
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
     if "seats" in own:
         options["seats"] = 2
     try:
         with signals_as_interrupts() as signals:  # held until the results are out
-            result = tournament(
-                GAMES[game](**options),
-                folder.expanduser(),
-                games=games,
-                move_time=move_time,
-                seed=seed,
-                workers=workers,
-                progress=sys.stderr.isatty(),
-            )
+            result = tournament(rules(**options), folder, progress=sys.stderr.isatty(), **arguments)
             try:
                 if csv:  # first, as the terminal may be gone
                     result.to_csv(csv)

@@ -1,6 +1,168 @@
-"""The games that the command knows, by the names used in links and in `--game`."""
+"""The table of games, which links, the choice of games, the kernel and the command line all read.
 
-from .. import DotsAndBoxesGame, MemoryGame
-from ..engine import Game
+No other file here names a game. To serve one more, add `ServedGame(MyGame)` to `GAMES`.
+"""
 
-GAMES: dict[str, type[Game]] = {"memory": MemoryGame, "dots-and-boxes": DotsAndBoxesGame}
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import puzzles_widgets as pw
+
+from ..engine import Option, options_of
+from ..memory import BUILT_IN_DECKS, Deck, DeckError
+from ._terminal import CommandError
+
+_built_in_deck = cache(Deck.built_in)
+
+
+@dataclass(frozen=True)
+class ServedGame:
+    """A row of the table. It reaches a kernel as a pickle, so its classes must be importable."""
+
+    rules: type[pw.Game]
+    widget: str = "GameWidget"
+    """A name, so that the command line need not load the widget libraries."""
+    switches: Sequence[str] = ()
+    """A link's options that take yes or no."""
+    delays: Sequence[str] = ()
+    """A link's options that take seconds, or "click"."""
+    tagline: str = ""
+    icon: str = "icon.svg"
+    sample: Callable[[], pw.Match] | None = None
+    """The position on the choice of games, if not the first."""
+    shortcuts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The labels and options of the links under that picture."""
+    variant: str = ""
+    """What Continue says is being played, as a format for the `game`."""
+
+    def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        return self
+
+    def numbers(self) -> dict[str, Option]:
+        """The rules' options, apart from the seats, which follow from who plays."""
+        return {option.name: option for option in options_of(self.rules) if option.name != "seats"}
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        """A link's options that take one of several names."""
+        return {"opponent": [*self.rules().bots(), "human"]}
+
+    def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A link's options with this server's defaults. Raises ValueError if they clash."""
+        return options
+
+    def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
+        """The widget for a link's options, going on with `match` if there is one."""
+        if options.get("opponent") == "human":
+            options["opponent"] = pw.HUMAN
+        if self.widget != "GameWidget":
+            return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
+        game = self.rules(**{name: options[name] for name in self.numbers() if name in options})
+        players = [pw.HUMAN, options.get("opponent", self.choices()["opponent"][0])][: game.seats]
+        if options.get("opponent_starts"):
+            players.reverse()
+        return pw.GameWidget(match or game, None if match else players, seed=options.get("seed"))
+
+    def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
+        """What Continue says is being played, and how it stands."""
+        scores = (f"{p.name}: {s:g}" for p, s in zip(match.players, match.scores, strict=True))
+        return self.variant.format(game=match.game), ", ".join(scores)
+
+
+@dataclass(frozen=True)
+class _GameWithDecks(ServedGame):
+    """Memory's row. The first of the teacher's `decks` is the default."""
+
+    decks: Mapping[str, Deck] = field(default_factory=dict)
+
+    def with_decks(self, decks: Mapping[str, Deck]) -> ServedGame:
+        names = decks or ("Times tables", "Capital cities")
+        return replace(self, decks=decks, shortcuts={name: {"deck": name} for name in names})
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        return super().choices() | {"deck": [*dict.fromkeys([*self.decks, *BUILT_IN_DECKS])]}
+
+    def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        if self.decks:
+            options = {"deck": next(iter(self.decks))} | options
+        name, pairs = options.get("deck"), options.get("pairs")
+        if name and pairs and pairs > (most := self._deck(name).most_pairs):
+            raise ValueError(f"pairs must be at most {most} with the deck {name}, not {pairs}.")
+        return options
+
+    def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
+        name = options.pop("deck", BUILT_IN_DECKS[0])
+        deck = None if name == BUILT_IN_DECKS[0] and name not in self.decks else self._deck(name)
+        return super().open(match, deck=deck, other_decks=self.decks.values(), **options)
+
+    def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
+        deck, (_, score) = settings["deck"], super().summary(match, settings)
+        if match.game.seats == 1:
+            score = f"{match.scores[0]:g} of {match.game.pairs} pairs found"
+        return BUILT_IN_DECKS[0] if deck is None else deck.name, score
+
+    def _deck(self, name: str) -> Deck:
+        """The deck of that name. `Deck.of` and `Deck.load` would take the name for a path."""
+        return self.decks[name] if name in self.decks else _built_in_deck(name)
+
+
+def _position(game: pw.Game, bots: Sequence[str], *, seed: int, moves: int) -> pw.Match:
+    return pw.run_match(game, bots, seed).rewind(moves)
+
+
+GAMES = [
+    _GameWithDecks(
+        pw.MemoryGame,
+        "Memory",
+        delays=["flip_back"],
+        tagline="Turn up two cards at a time, and find every pair.",
+        icon="memory.svg",
+        sample=partial(_position, pw.MemoryGame(6), ["expert"], seed=4, moves=11),
+    ),
+    ServedGame(
+        pw.DotsAndBoxesGame,
+        "DotsAndBoxes",
+        switches=["quick_start"],
+        tagline="Draw lines, close boxes, and beware the chains.",
+        icon="dots-and-boxes.svg",
+        sample=partial(_position, pw.DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3, moves=16),
+        shortcuts={
+            "Small and easy": {"rows": 3, "cols": 3, "opponent": "easy"},
+            "Expert": {"opponent": "expert"},
+            "Two players": {"opponent": "human"},
+        },
+        variant="{game.rows} × {game.cols}",
+    ),
+]
+
+Games = Mapping[str, ServedGame]
+
+
+def games_by_name(decks: Mapping[str, Deck]) -> Games:
+    """The table with a teacher's decks, by the names used in links and in `--game`."""
+    return {game.rules.name: game.with_decks(decks) for game in GAMES}
+
+
+def load_decks(paths: Sequence[Path]) -> dict[str, Deck]:
+    """The decks, by names that differ in more than case."""
+    decks: dict[str, Deck] = {}
+    for path in paths:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # they are printed below, without a line of code
+                deck = Deck.load(path)
+                deck.deal(min(2, deck.most_pairs))
+        except (DeckError, ImportError, OSError) as error:
+            raise CommandError(f"Cannot use the deck {path}: {error}") from error
+        for warning in deck.warnings:
+            print(f"{path}: {warning}", file=sys.stderr)
+        stem, number = deck.name, 1
+        while deck.name.casefold() in map(str.casefold, decks):
+            number += 1
+            deck.name = f"{stem} {number}"
+        decks[deck.name] = deck
+    return decks

@@ -1,4 +1,4 @@
-"""Everything that the server answers. None of Voila's own routes is among them."""
+"""The routes: everything that the server answers. None of Voila's own is among them."""
 
 import asyncio
 import time
@@ -12,18 +12,20 @@ from jupyter_server.base.websocket import WebSocketMixin
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ._frames import V1, FrameError, read_frame, write_frame
-from ._front_end import CONTENT_TYPES, FrontEnd
-from ._kernels import KernelFailure
+from ._games import Games
 from ._links import Link, LinkError, read_link
-from ._pages import Pages
-from ._visits import Full, Visit, Visits
+from ._pages import CONTENT_TYPES, Pages
+from ._protocol import V1, FrameError, read_frame, write_frame
+from ._visits import Full, KernelFailure, Visit, Visits
 
 _MOST_UNSENT_BYTES = 64_000_000
 
 
-class Guarded(JupyterHandler):
-    """jupyter-server checks the host and finds the user. Here no route goes without one."""
+class BaseHandler(JupyterHandler):
+    """The base of every route, which refuses anyone whom jupyter-server does not know."""
+
+    def initialize(self, games: Games, pages: Pages, visits: Visits) -> None:
+        self.games, self.pages, self.visits = games, pages, visits
 
     async def prepare(self, **options: Any) -> None:
         await super().prepare(**options)
@@ -31,22 +33,16 @@ class Guarded(JupyterHandler):
             raise HTTPError(403)
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish(self.pages.refusal(status_code))
+        self.finish(self.pages.render("refusal.html", status=status_code))
 
-    @property
-    def pages(self) -> Pages:
-        pages: Pages = self.settings["pages"]
-        return pages
+    def link(self) -> tuple[Link | None, str]:
+        """The game that the request names, or else any mistake in it."""
+        try:
+            return read_link(self.request.query, self.games), ""
+        except LinkError as error:
+            return None, str(error)
 
-    @property
-    def visits(self) -> Visits:
-        visits: Visits = self.settings["visits"]
-        return visits
-
-    def link(self) -> Link | None:
-        return read_link(self.request.query, self.settings["decks"])
-
-    async def seated(self, visit_id: str) -> Visit:
+    async def ready_visit(self, visit_id: str) -> Visit:
         """The visit, once its game is open."""
         if visit := self.visits.find(visit_id):
             try:
@@ -60,62 +56,49 @@ class Guarded(JupyterHandler):
         return visit
 
 
-class PageHandler(Guarded):
-    """Costs no kernel and no place, so a link's preview in a chat takes neither."""
+class PageHandler(BaseHandler):
+    """The page. It takes no kernel and no place, so a link's preview in a chat takes neither."""
 
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
-        # Kept in the page's links, so that one copied from there works for others.
         token = self.token if self.get_query_argument("token", "") == self.token else ""
-        try:
-            self.finish(self.pages.games(self.link(), token=token or ""))
-        except LinkError as error:
-            self.set_status(400)
-            self.finish(self.pages.games(None, token=token or "", problem=str(error)))
+        link, problem = self.link()
+        self.set_status(400 if problem else 200)
+        self.finish(self.pages.render("games.html", link=link, problem=problem, token=token))
 
     head = get
 
 
-class VisitHandler(Guarded):
-    """PUT and DELETE, which another site's page cannot send without the browser asking first."""
+class VisitHandler(BaseHandler):
+    """Taking and leaving a place, by PUT and DELETE, which another site cannot send unasked."""
 
     def put(self, visit_id: str) -> None:
+        link, _ = self.link()
+        if link is None:
+            raise HTTPError(400)
+        text = self.request.headers.get("Page-Number", "")
+        page_number = int(text) if text.isdecimal() and len(text) < 10 else None
         try:
-            visit = self.visits.admit(visit_id, self._named_game(), self._page_number())
+            self.finish({"id": self.visits.admit(visit_id, link, page_number).id})
         except Full:
             self.set_status(503)
-        else:
-            self.finish({"id": visit.id})
 
     def delete(self, visit_id: str) -> None:
         if visit := self.visits.find(visit_id):
             self.visits.release(visit)
 
-    def _page_number(self) -> int | None:
-        text = self.request.headers.get("Page-Number", "")
-        return int(text) if text.isdecimal() and len(text) < 10 else None
 
-    def _named_game(self) -> Link:
-        try:
-            link = self.link()
-        except LinkError:
-            link = None
-        if link is None:
-            raise HTTPError(400)
-        return link
-
-
-class KernelHandler(Guarded):
-    """To Voila's front end, the visit's id is the kernel's."""
+class KernelHandler(BaseHandler):
+    """A description for Voila's front end, which takes the visit's id for a kernel's."""
 
     async def get(self, visit_id: str) -> None:
-        await self.seated(visit_id)
+        await self.ready_visit(visit_id)
         self.set_header("Cache-Control", "no-store")
         self.finish({"id": visit_id, "name": "python3"})
 
 
-class ChannelsHandler(WebSocketMixin, WebSocketHandler, Guarded):
-    """A page's line to its kernel.
+class ChannelsHandler(WebSocketMixin, WebSocketHandler, BaseHandler):
+    """A page's websocket to its kernel.
 
     Voila's and jupyter-server's handlers believe what a frame says of its own size, which lets one
     page stop the server, and they take five sockets to the kernel.
@@ -126,7 +109,7 @@ class ChannelsHandler(WebSocketMixin, WebSocketHandler, Guarded):
     async def get(self, visit_id: str) -> None:
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise HTTPError(400)
-        self._visit = await self.seated(visit_id)
+        self._visit = await self.ready_visit(visit_id)
         await super().get()
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
@@ -177,11 +160,10 @@ class ChannelsHandler(WebSocketMixin, WebSocketHandler, Guarded):
         self.visits.disconnect(self._visit, self)
 
 
-class FileHandler(Guarded):
+class FileHandler(BaseHandler):
     def get(self, name: str) -> None:
-        front_end: FrontEnd = self.settings["front_end"]
         is_zipped = "gzip" in self.request.headers.get("Accept-Encoding", "")
-        if (content := front_end.read(name, is_zipped=is_zipped)) is None:
+        if (content := self.pages.read(name, is_zipped=is_zipped)) is None:
             raise HTTPError(404)
         self.set_header("Content-Type", CONTENT_TYPES[PurePosixPath(name).suffix])
         self.set_header("Cache-Control", "private, max-age=31536000, immutable")
@@ -191,7 +173,7 @@ class FileHandler(Guarded):
         self.finish(content)
 
 
-class NothingHandler(Guarded):
+class NotFoundHandler(BaseHandler):
     async def prepare(self, **options: Any) -> None:
         await super().prepare(**options)
         raise HTTPError(404)
@@ -203,5 +185,5 @@ ROUTES = [
     (r"/api/kernels/(\w+)", KernelHandler),
     (r"/api/kernels/(\w+)/channels", ChannelsHandler),
     (r"/static/\w+/(.+)", FileHandler),
-    (r".*", NothingHandler),
+    (r".*", NotFoundHandler),
 ]

@@ -1,30 +1,50 @@
-"""The HTML: the choice of games, the frame round a game, and refusals."""
+"""What a browser loads: the HTML, our scripts, Voila's front end and the widgets' extensions."""
 
-from collections.abc import Mapping
-from urllib.parse import urlencode
+import gzip
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import jinja2
+from jupyterlab_server.config import get_federated_extensions
+from voila.utils import get_page_config
 
-from .. import DotsAndBoxesGame, Match, MemoryGame, run_match
+from .. import Match
 from ..drawing import LIGHT, Theme, to_svg
-from ..memory import BUILT_IN_DECKS, Deck
 from ..ui.internal import palette
-from ._front_end import STATIC, FrontEnd
-from ._games import GAMES
-from ._links import Link
-from ._orders import STAGE_ID
+from ._games import Games, ServedGame
+from ._protocol import GAME_BOX_ID
+from ._terminal import CommandError
 
-_FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})
-_SUGGESTED_DECKS = ("Times tables", "Capital cities")
-_REFUSALS = {
-    403: ("This page needs its whole link", "Ask for the link again. It has a token at its end."),
-    404: ("There is nothing here", "Check the link that you were given."),
+STATIC = Path(__file__).parent / "static"
+CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
 }
-_OTHER_REFUSAL = ("That did not work", "Check the link that you were given, and try again.")
+EXTENSIONS = (
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+    "anywidget",
+    "ipycanvas",
+)
+_FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})
 
 
 class Pages:
-    def __init__(self, front_end: FrontEnd, decks: Mapping[str, Deck]) -> None:
+    """The templates, and a fixed list of files, so that nothing in a request is used as a path."""
+
+    def __init__(self, voila: Any, games: Games) -> None:
+        installed = get_federated_extensions(voila.labextensions_path)
+        if missing := [name for name in EXTENSIONS if name not in installed]:
+            raise CommandError(f"This Python lacks the Jupyter extension {missing[0]}.")
+        folders = [("page", STATIC), *(("voila", path) for path in reversed(voila.static_paths))]
+        folders += [(f"extensions/{name}", installed[name]["ext_path"]) for name in EXTENSIONS]
+        self._files = dict(file for name, path in folders for file in _files_in(name, Path(path)))
+        # Their address changes whenever a file does, so browsers may keep each for good.
+        stamps = [(name, path.stat().st_mtime) for name, path in sorted(self._files.items())]
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(STATIC),
             autoescape=True,
@@ -32,42 +52,40 @@ class Pages:
         )
         self._templates.globals.update(
             palette=palette(),
-            static=front_end.url,
-            config=front_end.config,
-            stage=STAGE_ID,
-            pictures={"memory": _memory_picture(), "dots-and-boxes": _dots_and_boxes_picture()},
-            decks=list(decks) or _SUGGESTED_DECKS,
-            all_decks=[*decks, *BUILT_IN_DECKS],
-            games=GAMES,
+            static=f"static/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}",
+            config={"federated_extensions": _extensions_of(voila)},
+            box_id=GAME_BOX_ID,
+            games=games,
+            pictures={name: _picture(game) for name, game in games.items()},
         )
 
-    def games(self, link: Link | None, *, token: str, problem: str = "") -> str:
-        """The game that `link` names, or else the choice of games."""
+    def render(self, template: str, **context: object) -> str:
+        return self._templates.get_template(template).render(context)
 
-        def href(**query: object) -> str:
-            return f"./?{urlencode(query | ({'token': token} if token else {}))}".rstrip("?")
-
-        return self._templates.get_template("games.html").render(
-            link=link, title=link and GAMES[link.game].title, problem=problem, href=href
-        )
-
-    def refusal(self, status: int) -> str:
-        """A page that needs no other file, as a visitor without the token would get none."""
-        title, advice = _REFUSALS.get(status, _OTHER_REFUSAL)
-        return self._templates.get_template("refusal.html").render(title=title, advice=advice)
+    def read(self, name: str, *, is_zipped: bool) -> bytes | None:
+        if path := self._files.get(name):
+            return _zipped(path) if is_zipped else path.read_bytes()
+        return None
 
 
-def _memory_picture() -> str:
-    game = run_match(MemoryGame(6), ["expert"], seed=4)
-    positions = map(game.rewind, range(1, len(game.moves), 2))  # each with one card turned up
-    return _picture(next(match for match in positions if match.scores[0] == 2))
-
-
-def _dots_and_boxes_picture() -> str:
-    game = run_match(DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3)
-    positions = map(game.rewind, range(len(game.moves)))
-    return _picture(next(match for match in positions if sum(match.scores) >= 5))
-
-
-def _picture(match: Match) -> str:
+def _picture(game: ServedGame) -> str:
+    match = game.sample() if game.sample else Match(game.rules(), seed=0)
     return to_svg(match.game.draw(match.state.view(0), match.players), _FOLLOWING_THE_PAGE)
+
+
+def _extensions_of(voila: Any) -> list[dict[str, str]]:
+    usual = get_page_config("/", {}, voila.log, voila.voila_configuration)
+    wanted = (e for e in usual["federated_extensions"] if e["name"] in EXTENSIONS)
+    return [{key: e[key] for key in ("name", "load", "extension") if key in e} for e in wanted]
+
+
+def _files_in(name: str, folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in folder.rglob("*"):
+        if path.suffix in CONTENT_TYPES and path.is_file():
+            yield f"{name}/{path.relative_to(folder).as_posix()}", path
+
+
+@cache
+def _zipped(path: Path) -> bytes:
+    """A class fetches each file at the same moment, over one wireless network."""
+    return gzip.compress(path.read_bytes(), 6)

@@ -1,19 +1,26 @@
-"""`puzzles-widgets serve`, up to the point where the server starts."""
+"""`puzzles-widgets serve`, up to the point where the server starts: its address, token and link."""
 
+import errno
 import importlib.util
+import ipaddress
+import re
+import secrets
+import socket
 import sys
 import threading
-import warnings
 import webbrowser
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from ..memory import Deck, DeckError
-from ._address import choose_token, is_private, link_to, listen, name_on_network
-from ._errors import CommandError
-from ._qr_code import print_qr_code
+from ._games import games_by_name, load_decks
+from ._terminal import CommandError, announce
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
+_EVERY_INTERFACE = ("", "0.0.0.0", "::")
+_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
+_TOKEN_LENGTH = 14  # 69 bits
+_RESERVED_FOR_DOCUMENTATION = ("192.0.2.1", 9)
 
 
 def serve(
@@ -28,7 +35,7 @@ def serve(
     if not all(map(importlib.util.find_spec, _APP_EXTRA)):
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
     token = choose_token(host, token)
-    decks = load_decks(deck_paths)
+    games = games_by_name(load_decks(deck_paths))
     sockets = listen(host, port)
     link = link_to(name_on_network(host), sockets[0].getsockname()[1], token)
 
@@ -37,8 +44,7 @@ def serve(
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    from ._server import run
-    from ._sockets import most_places
+    from ._server import most_places, run
 
     places = min(max_visitors, most_places() or max_visitors)
     if places < max_visitors:
@@ -47,34 +53,51 @@ def serve(
             "For more, start a second with another --port.",
             file=sys.stderr,
         )
-    run(sockets, token=token, decks=decks, max_visitors=places, on_ready=on_ready)
+    run(sockets, token=token, games=games, max_visitors=places, on_ready=on_ready)
 
 
-def load_decks(paths: Sequence[Path]) -> dict[str, Deck]:
-    """The decks, by names that differ in more than case."""
-    decks: dict[str, Deck] = {}
-    for path in paths:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # they are printed below, without a line of code
-                deck = Deck.load(path)
-                deck.deal(min(2, deck.most_pairs))
-        except (DeckError, ImportError, OSError) as error:
-            raise CommandError(f"Cannot use the deck {path}: {error}") from error
-        for warning in deck.warnings:
-            print(f"{path}: {warning}", file=sys.stderr)
-        stem, number = deck.name, 1
-        while deck.name.casefold() in map(str.casefold, decks):
-            number += 1
-            deck.name = f"{stem} {number}"
-        decks[deck.name] = deck
-    return decks
+def is_private(host: str) -> bool:
+    """Whether only this machine can reach the host."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
-def announce(link: str, *, is_shared: bool) -> None:
-    if is_shared:
-        print_qr_code(link)
-        print(f"Share this link:\n\n    {link}\n")
-    else:
-        print(f"Play at:\n\n    {link}\n\nTo let others on your network in, add --host 0.0.0.0.")
-    print("Ctrl-C stops the server.", flush=True)
+def choose_token(host: str, token: str | None) -> str:
+    """The token that visitors need, or "" for none."""
+    if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
+        raise CommandError("--token may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+    if token or is_private(host):
+        return token or ""
+    if token is not None:
+        raise CommandError(f"Serving on {host} needs a token. Leave out --token to have one made.")
+    return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    from tornado.netutil import bind_sockets
+
+    try:
+        return bind_sockets(port, host)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is in use. Choose another with --port.") from None
+        reason = getattr(error, "strerror", None) or "not a host's name"
+        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}.") from None
+
+
+def name_on_network(host: str) -> str:
+    """What others call this machine, when it listens on `host`."""
+    if host not in _EVERY_INTERFACE:
+        return host
+    if host != "::":
+        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+            probe.connect(_RESERVED_FOR_DOCUMENTATION)  # picks a route, and sends nothing
+            return str(probe.getsockname()[0])
+    return socket.gethostname()
+
+
+def link_to(name: str, port: int, token: str) -> str:
+    name = f"[{name}]" if ":" in name else name
+    return f"http://{name}:{port}/" + (token and f"?token={token}")

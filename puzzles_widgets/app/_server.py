@@ -1,32 +1,41 @@
-"""Voila and jupyter-server, set up to serve games and nothing else."""
+"""The web server: Voila and jupyter-server, set up to serve games and nothing else."""
 
 import asyncio
 import hashlib
 import logging
+import math
 import os
 import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tornado.web
 from jupyter_core.paths import jupyter_data_dir
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 
-from ..memory import Deck
-from ._front_end import FrontEnd
+from ._games import Games
 from ._handlers import ROUTES
-from ._kernels import JUPYTER_FOLDERS, Pool
 from ._pages import Pages
-from ._sealing import lasting_key
-from ._sockets import ThriftyServer
-from ._visits import Visits
+from ._tab_storage import lasting_key
+from ._visits import JUPYTER_FOLDERS, Pool, Visits
 
+MOST_WATCHED = 512 if sys.platform == "win32" else None
+"""Windows' loop is built on select(), and one socket more would end the server."""
+
+FOR_A_VISITOR = 3
+"""The page's websocket, and two to its kernel."""
+
+_FOR_THE_SERVER = 32  # its ports, its spare kernels, and kernels that are stopping
+_IDLE_SECONDS = 5
 _TIDY_EVERY_SECONDS = 2
 _FILES_A_VISITOR = 32
 _HEADERS = {
@@ -41,7 +50,7 @@ def run(
     sockets: Sequence[socket.socket],
     *,
     token: str,
-    decks: Mapping[str, Deck],
+    games: Games,
     max_visitors: int,
     on_ready: Callable[[], None],
 ) -> None:
@@ -49,14 +58,12 @@ def run(
 
     async def serve(folder: str) -> None:
         stop = _stop_signal()
-        voila = _voila(folder, token)
-        settings = _settings(voila, token)
-        front_end = FrontEnd(voila)
-        visits = Visits(Pool(decks, key, most_files), max_visitors)
-        settings.update(
-            decks=decks, front_end=front_end, pages=Pages(front_end, decks), visits=visits
-        )
-        server = ThriftyServer(tornado.web.Application(ROUTES, **settings), places=max_visitors)
+        voila, settings = _voila(folder, token)
+        pages = Pages(voila, games)
+        visits = Visits(Pool(games, key, most_files), max_visitors)
+        shared = {"games": games, "pages": pages, "visits": visits}
+        application = tornado.web.Application([(*route, shared) for route in ROUTES], **settings)
+        server = SocketLimitedServer(application, places=max_visitors)
         server.add_sockets(sockets)
         try:
             on_ready()
@@ -79,26 +86,22 @@ def run(
         asyncio.run(serve(name))
 
 
-def _voila(folder: str, token: str) -> Any:
-    """Voila without `initialize`, which would obey any voila.json or voila.py lying about."""
+def _voila(folder: str, token: str) -> tuple[Any, dict[str, Any]]:
+    """Voila and its settings, without `initialize`, which would obey any voila.json lying about."""
     voila = Voila(token=token, root_dir=folder, connection_dir=folder)
     voila.log_level = logging.ERROR
     voila.voila_configuration = VoilaConfiguration(parent=voila)
     voila.setup_template_dirs()
-    return voila
-
-
-def _settings(voila: Any, token: str) -> dict[str, Any]:
-    settings: dict[str, Any] = voila.init_settings()
+    settings = voila.init_settings()
     logging.getLogger("tornado").setLevel(logging.ERROR)
     if token:  # so that pupils stay logged in if the server is started again
         settings["cookie_secret"] = hashlib.sha256(f"cookies/{token}".encode()).digest()
-    return settings | {
+    return voila, settings | {
         "config": voila.config,
         "headers": _HEADERS,
         # Voila accepts any Host header, which lets a web page reach a server without a token.
         "allow_remote_access": bool(token),
-        # Guarded refuses, where jupyter-server would send visitors to a login page.
+        # BaseHandler refuses, where jupyter-server would send visitors to a login page.
         "allow_unauthenticated_access": True,
         "disable_check_xsrf": True,
         "log_function": lambda handler: None,  # addresses hold tokens and visits' ids
@@ -126,7 +129,7 @@ def _allow_open_files(count: int) -> None:
 
 
 def _stop_signal() -> asyncio.Event:
-    """Set by Ctrl-C, by `kill` and by closing the terminal, unless under `nohup`."""
+    """An event set by Ctrl-C, by `kill` and by closing the terminal, unless under `nohup`."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     numbers = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
@@ -134,3 +137,40 @@ def _stop_signal() -> asyncio.Event:
     for number in numbers:
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
     return stop
+
+
+def most_places() -> int | None:
+    """How many visitors fit, if half the sockets are left for pages that are loading."""
+    return MOST_WATCHED and (MOST_WATCHED - _FOR_THE_SERVER) // 2 // FOR_A_VISITOR
+
+
+class SocketLimitedServer(HTTPServer):
+    """A server that keeps within the number of sockets that its event loop can watch.
+
+    It closes idle connections soon, and has new ones wait, unwatched, while there are too many.
+    """
+
+    def initialize(self, application: Any, *, places: int) -> None:  # type: ignore[override]
+        super().initialize(
+            application,
+            max_body_size=10_000,
+            idle_connection_timeout=_IDLE_SECONDS,
+            body_timeout=_IDLE_SECONDS,
+        )
+        self._free_sockets = (MOST_WATCHED or math.inf) - _FOR_THE_SERVER - FOR_A_VISITOR * places
+        self._waiting: deque[tuple[IOStream, Any]] = deque()
+
+    def handle_stream(self, stream: IOStream, address: Any) -> None:
+        self._waiting.append((stream, address))
+        self._let_in()
+
+    def on_close(self, server_conn: object) -> None:
+        """Also called when a connection becomes a websocket, which its visitor's place covers."""
+        super().on_close(server_conn)
+        self._free_sockets += 1
+        self._let_in()
+
+    def _let_in(self) -> None:
+        while self._waiting and self._free_sockets > 0:
+            self._free_sockets -= 1
+            super().handle_stream(*self._waiting.popleft())

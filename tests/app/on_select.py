@@ -8,14 +8,14 @@ import selectors
 import sys
 from pathlib import Path
 
-from puzzles_widgets.app import _sockets, main
+from puzzles_widgets.app import _server, main
 
 
 class Selector(selectors.SelectSelector):
     now = most = 0
 
     def select(self, timeout=None):
-        if (count := len(self.get_map())) > _sockets.MOST_WATCHED:
+        if (count := len(self.get_map())) > _server.MOST_WATCHED:
             raise ValueError("too many file descriptors in select()")
         if count != self.now:
             self.now, self.most = count, max(count, self.most)
@@ -25,6 +25,6 @@ class Selector(selectors.SelectSelector):
 
 
 if __name__ == "__main__":
-    _sockets.MOST_WATCHED = int(sys.argv[1])
+    _server.MOST_WATCHED = int(sys.argv[1])
     selectors.DefaultSelector = Selector
     main(sys.argv[2:])

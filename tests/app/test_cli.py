@@ -10,9 +10,10 @@ from unittest import mock
 import pytest
 import segno
 
-from puzzles_widgets.app import _serve, main
-from puzzles_widgets.app._address import choose_token, link_to
-from puzzles_widgets.app._errors import CommandError
+from puzzles_widgets.app import main
+from puzzles_widgets.app._games import load_decks
+from puzzles_widgets.app._serve import choose_token, link_to
+from puzzles_widgets.app._terminal import CommandError, announce
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
@@ -61,7 +62,7 @@ def test_a_token_must_fit_in_a_link():
 def test_a_shared_link_comes_with_its_qr_code(capsys):
     link = link_to("2001:db8::1", 8866, "abc")
     assert link == "http://[2001:db8::1]:8866/?token=abc"
-    _serve.announce(link, is_shared=True)
+    announce(link, is_shared=True)
     picture, words = capsys.readouterr().out.split("\n\n", 1)
     assert link in words
     rows = [
@@ -83,7 +84,7 @@ def test_windows_gets_no_escapes_that_it_would_print_raw(monkeypatch, encoding, 
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", output)
         patch.setattr(sys, "platform", "win32")
-        _serve.announce("http://classroom:8866/", is_shared=True)
+        announce("http://classroom:8866/", is_shared=True)
     printed = output.buffer.getvalue().decode(encoding)
     assert ("\x1b" in printed) == (console == "obeys when asked")
     assert ("█" in printed) == (encoding == "utf-8")
@@ -105,7 +106,7 @@ def test_a_bad_deck_gets_one_line(tmp_path, content):
 
 def test_decks_of_one_name_are_numbered(tmp_path):
     (path := tmp_path / "words.csv").write_text("dog,Hund\ncat,Katze\n")
-    first, second = _serve.load_decks([path, path])
+    first, second = load_decks([path, path])
     assert second == f"{first} 2"
 
 

@@ -9,12 +9,15 @@ import psutil
 import pytest
 from tornado.websocket import WebSocketClosedError
 
-from puzzles_widgets.app._frames import FrameError, read_frame, write_frame
+from puzzles_widgets.app._protocol import FrameError, read_frame, write_frame
 from tests.app.visitor import SERVE, admit, ask, connect, exchange, frame_of, message_in, run
 from tests.browser import harness
 
 both_formats = pytest.mark.parametrize("is_v1", [True, False], ids=["v1", "older"])
-CONTENT = {"comm_id": "stage", "data": {"method": "custom", "content": {"start": "é", "moves": []}}}
+CONTENT = {
+    "comm_id": "game-box",
+    "data": {"method": "custom", "content": {"start": "é", "moves": []}},
+}
 DEEP = "[" * 100_000 + "]" * 100_000
 
 

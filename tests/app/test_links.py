@@ -1,9 +1,11 @@
 import pytest
 
+from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._links import Link, LinkError, read_link
 from puzzles_widgets.memory import Deck
 
 DECKS = {"Wörter 1": Deck({"dog": "Hund", "cat": "Katze"}), "More": Deck(["a", "b"])}
+GAMES, WITH_DECKS = games_by_name({}), games_by_name(DECKS)
 
 
 @pytest.mark.parametrize(
@@ -20,21 +22,21 @@ DECKS = {"Wörter 1": Deck({"dog": "Hund", "cat": "Katze"}), "More": Deck(["a", 
     ],
 )
 def test_a_link_names_a_game_and_its_options(query, options):
-    assert read_link(query, {}) == Link("dots-and-boxes", options)
+    assert read_link(query, GAMES) == Link("dots-and-boxes", options)
 
 
 def test_a_link_has_one_spelling_which_reads_back():
-    link = read_link("Pairs=2&token=x&flip-back=3&game=Memory&opponent_starts=1", DECKS)
+    link = read_link("Pairs=2&token=x&flip-back=3&game=Memory&opponent_starts=1", WITH_DECKS)
     assert link.query == "game=memory&deck=W%C3%B6rter+1&flip_back=3.0&opponent_starts=True&pairs=2"
-    assert read_link(link.query, DECKS) == link
+    assert read_link(link.query, WITH_DECKS) == link
 
 
 def test_a_link_without_a_game_asks_for_none():
-    assert read_link("token=x", {}) is None
+    assert read_link("token=x", GAMES) is None
 
 
 def test_unknown_options_are_noted_and_never_passed_on():
-    link = read_link("game=memory&rows=3&other_decks=words.csv&match=x", {})
+    link = read_link("game=memory&rows=3&other_decks=words.csv&match=x", GAMES)
     assert link == Link("memory", {}, ("rows", "other_decks", "match"))
 
 
@@ -43,7 +45,7 @@ def test_unknown_options_are_noted_and_never_passed_on():
     [("", "Wörter 1"), ("deck=wo%CC%88rter-1", "Wörter 1"), ("deck=times+tables", "Times tables")],
 )
 def test_decks_go_by_name_and_the_first_is_the_default(query, deck):
-    assert read_link(f"game=memory&{query}", DECKS).options == {"deck": deck}
+    assert read_link(f"game=memory&{query}", WITH_DECKS).options == {"deck": deck}
 
 
 def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
@@ -51,7 +53,7 @@ def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
     (tmp_path / "words.csv").write_text("dog,Hund\ncat,Katze\n")
     for name in ("words.csv", tmp_path / "words.csv"):
         with pytest.raises(LinkError, match="deck must be one of Pictures"):
-            read_link(f"game=memory&deck={name}", {})
+            read_link(f"game=memory&deck={name}", GAMES)
 
 
 @pytest.mark.parametrize(
@@ -72,4 +74,4 @@ def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
 )
 def test_a_bad_value_is_named_with_its_range(query, message):
     with pytest.raises(LinkError, match=message):
-        read_link(query, DECKS)
+        read_link(query, WITH_DECKS)

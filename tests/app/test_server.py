@@ -102,16 +102,16 @@ def test_a_page_can_make_no_widget_of_its_own(server, visit):
     state = {"_model_name": "ButtonModel", "_view_name": "ButtonView"}
     for part in ("_model", "_view"):
         state |= {f"{part}_module": "@jupyter-widgets/controls", f"{part}_module_version": "2.0.0"}
-    opening = {"comm_id": "mine", "target_name": "jupyter.widget", "data": {"state": state}}
-    heard = talk(server, visit, ("comm_open", opening))
+    request = {"comm_id": "mine", "target_name": "jupyter.widget", "data": {"state": state}}
+    heard = talk(server, visit, ("comm_open", request))
     [comms] = [content["comms"] for kind, content, _ in heard if kind == "comm_info_reply"]
-    assert "stage" in comms
+    assert "game-box" in comms
     assert "mine" not in comms
 
 
 def test_an_error_in_the_kernel_tells_a_visitor_nothing_of_the_host(server, visit):
     nonsense = {"method": "update", "state": {"children": 7}}
-    heard = talk(server, visit, ("comm_msg", {"comm_id": "stage", "data": nonsense}))
+    heard = talk(server, visit, ("comm_msg", {"comm_id": "game-box", "data": nonsense}))
     assert "TraitError" in (server.folder / ".server.log").read_text()
     assert ".py" not in json.dumps(heard)
 
@@ -158,7 +158,7 @@ def test_games_open_after_the_system_has_cleared_the_temporary_files(tmp_path, m
         for folder in temporary.iterdir():
             shutil.rmtree(folder)
         assert ask(server, f"/visits/{visit}?game=memory", "PUT").status == 200
-        assert "stage" in json.dumps(talk(server, visit))
+        assert "game-box" in json.dumps(talk(server, visit))
         ask(server, f"/visits/{visit}?game=memory", "DELETE")
-        assert "stage" in json.dumps(talk(server, admit(server)))
+        assert "game-box" in json.dumps(talk(server, admit(server)))
     assert "Traceback" not in (tmp_path / ".server.log").read_text()

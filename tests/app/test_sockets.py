@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzles_widgets.app import _sockets
+from puzzles_widgets.app import _server
 from tests.app.visitor import PATIENCE, SERVE, admit, ask, connect, exchange, run
 from tests.browser import harness
 
@@ -28,8 +28,8 @@ def watched(server):
 
 
 def test_windows_has_room_for_twice_the_usual_class(monkeypatch):
-    monkeypatch.setattr(_sockets, "MOST_WATCHED", 512)
-    assert _sockets.most_places() == 80
+    monkeypatch.setattr(_server, "MOST_WATCHED", 512)
+    assert _server.most_places() == 80
 
 
 def test_a_visitor_takes_three_sockets_and_no_crowd_reaches_the_limit(server):
@@ -43,7 +43,7 @@ def test_a_visitor_takes_three_sockets_and_no_crowd_reaches_the_limit(server):
                 socket = stack.enter_context(contextlib.closing(await connect(server, visit)))
                 assert await exchange(socket)
             own = 2  # the port, and the loop's alarm
-            assert watched(server)[0] == own + _sockets.FOR_A_VISITOR * PLACES
+            assert watched(server)[0] == own + _server.FOR_A_VISITOR * PLACES
 
             address = server.url.removeprefix("http://")
             crowd = [

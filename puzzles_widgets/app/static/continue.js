@@ -3,17 +3,17 @@
 import { matches } from "./tab.js";
 
 const section = document.getElementById("continue");
-const decks = JSON.parse(section.dataset.decks);
+const templateFor = (link) => document.getElementById(`continue-${new URLSearchParams(link).get("game")}`);
 
-// A server that was started again may lack the link's deck.
+// A server that was started again may lack the link's game, or its deck.
 function canGoOn({ link, offer, moves }) {
-  const deck = new URLSearchParams(link).get("deck");
-  return offer && moves && (deck === null || decks.includes(deck));
+  if (!offer || !moves || !templateFor(link)) return false;
+  const choices = JSON.parse(templateFor(link).dataset.choices);
+  return [...new URLSearchParams(link)].every(([name, value]) => choices[name]?.includes(value) ?? true);
 }
 
 function rowFor({ link, offer }) {
-  const game = new URLSearchParams(link).get("game");
-  const row = document.getElementById(`continue-${game}`).content.cloneNode(true);
+  const row = templateFor(link).content.cloneNode(true);
   const { href, search } = document.querySelector(".brand");
   row.querySelector("a").href = `${href}${search ? "&" : "?"}${link}`;
   for (const part of row.querySelectorAll("[data-part]")) part.textContent = offer[part.dataset.part];

@@ -10,7 +10,7 @@ const LOADING_PATIENCE_MS = 120000;
 
 const page = document.getElementById("page");
 const game = document.getElementById("game");
-const { link, stage: stageId } = game.dataset;
+const { link, box: boxId } = game.dataset;
 const staticUrl = new URL("..", import.meta.url).pathname;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIn = (...states) => states.includes(page.dataset.state);
@@ -86,17 +86,17 @@ function appearanceOf(selector) {
 }
 
 // Gives a new kernel the tab's match, and from then on keeps what the kernel tells of it.
-async function shareMatch(stage) {
+async function shareMatch(box) {
   const before = matchOf(link);
-  const isOwed = stage.get("is_new") && before?.moves;
+  const isOwed = box.get("is_new") && before?.moves;
   const told = new Promise((resolve) => {
-    stage.on("msg:custom", (news) => {
-      if (news.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
-      keep(link, news);
+    box.on("msg:custom", (update) => {
+      if (update.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
+      keep(link, update);
       resolve();
     });
   });
-  stage.send(isOwed ? { start: startOf(link), moves: before.moves } : {});
+  box.send(isOwed ? { start: startOf(link), moves: before.moves } : {});
   if (isOwed) await told;
 }
 
@@ -106,7 +106,7 @@ async function play(manager) {
     if (!isHeard && isIn("loading", "playing")) lose();
   });
   await appearanceOf(".pw-pad[data-mode]");
-  await shareMatch(await manager.get_model(stageId));
+  await shareMatch(await manager.get_model(boxId));
   isGameOpen = true;
   if (isIn("loading", "failed")) show("playing");
   await appearanceOf(".pw-closed");

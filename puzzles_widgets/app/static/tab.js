@@ -54,7 +54,7 @@ export function forget(link) {
   remove(`start:${link}`);
 }
 
-// Takes the kernel's news of a match: a new start, or more moves.
+// Takes the kernel's update to a match: a new start, or more moves.
 export function keep(link, { start, moves, offer }) {
   const match = { link, offer, time: Date.now() };
 

@@ -1,4 +1,8 @@
-"""Jupyter's two websocket formats. Whatever a frame claims, reading it takes bounded work."""
+"""The messages between a page, the server and a kernel.
+
+A page uses either of Jupyter's two websocket formats. Whatever a frame claims, reading it takes
+bounded work.
+"""
 
 import json
 import struct
@@ -6,6 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
+
+GAME_BOX_ID = "game-box"
+"""The model id of the widget that every page shows."""
+
+OPEN_REQUEST, OPEN_REPLY = "open_game_request", "open_game_reply"
+"""The server's own message: a link's game and options. The first for a game brings its row."""
+
+PAGE_MESSAGES = ("comm_open", "comm_msg", "comm_close", "comm_info_request", "kernel_info_request")
+"""All that a page may send to its kernel."""
 
 V1 = "v1.kernel.websocket.jupyter.org"
 """The newer format's subprotocol. A page whose first handshake fails goes on without it."""
@@ -19,7 +32,7 @@ _FIELDS = ("header", "parent_header", "metadata", "content")
 
 
 class FrameError(ValueError):
-    """No front end would have sent this."""
+    """A frame that no front end would have sent."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +48,7 @@ class Message:
 
 
 def read_frame(frame: str | bytes, *, is_v1: bool) -> Message:
-    """Raises FrameError, and nothing else."""
+    """The message in a page's frame. Raises FrameError, and nothing else."""
     try:
         data = frame.encode() if isinstance(frame, str) else frame
         if is_v1:
@@ -55,7 +68,7 @@ def read_frame(frame: str | bytes, *, is_v1: bool) -> Message:
 
 
 def write_frame(channel: str, parts: Sequence[bytes], *, is_v1: bool) -> str | bytes:
-    """`parts` are a kernel's four pieces of JSON, and then its buffers."""
+    """A frame for a page. `parts` are a kernel's four pieces of JSON, and then its buffers."""
     if is_v1:
         return _join([channel.encode(), *parts], "<Q", has_end=True)
     fields = (b'"%s":%s' % (name.encode(), parts[n]) for n, name in enumerate(_FIELDS))
@@ -72,7 +85,11 @@ def _parse(text: bytes, most_bytes: int) -> Any:
 
 
 def _split(data: bytes, number: str, *, has_end: bool) -> list[bytes]:
-    """A binary frame is a count, that many offsets, and the parts that they point to."""
+    """The parts of a binary frame, which holds a count, that many offsets, and the parts.
+
+    >>> _split(bytes([2, 3, 5]) + b"hithere", "B", has_end=False)
+    [b'hi', b'there']
+    """
     size, [count] = struct.calcsize(number), struct.unpack_from(number, data)
     if count > MOST_PARTS:
         raise ValueError("There are too many parts.")

@@ -5,21 +5,22 @@ import json
 import pytest
 
 from puzzles_widgets import Match
+from puzzles_widgets.app._game_kernel import GameBox
+from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._links import Link
-from puzzles_widgets.app._sealing import seal, unseal
-from puzzles_widgets.app._stage import Stage
+from puzzles_widgets.app._tab_storage import decrypt, encrypt
 from puzzles_widgets.memory import Deck
 
 SMALL = Link("dots-and-boxes", {"rows": 1, "cols": 2, "opponent": "human"})
 MEMORY = Link("memory", {"deck": "Tiere"})
 
 
-class Tab(Stage):
-    """A stage that keeps what it sends, as a tab does."""
+class Tab(GameBox):
+    """A game box that keeps what it sends, as a tab does."""
 
     def __init__(self):
         super().__init__()
-        self.decks = {"Tiere": Deck({"dog": "Hund", "cat": "Katze"}, name="Tiere")}
+        self.games = games_by_name({"Tiere": Deck({"dog": "Hund", "cat": "Katze"}, name="Tiere")})
         self.news, self.copy = [], {}
 
     def send(self, news):
@@ -39,7 +40,7 @@ def new_tab():
 
     def start():
         for tab in tabs:
-            tab.close()  # only the box, as all stages have one model id
+            tab.close()  # only the box, as they all have one model id
         tabs.append(Tab())
         return tabs[-1]
 
@@ -87,7 +88,8 @@ def test_a_page_that_never_loaded_leaves_nothing_to_override_the_tabs_match(new_
 
 
 @pytest.mark.parametrize(
-    "start", ["", "[]", None, *(seal(text, b"") for text in ("{}", '{"moves": []}', "[" * 10_000))]
+    "start",
+    ["", "[]", None, *(encrypt(text, b"") for text in ("{}", '{"moves": []}', "[" * 10_000))],
 )
 def test_a_damaged_copy_gives_a_fresh_game_and_says_so(new_tab, start):
     tab = new_tab()
@@ -116,5 +118,5 @@ def test_lines_that_no_person_drew_do_not_make_an_offer(new_tab, option):
     widget = tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
     widget.wait()
     tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
-    assert Match.from_json(unseal(tab.copy["start"], tab.key)).moves
+    assert Match.from_json(decrypt(tab.copy["start"], tab.key)).moves
     assert tab.news[-1]["offer"] is None

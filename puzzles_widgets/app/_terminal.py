@@ -1,4 +1,4 @@
-"""A link as a QR code, in whatever the terminal can show."""
+"""What the commands print for the user: why one failed, and the link with its QR code."""
 
 import ctypes
 import os
@@ -7,7 +7,20 @@ import sys
 _STANDARD_OUTPUT, _OBEY_ESCAPES = -11, 0x4  # STD_OUTPUT_HANDLE, ENABLE_VIRTUAL_TERMINAL_PROCESSING
 
 
-def print_qr_code(link: str) -> None:
+class CommandError(Exception):
+    """Why a command cannot go on, in one line."""
+
+
+def announce(link: str, *, is_shared: bool) -> None:
+    if is_shared:
+        _print_qr_code(link)
+        print(f"Share this link:\n\n    {link}\n")
+    else:
+        print(f"Play at:\n\n    {link}\n\nTo let others on your network in, add --host 0.0.0.0.")
+    print("Ctrl-C stops the server.", flush=True)
+
+
+def _print_qr_code(link: str) -> None:
     import segno
 
     rows = [*map(list, segno.make_qr(link).matrix_iter(border=3))]

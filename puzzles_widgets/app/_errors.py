@@ -1,2 +1,0 @@
-class CommandError(Exception):
-    """Why a command cannot go on, in one line for the terminal."""

@@ -1,0 +1,105 @@
+"""The copy of a match that a tab keeps, and what Continue says of it.
+
+Its start is encrypted, or it would give a hidden deal away. Later moves follow in plain JSON.
+"""
+
+import base64
+import hashlib
+import hmac
+import json
+import os
+import secrets
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .. import Match, SaveError
+from ._games import ServedGame
+
+_KEY_BYTES, _TAG_BYTES = 32, 16
+_MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
+
+
+def update_for(match: Match, known: Match | None, key: bytes) -> dict[str, Any]:
+    """What a tab that has `known` lacks: only moves if they will do, as a start may hold photos."""
+    if known and _goes_on(known, match):
+        return {"moves": match.moves[len(known.moves) :]}
+    with suppress(SaveError):
+        if len(start := encrypt(match.to_json(), key)) <= _MOST_CHARACTERS:
+            return {"start": start, "moves": []}
+    return {"start": None, "moves": []}
+
+
+def _goes_on(earlier: Match, later: Match) -> bool:
+    is_alike = all(
+        getattr(earlier, name) == getattr(later, name) for name in ("seed", "names", "setup")
+    )
+    has_moves = later.moves[: len(earlier.moves)] == earlier.moves
+    return later.game is earlier.game and is_alike and has_moves
+
+
+def has_resumed(widget: Any, message: object, key: bytes) -> bool:
+    """Whether the widget took up the tab's match, which is trusted no more than an opened file."""
+    match message:
+        case {"start": str(start), "moves": list(moves)}:
+            with suppress(KeyError, RecursionError, TypeError, ValueError):
+                record = json.loads(decrypt(start, key))
+                record["moves"] += moves
+                widget.resume(Match.from_json(json.dumps(record), [type(widget.match.game)]))
+                return True
+    return False
+
+
+def offer_of(game: ServedGame, match: Match, settings: Mapping[str, Any]) -> dict[str, str] | None:
+    """The words for Continue. None for a match that is over, or in which no person has moved."""
+    players, movers = match.players, set(match.movers[match.setup :])
+    if match.is_over or not any(players[seat].is_person for seat in movers):
+        return None
+    levels = [name for name in match.names if name in match.game.bots()]
+    variant, score = game.summary(match, settings)
+    return {"kind": " · ".join(filter(None, [variant, *levels])), "score": score}
+
+
+def lasting_key(path: Path) -> bytes:
+    """The key in a file, made on first use. If it cannot be kept, a restart loses the matches."""
+    with suppress(OSError):
+        if len(key := path.read_bytes()) == _KEY_BYTES:
+            return key
+    key = secrets.token_bytes(_KEY_BYTES)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(key)
+    return key
+
+
+def encrypt(text: str, key: bytes) -> str:
+    data = zlib.compress(text.encode(), 1)
+    tag = _tag(data, key)
+    return base64.b64encode(tag + _masked(data, key + tag)).decode()
+
+
+def decrypt(encrypted: str, key: bytes) -> str:
+    """The text again. Raises ValueError if it was changed, or encrypted with another key.
+
+    >>> decrypt(encrypt("a deal", b"key"), b"key")
+    'a deal'
+    """
+    raw = base64.b64decode(encrypted)
+    tag = raw[:_TAG_BYTES]
+    data = _masked(raw[_TAG_BYTES:], key + tag)
+    if not hmac.compare_digest(tag, _tag(data, key)):
+        raise ValueError("This server did not encrypt that.")
+    return zlib.decompress(data).decode()
+
+
+def _tag(data: bytes, key: bytes) -> bytes:
+    return hmac.digest(key, data, "sha256")[:_TAG_BYTES]
+
+
+def _masked(data: bytes, secret: bytes) -> bytes:
+    mask = hashlib.shake_256(secret).digest(len(data))
+    mixed = int.from_bytes(data, "big") ^ int.from_bytes(mask, "big")
+    return mixed.to_bytes(len(data), "big")
