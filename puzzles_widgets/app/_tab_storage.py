@@ -7,6 +7,7 @@ import base64
 import hashlib
 import hmac
 import json
+import operator
 import os
 import secrets
 import zlib
@@ -33,11 +34,9 @@ def update_for(match: Match, known: Match | None, key: bytes) -> dict[str, Any]:
 
 
 def _goes_on(earlier: Match, later: Match) -> bool:
-    is_alike = all(
-        getattr(earlier, name) == getattr(later, name) for name in ("seed", "names", "setup")
-    )
+    fixed = operator.attrgetter("seed", "names", "players", "settings", "setup")
     has_moves = later.moves[: len(earlier.moves)] == earlier.moves
-    return later.game is earlier.game and is_alike and has_moves
+    return later.game is earlier.game and fixed(earlier) == fixed(later) and has_moves
 
 
 def has_resumed(widget: Any, message: object, key: bytes) -> bool:
@@ -57,7 +56,7 @@ def offer_of(game: ServedGame, match: Match, settings: Mapping[str, Any]) -> dic
     players, movers = match.players, set(match.movers[match.setup :])
     if match.is_over or not any(players[seat].is_person for seat in movers):
         return None
-    levels = [name for name in match.names if name in match.game.bots()]
+    levels = [player.level for player in players]
     variant, score = game.summary(match, settings)
     return {"kind": " · ".join(filter(None, [variant, *levels])), "score": score}
 

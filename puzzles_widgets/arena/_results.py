@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..engine import Game, Match
-from ..engine.internal import leader
+from ..engine.internal import Controller, Seat, leader
 from ._protocol import Fault, decode_move, one_line
 from ._referee import Outcome
 
@@ -36,13 +36,14 @@ class PlayedGame(Outcome):
 
     @cached_property
     def match(self) -> Match:
-        """The moves, up to the end or the fault."""
+        """The moves, up to the end or the fault. Each seat is a bot's, whatever its name."""
         seed = self._fixture.deal_seed
         state, moves = Match(self._game, seed=seed).state, []
         for encoded in self._moves:
             moves.append(decode_move(state.view(state.to_move), encoded))
             state = state.play(moves[-1])
-        return Match(self._game, seed=seed, names=[*map(one_line, self.names)], moves=moves)
+        seats = [Seat(one_line(name), n, Controller.FUNCTION) for n, name in enumerate(self.names)]
+        return Match(self._game, seed=seed, moves=moves)._seated(seats)
 
     def __repr__(self) -> str:
         sides = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))

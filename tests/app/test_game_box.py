@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from puzzles_widgets import Match
+from puzzles_widgets import HUMAN, Match
 from puzzles_widgets.app._game_kernel import GameBox
 from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._links import Link
@@ -52,6 +52,12 @@ def new_tab():
 
 def move(widget):
     widget.play(widget.match.state.moves()[0])
+
+
+def edited(match, **changes):
+    """The match with other fields in its record, but the very same game."""
+    record = json.loads(match.to_json()) | changes
+    return Match.from_json(json.dumps(record))._with(game=match.game)
 
 
 @pytest.mark.parametrize("link", [SMALL, MEMORY])
@@ -120,3 +126,24 @@ def test_lines_that_no_person_drew_do_not_make_an_offer(new_tab, option):
     tab.load(Link("dots-and-boxes", {option: True, "opponent": "easy"}))
     assert Match.from_json(decrypt(tab.copy["start"], tab.key)).moves
     assert tab.news[-1]["offer"] is None
+
+
+def test_a_change_of_settings_alone_reaches_the_tab(new_tab):
+    tab = new_tab()
+    widget = tab.load(MEMORY)
+    widget.resume(edited(widget.match, settings={**widget.match.settings, "flip_back": "click"}))
+    move(widget)
+    assert new_tab().load(MEMORY, tab.copy).settings["flip_back"] == "click"
+
+
+def test_a_change_of_who_plays_alone_reaches_the_tab(new_tab):
+    tab = new_tab()
+    widget = tab.load(SMALL)
+    widget.new_game(names=["Ann", "hard"])
+    move(widget), move(widget)
+    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Ann: 0, hard: 0"}
+    widget.paused = True
+    widget.resume(widget.match, [HUMAN, "hard"])
+    move(widget)
+    assert tab.news[-1]["offer"]["kind"] == "1 × 2 · hard"
+    assert Match.from_json(decrypt(tab.copy["start"], tab.key)).players[1].level == "hard"

@@ -172,3 +172,11 @@ def test_a_tournament_interrupted_at_once_still_shows(tmp_path):
     empty = result_of(("a", "b"), planned=10)
     assert "Interrupted after 0 of 10 games" in empty._repr_html_()
     assert [row["rank"] for row in rows_of(empty, tmp_path / "x.csv")] == ["1", "1"]
+
+
+@pytest.mark.parametrize("names", [("You", "hard"), ("hard", "You"), ("Player 1", "Player 2")])
+def test_no_name_makes_a_bot_a_person_or_a_level(names):
+    match = result_of(names, (names, (0, 0))).games[0].match
+    for kept in (match, pw.Match.from_json(match.to_json())):
+        assert tuple(player.name for player in kept.players) == names
+        assert not any(p.is_person or p.is_you or p.level for p in kept.players)
