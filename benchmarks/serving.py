@@ -14,7 +14,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._match import step_between
+from puzzles_widgets.engine.internal import SHARED_SCREEN
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.browser import harness
@@ -139,8 +139,8 @@ def announcement(match):
     if not match.moves:
         return ""
     named = pw.Match(match.game, names=["You", "medium"][: match.game.seats])
-    step = step_between(match.rewind(len(match.moves) - 1), match)
-    return match.game.describe(step, named.players)
+    _, ply = match.rewind(len(match.moves) - 1)._play_for_viewers(match.moves[-1])
+    return ply.words(SHARED_SCREEN, match.game, named.players)
 
 
 def megabytes(*processes):
