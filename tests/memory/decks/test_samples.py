@@ -23,7 +23,8 @@ def upload(path):
     return Deck.from_files({file.name: file.read_bytes() for file in files})
 
 
-@pytest.mark.filterwarnings("error")
+# The maths font's library gives that warning if this test is the first to import it.
+@pytest.mark.filterwarnings("error", "ignore:path is deprecated:DeprecationWarning")
 @pytest.mark.parametrize("read", [Deck.load, upload])
 @pytest.mark.parametrize("name", EXPECTED)
 def test_sample(name, read):
