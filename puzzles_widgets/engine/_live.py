@@ -11,13 +11,13 @@ from typing import Any
 from ._bots import SeatedBot
 from ._game import Game, check_is_game
 from ._match import Match
-from ._options import check_seed
+from ._options import check_seconds, check_seed
 from ._saving import SaveError
 from ._scheduler import Cancel, Scheduler
 from ._settings import Settings, arrange, recall, seat_bots
-from ._snapshot import Delay, Pace, Phase, Snapshot
+from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
-from ._viewers import SHARED_SCREEN, Ply, Viewer
+from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 GRACE_SECONDS = 0.5
 """How long a bot that is no longer wanted has to return, before it counts as abandoned."""
@@ -47,6 +47,7 @@ class LiveGame:
         scheduler: Scheduler,
         *,
         seed: int | None = None,
+        think_time: float = 1.0,
         own: Mapping[str, Any] | None = None,
         arrange: Callable[[Mapping[str, Any], int], Match] | None = None,
         recall: Callable[[Match], Mapping[str, Any]] | None = None,
@@ -54,7 +55,7 @@ class LiveGame:
         on_abandoned: Callable[[str], None] = lambda name: None,
     ) -> None:
         self.game, self.scheduler, self.speed = check_is_game(game), scheduler, 1.0
-        self.settings = Settings.usual(game).adding(game, own or {})
+        self.settings = Settings.usual(game, think_time).adding(game, own or {})
         self.is_held = self._is_suspended = False
         self._arrange, self._recall = arrange or self.arrange, recall or self.recall
         self._pace, self._on_abandoned = pace, on_abandoned
@@ -62,6 +63,7 @@ class LiveGame:
         self._bots: Sequence[SeatedBot | None] = ()
         self._viewers: dict[Viewer, Callable[[Snapshot], None]] = {}
         self._looking_away: set[Viewer] = set()
+        self._waiting: set[int] = set()  # the threads that are in wait()
         self._space: tuple[float, float] | None = None
         self._awaits_layout = False
         self._lock = threading.Lock()
@@ -99,8 +101,15 @@ class LiveGame:
             raise TypeError(f"match must be a Match, not {type(match).__name__}.")
         if match.game.name != self.game.name:
             raise SaveError(f"This is a game of {match.game.title}, not of {self.game.title}.")
-        saved = tuple(item for item in match.settings.items() if item[0] not in keeping)
-        settings = self.settings.adding(match.game, self._recall(match._with(_settings=saved)))
+        saved = {name: value for name, value in match.settings.items() if name not in keeping}
+        try:
+            think_time = check_seconds(
+                "think_time", saved.get("think_time", self.settings.think_time)
+            )
+        except (TypeError, ValueError) as error:
+            raise SaveError(f"The saved game is damaged: {error}") from error
+        recalled = self._recall(match._with(_settings=tuple(saved.items())))
+        settings = replace(self.settings, think_time=think_time).adding(match.game, recalled)
         self._start(*settings.resume(match, players, names))
 
     def restart_on(self, scheduler: Scheduler) -> None:
@@ -145,7 +154,7 @@ class LiveGame:
         with self._transition():
             (self._looking_away.discard if is_looking else self._looking_away.add)(viewer)
             self._looking_away &= self._viewers.keys()
-            if self._viewers.keys() - self._looking_away:
+            if self._waiting or self._viewers.keys() - self._looking_away:
                 self._wake()
             else:
                 self._is_suspended = True
@@ -226,9 +235,14 @@ class LiveGame:
             raise RuntimeError(
                 "wait() cannot be called from an observer: it would wait for itself."
             )
-        if self._is_suspended:
-            self.wake()
-        if not self.scheduler.wait(self._settled, seconds):
+        self._waiting.add(threading.get_ident())
+        try:
+            if self._is_suspended:
+                self.wake()
+            is_settled = self.scheduler.wait(self._settled, seconds)
+        finally:
+            self._waiting.discard(threading.get_ident())
+        if not is_settled:
             raise TimeoutError(f"After {seconds} seconds, {_DOING.get(self.now.phase, 'busy')}.")
         if (error := self.now.error) is not None:
             raise error
@@ -312,7 +326,7 @@ class LiveGame:
         match, ply = self.now.match._play_for_viewers(move)
         if not match.is_over and not match.state.moves():
             raise ValueError("No move is left, so the state's to_move should be None.")
-        pauses = self._pace(ply.pauses(SHARED_SCREEN, match.game, match.players))
+        pauses = ply.pauses(SHARED_SCREEN, match.game, match.players, self._pace)
         self._pause(match, ply, tuple(Delay(each.seconds, each.is_after_move) for each in pauses))
 
     def _commit_or_hold(self, move: Any) -> None:

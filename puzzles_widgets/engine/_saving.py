@@ -57,13 +57,14 @@ def write_seat(seat: Seat) -> dict[str, Any]:
 
 
 def read_seats(names: Sequence[str], written: Sequence[Any]) -> tuple[Seat, ...]:
-    looks = [seat["look"] for seat in written]
-    if sorted(looks) != list(range(len(names))) or any(type(look) is not int for look in looks):
+    seats = []
+    for name, seat in zip(names, written, strict=False):
+        match seat:
+            case {"controller": str(controller), "look": int(look), "named": bool(is_named)}:
+                seats.append(Seat(name, int(look), Controller(controller), is_named))
+    if len(written) != len(names) or sorted(s.look for s in seats) != list(range(len(names))):
         raise ValueError('"seats" needs one seat for each name, each with a look of its own.')
-    return tuple(
-        Seat(name, seat["look"], Controller(seat["controller"]), bool(seat["named"]))
-        for name, seat in zip(names, written, strict=True)
-    )
+    return tuple(seats)
 
 
 def _name_of(game: object) -> str:

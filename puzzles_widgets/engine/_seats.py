@@ -41,12 +41,12 @@ class Player:
     is_person: bool
     level: str = field(default="", kw_only=True)
     """The level that plays the seat, if one does."""
-    is_you: bool | None = field(default=None, kw_only=True)
-    """Whether sentences speak to this player. If that is not given, it goes by the name."""
+    addressed_as: str | None = field(default=_YOU, kw_only=True, repr=False, compare=False)
+    """The name under which sentences speak to this player, and not of them."""
 
-    def __post_init__(self) -> None:
-        if self.is_you is None:
-            object.__setattr__(self, "is_you", self.name == _YOU)
+    @property
+    def is_you(self) -> bool:
+        return self.name == self.addressed_as
 
     def does(self, verb: str) -> str:
         """A subject with its verb: "You win", "Computer wins"."""
@@ -67,7 +67,7 @@ def seats_for(
     def seat(player: object, name: str, look: int) -> Seat:
         if player is HUMAN:
             usual = _YOU if len(people) == 1 else f"Player {look + 1}"
-            return Seat(name or usual, look, Controller.PERSON, is_named=bool(name))
+            return Seat(name or usual, look, Controller.PERSON, is_named=name not in ("", usual))
         controller = Controller.LEVEL if isinstance(player, str) else Controller.FUNCTION
         return Seat(name_of(player), look, controller)
 
@@ -106,7 +106,7 @@ def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
             colour,
             is_person=seat in people,
             level=seat.name if seat.controller is Controller.LEVEL else "",
-            is_you=is_you,
+            addressed_as=name if is_you else None,
         )
 
     return tuple(map(player, seats, names))

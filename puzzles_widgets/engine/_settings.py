@@ -36,46 +36,44 @@ class Settings:
     """Whether a bot has ever been the player."""
 
     @classmethod
-    def usual(cls, game: Game) -> "Settings":
+    def usual(cls, game: Game, think_time: float) -> "Settings":
         players = (HUMAN, *([usual_opponent(game)] * (game.seats - 1) or [None]))
-        return cls(players, ("",) * len(players), option_values(game))
+        think_time = check_seconds("think_time", think_time)
+        return cls(players, ("",) * len(players), option_values(game), think_time=think_time)
 
     def as_dict(self) -> dict[str, Any]:
-        """Under the names that `changed` takes."""
-        return {
-            **self.own,
-            "player": self.players[0],
-            "opponent": self.players[1],
-            "opponent_starts": self.starter > 0,
-            "names": self.names,
-            "think_time": self.think_time,
-        }
+        """As a widget's `settings`, and under the names that `changed` takes."""
+        player, opponent, *more = self.players
+        seating = {"player": player, "opponent": opponent, "opponent_starts": self.starter > 0}
+        return {**self.own, **seating, **({"more_players": tuple(more)} if more else {})}
 
     def adding(self, game: Game, settings: Mapping[str, Any]) -> "Settings":
         """Like `changed`, but a name that is not known becomes a setting."""
         return replace(self, own={**settings, **self.own}).changed(game, settings)
 
     def changed(self, game: Game, changes: Mapping[str, Any]) -> "Settings":
-        if unknown := changes.keys() - {*self.as_dict(), "players"}:
-            known = ", ".join([*self.as_dict(), "players", "seed"])
+        """It also takes `players` and `names`, unless the game has settings that are so called."""
+        own, changes = self.as_dict(), dict(changes)
+        is_table = "players" not in own or isinstance(changes.get("players"), list | tuple)
+        table = changes.pop("players", None) if is_table else None
+        given_names = None if "names" in own else changes.pop("names", None)
+        if unknown := changes.keys() - own.keys():
+            known = ", ".join([*own, "players", "names", "seed"])
             raise TypeError(f"{game.title} has no setting {min(unknown)!r}, only {known}.")
-        own = self.as_dict() | dict(changes)
-        players = [own.pop("player"), own.pop("opponent"), *self.players[2:]]
+        own |= changes
+        players = [own.pop("player"), own.pop("opponent"), *own.pop("more_players", ())]
         if not isinstance(starts := own.pop("opponent_starts"), bool):
             raise TypeError(f"opponent_starts must be True or False, not {starts!r}.")
-        think_time = check_seconds("think_time", own.pop("think_time"))
-        table, _ = own.pop("players", None), own.pop("names")
+        first, starter = 0, (self.starter or 1) if starts else 0
         if table is not None:
             players = _checked_table(game, table)
-        names = _names_for(players, changes["names"]) if changes.get("names") is not None else None
-        starter = (self.starter or 1) if starts else 0
-        if table is not None:
             # The first person counts as the player, wherever they sit.
             first = players.index(HUMAN) if HUMAN in players else 0
-            players, starter = _rotated(players, first), -first % len(players)
-            names = names and _rotated(names, first)
-        settings = replace(self, own=own, think_time=think_time)
-        return settings._seating(players, self.names if names is None else names, starter)
+            starter = -first % len(players)
+        names = self.names
+        if given_names is not None:
+            names = tuple(_rotated(_names_for(players, given_names), first))
+        return replace(self, own=own)._seating(_rotated(players, first), names, starter)
 
     def seat(self, match: Match) -> tuple[Match, list[Any]]:
         """A new match with its seats and settings, and who plays each seat."""
@@ -146,14 +144,19 @@ class Settings:
 def arrange(game: Game, settings: Mapping[str, Any], seed: int) -> Match:
     """The match that a new game starts from, unless its widget knows better."""
     options = {name: settings[name] for name in option_values(game)}
-    if 1 in seat_counts(game) and len(seat_counts(game)) > 1:
-        options["seats"] = 1 if settings["opponent"] is None else max(2, game.seats)
+    if len(seat_counts(game)) > 1:
+        is_alone = settings["opponent"] is None
+        options["seats"] = 1 if is_alone else 2 + len(settings.get("more_players", ()))
     return Match(dataclasses.replace(game, **options), seed=seed)
 
 
 def recall(match: Match, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings for more games like a resumed one. A file may hold anything, so types count."""
-    saved = {k: v for k, v in match.settings.items() if type(v) is type(settings.get(k))}
+
+    def kind(value: object) -> type:
+        return float if type(value) is int else type(value)
+
+    saved = {k: v for k, v in match.settings.items() if kind(v) is kind(settings.get(k))}
     return saved | option_values(match.game)
 
 

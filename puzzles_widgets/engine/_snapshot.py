@@ -1,17 +1,13 @@
 """A live game at one instant, as one viewer has it."""
 
 import enum
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..drawing import Scene
 from ._game import Pause
 from ._match import Match
-from ._viewers import SHARED_SCREEN, Ply, Viewer
-
-Pace = Callable[[Sequence[Pause]], Sequence[Pause]]
+from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 
 class Phase(enum.Enum):
@@ -108,9 +104,9 @@ class Snapshot:
     def _state(self) -> Any:
         return self.ply.before if self.ply and self.delays else self.match.state
 
-    @cached_property
+    @property
     def _pause(self) -> Pause | None:
         if not (self.ply and self.delays):
             return None
-        pauses = self.pace(self.ply.pauses(self.viewer, self.match.game, self.match.players))
+        pauses = self.ply.pauses(self.viewer, self.match.game, self.match.players, self.pace)
         return pauses[-len(self.delays)] if len(pauses) >= len(self.delays) else None

@@ -1,7 +1,10 @@
 """What each viewer of a match may be shown. All that keeps a secret from a page is here."""
 
-from collections.abc import Callable, Iterable, Sequence
+import io
+import pickle
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, TypeVar
 
 from ..drawing import Scene
@@ -10,6 +13,9 @@ from ._seats import Player
 from ._state import View
 
 T = TypeVar("T")
+Pace = Callable[[Sequence[Pause]], Sequence[Pause]]
+
+_MOST_STAND_INS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,22 +68,24 @@ class Ply:
     """One move with the states on either side, of which each viewer is told what it may know.
 
     A move is secret from a seat if another would have left its view the same. A game's hooks are
-    then tried on every such move, and used only if their answer does not depend on which was made.
+    then also tried on a few such moves and on None, and are used only if they answer alike.
     """
 
     def __init__(self, before: Any, move: Any, after: Any, run: int) -> None:
         self.before, self.move, self.after, self._run = before, move, after, run
-        self._possible: dict[int, list[Any]] = {}
+        self._stand_ins: dict[int, list[Any]] = {}
+        self._pauses: dict[tuple[int, ...], tuple[Game, Sequence[Pause]]] = {}
 
-    def steps(self, seats: Iterable[int]) -> list[Step]:
-        """Each step that this move may have been, as far as any of these seats can tell."""
-        possible = {seat: self._possible_moves(seat) for seat in seats}
-        is_secret = any(len(moves) > 1 for moves in possible.values())
+    def steps(self, seats: Collection[int]) -> list[Step]:
+        """The move as each of these seats saw it, each followed by its stand-ins."""
+        is_secret = any(map(self._is_secret_from, seats))
         steps = []
-        for seat, moves in possible.items():
-            before, after = self.before.view(seat), self.after.view(seat)
-            step = Step(before, self.move, after, self.before.to_move, self._run)
-            steps += [replace(step, move=move, is_secret=is_secret) for move in moves]
+        for seat in dict.fromkeys(seats):
+            views = self.before.view(seat), self.after.view(seat)
+            steps += [
+                Step(views[0], move, views[1], self.before.to_move, self._run, is_secret=is_secret)
+                for move in (self.move, *self._stand_ins_for(seat))
+            ]
         return steps
 
     def words(self, viewer: Viewer, game: Game, players: Sequence[Player]) -> str:
@@ -86,31 +94,59 @@ class Ply:
         if _people(players):
             seats += viewer.seats_in_sight(self.after, players)
         steps = self.steps(seats)
-        lines = [game.describe(step, players) for step in steps]
-        if _agreed(lines) is None:
+        if (words := _agreed_answer(game.describe, steps, players)) is None:
             return Game.describe(game, replace(steps[0], is_secret=True), players)
-        return lines[0]
+        return words
 
     def picture(self, viewer: Viewer, game: Game, players: Sequence[Player]) -> Scene:
-        scene = _agreed(self._answers(game.illustrate, viewer, players))
+        steps = self.steps(viewer.seats_in_sight(self.before, players))
+        scene = _agreed_answer(game.illustrate, steps, players)
         return scene or viewer.picture(game, self.after, players)
 
-    def pauses(self, viewer: Viewer, game: Game, players: Sequence[Player]) -> Sequence[Pause]:
-        return _agreed(map(tuple, self._answers(game.pauses, viewer, players))) or ()
+    def pauses(
+        self, viewer: Viewer, game: Game, players: Sequence[Player], pace: Pace
+    ) -> Sequence[Pause]:
+        """They are worked out once, unless the game has been laid out anew since."""
+        seats = tuple(viewer.seats_in_sight(self.before, players))
+        if seats not in self._pauses or self._pauses[seats][0] is not game:
+            pauses = _agreed_answer(game.pauses, self.steps(seats), players)
+            self._pauses[seats] = game, tuple(pace(() if pauses is None else pauses))
+        return self._pauses[seats][1]
 
-    def _answers(
-        self, hook: Callable[[Step, Sequence[Player]], T], viewer: Viewer, players: Sequence[Player]
-    ) -> list[T]:
-        return [hook(s, players) for s in self.steps(viewer.seats_in_sight(self.before, players))]
+    def _may_miss(self, seat: int) -> bool:
+        return seat != self.before.to_move and self.after.view(seat) is not self.after
 
-    def _possible_moves(self, seat: int) -> list[Any]:
-        if seat not in self._possible:
-            seen = self.after.view(seat)
-            is_open = seen is self.after or seat == self.before.to_move
-            others = [] if is_open else [m for m in self.before.moves() if m != self.move]
-            alike = [m for m in others if _are_alike(self.before.play(m).view(seat), seen)]
-            self._possible[seat] = [self.move, *alike]
-        return self._possible[seat]
+    def _is_secret_from(self, seat: int) -> bool:
+        """A forced move has no other to be told from, and may be the last of a hidden hand."""
+        if self._may_miss(seat) and len(self.before.moves()) == 1:
+            return self.move not in self.before.view(seat).moves()
+        return bool(self._stand_ins_for(seat))
+
+    def _stand_ins_for(self, seat: int) -> list[Any]:
+        if seat not in self._stand_ins:
+            alike = [*islice(self._moves_alike(seat), _MOST_STAND_INS)]
+            self._stand_ins[seat] = alike and [*alike, None]
+        return self._stand_ins[seat]
+
+    def _moves_alike(self, seat: int) -> Iterator[Any]:
+        if not self._may_miss(seat):
+            return
+        # A view need not be a dataclass, or know how to compare itself.
+        compares = self.after.view(seat) == (seen := self.after.view(seat))
+        for move in (move for move in self.before.moves() if move != self.move):
+            view = self.before.play(move).view(seat)
+            if view == seen if compares else _contents(view) == _contents(seen):
+                yield move
+
+
+def _agreed_answer(
+    hook: Callable[[Step, Sequence[Player]], T], steps: Sequence[Step], players: Sequence[Player]
+) -> T | None:
+    answer = hook(steps[0], players)
+    try:
+        return answer if all(hook(step, players) == answer for step in steps[1:]) else None
+    except Exception:  # It needs the real move.
+        return None
 
 
 def _people(players: Sequence[Player]) -> list[int]:
@@ -122,8 +158,17 @@ def _agreed(answers: Iterable[T]) -> T | None:
     return first if all(other == first for other in others) else None
 
 
-def _are_alike(view: object, other: object) -> bool:
-    """A view need not be a dataclass, or know how to compare itself."""
-    if type(view).__eq__ is object.__eq__ and hasattr(view, "__dict__"):
-        return vars(view) == getattr(other, "__dict__", None)
-    return view == other
+def _contents(view: object) -> bytes:
+    """All that a view holds. Views that cannot be looked into count as alike."""
+
+    class Reader(pickle.Pickler):
+        def persistent_id(self, part: object) -> int | None:
+            return id(part) if callable(part) else None
+
+    reader = Reader(contents := io.BytesIO())
+    reader.fast = True  # so that it does not matter which equal parts are one object
+    try:
+        reader.dump(view)
+    except Exception:
+        return b""
+    return contents.getvalue()

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import ipywidgets
 
 from ..drawing import Scene
-from ..engine import Match, Pause, check_seconds
+from ..engine import Match, Pause, SaveError, check_seconds
 from ..ui import Action, Choice, GameWidget
 from ._cards.pairs import Figure, Pair, spoken
 from ._deck_field import DeckField
@@ -139,7 +139,10 @@ class Memory(GameWidget):
         deck = (source or Deck(faces, name="Saved game")) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
         if "flip_back" in match.settings:
-            settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])
+            try:
+                settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])
+            except (TypeError, ValueError) as error:
+                raise SaveError(f"The saved game is damaged: {error}") from error
         pairs = match.settings.get("pairs")
         has_whole_deck = source or all(isinstance(front, Figure) for front, _ in faces)
         if has_whole_deck and type(pairs) is int and 0 < len(faces) < pairs:  # the missed pairs

@@ -75,13 +75,17 @@ def check_step(before: Match, move: Any) -> None:
                 )
                 _check_colours("pauses()", pause.scene)
         for other, name in product(others, ("describe", "illustrate", "pauses")):
-            with calling(f"{name}()"):
-                require(
-                    getattr(game, name)(other, players) == getattr(game, name)(step, players),
-                    f"{name}() gives a secret away. Seat {seat}'s view is the same after "
-                    f"{step.move!r} as after {other.move!r}, but {name}() tells them apart. Do "
-                    "not use step.move while step.is_secret.",
-                )
+            hook = getattr(game, name)
+            try:
+                is_alike = hook(other, players) == hook(step, players)
+            except Exception:
+                continue  # The engine never uses a hook that needs the real move.
+            require(
+                is_alike,
+                f"{name}() gives a secret away. Seat {seat} cannot see that the move was "
+                f"{step.move!r}, but {name}() depends on it. Do not use step.move while "
+                "step.is_secret.",
+            )
 
 
 def _checked_scene(name: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:

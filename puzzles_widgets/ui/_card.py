@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
@@ -22,7 +22,8 @@ _WORDED_FOR_PEOPLE = (ValueError, RuntimeError, OSError)
 class Card(ipywidgets.VBox):
     """A themed box that frees all inside it, and shows as SVG where no kernel runs."""
 
-    children: Any
+    if TYPE_CHECKING:
+        children: Any
 
     def __init__(self) -> None:
         super().__init__(_dom_classes=["pw-themed", "pw-card"])

@@ -56,11 +56,13 @@ def _seat_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]
     starters = {"Player" if settings.has_watched else "You": False, "Opponent": True}
     fields["opponent"] = choice("Opponent", [*nobody, *bots, ("Another person", HUMAN)], opponent)
     seats = list(fields.values())
-    fields["names"] = Names(settings.names)
+    if "names" not in settings.own:
+        fields["names"] = Names(settings.names)
     fields["opponent_starts"] = Choice("Who starts", starters, settings.starter > 0)
 
     def show_what_applies(_: object = None) -> None:
-        set_shown(fields["names"], all(seat.value is HUMAN for seat in seats))
+        if "names" in fields:
+            set_shown(fields["names"], all(seat.value is HUMAN for seat in seats))
         set_shown(fields["opponent_starts"], fields["opponent"].value is not None)
 
     for seat in seats:

@@ -10,8 +10,8 @@ import ipywidgets
 import traitlets
 
 from ..drawing import Scene
-from ..engine import Game, Match, Pause
-from ..engine.internal import LiveGame, Phase, Snapshot, Threads, Viewer, check_seed
+from ..engine import HUMAN, Game, Match, Pause
+from ..engine.internal import LiveGame, Phase, Snapshot, Threads, Viewer, check_seed, resolve
 from ._actions import Action, ActionRow, watching_controls
 from ._browser import Shell
 from ._card import Card, explain
@@ -29,13 +29,10 @@ def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(init)
     def wrapper(self: "GameWidget", *arguments: Any, **keywords: Any) -> None:
-        is_outermost = not hasattr(self, "_defaults")
-        if is_outermost:
-            parameters = inspect.signature(init).parameters.values()
-            self._defaults = {parameter.name: parameter.default for parameter in parameters}
+        is_outermost, self._is_being_built = not self._is_being_built, True
         init(self, *arguments, **keywords)
         if is_outermost:
-            self._start()
+            self._start_first_game()
 
     return wrapper
 
@@ -52,12 +49,14 @@ class GameWidget(Card):
     paused = traitlets.Bool(False, help="Whether the bots are kept from moving.")
     speed = traitlets.Float(1.0, min=0.01, max=1000, help="Divides the length of every delay.")
 
-    _defaults: Mapping[str, Any]
+    _is_being_built = False
+    _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        cls.__init__ = _starting_afterwards(cls.__init__)  # type: ignore[method-assign]
+        if "__init__" in vars(cls):
+            cls.__init__ = _starting_afterwards(cls.__init__)  # type: ignore[method-assign]
 
     @_starting_afterwards
     def __init__(
@@ -74,31 +73,39 @@ class GameWidget(Card):
         if isinstance(game, Match):
             match = game
             game = match.game
-        seed, own = check_seed(seed), {"think_time": think_time, **(settings or {})}
+        seed, settings = check_seed(seed), settings or {}
         self._live_game = live = LiveGame(
             game,
             Threads(),
             seed=seed,
-            own=own,
+            think_time=think_time,
+            own=settings,
             arrange=self.arrange,
             recall=self.recall,
             pace=self.pace,
             on_abandoned=lambda name: self._notice.say(_ABANDONED.format(name)),
         )
         if match is None:
-            self._first_game = lambda: live.new_game(seed, players=players, names=names)
+            given = {"players": players, "names": names}
+            seating = {name: value for name, value in given.items() if value is not None}
+            for player in live.settings.changed(game, seating).players:
+                if player not in (HUMAN, None):
+                    resolve(player, game.bots())
+            self._first_game = lambda: live.new_game(seed, **seating)
         else:
-            # What the caller asked for outranks what the match was saved with.
-            defaults = {"think_time": 1.0, **self._defaults}
-            asked = [name for name in own if own[name] != defaults.get(name)]
+            asked = _asked_for(type(self), {"think_time": think_time, **settings})
             self._first_game = lambda: live.resume(match, players, names, keeping=asked)
         super().__init__()
         self._viewer, self._game_id = Viewer(), 1
         self._was_failed = self._is_unseen = False
         self._closing = threading.Lock()
         self._build()
+        self._first_observers = {
+            name: {kind: [*handlers] for kind, handlers in kinds.items()}
+            for name, kinds in self._trait_notifiers.items()
+        }
 
-    def _start(self) -> None:
+    def _start_first_game(self) -> None:
         if first_game := self._first_game:
             self._first_game = None
             try:
@@ -107,12 +114,16 @@ class GameWidget(Card):
             except BaseException:
                 super().close()
                 raise
-            self._trait_values["match"] = self._live.now.match  # The first is no change.
-            self._live.subscribe(self._viewer, self._show)
+            # The first match is news only to the observers that are older than it.
+            later, self._trait_notifiers = self._trait_notifiers, self._first_observers
+            try:
+                self._live.subscribe(self._viewer, self._show)
+            finally:
+                self._trait_notifiers = later
 
     @property
     def _live(self) -> LiveGame:
-        self._start()  # A subclass may use the game before its `__init__` has ended.
+        self._start_first_game()  # A subclass may use the game before its `__init__` has ended.
         return self._live_game
 
     @traitlets.default("match")
@@ -215,7 +226,7 @@ class GameWidget(Card):
         dialog = Dialog(title, [content], [button("Close", self._body.dismiss)])
         if isinstance(content, Card):
             dialog.add_class("pw-panel")
-        self._start()
+        self._start_first_game()
         self._body.show(dialog)
 
     # The menus and buttons
@@ -334,6 +345,21 @@ class GameWidget(Card):
 
     def __repr__(self) -> str:
         return f"<{self._live_game.game.title} widget>"
+
+
+def _asked_for(widget_class: type, settings: Mapping[str, Any]) -> list[str]:
+    """The settings that a caller gave, which outrank those that a match was saved with.
+
+    An argument that was left out is the very object that some `__init__` has for its default.
+    """
+    inits = [
+        vars(each)["__init__"]
+        for each in widget_class.__mro__
+        if issubclass(each, GameWidget) and "__init__" in vars(each)
+    ]
+    parameters = [p for init in inits for p in inspect.signature(init).parameters.values()]
+    left_out = {p.name for p in parameters if p.name in settings and p.default is settings[p.name]}
+    return [p.name for p in parameters if p.name in settings.keys() - left_out]
 
 
 def _has_people(match: Match) -> bool:

@@ -112,12 +112,12 @@ def _frame(whole: Match, index: int) -> Frame:
         match, ply = match._play_for_viewers(whole.moves[index - 1])
         scene = ply.picture(SHARED_SCREEN, game, players)
         # Nobody chose the moves that made the starting position.
-        nobody = [replace(player, name="The set-up", is_you=False) for player in players]
+        nobody = [replace(player, name="The set-up") for player in players]
         words = ply.words(SHARED_SCREEN, game, nobody if index <= whole.setup else players)
     else:
         scene = SHARED_SCREEN.picture(game, match.state, players)
     status = SHARED_SCREEN.status(game, match.state, players)
-    chips = chips_for(game, match.state, players)
+    chips = chips_for(game, SHARED_SCREEN.views(match.state, players)[0], players)
     if index < whole.setup:
         status, chips = "Setting up", tuple(replace(chip, is_active=False) for chip in chips)
     return Frame(scene, status=status, chips=chips, announcement=words)

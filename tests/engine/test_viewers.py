@@ -1,11 +1,13 @@
 """One live game, and what each of its viewers is told."""
 
+from dataclasses import dataclass, replace
+
 import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.engine.internal import LiveGame, ManualClock, Phase, Viewer
 from puzzles_widgets.testing import check_game
-from tests.engine.toy_games import Blabbing, Nim, RockPaperScissors
+from tests.engine.toy_games import Blabbing, Hands, Nim, RockPaperScissors
 
 
 def table(game, players=(pw.HUMAN, pw.HUMAN)):
@@ -88,3 +90,54 @@ def test_bots_rest_only_once_every_viewer_has_left():
         counts.append(len(live.now.match.moves))
     assert 0 < counts[0] == counts[1]
     assert live.now.phase is not Phase.OVER
+
+
+class Glimpse:
+    """A view that cannot compare itself."""
+
+    __slots__ = ("picks", "scores", "to_move")
+
+    def __init__(self, state):
+        self.picks, self.scores, self.to_move = (), (0, 0), state.to_move
+
+    def moves(self):
+        return ()
+
+
+@pytest.mark.parametrize(
+    "hand", [("red 1",), ("red 1", "red 2"), tuple(f"red {n}" for n in range(999))]
+)
+@pytest.mark.parametrize("view", [Glimpse, lambda state: Hands(("?",) * len(state.picks))])
+def test_a_card_played_face_down_from_a_hidden_hand_stays_secret(hand, view):
+    @dataclass(frozen=True)
+    class Cards(Hands):
+        def moves(self):
+            return hand
+
+        def play(self, move):
+            return Cards((move,))
+
+        def view(self, seat):
+            return view(self) if seat else self
+
+    class FaceDown(RockPaperScissors):
+        def start(self, rng):
+            return Cards()
+
+        def draw(self, view, players):
+            drawn.append(view)
+            return super().draw(Hands(), players)
+
+        def describe(self, step, players):
+            return step.move.split()[0] if len(hand) > 1 else super().describe(step, players)
+
+    drawn = []
+    live, (_, second, _, _) = table(FaceDown(), [lambda view: "red 1", pw.HUMAN])
+    live.wait()
+    assert second[-1].announcement == "bot makes a move."
+    assert len(drawn) < 20
+
+
+def test_a_player_who_is_renamed_is_no_longer_spoken_to():
+    you = pw.Match(pw.MemoryGame()).players[0]
+    assert (you.does("win"), replace(you, name="Ann").does("win")) == ("You win", "Ann wins")

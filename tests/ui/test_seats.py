@@ -1,10 +1,14 @@
 """Who plays in a widget, under which names, and what a saved game keeps of that."""
 
 import threading
+from dataclasses import dataclass, replace
 
+import ipywidgets
 import pytest
+import traitlets
 
 import puzzles_widgets as pw
+from puzzles_widgets.engine import Pause
 from puzzles_widgets.testing import check_game
 from puzzles_widgets.ui import Action
 from tests.engine.toy_games import FourSeats, Nim, RockPaperScissors
@@ -25,7 +29,7 @@ def test_any_name_is_a_persons_even_after_saving(drive, name):
     driver = drive(pw.DotsAndBoxes(2, 2, "hard", names=[name]))
     for each in driver, drive(pw.DotsAndBoxes(match=saved(driver))):
         assert chips(each) == [(name, "O", ""), ("Computer", "X", "hard")]
-        assert each.status == f"{name}’s turn"
+        assert each.status == ("Your turn" if name == "You" else f"{name}’s turn")
         assert each.click(TOP)
         each.settle()
         assert len(each.match.moves) == 2
@@ -100,7 +104,7 @@ def test_a_saved_game_brings_its_settings_unless_others_are_asked_for(drive):
     assert [widget.settings["flip_back"] for widget in widgets] == ["click", "click", 2]
 
     match = saved(drive(pw.DotsAndBoxes(think_time=0.5, quick_start=True)))
-    settings = drive(pw.DotsAndBoxes(match=match)).widget.settings
+    settings = drive(pw.DotsAndBoxes(match=match)).match.settings
     assert (settings["think_time"], settings["quick_start"]) == (0.5, True)
 
 
@@ -163,3 +167,81 @@ def test_a_subclass_may_use_its_game_at_once(drive):
     widget = Eager()
     assert (widget.stones, widget.heard, widget.match.moves) == (10, [(2,)], (2,))
     widget.close()
+
+
+def test_subclasses_can_be_mixed_and_pass_their_arguments_on(drive):
+    class Mixin(pw.GameWidget):
+        @traitlets.observe("match")
+        def _note(self, change):
+            heard.append(len(change.new.moves))
+
+    class Passing(pw.Memory):
+        def __init__(self, *arguments, **keywords):
+            super().__init__(*arguments, **keywords)
+
+    class Both(Mixin, Passing):
+        pass
+
+    heard, match = [], saved(drive(pw.Memory(flip_back="click")))
+    widgets = [drive(Both(match=match, **given)).widget for given in ({}, {"flip_back": 1.0})]
+    assert [widget.settings["flip_back"] for widget in widgets] == ["click", 1.0]
+    assert heard == [0, 0]
+
+
+def test_a_bad_opponent_raises_inside_a_subclasss_init(drive):
+    class Forgiving(pw.DotsAndBoxes):
+        def __init__(self, level):
+            try:
+                super().__init__(opponent=level)
+            except ValueError:
+                super().__init__(opponent="easy")
+
+    assert drive(Forgiving("silly")).match.names == ("You", "easy")
+
+
+def test_a_games_own_settings_may_be_called_names_or_players(drive):
+    @dataclass(frozen=True)
+    class Team(Nim):
+        players: int = pw.option(2, 1, 5)
+
+    driver = drive(pw.GameWidget(Team(), settings={"names": "animals"}))
+    driver.press("New Game")
+    driver.fill("Players", 3)
+    driver.press("New Game")
+    assert (driver.match.game.players, driver.widget.settings["names"]) == (3, "animals")
+
+
+def test_the_players_settle_an_option_of_several_seats(drive):
+    @dataclass(frozen=True)
+    class Party(FourSeats):
+        seats: int = pw.option(3, 2, 4)
+
+    widget = drive(pw.GameWidget(Party())).widget
+    for count in 4, 2, 3:
+        widget.new_game(players=[pw.HUMAN] * count)
+        assert len(widget.match.players) == count
+
+
+def test_waiting_outlasts_a_dialog_that_opens_meanwhile(drive):
+    widget = drive(pw.GameWidget(Nim(), ["random", "random"])).widget
+    widget.observe(lambda _: widget.show_dialog("Note", ipywidgets.Label()), "match")
+    widget.wait()
+    assert widget.match.is_over
+
+
+def test_pace_is_asked_once_for_a_move(drive):
+    class Tipping(pw.GameWidget):
+        def pace(self, pauses):
+            return [Pause(1, replace(driver.scene, caption=tips.pop()))] if tips else pauses
+
+    tips, driver = ["Take one."], drive(Tipping(Nim()))
+    driver.click(1)
+    assert driver.scene.caption == "Take one."
+
+
+@pytest.mark.parametrize("setting", ["flip_back", "think_time"])
+def test_a_damaged_setting_is_named(drive, setting):
+    driver = drive(pw.Memory())
+    text = driver.match.to_json().replace(f'"{setting}": 1.0', f'"{setting}": "x"')
+    with pytest.raises(pw.SaveError, match=f"damaged: {setting} must be"):
+        driver.widget.resume(pw.Match.from_json(text))
