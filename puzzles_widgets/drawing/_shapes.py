@@ -12,6 +12,8 @@ Point = tuple[float, float]
 
 
 class Bounds(NamedTuple):
+    """An upright box, by its four edges."""
+
     left: float
     top: float
     right: float
@@ -41,6 +43,8 @@ class _Painted:
 
 @dataclass(frozen=True)
 class Rect(_Painted):
+    """A rectangle from its top left corner. `radius` rounds its corners."""
+
     x: float
     y: float
     width: float
@@ -54,6 +58,8 @@ class Rect(_Painted):
 
 @dataclass(frozen=True)
 class Circle(_Painted):
+    """A circle round (x, y)."""
+
     x: float
     y: float
     radius: float
@@ -80,6 +86,8 @@ class Segment(_Painted):
 
 @dataclass(frozen=True)
 class Polygon(_Painted):
+    """A closed outline through three or more points."""
+
     points: Sequence[Point]
 
     def __post_init__(self) -> None:

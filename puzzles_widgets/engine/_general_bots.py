@@ -65,6 +65,8 @@ def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> A
 
 @dataclass
 class _Node:
+    """A position in the search tree, with how its random games have gone."""
+
     state: State
     untried: list[Any]
     children: dict[Any, "_Node"] = field(default_factory=dict)

@@ -22,7 +22,7 @@ class Controller(enum.Enum):
 
 @dataclass(frozen=True)
 class Seat:
-    """One place at a game. A bot's seat has the name of its level or its function."""
+    """One side of a game. A bot's seat has the name of its level or its function."""
 
     name: str
     look: int

@@ -11,6 +11,8 @@ from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 
 class Phase(enum.Enum):
+    """What a live game is doing."""
+
     WAITING = enum.auto()  # for a person
     THINKING = enum.auto()
     PAUSING = enum.auto()

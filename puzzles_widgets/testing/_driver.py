@@ -13,7 +13,7 @@ from ..ui.internal import Frame, NewGameDialog
 
 
 class WidgetDriver:
-    """Takes a widget back to the start of its game, and plays it as a page would.
+    """A stand-in for a page. It takes a widget back to the start of its game, and plays it.
 
     Its clock stands still: delays end, and bots think, only in `advance` and `settle`. Leaving a
     `with` block closes the widget.

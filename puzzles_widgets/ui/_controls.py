@@ -97,7 +97,7 @@ class CautiousButton(ipywidgets.Button):
 
 
 class UploadButton(ipywidgets.Button):
-    """Asks for files, and gives `on_files` their bytes by name, or `on_error` the reason why not.
+    """A button that asks for files. `on_files` gets their bytes by name, or `on_error` why not.
 
     Unlike FileUpload it sends them in pieces: one big message would drop the kernel's connection.
     """

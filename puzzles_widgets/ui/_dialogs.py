@@ -40,7 +40,7 @@ def paragraphs(*texts: str) -> ipywidgets.HTML:
 
 
 class LeaveDialog(Dialog):
-    """Asks before the button called `label` ends a game in play."""
+    """The question that comes before the button called `label` ends a game in play."""
 
     def __init__(self, label: str, leave: Callable[[], object], stay: Callable[[], object]) -> None:
         advice = paragraphs("It is not over yet. To go on with it later, use Save first.")

@@ -38,7 +38,7 @@ def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
 
 
 class GameWidget(Card):
-    """Plays a game, or goes on with a match. Each player is HUMAN, a level or a bot function.
+    """A widget for a game, or a match to go on with. Each player is HUMAN, a level or a bot.
 
     `names` are the people's. A subclass extends it through `actions`, `fields` and `overlay`. If it
     has `settings` of its own, `arrange` and `recall` turn them into a match and back.

@@ -16,7 +16,7 @@ _BLUR = 1.5  # pixels that smoothing may touch beyond a shape
 
 
 class Painter:
-    """Keeps one canvas in step with a series of scenes."""
+    """The source of the commands that keep one canvas in step with a series of scenes."""
 
     def __init__(self, canvas: FrameCanvas) -> None:
         self._canvas = canvas
@@ -111,7 +111,7 @@ def _around(boxes: Sequence[Bounds]) -> Bounds:
 
 
 class Finder:
-    """Finds the shapes in a patch of a big scene without looking at them all.
+    """An index that finds the shapes in a patch of a big scene without looking at them all.
 
     It keeps a byte for each shape: the row of board units that its top lies in.
     """

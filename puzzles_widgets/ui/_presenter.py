@@ -35,7 +35,7 @@ def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, .
 def frame_for(snapshot: Snapshot) -> Frame:
     match, phase, view = snapshot.match, snapshot.phase, snapshot.view
     status = "Click to go on" if snapshot.awaits_click else snapshot.status
-    thinker = match.players[view.to_move] if phase is Phase.THINKING else None
+    bot = match.players[view.to_move] if phase is Phase.THINKING else None
     return Frame(
         snapshot.scene,
         snapshot.game_id,
@@ -43,13 +43,13 @@ def frame_for(snapshot: Snapshot) -> Frame:
         "Stopped by an error" if phase is Phase.FAILED else status,
         chips_for(match.game, view, match.players),
         announcement=snapshot.announcement,
-        thinking=f"{thinker.name} is thinking…" if thinker else "",
+        thinking=f"{bot.name} is thinking…" if bot else "",
         is_won=phase is Phase.OVER and match.winner in snapshot.viewer.own_seats(match.players),
     )
 
 
 class Presenter:
-    """Paints snapshots, with their overlays. `on_frame` hears of each that is painted."""
+    """The link from snapshots to frames, with their overlays. `on_frame` hears of each frame."""
 
     def __init__(
         self,

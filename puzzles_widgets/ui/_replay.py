@@ -24,7 +24,7 @@ _MOVES_A_SECOND, _SHAPES_A_SECOND = 5_000, 30_000
 
 
 class Replay(Card):
-    """Shows a match after `index` moves, with a slider."""
+    """A widget that shows a match after `index` moves, with a slider."""
 
     index = traitlets.Int()
 

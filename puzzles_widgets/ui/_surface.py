@@ -26,7 +26,7 @@ class Space(NamedTuple):
 
 
 class Surface(ipywidgets.Box):
-    """Shows frames, and passes on what the page does.
+    """The board in the page. It shows frames, and passes on what the page does.
 
     `on_click` gets a game's id and the move clicked, if any. `on_seen` gets the space that a page
     shows the board in, and None once no page shows it.
