@@ -113,6 +113,9 @@ class GameKernel(IPythonKernel):
             self.log.exception("A game could not be opened.")
             problem = repr(error)
         assert self.session
+        if request["content"]:
+            # Behind the news of its widgets. A page let in halfway through would get half of them.
+            stream, sender = self.iopub_socket, None
         self.session.send(stream, OPEN_REPLY, {"problem": problem}, request, sender)
 
 

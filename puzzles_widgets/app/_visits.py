@@ -63,7 +63,7 @@ class Kernel:
         """Hears the channel and the parts of each message for the page."""
         self._pool, self._unsent = pool, dict(pool.pickled_games)
         self._manager: Any = None
-        self._reply: asyncio.Future[dict[str, str]]
+        self._reply: asyncio.Future[dict[str, str]] = asyncio.get_running_loop().create_future()
         self._cleanup = AsyncExitStack()
         self._is_heard = self._is_stopping = False
         self._work = asyncio.create_task(self._start())
@@ -134,7 +134,7 @@ class Kernel:
     def _hear(self, channel: str, frames: list[bytes]) -> None:
         _, (_signature, *parts) = self._manager.session.feed_identities(frames)
         self._is_heard |= channel == "iopub"
-        if channel == "shell" and json.loads(parts[0])["msg_type"] == OPEN_REPLY:
+        if not self._reply.done() and json.loads(parts[0])["msg_type"] == OPEN_REPLY:
             self._reply.set_result(json.loads(parts[3]))
         elif self.listener:
             self.listener(channel, parts)

@@ -167,7 +167,8 @@ class LiveGame:
             # A search would have to start again. The transition that ends it will do instead.
             is_due = self._awaits_layout and now.phase not in (Phase.THINKING, Phase.CLOSED)
             if is_due and (match := self._laid_out(now.match)) is not now.match:
-                self._enter(now.phase, match=match, delays=now.delays, chosen=now.chosen)
+                kept = {"delays": now.delays, "chosen": now.chosen, "error": now.error}
+                self._enter(now.phase, match=match, **kept)
 
     # Playing
 

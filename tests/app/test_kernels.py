@@ -1,10 +1,11 @@
+import asyncio
 import tempfile
 
 import pytest
 
 from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._links import Link
-from puzzles_widgets.app._visits import KernelFailure, Pool
+from puzzles_widgets.app._visits import Kernel, KernelFailure, Pool
 from tests.app.visitor import run
 
 
@@ -21,6 +22,31 @@ def test_a_kernel_says_why_its_game_did_not_open():
             pool.discard(kernel)
             await pool.close()
 
+    run(open_game())
+
+
+def test_a_game_is_not_open_until_all_its_widgets_have_been_published(monkeypatch):
+    """A page that heard only the last of them would make those without their children."""
+    hear, heard = Kernel._hear, []
+
+    def with_slow_broadcasts(kernel, channel, frames):
+        asyncio.get_running_loop().call_later(
+            0.2 * (channel == "iopub"), hear, kernel, channel, frames
+        )
+
+    async def open_game():
+        pool = Pool(games_by_name({}), b"key", most_sockets=100)
+        kernel = pool.take()
+        try:
+            kernel.listener = lambda channel, parts: heard.append(parts[3])
+            kernel.show(Link("dots-and-boxes", {}))
+            await kernel.ready()
+            assert any(b"How to Play" in content for content in heard)
+        finally:
+            pool.discard(kernel)
+            await pool.close()
+
+    monkeypatch.setattr(Kernel, "_hear", with_slow_broadcasts)
     run(open_game())
 
 

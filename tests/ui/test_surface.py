@@ -167,3 +167,10 @@ def test_the_first_page_settles_the_grid_for_the_whole_game(drive, seconds):
         assert [target.area for target in scene.targets] == places
     driver.widget.new_game()
     assert driver.match.game.columns == 8
+
+
+def test_an_error_from_before_the_first_page_is_still_shown(drive):
+    page = Page(drive(pw.Memory(opponent=lambda view: 1 / 0, opponent_starts=True)))
+    page.driver.advance(1)
+    page.say(kind="seen", space=PHONE)
+    assert "ZeroDivisionError" in page.driver.notice
