@@ -43,7 +43,7 @@ PLAYABLE = """() => {
     return data.some((value) => value) && performance.now();
 }"""
 MAY_MOVE_AFTER = """(said) => document.querySelector(".pw-pad").dataset.mode === "play"
-    && document.querySelector(".pw-bar > .pw-unseen").textContent === said"""
+    && document.querySelector(".pw-bar > .pw-unseen").textContent.endsWith(said)"""
 
 
 @contextlib.contextmanager
