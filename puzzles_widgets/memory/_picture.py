@@ -166,6 +166,7 @@ def _front(slot: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
         return card, *draw_figure(face.name, x, y, size)
     if isinstance(face, Picture):
         return card, Image(face.data, face.media_type, *_inset(slot, 0.06), label=face.name)
+    face = spoken(face)
     if formula := typeset(face):
         return card, Image(formula.data, formula.media_type, *_inset(slot, 0.08), label=face)
     return card, Text(face, *_inset(slot, 0.07), colour="card-ink", size=0.21)

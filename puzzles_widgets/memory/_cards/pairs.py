@@ -32,7 +32,35 @@ class Picture:
             raise TypeError("A Picture takes a name, bytes, and a media type such as 'image/png'.")
 
 
-Face = str | Figure | Picture
+@dataclass(frozen=True)
+class Sound:
+    """An audio file's bytes. Its name is for whoever keeps the deck, and players never get it."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+
+    def __post_init__(self) -> None:
+        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
+        if not all(isinstance(value, kind) for value, kind in kinds):
+            raise TypeError("A Sound takes a name, bytes, and a media type such as 'audio/mpeg'.")
+
+
+class Voiced(str):
+    """A text face with a recording of its words. It is equal to the text alone."""
+
+    sound: Sound
+
+    def __new__(cls, text: str, sound: Sound) -> "Voiced":
+        self = super().__new__(cls, text)
+        self.sound = sound
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Voiced, (str(self), self.sound)
+
+
+Face = str | Figure | Picture | Sound
 Pair = tuple[Face, Face]
 
 

@@ -13,6 +13,15 @@ Reading is a pipeline, and each step is a module:
 
 from ._built_in import BUILT_IN_DECKS
 from ._deck import Deck, problems_of
-from ._problems import DeckError, Problem, Setting, counted
+from ._problems import DeckError, Problem, Rival, Setting, counted
 
-__all__ = ["BUILT_IN_DECKS", "Deck", "DeckError", "Problem", "Setting", "counted", "problems_of"]
+__all__ = [
+    "BUILT_IN_DECKS",
+    "Deck",
+    "DeckError",
+    "Problem",
+    "Rival",
+    "Setting",
+    "counted",
+    "problems_of",
+]

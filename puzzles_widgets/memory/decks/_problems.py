@@ -17,6 +17,13 @@ class Setting(NamedTuple):
         return f"{self.option}={'' if self.value is None else repr(self.value)}"
 
 
+class Rival(NamedTuple):
+    """One way to read a file that is a close call: the options that choose it, and its result."""
+
+    settings: Sequence[Setting]
+    first_pairs: Sequence[tuple[str, str]]
+
+
 class Problem(NamedTuple):
     """An error or a warning. `place` is the file and the sheet; the cause names the rows.
 
@@ -34,6 +41,8 @@ class Problem(NamedTuple):
     fix: str = ""
     settings: Sequence[Setting] = ()
     place: Sequence[str] = ()
+    rivals: Sequence[Rival] = ()
+    """The readings to choose from, the likeliest first. In a warning, the first was taken."""
 
     def worded(self, verb: str, name: Callable[[Setting], str]) -> str:
         names = [f"{name(s)} gives {s.gives}" if s.gives else name(s) for s in self.settings]
