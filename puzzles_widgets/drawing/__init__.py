@@ -1,7 +1,7 @@
 """What a game's picture is made of: shapes in board units, and the targets to click."""
 
 from ._scene import Scene, Target, to_svg
-from ._shapes import Bounds, Circle, Image, Path, Polygon, Rect, Segment, Shape, Text
+from ._shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
 from ._theme import DARK, LIGHT, Theme
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Bounds",
     "Circle",
     "Image",
+    "Inline",
     "Path",
     "Polygon",
     "Rect",

@@ -146,9 +146,34 @@ class _Boxed:
         return Bounds(self.x, self.y, self.x + self.width, self.y + self.height)
 
 
+def _data_url(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+@dataclass(frozen=True)
+class Inline:
+    """An SVG picture among the words of a `Text`, measured in multiples of the text's size.
+
+    It reaches `depth` below the baseline. Pictures with nothing between them run from left to
+    right in any language, and a line may break between them.
+    """
+
+    svg: str
+    width: float
+    height: float
+    depth: float = 0
+
+    @property
+    def url(self) -> str:
+        return _data_url(self.svg.encode(), "image/svg+xml")
+
+
 @dataclass(frozen=True)
 class Text(_Boxed):
-    """Words centred in a box. They wrap, and shrink from `size` until they fit."""
+    """Words centred in a box. They wrap, and shrink from `size` until they fit.
+
+    If there are `runs`, of words and pictures, they are shown in place of `text`.
+    """
 
     text: str
     x: float
@@ -159,12 +184,14 @@ class Text(_Boxed):
     colour: str = "ink"
     size: float = 0.3
     bold: bool = False
+    runs: Sequence[str | Inline] = ()
 
     def __post_init__(self) -> None:
         box = self.x, self.y, self.width, self.height
         if not all(isinstance(length, numbers.Real) for length in box):
             raise TypeError(f"Text takes (text, x, y, width, height), not {(self.text, *box)!r}.")
         object.__setattr__(self, "text", str(self.text))
+        object.__setattr__(self, "runs", tuple(self.runs))
 
 
 @dataclass(frozen=True)
@@ -185,7 +212,7 @@ class Image(_Boxed):
 
     @property
     def url(self) -> str:
-        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
+        return _data_url(self.data, self.media_type)
 
 
 Painted = Rect | Circle | Segment | Polygon | Path

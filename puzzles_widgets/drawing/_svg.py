@@ -1,18 +1,15 @@
 """Shapes as SVG, for pages where no kernel runs."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from html import escape
 
-from ._shapes import Circle, Image, Path, Polygon, Rect, Segment, Shape, Text
+from ._lines import Line, ems, extent, fit, is_right_to_left, stretches
+from ._shapes import Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
 from ._theme import Theme
 
 _SCALE = 100  # Browsers round tiny font sizes, so one board unit is many SVG units.
 _USUAL_PIXELS = 360
-_LINE_HEIGHT = 1.2
-_SMALLEST_SHARE = 0.4
-_JOINER = "\u200d"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -72,74 +69,36 @@ def _element(shape: Shape, theme: Theme) -> str:
 
 
 def _text(shape: Text, theme: Theme) -> str:
-    size, lines = _fit(shape.text, shape.width, shape.height, shape.size)
-    middle = shape.x + shape.width / 2
-    first = shape.y + shape.height / 2 + size * (0.35 - _LINE_HEIGHT * (len(lines) - 1) / 2)
+    size, lines = fit(shape)
     style = f'font-size="{_units(size)}" fill="{_plain(theme[shape.colour])}"'
-    if shape.bold:
-        style += ' font-weight="600"'
-    return "".join(
-        f"<text {_attributes(x=middle, y=first + row * size * _LINE_HEIGHT)} {style} "
-        f'style="unicode-bidi:plaintext">{_plain(line)}</text>'
-        for row, line in enumerate(lines)
-    )
+    style += ' font-weight="600"' * shape.bold + ' style="unicode-bidi:plaintext"'
+    middle = shape.x + shape.width / 2
+    y = shape.y + (shape.height - size * sum(sum(extent(line)) for line in lines)) / 2
+    elements = []
+    for line in lines:
+        above, below = extent(line)
+        y += above * size
+        elements.append(_line(line, middle, y, size, style, is_right_to_left(shape)))
+        y += below * size
+    drawn = "".join(elements)
+    return f"<g><title>{_plain(shape.text)}</title>{drawn}</g>" if shape.runs else drawn
 
 
-def _fit(text: str, width: float, height: float, size: float) -> tuple[float, list[str]]:
-    """The largest font size, up to `size`, at which the text fits the box, and its lines.
-
-    This is an estimate. In a live page the browser measures the text instead.
-    """
-    smallest = size * _SMALLEST_SHARE
-    paragraphs = [[_graphemes(word) for word in line.split()] for line in text.split("\n")]
-    longest_word = max((_ems(word) for words in paragraphs for word in words), default=1)
-    size = max(min(size, width / longest_word), size * 0.6)
-    while True:
-        lines = [line for words in paragraphs for line in _wrap(words, width / size + 1e-9)]
-        room = max(1, int(height / (size * _LINE_HEIGHT)))
-        if len(lines) <= room:
-            return size, lines
-        if size * 0.9 < smallest:
-            return size, [*lines[: room - 1], lines[room - 1] + "…"]
-        size *= 0.9
-
-
-def _wrap(words: list[list[str]], room: float) -> list[str]:
-    lines: list[list[str]] = [[]]
-    for word in words:
-        if lines[-1] and _ems([*lines[-1], " ", *word]) > room:
-            lines.append([])
-        elif lines[-1]:
-            lines[-1].append(" ")
-        for grapheme in word:
-            if lines[-1] and _ems([*lines[-1], grapheme]) > room:
-                lines.append([])
-            lines[-1].append(grapheme)
-    return ["".join(line) for line in lines]
-
-
-def _ems(graphemes: list[str]) -> float:
-    return sum(1.0 if unicodedata.east_asian_width(g[0]) in "WF" else 0.58 for g in graphemes)
-
-
-def _graphemes(word: str) -> list[str]:
-    graphemes: list[str] = []
-    for character in word:
-        if graphemes and _continues(graphemes[-1], character):
-            graphemes[-1] += character
-        else:
-            graphemes.append(character)
-    return graphemes
-
-
-def _continues(grapheme: str, character: str) -> bool:
-    name = unicodedata.name(character, "")
-    is_flag = "REGIONAL INDICATOR" in name and "\U0001f1e6" <= grapheme[0] <= "\U0001f1ff"
-    return (
-        unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf")
-        or name.startswith("EMOJI MODIFIER")
-        or name.endswith(("SARA AM", "VOWEL SIGN AM"))
-        or grapheme.endswith(_JOINER)
-        or unicodedata.combining(grapheme[-1]) == 9  # a virama joins two consonants
-        or (is_flag and len(grapheme) == 1)
-    )
+def _line(line: Line, middle: float, y: float, size: float, style: str, backwards: bool) -> str:
+    parts = stretches(line)
+    x = middle - size * ems(line) / 2
+    elements = []
+    for part in reversed(parts) if backwards else parts:
+        for run in part:
+            width = size * ems([run])
+            if isinstance(run, Inline):
+                top = y - size * (run.height - run.depth)
+                box = _attributes(x=x, y=top, width=width, height=size * run.height)
+                elements.append(f'<image {box} href="{run.url}"/>')
+            elif not run.isspace():
+                place = _attributes(x=x + width / 2, y=y)
+                if len(parts) > 1:  # The width is a guess, and the words must not cover a picture.
+                    place += f' textLength="{_units(width)}" lengthAdjust="spacingAndGlyphs"'
+                elements.append(f"<text {place} {style}>{_plain(run)}</text>")
+            x += width
+    return "".join(elements)

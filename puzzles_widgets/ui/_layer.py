@@ -203,7 +203,8 @@ def item_entry(shape: Text | Image) -> dict[str, Any]:
     if isinstance(shape, Image):
         return {"box": box(shape), "picture": picture_name(shape), "label": shape.label}
     style = {"colour": colour(shape.colour), "size": hundredths(shape.size)[0], "bold": shape.bold}
-    return {"box": box(shape), "text": shape.text, **style}
+    runs = [r if isinstance(r, str) else [r.url, r.width, r.height, r.depth] for r in shape.runs]
+    return {"box": box(shape), "text": runs or shape.text, **style}
 
 
 def picture_name(image: Image) -> str:

@@ -1,7 +1,9 @@
 // Text and pictures lie over the canvas as part of the page, where the browser can fit them.
 
 const LEAST_FONT_PIXELS = 9;
-const LEAST_SVG_SCALE = 0.4; // below it, a formula is too small to read
+const LEAST_SVG_SCALE = 0.4; // below it, a drawing is too small to read
+const WORD_END = /[^\s\u2e80-\uffef]{0,12}[「（]?$/u;
+const WORD_START = /^[^\s\u2e80-\uffef]{0,12}[、。，？！」）]?/u;
 
 function place(element, [x, y, width, height], [across, down]) {
   element.style.left = `${(100 * x) / across}%`;
@@ -49,18 +51,16 @@ class Items {
     return [...this.#shown.values()]
       .filter(({ element }) => element.classList.contains("pw-overflows"))
       .map(({ entry, element }) => {
-        const copy = make("p", "pw-in-full", entry.text ?? element.cloneNode());
-        copy.firstElementChild?.removeAttribute("style");
-        copy.firstElementChild?.removeAttribute("class");
+        const content = entry.picture ? [picture(element.src, entry.label)] : wording(entry.text);
+        const copy = make("p", "pw-in-full", ...content);
         copy.dir = "auto";
         return copy;
       });
   }
 
   #picture(entry, pictures) {
-    const image = make("img", "pw-item");
-    image.alt = entry.label;
-    image.src = pictures.get(entry.picture);
+    const image = picture(pictures.get(entry.picture), entry.label);
+    image.className = "pw-item";
     image.onload = () => {
       this.#fit([{ entry, element: image }]);
       this.view.showCaption();
@@ -69,7 +69,7 @@ class Items {
   }
 
   #text(entry) {
-    const words = make("span", "", entry.text);
+    const words = make("span", "", ...wording(entry.text));
     words.dir = "auto";
     const element = make("div", "pw-item", words);
     element.style.color = cssColour(entry.colour);
@@ -100,6 +100,37 @@ class Items {
   }
 }
 
+function picture(url, label) {
+  return Object.assign(make("img", ""), { src: url, alt: label });
+}
+
+// A text is a string, or a list of strings and of pictures as [url, width, height, depth].
+function wording(text) {
+  const nodes = [""];
+  let row = null;
+  for (const run of typeof text === "string" ? [text] : text) {
+    if (typeof run === "string") {
+      // Letters and punctuation that touch a picture stay on its line.
+      const start = row ? run.match(WORD_START)[0] : "";
+      row?.after(start);
+      nodes.push(run.slice(start.length));
+      row = null;
+      continue;
+    }
+    if (!row) {
+      const before = nodes.pop();
+      const { index } = before.match(WORD_END);
+      row = make("span", "pw-inline");
+      row.dir = "ltr";
+      nodes.push(before.slice(0, index), make("span", "pw-unbroken", before.slice(index), row));
+    }
+    const [url, width, height, depth] = run;
+    const image = row.appendChild(picture(url, ""));
+    image.style.cssText = `width: ${width}em; height: ${height}em; vertical-align: ${-depth}em`;
+  }
+  return nodes;
+}
+
 function spills(element) {
   const words = element.firstChild;
   return words.scrollWidth > element.clientWidth + 0.5 || words.offsetHeight > element.clientHeight + 1;
@@ -114,10 +145,13 @@ function shrink(text) {
     classList.add("pw-breaks");
     text.pixels = Math.max(LEAST_FONT_PIXELS, text.full * 0.7);
   } else {
-    const lines = Math.floor((text.element.clientHeight + 1) / (text.pixels * 1.18));
-    text.element.style.setProperty("--pw-lines", Math.max(1, lines));
+    // A line with a picture is taller, so fewer may fit than the height suggests.
+    const { clientHeight, style } = text.element;
+    text.lines = text.lines ? text.lines - 1 : Math.floor((clientHeight + 1) / (text.pixels * 1.18));
+    style.setProperty("--pw-lines", Math.max(1, text.lines));
+    style.setProperty("--pw-height", `${clientHeight}px`);
     classList.add("pw-overflows");
-    return false;
+    return text.lines > 1;
   }
   return true;
 }
