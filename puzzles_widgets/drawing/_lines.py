@@ -55,7 +55,7 @@ def stretches(line: Line) -> list[Line]:
             parts.append(list(runs))
         else:
             parts += [[part] for part in re.findall(r"\S(?:.*\S)?|\s+", "".join(map(str, runs)))]
-    return parts
+    return parts or [[""]]
 
 
 def is_right_to_left(text: Text) -> bool:
