@@ -82,7 +82,7 @@ def reader(tmp_path, monkeypatch):
     reader = Reader()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", reader.widgets.append)
-    monkeypatch.setattr("puzzles_widgets.ui._game_widget.Threads", ManualClock)
+    monkeypatch.setattr("puzzles_widgets.ui._game_widget.usual_scheduler", ManualClock)
     monkeypatch.setattr(plt, "show", plt.close)
     plt.switch_backend("agg")
     with plt.rc_context():

@@ -1,6 +1,7 @@
-"""Delays and background work: real threads in use, a clock turned by hand in tests."""
+"""Delays and slow work: on threads, on a browser's event loop, or by a clock turned by hand."""
 
 import contextvars
+import functools
 import heapq
 import itertools
 import math
@@ -13,6 +14,9 @@ from typing import Protocol
 
 Work = Callable[[], None]
 Cancel = Callable[[], None]
+
+HAS_THREADS = sys.platform != "emscripten"
+"""False in a browser, where no thread or process can start."""
 
 _FRAME_SECONDS = 0.03
 
@@ -35,8 +39,13 @@ class Scheduler(Protocol):
         """Give cancelled timers and stopped work a moment to end."""
 
 
+def usual_scheduler() -> Scheduler:
+    """Threads, or where none can start, the event loop."""
+    return Threads() if HAS_THREADS else _shared_event_loop()
+
+
 class Threads:
-    """The scheduler in use. Its threads are daemons, so no stuck bot can keep Python alive."""
+    """The usual scheduler. Its threads are daemons, so no stuck bot can keep Python alive."""
 
     def __init__(self) -> None:
         self._running: set[threading.Thread] = set()
@@ -98,6 +107,98 @@ def _quick_turns() -> Iterator[None]:
                 sys.setswitchinterval(usual)
 
 
+class _Agenda:
+    """Work in the order that it falls due."""
+
+    def __init__(self) -> None:
+        self._due: list[tuple[float, int]] = []
+        self._work: dict[int, Work] = {}
+        self._numbers = itertools.count()
+
+    def __len__(self) -> int:
+        return len(self._work)
+
+    @property
+    def next_time(self) -> float:
+        while self._due and self._due[0][1] not in self._work:
+            heapq.heappop(self._due)
+        return self._due[0][0] if self._due else math.inf
+
+    def add(self, when: float, work: Work) -> Cancel:
+        number = next(self._numbers)
+        self._work[number] = work
+        heapq.heappush(self._due, (when, number))
+
+        def cancel() -> None:
+            self._work.pop(number, None)
+
+        return cancel
+
+    def run_one(self, now: float) -> None:
+        """Do the first piece of work, if it is due."""
+        if self.next_time <= now:
+            self._work.pop(heapq.heappop(self._due)[1])()
+
+
+class EventLoop:
+    """The scheduler for a browser. It does one piece of work in each turn of asyncio's loop.
+
+    All widgets share one, so that a click waits for one piece at most, however many are at work.
+    """
+
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self._clock, self._sleep = clock, sleep
+        self._agenda = _Agenda()
+        self._cancel_turn: Cancel = lambda: None
+
+    @property
+    def now(self) -> float:
+        return self._clock()
+
+    def call_later(self, seconds: float, work: Work) -> Cancel:
+        cancel = self._agenda.add(self.now + seconds, work)
+        self._ask_for_turn()
+        return cancel
+
+    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
+        self.call_later(_FRAME_SECONDS if after_frame else 0, work)
+
+    def wait(self, event: threading.Event, seconds: float | None) -> bool:
+        """The loop cannot turn while its caller waits, so the work is done from here."""
+        end = math.inf if seconds is None else self.now + seconds
+        while not event.is_set():
+            if (nap := min(self._agenda.next_time, end) - self.now) > 0:
+                self._sleep(min(nap, _FRAME_SECONDS))
+            self._agenda.run_one(self.now)
+            if self.now >= end:
+                break
+        return event.is_set()
+
+    def finish(self, seconds: float) -> None:
+        """Nothing runs beside the caller, so there is nothing to wait for."""
+
+    def _ask_for_turn(self) -> None:
+        import asyncio  # slow to import, and every bot's process imports this module
+
+        self._cancel_turn()
+        if self._agenda:
+            seconds = max(0, self._agenda.next_time - self.now)
+            self._cancel_turn = asyncio.get_event_loop().call_later(seconds, self._turn).cancel
+
+    def _turn(self) -> None:
+        try:
+            self._agenda.run_one(self.now)
+        finally:
+            self._ask_for_turn()
+
+
+_shared_event_loop = functools.cache(EventLoop)
+
+
 class ManualClock:
     """The scheduler for tests. It runs work on the caller's thread, and only when told to."""
 
@@ -105,23 +206,14 @@ class ManualClock:
 
     def __init__(self) -> None:
         self.now = 0.0
-        self._due: list[tuple[float, int]] = []
-        self._work: dict[int, Work] = {}
-        self._numbers = itertools.count()
+        self._agenda = _Agenda()
 
     @property
     def pending(self) -> int:
-        return len(self._work)
+        return len(self._agenda)
 
     def call_later(self, seconds: float, work: Work) -> Cancel:
-        number = next(self._numbers)
-        self._work[number] = work
-        heapq.heappush(self._due, (self.now + seconds, number))
-
-        def cancel() -> None:
-            self._work.pop(number, None)
-
-        return cancel
+        return self._agenda.add(self.now + seconds, work)
 
     def spawn(self, work: Work, *, after_frame: bool = False) -> None:
         self.call_later(0, work)
@@ -134,13 +226,11 @@ class ManualClock:
         for _ in range(self._MOST_STEPS):
             if event.is_set():
                 return True
-            if not self._due or self._due[0][0] > end:
+            if not self._agenda or self._agenda.next_time > end:
                 self.now = self.now if seconds is None else end
                 return False
-            when, number = heapq.heappop(self._due)
-            if work := self._work.pop(number, None):
-                self.now = when
-                work()
+            self.now = self._agenda.next_time
+            self._agenda.run_one(self.now)
         raise RuntimeError(f"The game is still going after {self._MOST_STEPS:,} steps.")
 
     def finish(self, seconds: float) -> None:

@@ -6,18 +6,28 @@ from ._live import LiveGame
 from ._options import check_seed
 from ._run import check_max_moves
 from ._saving import MAX_MOVES, write_atomically
-from ._scheduler import Cancel, ManualClock, Scheduler, Threads
+from ._scheduler import (
+    HAS_THREADS,
+    Cancel,
+    EventLoop,
+    ManualClock,
+    Scheduler,
+    Threads,
+    usual_scheduler,
+)
 from ._seats import LOOKS, Controller, Seat, seats_for
 from ._settings import Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
+    "HAS_THREADS",
     "LOOKS",
     "MAX_MOVES",
     "SHARED_SCREEN",
     "Cancel",
     "Controller",
+    "EventLoop",
     "LiveGame",
     "ManualClock",
     "Phase",
@@ -38,5 +48,6 @@ __all__ = [
     "seat_counts",
     "seats_for",
     "summary_of",
+    "usual_scheduler",
     "write_atomically",
 ]

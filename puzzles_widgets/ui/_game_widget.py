@@ -11,7 +11,15 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import HUMAN, Game, Match, Pause
-from ..engine.internal import LiveGame, Phase, Snapshot, Threads, Viewer, check_seed, resolve
+from ..engine.internal import (
+    LiveGame,
+    Phase,
+    Snapshot,
+    Viewer,
+    check_seed,
+    resolve,
+    usual_scheduler,
+)
 from ._actions import Action, ActionRow, watching_controls
 from ._browser import Shell
 from ._card import Card, explain
@@ -76,7 +84,7 @@ class GameWidget(Card):
         seed, settings = check_seed(seed), settings or {}
         self._live_game = live = LiveGame(
             game,
-            Threads(),
+            usual_scheduler(),
             seed=seed,
             think_time=think_time,
             own=settings,

@@ -9,7 +9,7 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..engine.internal import SHARED_SCREEN, Cancel, Scheduler, Threads
+from ..engine.internal import SHARED_SCREEN, Cancel, Scheduler, usual_scheduler
 from ._browser import Shell
 from ._card import Card, explain
 from ._controls import Notice, box, button
@@ -35,7 +35,7 @@ class Replay(Card):
         self.match = match
         self.index = self._first_index()
         self._lock = threading.RLock()
-        self._scheduler: Scheduler = Threads()
+        self._scheduler: Scheduler = usual_scheduler()
         self._rest_ends = -math.inf
         self._cancel_paint: Cancel | None = None
         self._painted: tuple[int, Frame] | None = None

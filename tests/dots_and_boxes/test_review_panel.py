@@ -47,7 +47,7 @@ def chains_in_rows(size):
 def clock(monkeypatch):
     """The clock of every panel that the test makes."""
     clock = ManualClock()
-    monkeypatch.setattr("puzzles_widgets.ui._replay.Threads", lambda: clock)
+    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
     return clock
 
 

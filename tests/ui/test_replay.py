@@ -13,7 +13,7 @@ MATCH = pw.run_match(pw.DotsAndBoxesGame(2, 2), ["easy", "hard"], seed=1)
 def clock(monkeypatch):
     """The clock of every replay that the test makes."""
     clock = ManualClock()
-    monkeypatch.setattr("puzzles_widgets.ui._replay.Threads", lambda: clock)
+    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
     return clock
 
 
