@@ -7,24 +7,27 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from ..engine import check_seconds
+from ..engine import Steps, check_seconds, stepwise
 from ._board import Board, check_board
 from ._chains import Layout, handout
 from ._deadline import Deadline, ShouldStop, SolveTimeout
 from ._grid import Line
 from ._levels import Decision, Expert
-from ._solver import Candidate, Proof, Solver
+from ._solver import Candidate, Proof, Solver, in_slices
+
+REVIEW_SECONDS = 20.0
 
 
-def best_move(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Line:
+@stepwise
+def best_move(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Line]:
     """The best line found in the time, or by when `should_stop()` turns true."""
-    return _decide(board, seconds, should_stop).line
+    return (yield from _decide(board, seconds, should_stop)).line
 
 
-def _decide(board: Board, seconds: float, should_stop: ShouldStop) -> Decision:
+def _decide(board: Board, seconds: float, should_stop: ShouldStop) -> Steps[Decision]:
     deadline = Deadline(check_seconds("seconds", seconds), should_stop)
     with closing(Solver()) as solver:
-        return Expert(solver).decide(check_board(board), deadline, Random(board._open))
+        return (yield from Expert(solver).decide(check_board(board), deadline, Random(board._open)))
 
 
 class Hint(NamedTuple):
@@ -34,9 +37,10 @@ class Hint(NamedTuple):
     reason: str
 
 
-def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Hint:
+@stepwise
+def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Hint]:
     """The expert's choice. The reason names a result only if that is proven."""
-    decision = _decide(board, seconds, should_stop)
+    decision = yield from _decide(board, seconds, should_stop)
     return Hint(decision.line, f"{_purpose(board, decision.line)}{_outlook(decision)}.")
 
 
@@ -82,9 +86,10 @@ class Solution:
     move_values: dict[Line, int]
 
 
+@stepwise
 def solve(
     board: Board, seconds: float | None = None, *, should_stop: ShouldStop = None
-) -> Solution:
+) -> Steps[Solution]:
     """The exact value of every line. Raises `SolveTimeout` rather than guess."""
     deadline, layout = Deadline(seconds, should_stop), check_board(board)._layout()
     values: dict[int, int] = {}
@@ -92,7 +97,7 @@ def solve(
         solver.begin(deadline)
         guess = 0
         for lines in _equivalent_lines(layout):
-            guess = Candidate(solver, layout, lines[0]).value(guess)
+            guess = yield from in_slices(Candidate(solver, layout, lines[0]).value, guess)
             values.update(dict.fromkeys(lines, guess))
     move_values = {layout.grid.lines[line]: values[line] for line in sorted(values)}
     value = max(values.values(), default=0)
@@ -149,16 +154,27 @@ class Review:
 
 
 def review(
-    board: Board, seconds: float | None = 20.0, *, should_stop: ShouldStop = None
+    board: Board, seconds: float | None = REVIEW_SECONDS, *, should_stop: ShouldStop = None
 ) -> Iterator[Review]:
     """Solve a game's positions from the last back, yielding a fuller review after each.
 
     It ends without an error when all are solved, the time is up or `should_stop()` turns true.
     """
-    return _review(check_board(board), Deadline(seconds, should_stop))
+    steps = review_in_steps(check_board(board), Deadline(seconds, should_stop))
+    return (found for found in iter(lambda: _next_review(steps), None))
 
 
-def _review(board: Board, deadline: Deadline) -> Iterator[Review]:
+@stepwise
+def _next_review(steps: Iterator[Review | None]) -> Steps[Review | None]:
+    for found in steps:
+        if found:
+            return found
+        yield
+    return None
+
+
+def review_in_steps(board: Board, deadline: Deadline) -> Iterator[Review | None]:
+    """The reviews, with None between them wherever the search can be put aside."""
     layout, drawn = board._layout(), board.drawn
     seat = (board._last_mover if board.to_move is None else board.to_move) or 0
     lead = board.scores[0] - board.scores[1]
@@ -175,7 +191,7 @@ def _review(board: Board, deadline: Deadline) -> Iterator[Review]:
                 achieved = sign * (margins.get(number + 1, lead) - lead)
                 solver.begin(deadline)
                 proof = Proof(solver, layout, lines)
-                proof.run(target=achieved)
+                yield from in_slices(proof.run, achieved)
                 margins[number] += sign * proof.best.low
                 if played and (cost := proof.best.low - achieved):
                     better = layout.grid.lines[proof.best.line]

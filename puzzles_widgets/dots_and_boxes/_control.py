@@ -11,11 +11,10 @@ player who has to open one gets only those two boxes, and loses by 8 to 2:
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
 from heapq import heapify, heappop, heappush
 from itertools import count
-from operator import xor
 
+from ..engine import Steps, should_yield
 from ._chains import LONG, LOOP, Link
 from ._deadline import Deadline, SolveTimeout
 from ._grid import OUTSIDE
@@ -108,40 +107,47 @@ class Nimstring:
 
     Giving away the single box wins, as it leaves the other player only the long chain:
 
+    >>> from puzzles_widgets.engine import stepwise
     >>> single, long = Link(OUTSIDE, OUTSIDE, 1), Link(OUTSIDE, OUTSIDE, 5)
-    >>> Nimstring().winning_links([single, long], Deadline(None)) == {single}
+    >>> stepwise(Nimstring().winning_links)([single, long], Deadline(None)) == {single}
     True
     """
 
     def __init__(self) -> None:
         self._known: dict[Region, int] = {}  # most regions outlast a move
 
-    def winning_links(self, links: Collection[Link], deadline: Deadline) -> set[Link] | None:
+    def winning_links(self, links: Collection[Link], deadline: Deadline) -> Steps[set[Link] | None]:
         """The links that win control for whoever opens one, or None if that is too hard to tell."""
         regions = _regions(piece for link in links for piece in _cut(link))
         if all(len(_moves(region)) <= _MOST_MOVES for region in regions):
             with suppress(SolveTimeout):
-                total = self._nim_sum(regions, deadline)
-                return {
-                    region[index]
-                    for region in regions
-                    for index in _moves(region)
-                    if self._nim_sum([region, *_after(region, index)], deadline) == total
-                }
+                total, winning = (yield from self._nim_sum(regions, deadline)), set()
+                for region in regions:
+                    for index in _moves(region):
+                        change = [region, *_after(region, index)]
+                        if (yield from self._nim_sum(change, deadline)) == total:
+                            winning.add(region[index])
+                return winning
         return None
 
-    def _nim_sum(self, regions: Iterable[Region], deadline: Deadline) -> int:
-        return reduce(xor, (self._nimber(region, deadline) for region in regions), 0)
+    def _nim_sum(self, regions: Iterable[Region], deadline: Deadline) -> Steps[int]:
+        total = 0
+        for region in regions:
+            deadline.check(_SHARE_OF_TIME)
+            heap = self._known.get(region)
+            total ^= (yield from self._nimber(region, deadline)) if heap is None else heap
+        if should_yield():
+            yield
+        return total
 
-    def _nimber(self, region: Region, deadline: Deadline) -> int:
+    def _nimber(self, region: Region, deadline: Deadline) -> Steps[int]:
         """The size of a region's heap: the least that no move leads to."""
-        deadline.check(_SHARE_OF_TIME)
-        heap = self._known.get(region)
-        if heap is None:
-            options = {self._nim_sum(_after(region, index), deadline) for index in _moves(region)}
-            if len(self._known) > _MOST_KNOWN:
-                self._known.clear()
-            heap = self._known[region] = next(size for size in count() if size not in options)
+        options = set()
+        for index in _moves(region):
+            options.add((yield from self._nim_sum(_after(region, index), deadline)))
+        if len(self._known) > _MOST_KNOWN:
+            self._known.clear()
+        heap = self._known[region] = next(size for size in count() if size not in options)
         return heap
 
 

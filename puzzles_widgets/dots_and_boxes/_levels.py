@@ -6,13 +6,13 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from ..engine import Bot, Context
+from ..engine import Bot, Context, Steps, stepwise
 from ._board import Board
 from ._chains import LONG, Layout, Link, handout
 from ._control import Nimstring, play_out
 from ._deadline import Deadline, SolveTimeout
 from ._grid import OUTSIDE, Line
-from ._solver import INFINITY, Proof, Solver
+from ._solver import INFINITY, Proof, Solver, in_slices
 
 _MOST_SAFE_LINES = 64
 """With more than this, nothing tells one safe line from another."""
@@ -49,11 +49,13 @@ def hard(board: Board, context: Context) -> Line:
     return lines[rng.choice(safe) if safe else handout(_smallest_chain(layout, rng))]
 
 
-def expert(board: Board, context: Context) -> Line:
+@stepwise
+def expert(board: Board, context: Context) -> Steps[Line]:
     """A bot that searches for as long as it is allowed."""
     # Out of the memory while in use, so that an abandoned search never shares it with the next.
     player = context.memory.pop(Expert, None) or Expert(Solver())
-    decision = player.decide(board, Deadline(context.seconds, context.should_stop), context.rng)
+    deadline = Deadline(context.seconds, context.should_stop)
+    decision = yield from player.decide(board, deadline, context.rng)
     context.memory[Expert] = player
     return decision.line
 
@@ -89,7 +91,7 @@ class Expert:
         self._solver = solver
         self._nimstring = Nimstring()
 
-    def decide(self, board: Board, deadline: Deadline, rng: Random) -> Decision:
+    def decide(self, board: Board, deadline: Deadline, rng: Random) -> Steps[Decision]:
         if board.to_move is None:
             raise ValueError("The game is over, so there is no line to choose.")
         layout, named = board._layout(), board._grid.lines
@@ -100,34 +102,34 @@ class Expert:
             rest.take_all()
             links = rest.links()
             lines = [offer.take, offer.decline]
-            if self._estimate(links.values(), deadline) < -offer.price:
+            if (yield from self._estimate(links.values(), deadline)) < -offer.price:
                 lines.reverse()
         elif len(safe := layout.safe_lines()) > _MOST_SAFE_LINES:
             return Decision(named[rng.choice(safe)])
         else:
             links = layout.links()
-            lines = self._rank(layout, links, deadline, rng)
+            lines = yield from self._rank(layout, links, deadline, rng)
         if len(lines) == 1 or not _is_within_reach(links.values(), deadline):
             return Decision(named[lines[0]])
         lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
         self._solver.begin(deadline)
         proof = Proof(self._solver, layout, lines)
         with suppress(SolveTimeout):
-            proof.run(target=1 - lead)
+            yield from in_slices(proof.run, 1 - lead)
         self._solver.end()
         margin = None if proof.best.low == -INFINITY else lead + proof.best.low
         return Decision(named[proof.best.line], margin, proof.is_complete)
 
     def _rank(
         self, layout: Layout, links: dict[int, Link], deadline: Deadline, rng: Random
-    ) -> list[int]:
+    ) -> Steps[list[int]]:
         """A line for each kind of link, the most promising first. Later sorts count for more."""
         lines = sorted(links, key=lambda _: rng.random())
         if _is_within_reach(links.values(), deadline):
             lines.sort(key=lambda line: -_simplification(layout, links[line]))
         lines.sort(key=lambda line: layout.gift(links[line]))
         ranked = [links[line] for line in lines]
-        if winning := self._nimstring.winning_links(ranked, deadline):
+        if winning := (yield from self._nimstring.winning_links(ranked, deadline)):
             worth = abs(play_out(ranked))
             lines.sort(key=lambda line: links[line] not in winning or links[line].length > worth)
         elif ranked[0].length:
@@ -137,15 +139,16 @@ class Expert:
                     deadline.check(_SHARE_OF_TIME)
                     if layout.gift(link) == link.length:
                         margins[lines[index]] = play_out(ranked, first=index)
+                        yield
             lines.sort(key=lambda line: -margins.get(line, -INFINITY))
         return list({links[line]: line for line in lines}.values())
 
-    def _estimate(self, links: Collection[Link], deadline: Deadline) -> int:
+    def _estimate(self, links: Collection[Link], deadline: Deadline) -> Steps[int]:
         """The mover's likely margin: the play-out's, but in favour of whoever wins Nimstring."""
         margin = play_out(links)
         if all(link.length >= LONG for link in links):
             return margin
-        winning = self._nimstring.winning_links(links, deadline)
+        winning = yield from self._nimstring.winning_links(links, deadline)
         return margin if winning is None else abs(margin) if winning else -abs(margin)
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import ipywidgets
 
 from ..drawing import Scene
-from ..engine import Match
+from ..engine import Match, Steps
 from ..ui import Replay
-from ._analysis import Mistake, Review, review
+from ._analysis import REVIEW_SECONDS, Mistake, Review, review_in_steps
 from ._analysis_picture import margin_plot
+from ._deadline import Deadline
 from ._picture import spoken, with_marked_line
 
 
@@ -26,16 +27,18 @@ class ReviewPanel(Replay):
         row = ipywidgets.HBox([self._verdict, self._jump], _dom_classes=["pw-beside"])
         self.children = [*self.children, self._plot, row]
 
-    def analyse(self, should_stop: Callable[[], bool]) -> None:
+    def analyse(self, should_stop: Callable[[], bool]) -> Steps[None]:
         def is_unwanted() -> bool:
             return should_stop() or self.comm is None
 
-        for found in review(self.match.state, should_stop=is_unwanted):
-            self._review = found
-            # The set-up's lines are nobody's mistakes.
-            if found.exact_from == self.match.setup or is_unwanted():
-                break
-            self.refresh()
+        for found in review_in_steps(self.match.state, Deadline(REVIEW_SECONDS, is_unwanted)):
+            if found:
+                self._review = found
+                # The set-up's lines are nobody's mistakes.
+                if found.exact_from == self.match.setup or is_unwanted():
+                    break
+                self.refresh()
+            yield
         self._is_analysing = False
         self._give_verdict()
         self.refresh()

@@ -17,10 +17,13 @@ target (null-window alpha-beta), and remembers the bounds that it finds. A move 
 and includes the reply, so no box is ever on offer. Once no junction is left, a formula takes over.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
 
+from ..engine import Steps, should_yield
 from ._chains import Layout
 from ._control import endgame_value
 from ._deadline import Deadline, SolveTimeout
@@ -36,6 +39,24 @@ _MOST_ENTRIES = 690_000  # a larger dict would pause for too long as it grows, o
 _COSTLY = 32
 """A result that took this many positions to find outlives the others when the table is full."""
 _WIDE = 1_500  # bits
+
+T = TypeVar("T")
+
+
+class _SliceOver(Exception):
+    """The search must give way to the page for a moment."""
+
+
+def in_slices(search: Callable[..., T], *arguments: int) -> Steps[T]:
+    """Run a search that asks a solver, breaking it off whenever it should yield.
+
+    It is then begun again, and the solver's table soon leads it back to where it was. Yielding
+    from inside the recursion would slow every search, even on a thread.
+    """
+    while True:
+        with suppress(_SliceOver):
+            return search(*arguments)
+        yield
 
 
 class Solver:
@@ -83,7 +104,9 @@ class Solver:
             return high
         self.visited = started = self.visited + 1
         if not started % _CHECK_EVERY:
-            self._check_limits()
+            if not started % (8 * _CHECK_EVERY):
+                self._make_room()
+            self.check_time()
         encoding = self.encoding
         if not position & encoding.attached:
             best = endgame_value(encoding.decode(position))
@@ -129,10 +152,12 @@ class Solver:
             self._costly[position] = pair
         return best
 
-    def _check_limits(self) -> None:
+    def check_time(self) -> None:
         self.deadline.check()
-        if self.visited % (8 * _CHECK_EVERY):
-            return
+        if should_yield():
+            raise _SliceOver
+
+    def _make_room(self) -> None:
         room = min(_MOST_ENTRIES, _TABLE_BYTES // (100 + self.encoding.width // 7))
         joins = [junction.joins for junction in self.encoding.junctions.values()]
         if len(self._table) + 2 * sum(map(len, joins)) > room:
@@ -161,7 +186,7 @@ class Candidate:
     def reaches(self, target: int) -> bool:
         """Whether its value is at least `target`."""
         if self.low < target <= self.high:
-            self._solver.deadline.check()
+            self._solver.check_time()
             completed = self._outcome[0]
             if completed:
                 bound = completed + self._taker_bound(target - completed)

@@ -132,7 +132,7 @@ class DotsAndBoxes(GameWidget):
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
-    ) -> Iterator[Scene] | None:
+    ) -> Iterator[Scene | None] | None:
         if self._awaits_hint:
             self._hint_for, self._awaits_hint = match, False
         wants_hint = match is self._hint_for
@@ -154,13 +154,13 @@ class DotsAndBoxes(GameWidget):
 
     def _advice(
         self, board: Board, scene: Scene, wants_hint: bool, should_stop: Callable[[], bool]
-    ) -> Iterator[Scene]:
+    ) -> Iterator[Scene | None]:
         is_analysing, reason = self.analysis, ""
         if is_analysing:
             scene = with_chains(scene, board)
         if wants_hint:
             yield replace(scene, caption="Looking for a good line…")
-            advice = hint(board, should_stop=should_stop)
+            advice = yield from hint.steps(board, should_stop=should_stop)
             scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason}\n"
         if not is_analysing:
             yield replace(scene, caption=reason.strip())
@@ -168,7 +168,7 @@ class DotsAndBoxes(GameWidget):
         if len(board.moves()) <= _MOST_LINES_TO_SOLVE:
             yield replace(scene, caption=f"{reason}Solving…")
             with suppress(SolveTimeout):
-                solution = solve(board, _SOLVE_SECONDS, should_stop=should_stop)
+                solution = yield from solve.steps(board, _SOLVE_SECONDS, should_stop=should_stop)
                 yield with_values(scene, solution, reason)
                 return
         yield replace(scene, caption=f"{reason}Too early to solve: values show once proven.")

@@ -9,6 +9,7 @@ from ._run import MoveLimitError, run_match
 from ._saving import SaveError
 from ._seats import Player
 from ._state import IllegalMoveError, State, View, legal_move
+from ._steps import Steps, should_yield, stepwise
 
 __all__ = [
     "HUMAN",
@@ -25,6 +26,7 @@ __all__ = [
     "SaveError",
     "State",
     "Step",
+    "Steps",
     "View",
     "alpha_beta",
     "check_seconds",
@@ -34,4 +36,6 @@ __all__ = [
     "options_of",
     "random_bot",
     "run_match",
+    "should_yield",
+    "stepwise",
 ]

@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from ._state import IllegalMoveError, View, legal_move
+from ._steps import Steps, finish, steps_of
 
 Bot = Callable[..., Any]
 
@@ -74,15 +75,26 @@ class SeatedBot:
     ) -> None:
         self._bot = resolve(bot, levels or {})
         self.name = name or name_of(bot)
+        self._steps = steps_of(self._bot)
         self._wants_context = _wants_context(self._bot, self.name)
         self._seat = seat
         self._seed = seed
         self._memory: dict[Any, Any] = {}
 
+    @property
+    def is_stepwise(self) -> bool:
+        return self._steps is not None
+
     def choose(
         self, view: View, number: int, seconds: float, should_stop: Callable[[], bool] = _never
     ) -> Any:
         """The bot's legal move after `number` moves of the game, or a `BotError`."""
+        return finish(self.think(view, number, seconds, should_stop))
+
+    def think(
+        self, view: View, number: int, seconds: float, should_stop: Callable[[], bool]
+    ) -> Steps[Any]:
+        """The same in steps, of which a plain bot takes only one."""
         arguments: list[Any] = [view]
         if self._wants_context:
             # A generator for each move keeps a game repeatable across Undo and Open.
@@ -97,7 +109,7 @@ class SeatedBot:
                 )
             )
         try:
-            move = self._bot(*arguments)
+            move = (yield from self._steps(*arguments)) if self._steps else self._bot(*arguments)
         except KeyboardInterrupt:
             raise
         except BaseException as error:

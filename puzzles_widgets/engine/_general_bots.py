@@ -9,6 +9,7 @@ from typing import Any
 from ._bots import Context
 from ._options import Option
 from ._state import State, View
+from ._steps import Steps, should_yield, stepwise
 
 _DEEPEST = 200
 
@@ -18,32 +19,35 @@ def random_bot(view: View, context: Context) -> Any:
     return context.rng.choice(list(view.moves()))
 
 
-def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> Any:
+@stepwise
+def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> Steps[Any]:
     """Look ever further ahead, until the time is up or `depth` moves are reached."""
     _require_full_information(state)
     clock = _Clock(context, unlimited=depth is not None)
     deepest = _DEEPEST if depth is None else Option("depth", "", 1, _DEEPEST).check(depth)
     looked_short = False
 
-    def value(state: State, depth: int, alpha: float, beta: float) -> float:
+    def value(state: State, depth: int, alpha: float, beta: float) -> Steps[float]:
         nonlocal looked_short
         if clock.is_up():
             raise TimeoutError
-        if state.to_move is None:
+        if should_yield():
+            yield
+        if (mover := state.to_move) is None:
             lead = _lead(state, me)
             return lead * (1000 + depth)  # a win beats any lead, and sooner is better
         if depth == 0:
             looked_short = True
             return _lead(state, me)
         for move in state.moves():
-            result = value(state.play(move), depth - 1, alpha, beta)
-            if state.to_move == me:  # ask the state: turns need not alternate
+            result = yield from value(state.play(move), depth - 1, alpha, beta)
+            if mover == me:  # ask the state: turns need not alternate
                 alpha = max(alpha, result)
             else:
                 beta = min(beta, result)
             if alpha >= beta:
                 break
-        return alpha if state.to_move == me else beta
+        return alpha if mover == me else beta
 
     me = state.to_move or 0
     moves = list(state.moves())
@@ -52,7 +56,7 @@ def alpha_beta(state: State, context: Context, *, depth: int | None = None) -> A
         looked_short, best = False, -math.inf
         try:
             for move in moves.copy():
-                result = value(state.play(move), reach, best, math.inf)
+                result = yield from value(state.play(move), reach, best, math.inf)
                 if result > best:
                     best = result
                     moves.insert(0, moves.pop(moves.index(move)))  # best first, next time too
@@ -75,7 +79,8 @@ class _Node:
     """For the seat whose move led here."""
 
 
-def monte_carlo(state: State, context: Context, *, playouts: int | None = None) -> Any:
+@stepwise
+def monte_carlo(state: State, context: Context, *, playouts: int | None = None) -> Steps[Any]:
     """Play random games, more of them after the moves that did well, and pick the most tried."""
     _require_full_information(state)
     clock = _Clock(context, unlimited=playouts is not None)
@@ -100,11 +105,13 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
         end = path[-1].state
         while end.to_move is not None and not clock.is_up():  # play out
             end = end.play(rng.choice(list(end.moves())))
+            yield
         root.visits += 1
         for parent, child in pairwise(path):  # back up
             lead = _lead(end, parent.state.to_move or 0)
             child.visits += 1
             child.wins += 1 if lead > 0 else 0.5 if lead == 0 else 0
+        yield
     if not root.children:
         return root.untried[0]
     return max(root.children, key=lambda move: root.children[move].visits)
@@ -113,7 +120,7 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
 def _lead(state: State, seat: int) -> float:
     """The seat's score less the best of the others'."""
     others = [*state.scores]
-    return others.pop(seat) - max(others, default=0)
+    return others.pop(seat) - (max(others) if others else 0)
 
 
 def _require_full_information(view: object) -> None:

@@ -1,5 +1,6 @@
 """A game in progress: one state machine for people, bots and timers on any thread."""
 
+import inspect
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -13,10 +14,11 @@ from ._game import Game, check_is_game
 from ._match import Match
 from ._options import check_seconds, check_seed
 from ._saving import SaveError
-from ._scheduler import Cancel, Scheduler
+from ._scheduler import Cancel, Scheduler, cut_short
 from ._settings import Settings, arrange, recall, seat_bots
 from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
+from ._steps import Steps
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 GRACE_SECONDS = 0.5
@@ -254,19 +256,25 @@ class LiveGame:
             if is_current and self.now.phase not in (Phase.FAILED, Phase.CLOSED):
                 self._enter(Phase.FAILED, error=error)
 
-    def in_background(self, work: Callable[[Callable[[], bool]], None]) -> None:
-        """Run `work(should_stop)`, which is wanted until the game moves on."""
+    def in_background(self, work: Callable[[Callable[[], bool]], object]) -> None:
+        """Run `work(should_stop)`, which is wanted until the game moves on. It may yield."""
         began = self.now
 
-        def run() -> None:
+        def is_stale() -> bool:
+            return self.now is not began
+
+        def run() -> Steps[None]:
             try:
-                work(lambda: self.now is not began)
+                if inspect.isgeneratorfunction(work):
+                    yield from work(is_stale)
+                else:
+                    work(cut_short(self.scheduler, is_stale))
             except Exception as error:
                 failure = error
                 self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 
         if began.phase is not Phase.CLOSED:
-            self.scheduler.spawn(run)
+            self.scheduler.spawn(run())
 
     def close(self) -> list[str]:
         """Stop for good. Returns the names of the bots that are still running."""
@@ -277,7 +285,8 @@ class LiveGame:
             self._settled.set()
             for cancel in self._cancel_grace.values():
                 cancel()
-        self.scheduler.finish(GRACE_SECONDS)
+        if self.scheduler.wind_down(GRACE_SECONDS):
+            return []
         with self._lock:
             return sorted(set(self._thinking.values()))
 
@@ -379,7 +388,7 @@ class LiveGame:
         elif bot := self._bots[now.match.state.to_move]:
             self._thinking[now.epoch] = bot.name
             is_reply = now.ply is not None and self._bots[now.ply.before.to_move] is None
-            self.scheduler.spawn(lambda: self._think(now, bot), after_frame=is_reply)
+            self.scheduler.spawn(self._think(now, bot), after_frame=is_reply)
 
     # These run outside it.
 
@@ -411,15 +420,20 @@ class LiveGame:
         with self._lock:
             return self._outbox.popleft() if self._outbox else None
 
-    def _think(self, began: Snapshot, bot: SeatedBot) -> None:
+    def _think(self, began: Snapshot, bot: SeatedBot) -> Steps[None]:
         def is_stale() -> bool:
             return self.now is not began
 
         state, move, failure = began.match.state, None, None
+        seconds = self.settings.think_time
+        should_stop: Callable[[], bool] = is_stale
+        if not bot.is_stepwise:
+            seconds = min(seconds, self.scheduler.longest_call)
+            should_stop = cut_short(self.scheduler, is_stale)
         try:
             if not is_stale():
-                number, seconds = len(began.match.moves), self.settings.think_time
-                move = bot.choose(state.view(state.to_move), number, seconds, is_stale)
+                view = state.view(state.to_move)
+                move = yield from bot.think(view, len(began.match.moves), seconds, should_stop)
         except BaseException as error:
             failure = error
         with self._lock:

@@ -1,15 +1,20 @@
-"""Playing a whole game between bots, with no widget and no delays."""
+"""Playing bots, with no widget and no delays."""
 
 import random
 from collections.abc import Sequence
+from typing import Any
 
-from ._bots import Bot
+from ._bots import HUMAN, Bot
 from ._game import Game, check_is_game
+from ._live import LiveGame
 from ._match import Match
 from ._options import Option, check_seconds, check_seed
 from ._saving import MAX_MOVES
+from ._scheduler import EventLoop
 from ._seats import seats_for
 from ._settings import seat_bots
+from ._snapshot import Phase, Snapshot
+from ._viewers import SHARED_SCREEN
 
 
 class MoveLimitError(RuntimeError):
@@ -57,3 +62,25 @@ def run_match(
     finally:
         random.setstate(callers_randomness)
     return match
+
+
+async def move_on_event_loop(match: Match, bot: Bot | str, seconds: float) -> Any:
+    """The bot's next move in a match, thought out as a widget in a browser would have it."""
+    import asyncio  # slow to import
+
+    ended: asyncio.Future[Snapshot] = asyncio.get_running_loop().create_future()
+
+    def show(snapshot: Snapshot) -> None:
+        if snapshot.phase not in (Phase.HELD, Phase.THINKING) and not ended.done():
+            ended.set_result(snapshot)
+
+    live = LiveGame(match.game, EventLoop(), think_time=seconds)
+    players = [bot if seat == match.state.to_move else HUMAN for seat in range(match.game.seats)]
+    live.resume(match, players, keeping=["think_time"])
+    live.subscribe(SHARED_SCREEN, show)
+    live.wake()
+    snapshot = await ended
+    live.close()
+    if snapshot.error:
+        raise snapshot.error
+    return snapshot.match.moves[len(match.moves)]

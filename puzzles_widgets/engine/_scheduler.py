@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
+from ._steps import Steps, finish, time_slice
+
 Work = Callable[[], None]
 Cancel = Callable[[], None]
 
@@ -19,24 +21,28 @@ HAS_THREADS = sys.platform != "emscripten"
 """False in a browser, where no thread or process can start."""
 
 _FRAME_SECONDS = 0.03
+_SLICE_SECONDS = 0.05
 
 
 class Scheduler(Protocol):
     """A clock, and a way to run work later or elsewhere."""
+
+    longest_call: float
+    """The seconds that slow work may take if it cannot be done in steps."""
 
     @property
     def now(self) -> float: ...
 
     def call_later(self, seconds: float, work: Work) -> Cancel: ...
 
-    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
+    def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
         """Do slow work away from the caller, if asked only once a frame has had time to leave."""
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         """Let time pass until the event is set, and say whether it was."""
 
-    def finish(self, seconds: float) -> None:
-        """Give cancelled timers and stopped work a moment to end."""
+    def wind_down(self, seconds: float) -> bool:
+        """Give cancelled timers and stopped work a moment to end. False if some may be stuck."""
 
 
 def usual_scheduler() -> Scheduler:
@@ -44,8 +50,16 @@ def usual_scheduler() -> Scheduler:
     return Threads() if HAS_THREADS else _shared_event_loop()
 
 
+def cut_short(scheduler: Scheduler, should_stop: Callable[[], bool]) -> Callable[[], bool]:
+    """`should_stop` for a call that begins now, and that cannot be done in steps."""
+    end = scheduler.now + scheduler.longest_call
+    return should_stop if end == math.inf else lambda: should_stop() or scheduler.now > end
+
+
 class Threads:
     """The usual scheduler. Its threads are daemons, so no stuck bot can keep Python alive."""
+
+    longest_call = math.inf
 
     def __init__(self) -> None:
         self._running: set[threading.Thread] = set()
@@ -62,23 +76,24 @@ class Threads:
         self._start(timer)
         return timer.cancel
 
-    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
+    def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
         def run() -> None:
             if after_frame:
                 time.sleep(_FRAME_SECONDS)
             with _quick_turns():
-                self._context.copy().run(work)
+                self._context.copy().run(finish, steps)
 
         self._start(threading.Thread(target=run))
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         return event.wait(seconds)
 
-    def finish(self, seconds: float) -> None:
+    def wind_down(self, seconds: float) -> bool:
         with self._lock:
             others = self._running - {threading.current_thread()}
         for thread in others:
             thread.join(seconds / len(others))
+        return not any(thread.is_alive() for thread in others)
 
     def _start(self, thread: threading.Thread) -> None:
         thread.name, thread.daemon = "puzzles-widgets", True
@@ -146,6 +161,8 @@ class EventLoop:
     All widgets share one, so that a click waits for one piece at most, however many are at work.
     """
 
+    longest_call = 0.25
+
     def __init__(
         self,
         clock: Callable[[], float] = time.monotonic,
@@ -154,6 +171,7 @@ class EventLoop:
         self._clock, self._sleep = clock, sleep
         self._agenda = _Agenda()
         self._cancel_turn: Cancel = lambda: None
+        self._rest_ends = -math.inf
 
     @property
     def now(self) -> float:
@@ -164,8 +182,8 @@ class EventLoop:
         self._ask_for_turn()
         return cancel
 
-    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
-        self.call_later(_FRAME_SECONDS if after_frame else 0, work)
+    def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
+        self.call_later(_FRAME_SECONDS if after_frame else 0, lambda: self._run_slice(steps))
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         """The loop cannot turn while its caller waits, so the work is done from here."""
@@ -178,21 +196,33 @@ class EventLoop:
                 break
         return event.is_set()
 
-    def finish(self, seconds: float) -> None:
-        """Nothing runs beside the caller, so there is nothing to wait for."""
+    def wind_down(self, seconds: float) -> bool:
+        return True  # Nothing runs beside the caller.
+
+    def _run_slice(self, steps: Steps[None]) -> None:
+        end = self.now + _SLICE_SECONDS
+        with time_slice(lambda: self._clock() > end):
+            for _ in steps:
+                if self.now > end:
+                    self.spawn(steps)
+                    return
 
     def _ask_for_turn(self) -> None:
         import asyncio  # slow to import, and every bot's process imports this module
 
         self._cancel_turn()
         if self._agenda:
-            seconds = max(0, self._agenda.next_time - self.now)
+            seconds = max(0, max(self._agenda.next_time, self._rest_ends) - self.now)
             self._cancel_turn = asyncio.get_event_loop().call_later(seconds, self._turn).cancel
 
     def _turn(self) -> None:
+        began = self.now
         try:
-            self._agenda.run_one(self.now)
+            self._agenda.run_one(began)
         finally:
+            # A click takes several turns, and must not wait for long work in each of them.
+            if self.now - began > 2 * _SLICE_SECONDS:
+                self._rest_ends = self.now + _SLICE_SECONDS
             self._ask_for_turn()
 
 
@@ -202,6 +232,7 @@ _shared_event_loop = functools.cache(EventLoop)
 class ManualClock:
     """The scheduler for tests. It runs work on the caller's thread, and only when told to."""
 
+    longest_call = math.inf
     _MOST_STEPS = 200_000
 
     def __init__(self) -> None:
@@ -215,8 +246,8 @@ class ManualClock:
     def call_later(self, seconds: float, work: Work) -> Cancel:
         return self._agenda.add(self.now + seconds, work)
 
-    def spawn(self, work: Work, *, after_frame: bool = False) -> None:
-        self.call_later(0, work)
+    def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
+        self.call_later(0, lambda: finish(steps))
 
     def advance(self, seconds: float) -> None:
         self.wait(threading.Event(), seconds)
@@ -233,5 +264,6 @@ class ManualClock:
             self._agenda.run_one(self.now)
         raise RuntimeError(f"The game is still going after {self._MOST_STEPS:,} steps.")
 
-    def finish(self, seconds: float) -> None:
+    def wind_down(self, seconds: float) -> bool:
         self.advance(0)
+        return not self.pending

@@ -4,7 +4,7 @@ from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of
 from ._game import check_is_game, leader
 from ._live import LiveGame
 from ._options import check_seed
-from ._run import check_max_moves
+from ._run import check_max_moves, move_on_event_loop
 from ._saving import MAX_MOVES, write_atomically
 from ._scheduler import (
     HAS_THREADS,
@@ -43,6 +43,7 @@ __all__ = [
     "check_seed",
     "describe_error",
     "leader",
+    "move_on_event_loop",
     "name_of",
     "resolve",
     "seat_counts",

@@ -29,7 +29,7 @@ from ._fields import usual_fields
 from ._presenter import Presenter
 from ._surface import Space, Surface
 
-_ABANDONED = "{} did not stop when told to, so its thread was abandoned."
+_ABANDONED = "{} did not stop when told to, so it was abandoned."
 
 
 def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
@@ -202,10 +202,11 @@ class GameWidget(Card):
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
-    ) -> Iterable[Scene] | None:
+    ) -> Iterable[Scene | None] | None:
         """Scenes to show in turn in place of `scene`, while a person may move or the game is over.
 
         Return a generator for slow work: it runs on a thread of its own, until `should_stop()`.
+        A browser has no threads, so yield often there: None leaves the scene as it is.
         """
         return None
 
@@ -225,8 +226,11 @@ class GameWidget(Card):
         """Ask for the overlay again."""
         self._presenter.refresh()
 
-    def in_background(self, work: Callable[[Callable[[], bool]], None]) -> None:
-        """Run `work(should_stop)` on a thread. It is told to stop once the game moves on."""
+    def in_background(self, work: Callable[[Callable[[], bool]], object]) -> None:
+        """Run `work(should_stop)` on a thread. It is told to stop once the game moves on.
+
+        In a browser it is told so after a quarter of a second, unless it is a generator function.
+        """
         self._live.in_background(work)
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:

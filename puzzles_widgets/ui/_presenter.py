@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..drawing import Scene
-from ..engine import Game, Match, Player
+from ..engine import Game, Match, Player, Steps
 from ..engine.internal import Cancel, LiveGame, Phase, Snapshot
 from ._layer import Chip, Frame
 from ._surface import Surface
 
-Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene] | None]
+Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene | None] | None]
 
 # Jupyter drops messages that come too fast, so a burst of moves is not painted one by one.
 _BURST_FRAMES, _BURST_SECONDS = 10, 0.25
@@ -96,12 +96,14 @@ class Presenter:
             def is_stale() -> bool:
                 return self._showing is not showing or self._live.now.epoch != snapshot.epoch
 
-            def lay_over(_: object) -> None:
+            def lay_over(_: object) -> Steps[None]:
                 for scene in scenes or ():
                     with self._lock:
                         if is_stale():
                             return
-                        self._surface.show(replace(frame, scene=scene))
+                        if scene is not None:
+                            self._surface.show(replace(frame, scene=scene))
+                    yield
 
             is_paused = snapshot.phase is Phase.HELD and self._live.is_held
             is_at_rest = is_paused or snapshot.phase in (Phase.WAITING, Phase.OVER)

@@ -84,7 +84,7 @@ def test_a_bot_that_never_returns_is_abandoned(lab):
     board.click(*line("h", 0, 0))
     expect(board.status).to_contain_text("stuck is thinking")
     board.button("Undo").click()
-    expect(board.card.get_by_role("alert")).to_contain_text("its thread was abandoned")
+    expect(board.card.get_by_role("alert")).to_contain_text("so it was abandoned")
     board.button("Exit").click()  # With the move taken back, there is nothing to lose.
     expect(lab.page.get_by_text("Dots and Boxes is closed.")).to_be_visible()
     lab.run("release.set()")

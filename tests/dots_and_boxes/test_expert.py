@@ -16,6 +16,7 @@ from puzzles_widgets.dots_and_boxes._deadline import Deadline
 from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
 from puzzles_widgets.dots_and_boxes._levels import Expert, expert
 from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
+from puzzles_widgets.engine import stepwise
 
 NEEDS_JUDGEMENT = {
     "nimstring finds the sacrifice": "3x3 b2-b3 c3-d3 c1-c2 c3-c4 a2-b2 b1-b2 c2-d2 a3-a4 a4-b4",
@@ -67,7 +68,7 @@ def position(text):
 
 
 def decide(board, solver, seed=0, should_stop=None):
-    return Expert(solver).decide(board, Deadline(None, should_stop), Random(seed))
+    return stepwise(Expert(solver).decide)(board, Deadline(None, should_stop), Random(seed))
 
 
 class Hopeless(Solver):
@@ -80,23 +81,26 @@ class Hopeless(Solver):
 def test_nimstring_remembers_regions_but_not_without_end(monkeypatch):
     links, nimstring, polls = Board(1, 3)._layout().links().values(), Nimstring(), count()
     deadline = Deadline(None, should_stop=lambda: next(polls) > 1000)
-    winning = nimstring.winning_links(links, deadline)
+    winning = stepwise(nimstring.winning_links)(links, deadline)
     assert winning is not None
     assert len(nimstring._known) > 11
     monkeypatch.setattr(_control, "_MOST_KNOWN", 10)
     forgetful = Nimstring()
-    assert forgetful.winning_links(links, Deadline(None)) == winning
+    assert stepwise(forgetful.winning_links)(links, Deadline(None)) == winning
     assert len(forgetful._known) <= 11
 
 
 def test_nimstring_does_not_start_on_a_large_region():
     links = Board(3, 3)._layout().links().values()
-    assert Nimstring().winning_links(links, Deadline(None, lambda: pytest.fail("tried"))) is None
+    assert (
+        stepwise(Nimstring().winning_links)(links, Deadline(None, lambda: pytest.fail("tried")))
+        is None
+    )
 
 
 def test_nimstring_is_not_asked_when_every_link_is_long():
     links, deadline = [Link(OUTSIDE, 0, 5)] * 3, Deadline(None, lambda: pytest.fail("asked"))
-    assert Expert(Solver())._estimate(links, deadline) == play_out(links) < 0
+    assert stepwise(Expert(Solver())._estimate)(links, deadline) == play_out(links) < 0
 
 
 @pytest.mark.parametrize("idea", NEEDS_JUDGEMENT)
@@ -121,8 +125,8 @@ def test_nimstring_overrules_a_play_out_either_way(random_position):
         layout = random_position(seed, 13)._layout()
         layout.take_all()
         links = layout.links().values()
-        wins = bool(Nimstring().winning_links(links, Deadline(None)))
-        estimate = Expert(Solver())._estimate(links, Deadline(None))
+        wins = bool(stepwise(Nimstring().winning_links)(links, Deadline(None)))
+        estimate = stepwise(Expert(Solver())._estimate)(links, Deadline(None))
         assert estimate >= 0 if wins else estimate <= 0
         if estimate != play_out(links):
             overruled.add(wins)

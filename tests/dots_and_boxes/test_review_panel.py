@@ -57,7 +57,7 @@ def open_panel(clock):
 
     def open_for(match, should_stop=lambda: False):
         panels.append(ReviewPanel(match))
-        panels[-1].analyse(should_stop)
+        list(panels[-1].analyse(should_stop))
         clock.advance(5)
         return panels[-1]
 

@@ -12,6 +12,7 @@ from puzzles_widgets.dots_and_boxes._control import Nimstring, endgame_value, pl
 from puzzles_widgets.dots_and_boxes._deadline import Deadline
 from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
 from puzzles_widgets.dots_and_boxes._solver import Candidate, Solver
+from puzzles_widgets.engine import stepwise
 
 
 @pytest.fixture
@@ -95,7 +96,7 @@ def test_nimstring_by_regions_matches_playing_it_line_by_line(random_position):
         layout.take_all()
         links = layout.links()
         expected = nimstring_winners(layout) & set(links)
-        winning = nimstring.winning_links(links.values(), Deadline(None))
+        winning = stepwise(nimstring.winning_links)(links.values(), Deadline(None))
         assert {line for line, link in links.items() if link in winning} == expected
         outcomes.add(bool(expected))
     assert outcomes == {True, False}
