@@ -3,15 +3,14 @@
 import importlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from ._problems import DeckError, Problem
 
 MOST_PAIRS = 10_000
 MOST_ROWS = MOST_PAIRS + 100  # a reader may stop here: the deck is too large
+LONG_LIST = 5  # rows, which are enough to show a pattern
 MOST_FILE_BYTES = 20_000_000
-_MOST_CELLS = 100
 _BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 
 Columns = int | str | Sequence[int | str]
@@ -61,8 +60,7 @@ def trimmed(text: str) -> str:
 
 
 def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-    kept = ((column, text) for column, cell in cells if cell and (text := trimmed(cell)))
-    return dict(islice(kept, _MOST_CELLS))
+    return {column: text for column, cell in cells if cell and (text := trimmed(cell))}
 
 
 class Reading(NamedTuple):
@@ -71,6 +69,13 @@ class Reading(NamedTuple):
     pairs: Sequence[object]
     warnings: list[Problem]
     name: str = ""
+    notes: Sequence[Problem] = ()
+    """What is all but certain, such as headings left out. The dialog shows these, unlike Python."""
+
+
+def are_few(bad: int, rows: int) -> bool:
+    """Whether so many bad rows may be skipped, with a warning. A short list is quickly mended."""
+    return rows - bad >= max(LONG_LIST, 2 * bad)
 
 
 def check_count(pairs: int) -> None:
