@@ -1,32 +1,51 @@
 """Dealing: choosing pairs that can share a board, and making them ready for it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import accumulate
 from random import Random
 
-from .._cards.pairs import MAX_PAIRS, Face, Pair, Picture, can_share_a_board, partners_in
-from ._faces import DeckFace, DeckPair, Photo
+from .._cards.pairs import (
+    MAX_PAIRS,
+    Face,
+    Pair,
+    Picture,
+    Sound,
+    Voiced,
+    can_share_a_board,
+    partners_in,
+)
+from ._faces import DeckFace, DeckPair
+from ._photos import Photo
 from ._problems import DeckError, counted
+from ._sounds import size_of, untagged
 
 _SEARCH_EFFORT = 2_000  # pairs to try in all, when looking for the largest board
+_MOST_SOUND_ON_A_BOARD = 12_000_000  # bytes, so that every game can be saved
 
 
 def ready(pairs: list[DeckPair]) -> tuple[Pair, ...]:
-    """The pairs with each photo decoded and scaled to a card."""
-    photos = dict.fromkeys(face for pair in pairs for face in pair if isinstance(face, Photo))
-    pictures = {photo: photo.scaled() for photo in photos}
+    """The pairs with each photo scaled to a card, and each sound read and rid of its tags."""
 
-    def using(chosen: Mapping[Photo, Picture]) -> tuple[Pair, ...]:
-        def shown(face: DeckFace) -> Face:
-            return chosen[face] if isinstance(face, Photo) else face
+    @cache
+    def dealt(face: Photo | Sound) -> Picture | Sound:
+        return face.scaled() if isinstance(face, Photo) else untagged(face)
 
-        return tuple((shown(front), shown(back)) for front, back in pairs)
+    def shown(face: DeckFace, copies: dict[bytes, Picture | Sound]) -> Face:
+        if isinstance(face, Voiced):
+            return Voiced(str(face), untagged(face.sound))
+        if isinstance(face, Photo | Sound):
+            return copies.get(dealt(face).data, dealt(face))
+        return face
 
-    # Two copies of one photo look alike, so they had better match alike.
-    by_looks = {picture.data: picture for picture in pictures.values()}
-    merged = using({photo: by_looks[picture.data] for photo, picture in pictures.items()})
-    return merged if can_share_a_board(merged) else using(pictures)
+    def using(copies: dict[bytes, Picture | Sound]) -> tuple[Pair, ...]:
+        return tuple((shown(front, copies), shown(back, copies)) for front, back in pairs)
+
+    # Two copies of one file look or sound alike, so they had better match alike.
+    media = [dealt(face) for pair in pairs for face in pair if isinstance(face, Photo | Sound)]
+    merged = using({face.data: face for face in media})
+    return merged if can_share_a_board(merged) else using({})
 
 
 class Dealer:
@@ -39,11 +58,13 @@ class Dealer:
     def __init__(self, pairs: Sequence[DeckPair]) -> None:
         self._pairs = pairs
         self._partners = partners_in(pairs)
+        heaviest = sorted(map(_sound_bytes, pairs), reverse=True)[:MAX_PAIRS]
+        self._room = sum(total <= _MOST_SOUND_ON_A_BOARD for total in accumulate(heaviest))
 
     @cached_property
     def largest(self) -> list[DeckPair]:
         """The largest board found, any part of which is a board too."""
-        wanted, rng = min(MAX_PAIRS, len(self._pairs)), Random(0)
+        wanted, rng = self._room, Random(0)
         best = self._gather(sorted(self._pairs, key=self._rivals), wanted)
         for _ in range(min(100, _SEARCH_EFFORT // len(self._pairs))):
             if len(best) < wanted:
@@ -54,13 +75,15 @@ class Dealer:
         if count <= len(self.largest):
             board = self._gather(self._shuffled(rng), count)
             return board if len(board) == count else rng.sample(self.largest, count)
-        if count == len(self._pairs) <= MAX_PAIRS and can_share_a_board(self._pairs):
+        if count == len(self._pairs) <= self._room and can_share_a_board(self._pairs):
             return self._shuffled(rng)
         reason = "its other pairs share faces with these, and could leave cards that match nothing"
         if len(self.largest) == len(self._pairs):
             reason = "that is all it has"
         elif len(self.largest) == MAX_PAIRS:
             reason = "a board holds no more"
+        elif len(self.largest) == self._room:
+            reason = f"a board holds at most {_MOST_SOUND_ON_A_BOARD // 10**6} MB of sound"
         most = counted(len(self.largest))
         raise DeckError(f"This deck can deal at most {most}, not {count}: {reason}.")
 
@@ -88,3 +111,8 @@ class Dealer:
                 if (face, partner) not in trial and (partner, face) not in trial:
                     return False
         return cards.keys().isdisjoint(pair) or can_share_a_board(trial)
+
+
+def _sound_bytes(pair: DeckPair) -> int:
+    sounds = (face.sound if isinstance(face, Voiced) else face for face in pair)
+    return sum(size_of(sound) for sound in sounds if isinstance(sound, Sound))

@@ -1,24 +1,22 @@
-"""Faces, made from text, from photos and from Python values."""
+"""Faces, made from text, from files and from Python values."""
 
 import datetime
-import io
 import numbers
 import os
 import re
 import reprlib
 import unicodedata
-import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
 
 from .._cards.figures import FIGURES
-from .._cards.pairs import MOST_CHARACTERS, Face, Figure, Picture
+from .._cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
+from ._folders import File
+from ._photos import Photo
 from ._problems import DeckError, Problem, listed
-from ._reading import MOST_PAIRS, Reading, check_count, check_size, import_extra, trimmed
+from ._reading import MOST_PAIRS, Reading, check_count, trimmed
+from ._sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
 
 # Text
 
@@ -88,7 +86,7 @@ _SUSPECTS = {
     ),
     r"^#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!)$": ("a spreadsheet's error message for a face", ""),
     r"^(?:Total|TOTAL|Sum|SUM|Summe)$": ("a total, which was read as a card", ""),
-    r"<br ?/?>.|&nbsp;.|</(?:div|span)>|\[sound:|\{\{c\d+::": (
+    r"<br ?/?>.|&nbsp;.|</(?:div|span)>|\{\{c\d+::": (
         "Anki's markup, kept as text",
         "If it is an export, put the line #html:true at its top.",
     ),
@@ -124,115 +122,15 @@ def reading_of(cards: Sequence[Card], warnings: list[Problem], name: str = "") -
     return Reading([pair for _, pair in cards], warnings + damage, name)
 
 
-# Photos
-
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "HEIF", "AVIF")
-_MOST_PIXELS = 100_000_000
-_CARD_PIXELS = 400
-_QUALITY = 80
-
-
-@dataclass(frozen=True)
-class Photo:
-    """A face that is still an image file. It is checked at once, and decoded when it is dealt."""
-
-    name: str
-    _source: Path | bytes = field(repr=False)
-
-    @classmethod
-    def at(cls, path: Path) -> "Photo":
-        path = path.expanduser()
-        if not path.is_file():
-            raise DeckError(f"There is no photo at {path}.")
-        return cls(path.name, path.absolute())
-
-    def __post_init__(self) -> None:
-        name = self.name.encode(errors="replace").decode()  # a file's name may be any bytes
-        object.__setattr__(self, "name", name)
-        with self._opened():
-            pass
-
-    @property
-    def label(self) -> str:
-        return PurePath(self.name).stem
-
-    def scaled(self) -> Picture:
-        """The photo upright, at the size of a card, and without its metadata."""
-        with self._opened() as image:
-            small = _shrunk(image)
-        small.info.clear()
-        file = io.BytesIO()
-        small.save(file, "WEBP", quality=_QUALITY)
-        return Picture(self.name, file.getvalue(), "image/webp")
-
-    @contextmanager
-    def _opened(self) -> Iterator[Any]:
-        """The image with only its header read, once it is known to be within the limits."""
-        pillow = import_extra("PIL.Image", "Reading photos")
-        too_large = DeckError(
-            f"{self.name} is over the limit of {_MOST_PIXELS // 10**6} megapixels.",
-            "Scale it down.",
-        )
-        try:
-            with self._file() as file, warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # Pillow's own, lower limit; flawed EXIF data
-                if file.read(12)[4:8] == b"ftyp":
-                    import_extra("pillow_heif", "Reading HEIC photos").register_heif_opener()
-                pillow.init()
-                formats = [name for name in _FORMATS if name in pillow.OPEN]
-                with pillow.open(file, formats=formats) as image:
-                    if image.width * image.height > _MOST_PIXELS:
-                        raise too_large
-                    yield image
-        except DeckError:
-            raise
-        except pillow.DecompressionBombError:
-            raise too_large from None
-        except (FileNotFoundError, PermissionError) as error:
-            raise DeckError(f"{self.name} cannot be opened: {error.strerror}.") from error
-        except Exception as error:  # each decoder fails in its own way
-            raise DeckError(
-                f"{self.name} is damaged, or is not a photo.",
-                "Remove it, or save it again as JPEG.",
-            ) from error
-
-    def _file(self) -> io.BufferedIOBase:
-        source = self._source
-        check_size(len(source) if isinstance(source, bytes) else source.stat().st_size, self.name)
-        return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
-
-
-def _shrunk(image: Any) -> Any:
-    from PIL import ImageOps
-
-    image.draft(None, (2 * _CARD_PIXELS, 2 * _CARD_PIXELS))  # a JPEG can skip most of its detail
-    image.load()
-    if image.mode.startswith("I"):  # 16 bits of grey, which a plain conversion clips to white
-        image = image.convert("I").point(lambda level: level / 257).convert("L")
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    if image.mode not in (mode, "CMYK"):
-        image = image.convert(mode)
-    image.thumbnail((_CARD_PIXELS, _CARD_PIXELS))
-    return _in_srgb(ImageOps.exif_transpose(image), mode)
-
-
-def _in_srgb(image: Any, mode: str) -> Any:
-    """Phones use a wider colour space, which looks washed out once its profile is dropped."""
-    from PIL import ImageCms
-
-    if profile := image.info.get("icc_profile"):
-        try:
-            srgb = ImageCms.createProfile("sRGB")
-            return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)
-        except ImageCms.PyCMSError:
-            pass  # a damaged profile spoils only the colours
-    return image.convert(mode)
-
-
-# Python values
+# Files and Python values
 
 DeckFace = Face | Photo
 DeckPair = tuple[DeckFace, DeckFace]
+
+
+def media_face(file: File) -> Photo | Recording:
+    """A picture or a sound, whichever the file's contents are."""
+    return Recording(file) if file.suffix in SOUND_SUFFIXES or sound_type(file) else Photo(file)
 
 
 def pairs_from(source: object) -> tuple[DeckPair, ...]:
@@ -270,8 +168,15 @@ def _face(value: object, place: str) -> DeckFace:
         raise DeckError(f"There is no built-in figure called {value.name!r}, as in {place}.")
     if isinstance(value, Figure | Picture | Photo):
         return value
+    if isinstance(value, Sound):
+        return check_length(value)
+    if isinstance(value, Voiced):
+        return Voiced(clean_text(str(value), place), check_length(value.sound))
     if isinstance(value, os.PathLike):
-        return Photo.at(Path(value))
+        path = Path(os.path.expanduser(value))
+        if not os.path.isfile(path):
+            raise DeckError(f"There is no photo or sound at {path}.")
+        return media_face(File(path.name, path.absolute()))
     if value is None or (isinstance(value, float) and value != value):
         value = ""
     if isinstance(value, float):
@@ -279,5 +184,6 @@ def _face(value: object, place: str) -> DeckFace:
     if isinstance(value, str | numbers.Number | datetime.date):
         return clean_text(str(value), place)
     raise DeckError(
-        f"A face is text, a number or the Path of a photo, but {place} has {reprlib.repr(value)}."
+        "A face is text, a number, or the Path of a photo or a sound, "
+        f"but {place} has {reprlib.repr(value)}."
     )

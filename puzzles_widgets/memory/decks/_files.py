@@ -1,78 +1,58 @@
-"""Files: telling what kind each is, and handing it to the right reader."""
+"""Files: finding the list among them, telling its format, and handing it to the right reader."""
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path, PurePath
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
+from .._cards.pairs import Voiced
 from ._anki import is_anki, read_anki
 from ._delimited import read_delimited
 from ._encodings import decode
-from ._faces import Photo
+from ._faces import media_face
+from ._folders import Archive, File, Folder, is_clutter, parts_of
+from ._formats import check_format
+from ._media import UNREADABLE_PICTURES, UNREADABLE_SOUNDS, Finder, with_media
+from ._photos import PHOTO_SUFFIXES
 from ._problems import DeckError, Problem, listed, located, quoted
-from ._reading import MOST_FILE_BYTES, Options, Reading, check_count, check_size
+from ._reading import Options, Reading, check_count, check_size
+from ._sounds import SOUND_SUFFIXES
 from ._workbook import read_workbook
 
 _FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
-_SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."
-_NOT_A_DECK = "in a format that cannot be read as a deck", _SAVE_AGAIN
-_FROM_ANKI = "an Anki package", "In Anki, export the deck as Notes in Plain Text."
-_REFUSED_SUFFIXES = {
-    **dict.fromkeys([".apkg", ".colpkg", ".anki2"], _FROM_ANKI),
-    **dict.fromkeys([".doc", ".docx", ".odt", ".pages", ".htm", ".html", ".xml"], _NOT_A_DECK),
-    **dict.fromkeys([".ipynb", ".json", ".yaml", ".numbers", ".ods", ".xlsb"], _NOT_A_DECK),
-    ".svg": ("a drawing that cannot go on a card", "Save it as PNG."),
-    ".zip": ("an archive", "Unpack it, and use the file or the photos inside."),
-}
-_REFUSED_SIGNATURES = {
-    (b"\xd0\xcf\x11\xe0",): ("an old .xls workbook, or has a password", _SAVE_AGAIN),
-    (b"%PDF-",): ("a PDF", _SAVE_AGAIN),
-    (b"{\\rtf",): ("rich text", "Save it as plain text."),
-    (b"<?xml", b"<!DOCTYPE html", b"<!doctype html", b"<html "): ("a web page", _SAVE_AGAIN),
-}
-_PHOTOS = {
-    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif"),
-    *(".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp"),
-}
-_WORD_LISTS = (".csv", ".tsv", ".xlsx")
-_UNREADABLE_PICTURES = (".arw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".pdf", ".psd", ".svg")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_TABLES = (".csv", ".tsv", *_WORKBOOKS)
+_LISTS = (*_TABLES, ".txt", ".tab", ".json", ".jsonl", ".md", ".markdown", ".kvtml", ".apkg")
+_PAPERWORK = re.compile("read.?me|licen[cs]e|copying|credits|attribution|changelog", re.IGNORECASE)
+_MOST_LISTS_TRIED = 5
 
 
 def read_path(path: Path, options: Options) -> Reading:
     path = Path(os.path.expanduser(path))
     try:
         if path.is_dir():
-            files = {entry.name: entry.absolute() for entry in path.iterdir() if entry.is_file()}
-            return _read_photos(files, options, path.resolve().name)
+            return _read_directory(path, options)
         if not path.is_file():  # nor a pipe or a device, which could be read for ever
             raise FileNotFoundError
-        check_size(path.stat().st_size, path.name)
-        with path.open("rb") as file:
-            data = file.read(MOST_FILE_BYTES + 1)
     except OSError as error:
         if any(mark in str(path) for mark in "\n\t"):
             cause = f"{quoted(str(path))} is no path."
             raise DeckError(cause, "Use Deck.parse for text.") from None
         reason = error.strerror or "there is no such file or folder"
         raise DeckError(f"Cannot open {path}: {reason}.") from None
-    return _read_file(path.name, data, options)
+    return _read_file(File(path.name, path.absolute()), options, Folder.on_disk(path.parent).find)
 
 
 def read_uploads(uploads: Mapping[str, bytes], options: Options) -> Reading:
-    files = {name: bytes(data) for name, data in uploads.items() if not _is_clutter(name)}
-    if len(files) == 1:
-        return _read_file(*files.popitem(), options)
+    paths = {path: parts_of(path) or ["The file"] for path in uploads}
+    files = _tidied({path: File(paths[path][-1], bytes(data)) for path, data in uploads.items()})
     if not files:
-        raise DeckError("Choose one word list or several photos.")
-    if not any(map(_is_photo, files)):
-        raise DeckError(
-            f"Choose one word list at a time: {listed(list(map(quoted, files)))} cannot be read "
-            "together.",
-            "To play them as one deck, copy their rows into one file.",
-        )
-    reading = _read_photos(files, options, "Photos")
-    reading.warnings.extend(_left_out(files, _WORD_LISTS, "choose a word list without photos."))
-    return reading
+        raise DeckError("Choose one word list, or several photos or sounds.")
+    if len(files) == 1:
+        return _read_file(files.popitem()[1], options, _nothing)
+    return _read_together(files, Folder.of(files), options, "")
 
 
 def read_pasted(text: str, options: Options) -> Reading:
@@ -80,67 +60,167 @@ def read_pasted(text: str, options: Options) -> Reading:
         raise DeckError(f"Deck.parse takes text, not {type(text).__name__}.", "Try Deck.load.")
     check_size(len(text), "The text")
     check_size(len(text.encode(errors="replace")), "The text")
-    reading = _read_text(text, options)
+    reading = with_media(_read_text(text, "", options), _nothing)
     return reading._replace(name=reading.name or "Pasted text")
 
 
-def _read_file(name: str, data: bytes, options: Options) -> Reading:
-    check_size(len(data), name)
-    path = PurePath(name)
-    if _is_photo(name):
-        return _read_photos({name: data}, options, path.stem)
-    refusals = (why for starts, why in _REFUSED_SIGNATURES.items() if data.startswith(starts))
-    if refusal := next(refusals, _REFUSED_SUFFIXES.get(path.suffix.lower())):
-        what, fix = refusal
-        raise DeckError(f"{name} is {what}.", fix)
+def _nothing(names: Iterable[str]) -> dict[str, File]:
+    return {}
+
+
+# One file
+
+
+def _read_file(file: File, options: Options, find: Finder) -> Reading:
+    if file.suffix in PHOTO_SUFFIXES + SOUND_SUFFIXES:
+        return _read_media([file], options)._replace(name=file.stem)
+    check_format(file)
+    is_zip = file.suffix == ".zip" or file.head(4) == b"PK\x03\x04"
+    if not is_zip or file.suffix in _WORKBOOKS:
+        file.check_size()
     try:
-        if data.startswith(b"PK\x03\x04") or path.suffix.lower() in (".xlsx", ".xlsm"):
-            reading = read_workbook(data, options)
+        if is_zip and file.suffix not in _WORKBOOKS:
+            reading = _read_archive(file, options, find)
         else:
-            text, doubts = decode(data, options.encoding)
-            reading = _read_text(text, options)
-            reading.warnings.extend(doubts)
+            reading = with_media(_read_list(file, options), find)
     except DeckError as error:
-        raise located(error, name) from error.__cause__
-    return reading._replace(name=reading.name or path.stem)
+        raise located(error, file.name) from error.__cause__
+    return reading._replace(name=reading.name or file.stem)
 
 
-def _read_text(text: str, options: Options) -> Reading:
+def _read_archive(file: File, options: Options, find: Finder) -> Reading:
+    files = Archive(file).files()
+    if "[Content_Types].xml" in files:  # a workbook under another name
+        return with_media(read_workbook(file.read(), options), find)
+    if not isinstance(file.source, Path | bytes):  # an archive may even hold itself
+        raise DeckError("This is one archive inside another.", "Unpack it first.")
+    files = _tidied(files)
+    return _read_together(files, Folder.of(files), options, file.stem)
+
+
+def _read_list(file: File, options: Options) -> Reading:
+    if file.suffix in _WORKBOOKS:
+        return read_workbook(file.read(), options)
+    text, doubts = decode(file.read(), options.encoding)
+    reading = _read_text(text, file.suffix, options)
+    reading.warnings.extend(doubts)
+    return reading
+
+
+def _read_text(text: str, suffix: str, options: Options) -> Reading:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if (fence := _FENCE.match(text)) and text.rstrip().endswith("```"):  # copied from Markdown
         text = text[fence.end() :].rstrip().removesuffix("```")
     return read_anki(text, options) if is_anki(text) else read_delimited(text, options)
 
 
-def _read_photos(files: Mapping[str, Path | bytes], options: Options, title: str) -> Reading:
-    names = sorted(sorted(name for name in files if not _is_clutter(name)), key=str.casefold)
-    wanted = [name for name in names if _is_photo(name)]
-    check_count(len(wanted))
-    if not wanted:
+# Several files: a list with its pictures and sounds, or those alone
+
+
+def _read_directory(path: Path, options: Options) -> Reading:
+    folder = Folder.on_disk(path)
+    files = {name: entry for name, entry in folder.entries.items() if isinstance(entry, File)}
+    # No list names these, so they may be links to photos that are kept elsewhere.
+    links = (entry for entry in path.iterdir() if entry.suffix.lower() in PHOTO_SUFFIXES)
+    files |= {link.name: File(link.name, link.absolute()) for link in links if link.is_file()}
+    return _read_together(_tidied(files), folder, options, path.resolve().name)
+
+
+def _tidied(files: Mapping[str, File]) -> dict[str, File]:
+    """The files in order, without the clutter."""
+    paths = sorted(sorted(files), key=str.casefold)
+    return {
+        path: files[path]
+        for path in paths
+        if not is_clutter(files[path].name) and "__MACOSX" not in parts_of(path)
+    }
+
+
+def _read_together(
+    files: Mapping[str, File], folder: Folder, options: Options, title: str
+) -> Reading:
+    def read(path: str) -> Reading:
+        return _read_file(files[path], options, partial(folder.find, beside=path))
+
+    photos, sounds = (_with_suffix(files, kind) for kind in (PHOTO_SUFFIXES, SOUND_SUFFIXES))
+    lists = [path for path, file in files.items() if file.suffix in _LISTS]
+    cards = [path for path in lists if not _PAPERWORK.match(files[path].name)]
+    if not photos and not sounds:
+        return read(_only(cards or lists or _others(files, title)))
+    readings = {}
+    for path in cards if len(cards) <= _MOST_LISTS_TRIED else ():
+        # Beside photos, a file that names none of them is someone's notes.
+        if (len(cards) == 1 and not photos) or _mentions(files[path], photos + sounds):
+            readings[path] = read(path)
+            continue
+        with suppress(DeckError):
+            reading = read(path)
+            if _has_media(reading) or len(photos) == 1 < len(reading.pairs):
+                readings[path] = reading
+    if readings:
+        return readings[_only(list(readings))]
+    reading = _read_media(photos or sounds, options)
+    for suffixes, fix in [
+        ((*UNREADABLE_PICTURES, ".pdf"), "save as JPEG or PNG."),
+        (UNREADABLE_SOUNDS, "save as MP3."),
+        (SOUND_SUFFIXES if photos else (), "to play sounds with photos, name them in a list."),
+        (_TABLES, "choose a word list without photos, or name them in it."),
+    ]:
+        if unread := [file.name for file in _with_suffix(files, suffixes)]:
+            reading.warnings.append(Problem(f"Left out {listed(unread)}:", fix))
+    return reading._replace(name=title or ("Photos" if photos else "Sounds"))
+
+
+def _with_suffix(files: Mapping[str, File], suffixes: Sequence[str]) -> list[File]:
+    return [file for file in files.values() if file.suffix in suffixes]
+
+
+def _others(files: Mapping[str, File], title: str) -> list[str]:
+    """The file to try when none is a list by its name."""
+    if len(files) != 1:
         raise DeckError(
-            f"There are no photos in {title}.",
-            "They must be JPEG, PNG, HEIC, WebP, AVIF, GIF, TIFF or BMP files, and not in a "
-            "folder further down.",
+            f"There is no word list in {title or 'these files'}, and no photos or sounds.",
+            "Photos must be JPEG, PNG, HEIC, WebP, AVIF, GIF, TIFF or BMP files, and sounds MP3, "
+            "M4A, Ogg or WAV. On the disk, they must not be in a folder further down.",
         )
-    photos = [Photo(_last_part(name), files[name]) for name in wanted]
-    pairs = [(photo, photo.label if options.labels else photo) for photo in photos]
-    return Reading(pairs, _left_out(names, _UNREADABLE_PICTURES, "save as JPEG or PNG."), title)
+    return list(files)
 
 
-def _left_out(names: Iterable[str], suffixes: tuple[str, ...], fix: str) -> list[Problem]:
-    unread = [name for name in names if name.lower().endswith(suffixes)]
-    return [Problem(f"Left out {listed(unread)}:", fix)] if unread else []
+def _only(lists: Sequence[str]) -> str:
+    if len(lists) > 1:
+        raise DeckError(
+            f"Choose one word list at a time: {listed(list(map(quoted, lists)))} cannot be read "
+            "together.",
+            "To play them as one deck, copy their rows into one file.",
+        )
+    return lists[0]
 
 
-def _last_part(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2]
+def _mentions(file: File, media: Sequence[File]) -> bool:
+    start = file.head(100_000).lower()
+    return any(other.name.encode().lower() in start for other in media[:1000])
 
 
-def _is_photo(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _PHOTOS
+def _has_media(reading: Reading) -> bool:
+    faces = (face for pair in reading.pairs if isinstance(pair, tuple) for face in pair)
+    return any(isinstance(face, Voiced) or not isinstance(face, str) for face in faces)
 
 
-def _is_clutter(name: str) -> bool:
-    """Whether a file is one that operating systems leave in folders."""
-    name = _last_part(name).lower()
-    return name.startswith(".") or name in ("thumbs.db", "desktop.ini")
+def _read_media(files: Sequence[File], options: Options) -> Reading:
+    """Photos or sounds alone, each to match itself or its name."""
+    check_count(len(files))
+    pairs = []
+    faults: list[tuple[str, Problem]] = []
+    for file in files:
+        try:
+            face = media_face(file)
+            pairs.append((face, file.stem if options.labels else face))
+        except DeckError as error:
+            if file.suffix in PHOTO_SUFFIXES or len(faults) + 1 == len(files):
+                raise
+            faults.append((file.name, Problem(*error.args)))
+    if not faults:
+        return Reading(pairs, [])
+    first = faults[0][1]
+    cause = f"Left out {listed([name for name, _ in faults])}. {first.cause}"
+    return Reading(pairs, [Problem(cause, first.fix)])

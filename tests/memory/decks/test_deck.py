@@ -74,8 +74,6 @@ def test_pasted_text_and_the_names_of_uploads_are_never_opened(tmp_path):
         ({"a.csv": b"a,b", "b.csv": b"c,d"}, "one word list at a time: 'a.csv' and 'b.csv'"),
         ({"a.xls": b"\xd0\xcf\x11\xe0"}, "old .xls"),
         ({"a.xlsx": b"a,b"}, "not an .xlsx workbook"),
-        ({"a.apkg": b"PK\x03\x04"}, "Notes in Plain Text"),
-        ({"a.json": b'{"a": "b", "c": "d"}'}, "cannot be read as a deck"),
         ({"a.txt": rb"{\rtf1 a,b}"}, "rich text"),
     ],
 )

@@ -116,16 +116,33 @@ def claiming(width, height):
 
 
 def test_the_pixel_limit_is_checked_in_the_header():
-    assert len(Deck.from_files({"big.png": claiming(10_000, 10_000)})) == 1
-    for height in (10_001, 1_000_000):
-        with pytest.raises(DeckError, match=r"big\.png is over the limit of 100 megapixels"):
-            Deck.from_files({"big.png": claiming(10_000, height)})
+    assert len(Deck.from_files({"big.png": claiming(5_000, 5_000)})) == 1
+    for height, limit in [(5_001, "25 megapixels for PNG"), (1_000_000, "100 megapixels")]:
+        with pytest.raises(DeckError, match=rf"big\.png is over the limit of {limit}"):
+            Deck.from_files({"big.png": claiming(5_000, height)})
+
+
+@pytest.mark.parametrize(("progressive", "limit"), [(False, 100), (True, 52)])
+def test_a_jpeg_may_be_larger(progressive, limit):
+    def jpeg(height):
+        data = photo(kind="JPEG", progressive=progressive)
+        size = height.to_bytes(2, "big") + (10_000).to_bytes(2, "big")
+        return {"big.jpg": data.replace(b"\x11\x08\x00\x08\x00\x08", b"\x11\x08" + size)}
+
+    assert len(Deck.from_files(jpeg(limit * 100))) == 1
+    with pytest.raises(DeckError, match=f"limit of {limit} megapixels"):
+        Deck.from_files(jpeg(limit * 100 + 1))
+
+
+def test_avif_is_read():
+    shown = dealt(photo(kind="AVIF"), "red.avif")
+    assert shown.getpixel((0, 0)) == pytest.approx((255, 0, 0), abs=6)
 
 
 def test_other_files_among_photos(tmp_path):
-    (tmp_path / "notes.txt").write_text("a,b")
     with pytest.raises(DeckError, match="no photos"):
         Deck.load(tmp_path)
+    (tmp_path / "notes.txt").write_text("a,b")
     (tmp_path / "a.png").write_bytes(photo())
     (tmp_path / "b.svg").write_text("<svg/>")
     with pytest.warns(UserWarning, match=r"Left out b\.svg"):
