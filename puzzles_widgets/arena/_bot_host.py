@@ -14,10 +14,10 @@ import traceback
 from collections.abc import Container
 from typing import IO, Any
 
-from ..engine import BotError
+from ..engine import BotError, View
 from ..engine.internal import SeatedBot, describe_error, summary_of
 from ._entrants import Function, Program
-from ._protocol import READY, FaultKind, encode_move, is_installed, receive_classes
+from ._protocol import READY, Fault, FaultKind, encode_move, is_installed, receive_classes
 
 _LONGEST_REASON = 600
 _LONGEST_LOCATION = 200
@@ -29,7 +29,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     sys.dont_write_bytecode = True  # leave the class's folder as it was
-    host = _Host()
+    host = Host()
     replies.write(READY)
     while True:
         replies.flush()
@@ -38,8 +38,8 @@ def main() -> None:
         replies.write(json.dumps(reply).encode() + b"\n")
 
 
-class _Host:
-    """One bot and its state. Each public method but `answer` is a request of the referee's."""
+class Host:
+    """One bot and its state. The referee's requests are `set_up`, `load` and `choose`."""
 
     _name = ""
     _cells: Container[str] = ()
@@ -55,33 +55,43 @@ class _Host:
             action, *arguments = pickle.loads(request)
             return getattr(self, action)(*arguments) or {}
         except BaseException as error:
-            return self._fault(error, loading=action != "choose")
+            fault = self.fault(error, loading=action != "choose")
+            words = {"reason": fault.reason, "traceback": fault.traceback}
+            return {"kind": fault.kind, **words, "location": fault._location}
 
     def set_up(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
         """Take the program. None of its code runs yet, so a failure here is not the bot's."""
-        self._name, self._program = name, program
-        self._cells = program.cells if isinstance(program, Function) else ()
+        self.take(name, program)
         pickle.loads(view)
         if memory_mb is not None:
             _limit_memory(memory_mb * 2**20)
 
     def load(self, seat: int, seed: int, classes: bytes) -> None:
         """Start a game with nothing left over from the last."""
-        self._forget_users_modules()
+        self.forget_users_modules()
         receive_classes(classes)  # imports the game's module before the clock runs
-        _seed_generators(seed + seat)
-        self._bot = SeatedBot(self._program.load(), seat=seat, seed=seed, name=self._name)
-        _seed_generators(seed + seat)  # the bot may only now have imported numpy
+        self.start_game(seat, seed)
 
     def choose(self, packed_view: bytes, number: int, seconds: float) -> dict[str, Any]:
         view = pickle.loads(packed_view)
         start = time.monotonic()
-        move = self._bot.choose(
-            view, number, seconds, should_stop=lambda: time.monotonic() - start > seconds
-        )
+        move = self.move(view, number, seconds)
         return {"seconds": time.monotonic() - start, "move": encode_move(view, move)}
 
-    def _forget_users_modules(self) -> None:
+    def take(self, name: str, program: Program) -> None:
+        self._name, self._program = name, program
+        self._cells = program.cells if isinstance(program, Function) else ()
+
+    def start_game(self, seat: int, seed: int) -> None:
+        _seed_generators(seed + seat)
+        self._bot = SeatedBot(self._program.load(), seat=seat, seed=seed, name=self._name)
+        _seed_generators(seed + seat)  # the bot may only now have imported numpy
+
+    def move(self, view: View, number: int, seconds: float) -> Any:
+        end = time.monotonic() + seconds
+        return self._bot.choose(view, number, seconds, should_stop=lambda: time.monotonic() > end)
+
+    def forget_users_modules(self) -> None:
         for name in sys.modules.keys() - self._lasting_modules:
             filename = getattr(sys.modules[name], "__file__", None) or ""
             if filename.endswith(".py") and not is_installed(filename):
@@ -89,7 +99,7 @@ class _Host:
             else:
                 self._lasting_modules.add(name)
 
-    def _fault(self, error: BaseException, *, loading: bool) -> dict[str, Any]:
+    def fault(self, error: BaseException, *, loading: bool) -> Fault:
         explained = isinstance(error, BotError)
         raised = error.__cause__ if explained else error
         reason = str(error) if explained else summary_of(error)
@@ -107,12 +117,13 @@ class _Host:
         details = location = ""
         if raised and kind != "memory":
             details, location = describe_error(raised), _location_of(raised, self._cells)
-        return {
-            "kind": kind,
-            "reason": _shortened(reason, _LONGEST_REASON),
-            "traceback": _shortened(details, _LONGEST_TRACEBACK),
-            "location": _shortened(location, _LONGEST_LOCATION),
-        }
+        return Fault(
+            self._name,
+            kind,
+            _shortened(reason, _LONGEST_REASON),
+            _shortened(details, _LONGEST_TRACEBACK),
+            _shortened(location, _LONGEST_LOCATION),
+        )
 
 
 def _location_of(error: BaseException, cells: Container[str]) -> str:

@@ -35,9 +35,9 @@ LOAD_TIME = 20.0
 MEMORY_MB = 2048
 
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}._bot_host as h; h.main()"
-_IN_A_BOT = "PUZZLES_WIDGETS_BOT"
+IN_A_BOT = "PUZZLES_WIDGETS_BOT"
 _ENVIRONMENT = {
-    _IN_A_BOT: "1",
+    IN_A_BOT: "1",
     "PYTHONHASHSEED": "0",  # sets of strings come in the same order in every process
     "PYTHONIOENCODING": "utf-8:replace",
     "MPLBACKEND": "agg",
@@ -80,6 +80,16 @@ class Limits:
     def longest_move(self) -> float:
         """`move_time` and some grace: a search that watches the clock must still unwind."""
         return 1.25 * self.move_time + 0.1
+
+    @property
+    def slow_to_load(self) -> str:
+        return (
+            f"took over {self.load_time:g} s to load. Does it loop or play outside its functions?"
+        )
+
+    @property
+    def slow_to_move(self) -> str:
+        return f"ran out of time: a move may take {self.move_time:g} s."
 
 
 class Watchdog:
@@ -186,14 +196,12 @@ class BotProcess:
             raise RuntimeError(f"A bot's process could not load the game.\n{said}") from None
 
     def load(self, seat: int, seed: int, view: View) -> None:
-        seconds = self._limits.load_time
-        if_late = f"took over {seconds:g} s to load. Does it loop or play outside its functions?"
+        seconds, if_late = self._limits.load_time, self._limits.slow_to_load
         self._classes_sent = classes_in(view)
         self._ask(("load", seat, seed, pack(self._classes_sent)), seconds, if_late)
 
     def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
-        limits = self._limits
-        if_late = f"ran out of time: a move may take {limits.move_time:g} s."
+        limits, if_late = self._limits, self._limits.slow_to_move
         request = ("choose", pack(view, self._classes_sent), number, limits.move_time)
         match self._ask(request, limits.longest_move + _TRAVEL_SECONDS, if_late):
             case {"seconds": float(seconds)} if seconds > limits.longest_move:
@@ -321,12 +329,16 @@ def _was_overloaded(waiting: float, seconds: float) -> bool:
     return False
 
 
-def _spawn() -> "subprocess.Popen[bytes]":
-    if _IN_A_BOT in os.environ:  # a script in the bots' folder would start itself without end
+def require_outside_a_bot() -> None:
+    if IN_A_BOT in os.environ:  # a script in the bots' folder would start itself without end
         raise RuntimeError(
             "A bot's file cannot run a tournament or check_bot as it loads. Put the call under "
             '`if __name__ == "__main__":`'
         )
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    require_outside_a_bot()
     # The standard library goes first, in case the current folder holds a student's random.py.
     paths = sorted(
         map(os.path.abspath, sys.path),

@@ -15,15 +15,15 @@ import sys
 import tokenize
 import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from ..engine import Bot, BotError, Game
-from ..engine.internal import resolve
-from ._protocol import one_line, pack_with_sources
+from ..engine.internal import is_in_browser, resolve
+from ._protocol import classes_in, one_line, pack_with_sources, unpack
 
 Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
 
@@ -43,11 +43,13 @@ class Function:
 
     data: bytes
     cells: Mapping[str, str]
+    classes: Sequence[type] = ()
+    """For a bot that stays in this process, where a pickled class would overwrite the real one."""
 
     def load(self) -> Any:
         for filename, source in self.cells.items():
             _show_in_tracebacks(filename, source)
-        return pickle.loads(self.data)
+        return unpack(self.data, self.classes) if self.classes else pickle.loads(self.data)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,8 @@ def program_of(game: Game, name: object, bot: object) -> Program:
         return read_script(path)
     function = resolve(bot, game.bots(), role=f"The bot {name!r}")
     try:
-        return Function(*pack_with_sources(function))
+        classes = classes_in(function) if is_in_browser() else ()
+        return Function(*pack_with_sources(function, classes), classes)
     except Exception as error:
         raise TypeError(
             f"The bot {name!r} cannot be sent to a process of its own: {error}. Does it use a "

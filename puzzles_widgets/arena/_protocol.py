@@ -59,9 +59,15 @@ def _received_class(number: int) -> type:
     return _classes_received[number]
 
 
-def pack_with_sources(value: object) -> tuple[bytes, dict[str, str]]:
+def unpack(data: bytes, sent: Sequence[type]) -> Any:
+    """Read a pickle in the process that made it, which still has the classes."""
+    _classes_received[:] = sent
+    return pickle.loads(data)
+
+
+def pack_with_sources(value: object, sent: Sequence[type] = ()) -> tuple[bytes, dict[str, str]]:
     """A pickle, and for tracebacks the text of the cells that its functions come from."""
-    pickler = _Pickler(value)
+    pickler = _Pickler(value, sent)
     cells = [name for name in pickler.filenames if not os.path.exists(name)]
     return pickler.data, {name: "".join(linecache.getlines(name)) for name in cells}
 

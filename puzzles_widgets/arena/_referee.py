@@ -5,17 +5,22 @@ import os
 import pickle
 import threading
 import time
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..engine import Game, Match, View
+from ..engine.internal import is_in_browser
 from ._bot_process import BotProcess, Limits, Watchdog
 from ._entrants import Program
+from ._local_bot import LocalBot
 from ._protocol import EncodedMove, Fault, Forfeit, pack
 
 _TICK = 0.05
 _REMOTE_SECONDS = 10.0
+
+B = TypeVar("B", BotProcess, LocalBot)
 
 
 class Fixture(NamedTuple):
@@ -93,7 +98,7 @@ def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
     """Play the fixtures in order, or as many of them as the contest leaves time for."""
     outcomes = []
     deadline = time.monotonic() + contest.batch_seconds
-    with Referee(contest) as referee:
+    with referee_for(contest) as referee:
         for fixture in fixtures:
             if contest.stop.is_set():
                 break
@@ -111,27 +116,21 @@ def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
     return outcomes
 
 
-class Referee:
-    """The keeper of each game's true state, and of the processes of the bots that played last."""
+def referee_for(contest: Contest) -> "Referee[Any]":
+    return _LocalReferee(contest) if is_in_browser() else _ProcessReferee(contest)
+
+
+class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
+    """The keeper of each game's true state, and of the bots that played last."""
 
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._processes: dict[str, BotProcess] = {}
+        self._bots: dict[str, B] = {}
         self._too_slow_to_load: dict[str, Fault] = {}
-        self._watchdog = Watchdog()
-        self._done = threading.Event()
-        self._timekeeper = threading.Thread(target=self._keep_time, daemon=True)
-
-    def __enter__(self) -> "Referee":
-        self._timekeeper.start()
-        return self
 
     def __exit__(self, *error: object) -> None:
-        self._done.set()
-        for process in self._processes.values():
-            process.close()
-        self._watchdog.close()
-        self._timekeeper.join()
+        for bot in self._bots.values():
+            bot.close()
 
     def play(self, fixture: Fixture) -> Outcome:
         state = Match(self._contest.game, seed=fixture.deal_seed).state
@@ -142,9 +141,8 @@ class Referee:
         while not faults and len(moves) < self._contest.limits.max_moves:
             if (seat := state.to_move) is None:
                 break
-            process = self._processes[fixture.names[seat]]
             try:
-                move, encoded = process.choose(state.view(seat), len(moves))
+                move, encoded = self._bots[fixture.names[seat]].choose(state.view(seat), len(moves))
             except Forfeit as forfeit:
                 faults.append(forfeit.fault)
             else:
@@ -158,22 +156,54 @@ class Referee:
         if name in self._too_slow_to_load:
             return self._too_slow_to_load[name]
         try:
-            self._process_of(name, view).load(seat, fixture.bot_seed, view)
+            self._bot_for(name, view).load(seat, fixture.bot_seed, view)
         except Forfeit as forfeit:
             if forfeit.fault.kind == "time":  # waiting again in every game would take hours
                 self._too_slow_to_load[name] = forfeit.fault
             return forfeit.fault
         return None
 
-    def _process_of(self, name: str, view: View) -> BotProcess:
+    @abstractmethod
+    def _bot_for(self, name: str, view: View) -> B: ...
+
+
+class _LocalReferee(Referee[LocalBot]):
+    """A referee whose bots share its process."""
+
+    def _bot_for(self, name: str, view: View) -> LocalBot:
+        if name not in self._bots:
+            self._bots[name] = LocalBot(name, self._contest.programs[name], self._contest.limits)
+        return self._bots[name]
+
+
+class _ProcessReferee(Referee[BotProcess]):
+    """A referee who gives each bot a process, and ends one that is late."""
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self._watchdog = Watchdog()
+        self._done = threading.Event()
+        self._timekeeper = threading.Thread(target=self._keep_time, daemon=True)
+
+    def __enter__(self) -> "_ProcessReferee":
+        self._timekeeper.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._done.set()
+        super().__exit__()
+        self._watchdog.close()
+        self._timekeeper.join()
+
+    def _bot_for(self, name: str, view: View) -> BotProcess:
         """The bot's process, started if need be instead of the one that has been idle longest."""
-        process = self._processes.pop(name, None)
+        process = self._bots.pop(name, None)
         if process and not process.is_closed:
-            self._processes[name] = process
+            self._bots[name] = process
             return process
-        if len(self._processes) >= self._contest.max_processes:
-            self._processes.pop(next(iter(self._processes))).close()
-        process = self._processes[name] = BotProcess(name, self._contest.limits, self._watchdog)
+        if len(self._bots) >= self._contest.max_processes:
+            self._bots.pop(next(iter(self._bots))).close()
+        process = self._bots[name] = BotProcess(name, self._contest.limits, self._watchdog)
         process.set_up(self._contest.programs[name], view)
         return process
 
@@ -181,7 +211,7 @@ class Referee:
         # Counting ticks, not reading a clock, means that no bot pays for a stall of this process.
         while not self._done.wait(_TICK):
             must_stop = self._contest.stop.is_set()
-            for process in self._processes.copy().values():
+            for process in self._bots.copy().values():
                 if must_stop:
                     process.kill()
                 process.count_down(_TICK)

@@ -79,6 +79,11 @@ def _notes(result: Results) -> list[str]:
     lines = []
     if result.interrupted:
         lines.append(f"Interrupted after {len(result.games):,} of {_games(result.planned)}.")
+    if result._shared_a_process:
+        lines.append(
+            "Played in one process, as a browser has no more. The bots were not kept apart, "
+            "and a move was timed only once it was made."
+        )
     if capped := sum(game.capped for game in result.games):
         lines.append(f"Scored as they stood at the cap on moves: {_games(capped)}.")
     if doubtful := sum(any(fault._overloaded for fault in game.faults) for game in result.games):

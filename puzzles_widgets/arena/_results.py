@@ -107,6 +107,7 @@ class Results:
     """How many games there would be without an interrupt."""
     skipped: Mapping[str, str]
     """For each file of the folder that was not entered, why."""
+    _shared_a_process: bool = False
 
     @property
     def interrupted(self) -> bool:

@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from ..engine import Game, Option, random_bot
-from ..engine.internal import MAX_MOVES, check_is_game, check_seed, write_atomically
+from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser, write_atomically
 from ._bot_process import LOAD_TIME, MEMORY_MB, Limits, usable_cores
 from ._entrants import Bots, program_of, read_entrants
-from ._referee import Contest, Fixture, Outcome, Referee, play_batch
+from ._referee import Contest, Fixture, Outcome, play_batch, referee_for
 from ._reports import as_csv, as_html, as_text
 from ._results import PlayedGame, Results
 
@@ -69,6 +69,8 @@ def tournament(
 
     `workers` games run at once, by default one for each core, or as many as `executor` takes.
     After Ctrl-C, SIGTERM or SIGHUP, the result holds the games that were finished.
+
+    A browser has only one process. There the games are played in turn, and a bot cannot be stopped.
     """
     if check_is_game(game).seats != 2:
         raise ValueError(
@@ -80,6 +82,8 @@ def tournament(
             f"executor must be a concurrent.futures.Executor, not a {type(executor).__name__}. "
             "For Dask, pass client.get_executor()."
         )
+    if executor is not None and is_in_browser():
+        raise ValueError("A browser has only one process, so it cannot use an executor.")
     games, seed = Option("games", "", 1, MAX_GAMES).check(games), check_seed(seed)
     workers = None if workers is None else Option("workers", "", 1, 10_000).check(workers)
     limits = Limits(move_time, max_moves, load_time, memory_mb)
@@ -98,14 +102,16 @@ def tournament(
         batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         show = stack.enter_context(_progress_bar(planned, visible=progress))
-        if executor is None:
-            executor = stack.enter_context(ThreadPoolExecutor(threads))
+        if is_in_browser():
+            _run_here(contest, fixtures, show)
+        elif executor is None:
+            _run(stack.enter_context(ThreadPoolExecutor(threads)), contest, batches, show)
         else:
             contest.stop.path = os.path.join(stack.enter_context(TemporaryDirectory()), "stop")
-        _run(executor, contest, batches, show)
+            _run(executor, contest, batches, show)
     outcomes = (contest.finished[number] for number in sorted(contest.finished))
     played = tuple(PlayedGame(**vars(outcome), _game=game) for outcome in outcomes)
-    return Tournament(game, names, played, seed, planned, skipped)
+    return Tournament(game, names, played, seed, planned, skipped, is_in_browser())
 
 
 def first_failure(
@@ -114,7 +120,7 @@ def first_failure(
     """The first game against random play that is forfeited or capped, with its number."""
     limits, opponent = Limits(move_time, max_moves), f"{name}’s random opponent"
     programs = {name: program_of(game, name, bot), opponent: program_of(game, opponent, random_bot)}
-    with Referee(Contest(game, programs, limits, max_processes=2)) as referee:
+    with referee_for(Contest(game, programs, limits, max_processes=2)) as referee:
         for number in range(games):
             names = (opponent, name) if number % game.seats else (name, opponent)[: game.seats]
             seeds = _derive_seed(seed, "deal", number), _derive_seed(seed, "bots", number)
@@ -170,6 +176,13 @@ def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequenc
     return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
 
 
+def _run_here(contest: Contest, fixtures: Sequence[Fixture], show: Callable[[int], object]) -> None:
+    with referee_for(contest) as referee:
+        for fixture in fixtures:
+            contest.finished[fixture.number] = referee.play(fixture)
+            show(len(contest.finished))
+
+
 def _run(
     executor: Executor,
     contest: Contest,
@@ -218,7 +231,10 @@ def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], obje
     # There, stderr is painted as an error.
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     stream = sys.stdout if hasattr(shell, "kernel") else sys.stderr
-    bar = tqdm(total=total, unit="game", leave=False, file=stream)
+    label = None
+    if is_in_browser():
+        label, tqdm.monitor_interval = "In one process", 0  # The monitor is a thread.
+    bar = tqdm(desc=label, total=total, unit="game", leave=False, file=stream)
     try:
         yield lambda done: bar.update(done - bar.n)
     finally:

@@ -8,10 +8,12 @@ from typing import Any
 
 from ._bots import Context
 from ._options import Option
+from ._scheduler import is_in_browser
 from ._state import State, View
 from ._steps import Steps, should_yield, stepwise
 
 _DEEPEST = 200
+_MOST_NODES_IN_A_BROWSER = 100_000  # the page would stall while a larger tree is freed
 
 
 def random_bot(view: View, context: Context) -> Any:
@@ -85,7 +87,7 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
     _require_full_information(state)
     clock = _Clock(context, unlimited=playouts is not None)
     most = math.inf if playouts is None else Option("playouts", "", 1, 10**9).check(playouts)
-    rng = context.rng
+    rng, room = context.rng, _MOST_NODES_IN_A_BROWSER if is_in_browser() else math.inf
     root = _Node(state, list(state.moves()))
     if len(root.untried) == 1:
         return root.untried[0]
@@ -97,7 +99,7 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
         path = [root]
         while not (node := path[-1]).untried and node.children:  # select
             path.append(max(node.children.values(), key=lambda child: promise(node, child)))
-        if node.untried:  # expand
+        if node.untried and root.visits < room:  # expand
             move = node.untried.pop(rng.randrange(len(node.untried)))
             after = node.state.play(move)
             node.children[move] = _Node(after, list(after.moves()))

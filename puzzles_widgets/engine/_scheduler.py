@@ -17,9 +17,6 @@ from ._steps import Steps, finish, time_slice
 Work = Callable[[], None]
 Cancel = Callable[[], None]
 
-HAS_THREADS = sys.platform != "emscripten"
-"""False in a browser, where no thread or process can start."""
-
 _FRAME_SECONDS = 0.03
 _SLICE_SECONDS = 0.05
 
@@ -45,9 +42,14 @@ class Scheduler(Protocol):
         """Give cancelled timers and stopped work a moment to end. False if some may be stuck."""
 
 
+def is_in_browser() -> bool:
+    """Whether this is Pyodide, where no thread or process can start."""
+    return sys.platform == "emscripten"
+
+
 def usual_scheduler() -> Scheduler:
     """Threads, or where none can start, the event loop."""
-    return Threads() if HAS_THREADS else _shared_event_loop()
+    return _shared_event_loop() if is_in_browser() else Threads()
 
 
 def cut_short(scheduler: Scheduler, should_stop: Callable[[], bool]) -> Callable[[], bool]:

@@ -7,12 +7,12 @@ from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
 from ._saving import MAX_MOVES, write_atomically
 from ._scheduler import (
-    HAS_THREADS,
     Cancel,
     EventLoop,
     ManualClock,
     Scheduler,
     Threads,
+    is_in_browser,
     usual_scheduler,
 )
 from ._seats import LOOKS, Controller, Seat, seats_for
@@ -21,7 +21,6 @@ from ._snapshot import Phase, Snapshot
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
-    "HAS_THREADS",
     "LOOKS",
     "MAX_MOVES",
     "SHARED_SCREEN",
@@ -42,6 +41,7 @@ __all__ = [
     "check_max_moves",
     "check_seed",
     "describe_error",
+    "is_in_browser",
     "leader",
     "move_on_event_loop",
     "name_of",
