@@ -24,6 +24,7 @@ from .engine import (
 from .memory import MemoryGame
 
 if TYPE_CHECKING:
+    from .app.offline._export import export
     from .arena import tournament
     from .dots_and_boxes._widget import DotsAndBoxes
     from .memory._widget import Memory
@@ -47,6 +48,7 @@ __all__ = [
     "State",
     "__version__",
     "alpha_beta",
+    "export",
     "monte_carlo",
     "option",
     "random_bot",
@@ -62,6 +64,7 @@ _LAZY = {
     "GameWidget": ".ui",
     "Memory": ".memory._widget",
     "Replay": ".ui",
+    "export": ".app.offline._export",
     "tournament": ".arena",
 }
 

@@ -1,5 +1,12 @@
-"""The `puzzles-widgets` command and the page that it serves."""
+"""The `puzzles-widgets` command, the page that it serves and the pages that it exports."""
 
-from ._cli import main
+from collections.abc import Sequence
 
 __all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run `puzzles-widgets`. A failure is a SystemExit that says why."""
+    from ._cli import run  # here, as every kernel and exported page imports this package
+
+    run(argv)

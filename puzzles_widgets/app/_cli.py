@@ -1,4 +1,4 @@
-"""The command line: its flags, and the commands `examples` and `tournament`."""
+"""The command line: its flags, and the small commands `examples` and `tournament`."""
 
 import argparse
 import sys
@@ -9,15 +9,16 @@ from typing import Any
 from .._version import __version__
 from ..engine import options_of
 from ._games import GAMES, ServedGame, games_by_name
+from ._links import readers_for
 from ._serve import serve
 from ._terminal import CommandError
+from .offline._command import export_games
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    """Run `puzzles-widgets`. A failure is a SystemExit that says why."""
+def run(argv: Sequence[str] | None) -> None:
     arguments = vars(_parser().parse_args(argv))
     try:
         arguments.pop("command")(**arguments)
@@ -44,16 +45,22 @@ def _parser() -> argparse.ArgumentParser:
     add("--host", default="127.0.0.1", help="default 127.0.0.1; 0.0.0.0 serves your network")
     add("--token", help="the link's secret; one is made up if the host is not this machine alone")
     add("--no-browser", dest="opens_browser", action="store_false", help="do not open the page")
-    add(
-        "--deck",
-        dest="deck_paths",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="a word list or a folder of photos to make cards from; may be repeated",
-    )
+    _add_decks(add)
     add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
+
+    add = command("export", export_games, "Write the games as a page that needs no server.")
+    add("path", help="a .html file, a folder, or a .zip for a course platform (SCORM 1.2)")
+    add("--game", help=f"{', '.join(games_by_name({}))} or a .py file; default all of ours")
+    _add_decks(add)
+    for name, text in _link_options().items():
+        flag = f"--{name.replace('_', '-')}"
+        if name in _switches():
+            add(flag, action="store_const", const="yes", help=text)
+        else:
+            add(flag, help=text)
+    add("--title", help="the page's title")
+    add("--name", help="in a folder, the page's name; default the game's, or index")
+    add("--runtime", type=Path, metavar="DIR", help="where Pyodide's files are, or are to be kept")
 
     add = command("examples", _examples, "Copy the example notebooks, overwriting nothing.")
     add("folder", type=Path, metavar="DIR")
@@ -69,6 +76,34 @@ def _parser() -> argparse.ArgumentParser:
     add("--workers", type=int, metavar="N", help="games at once; default one for each core")
     add("--csv", type=Path, metavar="FILE", help="write the standings here too")
     return parser
+
+
+def _add_decks(add: Callable[..., object]) -> None:
+    add(
+        "--deck",
+        dest="deck_paths",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a word list, an Anki package, or a folder or zip of photos; may be repeated",
+    )
+    add("--labels", action="store_true", help="pair each photo or sound with its file's name")
+
+
+def _link_options() -> dict[str, str]:
+    """Each option that a link takes, but for the deck, and its help."""
+    owners = {
+        name: f"for {_titles(game for game in GAMES if name in readers_for(game))}"
+        for game in GAMES
+        for name in readers_for(game)
+        if name != "deck"
+    }
+    return owners | {"opponent": "a level, human, or a .py file with a function called bot"}
+
+
+def _switches() -> set[str]:
+    return {"opponent_starts", *(name for game in GAMES for name in game.switches)}
 
 
 def _titles(games: Iterable[ServedGame]) -> str:
@@ -112,7 +147,7 @@ def _examples(folder: Path) -> None:
 
 
 def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> None:
-    from ..arena import tournament  # here, as every visitor's kernel imports this module
+    from ..arena import tournament  # here, so that the other commands start quickly
     from ..arena.internal import printable, signals_as_interrupts
 
     rules, owners = games_by_name({})[game].rules, _game_options()

@@ -4,6 +4,7 @@ import logging
 import pickle
 import sys
 import threading
+from functools import partial
 from typing import Any
 
 import comm.base_comm
@@ -19,7 +20,7 @@ from .. import GameWidget, Match
 from ._games import GAMES, ServedGame
 from ._links import Link
 from ._protocol import GAME_BOX_ID, OPEN_REPLY, OPEN_REQUEST, PAGE_MESSAGES
-from ._tab_storage import has_resumed, offer_of, update_for
+from ._tab_storage import decrypt, encrypt, has_resumed, offer_of, update_for
 
 _MOST_SET_ASIDE = 12
 
@@ -65,7 +66,8 @@ class GameBox(ipywidgets.Box):
     def _on_page_loaded(self, _: object, message: Any, __: object) -> None:
         if not (widget := self._widget) or widget.closed:
             return
-        is_fresh = self.is_new and not has_resumed(widget, message, self.key)
+        unseal = partial(decrypt, key=self.key)
+        is_fresh = self.is_new and not has_resumed(widget, message, unseal)
         self.is_new = False
         with self._sending:
             self._send_match(widget, None, is_fresh=is_fresh)
@@ -78,7 +80,8 @@ class GameBox(ipywidgets.Box):
     def _send_match(self, widget: GameWidget, known: Match | None, **more: bool) -> None:
         self._sent = match = widget.match
         offer = offer_of(self.games[match.game.name], match, widget.settings)
-        self.send(update_for(match, known, self.key) | more | {"offer": offer})
+        update = update_for(match, known, partial(encrypt, key=self.key))
+        self.send(update | more | {"offer": offer})
 
 
 class GameKernel(IPythonKernel):

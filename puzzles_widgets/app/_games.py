@@ -3,20 +3,17 @@
 No other file here names a game. To serve one more, add `ServedGame(MyGame)` to `GAMES`.
 """
 
-import sys
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import puzzles_widgets as pw
 
 from ..engine import Option, options_of
-from ..memory import BUILT_IN_DECKS, Deck, DeckError
-from ._terminal import CommandError
+from ..memory import BUILT_IN_DECKS, Deck, summarise
 
+_PLAYERS_MARK = "O"
 _built_in_deck = cache(Deck.built_in)
 
 
@@ -72,6 +69,15 @@ class ServedGame:
         scores = (f"{p.name}: {s:g}" for p, s in zip(match.players, match.scores, strict=True))
         return self.variant.format(game=match.game), ", ".join(scores)
 
+    def percentage(self, match: pw.Match) -> float | None:
+        """The player's mark for a finished game, or None if its scores have no known range."""
+        if match.game.seats == 1:
+            return None
+        seat = next(n for n, player in enumerate(match.players) if player.mark == _PLAYERS_MARK)
+        if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
+            return 100 * match.scores[seat] / sum(match.scores)
+        return 50 if match.winner is None else 100 * (match.winner == seat)
+
 
 @dataclass(frozen=True)
 class _GameWithDecks(ServedGame):
@@ -104,6 +110,12 @@ class _GameWithDecks(ServedGame):
         if match.game.seats == 1:
             score = f"{match.scores[0]:g} of {match.game.pairs} pairs found"
         return BUILT_IN_DECKS[0] if deck is None else deck.name, score
+
+    def percentage(self, match: pw.Match) -> float | None:
+        if match.game.seats > 1:
+            return super().percentage(match)
+        summary = summarise(match)
+        return min(100, float(100 * summary.par / summary.turns))
 
     def _deck(self, name: str) -> Deck:
         """The deck of that name. `Deck.of` and `Deck.load` would take the name for a path."""
@@ -142,27 +154,11 @@ GAMES = [
 Games = Mapping[str, ServedGame]
 
 
+def row_for(rules: type[pw.Game]) -> ServedGame:
+    """A game's row, or a plain one for a game that is not in the table."""
+    return next((game for game in GAMES if game.rules is rules), None) or ServedGame(rules)
+
+
 def games_by_name(decks: Mapping[str, Deck]) -> Games:
     """The table with a teacher's decks, by the names used in links and in `--game`."""
     return {game.rules.name: game.with_decks(decks) for game in GAMES}
-
-
-def load_decks(paths: Sequence[Path]) -> dict[str, Deck]:
-    """The decks, by names that differ in more than case."""
-    decks: dict[str, Deck] = {}
-    for path in paths:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # they are printed below, without a line of code
-                deck = Deck.load(path)
-                deck.deal(min(2, deck.most_pairs))
-        except (DeckError, ImportError, OSError) as error:
-            raise CommandError(f"Cannot use the deck {path}: {error}") from error
-        for warning in deck.warnings:
-            print(f"{path}: {warning}", file=sys.stderr)
-        stem, number = deck.name, 1
-        while deck.name.casefold() in map(str.casefold, decks):
-            number += 1
-            deck.name = f"{stem} {number}"
-        decks[deck.name] = deck
-    return decks

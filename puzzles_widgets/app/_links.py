@@ -45,7 +45,7 @@ def read_link(query: str, games: Games) -> Link | None:
         return None
     try:
         game = _choice("game", [*games], given["game"])
-        readers = _readers(games[game])
+        readers = readers_for(games[game])
         options = {name: read(given[name]) for name, read in readers.items() if name in given}
         options = games[game].completed(options)
     except (TypeError, ValueError) as error:
@@ -54,7 +54,7 @@ def read_link(query: str, games: Games) -> Link | None:
     return Link(game, options, tuple(ignored))
 
 
-def _readers(game: ServedGame) -> dict[str, Callable[[str], Any]]:
+def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
     """For each of the game's options, what turns its text into a value."""
     return {
         **{option.name: partial(_number, option) for option in (*game.numbers().values(), _SEED)},

@@ -7,18 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from jupyterlab_server.config import get_federated_extensions
 from voila.utils import get_page_config
 
-from .. import Match
-from ..drawing import LIGHT, Theme, to_svg
-from ..ui.internal import palette
-from ._games import Games, ServedGame
+from ._games import Games
 from ._protocol import GAME_BOX_ID
+from ._templates import STATIC, sample_of, templates
 from ._terminal import CommandError
 
-STATIC = Path(__file__).parent / "static"
 CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -30,7 +26,6 @@ EXTENSIONS = (
     "anywidget",
     "ipycanvas",
 )
-_FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})
 
 
 class Pages:
@@ -45,18 +40,13 @@ class Pages:
         self._files = dict(file for name, path in folders for file in _files_in(name, Path(path)))
         # Their address changes whenever a file does, so browsers may keep each for good.
         stamps = [(name, path.stat().st_mtime) for name, path in sorted(self._files.items())]
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(STATIC),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-        )
+        self._templates = templates()
         self._templates.globals.update(
-            palette=palette(),
             static=f"static/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}",
             config={"federated_extensions": _extensions_of(voila)},
             box_id=GAME_BOX_ID,
             games=games,
-            pictures={name: _picture(game) for name, game in games.items()},
+            pictures={name: sample_of(game) for name, game in games.items()},  # drawn once
         )
 
     def render(self, template: str, **context: object) -> str:
@@ -66,11 +56,6 @@ class Pages:
         if path := self._files.get(name):
             return _zipped(path) if is_zipped else path.read_bytes()
         return None
-
-
-def _picture(game: ServedGame) -> str:
-    match = game.sample() if game.sample else Match(game.rules(), seed=0)
-    return to_svg(match.game.draw(match.state.view(0), match.players), _FOLLOWING_THE_PAGE)
 
 
 def _extensions_of(voila: Any) -> list[dict[str, str]]:

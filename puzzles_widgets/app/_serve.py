@@ -13,7 +13,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ._games import games_by_name, load_decks
+from ._decks import load_decks
+from ._games import games_by_name
 from ._terminal import CommandError, announce
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
@@ -30,12 +31,13 @@ def serve(
     token: str | None,
     opens_browser: bool,
     deck_paths: Sequence[Path],
+    labels: bool,
     max_visitors: int,
 ) -> None:
     if not all(map(importlib.util.find_spec, _APP_EXTRA)):
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
     token = choose_token(host, token)
-    games = games_by_name(load_decks(deck_paths))
+    games = games_by_name(load_decks(deck_paths, labels=labels))
     sockets = listen(host, port)
     link = link_to(name_on_network(host), sockets[0].getsockname()[1], token)
 

@@ -1,6 +1,7 @@
 """The copy of a match that a tab keeps, and what Continue says of it.
 
-Its start is encrypted, or it would give a hidden deal away. Later moves follow in plain JSON.
+Its start is sealed: a server encrypts it, or it would give a hidden deal away. Later moves follow
+in plain JSON.
 """
 
 import base64
@@ -11,7 +12,7 @@ import operator
 import os
 import secrets
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,30 +24,31 @@ _KEY_BYTES, _TAG_BYTES = 32, 16
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
 
 
-def update_for(match: Match, known: Match | None, key: bytes) -> dict[str, Any]:
+def update_for(match: Match, known: Match | None, seal: Callable[[str], str]) -> dict[str, Any]:
     """What a tab that has `known` lacks: only moves if they will do, as a start may hold photos."""
-    if known and _goes_on(known, match):
+    if known and goes_on(known, match):
         return {"moves": match.moves[len(known.moves) :]}
     with suppress(SaveError):
-        if len(start := encrypt(match.to_json(), key)) <= _MOST_CHARACTERS:
+        if len(start := seal(match.to_json())) <= _MOST_CHARACTERS:
             return {"start": start, "moves": []}
     return {"start": None, "moves": []}
 
 
-def _goes_on(earlier: Match, later: Match) -> bool:
+def goes_on(earlier: Match, later: Match) -> bool:
+    """Whether two matches are one game, with nothing but moves added."""
     fixed = operator.attrgetter("seed", "names", "players", "settings", "setup")
     has_moves = later.moves[: len(earlier.moves)] == earlier.moves
     return later.game is earlier.game and fixed(earlier) == fixed(later) and has_moves
 
 
-def has_resumed(widget: Any, message: object, key: bytes) -> bool:
+def has_resumed(widget: Any, message: object, unseal: Callable[[str], str]) -> bool:
     """Whether the widget took up the tab's match, which is trusted no more than an opened file."""
     match message:
         case {"start": str(start), "moves": list(moves)}:
-            with suppress(KeyError, RecursionError, TypeError, ValueError):
-                record = json.loads(decrypt(start, key))
+            with suppress(LookupError, RecursionError, TypeError, ValueError):
+                record = json.loads(unseal(start))
                 record["moves"] += moves
-                widget.resume(Match.from_json(json.dumps(record), [type(widget.match.game)]))
+                widget.resume(Match.from_json(json.dumps(record), [widget.match.game]))
                 return True
     return False
 

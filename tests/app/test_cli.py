@@ -11,7 +11,7 @@ import pytest
 import segno
 
 from puzzles_widgets.app import main
-from puzzles_widgets.app._games import load_decks
+from puzzles_widgets.app._decks import load_decks
 from puzzles_widgets.app._serve import choose_token, link_to
 from puzzles_widgets.app._terminal import CommandError, announce
 
@@ -28,7 +28,7 @@ def refusal(*arguments):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("serve", "port host token no-browser deck max-visitors"),
+        ("serve", "port host token no-browser deck labels max-visitors"),
         ("examples", ""),
         ("tournament", "game pairs rows cols games move-time seed workers csv"),
     ],

@@ -1,0 +1,36 @@
+"""The templates of the served page and the exported ones, and the boards' pictures in them."""
+
+from pathlib import Path
+
+import jinja2
+
+from .. import Match
+from ..drawing import LIGHT, Scene, Theme, to_svg
+from ..engine.internal import SHARED_SCREEN
+from ..ui.internal import palette
+from ._games import ServedGame
+
+STATIC = Path(__file__).parent / "static"
+_FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})
+
+
+def templates(*folders: Path) -> jinja2.Environment:
+    """The shared templates, and those in `folders`."""
+    loader = jinja2.FileSystemLoader([*folders, STATIC])
+    found = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    found.globals.update(palette=palette(), scene_of=scene_of, picture=picture, sample_of=sample_of)
+    return found
+
+
+def scene_of(match: Match) -> Scene:
+    return SHARED_SCREEN.picture(match.game, match.state, match.players)
+
+
+def picture(scene: Scene) -> str:
+    """An SVG that takes its colours from the page."""
+    return to_svg(scene, _FOLLOWING_THE_PAGE)
+
+
+def sample_of(game: ServedGame) -> str:
+    """A game's picture on the choice of games."""
+    return picture(scene_of(game.sample() if game.sample else Match(game.rules(), seed=0)))

@@ -1,0 +1,95 @@
+"""`puzzles-widgets export`: from its flags to the boards of a page."""
+
+import inspect
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from ...engine import Game
+from .._decks import load_decks
+from .._games import Games, ServedGame, games_by_name
+from .._links import readers_for
+from .._terminal import CommandError
+from ._destination import Destination
+from ._export import Board, write_page
+from ._own_code import load_file
+
+
+def export_games(
+    *,
+    path: str,
+    game: str | None,
+    deck_paths: Sequence[Path],
+    labels: bool,
+    title: str | None,
+    name: str | None,
+    runtime: Path | None,
+    **flags: str | None,
+) -> None:
+    given = {option: text for option, text in flags.items() if text is not None}
+    try:
+        to = Destination.of(path, name)
+        decks = load_decks(deck_paths, labels=labels)
+        games = _chosen(games_by_name(decks), game)
+        taken = {option for each in games.values() for option in readers_for(each)}
+        if foreign := {*given, *["deck"] * bool(decks)} - taken:
+            titles = " or ".join(each.rules.title for each in games.values())
+            raise ValueError(f"--{min(foreign).replace('_', '-')} is not an option of {titles}.")
+        if given.get("opponent", "").endswith(".py") and len(games) > 1:
+            raise ValueError("A bot plays one game. Say which, with --game.")
+        # A course marks only what the teacher set, and options are for every board.
+        has_examples = len(games) > 1 and not given and to.form != "scorm"
+        with ExitStack() as widgets:
+            boards = {}
+            for key, each in games.items():
+                for number, (label, options) in enumerate(
+                    _offers(each, given, decks, has_examples)
+                ):
+                    widget = widgets.enter_context(closing(each.open(None, **options)))
+                    board = Board(widget, widget.match, label, is_fresh="seed" not in options)
+                    boards[f"{key}-{number}" if number else key] = board
+            page = write_page(boards, to, title, runtime)
+    except (ImportError, OSError, TypeError, ValueError) as error:
+        raise CommandError(str(error)) from error
+    print(f"Wrote {page}")
+
+
+def _chosen(games: Games, name: str | None) -> Games:
+    if name is None:
+        return games
+    if name in games:
+        return {name: games[name]}
+    if not name.endswith(".py"):
+        raise ValueError(f"--game must be {', '.join(games)} or a .py file, not {name!r}.")
+    module = load_file(Path(name))
+    found = {
+        thing
+        for thing in vars(module).values()
+        if inspect.isclass(thing) and issubclass(thing, Game) and inspect.getmodule(thing) is module
+    }
+    if len(found) != 1:
+        raise ValueError(f"{name} must define one subclass of Game, and it has {len(found)}.")
+    rules = found.pop()
+    return {rules.name: ServedGame(rules)}
+
+
+def _offers(
+    game: ServedGame, given: Mapping[str, str], decks: Collection[str], has_examples: bool
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The label and options of each of a game's boards, the usual one first."""
+    readers = readers_for(game)
+    if given.get("opponent", "").endswith(".py"):
+        readers["opponent"] = _bot_in
+    options = {name: read(given[name]) for name, read in readers.items() if name in given}
+    yield "", game.completed(options)
+    for label, more in game.shortcuts.items():
+        if len(decks) > 1 if more.get("deck") in decks else has_examples:
+            yield label, game.completed(options | dict(more))
+
+
+def _bot_in(path: str) -> Any:
+    bot = getattr(load_file(Path(path)), "bot", None)
+    if not callable(bot):
+        raise ValueError(f"{path} must define a function called bot.")
+    return bot

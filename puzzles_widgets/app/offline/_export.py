@@ -1,0 +1,114 @@
+"""Exporting: from widgets to a page, with the runtime in it or beside it."""
+
+import hashlib
+import importlib.util
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ... import Match
+from .._games import row_for
+from ._destination import Destination
+from ._lesson import LessonWriter
+from ._notices import notices
+from ._own_code import OwnCode, try_out
+from ._runtime import pieces, pyodide_folder, runtime_in
+
+if TYPE_CHECKING:
+    from ...ui import GameWidget, Replay
+
+_EXPORT_EXTRA = ("jinja2", "pooch")
+_STATIC = Path(__file__).parent / "static"
+
+
+@dataclass(frozen=True)
+class Board:
+    """A widget to put on a page, at a match that stays still while its bots may move on."""
+
+    widget: Any
+    match: Match
+    label: str = ""
+    """The words of its link, unless it is its game's usual board."""
+    is_fresh: bool = False
+    """Whether each visit gets a new game in place of the match."""
+
+
+def export(
+    widget: "GameWidget | Replay",
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    name: str | None = None,
+    runtime: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Write a widget as it stands to a page that plays with no server, and return its path.
+
+    `path` is a .html file, a .zip for a course platform, or a folder. The pages in a folder share
+    one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
+    Pyodide's files are, or are to be kept.
+    """
+    from ...ui import GameWidget, Replay
+
+    if not isinstance(widget, GameWidget | Replay):
+        advice = " Wrap it in pw.GameWidget or pw.Replay." * isinstance(widget, Match)
+        raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
+    match = widget.match
+    boards = {match.game.name: Board(widget, match)}
+    return write_page(boards, Destination.of(path, name), title, runtime)
+
+
+def write_page(
+    boards: Mapping[str, Board],
+    to: Destination,
+    title: str | None,
+    runtime_folder: str | os.PathLike[str] | None,
+) -> Path:
+    """Write boards, by the names that they have in the page's address."""
+    if sys.platform == "emscripten":
+        raise RuntimeError("Exporting needs a Python on a computer, and this one is in a browser.")
+    if not all(map(importlib.util.find_spec, _EXPORT_EXTRA)):
+        raise ImportError(
+            'Exporting needs the export extra. In the checkout: pip install ".[export]"'
+        )
+    from .._templates import templates
+
+    lesson = _lesson_of(boards).encode()
+    runtime = runtime_in(pyodide_folder(runtime_folder))
+    scripts = {f"runtime-{runtime.digest}/{n}.js": text for n, text in enumerate(runtime.scripts)}
+    licences = f"runtime-{runtime.digest}/licences.txt"
+    beside = {**scripts, licences: notices()}
+    games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
+    (name, game), *others = games.items()
+    title = title or ("Puzzles" if others else game.rules.title)
+    pages = templates(_STATIC)
+    pages.globals.update(
+        title="".join(filter(str.isprintable, " ".join(title.split()))),
+        form=to.form,
+        games=games,
+        boards=boards,
+        lesson=[*pieces("lesson", lesson)],
+        lesson_id=hashlib.sha256(lesson).hexdigest()[:12],
+        runtime_id=runtime.digest,
+        scripts=scripts,
+        licences=licences,
+        beside=beside,
+        joined=lambda *names: "\n".join((_STATIC / each).read_text("utf-8") for each in names),
+    )
+    page = pages.get_template("exported.html").render()
+    if to.form == "scorm":
+        beside["imsmanifest.xml"] = pages.get_template("imsmanifest.xml").render()
+    return to.write(page, beside, "index" if others else name)
+
+
+def _lesson_of(boards: Mapping[str, Board]) -> str:
+    code = OwnCode()
+    writer = LessonWriter(code.locate)
+    for name, board in boards.items():
+        writer.add(name, board.widget, board.match, is_fresh=board.is_fresh)
+    lesson = writer.text(files=code.files)
+    if code.files:
+        try_out(lesson)
+    return lesson
