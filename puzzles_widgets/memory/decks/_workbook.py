@@ -5,20 +5,24 @@ import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple
-from xml.etree.ElementTree import Element, iterparse
+from typing import IO, NamedTuple, cast
+from xml.etree.ElementTree import Element, XMLPullParser
 
-from ._cell_formats import format_number, is_day_and_month
+from ._cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
 from ._faces import subscript, superscript
-from ._problems import DeckError, Problem, Setting, listed, located
-from ._reading import MOST_ROWS, Options, Reading, Row, filled, import_extra
-from ._tables import find_grid, header_index, letters_to_number
+from ._problems import DeckError, Problem, Setting, counted, listed, located
+from ._reading import MOST_ROWS, Options, Reading, Row, are_few, filled, import_extra
+from ._tables import Grid, Sides, find_grid, header_index, letters_to_number
 
 _MOST_UNPACKED_BYTES = 100_000_000
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?\d*")
+_ROW_START = re.compile(rb"<(?:\w{1,20}:)?row[\s/>]")
+_SIGNS_OF_CONTENT = (b"v>", b"is>", b"f>", b"f ", b"sheetData")
+_BLOCK_BYTES = 16_384
 _SHIFTS = {"superscript": superscript, "subscript": subscript}
 
 
@@ -52,7 +56,19 @@ _STORED_AS_ZERO = Flaw(
     "If that is wrong, open the workbook in a spreadsheet program and save it.",
     is_fatal=False,
 )
+_MAYBE_NOT_JAPANESE = Flaw(
+    "has an East Asian date format, and was read as it shows in Japan.",
+    "If that is wrong, type it in as text.",
+    is_fatal=False,
+)
 _HIDDEN = Flaw("is in a hidden row, and was read all the same.", is_fatal=False)
+
+
+class Style(NamedTuple):
+    number_format: str
+    is_bold: bool
+    doubt: Flaw | None
+    """What may be wrong with any number in this style."""
 
 
 @dataclass
@@ -130,20 +146,33 @@ def _read_sheet(sheet: Sheet, options: Options) -> Reading:
     from openpyxl.utils import get_column_letter
 
     grid = find_grid(sheet.rows, options, "row")
+    cards = list(grid.cards())
     flawed: defaultdict[Flaw, list[str]] = defaultdict(list)
-    for row, sides in grid.cards():
+    spoilt: set[tuple[int, Sides]] = set()
+    for row, sides in cards:
         for column in dict.fromkeys(sides):
             empty = _NO_FRONT if column == sides[0] else _NO_BACK
             if flaw := sheet.flaws.get((row.number, column)) if column in row.cells else empty:
                 flawed[flaw].append(f"{get_column_letter(min(column, 18_278))}{row.number}")
-    problems = [
-        flaw.at(flawed[flaw]) for flaw in sorted(flawed, key=lambda flaw: not flaw.is_fatal)
-    ]
-    if any(flaw.is_fatal for flaw in flawed):
-        raise DeckError(" ".join(map(str, problems)))
+                spoilt |= {(row.number, sides)} if flaw.is_fatal else set()
+    errors = " ".join(str(flaw.at(cells)) for flaw, cells in flawed.items() if flaw.is_fatal)
+    doubts = [flaw.at(cells) for flaw, cells in flawed.items() if not flaw.is_fatal]
+    if spoilt and not are_few(len(spoilt), len(cards)):
+        raise DeckError(" ".join([errors, *map(str, doubts)]))
+    if spoilt:
+        doubts.insert(0, Problem(f"Skipped {counted(len(spoilt))}. {errors}"))
+        grid.body = list(_rows_without(spoilt, grid))
     reading = grid.read()
-    reading.warnings.extend(problems)
+    reading.warnings.extend(doubts)
     return reading
+
+
+def _rows_without(cards: set[tuple[int, Sides]], grid: Grid) -> Iterator[Row]:
+    """The grid's rows without some cards. A row keeps its cards in the tables beside them."""
+    for row in grid.body:
+        gone = {at for sides in grid.tables if (row.number, sides) in cards for at in sides}
+        if not gone or len(grid.tables) > 1:
+            yield replace(row, cells={at: row.cells[at] for at in row.cells if at not in gone})
 
 
 class Workbook:
@@ -173,7 +202,10 @@ class Workbook:
         settings = reader.archive.read(reader.parser.workbook_part_name)
         self._is_calculated = b'fullCalcOnLoad="1"' not in settings
         self._paths = {sheet.name: link.target for sheet, link in found}
-        self._styles: dict[int, tuple[str, bool]] = {}
+        self._styles: dict[int, Style] = {}
+        # Only its fonts tell in which East Asian country a workbook was made.
+        charsets = (font.charset for font in reader.wb._fonts)
+        self._charset = next((known for known in charsets if known in EAST_ASIAN_CHARSETS), None)
         self._strings: list[str] = []
         part = reader.package.find(SHARED_STRINGS)
         self._more_strings = map(_text, self._elements(part.PartName[1:], "si") if part else ())
@@ -188,20 +220,23 @@ class Workbook:
         return sheet
 
     def _elements(self, path: str, name: str) -> Iterator[Element]:
+        parser: XMLPullParser[Element] = XMLPullParser()
         with self._archive.open(path) as part:
-            for _, element in iterparse(part):
-                if element.tag.rpartition("}")[2] == name:
-                    yield element
-                    element.clear()
+            for block in _without_empty_rows(part):
+                parser.feed(block)
+                for _, element in cast(Iterable[tuple[str, Element]], parser.read_events()):
+                    if element.tag.rpartition("}")[2] == name:
+                        yield element
+                        element.clear()
+        parser.close()
 
     def _add_row(self, sheet: Sheet, number: int, row: Element) -> None:
         texts, bold, column = {}, {}, 0
         for cell in row:
-            letters = cell.get("r", "").rstrip("0123456789")
-            column = letters_to_number(letters[:3]) if letters else column + 1
+            column = _column_of(cell.attrib["r"]) if cell.get("r") else column + 1
             if len(cell):
-                number_format, bold[column] = self._style(int(cell.get("s", 0)))
-                texts[column], flaw = self._shown(cell, number_format)
+                style = self._style(int(cell.get("s", 0)))
+                (texts[column], flaw), bold[column] = self._shown(cell, style), style.is_bold
                 if flaw := flaw or (_HIDDEN if row.get("hidden") in ("1", "true") else None):
                     sheet.flaws[number, column] = flaw
         if cells := filled(texts.items()):
@@ -209,7 +244,7 @@ class Workbook:
             is_bold = all(bold[column] for column in cells)
             sheet.rows.append(Row(number, cells, follows_a_gap=gap, is_bold=is_bold))
 
-    def _shown(self, cell: Element, number_format: str) -> tuple[str, Flaw | None]:
+    def _shown(self, cell: Element, style: Style) -> tuple[str, Flaw | None]:
         parts = _children(cell)
         kind, value = cell.get("t", "n"), parts["v"].text if "v" in parts else None
         if "is" in parts:
@@ -228,12 +263,12 @@ class Workbook:
                 epoch = self.parent.epoch
                 number = float(value) if kind == "n" else _serial_number(value, epoch)
                 try:
-                    text = format_number(number, number_format, epoch)
+                    text = format_number(number, style.number_format, epoch)
                 except (ValueError, ArithmeticError):
                     return value, _UNKNOWN_FORMAT
                 if "f" in parts and number == 0 and not self._is_calculated:
                     return text, _STORED_AS_ZERO
-                return text, _MAYBE_A_FRACTION if is_day_and_month(number_format) else None
+                return text, style.doubt
         return _unescaped(value), None
 
     def _string(self, index: int) -> str:
@@ -241,14 +276,42 @@ class Workbook:
             self._strings.append(next(self._more_strings))
         return self._strings[index]
 
-    def _style(self, index: int) -> tuple[str, bool]:
-        """A style's number format, and whether it is bold."""
+    def _style(self, index: int) -> Style:
         if index not in self._styles:
             from openpyxl.cell.read_only import ReadOnlyCell
 
             cell = ReadOnlyCell(self, 1, 1, None, style_id=index)
-            self._styles[index] = cell.number_format, bool(cell.font.b)
+            charsets = [self._charset] if self._charset else EAST_ASIAN_CHARSETS
+            number, stored = cell.style_array.numFmtId, cell.number_format
+            codes = [format_code(number, stored, charset) for charset in charsets]
+            doubt = _MAYBE_NOT_JAPANESE if len(set(codes)) > 2 else None
+            doubt = _MAYBE_A_FRACTION if is_day_and_month(codes[0]) else doubt
+            self._styles[index] = Style(codes[0], bool(cell.font.b), doubt)
         return self._styles[index]
+
+
+def _without_empty_rows(part: IO[bytes]) -> Iterator[bytes]:
+    """A part's XML in blocks, where only the first is kept of any run of blocks of empty rows.
+
+    Formatting whole columns can leave a million such rows, which are slow to parse.
+    """
+    rest, was_empty = b"", False
+    while more := part.read(_BLOCK_BYTES):
+        row = _ROW_START.search(more)
+        cut = row.start() if row else len(more)
+        block, rest = rest + more[:cut], more[cut:]
+        are_rows = row and _ROW_START.match(block)
+        is_empty = bool(are_rows) and not any(sign in block for sign in _SIGNS_OF_CONTENT)
+        if not (is_empty and was_empty):
+            yield block
+        was_empty = is_empty
+    yield rest
+
+
+def _column_of(address: str) -> int:
+    if not (found := _ADDRESS.fullmatch(address.upper())):
+        raise ValueError(f"{address!r} is no cell's address.")
+    return letters_to_number(found[1])
 
 
 def _serial_number(date: str, epoch: datetime) -> float:

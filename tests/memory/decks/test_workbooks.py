@@ -1,6 +1,9 @@
 import datetime
 import io
+import re
+import warnings
 import zipfile
+from random import Random
 
 import openpyxl
 import pytest
@@ -129,12 +132,57 @@ DAY = datetime.datetime(2026, 3, 4, 15, 6, 7)
         (datetime.date(1900, 1, 5), "yyyy-mm-dd", "1900-01-05"),
         (datetime.timedelta(hours=30, minutes=5), "[h]:mm", "30:05"),
         (datetime.time(0, 1, 2, 500_000), "mm:ss.0", "01:02.5"),
+        (62.25 / 86_400, "[ss].00", "62.25"),
+        (-1.5 / 24, "[h]:mm", "-1:30"),
+        (DAY, "[$-40C]dddd d mmmm yyyy", "mercredi 4 mars 2026"),
+        (DAY, '[$-C0A]d "de" mmmm', "4 de marzo"),
+        (DAY, "[$-de-AT]dddd", "Mittwoch"),
+        (DAY, "[$-FC19]d mmmm", "4 марта"),
+        (DAY, "[$-419]mmmm", "март"),
+        (DAY, "[$-241A]mmmm", "mart"),
+        (DAY, "[$-41A]mmmm", "ožujak"),
+        (DAY, "[$-x-sysdate]dddd", "Wednesday"),
+        (DAY, "[$-411]AM/PM h:mm", "午後 3:06"),
+        (DAY, '上午/下午h"时"', "下午3时"),
+        (DAY, '[$-411]ggge"年"m"月"d"日"(aaa)', "令和8年3月4日(水)"),
+        (datetime.date(2019, 4, 30), "[$-411]ge-m-d", "H31-4-30"),
+        (DAY, "[$-404]e/m/d", "115/3/4"),
+        (DAY, "[$-107041E]d mmmm yyyy", "4 มีนาคม 2569"),
+        (DAY, "[$-2010401]d/m/yyyy", "٤/٣/٢٠٢٦"),
     ],
 )
 def test_cells_read_as_the_sheet_shows_them(value, code, shown):
     book = workbook([("front", value)])
     book.active["B1"].number_format = code
     assert read(book) == (("front", shown),)
+
+
+def in_a_built_in_format(value, number, charset=None):
+    book = workbook([("front", value)])
+    book.active["B1"].number_format = "0.00%"
+    book.active["B1"].font = Font(charset=charset)
+    return read(book, b'numFmtId="10"', b'numFmtId="%d"' % number)[0][1]
+
+
+@pytest.mark.parametrize(
+    ("value", "number", "charset", "shown"),
+    [
+        (-5, 44, None, "$(5.00)"),
+        (90.5 / 86_400, 47, None, "01:30.5"),
+        (DAY, 31, None, "2026年3月4日"),
+        (DAY, 31, 129, "2026년 03월 04일"),
+        (DAY, 58, 128, "令和8年3月4日"),
+        (DAY, 57, 134, "2026年3月"),
+        (DAY, 56, 136, "下午03時06分07秒"),
+    ],
+)
+def test_built_in_formats_follow_the_country_of_the_fonts(value, number, charset, shown):
+    assert in_a_built_in_format(value, number, charset) == shown
+
+
+def test_a_format_whose_country_is_unknown_comes_with_a_warning():
+    with pytest.warns(UserWarning, match="B1 has an East Asian date format"):
+        assert in_a_built_in_format(DAY, 57) == "R8.3.4"
 
 
 def test_dates_from_an_old_mac():
@@ -190,7 +238,8 @@ def test_a_fraction_that_became_a_date_and_a_hidden_row_come_with_warnings():
     [
         (None, "General", "B2 is empty"),
         ("#N/A", "General", "B2 shows an error"),
-        (45000, "[$-411]ggge", "B2 has a number format"),
+        (45000, "[$-1060401]d/m/yyyy", "B2 has a number format"),
+        (5, "[DBNum1]General", "B2 has a number format"),
         (1e12, "yyyy", "B2 has a number format"),
         ("x" * 2001, "General", "row 2 has 2,001 characters"),
     ],
@@ -207,6 +256,7 @@ def test_a_cell_that_cannot_be_trusted_is_named(value, code, cause):
     ("old", "new", "cause"),
     [
         (b"</sheetData>", b"", "damaged"),
+        (b'r="B2"', b'r="!2"', "damaged"),
         (b"<worksheet ", b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet ', "damaged"),
         (
             b"<sheetData>",
@@ -214,7 +264,7 @@ def test_a_cell_that_cannot_be_trusted_is_named(value, code, cause):
             "10,000",
         ),
     ],
-    ids=["cut short", "entities", "too many rows"],
+    ids=["cut short", "no address", "entities", "too many rows"],
 )
 def test_a_bad_workbook_is_refused(old, new, cause):
     with pytest.raises(DeckError, match=cause):
@@ -227,6 +277,76 @@ def test_a_zip_bomb_is_refused_without_being_unpacked():
     data[size : size + 4] = (100_000_001).to_bytes(4, "little")
     with pytest.raises(DeckError, match="100 MB"):
         Deck.from_files({"bomb.xlsx": bytes(data)})
+
+
+LONG_LIST = tuple((f"word {letter}", f"Wort {letter}") for letter in "abcdefghijkl")
+
+
+def test_a_few_bad_cells_in_a_long_list_skip_their_rows():
+    book = workbook(LONG_LIST)
+    book.active["B3"], book.active["A7"] = "#N/A", "=1+1"
+    with pytest.warns(
+        UserWarning, match="Skipped 2 pairs. Cell B3 shows an error.*A7 is a formula"
+    ):
+        assert read(book) == LONG_LIST[:2] + LONG_LIST[3:6] + LONG_LIST[7:]
+
+
+def test_a_bad_cell_spares_the_table_beside_it():
+    book = workbook([("Front", "Back"), *LONG_LIST[:6]])
+    fill(book.active, [("Front", "Back"), *LONG_LIST[6:]], left=4)
+    book.active["B3"] = "#REF!"
+    with pytest.warns(UserWarning, match="Skipped 1 pair. Cell B3"):
+        assert read(book) == LONG_LIST[:1] + LONG_LIST[2:]
+
+
+def test_a_back_far_along_its_row_is_read():
+    book = workbook([(front, *[1] * 150, back) for front, back in CARDS])
+    assert read(book, columns=(1, 152), header=False) == CARDS
+
+
+@pytest.mark.parametrize(
+    "empty", ['<row r="{0}" s="1"/>', '<row r="{0}"><c r="A{0}" s="0"/></row>']
+)
+def test_cards_among_many_empty_rows_keep_their_places(empty):
+    card = '<row r="{0}"><c><v>{0}</v></c><c t="{1}"><v>{2}</v></c></row>'
+    rows = [empty.format(number) for number in range(1, 20_001)]
+    places = [1, 4_567, 4_568, 9_001, 13_000, 20_000]
+    for number in places:
+        rows[number - 1] = card.format(number, "str", f"word {number}")
+    rows[16_000] = card.format(16_001, "e", "#N/A")
+    data = b"<sheetData>" + "".join(rows).encode()
+    with pytest.warns(UserWarning, match="B16001 shows an error"):
+        pairs = read(workbook([]), b"<sheetData>", data, header=False)
+    assert pairs == tuple((str(number), f"word {number}") for number in places)
+
+
+def test_a_mutated_workbook_is_read_or_refused():
+    book = workbook([("Front", "Back"), *LONG_LIST, ("day", DAY), ("half", 0.5), ("sum", "=1+1")])
+    book.active["B14"].number_format = "[$-40C]dddd d mmmm h:mm:ss.0"
+    book.active["B15"].number_format = "[<1]# ?/?;0.0E+0"
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    junk = [b"", b"-1", b"0", b"9" * 30, b"1e999", b"nan", b"A0", b"!", b"XFE1", b"d", b"s", b"e"]
+    junk += [b"[$-", b"[$-FFFFFFFFF]d", b"[h", b"?/0", b"&#0;", b"_xD800_", b"<", b"\xff"]
+    rng, outcomes = Random(0), set()
+    for _ in range(200):
+        name = rng.choice(["xl/worksheets/sheet1.xml"] * 4 + ["xl/styles.xml", "xl/workbook.xml"])
+        value = rng.choice(list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', parts[name])))
+        changed = parts[name][: value.start()] + rng.choice(junk) + parts[name][value.end() :]
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for part, content in (parts | {name: changed}).items():
+                archive.writestr(part, content)
+        data = bytearray(file.getvalue())
+        if rng.random() < 0.2:
+            data[rng.randrange(len(data))] ^= 0xFF
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                outcomes.add(type(Deck.from_files({"words.xlsx": bytes(data)})))
+        except DeckError:
+            outcomes.add(DeckError)
+    assert outcomes == {Deck, DeckError}
 
 
 def test_an_empty_workbook_has_no_cards():
