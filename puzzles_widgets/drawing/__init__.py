@@ -2,11 +2,13 @@
 
 from ._scene import Scene, Target, to_svg
 from ._shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
+from ._sounds import Audio, Speech
 from ._theme import DARK, LIGHT, Theme
 
 __all__ = [
     "DARK",
     "LIGHT",
+    "Audio",
     "Bounds",
     "Circle",
     "Image",
@@ -17,6 +19,7 @@ __all__ = [
     "Scene",
     "Segment",
     "Shape",
+    "Speech",
     "Target",
     "Text",
     "Theme",

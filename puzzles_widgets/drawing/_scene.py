@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from ._shapes import Circle, Painted, Point, Polygon, Rect, Shape
+from ._sounds import Audio, Speech
 from ._svg import document
 from ._theme import LIGHT, Theme
 
@@ -31,6 +32,8 @@ class Target:
 
     A start lies above every target's area, and a click on it plays nothing by itself.
     """
+    sound: Audio | Speech | None = None
+    """Plays when the target gains it. Unless the target is enabled, a click plays it again."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Scene:
     preview: Literal["highlight", "line", "flip"] = "highlight"
     """What a click shows until Python answers: its target's highlight, that highlight drawn in
     the mover's colour, or its area starting to flip."""
+    languages: Sequence[str] = ()
+    """Those of any `Speech` to come, so that the page can find voices, or say that it has none."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):
@@ -66,7 +71,7 @@ class Scene:
             raise ValueError(
                 f'preview must be "highlight", "line" or "flip", not {self.preview!r}.'
             )
-        for name in ("shapes", "targets", "turned"):
+        for name in ("shapes", "targets", "turned", "languages"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
     def _repr_svg_(self) -> str:

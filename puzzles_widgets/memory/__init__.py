@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ._cards.pairs import Figure, Picture
+from ._cards.pairs import Figure, Picture, Sound, Voiced
 from ._exact import duel_value, expected_turns, turn_distribution
 from ._game import MemoryGame
 from ._rules import MemoryView
@@ -19,7 +19,9 @@ __all__ = [
     "MemoryGame",
     "MemoryView",
     "Picture",
+    "Sound",
     "Summary",
+    "Voiced",
     "duel_value",
     "expected_turns",
     "summarise",

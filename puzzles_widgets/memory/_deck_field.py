@@ -54,10 +54,11 @@ class DeckField(ipywidgets.VBox):
         decks: Sequence[Deck],
         chosen: Deck | None,
         pairs: ipywidgets.BoundedIntText,
+        pairs_wanted: int,
         last: "DeckField | None",
     ) -> None:
-        self._pairs, self._pairs_wanted = pairs, pairs.value
-        pairs.observe(lambda change: setattr(self, "_pairs_wanted", change.new), "value")
+        self._pairs, self.pairs_wanted = pairs, pairs_wanted
+        pairs.observe(lambda change: setattr(self, "pairs_wanted", change.new), "value")
         self._files: dict[str, bytes] = {}
         self._outcome: Deck | Exception | None = chosen
         self._source = Choice("Deck", _sources(decks), chosen)
@@ -80,6 +81,9 @@ class DeckField(ipywidgets.VBox):
         if isinstance(self._outcome, Exception):
             raise ValueError("Choose a deck that can be read first.")
         return self._outcome
+
+    def has_lowered_pairs_to(self, count: object) -> bool:
+        return self.comm is not None and count == self._pairs.value < self.pairs_wanted
 
     def close(self) -> None:
         self._files, self._outcome = {}, None
@@ -130,9 +134,9 @@ class DeckField(ipywidgets.VBox):
 
     def _fit_pairs(self, deck: Deck | None) -> None:
         """Lower the number to what the deck can deal, and raise it again for a bigger deck."""
-        wanted = self._pairs_wanted
+        wanted = self.pairs_wanted
         self._pairs.value = wanted if deck is None else min(wanted, deck.most_pairs)
-        self._pairs_wanted = wanted
+        self.pairs_wanted = wanted
 
     def _show(self) -> None:
         source = self._source.value

@@ -1,21 +1,36 @@
 """Memory as the engine sees it."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Option, Pause, Player, Step, option
 from ._cards.figures import FIGURES
-from ._cards.pairs import MAX_PAIRS, MOST_CHARACTERS, Face, Figure, Pair, Picture, kinds_of, spoken
+from ._cards.pairs import (
+    MAX_PAIRS,
+    MOST_CHARACTERS,
+    Face,
+    Figure,
+    Pair,
+    Picture,
+    Sound,
+    Voiced,
+    kinds_of,
+    name_of,
+)
 from ._levels import LEVELS
 from ._picture import columns_to_fit, draw_table
 from ._rules import MemoryView, Table
+from ._voicing import Languages, Side, Voicing, checked_read_aloud, checked_spoken_only
 
 MISS_SECONDS = 1.0
 _BOT_SECONDS = 0.7
+_BOT_SECONDS_WITH_SOUND = 1.5
+_OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if they are set.
 
 
 @dataclass(frozen=True)
@@ -34,19 +49,27 @@ class MemoryGame(Game):
     """The pairs in play. With none, each deal samples the built-in figures."""
     columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
     """How many cards lie in a row. With None, a widget suits it to the page."""
+    read_aloud: Languages | None = field(default=None, repr=False, kw_only=True)
+    """The languages in which the browser says the fronts and the backs, such as ("es", None)."""
+    spoken_only: Side | None = field(default=None, repr=False, kw_only=True)
+    """The side, "front" or "back", whose text is not shown wherever it can be heard."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         faces = tuple((front, back) for front, back in self.faces)
         object.__setattr__(self, "faces", faces)
+        object.__setattr__(self, "read_aloud", checked_read_aloud(self.read_aloud))
+        checked_spoken_only(self.spoken_only)
         if faces and len(faces) != self.pairs:
             raise ValueError(f"pairs is {self.pairs}, but faces holds {len(faces)} pairs.")
         for face in (face for pair in faces for face in pair):
             if not isinstance(face, Face) or (
                 isinstance(face, Figure) and face.name not in FIGURES
             ):
-                raise ValueError(f"A face is text, a Picture or a built-in Figure, not {face!r}.")
-            if len(spoken(face)) > MOST_CHARACTERS:
+                raise ValueError(
+                    f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}."
+                )
+            if len(name_of(face)) > MOST_CHARACTERS:
                 raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
         kinds_of(faces)
         if self.columns is not None:
@@ -62,7 +85,7 @@ class MemoryGame(Game):
         return Table.dealt(tuple(faces), tuple(kinds[face] for face in faces), self.seats)
 
     def draw(self, view: MemoryView, players: Sequence[Player]) -> Scene:
-        return draw_table(view, players, wide=self._has_text, columns=self.columns)
+        return self._table(view, players)
 
     def bots(self) -> Mapping[str, Bot]:
         return LEVELS
@@ -76,18 +99,16 @@ class MemoryGame(Game):
     def describe(self, step: Step, players: Sequence[Player]) -> str:
         flip = f"{players[step.seat].does('turn')} up card {step.move + 1}: "
         outcome = "" if step.before.up is None else " No match." if _missed(step) else " A pair!"
-        return f"{flip}{spoken(step.after.face(step.move))}.{outcome}"
+        return f"{flip}{self._voicing.label(step.after.face(step.move))}.{outcome}"
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
-        missed = step.after.flips[-2:] if _missed(step) else ()
-        return draw_table(
-            step.after, players, wide=self._has_text, columns=self.columns, missed=missed
-        )
+        return self._table(step.after, players, step.after.flips[-2:] if _missed(step) else ())
 
     def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
         pauses = []
         if not players[step.seat].is_person:
-            pauses.append(Pause(_BOT_SECONDS, self.draw(step.before, players)))
+            seconds = _BOT_SECONDS if self._voicing.is_silent else _BOT_SECONDS_WITH_SOUND
+            pauses.append(Pause(seconds, self.draw(step.before, players)))
         if _missed(step):
             status = self.status(replace(step.after, to_move=step.seat), players)
             scene = self.illustrate(step, players)
@@ -101,13 +122,26 @@ class MemoryGame(Game):
 
     def to_record(self) -> dict[str, Any]:
         faces = [[_written(face) for face in pair] for pair in self.faces]
-        grid = {"columns": self.columns} if self.columns else {}
-        return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **grid}
+        extras = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
+        return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **extras}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "MemoryGame":
         faces = tuple((_read(front), _read(back)) for front, back in record["faces"])
-        return cls(record["pairs"], record["seats"], faces=faces, columns=record.get("columns"))
+        extras = {name: record.get(name) for name in _OPTIONAL}
+        return cls(record["pairs"], record["seats"], faces=faces, **extras)
+
+    def _table(
+        self, view: MemoryView, players: Sequence[Player], missed: Collection[int] = ()
+    ) -> Scene:
+        wide, voicing = self._has_text, self._voicing
+        return draw_table(
+            view, players, wide=wide, columns=self.columns, missed=missed, voicing=voicing
+        )
+
+    @cached_property
+    def _voicing(self) -> Voicing:
+        return Voicing(self.faces, self.read_aloud, self.spoken_only)
 
     @property
     def _has_text(self) -> bool:
@@ -119,9 +153,12 @@ def _missed(step: Step) -> bool:
 
 
 def _written(face: Face) -> Any:
-    if isinstance(face, Picture):
+    if isinstance(face, Voiced):
+        return {"text": str(face), **_written(face.sound)}
+    if isinstance(face, Picture | Sound):
+        kind = "picture" if isinstance(face, Picture) else "sound"
         data = base64.b64encode(face.data).decode()
-        return {"picture": face.name, "media_type": face.media_type, "data": data}
+        return {kind: face.name, "media_type": face.media_type, "data": data}
     return {"figure": face.name} if isinstance(face, Figure) else face
 
 
@@ -131,4 +168,7 @@ def _read(written: Any) -> Face:
     if "figure" in written:
         return Figure(written["figure"])
     data = base64.b64decode(written["data"], validate=True)
-    return Picture(written["picture"], data, written["media_type"])
+    if "sound" not in written:
+        return Picture(written["picture"], data, written["media_type"])
+    sound = Sound(written["sound"], data, written["media_type"])
+    return Voiced(written["text"], sound) if "text" in written else sound

@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from ..drawing import Circle, Image, Polygon, Rect, Scene, Segment, Shape, Target, Text
+from ..drawing import Circle, Image, Path, Polygon, Rect, Scene, Segment, Shape, Target, Text
 from ..engine import Player
 from ._cards.figures import draw_figure
-from ._cards.pairs import Face, Figure, Picture, spoken
-from ._cards.typesetting import typeset
+from ._cards.fronts import text_shapes
+from ._cards.pairs import Face, Figure, Picture, Sound
+from ._voicing import Voicing
 
 _GAP = 0.1
 _MARGIN = 0.18
@@ -19,6 +20,10 @@ _MOST_COLUMNS = 8
 _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
 _GAP_COST = 0.03
 _BARE_LOOKS = {0: ("O", "first"), 1: ("X", "second")}  # for a view shown without its players
+_RECORDINGS_ONLY = Voicing()
+# A loudspeaker and its waves, about a unit wide, round the origin.
+_SPEAKER = "M-.46 -.14 L-.28 -.14 L-.04 -.35 L-.04 .35 L-.28 .14 L-.46 .14 Z"
+_WAVES = "M.14 -.15 Q.26 0 .14 .15 M.3 -.31 Q.56 0 .3 .31"
 
 
 class Seen(Protocol):
@@ -42,6 +47,7 @@ def draw_table(
     wide: bool,
     columns: int | None = None,
     missed: Collection[int] = (),
+    voicing: Voicing = _RECORDINGS_ONLY,
 ) -> Scene:
     """The table as a scene. `missed` cards lie face up, though the rules have turned them back."""
     cards = len(view.owners)
@@ -56,15 +62,16 @@ def draw_table(
             targets.append(target)
             continue
         face = view.face(position)
-        label = f"Card {position + 1}, {spoken(face)}"
+        label = f"Card {position + 1}, {voicing.label(face)}"
         if owner is None:
-            shapes += _front(slot, face, "accent")
+            shapes += _front(slot, face, "accent", voicing)
         else:
             mark, colour = _mark_and_colour(players, owner)
-            shapes += _front(slot, face, colour)
+            shapes += _front(slot, face, colour, voicing)
             shapes += _badge(slot, mark, colour) if len(view.scores) > 1 else ()
             label += ", matched"
-        targets.append(Target(position, slot, label, _ring(slot, "note"), enabled=False))
+        ring, sound = _ring(slot, "note"), voicing.sound(face)
+        targets.append(Target(position, slot, label, ring, enabled=False, sound=sound))
         turned.append(slot)
     last = slots[view.flips[-1]] if view.flips else None
     return Scene(
@@ -76,6 +83,7 @@ def draw_table(
         turned=turned,
         unit_pixels=_unit_pixels(wide),
         preview="flip",
+        languages=voicing.languages,
     )
 
 
@@ -158,7 +166,7 @@ def _back(slot: Rect) -> tuple[Shape, ...]:
     )
 
 
-def _front(slot: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
+def _front(slot: Rect, face: Face, edge: str, voicing: Voicing) -> tuple[Shape, ...]:
     card = Rect(*_inset(slot, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
     if isinstance(face, Figure):
         size = slot.height * 0.74
@@ -166,10 +174,19 @@ def _front(slot: Rect, face: Face, edge: str) -> tuple[Shape, ...]:
         return card, *draw_figure(face.name, x, y, size)
     if isinstance(face, Picture):
         return card, Image(face.data, face.media_type, *_inset(slot, 0.06), label=face.name)
-    face = spoken(face)
-    if formula := typeset(face):
-        return card, Image(formula.data, formula.media_type, *_inset(slot, 0.08), label=face)
-    return card, Text(face, *_inset(slot, 0.07), colour="card-ink", size=0.21)
+    if isinstance(face, Sound) or voicing.is_only_heard(face):
+        return card, *_loudspeaker(slot.x + slot.width / 2, slot.y + slot.height / 2, 0.29)
+    corner = _loudspeaker(slot.x + 0.06, slot.y + 0.06, 0.1) if voicing.sound(face) else ()
+    return card, *text_shapes(str(face), *_inset(slot, 0.07)), *corner
+
+
+def _loudspeaker(x: float, y: float, radius: float) -> tuple[Shape, ...]:
+    size, line = 1.2 * radius, 0.11 * radius
+    return (
+        Circle(x, y, radius, fill="card-back"),
+        Path(_SPEAKER, x, y, size, fill="card", stroke="card", line_width=line / 2),
+        Path(_WAVES, x, y, size, stroke="card", line_width=line),
+    )
 
 
 def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:

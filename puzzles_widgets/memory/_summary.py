@@ -1,11 +1,12 @@
-"""The summary of a solo game: its turns, its par and the pairs that were missed."""
+"""The summary of a solo game: its turns, its par, its time and the pairs that were missed."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ..engine import Match
-from ._cards.pairs import Pair
+from ._cards.pairs import Face, Pair, Sound, name_of
 from ._exact import expected_turns
 from ._game import MemoryGame
 
@@ -19,6 +20,27 @@ class Summary:
     """The turns that perfect memory averages on as many distinct pairs."""
     missed: tuple[Pair, ...]
     """The pairs that were missed although the partner had been seen, most often missed first."""
+    seconds: float | None = field(default=None, compare=False)
+    """The time from the first flip to the last. Only a widget that saw them both knows it."""
+
+
+class Stopwatch:
+    """The time that a game took. It times only a game that it has watched from the deal on."""
+
+    def __init__(self) -> None:
+        self.seconds: float | None = None
+        self._game_id: int | None = None
+        self._is_timing = False
+        self._began: float | None = None
+
+    def watch(self, game_id: int, match: Match, now: float) -> None:
+        if game_id != self._game_id:
+            self._game_id, self._is_timing = game_id, not match.moves
+            self._began = self.seconds = None
+        if self._is_timing and match.moves:
+            self._began = now if self._began is None else self._began
+            if match.is_over:
+                self.seconds, self._is_timing = now - self._began, False
 
 
 def summarise(match: Match) -> Summary:
@@ -38,3 +60,38 @@ def summarise(match: Match) -> Summary:
             misses.update(dict.fromkeys(as_dealt, 1))
     missed = tuple(pair for pair, _ in misses.most_common())
     return Summary(match.state.turns, expected_turns(game.pairs), missed)
+
+
+def verdict(summary: Summary, match: Match) -> str:
+    """The summary of a finished game in words."""
+    gap = round(summary.turns - float(summary.par), 1)
+    standing = f"{abs(gap):g} {'over' if gap > 0 else 'under'} par" if gap else "Exactly par"
+    lines = [f"{standing}: perfect memory averages {float(summary.par):.1f} turns."]
+    if summary.seconds is not None:
+        lines.append(f"Time: {_duration(summary.seconds)}.")
+    if summary.missed:
+        pairs = (_named(pair, match.state.faces) for pair in summary.missed)
+        lines.append(f"Missed after seeing both cards: {'; '.join(pairs)}.")
+    return "\n".join(lines)
+
+
+def _duration(seconds: float) -> str:
+    """A time in words.
+
+    >>> _duration(1.2), _duration(119.7), _duration(3725)
+    ('1 second', '2 minutes', '1 hour 2 minutes 5 seconds')
+    """
+    whole = round(seconds)
+    counts = {"hour": whole // 3600, "minute": whole // 60 % 60, "second": whole % 60}
+    words = [f"{count} {unit}{'s' * (count > 1)}" for unit, count in counts.items() if count]
+    return " ".join(words) or "under a second"
+
+
+def _named(pair: Pair, table: Sequence[Face]) -> str:
+    """A sound goes by its card, which still plays it."""
+    names = (
+        f"the sound on card {table.index(face) + 1}" if isinstance(face, Sound) else name_of(face)
+        for face in pair
+    )
+    # The isolates keep right-to-left words from reordering their neighbours.
+    return " – ".join(f"\u2068{name}\u2069" for name in dict.fromkeys(names))

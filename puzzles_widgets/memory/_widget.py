@@ -6,18 +6,21 @@ from random import Random
 from typing import Any, Literal
 
 import ipywidgets
+import traitlets
 
 from ..drawing import Scene
 from ..engine import Match, Pause, SaveError, check_seconds
 from ..ui import Action, Choice, GameWidget
-from ._cards.pairs import Figure, Pair, spoken
+from ._cards.pairs import Figure, Voiced, name_of
 from ._deck_field import DeckField
 from ._game import MISS_SECONDS, MemoryGame
-from ._summary import Summary, summarise
+from ._summary import Stopwatch, Summary, summarise, verdict
+from ._voicing import SIDES, Side, checked_read_aloud, checked_spoken_only
 from .decks import Deck
 
 _USUAL_PAIRS = 8
 _LONGEST_MISS = 3600
+_VOICING = ("read_aloud", "spoken_only")
 
 
 class Memory(GameWidget):
@@ -27,6 +30,10 @@ class Memory(GameWidget):
     offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
     up for `flip_back` seconds or, with "click", until the next click. `match` is a game to go on
     with. `names` are the people's, the player's first.
+
+    `read_aloud` has the browser say the text: it is a language for the fronts and one for the
+    backs, such as ("es", "en") or ("es", None). `spoken_only` is a side, "front" or "back", that
+    is heard and not shown.
     """
 
     def __init__(
@@ -41,6 +48,8 @@ class Memory(GameWidget):
         other_decks: Iterable[Any] = (),
         match: Match | None = None,
         names: Sequence[str] | None = None,
+        read_aloud: str | Sequence[str | None] | None = None,
+        spoken_only: Side | None = None,
     ) -> None:
         deck = None if deck is None else Deck.of(deck)
         decks = [Deck.of(other) for other in other_decks]
@@ -50,27 +59,41 @@ class Memory(GameWidget):
             "opponent": opponent,
             "opponent_starts": opponent_starts,
             "only": (),
+            "read_aloud": checked_read_aloud(read_aloud),
+            "spoken_only": checked_spoken_only(spoken_only),
         }
+        _check_is_heard(settings)
         game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
+        self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
+        self._stopwatch = Stopwatch()
         super().__init__(game, match=match, seed=seed, settings=settings, names=names)
         self._decks = decks
         self._deck_field: DeckField | None = None
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
-        if changes.get("deck") is not None:
-            changes["deck"] = Deck.of(changes["deck"])
-            changes.setdefault("pairs", _at_most(self.settings["pairs"], changes["deck"]))
+        wanted = changes.get("pairs", self._pairs_wanted)
+        if (field := self._deck_field) and field.has_lowered_pairs_to(wanted):
+            wanted = field.pairs_wanted
+        if "deck" in changes:
+            changes["deck"] = None if changes["deck"] is None else Deck.of(changes["deck"])
+            changes.setdefault("pairs", _at_most(self._pairs_wanted, changes["deck"]))
         if "flip_back" in changes:
             changes["flip_back"] = _checked_flip_back(changes["flip_back"])
         if changes.keys() & {"deck", "pairs"}:
             changes.setdefault("only", ())
+        if "read_aloud" in changes:
+            changes["read_aloud"] = checked_read_aloud(changes["read_aloud"])
+        if "spoken_only" in changes:
+            _check_is_heard({**self.settings, **changes})
         self._remember_deck()
         super().new_game(seed=seed, **changes)
+        self._pairs_asked_for = wanted
+        self._time()
 
     @property
     def summary(self) -> Summary:
-        """The turns, par and missed pairs of a solo game."""
-        return summarise(self.match)
+        """The turns, par, missed pairs and time of a solo game."""
+        return replace(summarise(self.match), seconds=self._stopwatch.seconds)
 
     def replay_missed(self) -> None:
         """Start a game of just the pairs that were missed in this one."""
@@ -98,7 +121,11 @@ class Memory(GameWidget):
         waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
         choices = {f"{wait:g} second{'s' * (wait != 1)}": wait for wait in waits}
         self._deck_field = DeckField(
-            self._decks, self.settings["deck"], fields["pairs"], last=self._deck_field
+            self._decks,
+            self.settings["deck"],
+            fields["pairs"],
+            self._pairs_wanted,
+            last=self._deck_field,
         )
         return {
             "pairs": fields["pairs"],
@@ -110,9 +137,11 @@ class Memory(GameWidget):
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> list[Scene] | None:
+        self._time()  # The observers of `match` come after the frame.
         if not _is_finished_solo(match):
             return None
-        return [replace(scene, caption=_verdict(summarise(match)))]
+        summary = replace(summarise(match), seconds=self._stopwatch.seconds)
+        return [replace(scene, caption=verdict(summary, match))]
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
         """A miss is the one pause that shows its move as made."""
@@ -129,7 +158,8 @@ class Memory(GameWidget):
             deck = Deck(settings["only"])
             count = deck.most_pairs
         if deck is not None:
-            game = MemoryGame(count, game.seats, faces=deck.deal(count, Random(f"{seed}/deck")))
+            faces = deck.deal(count, Random(f"{seed}/deck"))
+            game = MemoryGame(count, game.seats, faces=faces, **{n: settings[n] for n in _VOICING})
         return Match(game, seed=seed)
 
     def recall(self, match: Match) -> dict[str, Any]:
@@ -138,6 +168,7 @@ class Memory(GameWidget):
         source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
         deck = (source or Deck(faces, name="Saved game")) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
+        settings |= {name: getattr(match.game, name, None) for name in _VOICING}
         if "flip_back" in match.settings:
             try:
                 settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])
@@ -149,6 +180,18 @@ class Memory(GameWidget):
             settings |= {"deck": source, "pairs": _at_most(pairs, source), "only": faces}
         return settings
 
+    @property
+    def _pairs_wanted(self) -> int:
+        """How many pairs there would be, if the deck were big enough."""
+        pairs: int = self.settings["pairs"]
+        was_lowered = pairs == _at_most(self._pairs_asked_for, self.settings["deck"])
+        return self._pairs_asked_for if was_lowered else pairs
+
+    @traitlets.observe("match")
+    def _time(self, _: object = None) -> None:
+        now = self._live.now
+        self._stopwatch.watch(now.game_id, now.match, self._live.scheduler.now)
+
     def _remember_deck(self) -> None:
         deck = self.settings["deck"]
         if deck is not None:
@@ -156,8 +199,8 @@ class Memory(GameWidget):
 
 
 def _names(pairs: Iterable[tuple[Any, Any]]) -> set[tuple[str, str]]:
-    """A photo keeps only its name when it is dealt."""
-    return {(spoken(front), spoken(back)) for front, back in pairs}
+    """A photo or a sound keeps only its name when it is dealt."""
+    return {(name_of(front), name_of(back)) for front, back in pairs}
 
 
 def _at_most(pairs: int, deck: Deck | None) -> int:
@@ -172,19 +215,16 @@ def _checked_flip_back(value: object) -> float | str:
     return value
 
 
+def _check_is_heard(settings: Mapping[str, Any]) -> None:
+    if side := checked_spoken_only(settings["spoken_only"]):
+        index, deck = SIDES.index(side), settings["deck"] or ()
+        has_language = settings["read_aloud"] and settings["read_aloud"][index]
+        if not (has_language or any(isinstance(pair[index], Voiced) for pair in deck)):
+            raise ValueError(
+                f'spoken_only="{side}" needs a language for that side in read_aloud, '
+                "or a deck with recordings of its words."
+            )
+
+
 def _is_finished_solo(match: Match) -> bool:
     return match.is_over and match.game.seats == 1
-
-
-def _verdict(summary: Summary) -> str:
-    gap = round(summary.turns - float(summary.par), 1)
-    standing = f"{abs(gap):g} {'over' if gap > 0 else 'under'} par" if gap else "Exactly par"
-    text = f"{standing}: perfect memory averages {float(summary.par):.1f} turns."
-    if summary.missed:
-        text += f"\nMissed after seeing both cards: {'; '.join(map(_named, summary.missed))}."
-    return text
-
-
-def _named(pair: Pair) -> str:
-    # The isolates keep right-to-left words from reordering their neighbours.
-    return " – ".join(f"\u2068{name}\u2069" for name in dict.fromkeys(map(spoken, pair)))

@@ -1,5 +1,6 @@
 """The transparent widget over the canvas. It takes all input, and shows text and the status bar."""
 
+import base64
 import hashlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,21 @@ from typing import Any, Literal
 import ipywidgets
 import traitlets
 
-from ..drawing import LIGHT, Circle, Image, Path, Polygon, Rect, Scene, Segment, Shape, Target, Text
+from ..drawing import (
+    LIGHT,
+    Audio,
+    Circle,
+    Image,
+    Path,
+    Polygon,
+    Rect,
+    Scene,
+    Segment,
+    Shape,
+    Speech,
+    Target,
+    Text,
+)
 from ..drawing.internal import Area, Painted
 from ._browser import BrowserWidget, palette, static
 from ._changes import Changes
@@ -50,9 +65,9 @@ class Layer(BrowserWidget):
 
     _esm = static(
         *("dom.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
-        *("motion.js", "marks.js", "bar.js", "layer.js"),
+        *("motion.js", "marks.js", "bar.js", "sound.js", "layer.js"),
     )
-    _css = palette() + static("board.css")
+    _css = palette() + static("board.css", "sound.css")
     title = traitlets.Unicode().tag(sync=True)
 
     channel = traitlets.Unicode().tag(sync=True)
@@ -69,6 +84,7 @@ class Layer(BrowserWidget):
         self._keys: dict[Hashable, list[int]] = {}
         self._last_key = 0
         self._pictures: set[str] = set()
+        self._recordings: set[Audio] = set()
         self._spots: dict[Area, int] = {}
         self._moves: list[Hashable] = []
         self._move_numbers: dict[Hashable, int] = {}
@@ -97,6 +113,8 @@ class Layer(BrowserWidget):
         old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
         new_items = [shape for shape in added if isinstance(shape, Text | Image)]
         images = {picture_name(item): item for item in new_items if isinstance(item, Image)}
+        sounds = {target.sound for target in targets.added}
+        recordings = {sound for sound in sounds if isinstance(sound, Audio)} - self._recordings
         spots: dict[int, list[Any]] = {}
 
         def spot(area: Area) -> int:
@@ -116,8 +134,10 @@ class Layer(BrowserWidget):
             "spots": spots,
             "items": {self._key(item): item_entry(item) for item in new_items},
             "pictures": {name: images[name].url for name in images.keys() - self._pictures},
+            "recordings": {_digest(audio.data): _url(audio) for audio in recordings},
         }
         self._pictures.update(images)
+        self._recordings |= recordings
         return update | {name: part for name, part in parts.items() if part}
 
     def numbered(self, update: dict[str, Any]) -> dict[str, Any]:
@@ -153,6 +173,7 @@ def _facts(frame: Frame) -> dict[str, Any]:
         "turned": [box(card) for card in scene.turned],
         "focus": hundredths(*scene.focus or ()),
         "caption": scene.caption,
+        "languages": _languages(scene),
         "mode": frame.mode,
         "status": frame.status,
         "seats": [[chip.name, chip.mark, chip.colour, chip.level] for chip in frame.chips],
@@ -164,7 +185,12 @@ def _facts(frame: Frame) -> dict[str, Any]:
     }
 
 
-# Targets, text and pictures as the script reads them, in hundredths of a board unit.
+def _languages(scene: Scene) -> list[str]:
+    spoken = (target.sound.language for target in scene.targets if isinstance(target.sound, Speech))
+    return sorted({*scene.languages, *spoken})
+
+
+# Targets, text, pictures and sounds as the script reads them, in hundredths of a board unit.
 
 
 def hundredths(*lengths: float) -> list[float]:
@@ -183,7 +209,7 @@ def colour(name: str | None) -> str:
 
 
 def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int]]) -> list[Any]:
-    """[move, box, outline, label, enabled, highlight, routes], with moves and spots by number."""
+    """[move, box, outline, label, enabled, highlight, routes, sound], with numbered moves."""
     mark = target.highlight
     highlight = mark and [
         _outline(mark),
@@ -192,7 +218,22 @@ def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int
         *hundredths(mark.line_width),
     ]
     label = str(target.label)
-    return [move_number, *area_entry(target.area), label, target.enabled, highlight, routes]
+    entry = [move_number, *area_entry(target.area), label, target.enabled, highlight, routes]
+    return [*entry, _sound_entry(target.sound, target.area)] if target.sound else entry
+
+
+def _sound_entry(sound: Audio | Speech, area: Area) -> dict[str, Any]:
+    """Its name tells it from the target's last sound."""
+    if isinstance(sound, Audio):
+        return {"name": _digest(sound.data)}
+    entry = {"name": sound.text, "text": sound.text, "language": sound.language}
+    if not sound.essential:
+        return entry
+    left, top, right, bottom = area.bounds
+    rim = 0.08 * min(right - left, bottom - top)
+    inside = left + rim, top + rim, right - left - 2 * rim, bottom - top - 2 * rim
+    words = Text(sound.text, *inside, colour="card-ink", size=3 * rim)
+    return {**entry, "standIn": {**item_entry(words), "isStandIn": True}}
 
 
 def area_entry(area: Painted) -> list[Any]:
@@ -208,7 +249,15 @@ def item_entry(shape: Text | Image) -> dict[str, Any]:
 
 
 def picture_name(image: Image) -> str:
-    return hashlib.blake2s(image.data, digest_size=8).hexdigest()
+    return _digest(image.data)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.blake2s(data, digest_size=8).hexdigest()
+
+
+def _url(audio: Audio) -> str:
+    return f"data:{audio.media_type};base64,{base64.b64encode(audio.data).decode()}"
 
 
 def _outline(shape: Painted) -> str:

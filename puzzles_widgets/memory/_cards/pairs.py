@@ -52,6 +52,8 @@ class Voiced(str):
     sound: Sound
 
     def __new__(cls, text: str, sound: Sound) -> "Voiced":
+        if not (isinstance(text, str) and isinstance(sound, Sound)):
+            raise TypeError("Voiced takes a text and a Sound.")
         self = super().__new__(cls, text)
         self.sound = sound
         return self
@@ -64,7 +66,8 @@ Face = str | Figure | Picture | Sound
 Pair = tuple[Face, Face]
 
 
-def spoken(face: Face) -> str:
+def name_of(face: Face) -> str:
+    """What a deck's keeper calls a face. A sound's name may give its answer away."""
     return face if isinstance(face, str) else face.name
 
 
@@ -87,8 +90,8 @@ def kinds_of(pairs: Sequence[Pair]) -> dict[Face, Kind]:
     """
     if risky := _risky_pair(pairs):
         raise ValueError(
-            f"These pairs cannot share a board: matching {spoken(risky[0])!r} with "
-            f"{spoken(risky[1])!r} could leave cards that match nothing."
+            f"These pairs cannot share a board: matching {name_of(risky[0])!r} with "
+            f"{name_of(risky[1])!r} could leave cards that match nothing."
         )
     partners = partners_in(pairs)
     kinds: dict[Face, Kind] = {}

@@ -43,6 +43,12 @@ class Pointer {
     return this.#press?.isOn && this.view.facts.mode === "play" ? this.#press.target : null;
   }
 
+  // The target under the pointer, if a click would play its sound again.
+  get audible() {
+    const target = this.#point && this.view.store.targets.at(this.#point);
+    return target?.replays ? target : null;
+  }
+
   unpick() {
     this.#picked = null;
   }
@@ -73,7 +79,7 @@ class Pointer {
     this.view.keyboard.isInUse = false;
     this.#point = this.view.pointOf(event);
     const aim = mode === "idle" ? {} : this.#aimAt(this.#point);
-    this.#press = { game, mode, pointer: event.pointerId, ...aim };
+    this.#press = { game, mode, pointer: event.pointerId, audible: this.audible, ...aim };
     // A press on the end of a route may yet turn into a drag from there.
     if (aim.route) this.#press.next = this.view.store.targets.startAt(this.#point);
     this.view.showMarks();
@@ -101,9 +107,14 @@ class Pointer {
     if (press?.pointer !== event.pointerId) return;
     this.#move(event);
     this.#press = null;
-    if (!this.#isStray(press)) this.#finish(press);
+    if (press.audible) this.#playAgain(press.audible);
+    else if (!this.#isStray(press)) this.#finish(press);
     if (press.isOn || event.pointerType === "touch") this.#point = null;
     this.view.showMarks();
+  }
+
+  #playAgain(target) {
+    if (this.audible?.move === target.move) this.view.store.speaker.playAgain(target);
   }
 
   // The second half of a double click that closed a dialog, or that showed or ended a pause.
@@ -165,7 +176,10 @@ class Keyboard {
 
   #key(event) {
     this.view.pointer.unpick();
-    if (event.key === "Escape") this.view.showMarks();
+    if (event.key === "Escape") {
+      this.view.store.speaker.stop();
+      this.view.showMarks();
+    }
     const arrow = ARROWS[event.key];
     const plays = event.key === "Enter" || event.key === " ";
     if (!(arrow || plays) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -178,8 +192,11 @@ class Keyboard {
       target = store.targets.next(target, arrow, this.#column) ?? target;
       this.moveTo(target, arrow[0] ? target.x : this.#column);
     } else if (plays && !event.repeat && facts) {
-      if (facts.mode === "dismiss") this.view.click(facts.game, null);
-      if (facts.mode === "play" && target?.enabled) this.view.click(facts.game, target);
+      // A pause leaves the focus on what was just heard, so Space is the way to go on from there.
+      const replays = target?.replays && (event.key === "Enter" || facts.mode !== "dismiss");
+      if (replays) store.speaker.playAgain(target);
+      else if (facts.mode === "dismiss") this.view.click(facts.game, null);
+      else if (facts.mode === "play" && target?.enabled) this.view.click(facts.game, target);
     }
     if (target) this.view.reveal(target.x, target.y);
     this.#show(true);

@@ -4,6 +4,7 @@ class View {
   pad = make("div", "pw-pad");
   effects = make("div", "pw-effects");
   #marks = new Marks();
+  #soundMark = new SoundMark();
   #spoken = make("div", "pw-unseen");
   #caption = make("div", "pw-caption");
   #news = null;
@@ -24,7 +25,8 @@ class View {
     this.pad.setAttribute("role", "application");
     this.pad.setAttribute("aria-label", `${store.title} board`);
     this.pad.setAttribute("aria-description", "Arrow keys choose, and Enter or Space plays.");
-    this.pad.append(this.effects, this.items.element, this.#marks.element, this.#spoken);
+    this.pad.append(this.effects, this.items.element, this.#marks.element);
+    this.pad.append(this.#soundMark.element, this.#spoken);
     el.classList.add("pw-layer");
     el.append(this.pad);
     whenInPage(this.pad, signal, () => this.#mount(signal));
@@ -45,6 +47,10 @@ class View {
     this.pad.closest(".pw-themed").append(this.#caption);
     this.stage.tabIndex = -1;
     this.store.add(this, signal);
+    for (const type of ["click", "touchend", "keydown"]) {
+      const unlock = () => this.store.speaker.unlock();
+      this.pad.closest(".pw-themed").addEventListener(type, unlock, { capture: true, signal });
+    }
     if (this.facts) this.#update({ changed: this.facts, announcements: [] });
 
     let timer = null;
@@ -135,6 +141,7 @@ class View {
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
+    items.came.forEach(({ entry, element }) => entry.isStandIn && element.classList.add("pw-stand-in"));
     if (facts.won && before?.won === false && mayMove()) flourish(this.stage.parentElement);
     if (changed.mode) this.pad.dataset.mode = facts.mode;
     this.bar.show(facts, changed, announcements);
@@ -176,11 +183,15 @@ class View {
     if (!this.facts) return;
     const { marks } = this.pointer;
     const focused = this.keyboard.isInUse ? this.keyboard.target : null;
-    const isPointing = marks.hovered ?? marks.start ?? this.store.clicked.size;
+    const isPointing = marks.hovered ?? marks.start ?? this.pointer.audible ?? this.store.clicked.size;
     this.pad.classList.toggle("pw-pointing", Boolean(this.pointer.pressed ?? isPointing));
     this.#marks.show({ ...marks, focused });
-    setText(this.#spoken, focused?.label ?? "");
+    setText(this.#spoken, focused ? this.store.speaker.labelOf(focused) : "");
     if (!this.#news) this.#showClicks(items); // An answered click stays until its frame is shown.
+  }
+
+  showSound() {
+    this.#soundMark.show(this.store.speaker.target, this.facts?.size);
   }
 
   #showClicks(items) {
@@ -201,10 +212,13 @@ class View {
   }
 
   showCaption() {
-    const sentence = this.facts.caption ? [make("p", "", this.facts.caption)] : [];
+    const sentences = [
+      make("p", "pw-sound-note", this.store.speaker.note),
+      make("p", "", this.facts.caption),
+    ].filter(({ textContent }) => textContent);
     const caption = this.#caption;
     const before = caption.textContent + caption.childElementCount;
-    caption.replaceChildren(...sentence, ...this.items.overflowing().reverse());
+    caption.replaceChildren(...sentences, ...this.items.overflowing().reverse());
     if (!caption.firstChild || before === caption.textContent + caption.childElementCount) return;
     // It never shrinks within a game, so that a page scrolled down to it holds still.
     caption.style.minHeight = `${caption.offsetHeight}px`;

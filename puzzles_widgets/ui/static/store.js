@@ -5,6 +5,8 @@ class Store {
   targets = new Targets();
   items = new Map();
   pictures = new Map();
+  recordings = new Map();
+  speaker = new Speaker(this);
   // The targets that were clicked and of which the kernel has yet to speak, by the click's id.
   clicked = new Map();
   #views = new Set();
@@ -33,6 +35,7 @@ class Store {
       this.#views.delete(view);
       if (this.#views.size) return;
       this.#reported = {};
+      this.speaker.stop();
       this.link.send({ kind: "gone" });
     });
   }
@@ -54,6 +57,16 @@ class Store {
     this.#sendIfNew({ kind: "look", scale, dark: looks[0].dark });
   }
 
+  // The speaker has news. Words that it cannot say are shown as if the kernel had sent them.
+  showSounds(hasNewNote) {
+    for (const [key, entry] of this.items) if (entry.isStandIn) this.items.delete(key);
+    for (const entry of this.speaker.standIns()) this.items.set(entry, entry);
+    for (const view of this.#views) {
+      if (hasNewNote) view.hear(this.facts, { caption: this.facts.caption });
+      view.showSound();
+    }
+  }
+
   #sendIfNew(message) {
     const text = JSON.stringify(message);
     if (this.#reported[message.kind] !== text) this.link.send(message);
@@ -70,7 +83,7 @@ class Store {
     for (const view of this.#views) view.showMarks();
   }
 
-  #receive({ revision, whole, rollCall, answered = [], ...update }) {
+  #receive({ revision, whole, rollCall, answered = [], recordings = {}, ...update }) {
     if (rollCall) {
       this.#reported = {};
       this.report();
@@ -81,12 +94,17 @@ class Store {
     const { gone = [], targets = {}, spots = {}, items = {}, pictures = {}, ...facts } = update;
     const before = this.facts;
     this.facts = { ...before, ...facts };
+    const isNewGame = before?.game !== this.facts.game;
     if (whole) [this.targets, this.items, this.pictures, this.clicked].forEach((all) => all.clear());
+    if (isNewGame) this.recordings.clear();
     for (const id of answered) this.clicked.delete(id);
     for (const key of gone) this.targets.delete(key) || this.items.delete(key);
     this.targets.add(targets, spots);
     for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
     for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
+    for (const [name, url] of Object.entries(recordings)) this.recordings.set(name, url);
     for (const view of this.#views) view.hear(before, facts);
+    // Another tab may be showing the same game.
+    this.speaker.hear({ isNewGame, isAudible: this.#views.size > 0 && !document.hidden });
   }
 }

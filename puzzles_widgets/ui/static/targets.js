@@ -25,14 +25,19 @@ class Area {
 }
 
 class Target extends Area {
-  constructor([move, box, outline, label, enabled, highlight, routes], spots) {
+  constructor([move, box, outline, label, enabled, highlight, routes, sound], spots) {
     super(box, outline);
-    Object.assign(this, { move, label, enabled, highlight });
+    Object.assign(this, { move, label, enabled, highlight, sound });
     this.routes = routes.map(([start, end]) => ({
       start: spots.get(start),
       end: spots.get(end),
       target: this,
     }));
+  }
+
+  // Whether a click on it only plays its sound again.
+  get replays() {
+    return Boolean(this.sound) && !this.enabled;
   }
 }
 
