@@ -15,11 +15,11 @@ GAMES = f"""
 from pathlib import Path
 from puzzles_widgets.memory import Sound
 
-def tones(seats=1, **changed):
-    data = {{kind: Path({str(TONES)!r}, f"tone.{{kind}}").read_bytes() for kind in {[*MEDIA_TYPES]}}}
+def tones(**changed):
+    data = {{path.suffix[1:]: path.read_bytes() for path in Path({str(TONES)!r}).iterdir()}}
     data |= changed
     faces = [(Sound(kind, data[kind], media), kind) for kind, media in {[*MEDIA_TYPES.items()]}]
-    return pw.Match(pw.MemoryGame(4, seats, faces=faces, columns=4), seed=1)
+    return pw.Match(pw.MemoryGame(4, faces=faces, columns=4), seed=1)
 
 def words(**options):
     faces = [("perro", "dog"), ("gato", "cat"), ("vaca", "cow"), ("pato", "duck")]
@@ -41,7 +41,7 @@ LISTEN = """() => {
 
 STAND_IN_VOICES = """() => {
     Object.assign(window, { said: [], voices: [], speechError: null });
-    const tell = (utterance, type, more) => utterance.dispatchEvent(Object.assign(new Event(type), more));
+    const tell = (to, type, more) => to.dispatchEvent(Object.assign(new Event(type), more));
     window.SpeechSynthesisUtterance = class extends EventTarget {
         constructor(text) { super(); this.text = text; }
     };
@@ -53,7 +53,9 @@ STAND_IN_VOICES = """() => {
     const value = Object.assign(new EventTarget(), { speak, getVoices: () => voices });
     Object.defineProperty(window, "speechSynthesis", { value, configurable: true });
     window.addVoices = (more) => {
-        voices.push(...more.map(([name, lang, localService]) => ({ name, lang, localService, default: false })));
+        for (const [name, lang, localService] of more) {
+            voices.push({ name, lang, localService, default: false });
+        }
         value.dispatchEvent(new Event("voiceschanged"));
     };
 }"""

@@ -23,7 +23,8 @@ def animals(**options):
 def flip(driver, *faces):
     """Turns the cards up, and gives the last one's target."""
     for face in faces:
-        assert driver.click(position := driver.match.state.faces.index(face))
+        position = driver.match.state.faces.index(face)
+        assert driver.click(position)
     return driver.scene.targets[position]
 
 
