@@ -6,12 +6,14 @@ Every check is a ratio of two measurements from this run. Exits with 1 if any mi
 """
 
 import io
+import subprocess
 import sys
 import time
 import tracemalloc
 import warnings
 import zipfile
 import zlib
+from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -23,6 +25,8 @@ from puzzles_widgets.memory._exact import _duel_values
 
 MOST_GROWTH = 15  # for ten times the input
 MOST_REFUSAL = 3  # against reading 10,000 pairs of the same kind
+MOST_PADDING = 5  # an awkward file, against reading 10,000 pairs of the same kind
+MOST_PHOTO_MEMORY = 2  # against a PNG of 12 megapixels
 MOST_HEADER_SHARE = 0.05  # checking a photo, against decoding it
 MOST_MATHS_GROWTH = 16  # for twice the pairs: the fourth power
 
@@ -126,6 +130,67 @@ def refusals():
         yield f"{name}: {taken:.3f} s", taken / seconds(partial(play, make(10_000))), MOST_REFUSAL
 
 
+def padding():
+    """Small decks in files that are awkwardly large. Each must be read, and not merely refused."""
+    cards, spaces = b"".join(b"word %d,Wort %d\n" % (n, n) for n in range(8)), b" " * 20_000
+    row = b'<row r="%d" s="1" customFormat="1"><c r="A%d" s="1"/><c r="B%d" s="1"/></row>'
+    rows = b"".join(row % (n, n, n) for n in range(9, 1_000_009))
+    usual = {make: seconds(partial(play, make(10_000))) for make in (csv_file, workbook)}
+    for name, make, files in [
+        ("20,000 spaces between cells", csv_file, {"a.csv": b"a" + spaces + b",b\n" + cards}),
+        ("19 MB of blank lines", csv_file, {"a.csv": cards + b"\n" * 19_000_000 + b"a,b\n"}),
+        ("a million empty formatted rows", workbook, workbook(8, rows)),
+    ]:
+        taken = seconds(partial(play, files), repeats=1)
+        yield f"{name}: {taken:.2f} s", taken / usual[make], MOST_PADDING
+    # This face is too long, so its row may be skipped or refused.
+    files = {"a.csv": b"a" + spaces + b"b,c\n" + cards}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        taken = seconds(partial(play_or_refuse, files), repeats=1)
+    yield f"20,000 spaces inside a cell: {taken:.2f} s", taken / usual[csv_file], MOST_PADDING
+
+
+def play_or_refuse(files):
+    with suppress(DeckError):
+        Deck.from_files(files).deal(1)
+
+
+def blank_png(side):
+    """A square RGBA picture, packed row by row so that this process never holds its pixels."""
+
+    def chunk(content):
+        size, checksum = len(content) - 4, zlib.crc32(content)
+        return size.to_bytes(4, "big") + content + checksum.to_bytes(4, "big")
+
+    packer = zlib.compressobj(1)
+    pixels = b"".join(packer.compress(bytes(1 + 4 * side)) for _ in range(side)) + packer.flush()
+    header = b"IHDR" + side.to_bytes(4, "big") * 2 + bytes([8, 6, 0, 0, 0])
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [header, b"IDAT" + pixels, b"IEND"]))
+
+
+def photo_memory():
+    """The peak of a process of its own, as only the system counts Pillow's pixels."""
+
+    def peak(side):
+        command = [sys.executable, __file__, "--photo"]
+        return int(subprocess.check_output(command, input=blank_png(side)))
+
+    if sys.platform != "linux":
+        return
+    usual = peak(3_464)
+    for side in (5_000, 10_000):
+        used = peak(side)
+        name = f"PNG of {side**2 // 10**6} megapixels, dealt or refused: {used / 1e3:.0f} MB"
+        yield name, used / usual, MOST_PHOTO_MEMORY
+
+
+def report_photo():
+    play_or_refuse({"a.png": sys.stdin.buffer.read()})
+    with open("/proc/self/status") as status:  # getrusage would count the parent's peak too
+        print(next(line.split()[1] for line in status if line.startswith("VmHWM")))
+
+
 def decoding():
     files = dict.fromkeys((f"{n}.jpg" for n in range(8)), image_file((4032, 3024), "JPEG"))
     checking, dealing = seconds(partial(Deck.from_files, files)), seconds(partial(play, files))
@@ -149,6 +214,8 @@ def main():
     for title, checks in [
         ("Reading and dealing, against a tenth of the input", growth()),
         ("Refusing, against reading 10,000 pairs", refusals()),
+        ("Reading past padding, against reading 10,000 pairs", padding()),
+        ("Peak memory, against a PNG of 12 megapixels (Linux only)", photo_memory()),
         ("Loading photos, against dealing them", decoding()),
         ("Exact values, against 50 pairs", mathematics()),
     ]:
@@ -160,4 +227,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report_photo() if "--photo" in sys.argv else main())
