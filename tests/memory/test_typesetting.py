@@ -1,24 +1,30 @@
-import re
+"""Finding formulas, and setting them among a face's words."""
+
+import json
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory._cards.typesetting import EM, runs_of, typeset
+from puzzles_widgets.drawing import Inline
+from puzzles_widgets.memory._cards.typesetting import check, drawn_formulas, runs_of, typeset
 
 
-def svg(text):
-    return ElementTree.fromstring(typeset(text).data)
+def outline(text):
+    """A face as it is set, with a # for each picture."""
+    return "".join("#" if isinstance(run, Inline) else run for run in typeset(text))
 
 
-def tags(picture):
-    return {element.tag.partition("}")[2] for element in picture.iter()}
+def elements(text):
+    pictures = (run for run in typeset(text) if isinstance(run, Inline))
+    return [element for run in pictures for element in ElementTree.fromstring(run.svg).iter()]
 
 
-def baselines(picture):
-    return {re.search(r" (.*)\)", group.get("transform"))[1] for group in picture}
+def paths(text):
+    return sum(element.tag.endswith("path") for element in elements(text))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +42,7 @@ def baselines(picture):
     ],
 )
 def test_prices_and_prose_are_not_maths(text):
-    assert typeset(text) is None
+    assert typeset(text) == ()
 
 
 @pytest.mark.parametrize(
@@ -49,6 +55,10 @@ def test_prices_and_prose_are_not_maths(text):
         ("the $n$th of H$_2$O", ["n", "_2"]),
         ("$5 buys $x^2$ of them", ["x^2"]),
         (r"$\$5$", [r"\$5"]),
+        ("the number $r_-$ of roots", ["r_-"]),
+        ("$a$$b$ $$c$$$$d$$", ["a", "b", "c", "d"]),
+        (r"$x \text{ if $y$}$", [r"x \text{ if $y$}"]),
+        (r"so \begin{align}a&=b\end{align}", [r"\begin{align}a&=b\end{align}"]),
     ],
 )
 def test_formulas_are_found_among_words(text, formulas):
@@ -56,66 +66,109 @@ def test_formulas_are_found_among_words(text, formulas):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [r"$\frac{d}{dx}\sin x$", r"$\binom{n^{2}}{k}$", r"$\text{a < b & c}$", "<script> & $x$"],
+    ("text", "expected"),
+    [
+        ("半径 $r$ の円の面積は $\\pi r^2$ です", "半径 # の円の面積は # です"),
+        ("<script> & $x$ costs \\$5", "<script> & # costs $5"),
+        (r"\[x=2\]\[y=3\]", "#\n#"),
+        ("So\n$$x=2$$.\nand $$y=3$$ too", "So\n#.\nand\n#\ntoo"),
+        (r"\(x=2\)\(y=3\)", "#\u2003#"),
+        (r"\(x\)\(^2\)", "##"),
+        (r"$x=2 \\ y=3$", "#\n#"),
+    ],
 )
-def test_a_formula_is_outlines_and_nothing_else(text):
-    assert (typeset(text).name, typeset(text).media_type) == (text, "image/svg+xml")
-    assert {"path"} <= tags(svg(text)) <= {"svg", "g", "path", "rect"}
-
-
-def test_a_short_formula_is_not_blown_up():
-    _, _, width, height = map(float, svg("$x$").get("viewBox").split())
-    assert width / height == pytest.approx(1.5, abs=0.01)
-    assert 0.7 * EM / height < 0.3  # the height of a capital
-
-
-def test_long_faces_wrap_and_short_ones_do_not():
-    assert len(baselines(svg("The area of a circle of radius $r$"))) > 1
-    assert len(baselines(svg("$(a+b)^3 = a^3 + 3a^2b + 3ab^2 + b^3$"))) > 1
-    assert len(baselines(svg(r"$x = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a}$"))) == 1
-
-
-def test_a_percent_sign_hides_nothing():
-    assert typeset("$50% x$").data == typeset(r"$50\% x$").data != typeset("$50$").data
-
-
-def test_scripts_that_the_font_lacks_stay_text():
-    assert "".join(svg("面积<b>שטח $x$").itertext()) == "面积<b>שטח"
+def test_words_stay_words_and_formulas_stay_apart(text, expected):
+    assert outline(text) == expected
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("latex", "pieces"),
     [
-        (r"$\frac{1}{2$", "do not pair up"),
-        (r"$\frac{1}$", "incomplete"),
-        (r"$\sine x$", r"\\sine is not known"),
-        (r"$\text{面}$", "font has no 面"),
-        (r"$\def\a{\a\a}\a$", "not supported"),
-        (r"$\left(\rule{1em}{999999em}\right)$", "too large"),
-        ("$" + r"\frac{1}{1+" * 30 + "x" + "}" * 30 + "$", "too deeply nested"),
-        ("$" + "{" * 900 + "x" + "}" * 900 + "$", "cannot be drawn"),
+        ("a^2 + b^2 = c^2", 1),
+        ("abcde + f = ghijk + l = mnopq", 3),
+        ("abcde + fghij + klmno = pqrst", 4),
+        (r"(abcde + fghij + klmno + pqrst)^2", 1),
+        (r"\frac{abcde + fghij + klmno = pqrst}{2}", 1),
+        (r"\text{several words that wrap}", 4),
+        (r"\ce{C6H12O6 + 6O2 -> 6CO2 + 6H2O}", 3),
     ],
-    ids=lambda value: value[:20],
 )
-def test_broken_maths_is_reported_by_the_deck_and_drawn_as_text(text, reason):
-    assert typeset(text) is None
-    with pytest.raises(DeckError, match=reason):
-        Deck({text: "back"})
+def test_only_a_long_formula_may_break_and_only_outside_brackets(latex, pieces):
+    assert outline(f"${latex}$") == "#" * pieces
 
 
-def test_broken_maths_deep_in_a_deck_is_reported_when_dealt():
-    deck = Deck([("$x$", "same")] * 70 + [(r"$\oops$", "other")])
-    with pytest.raises(DeckError, match="oops"):
-        [deck.deal(32) for _ in range(100)]
+@pytest.mark.parametrize("negation", [r"\not =", r"\not=", r"\not{=}", r"\not\!=", "≠"])
+def test_a_negation_is_one_symbol_however_long_the_formula(negation):
+    face = r"$\text{A square matrix with } \det A %s 0$"
+    assert len(typeset(face % negation)) > 1
+    assert typeset(face % negation) == typeset(face % r"\ne") != typeset(face % "=")
 
 
-PIECES = [*"$${}^_&x1<%'面 \n\0\"", r"\(", r"\)", r"\\", r"\left(", r"\right)"]
-PIECES += [r"\frac", r"\sqrt", r"\text", r"\color", r"\over"]
+def test_a_picture_stands_on_the_baseline():
+    (letter,), (descender,), (fraction,) = map(typeset, ["$x$", "$y$", r"$\frac{1}{2}$"])
+    assert letter.depth < 0.1 < descender.depth < 0.4 < fraction.depth
+    assert 0.5 < letter.height < 0.8
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.lists(st.sampled_from(PIECES)).map("".join))
-def test_typesetting_never_raises(latex):
-    picture = typeset(f"${latex}$")
-    assert picture is None or ElementTree.fromstring(picture.data).tag.endswith("svg")
+def test_a_picture_holds_the_ink_that_ziamath_leaves_out_of_its_box():
+    (lowered,) = typeset(r"$\lower 2em x$")
+    assert lowered.depth > 2
+
+
+def test_rules_in_a_table_are_drawn():
+    table = r"$\begin{array}{%s} 1 & 2 \\ %s 3 & 4 \end{array}$"
+    assert paths(table % ("cc", "")) == 4
+    assert paths(table % ("c|c", r"\hline")) == 6
+
+
+@pytest.mark.parametrize("words", ["距離", "مرحبا بك", "שלום עולם", "नमस्ते", "속도<b>"])
+def test_words_that_the_font_lacks_are_left_to_the_browser(words):
+    drawn = elements(rf"$\frac{{\text{{{words}}}}}{{2}}$")
+    assert "".join(element.text or "" for element in drawn) == words
+
+
+def test_a_colour_is_only_ever_a_colour():
+    assert "red" in [element.get("fill") for element in elements(r"$\color{red}x$")]
+    assert typeset(r'$\color{url(//a)" onload="b}x$') == typeset("$x$")
+
+
+PIECES = [*"{}^_&x1<%'面 -+[]|\n\0\"", "{}", "{x}", "1em", r"\\", r"\left(", r"\right)", r"\hline"]
+PIECES += [r"\frac", r"\sqrt", r"\text", r"\color", r"\over", r"\not", r"\ce", r"\hat", r"\big"]
+PIECES += [r"\xrightarrow", r"\phantom", r"\sum", r"\begin{cases}", r"\end{cases}", r"\,"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=5).map(" ".join))
+def test_whatever_passes_the_check_is_drawn(latex):
+    face = rf"\(x {latex} \)"
+    try:
+        check(face)
+    except ValueError:
+        assert typeset(face) == ()
+    else:
+        assert elements(face)[0].tag.endswith("svg")
+
+
+WITHOUT_ZIAMATH = r"""
+import json, sys, warnings
+for name in "ziamath", "ziafont", "latex2mathml":
+    sys.modules[name] = None
+from puzzles_widgets.memory import Deck
+from puzzles_widgets.memory._cards.fronts import text_shapes
+from puzzles_widgets.memory._cards.typesetting import remember_formulas, typeset
+
+remember_formulas(json.load(sys.stdin))
+assert Deck({"area $x^2$": "b"}).deal(1) == (("area $x^2$", "b"),)
+with warnings.catch_warnings(record=True):
+    assert len(Deck.parse("$x^2$\ta\n$\\oops$\tb")) == 1
+(other,) = text_shapes("$y$", 0, 0, 1, 1)
+assert (other.text, other.runs) == ("$y$", ())
+print(ascii(typeset("area $x^2$")))
+"""
+
+
+def test_remembered_formulas_need_no_ziamath():
+    drawings = json.dumps(drawn_formulas(["$x^2$ or $\\oops$", "plain"]))
+    command = [sys.executable, "-c", WITHOUT_ZIAMATH]
+    result = subprocess.run(command, input=drawings, capture_output=True, text=True, check=False)
+    assert result.stdout.strip() == ascii(typeset("area $x^2$")), result.stderr

@@ -1,11 +1,9 @@
 """A text face as shapes."""
 
-from ...drawing import Image, Shape, Text
+from ...drawing import Shape, Text
 from .typesetting import typeset
 
 
 def text_shapes(text: str, x: float, y: float, width: float, height: float) -> tuple[Shape, ...]:
     """The shapes that show a text, and any maths in it, inside a box."""
-    if formula := typeset(text):
-        return (Image(formula.data, formula.media_type, x, y, width, height, label=text),)
-    return (Text(text, x, y, width, height, colour="card-ink", size=0.21),)
+    return (Text(text, x, y, width, height, colour="card-ink", size=0.21, runs=typeset(text)),)

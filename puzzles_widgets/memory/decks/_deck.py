@@ -5,6 +5,7 @@ import inspect
 import numbers
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -13,29 +14,36 @@ from random import Random
 from typing import Any
 
 from .._cards.pairs import Pair
-from .._cards.typesetting import has_maths, render
+from .._cards.typesetting import check, has_maths
 from ._built_in import BUILT_IN_DECKS, SOURCES
 from ._dealing import Dealer, ready
 from ._faces import DeckFace, DeckPair, pairs_from
 from ._files import read_pasted, read_path, read_uploads
-from ._problems import DeckError, Problem, counted, quoted
+from ._problems import DeckError, Problem, counted, listed, quoted
 from ._reading import Columns, Options, Reading, import_extra
 
 _PAIRS_SHOWN = 10
-_FORMULAS_CHECKED_AT_ONCE = 64  # the rest are checked as they are dealt
+_FACES_CHECKED_IN_CODE = 64
+_CHARACTERS_CHECKED_ON_READING = 40_000  # the rest are checked as they are dealt
 
 
 class Deck:
     """Pairs of faces, from a dict, a list of pairs or a list of faces that match themselves.
 
-    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo.
+    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo. Maths that
+    cannot be drawn raises `DeckError` if it is among the first 64 faces that hold any. Further on,
+    and anywhere in a deck that is read from a file or from text, it costs only its own pair.
     """
 
     def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
         self._pairs = pairs_from(source)
         self._problems: Sequence[Problem] = ()
+        self._notes: Sequence[Problem] = ()
         self.name = name
-        _check_maths(self._pairs, _FORMULAS_CHECKED_AT_ONCE)
+        if not isinstance(source, _AsRead):
+            for text in islice(_maths_in(self._pairs), _FACES_CHECKED_IN_CODE):
+                if fault := _fault(text):
+                    raise DeckError(fault)
 
     @classmethod
     def of(cls, source: "Deck | str | os.PathLike[str] | Iterable[Any]") -> "Deck":
@@ -111,11 +119,20 @@ class Deck:
 
     @classmethod
     def _from(cls, reading: Reading) -> "Deck":
-        deck = cls(reading.pairs, name=reading.name)
-        deck._problems = reading.warnings
-        for warning in deck.warnings:
-            warnings.warn(warning, stacklevel=_level_of_the_user())
+        deck = cls(_AsRead(reading.pairs), name=reading.name)
+        faults = _first_faults(deck._pairs)
+        drawable = tuple(pair for pair in deck._pairs if faults.keys().isdisjoint(pair))
+        if not drawable:
+            raise DeckError(next(iter(faults.values())))
+        skipped = _skipped(faults, len(deck) - len(drawable))
+        deck._pairs, deck._notes = drawable, reading.notes
+        deck._warn([*reading.warnings, *skipped])
         return deck
+
+    def _warn(self, problems: Sequence[Problem]) -> None:
+        self._problems = [*self._problems, *problems]
+        for problem in problems:
+            warnings.warn(str(problem), stacklevel=_level_of_the_user())
 
     @property
     def pairs(self) -> tuple[DeckPair, ...]:
@@ -140,12 +157,12 @@ class Deck:
                 f"for this deck, not {count!r}."
             )
         chosen = self._dealer.choose(int(count), rng or Random())
-        _check_maths(chosen)
+        self._warn(self._dealer.news())
         return ready(chosen)
 
     @cached_property
-    def _dealer(self) -> Dealer:
-        return Dealer(self._pairs)
+    def _dealer(self) -> "_CheckingDealer":
+        return _CheckingDealer(self._pairs)
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -166,9 +183,9 @@ class Deck:
 
 
 def problems_of(outcome: Deck | Exception) -> Sequence[Problem]:
-    """A deck's warnings, or an error, not yet put into words."""
+    """A deck's warnings and notes, or an error, not yet put into words."""
     if isinstance(outcome, Deck):
-        return outcome._problems
+        return [*outcome._problems, *outcome._notes]
     return [Problem(*outcome.args) if isinstance(outcome, DeckError) else Problem(str(outcome))]
 
 
@@ -188,11 +205,65 @@ def _html_cell(face: DeckFace) -> str:
     return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
 
 
-def _check_maths(pairs: Iterable[DeckPair], most: int | None = None) -> None:
-    texts = (face for pair in pairs for face in pair if isinstance(face, str))
-    for text in islice(filter(has_maths, texts), most):
+class _AsRead(list[object]):
+    """Pairs from a reader, where a bad formula is no mistake of the program's."""
+
+
+class _CheckingDealer(Dealer):
+    """A dealer that passes over the pairs whose maths cannot be drawn, as it meets them."""
+
+    def __init__(self, pairs: Sequence[DeckPair]) -> None:
+        super().__init__(pairs)
+        self._faults: dict[DeckPair, dict[str, str]] = {}
+        self._told = 0
+
+    def news(self) -> list[Problem]:
+        """A warning of the pairs passed over since the last one."""
+        new = list(filter(None, self._faults.values()))[self._told :]
+        self._told += len(new)
+        return _skipped({text: why for faults in new for text, why in faults.items()}, len(new))
+
+    def _fits(self, pair: DeckPair, board: list[DeckPair], cards: Counter[DeckFace]) -> bool:
+        if not super()._fits(pair, board, cards):
+            return False
+        if pair not in self._faults:
+            self._faults[pair] = _first_faults([pair])
+        return not self._faults[pair]
+
+
+def _maths_in(pairs: Iterable[DeckPair]) -> Iterator[str]:
+    return (face for pair in pairs for face in pair if isinstance(face, str) and has_maths(face))
+
+
+def _fault(text: str) -> str:
+    """Why a text's maths cannot be drawn, if it cannot."""
+    try:
+        check(text)
+    except ImportError:
         import_extra("ziamath", f"The maths in {quoted(text)}")
-        try:
-            render(text)
-        except ValueError as error:
-            raise DeckError(f"The maths in {quoted(text)} cannot be drawn: {error}") from error
+        raise
+    except ValueError as error:
+        return f"The maths in {quoted(text)} cannot be drawn: {error}"
+    return ""
+
+
+def _first_faults(pairs: Iterable[DeckPair]) -> dict[str, str]:
+    """The faces that cannot be drawn, and why, among as many as can be checked in a moment."""
+    faults, checked = {}, 0
+    for number, text in enumerate(_maths_in(pairs)):
+        if fault := _fault(text):
+            faults[text] = fault
+        checked += len(text)
+        # It goes on while nothing can be drawn, to tell a deck that has nothing left.
+        is_enough = checked > _CHARACTERS_CHECKED_ON_READING and number >= _FACES_CHECKED_IN_CODE
+        if is_enough and len(faults) < number / 2:
+            break
+    return faults
+
+
+def _skipped(faults: Mapping[str, str], pairs: int) -> list[Problem]:
+    if not faults:
+        return []
+    (_, first), *others = faults.items()
+    more = f" Also skipped: {listed([quoted(text) for text, _ in others])}." if others else ""
+    return [Problem(f"Skipped {counted(pairs)}. {first}{more}")]

@@ -165,7 +165,7 @@ for name in "PIL pillow_heif openpyxl charset_normalizer ziamath ziafont ipywidg
 from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory._cards.typesetting import typeset
 
-assert typeset("$x$") is None
+assert typeset("$x$") == ()
 assert Deck.from_files({"a.csv": "grün;green".encode("cp1252")}).deal(1) == (("grün", "green"),)
 for files in [{"a.xlsx": b""}, {"a.png": b""}, {"a.csv": b"$x$,y"}, {"a.csv": b"\xe4\xee\xec,y"}]:
     try:
