@@ -29,3 +29,13 @@ def drive():
     yield start
     for driver in drivers:
         driver.widget.close()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The manual clock of every replay that the test makes."""
+    from puzzles_widgets.engine.internal import ManualClock
+
+    clock = ManualClock()
+    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
+    return clock

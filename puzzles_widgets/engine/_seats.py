@@ -1,7 +1,7 @@
 """Who sits at a game: each seat's name, look and controller, and how it appears to the others."""
 
 import enum
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ._bots import HUMAN, name_of
@@ -51,6 +51,10 @@ class Player:
     def does(self, verb: str) -> str:
         """A subject with its verb: "You win", "Computer wins"."""
         return f"{self.name} {verb}" if self.is_you else f"{self.name} {verb}s"
+
+
+def has_people(players: Iterable[Player]) -> bool:
+    return any(player.is_person for player in players)
 
 
 def seats_for(

@@ -10,7 +10,7 @@ from ._bots import HUMAN, Bot, SeatedBot, name_of
 from ._game import Game
 from ._match import Match
 from ._options import check_seconds, options_of
-from ._seats import Controller, seats_for
+from ._seats import Controller, has_people, seats_for
 
 _LONGEST_NAME = 100
 
@@ -123,8 +123,7 @@ class Settings:
             Controller.LEVEL: {level: level for level in match.game.bots()},
             Controller.FUNCTION: {name_of(each): each for each in reversed(self.functions)},
         }
-        has_person = any(player.is_person for player in match.players)
-        stand_in = usual_opponent(match.game) if has_person else HUMAN
+        stand_in = usual_opponent(match.game) if has_people(match.players) else HUMAN
         return [
             at_hand[seat.controller].get(seat.name, stand_in)
             if seat.controller in at_hand

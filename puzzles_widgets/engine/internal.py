@@ -15,7 +15,7 @@ from ._scheduler import (
     is_in_browser,
     usual_scheduler,
 )
-from ._seats import LOOKS, Controller, Seat, seats_for
+from ._seats import LOOKS, Controller, Seat, has_people, seats_for
 from ._settings import Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._viewers import SHARED_SCREEN, Viewer
@@ -41,6 +41,7 @@ __all__ = [
     "check_max_moves",
     "check_seed",
     "describe_error",
+    "has_people",
     "is_in_browser",
     "leader",
     "move_on_event_loop",

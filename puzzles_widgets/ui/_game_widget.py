@@ -17,6 +17,7 @@ from ..engine.internal import (
     Snapshot,
     Viewer,
     check_seed,
+    has_people,
     resolve,
     usual_scheduler,
 )
@@ -191,7 +192,7 @@ class GameWidget(Card):
             Action(
                 "Undo",
                 self.undo,
-                shown=lambda match: self._live.allows_undo and _has_people(match),
+                shown=lambda match: self._live.allows_undo and has_people(match.players),
                 enabled=lambda _: self._live.now.undo_point is not None,
             ),
         ]
@@ -345,7 +346,7 @@ class GameWidget(Card):
         match = snapshot.match
         if snapshot.phase is not Phase.PAUSING or not match.is_over:
             self._actions.update(match)
-            set_shown(self._watching, not (_has_people(match) or match.is_over))
+            set_shown(self._watching, not (has_people(match.players) or match.is_over))
 
     @traitlets.observe("paused", "speed")
     def _on_pace(self, _: object) -> None:
@@ -372,7 +373,3 @@ def _asked_for(widget_class: type, settings: Mapping[str, Any]) -> list[str]:
     parameters = [p for init in inits for p in inspect.signature(init).parameters.values()]
     left_out = {p.name for p in parameters if p.name in settings and p.default is settings[p.name]}
     return [p.name for p in parameters if p.name in settings.keys() - left_out]
-
-
-def _has_people(match: Match) -> bool:
-    return any(player.is_person for player in match.players)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..drawing import Scene
 from ..engine import Game, Match, Player, Steps
-from ..engine.internal import Cancel, LiveGame, Phase, Snapshot
+from ..engine.internal import Cancel, LiveGame, Phase, Snapshot, has_people
 from ._layer import Chip, Frame
 from ._surface import Surface
 
@@ -22,11 +22,10 @@ _CATCH_UP_SECONDS = 0.1
 def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, ...]:
     if len(players) == 1:
         return (Chip("Score", "", "first", f"{view.scores[0]:g}", True),) * game.shows_scores
-    has_people = any(player.is_person for player in players)
 
     def chip(seat: int, player: Player) -> Chip:
         score = f"{view.scores[seat]:g}" if game.shows_scores else ""
-        level = player.level if has_people else ""  # Between bots it is the name already.
+        level = player.level if has_people(players) else ""  # Between bots it is the name already.
         return Chip(player.name, player.mark, player.colour, score, seat == view.to_move, level)
 
     return tuple(chip(seat, player) for seat, player in enumerate(players))

@@ -12,7 +12,6 @@ from puzzles_widgets.dots_and_boxes import Board, _deadline, solve
 from puzzles_widgets.dots_and_boxes._analysis_picture import margin_plot
 from puzzles_widgets.dots_and_boxes._picture import marked
 from puzzles_widgets.dots_and_boxes._review_panel import ReviewPanel
-from puzzles_widgets.engine._scheduler import ManualClock
 
 
 def best(board):
@@ -41,14 +40,6 @@ def chains_in_rows(size):
     for line in board.moves():
         board = board.play(line)
     return match_of(board)
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The clock of every panel that the test makes."""
-    clock = ManualClock()
-    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
-    return clock
 
 
 @pytest.fixture

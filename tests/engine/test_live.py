@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.engine._live import GRACE_SECONDS, LiveGame
-from puzzles_widgets.engine.internal import ManualClock, Phase, Threads, Viewer
+from puzzles_widgets.engine._machine import GRACE_SECONDS
+from puzzles_widgets.engine.internal import LiveGame, ManualClock, Phase, Threads, Viewer
 
 DOTS = pw.DotsAndBoxesGame(2, 2)
 TOP = Line("h", 0, 0)

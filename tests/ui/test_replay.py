@@ -4,17 +4,8 @@ import pytest
 from ipywidgets.widgets.widget import _instances as models
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._scheduler import ManualClock
 
 MATCH = pw.run_match(pw.DotsAndBoxesGame(2, 2), ["easy", "hard"], seed=1)
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The clock of every replay that the test makes."""
-    clock = ManualClock()
-    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
-    return clock
 
 
 @pytest.fixture
