@@ -1,354 +1,285 @@
 """The reader of delimited text: CSV, TSV, Quizlet exports and typed lists."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import NamedTuple
 
-from .._cards.pairs import MOST_CHARACTERS
+from ._columns import ROWS_JUDGED
 from ._problems import DeckError, Problem, Setting, listed
-from ._reading import MOST_ROWS, SEPARATORS, Options, Reading, Row, filled
-from ._tables import Grid, find_grid, header_index
+from ._reading import (
+    LONG_LIST,
+    MOST_LINES,
+    MOST_ROWS,
+    SEPARATORS,
+    Options,
+    Reading,
+    Row,
+    are_few,
+    check_count,
+    filled,
+)
+from ._separators import DASHES, ENCLOSED, WEAK, evened_out, separators_in
+from ._tables import find_grid, header_index
+from ._typed_lists import joined_lines, without_markers
+from ._verdict import judge
 
-_DASHES = (" - ", " – ", " — ")
-_EXPORTED = ("\t", ";", ",", "|")  # where several fit, the earlier wins
-_TYPED = (*_DASHES, " = ", " → ", " -> ", ": ", "=", "，", "；", "：")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
-_QUOTED_CELL = re.compile(r'(?<![^\t;,|\n ])"[^"]*(?:""[^"]*)*"(?= *(?:[\t;,|\n]|$))')
-_SAMPLE = 200_000
+_RULE = re.compile(r":?[-=]{3,}:?")
+_COMMENT = re.compile(r"#+(?: +(?![\s,;|]|of )|$)|// ")
+_WHOLE = re.compile(rf"{ENCLOSED.pattern} | \d\ [-–:]\ \d", re.VERBOSE)
+_SAMPLE = 50_000
+_MOST_CELLS = 2_000_000
+_SHIELD = "\ufdd0"  # no character, so it can stand in for a separator inside a formula
+
+
+class _Record(NamedTuple):
+    """A card's text, split but not yet trimmed."""
+
+    number: int
+    cells: list[str]
+    follows_a_gap: bool
+    is_broken: bool = False
+    """Whether it breaks CSV's rules for quotes, and so was split as it stands."""
 
 
 def read_delimited(text: str, options: Options) -> Reading:
     from_windows = "\r\n" in text
-    text, separator = unify_line_ends(text), options.separator
+    text = unify_line_ends(text)
     if declared := _DECLARATION.match(text):
-        text, separator = text[declared.end() :], separator or declared[1]
-    between_cards = options.card_separator
-    warnings: list[Problem] = []
-    if not between_cards and not declared and (side := _side_between_semicolons(text, separator)):
-        separator, between_cards = side, ";"
-    if between_cards and between_cards != "\n":
-        separator = separator or _choose_separator(text.replace(between_cards, "\n"))
-        rows, noun = _split_plainly(text, separator, between_cards), "card"
-    else:
-        text, warnings = _unlisted(text, separator)
-        separator = separator or _choose_separator(text)
-        if separator in _DASHES:
-            text, doubts = _with_one_dash(text, separator)
-            warnings += doubts
-        rows, noun = _split_lines(text, separator, from_windows), "line"
-    grid = find_grid(rows, options, noun)
-    if options.columns is None:
-        _check_for_strays(grid, separator, text)
-    grid.warnings += warnings
-    return grid.read()
+        text = text[declared.end() :]
+        options = replace(options, separator=options.separator or declared[1], card_separator="\n")
+    text, warnings = without_markers(text, _sample(text), options)
 
+    def read(options: Options) -> Reading:
+        return _read(text, options, from_windows)
 
-def _unlisted(text: str, separator: str | None) -> tuple[str, list[Problem]]:
-    """The text without a typed list's numbers or bullets. In a table, "1. FC Köln" is kept."""
-    if not (found := _without_markers(text)):
-        return text, []
-    bare, items, marker = found
-    separator = separator or _choose_separator(bare)
-    marks = _DASHES if separator in _DASHES else (separator,)
-    is_typed = separator not in _EXPORTED or (separator == "," and not _is_bare(",", bare))
-    with_sides = sum(any(mark in item for mark in marks) for item in items)
-    is_a_column = "\t" in text and with_sides < len(items)  # as in "1.<tab>first"
-    if not (is_typed or marker in _BULLETS) or is_a_column or 2 * with_sides <= len(items):
-        return text, []
-    fix = "To keep them, put a tab between the sides." if is_typed else ""
-    cause = f"The list's numbers or bullets, such as {marker!r}, were left out."
-    return bare, [Problem(cause, fix)]
+    def guess(options: Options) -> str:
+        return f"The sides were split at {options.separator!r}."
 
-
-def _side_between_semicolons(text: str, separator: str | None) -> str | None:
-    """The separator between sides, if semicolons part the cards, as Quizlet can export them."""
-    text = text.strip()
-    sample = _masked(text[:_SAMPLE])
-    cards = [card for card in sample.split(";") if card.strip()]
-    side = separator or ("\t" if "\t" in sample else ",")
-    if side == ";" or sum(side in card for card in cards) < 2:
-        return None
-    if "\n" not in text:
-        return side
-    # Some cards may have several lines, unless the lines themselves make a table.
-    lines = [line for line in sample.split("\n") if line]
-    semicolons = {line.count(";") for line in lines}
-    if text.endswith(";"):
-        is_table = side == "," and len(semicolons) == 1 and semicolons != {1}
-    else:
-        is_table = (semicolons == {1} and side == ",") or all(
-            line.count(side) == 1 for line in lines
-        )
-    whole_cards = cards if len(text) <= _SAMPLE else cards[:-1]
-    is_regular = all(card.count(side) == 1 for card in whole_cards)
-    return side if is_regular and not is_table and "; " not in sample else None
-
-
-def _choose_separator(text: str) -> str:
-    sample = _masked(text.lstrip()[:_SAMPLE])
-    splits = {mark: _split_plainly(sample, mark) for mark in _EXPORTED + _TYPED if mark in sample}
-    if dashes := [dash for dash in _DASHES if dash in splits]:  # they count as one separator
-        dash = max(dashes, key=lambda mark: _share_split(splits[mark]))
-        splits[dash] = _split_plainly(_with_one_dash(sample, dash)[0], dash)
-    for mark, rows in splits.items():
-        if header_index(rows) is not None:
-            return mark
-    shares = {mark: _share_split(splits.get(mark, [])) for mark in _EXPORTED + _TYPED}
-    # Prose has no tabs, and puts a space after a semicolon: these are separators even where some
-    # rows lack them, and such rows are then reported and not split at a comma.
-    if shares["\t"] >= 0.5:
-        return "\t"
-    if shares[";"] > 0.5 and 2 * sample.count("; ") < sample.count(";"):
-        return ";"
-    if shares["|"] == shares[","] == 1 and not _is_bare(",", sample):
-        return "|"
-    exported, typed = (max(marks, key=shares.__getitem__) for marks in (_EXPORTED, _TYPED))
-    if not shares[typed] or shares[exported] > shares[typed]:
-        return exported
-    if shares[exported] > 0.5 and _is_bare(exported, sample):
-        return exported
-    if shares[exported] < shares[typed]:
-        return typed
-    if not any(map(str.isalpha, sample)):  # sums, such as "5 - 3,2"
-        return exported
-    raise DeckError(
-        f"The sides could be split at {exported!r} or at {typed!r}.",
-        "Put a tab between them, or {set} {} or {}.",
-        [Setting("separator", typed), Setting("separator", exported)],
-    )
-
-
-def _masked(text: str) -> str:
-    """The text with the separators inside quoted cells taken out."""
-    return _QUOTED_CELL.sub(
-        lambda cell: re.sub(r"[^\w#]", "", cell[0]) or "x" * (cell[0] != '""'), text
-    )
-
-
-def _is_bare(mark: str, text: str) -> bool:
-    """Whether a mark is used as programs use it, and not only as in prose or in 0,5."""
-    mark = re.escape(mark)
-    return bool(re.search(rf"(?<!\d){mark}(?! )|{mark}(?![ \d])", text))
-
-
-def _share_split(rows: Sequence[Row]) -> float:
-    """The share of rows that have two sides, not counting titles that an empty row sets off."""
-    start = next((index for index, row in enumerate(rows[:12]) if row.follows_a_gap), 0)
-    rows = rows[start:] if 2 * start <= len(rows) else rows
-    return sum(len(row.cells) > 1 for row in rows) / max(len(rows), 1)
-
-
-def _split_lines(text: str, separator: str, from_windows: bool) -> list[Row]:
-    """A row for each line. Spreadsheets quote cells, but to Quizlet a quote is just a character."""
-    plain = _split_plainly(text, separator)
-    cells = [(row, cell) for row in plain for cell in row.cells.values()]
-    opened = [(row, cell) for row, cell in cells if cell.startswith('"')]
-    if len(separator) > 1 or not opened:
-        return plain
-    try:
-        rows = split_quoted(text, separator)
-    except QuotingError:
-        looks_quoted = 2 * len(opened) > len(cells) or any('""' in cell for _, cell in opened)
-        unclosed = any(cell.count('"') % 2 for _, cell in opened)
-        if looks_quoted or (unclosed and separator != "\t"):
-            raise
-        return plain
-    if separator != "\t":
-        return rows
-    for row in rows:
-        if any("\n" in cell and "\t" in cell for cell in row.cells.values()):
-            if all(len(line.cells) > 1 for line in plain):
-                return plain  # one card opens a quote, and a later one happens to close it
-            raise QuotingError(
-                f"A quote in line {row.number} is not closed in its cell.", "Close it."
-            )
-    needed = '["\t\n,;]' if from_windows else '["\t\n]'  # Excel quotes commas too
-    was_needed = any(
-        cell.count('"') == 1 or not cell.endswith('"') or re.search(needed, cell[1:-1])
-        for _, cell in opened
-    )
-    words = sum(any(map(str.isalpha, cell)) for _, cell in cells)
-    return rows if was_needed or len(opened) >= words else plain
-
-
-def _check_for_strays(grid: Grid, separator: str, text: str) -> None:
-    """Refuse rows that a separator inside a side has split wrongly."""
-    if separator == "\t":
-        return
-    last = max(grid.tables[0])
-    if grid.header:
-        last = max(grid.header.cells)
-        if all(row.width == grid.header.width for row in grid.body):
-            return
-    strays = [row.number for row in grid.body if max(row.cells) > last]
-    is_table = not grid.header and len({row.width for row in grid.body}) == 1
-    if is_table and separator not in _TYPED and not _is_spaced_unevenly(text, separator):
-        return
-    if strays:
-        names = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
-        raise DeckError(
-            f"There are extra unquoted {names.get(separator, repr(separator))} in "
-            f"{listed(strays, grid.noun)}, so it is unclear where the front ends and the back "
-            "begins.",
-            "Export again with Tab between the sides, or put such sides in double quotes. "
-            "If the extra cells are notes, {set} {}.",
-            [Setting("columns", grid.tables[0])],
-        )
-
-
-def _is_spaced_unevenly(text: str, separator: str) -> bool:
-    """Whether lines are like "small, little,petit", where only one comma is prose."""
-    mark = re.escape(separator)
-    lines = _masked(text[:_SAMPLE]).split("\n")
-    mixed = [re.search(rf"{mark} \S", line) and re.search(rf"{mark}\w", line) for line in lines]
-    return 2 * sum(map(bool, mixed)) > sum(separator in line for line in lines)
-
-
-# Cutting text into rows of cells, once the separators are known
-
-_Records = Iterable[tuple[int, list[str]]]
-
-_MOST_COLUMNS = 16_384  # as in a spreadsheet
-_RULE = re.compile(r":?[-=]{3,}:?")
-
-
-class QuotingError(DeckError):
-    """The text does not follow CSV's rules for quotes."""
+    points = separators_in(_sample(text), options)
+    if isinstance(options.columns, int):  # one column is wanted, so there need be no separator
+        points = {choice: points[choice] for choice in points if points[choice] > WEAK}
+    if points:
+        taken, doubts = judge(points, read, options, guess)
+        if not (doubts or options.separator) and max(points.values()) < WEAK:
+            doubts = [Problem(guess(taken), "If that is wrong, {set} {}.", [Setting("separator")])]
+        options, warnings = taken, warnings + doubts
+    reading = read(options)
+    return reading._replace(warnings=reading.warnings + warnings)
 
 
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _split_plainly(text: str, separator: str, card_separator: str = "\n") -> list[Row]:
-    """The rows of a text with no quoting, as Quizlet exports."""
-    lines = enumerate(_pieces(text, card_separator), start=1)
-    return _rows((number, line.split(separator, _MOST_COLUMNS)) for number, line in lines)
+def _sample(text: str) -> str:
+    """The first lines but for comments, with no more than one empty line in a row."""
+    lines = islice(_records(text, "\n"), ROWS_JUDGED)
+    kept = ("\n" * line.follows_a_gap + line.cells[0][:_SAMPLE] for line in lines)
+    return "\n".join(line for line in kept if not _COMMENT.match(line.lstrip()))[:_SAMPLE]
+
+
+def _read(text: str, options: Options, from_windows: bool) -> Reading:
+    separator, between = options.separator or "\t", options.card_separator or "\n"
+    noun = "line" if between == "\n" else "card"
+    if options.columns is None or separator in DASHES:
+        text = evened_out(text, separator)
+    records = list(_records(text, separator, between))
+    warnings: list[Problem] = []
+    notes: list[Problem] = []
+    if between == "\n" and len(separator) == 1:
+        records, warnings = _unquoted(text, records, separator, from_windows)
+    if len(records) == MOST_LINES:
+        check_count(MOST_LINES)
+    comments = {r.number for r in records if _COMMENT.match(separator.join(r.cells))}
+    if 0 < len(comments) < len(records):
+        cause = f"Left out the comments in {listed(sorted(comments), noun)}."
+        could_be_cards = any(len(r.cells) > 1 for r in records if r.number in comments)
+        (warnings if could_be_cards else notes).append(Problem(cause))
+        records = [record for record in records if record.number not in comments]
+    if not separator.isspace():
+        records, doubts = _without_strays(records, separator, options, noun)
+        warnings += doubts
+    rows = _rows(records)
+    if options.columns is None:
+        rows, doubts = joined_lines(rows, separator)
+        warnings += doubts
+    grid = find_grid(rows, options, noun)
+    grid.warnings += warnings
+    grid.notes += notes
+    return grid.read()
+
+
+# Cutting text into cells
+
+
+def _records(
+    text: str, separator: str, between: str = "\n", *, with_quotes: bool = False
+) -> Iterator[_Record]:
+    """The cards that are not empty. A pattern skips the rest, as there may be millions."""
+    if with_quotes and separator in '"\n\r':
+        cause = f"{separator!r} cannot separate a card's sides here."
+        raise DeckError(cause, "{Set} {}.", [Setting("separator")])
+    blanks = re.compile(f"[\\s{re.escape(separator + between)}]*")
+    number, done, total = 1, 0, 0
+    for _ in range(MOST_LINES):
+        if not (blank := blanks.match(text, done)) or blank.end() >= len(text):
+            return
+        skipped = text.count(between, done, blank.end())
+        start = text.rfind(between, done, blank.end()) + len(between) if skipped else done
+        end = found if (found := text.find(between, blank.end())) >= 0 else len(text)
+        if (total := total + text.count(separator, start, end)) > _MOST_CELLS:
+            raise DeckError(f"The table has over {_MOST_CELLS:,} cells.", "Remove some columns.")
+        cells, is_broken = _split(text[start:end].strip("\n"), separator), False
+        if with_quotes and any(cell.lstrip(" ").startswith('"') for cell in cells):
+            row = _csv_row(text, start, separator)
+            (cells, end), is_broken = row or (cells, end), not row
+        yield _Record(number + skipped, cells, skipped > 0, is_broken)
+        number, done = number + text.count(between, done, end) + 1, end + len(between)
+
+
+def _split(card: str, separator: str) -> list[str]:
+    """A card's cells. A formula, a sum or a remark is not split, if anything else is."""
+    if separator != "\t" and len(card) < _SAMPLE and _SHIELD not in card:
+        shielded = _WHOLE.sub(lambda found: found[0].replace(separator, _SHIELD), card)
+        if shielded != card and separator in shielded:
+            return [cell.replace(_SHIELD, separator) for cell in shielded.split(separator)]
+    return card.split(separator)
+
+
+def _csv_row(text: str, start: int, separator: str) -> tuple[list[str], int] | None:
+    """The cells of a row with quotes, and where it ends. Unlike `csv`, this allows for padding."""
+    mark = re.escape(separator)
+    space = "" if separator == " " else " *"
+    quoted = f'{space}"([^"]*(?:""[^"]*){{0,9999}})"{space}(?={mark}|\\n|\\Z)'
+    pattern = re.compile(f'{quoted}|(?!{space}")[^{mark}\\n]*')
+    cells: list[str] = []
+    while len(cells) < _MOST_CELLS and (cell := pattern.match(text, start)):
+        cells.append(cell[0] if cell[1] is None else cell[1].replace('""', '"').lstrip())
+        if not text.startswith(separator, cell.end()):
+            return cells, cell.end()
+        start = cell.end() + 1
+    return None
 
 
 def split_quoted(text: str, separator: str) -> list[Row]:
     """The rows of a text with CSV's quoting, as spreadsheets and Anki export."""
-    try:
-        return _rows(_csv_records(text, separator))
-    except QuotingError:
-        padded = f'" +(?={re.escape(separator)}|$)'  # spaces after a closing quote
-        return _rows(_csv_records(re.sub(padded, '"', text, flags=re.MULTILINE), separator))
+    records = list(islice(_records(text, separator, with_quotes=True), 2 * MOST_ROWS))
+    if broken := [record.number for record in records if record.is_broken]:
+        raise _quoting_error(broken)
+    return _rows(records)
 
 
-def _csv_records(text: str, separator: str) -> _Records:
-    if separator in ('"', "\n", "\r"):
-        cause = f"{separator!r} cannot separate a card's sides here."
-        raise DeckError(cause, "{Set} {}.", [Setting("separator")])
-    lines = (line + "\n" for line in _pieces(text, "\n"))
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != " ")
-    number = 1
-    try:
-        for cells in reader:
-            yield number, cells[:_MOST_COLUMNS]
-            number = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            raise DeckError(
-                f"A cell in line {number} runs far past the limit of {MOST_CHARACTERS:,} "
-                "characters.",
-                "Shorten it, or close its quote.",
-            ) from None
-        raise QuotingError(
-            f"A quote in line {number} is not closed where its cell ends.",
-            'Close it, and write any quote inside a quoted cell twice ("").',
-        ) from None
+def _quoting_error(lines: list[int]) -> DeckError:
+    return DeckError(
+        f"A quote in line {lines[0]} is not closed where its cell ends.",
+        'Close it, and write any quote inside a quoted cell twice ("").',
+    )
 
 
-def _pieces(text: str, separator: str) -> Iterator[str]:
-    """A lazy `str.split`, so that an overlong text is refused early."""
-    start = 0
-    while (end := text.find(separator, start)) >= 0:
-        yield text[start:end]
-        start = end + len(separator)
-    yield text[start:]
+def _unquoted(
+    text: str, plain: list[_Record], separator: str, from_windows: bool
+) -> tuple[list[_Record], list[Problem]]:
+    """The records as CSV or as they stand: spreadsheets quote cells, and Quizlet does not."""
+    cells = [cell.strip() for record in plain for cell in record.cells if cell]
+    opened = [cell for cell in cells if cell.startswith('"')]
+    if not opened:
+        return plain, []
+    records = list(_records(text, separator, with_quotes=True))
+    unclosed = [record for record in records if record.is_broken]
+    is_quoted = 2 * len(opened) > len(cells) or any('""' in cell for cell in opened)
+    if separator == "\t" and not is_quoted:
+        needed = '["\t\n,;]' if from_windows else '["\t\n]'  # Excel quotes commas too
+        was_needed = any(c.count('"') == 1 or re.search(needed, c[1:-1]) for c in opened)
+        # One card may open a quote that a later one happens to close.
+        swallows = any("\n" in c and "\t" in c for record in records for c in record.cells)
+        is_table = all(len(record.cells) > 1 for record in plain)
+        words = sum(any(map(str.isalpha, cell)) for cell in cells)
+        if (swallows and is_table) or not (was_needed or len(opened) >= words):
+            return plain, []
+        return records if not unclosed or are_few(len(unclosed), len(records)) else plain, []
+    # Unless the file quotes its cells, a line like '"hello" (informal)' is right as it stands.
+    odd = {r.number for r in unclosed if is_quoted or "".join(r.cells).count('"') % 2}
+    if not odd:
+        return records, []
+    if not are_few(len(odd), len(records)):
+        raise _quoting_error(sorted(odd))
+    cause = f"Skipped {listed(sorted(odd), 'line')}, where a quote is not closed."
+    return [record for record in records if record.number not in odd], [Problem(cause)]
 
 
-def _rows(records: _Records) -> list[Row]:
+def _rows(records: Iterable[_Record]) -> list[Row]:
     rows: list[Row] = []
     gap = False
-    for number, record in records:
-        cells = filled(enumerate(record, start=1)) if any(record) else {}
-        is_empty = all(map(_RULE.fullmatch, cells.values()))  # or a line under the headings
+    for number, record, follows_a_gap, _ in records:
+        cells = filled(enumerate(record, start=1))
+        is_empty = all(map(_RULE.fullmatch, cells.values()))
         if not is_empty:
-            rows.append(Row(number, cells, len(record), gap))
+            rows.append(Row(number, cells, len(record), gap or follows_a_gap))
+        elif len(cells) > 1 and rows:  # a line under headings is a text's bold type
+            rows[-1] = replace(rows[-1], is_bold=True)
         if len(rows) == MOST_ROWS:
             break
         gap = is_empty
     return rows
 
 
-# What a word processor adds to a typed list: numbers, bullets and a mixture of dashes
-
-_BULLETS = "•◦▪‣●○■\uf0b7\uf0a7"  # the last two are Word's, in its symbol fonts
-
-_DASH = re.compile("|".join(_DASHES))
-_NO_ENDING = re.compile(r", (?=[-–] [-–—] )")  # a plural, as in "der Lehrer, - - teacher"
-_MARKER = re.compile(
-    rf"[ \t]*(?:\(?(?P<count>[0-9]{{1,5}}|[a-z])[.)](?:\s+|(?<=\d.)(?=[^\W\d]))"
-    rf"|(?P<bullet>[{_BULLETS}]\s*|[-–*·]\s+))(?=\S)"
-)
-_MOST_UNMARKED = 3  # titles and headings above the list
-_MOST_LINES = 3 * MOST_ROWS  # with empty ones between the cards
+# Separators inside a side
 
 
-def _without_markers(text: str) -> tuple[str, list[str], str] | None:
-    """The bare text, the items and the first marker of a numbered or bulleted list, or None."""
-    lines = text.split("\n", _MOST_LINES)
-    found = {at: _MARKER.match(line) for at, line in enumerate(lines) if line.strip()}
-    markers = {at: marker for at, marker in found.items() if marker}
-    unmarked = found.keys() - markers.keys()
-    if len(markers) < max(2, len(unmarked)) or len(unmarked) > _MOST_UNMARKED:
-        return None
-    if max(unmarked, default=-1) > min(markers):
-        return None
-    for at, marker in markers.items():
-        lines[at] = lines[at][marker.end() :]
-    items, marks = [lines[at] for at in markers], list(markers.values())
-    if _are_bullets(marks, items) or _are_counts(marks, items):
-        return "\n".join(lines), items, marks[0][0].strip()
-    return None
-
-
-def _are_bullets(markers: Sequence[re.Match[str]], items: Sequence[str]) -> bool:
-    bullets = {(marker["bullet"] or "").strip() for marker in markers}
-    if "" in bullets:
-        return False
-    may_be_signs = any(re.match(r"[\d(.$€£]|\w\b", item) for item in items)  # "- 5", "- x"
-    are_words = any(re.match(r"[^\W\d]{2}", item) for item in items)
-    return bullets <= set(_BULLETS) or (len(bullets) == 1 and (are_words or not may_be_signs))
-
-
-def _are_counts(markers: Sequence[re.Match[str]], items: Sequence[str]) -> bool:
-    counts = [marker["count"] for marker in markers]
-    if not all(counts):
-        return False
-    numbers = [int(count) if count.isdigit() else ord(count) - ord("a") + 1 for count in counts]
-    counts_up = all(
-        after == before + 1 or after == 1 < before for before, after in pairwise(numbers)
+def _without_strays(
+    records: list[_Record], separator: str, options: Options, noun: str
+) -> tuple[list[_Record], list[Problem]]:
+    """The records, with those that have more cells than the table mended or skipped."""
+    split = [record.cells for record in records if len(record.cells) > 1][:ROWS_JUDGED]
+    if not split:
+        return records, []
+    is_exported = separator in ",;|" and 2 * sum(not c[1].startswith(" ") for c in split) >= len(
+        split
     )
-    # In "1. Person", "2. Person", the number is all that tells the fronts apart.
-    fronts = {re.split(r" [-–—=→]|[:=,\t]", item, maxsplit=1)[0] for item in items}
-    are_needed = 3 * len(fronts) <= 2 * len(items)
-    return counts_up and (numbers[0] == 1 or len(numbers) > 2) and not are_needed
 
+    def rejoined(cells: list[str]) -> list[str]:
+        """A program puts no space after its separator, so one with a space is part of a side."""
+        cuts = [0, *(at for at in range(1, len(cells)) if not cells[at].startswith(" "))]
+        return [separator.join(cells[start:end]) for start, end in pairwise([*cuts, len(cells)])]
 
-def _with_one_dash(text: str, dash: str) -> tuple[str, list[Problem]]:
-    """The text with `dash` between all sides, where autocorrect has changed some, and warnings."""
-    text = _NO_ENDING.sub(",\xa0", text)
-    lines = text.split("\n", _MOST_LINES)
-    dashed = [at for at, line in enumerate(lines) if _DASH.search(line)]
-    odd = [at for at in dashed if dash not in lines[at]]
-    if not odd:
-        return text, []  # any other dashes are inside the sides
-    if odd == dashed[:1] != dashed:
-        if not lines[odd[0] + 1].strip() and all(lines[at - 1].strip() for at in dashed[2:]):
-            return text, []  # a title that an empty line sets off
-        cause = f"Line {odd[0] + 1} has another dash than the rest."
-        return _DASH.sub(dash, text), [Problem(cause, "If it is a title, remove it.")]
-    return _DASH.sub(dash, text), []
+    widths = Counter(max(2, len(rejoined(cells) if is_exported else cells)) for cells in split)
+    width = min(widths, key=lambda width: (-widths[width], width))
+    if separator not in ",;|" and (widths[width] < 0.9 * len(split) or len(split) < 3):
+        width = 2
+    top = _rows(records[:ROWS_JUDGED]) if max(len(r.cells) for r in records) > width else []
+    if (index := header_index(top)) is not None:
+        width = max(width, top[index].width)
+    strays = [r for r in records[index or 0 :] if "".join(r.cells[width:]).strip()]
+    if not strays or (options.columns is not None and width == 2):
+        return records, []
+    is_long = len(records) > LONG_LIST
+    mended = {}
+    for number, cells, *_ in strays:
+        if not is_exported and is_long:
+            mended[number] = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+        elif is_exported and len(rejoined(cells)) == width and (is_long or cells[1][:1] != " "):
+            mended[number] = rejoined(cells)
+    unclear = {record.number for record in strays} - mended.keys()
+    names = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
+    extra = f"extra unquoted {names.get(separator, repr(separator))}"
+    if unclear and not is_long and options.columns is None:
+        raise DeckError(
+            f"There are {extra} in {listed([record.number for record in strays], noun)}, so it is "
+            "unclear where the front ends and the back begins.",
+            "Export again with Tab between the sides, or put such sides in double quotes. "
+            "If the extra cells are notes, {set} {}.",
+            [Setting("columns", (1, 2))],
+        )
+    warnings = []
+    if mended:
+        cause = f"The {extra} in {listed(list(mended), noun)} were read as part of a side."
+        warnings.append(Problem(cause))
+    # Where many rows have more cells, these are further columns.
+    if unclear and options.columns is None and are_few(3 * len(unclear), len(records)):
+        warnings.append(Problem(f"Skipped {listed(sorted(unclear), noun)}, with {extra}."))
+        records = [record for record in records if record.number not in unclear]
+    return [r._replace(cells=mended.get(r.number, r.cells)) for r in records], warnings

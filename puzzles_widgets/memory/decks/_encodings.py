@@ -1,10 +1,17 @@
-"""From bytes to text. A file does not record its code page."""
+"""From bytes to text. A file does not record its code page, so each is judged by its spelling."""
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections import Counter
+from functools import cache
+from itertools import pairwise
+from math import log
 
+from ._delimited import read_delimited
+from ._languages import sample_of
 from ._problems import DeckError, Problem, Setting, quoted
+from ._reading import Options, Reading
+from ._verdict import Choice, judge
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -16,31 +23,36 @@ _MARKS = {
 _SAMPLE_BYTES = 100_000
 _SAVE_AS_UTF8 = "Save it again as CSV UTF-8"
 
-# The letters beyond ASCII of each language, by the code pages in which it is saved.
-_WIDESPREAD = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "àáâãçéêíóôõú", "àèéìòù", "àçèéíïòóúü")
-_WESTERN = (*_WIDESPREAD, "åæøé", "åäöé", "áðéíóúýþæö")
-_RIVALS = {
-    "cp1250": ("áčďéěíňóřšťúůýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž", "áäčďéíľňóôšťúýž"),
-    "cp1254": ("âçğıîöşûü",),
-    "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž"),
-    "mac_roman": _WESTERN,
-    "cp850": _WESTERN,
+_WESTERN = "fr de es pt it ca nl da sv fi is"
+# The languages that each code page is used for, and how many points its rarity costs it.
+_CODE_PAGES = {
+    "cp1252": (_WESTERN, 0.0),
+    "cp1250": ("pl cs sk hu ro hr sl de", 1.0),
+    "cp1251": ("ru uk bg sr", 0.7),
+    "cp1253": ("el", 1.2),
+    "cp1254": ("tr de", 1.2),
+    "cp1255": ("he", 1.2),
+    "cp1256": ("ar fa", 1.2),
+    "cp1257": ("lt lv et", 1.3),
+    "cp874": ("th", 1.2),
+    "cp932": ("ja", 0.6),
+    "gb18030": ("zh", 0.7),
+    "cp949": ("ko", 1.2),
+    "cp950": ("zh_Hant", 1.2),
+    "koi8_r": ("ru", 1.6),
+    "mac_roman": (_WESTERN, 1.6),
+    "cp850": (_WESTERN, 1.6),
 }
-_OTHER_CODE_PAGES = [
-    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874"),
-    *("cp932", "gb18030", "cp949", "big5", "koi8_r"),
-]
-
-_LETTER = "[A-Za-zÀ-ÖØ-öø-ÿ]"
-_NOT_WESTERN = re.compile(
-    f"""[\ufffdƒˆ˜¤¦¨¯¸‡]
-    | {_LETTER} [‚„“”†‰‹›•™¡¢£¥§©ª«¬®±¶¹³º»¼½¾¿] {_LETTER}  # a symbol inside a word
-    | [¹³¼¾¥] [a-zß-öø-ÿ]{{2}} | [a-z] [‚¿¡]
-    | [a-zà-öø-ÿ] [À-ÖØ-ÞŠŒŽŸ]  # an accented capital inside a word
-    """,
-    re.VERBOSE,
-)
-_WHOLLY_ACCENTED = re.compile(r"(?<![A-Za-z\x80-\uffff])[^\x00-\x7f]{2,}(?![A-Za-z\x80-\uffff])")
+# The bytes of the characters in everyday use, which these standards put first.
+_EVERYDAY = {
+    "ja": ("cp932", b"\x81\x40", b"\x98\x72"),
+    "zh": ("gb2312", b"\xb0\xa1", b"\xd7\xf9"),
+    "ko": ("euc_kr", b"\xb0\xa1", b"\xc8\xfe"),
+    "zh_Hant": ("cp950", b"\xa4\x40", b"\xc6\x7e"),
+}
+_SIGNS = "„“”‘’–—…«»°€£¿¡\xa0×÷±²³½¼¾µ©®§·•ºª、。，；：！？（）「」～・\u3000،؛؟"
+_WORDS_JUDGED = 100
+_POINT = 4  # in the logarithm of a chance
 # In a line that is valid UTF-8, these are too unlikely to be an accident of another code page.
 _SURELY_UTF8 = re.compile(r"[A-Za-z][À-ž]|[À-ž][A-Za-z]|[‐-€]|[^\x00-\x7f]{3}")
 
@@ -55,7 +67,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[Problem]]:
     except DeckError:
         if b"\0" in data or _is_partly_utf8(data):
             raise
-    return _as_western(data)
+    return _in_a_code_page(data)
 
 
 def _strictly(data: bytes, encoding: str) -> str:
@@ -89,8 +101,9 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 def _is_partly_utf8(data: bytes) -> bool:
     """Whether some lines are UTF-8, as when two files were joined or one was cut short."""
-    lines = (line.decode(errors="replace") for line in _lines_beyond_ascii(data))
-    return any("\ufffd" not in line and _SURELY_UTF8.search(line) for line in lines)
+    lines = [line.decode(errors="replace") for line in _lines_beyond_ascii(data)]
+    valid = [line for line in lines if "\ufffd" not in line and _SURELY_UTF8.search(line)]
+    return 3 * len(valid) > len(lines)
 
 
 def _lines_beyond_ascii(data: bytes) -> list[bytes]:
@@ -101,57 +114,76 @@ def _lines_beyond_ascii(data: bytes) -> list[bytes]:
     return [line for line in data[start : start + _SAMPLE_BYTES].splitlines() if not line.isascii()]
 
 
-def _as_western(data: bytes) -> tuple[str, list[Problem]]:
-    lines = _lines_beyond_ascii(data)
-    sample = b"\n".join(lines)
-    western = sample.decode("cp1252", "replace")
-    rivals = [
-        name
-        for name, alphabets in _RIVALS.items()
-        if (text := sample.decode(name, "replace")) != western
-        and _fits(_beyond_ascii(text) - set("„“”‘’–—…«»°€¿¡\xa0"), alphabets)
+def _in_a_code_page(data: bytes) -> tuple[str, list[Problem]]:
+    sample = b" ".join(_lines_beyond_ascii(data))
+    # No code page uses a byte below "@" within a letter.
+    words = [
+        word[:60] for word in dict.fromkeys(re.split(rb"[\0-?]", sample)) if not word.isascii()
     ]
-    letters = set(filter(str.isalpha, _beyond_ascii(western))) - set("ªºµ")
-    two_languages = (first + second for first in _WIDESPREAD for second in _WIDESPREAD)
-    is_likely = _fits(letters, [*_WESTERN, *two_languages])
-    is_likely &= "cp1254" not in rivals  # Turkish passes for Icelandic with none of its vowels
-    if _is_garbled(western) or (rivals and not is_likely):
-        choices = [*rivals, *_guesses(sample)][:3] or ["cp1251", "cp1250"]
-        hints = [
-            Setting("encoding", name, gives=quoted(lines[0].decode(name, "replace")))
-            for name in dict.fromkeys(choices)
+    points: dict[Choice, float] = {}
+    for name, (languages, rarity) in _CODE_PAGES.items():
+        texts = [word.decode(name, "replace") for word in words[:_WORDS_JUDGED]]
+        example = quoted(", ".join(texts[:3]))
+        fit = _fit(texts, languages.split()) / _POINT
+        points[Setting("encoding", name, gives=example),] = fit - rarity
+
+    def read(options: Options) -> Reading:
+        text = _strictly(data, str(options.encoding))
+        try:
+            return read_delimited(text, Options())
+        except DeckError:  # it needs other options, or another reader
+            return Reading([(line, "") for line in text[:_SAMPLE_BYTES].splitlines()], [])
+
+    def guess(options: Options) -> str:
+        return f"The file is not UTF-8, and was read as {options.encoding}."
+
+    taken, doubts = judge(points, read, Options(), guess)
+    if taken.encoding != "cp1252" and not doubts:
+        doubts = [
+            Problem(guess(taken), "If its letters are wrong, {set} {}.", [Setting("encoding")])
         ]
-        fix = _SAVE_AS_UTF8 + ", or {set} the encoding: " + ", or ".join(["{}"] * len(hints)) + "."
-        raise DeckError("The file is not UTF-8, and does not record its code page.", fix, hints)
-    doubts = []
-    if rivals and not _fits(letters, _WESTERN):
-        cause = "The file is not UTF-8, and was read as Western European text."
-        fix = "If its accents are wrong, {set} {}."
-        doubts.append(Problem(cause, fix, [Setting("encoding", rivals[0])]))
-    return _strictly(data, "cp1252"), doubts
+    return _strictly(data, str(taken.encoding)), doubts
 
 
-def _is_garbled(western: str) -> bool:
-    """Whether text looks like another script misread: words wholly of accents and symbols."""
-    words = ([c for c in word.lower() if c.isalpha()] for word in _WHOLLY_ACCENTED.findall(western))
-    return bool(_NOT_WESTERN.search(western)) or any(
-        len(set(word)) > 4 or (len(word) > 1 and not _fits(set(word), _WESTERN)) for word in words
-    )
+def _fit(words: list[str], languages: list[str]) -> float:
+    """The logarithm of the chance of these words, if most are in one of the languages."""
+    chances = [[_spelling(language).chance(word) for word in words] for language in languages]
+    borrowed = [max(column) - _POINT for column in zip(*chances, strict=True)]
+    return max(sum(map(max, own, borrowed)) for own in chances)
 
 
-def _beyond_ascii(text: str) -> set[str]:
-    return {character.lower()[0] for character in set(text)} - set(map(chr, range(128)))
+class _Spelling:
+    """How often one letter follows another in a language."""
+
+    def __init__(self, language: str) -> None:
+        text = re.sub("[ -@]+", " ", sample_of(language).lower())
+        self._letters, self._pairs = Counter(text), Counter(pairwise(text))
+        self._total = len(text) + 1
+        self._everyday = _EVERYDAY.get(language)
+
+    def chance(self, word: str) -> float:
+        """The logarithm of the chance of a word."""
+        return sum(log(self._follows(*two)) for two in pairwise(f" {word} "))
+
+    def _follows(self, before: str, letter: str) -> float:
+        case = 1 if not (letter.isupper() and before.isalpha()) else 3 if before.isupper() else 300
+        before, letter = before.lower()[0], letter.lower()[0]
+        usual = self._alone(letter) / case
+        if letter in _SIGNS or before in _SIGNS:
+            is_in_a_word = (before.isalpha() or letter.isalpha()) and "’" not in (before, letter)
+            return usual / 40 if is_in_a_word else usual
+        if before.isalpha() and letter.isalpha() and (before < "\u0250") != (letter < "\u0250"):
+            return usual / 100  # two scripts in one word
+        seen = self._letters[before]
+        trust = 0.8 * seen / (seen + 20)
+        return trust * self._pairs[before, letter] / (seen or 1) / case + (1 - trust) * usual
+
+    def _alone(self, letter: str) -> float:
+        least = 1e-2 if letter in _SIGNS else 2e-3 if letter.isascii() else 1e-6
+        if self._everyday and letter > "\u3000":
+            name, first, last = self._everyday
+            least = max(least, 2e-4 * (first <= letter.encode(name, "replace") <= last))
+        return self._letters[letter] / self._total + least
 
 
-def _fits(letters: set[str], alphabets: Iterable[str]) -> bool:
-    return any(letters.issubset(alphabet) for alphabet in alphabets)
-
-
-def _guesses(sample: bytes) -> list[str]:
-    try:
-        from charset_normalizer import from_bytes
-    except ImportError:  # the guesses only improve a message
-        return []
-    # Left in, the ASCII half of a word list would drown out the other half.
-    words = b" ".join(word for word in re.split(rb"[\t\n;,]", sample) if not word.isascii())
-    return [guess.encoding for guess in from_bytes(words, cp_isolation=_OTHER_CODE_PAGES)]
+_spelling = cache(_Spelling)

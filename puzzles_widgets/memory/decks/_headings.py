@@ -1,206 +1,199 @@
-"""Column headings: the words that they use, and whether a row is made of them."""
+"""Headings: what their words say, and how far a row stands out from the rows below it."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
-_REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
+from ._columns import Column, kind_of
+from ._languages import languages_named, plain
+from ._reading import Row
 
-
-def _plain(heading: str) -> str:
-    """Without case, accents, spacing, punctuation or a remark in brackets."""
-    heading = _REMARK.sub("", heading[:60])
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(_plain(word) + plural for word in text.split() for plural in ("", "s"))
-
-
-# Fronts and backs are kept apart so that a card such as "question, Frage" is no header.
-_FRONTS = _words("""
-    front frontside fronttext cardfront frontofcard term question word prompt vocabulary vocab
-    phrase expression concept keyword clue problem source original side1 sidea card1 carda face1
-    column1 columna col1 field1 vorderseite begriff frage wort vokabel aufgabe recto terme mot
-    anverso frente término pregunta palabra fronte termine domanda parola termo pergunta palavra
-    voorkant vraag woord begrip pytanie słowo вопрос слово термин 正面 问题 单词 表面 問題 単語
-""")
-_BACKS = _words("""
-    back backside backtext cardback backofcard definition answer meaning translation response
-    solution result explanation description target match side2 sideb card2 cardb face2
-    column2 columnb col2 field2 rückseite antwort bedeutung übersetzung lösung erklärung verso
-    réponse traduction reverso dorso definición respuesta traducción significado retro
-    definizione risposta traduzione definição resposta tradução achterkant antwoord vertaling
-    betekenis definitie odpowiedź tłumaczenie ответ перевод определение значение
-    背面 答案 释义 裏面 答え 意味
-""")
-_COUPLES = """
-    q/a country/capital country/capitalcity state/capital element/symbol name/symbol key/value
-    function/derivative event/date event/year singular/plural land/hauptstadt
-"""
-_LANGUAGE_NAMES = """
-    english/englisch/anglais/inglés/inglese/engels/английский/英语/英語/en
-    german/deutsch/allemand/alemán/tedesco/duits/немецкий/de
-    french/französisch/français/francés/francese/frans/французский/fr
-    spanish/spanisch/espagnol/español/spagnolo/spaans/испанский/es
-    italian/italienisch/italien/italiano portuguese/portugiesisch/portugais/português
-    dutch/niederländisch/nederlands latin/latein/latino russian/russisch/russe/ruso/русский
-    chinese/chinesisch/chinois/chino/mandarin/hanzi/中文 japanese/japanisch/japonais/kanji/日本語
-    korean/한국어 arabic/arabisch/arabe/العربية hebrew/עברית greek/griechisch/ελληνικά
-    polish/polnisch/polski turkish/türkisch/türkçe swedish/svenska danish/dansk
-    norwegian/norsk finnish/suomi czech/čeština ukrainian/українська hungarian/magyar
-    hindi thai vietnamese indonesian persian/farsi welsh/cymraeg irish/gaeilge swahili
-"""
-_LANGUAGES = {_plain(name): names for names in _LANGUAGE_NAMES.split() for name in names.split("/")}
-# Numbering, notes and tags, which nobody expects on a card.
-_ASIDES = _words("""
-    id no nr number index note tag comment remark example hint category unit lesson deck
-    notiz notizen bemerkung beispiel remarque exemple nota ejemplo
-""")
-# Columns that group or describe the cards: seldom one side of them, but worth a warning.
-_DETAILS = _words("""
-    topic theme subject week chapter section module level grade page set group difficulty
-    article gender plural partofspeech pos type class pronunciation ipa pinyin romaji kana reading
-    transliteration sentence image picture audio thema woche kapitel lektion seite artikel genus
-    wortart aussprache semaine chapitre genre tema semana
-""")
-_WORD_CLASSES = _words("noun verb adjective adverb infinitive nomen substantiv infinitiv verbe")
-_SUBJECTS = _words("""
-    country capital city state element symbol formula name date year event person author title
-    animal synonym antonym opposite abbreviation fraction decimal equation function present past
-""")
-_TITLE = re.compile(
-    r"\b(?:unit|lesson|week|chapter|year|grade|list|lektion|kapitel|unité|leçon|unidad|lección) \d"
-    r"|\w (?:vocab|vocabulary|words)\b|\b(?:vocab|vocabulary|vokabeln|vocabulaire|vocabulario) \w",
-    re.IGNORECASE,
-)
-_FILLERS = _words("in or of auf en key new correct text card language")
-_ROLES = {
-    "aside": _ASIDES,
-    "detail": _DETAILS,
-    "back": _BACKS,
-    "front": _FRONTS,
-    "word class": _WORD_CLASSES,
+# No structure tells "Front, Back" from a card, so the commonest headings are listed, by role.
+# A word and its translation share a role, which is how "question, Frage" remains a card.
+_WORDS = {
+    "front": """
+        front term question word prompt vocabulary vocab phrase expression concept keyword clue
+        problem source original side1 sidea card1 carda face1 column1 columna col1 field1
+        vorderseite begriff frage wort vokabel aufgabe recto terme mot anverso frente término
+        pregunta palabra fronte termine domanda parola termo pergunta palavra voorkant vraag woord
+        begrip pytanie słowo otázka slovo fråga ord soru kelime kata вопрос слово термин سؤال
+        السؤال الكلمة 正面 问题 单词 單字 词语 表面 問題 単語 단어 질문
+        szó kérdés sana kysymys cuvânt întrebare spørsmål spørgsmål riječ pitanje λέξη ερώτηση
+        питання дума въпрос câuhỏi từvựng pertanyaan מילה שאלה کلمه शब्द प्रश्न คำศัพท์ คำถาม""",
+    "back": """
+        back definition answer meaning translation response solution result explanation gloss
+        description target match side2 sideb card2 cardb face2 column2 columnb col2 field2
+        rückseite antwort bedeutung übersetzung lösung erklärung verso réponse traduction reverso
+        dorso definición respuesta traducción significado retro definizione risposta traduzione
+        definição resposta tradução achterkant antwoord vertaling betekenis definitie odpowiedź
+        tłumaczenie odpověď překlad svar cevap anlam arti ответ перевод определение значение
+        переклад جواب الجواب المعنى 背面 答案 释义 意思 翻译 裏面 答え 意味 뜻 의미 정답
+        jelentés válasz fordítás käännös vastaus traducere răspuns översättning oversettelse
+        prijevod odgovor význam preklad znaczenie çeviri μετάφραση απάντηση відповідь превод nghĩa
+        jawaban תרגום תשובה معنی الترجمة अर्थ उत्तर ความหมาย คำตอบ""",
+    "aside": """
+        id no nr number index rank note tag comment remark example hint category unit lesson deck
+        notiz notizen bemerkung beispiel remarque exemple nota ejemplo""",
+    "detail": """
+        topic theme subject week chapter section module level grade page set group difficulty
+        article gender plural partofspeech pos type class pronunciation phonetic ipa pinyin romaji
+        kana hiragana furigana reading transliteration transcription romanization sentence image
+        picture audio sound frequency thema woche kapitel lektion seite artikel genus wortart
+        aussprache semaine chapitre unité leçon genre tema semana unidad lección""",
+    "word class": "noun verb adjective adverb infinitive nomen substantiv infinitiv verbe",
+    "subject": """
+        country capital city state element symbol formula name date year event person author title
+        animal synonym antonym opposite abbreviation fraction decimal equation function present
+        past character command acronym""",
 }
+_ROLES = {
+    plain(word) + plural: role
+    for role, words in _WORDS.items()
+    for word in words.split()
+    for plural in ("s", "")
+}
+_COUPLES = """q/a country/capital country/capitalcity state/capital element/symbol name/symbol
+    key/value function/derivative event/date event/year singular/plural land/hauptstadt"""
+_REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
+_LONGEST = 60
+_MOST_HEADINGS = 50  # that are looked at
+
+SURE = 3
+LIKELY = 1.5
 
 
-class _Heading(NamedTuple):
+class Heading(NamedTuple):
+    """What a heading says. `role` is a key of `_WORDS`, "language", or empty if it is not known."""
+
+    name: str
     role: str = ""
-    """A key of `_ROLES`, or "language" for a side that names one. Empty if it is not known."""
-    language: str = ""
+    languages: frozenset[str] = frozenset()
     side: str = ""
     """Whether a heading such as "German word" also says front or back."""
 
 
-def _understand(text: str) -> _Heading:
-    """What a heading says: "Term", and also "Key term", "Word in Spanish" or "Example sentence"."""
-    if (whole := _look_up(_plain(text))).role:
-        return whole
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", _REMARK.sub("", text[:60]))
-    words = [_plain(word) for word in re.findall(r"\w+", spaced)]
-    parts = [_look_up(word) for word in words if word not in _FILLERS]
-    roles = [part.role for part in parts]
-    if not parts or not all(roles):
-        return _Heading()
+def understand(text: str) -> Heading:
+    """The sense of "Term", and also of "Key term", "Word in Spanish" or "example_sentence"."""
+    text = _REMARK.sub("", text[:_LONGEST])
+    name = plain(text)
+    if name in _ROLES or text in ("#", "№"):
+        return Heading(name, _ROLES.get(name, "aside"))
+    name = name[:2] if re.fullmatch("..[-_][A-Z]{2}", text) else name  # en-GB
+    could_be_a_code = text.isascii() and not text.istitle()
+    if (languages := languages_named(name)) and (could_be_a_code or len(name.encode()) > 2):
+        return Heading(name, "language", frozenset(languages))
+    words = [plain(word) for word in re.split(r"(?<=[a-z])(?=[A-Z])|[\s_/-]+", text)]
+    words = [word for word in words if len(word) > 2 or word in _ROLES]  # without "in" or "of"
+    roles = [_ROLES.get(word) or ("language" if languages_named(word) else "") for word in words]
+    if not any(roles) or roles.count("") > 1 or text.endswith(("?", ".", "!")):
+        return Heading(name)
     if minor := next((role for role in ("aside", "detail") if role in roles), None):
-        return _Heading(minor)
-    side = next((role for role in reversed(roles) if role != "language"), "")
-    language = next((part.language for part in parts if part.language), "")
-    return _Heading("language", language, side) if language else _Heading(side)
-
-
-def _look_up(word: str) -> _Heading:
-    if language := _LANGUAGES.get(re.sub("(word|term|phrase|translation|meaning)s?$", "", word)):
-        side = "front" if re.search("(word|term|phrase)s?$", word) else "back"
-        return _Heading("language", language, "" if word in _LANGUAGES else side)
-    return _Heading(next((role for role, words in _ROLES.items() if word in words), ""))
+        return Heading(name, minor)
+    side = next((role for role in reversed(roles) if role not in ("", "language")), "")
+    if "language" in roles:
+        languages = languages_named(words[roles.index("language")])
+        return Heading(name, "language", frozenset(languages), side)
+    return Heading(name, side)
 
 
 def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
     """The front's and the back's columns, if these cells are headings that name them."""
-    return next(_namings(cells), None)
-
-
-def _namings(cells: Mapping[int, str]) -> Iterator[tuple[int, int]]:
-    """Each way in which the headings name two sides, the surest first."""
-    names = {column: _plain(text) for column, text in cells.items()}
-    headings = {column: _understand(text) for column, text in cells.items()}
+    headings = {at: understand(text) for at, text in list(cells.items())[:_MOST_HEADINGS]}
 
     def headed(role: str) -> list[int]:
-        columns = (column for column, heading in headings.items() if heading.role == role)
-        return sorted(columns, key=lambda column: role not in names[column])
+        columns = (at for at, heading in headings.items() if heading.role == role)
+        return sorted(columns, key=lambda at: role not in headings[at].name)
 
     fronts, backs, languages = headed("front"), headed("back"), headed("language")
-    yield from product(fronts, backs)
-    both = [(a, b, headings[a], headings[b]) for a, b in combinations(languages, 2)]
-    # One language twice, as in "Deutsch, German", is a card.
-    yield from ((a, b) for a, b, one, other in both if one.language != other.language)
-    yield from ((a, b) for a, b, one, other in both if (one.side, other.side) == ("front", "back"))
-    yield from product(fronts, languages)
-    yield from product(languages, backs)
-    for couple in _COUPLES.split():
-        found = [column for column, name in names.items() if name in couple.split("/")]
-        if len(found) > 1 and names[found[0]] != names[found[1]]:
-            yield found[0], found[1]
-    main = [column for column, name in names.items() if name and headings[column].role != "aside"]
-    if len(main) == 2:
-        roles = {headings[column].role for column in main if len(names[column]) > 2}
-        if len(headed("aside")) > 1 or roles in (
-            {"word class", "language"},
-            {"word class", "back"},
-        ):
-            yield main[0], main[1]
+    pairs = [(a, b, headings[a], headings[b]) for a, b in combinations(headings, 2)]
+    couples = [set(couple.split("/")) for couple in _COUPLES.split()]
+    namings = [
+        *product(fronts, backs),
+        # One language twice, as in "Deutsch, German", is a card.
+        *((a, b) for a, b, one, other in pairs if _differ(one.languages, other.languages)),
+        *((a, b) for a, b, one, other in pairs if (one.side, other.side) == ("front", "back")),
+        *product(fronts, languages),
+        *product(languages, backs),
+        *((a, b) for a, b, one, other in pairs if {one.name, other.name} in couples),
+        *product(headed("word class"), languages + backs),
+    ]
+    return namings[0] if namings else None
 
 
-def are_headings(cells: Mapping[int, str]) -> bool:
-    """Whether these cells are surely headings, even if they do not say which are the sides."""
+def _differ(one: frozenset[str] | set[str], other: frozenset[str] | set[str]) -> bool:
+    return bool(one and other) and one.isdisjoint(other)
+
+
+def points_as_headings(row: Row, below: Sequence[Row]) -> float:
+    """The evidence that a row holds headings: from 0 for none, over `LIKELY`, to `SURE`."""
+    cells = dict(list(row.cells.items())[:_MOST_HEADINGS])
+    has_capitals = not any(text[0].islower() for text in cells.values())
+    cards = [other for other in below if other.cells != row.cells]
+    columns = [Column(at, cards) for at in cells]
+    points = _points_for_words(cells, has_capitals)
+    if all(len(text) < 3 for text in cells.values()) and all(c.length < 4 for c in columns):
+        points *= not below or "q" in map(plain, cells.values())  # "it, es" among short words
+    if len(below) < 2:
+        return points
+    points += sum(_contrast(cells[column.at], column, has_capitals) for column in columns)
+    if 1 not in cells and Column(1, below).kind == "count":
+        points += SURE  # a data frame's index has no heading
+    if row.is_bold and not below[0].is_bold:
+        points += LIKELY
+    if below[0].follows_a_gap and not any(other.follows_a_gap for other in below[1:]):
+        points += 1
+    if len(below) - len(cards) > 1:
+        points += 1
+    if is_section(row) and not any(map(is_section, below[:2])):
+        points += LIKELY
+    return points
+
+
+def _points_for_words(cells: Mapping[int, str], has_capitals: bool) -> float:
     if named_columns(cells):
-        return True
-    if len(cells) < 3:
-        return False
-    roles = [_understand(text).role for text in cells.values()]
-    if any(roles.count(side) > 1 for side in ("front", "back", "language")):
-        return False  # a word and its translation, as in "question, Frage, noun"
-    if roles.count("aside") > 1:
-        return len(cells) > 3
-    if _have_capitals(cells):
-        return len(set(roles) - {""}) > 1
-    return all(roles) and len(set(roles)) > 2
+        return SURE
+    headings = [understand(text) for text in cells.values()]
+    senses = [h.name if h.role == "subject" else h.role for h in headings]
+    if len(cells) < 2 or (len(cells) < 4 and senses[0] == senses[1] != ""):
+        return -LIKELY  # a word and its translation
+    stems = [languages_named(heading.name, loosely=True) for heading in headings]
+    if any(_differ(*two) for two in combinations(stems, 2)):
+        return LIKELY
+    known = len(set(filter(None, senses))) + (len(cells) > 2 and has_capitals and "aside" in senses)
+    return known * 0.75 if has_capitals or len(cells) > 2 else (known - 1) * (known > 0)
 
 
-def may_be_headings(cells: Mapping[int, str]) -> bool:
-    """Whether cells could be headings, like "Animal, Meaning" but not "Question, Frage"."""
-    texts = [re.sub(r"\s*\d+$", "", text) for text in cells.values()]
-    roles = {_understand(text).role for text in texts}
-    has_subject = any(_plain(text) in _SUBJECTS for text in texts)
-    return (len(roles) > 1 or has_subject) and _have_capitals(cells)
+def _contrast(text: str, column: Column, has_capitals: bool) -> float:
+    """The points for a cell that is unlike its column, or against one that is just like it."""
+    kind = kind_of(text)
+    if len(text) > _LONGEST or text.count(" ") > 4 or text.endswith(("?", "!", "。")):
+        return -1
+    if not kind.isupper():  # it is not made of words
+        return -LIKELY * (kind == column.kind or column.kind == "count")
+    if column.kind == "count":
+        return SURE
+    if column.repeats > 0.5 and text in column.cells:
+        return -LIKELY
+    if len(column.cells) < 3:
+        return 0
+    if kind not in column.kinds and column.kind:
+        return LIKELY if column.kinds[column.kind] == len(column.cells) else 1
+    is_capital = has_capitals and text[0].isupper() and column.capitals < 0.1
+    is_brief = len(text.split()) < 3 and min(map(len, column.cells)) > 2 * len(text)
+    return max(column.repeats > 0.6, 0.75 * is_capital, 0.75 * is_brief * has_capitals)
 
 
-def may_be_a_title(cells: Mapping[int, str]) -> bool:
-    """Whether cells could be a title that splits like a card, such as "Unit 3: Animals"."""
-    return _have_capitals(dict(list(cells.items())[:1])) and any(map(_TITLE.search, cells.values()))
-
-
-def _have_capitals(cells: Mapping[int, str]) -> bool:
-    return not any(text[0].islower() or text[0].isdigit() for text in cells.values())
-
-
-def is_aside(heading: str) -> bool:
-    """Whether a heading is over numbering or notes."""
-    return _understand(heading).role == "aside" or heading in ("#", "№")
-
-
-def likelier_sides(headings: Sequence[str]) -> tuple[str, ...]:
-    """The two headings to suggest, if the words speak against the first two being the sides."""
-    details = {heading for heading in headings if _understand(heading).role == "detail"}
-    sides = {h for h in headings if _understand(h).role in ("front", "back", "language")}
-    if details.isdisjoint(headings[:2]) and (not sides or sides.intersection(headings[:2])):
-        return ()
-    likely = sorted(headings, key=lambda heading: (heading in details, heading not in sides))
-    return tuple(sorted(likely[:2], key=headings.index))
+def is_section(row: Row) -> bool:
+    """Whether a row starts with the likes of "Unit 3"."""
+    found = re.fullmatch(r"\W*(\w+) \d+", next(iter(row.cells.values()))[:_LONGEST])
+    return (
+        len(row.cells) == 2
+        and found is not None
+        and _ROLES.get(plain(found[1])) in ("aside", "detail")
+    )
 
 
 def same_heading(first: str, second: str) -> bool:
-    return first.casefold() == second.casefold() or "" != _plain(first) == _plain(second)
+    names = [plain(_REMARK.sub("", text[:_LONGEST])) for text in (first, second)]
+    return first.casefold() == second.casefold() or "" != names[0] == names[1]

@@ -9,6 +9,7 @@ from ._problems import DeckError, Problem
 
 MOST_PAIRS = 10_000
 MOST_ROWS = MOST_PAIRS + 100  # a reader may stop here: the deck is too large
+MOST_LINES = 5 * MOST_ROWS  # of text, where a card may take several
 LONG_LIST = 5  # rows, which are enough to show a pattern
 MOST_FILE_BYTES = 20_000_000
 _BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"

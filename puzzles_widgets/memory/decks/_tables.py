@@ -1,28 +1,34 @@
 """Tables: finding the cards in rows of cells, past titles and headings, in the right columns."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise, takewhile
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, combinations, pairwise, takewhile
 
+from .._cards.pairs import MOST_CHARACTERS
+from ._columns import ROWS_JUDGED, Column
 from ._faces import clean_text, reading_of
 from ._headings import (
-    are_headings,
-    is_aside,
-    likelier_sides,
-    may_be_a_title,
-    may_be_headings,
+    LIKELY,
+    SURE,
+    is_section,
     named_columns,
+    points_as_headings,
     same_heading,
+    understand,
 )
 from ._problems import DeckError, Problem, Setting, listed, quoted
-from ._reading import MOST_ROWS, Columns, Options, Reading, Row, check_count
+from ._reading import MOST_ROWS, Columns, Options, Reading, Row, are_few, check_count
+from ._verdict import Choice, Reader, judge, rivals_among
 
 Sides = tuple[int, int]
 """The front's column and the back's."""
 
 _MOST_TITLE_ROWS = 12
-_MOST_BARE_TITLES = 2  # with neither headings nor an empty row to set them off
+_COLUMNS_JUDGED = 12
+_POINTS_AS_A_CARD = 1.1  # what the evidence for headings has to beat
+_POINTS_BY_ROLE = {"front": 3, "back": 3, "language": 3, "word class": 1, "detail": -2, "aside": -3}
 
 
 @dataclass
@@ -36,219 +42,244 @@ class Grid:
     noun: str
     """What a row is called in messages."""
     warnings: list[Problem]
+    notes: list[Problem] = field(default_factory=list)
 
     def cards(self) -> Iterator[tuple[Row, Sides]]:
-        """Where each card is, table by table."""
+        """Where each card is, table by table. The tables need not be equally long."""
         for sides in self.tables:
-            rows = [row for row in self.body if not self._repeats_headings(row, sides)]
-            if len(self.tables) > 1:  # they need not be equally long
-                rows = [row for row in rows if not row.cells.keys().isdisjoint(sides)]
-            yield from ((row, sides) for row in rows)
+            for row in self.body:
+                if len(self.tables) == 1 or not row.cells.keys().isdisjoint(sides):
+                    yield row, sides
 
     def read(self) -> Reading:
+        """The pairs. A few rows that make no card are skipped, and more are refused."""
         found = list(self.cards())
-        check_count(len(found))
-        gaps = [
-            f"no {side} in {listed(numbers, self.noun)}"
-            for index, side in enumerate(("front", "back"))
-            if (numbers := [row.number for row, sides in found if sides[index] not in row.cells])
-        ]
-        if gaps:
-            fix = "Fill in both sides of each card, or remove it."
-            raise DeckError(f"There is {', and '.join(gaps)}.", fix)
+        flaws: dict[str, list[int]] = {}
         cards = []
         for row, sides in found:
             place = f"{self.noun} {row.number}"
             if sides != self.tables[0]:
                 place += f" (table {self.tables.index(sides) + 1})"
-            front, back = (clean_text(row.cells[column], place) for column in sides)
-            cards.append((place, (front, back)))
-        return reading_of(cards, self.warnings)
+            if not all(column in row.cells for column in sides):
+                flaw = "no back" if sides[0] in row.cells else "no front"
+                flaws.setdefault(flaw, []).append(row.number)
+                continue
+            try:
+                front, back = (clean_text(row.cells[column], place) for column in sides)
+                cards.append((place, (front, back)))
+            except DeckError:
+                flaw = f"a face that is blank or over {MOST_CHARACTERS:,} characters"
+                flaws.setdefault(flaw, []).append(row.number)
+                if not are_few(len(flaws[flaw]), len(found)):
+                    raise
+            check_count(len(cards))
+        said = ", and ".join(f"{flaw} in {listed(at, self.noun)}" for flaw, at in flaws.items())
+        if flaws and not are_few(len(found) - len(cards), len(found)):
+            raise DeckError(f"There is {said}.", "Fill in both sides of each card, or remove it.")
+        skipped = [Problem(f"Skipped what makes no card: there is {said}.")] if flaws else []
+        return reading_of(cards, self.warnings + skipped)._replace(notes=self.notes)
 
-    def _repeats_headings(self, row: Row, sides: Sides) -> bool:
-        """Whether a row is the headings again, as on a new page or above a further table."""
-        if self.header is None:
-            return False
-        found, headings = ([line.cells.get(at, "") for at in sides] for line in (row, self.header))
-        if row.follows_a_gap or row.is_bold:  # elsewhere "back, front" may well be a card
-            found, headings = (sorted(map(str.casefold, texts)) for texts in (found, headings))
-        return any(found) and found == headings
+    def leave_out(self, rows: Sequence[Row], role: str, *, is_sure: bool) -> None:
+        """Take rows that are no cards from the body, and say so."""
+        if rows:
+            numbers = {row.number for row in rows}
+            self.body = [row for row in self.body if row.number not in numbers]
+            problem = Problem(f"{_subject(rows, self.noun)} taken for {role} and left out.")
+            (self.notes if is_sure else self.warnings).append(problem)
+
+
+def _subject(rows: Sequence[Row], noun: str) -> str:
+    where = listed([row.number for row in rows], noun).capitalize()
+    text = quoted(", ".join(rows[0].cells.values()))
+    return f"{where}, {text}, was" if len(rows) == 1 else f"{where}, such as {text}, were"
 
 
 def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
     """The grid of cards in some rows, which messages call by `noun`."""
+
+    def read(options: Options) -> Reading:
+        return find_grid(rows[: 2 * ROWS_JUDGED], options, noun).read()
+
     if len(rows) >= MOST_ROWS:
         check_count(len(rows))
-    wanted = wanted_columns(options.columns)
-    header, body, warnings = _split_off_headings(rows, options.header, wanted, noun)
-    if not body:
-        raise DeckError("There are no cards here.", "Put one on each row: a front, then a back.")
-    tables, doubts = _choose_columns(header, body, wanted)
-    warnings += doubts
-    read = set(chain(*tables))
-    blank = [row.number for row in body if read.isdisjoint(row.cells)]
-    if 0 < len(blank) < len(body):  # such as numbered rows that were never filled in
-        cause = f"Left out {listed(blank, noun)}, with neither a front nor a back."
-        warnings.append(Problem(cause))
-        body = [row for row in body if not read.isdisjoint(row.cells)]
-    _check_for_labels(body, tables[0][0], noun)
-    grid = Grid(body, header, tables, noun, warnings)
+    grid = Grid(rows, None, [], noun, [])
+    if rows and options.header is not False:
+        options = _take_headings(grid, options, read)
+    _check_for_cards(grid)
+    if wanted := wanted_columns(options.columns):
+        sides = wanted_sides(wanted, grid.header)
+        grid.tables = _side_by_side(grid.header, sides) if all(map(_is_name, wanted)) else [sides]
+    else:
+        ranked = likeliest_sides(grid.header, grid.body)
+        grid.tables = _side_by_side(grid.header, ranked[0])
+        # However clear the winner, other columns may make a deck as well.
+        for doubt in unread_columns(grid.header, grid.body, list(chain(*grid.tables))):
+            others = [(Setting("columns", sides),) for sides in ranked if len(grid.tables) == 1]
+            grid.warnings.append(doubt._replace(rivals=rivals_among(others, read, options)))
+    _leave_out_sections(grid)
+    _check_for_cards(grid)
     if options.header is not False:
-        warnings += _further_headings(grid)
+        grid.warnings += [
+            Problem(
+                f"{noun.capitalize()} {row.number} looks like headings, but was read as a card."
+            )
+            for row in grid.body[:4]
+            if named_columns(row.cells) and not all(len(text) < 3 for text in row.cells.values())
+        ]
     return grid
 
 
-def _check_for_labels(body: Sequence[Row], front: int, noun: str) -> None:
-    """Refuse "Q: ..." and "A: ..." on rows of their own, which would pair each with its label."""
-    labels = [row.cells.get(front, "").rstrip("0123456789 ") for row in body]
-    alternate = len(labels) > 3 and all(labels) and labels[2:] == labels[:-2]
-    if alternate and named_columns(dict(enumerate(labels[:2]))):
-        raise DeckError(
-            f"The {noun}s start with {quoted(labels[0])} and {quoted(labels[1])} in turn, so each "
-            "holds half a card.",
-            f"Put both sides on one {noun}, without these labels.",
-        )
+def _check_for_cards(grid: Grid) -> None:
+    if not grid.body:
+        raise DeckError("There are no cards here.", "Put one on each row: a front, then a back.")
 
 
-def _further_headings(grid: Grid) -> list[Problem]:
-    """A warning about rows among the cards that seem to start another table."""
-    words = set(grid.header.cells.values()) if grid.header else set()
-    rows = {row.number: row for row, _ in grid.cards()}.values()
-    numbers = [
-        row.number
-        for index, row in enumerate(rows)
-        if index < 4 or row.follows_a_gap or row.is_bold or not words.isdisjoint(row.cells.values())
-        if named_columns(row.cells)
-    ]
-    return [
-        Problem(f"{grid.noun.capitalize()} {number} looks like headings, but was read as a card.")
-        for number in numbers[:3]
-    ]
+# Titles and headings
+
+
+def _take_headings(grid: Grid, options: Options, read: Reader) -> Options:
+    """Move any headings out of the grid's body. The options returned say whether there were any."""
+    rows = grid.body
+    index, points = _likeliest_headings(rows, wanted_columns(options.columns))
+
+    def guess(options: Options) -> str:
+        taken = "taken for headings and left out" if options.header else "read as a card"
+        return f"{_subject([rows[index]], grid.noun)} {taken}."
+
+    if options.header is None:
+        choices: dict[Choice, float] = {
+            (Setting("header", True),): points if points >= SURE else min(points, LIKELY),
+            (Setting("header", False),): _POINTS_AS_A_CARD,
+        }
+        taken, doubts = judge(choices, read, options, guess)
+        grid.warnings += doubts
+        if not taken.header:
+            return options
+        if not doubts:  # even "front, back" may be a card
+            rivals = rivals_among(list(choices), read, options)
+            grid.notes.append(guessed_headings(guess(taken))._replace(rivals=rivals))
+    grid.header, grid.body = rows[index], rows[index + 1 :]
+    grid.leave_out([row for row in rows[:index] if len(row.cells) == 1], "a title", is_sure=True)
+    grid.leave_out([row for row in rows[:index] if len(row.cells) > 1], "a title", is_sure=False)
+    return replace(options, header=True)
 
 
 def header_index(rows: Sequence[Row], wanted: Sequence[int | str] = ()) -> int | None:
-    """Where the headings are. Among cards, "front, back" is only one more pair of opposites."""
-    headings = [name for name in wanted if isinstance(name, str) and not _is_letter(name)]
-    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if headings and all(_find_heading(name, row) for name in headings):
-            return index
-        if are_headings(row.cells) and _could_be_titles(rows[:index], row):
-            return index
-    return None
+    """Where the headings are, if there are likely to be any."""
+    index, points = _likeliest_headings(rows, wanted) if rows else (0, 0)
+    return index if points >= LIKELY else None
+
+
+def guessed_headings(cause: str) -> Problem:
+    return Problem(cause, "If it is a card, {set} {}.", [Setting("header", False)])
+
+
+def _likeliest_headings(rows: Sequence[Row], wanted: Sequence[int | str]) -> tuple[int, float]:
+    """The row that may hold headings, and its points. Only titles may stand above it."""
+    names = [name for name in wanted if isinstance(name, str) and _is_name(name)]
+    top = list(enumerate(rows[:_MOST_TITLE_ROWS]))
+    for index, row in top:
+        if names and all(_find_heading(name, row) for name in names):
+            return index, 2 * SURE
+    points = {
+        index: points_as_headings(row, rows[index + 1 : index + 1 + ROWS_JUDGED])
+        for index, row in top
+        if len(row.cells) > 1 and _could_be_titles(rows[:index], row)
+    }
+    first = next(iter(points), 0)
+    index = next((index for index in points if points[index] >= SURE), first)
+    return index, points.get(index, 0)
 
 
 def _could_be_titles(rows: Sequence[Row], header: Row) -> bool:
+    """Whether rows above headings are no cards. Among cards, "front, back" is one more pair."""
     wide = [row for row in rows if len(row.cells) >= len(header.cells)]
     has_capitals = not any(heading[0].islower() for heading in header.cells.values())
     are_phrases = all(any(" " in text for text in row.cells.values()) for row in wide)
     return not wide or (len(wide) < 4 and (header.follows_a_gap or (has_capitals and are_phrases)))
 
 
-def _split_off_headings(
-    rows: Sequence[Row], has_header: bool | None, wanted: Sequence[int | str], noun: str
-) -> tuple[Row | None, Sequence[Row], list[Problem]]:
-    """The headings, the rows below them, and warnings about any doubtful row left out."""
-    index = None if has_header is False else header_index(rows, wanted)
-    if index is not None:
-        lost = [row for row in rows[:index] if len(row.cells) > 1]
-        return rows[index], rows[index + 1 :], [_left_out(row, noun, "a title") for row in lost]
-    titles = _count_titles(rows) if len(set(wanted)) != 1 else 0
-    body = rows[titles:]
-    if body and has_header:
-        return body[0], body[1:], []
-    if body and has_header is None and _stands_out(body):
-        return body[0], body[1:], [guessed_headings(_left_out(body[0], noun, "headings").cause)]
-    doubtful = [row for row in rows[:titles] if not body[0].follows_a_gap or not _is_title(row, ())]
-    warnings = [_left_out(row, noun, "a title") for row in doubtful]
-    return None, body, warnings + (_first_row_warnings(body, has_header, noun) if body else [])
+def _leave_out_sections(grid: Grid) -> None:
+    """Take titles, further headings and rows that were never filled in from the grid's body."""
+    rows, (front, back) = grid.body, grid.tables[0]
+    again = [row for row in rows if grid.header and _share(row, grid.header, (front, back))]
+    fronts = Column(front, [row for row in rows if len(row.cells) > 1])
+    if front != back and fronts.cells:
+        top = list(takewhile(lambda row: len(row.cells) == 1, rows[:_MOST_TITLE_ROWS]))
+        if 0 < len(top) < len(rows) and rows[len(top)].follows_a_gap:
+            grid.leave_out(top, "a title", is_sure=all(_is_title(row, None) for row in top))
+        numbers = {row.number for row in again}
+        headed = [row for row, after in pairwise(rows) if after.number in numbers]
+        grid.leave_out([row for row in headed if len(row.cells) == 1], "a title", is_sure=True)
+        titles = [row for row in grid.body[:-1] if _is_title(row, fronts)]
+        grid.leave_out(titles if 2 * len(titles) < len(rows) else [], "a title", is_sure=False)
+    grid.leave_out(again, "headings", is_sure=True)
+    if header := grid.header:
+        gaps_tell = 2 * sum(row.follows_a_gap for row in rows) <= len(rows)
+        further = [
+            row
+            for row in grid.body
+            if row.is_bold or (row.follows_a_gap and gaps_tell) or _share(row, header, [back])
+            if named_columns(row.cells)
+        ]
+        further += filter(is_section, grid.body if is_section(header) else [])
+        grid.leave_out(further, "headings", is_sure=False)
+    read = set(chain(*grid.tables))
+    blank = [row.number for row in grid.body if read.isdisjoint(row.cells)]
+    if 0 < len(blank) < len(grid.body):
+        cause = f"Left out {listed(blank, grid.noun)}, with neither a front nor a back."
+        grid.warnings.append(Problem(cause))
+        grid.body = [row for row in grid.body if not read.isdisjoint(row.cells)]
 
 
-def _first_row_warnings(body: Sequence[Row], has_header: bool | None, noun: str) -> list[Problem]:
-    """A warning if the first card may be none."""
-    first = f"{noun.capitalize()} {body[0].number}"
-    is_set_off = len(body) > 2 and body[1].follows_a_gap
-    is_set_off = is_set_off and not any(row.follows_a_gap for row in body[2:])
-    if is_set_off or (has_header is None and _only_first(may_be_a_title, body)):
-        return [Problem(f"{first} may be a title, but was read as a card.")]
-    if has_header is None and (_differs_in_kind(body) or _only_first(may_be_headings, body)):
-        fix = "If it holds headings, change them to Front and Back, or {set} {}."
-        return [Problem(f"{first} was read as a card.", fix, [Setting("header", True)])]
-    return []
+def _share(row: Row, header: Row, columns: Sequence[int]) -> bool:
+    """Whether a row has the headings' words in these columns."""
+    texts, names = ([line.cells.get(at, "").casefold() for at in columns] for line in (row, header))
+    return any(texts) and texts == names
 
 
-def _only_first(looks_odd: Callable[[Mapping[int, str]], bool], rows: Sequence[Row]) -> bool:
-    """Whether the first row looks odd, and the next few do not all look the same."""
-    first, *rest = (looks_odd(row.cells) for row in rows[:4])
-    return first and not all(rest)
-
-
-def _count_titles(rows: Sequence[Row]) -> int:
-    lone = len(list(takewhile(lambda row: len(row.cells) == 1, rows)))
-    if lone == len(rows) or lone > _MOST_TITLE_ROWS:
-        return 0
-    if rows[lone].follows_a_gap:
-        return lone
-    body = rows[lone:]
-    is_brief = lone <= _MOST_BARE_TITLES and lone < len(body)
-    return lone if is_brief and all(_is_title(row, body) for row in rows[:lone]) else 0
-
-
-def _is_title(row: Row, cards: Sequence[Row]) -> bool:
-    """Whether a lone cell reads as a title, and not as a card that has lost one side."""
-    ((column, text),) = row.cells.items()
-    if text[0].islower() or not any(map(str.isalpha, text)):
+def _is_title(row: Row, fronts: Column | None) -> bool:
+    """Whether a row is a lone cell that reads as a title, and not as one more of the fronts."""
+    (column, text), *more = row.cells.items()
+    if more or text[0].islower() or not any(map(str.isalpha, text)):
         return False
-    if not cards or row.is_bold:
+    if fronts is None or row.is_bold:
         return True
-    fronts = [next(iter(card.cells.values())) for card in cards]
-    is_like_a_front = " " not in text and not any(front[0].islower() for front in fronts)
-    is_like_a_front &= all(any(map(str.isalpha, front)) for front in fronts)
-    return column <= min(cards[0].cells) and not is_like_a_front
-
-
-def _differs_in_kind(rows: Sequence[Row]) -> bool:
-    """Whether the first row alone has words over numbers, or capitals over small letters."""
-    first, *rest = ([text[0] for text in row.cells.values()][:2] for row in rows)
-    if len(rest) < 3 or not all(initial.isupper() for initial in first):
-        return False
-    return all(row[-1].isdigit() for row in rest) or not any(map(str.isupper, chain(*rest)))
-
-
-def _stands_out(rows: Sequence[Row]) -> bool:
-    """Whether the first row looks like headings, although its words are not known as such."""
-    first, *rest = rows
-    if len(rest) < 2:
-        return False
-    is_wide = len(first.cells) > 2 and any(map(is_aside, list(first.cells.values())[::2]))
-    is_bold = first.is_bold and not any(row.is_bold for row in rest)
-    return is_wide or is_bold
-
-
-def _left_out(row: Row, noun: str, role: str) -> Problem:
-    text = quoted(", ".join(row.cells.values()))
-    return Problem(f"{noun.capitalize()} {row.number}, {text}, was taken for {role} and left out.")
-
-
-def guessed_headings(cause: str) -> Problem:
-    return Problem(cause, "If not, {set} {}.", [Setting("header", False)])
+    is_unlike = " " in text or fronts.capitals < 1 or not fronts.kind.isupper()
+    return column <= fronts.at and (is_unlike or row.follows_a_gap)
 
 
 # Which columns are the front and the back
 
 
-def _choose_columns(
-    header: Row | None, body: Sequence[Row], wanted: Sequence[int | str]
-) -> tuple[list[Sides], list[Problem]]:
-    """The sides of each table, as several may stand side by side, and any warnings."""
-    if wanted:
-        sides = wanted_sides(wanted, header)
-        are_named = all(isinstance(name, str) and not _is_letter(name) for name in wanted)
-        return _side_by_side(header, sides) if are_named else [sides], []
-    sides = (header and named_columns(header.cells)) or _first_two_columns(header, body)
-    if header:
-        _check_for_merged_heading(header, body, sides)
-    tables = _side_by_side(header, sides)
-    return tables, unread_columns(header, body, list(chain(*tables)))
+def likeliest_sides(header: Row | None, body: Sequence[Row]) -> list[Sides]:
+    """The ways to take two columns for the sides, the best first."""
+    rows = [row for row in body if len(row.cells) > 1][:ROWS_JUDGED] or body
+    filled = Counter(chain.from_iterable(row.cells for row in rows))
+    headings = header.cells if header else {}
+    named = named_columns(headings)
+    fullest = sorted(filled, key=lambda at: (-filled[at], at))[:_COLUMNS_JUDGED]
+    used = sorted({*fullest, *(named or ())})
+    if len(used) < 2:
+        raise DeckError(
+            "There is only one column, so the cards have no backs.",
+            "Put a tab, semicolon or comma between the sides, or {set} {}. "
+            "For words that match themselves, {set} {}.",
+            [Setting("separator"), Setting("columns", used[0])],
+        )
+    table = [Column(at, rows) for at in used]
+    # A merged heading also stands over the next column, as over articles and their nouns.
+    over = {at: at - (at not in headings and at < max(headings, default=0)) for at in used}
+    roles = {at: understand(headings.get(over[at], "")).role for at in used}
+    merits = {
+        column.at: (column.merit(table) if column.cells else -9)
+        + _POINTS_BY_ROLE.get(roles[column.at], 0)
+        + 1.5 * (over[column.at] in (named or ()))
+        - 0.1 * place  # other things being equal, the cards come first
+        for place, column in enumerate(table)
+    }
+    ranked = sorted(combinations(used, 2), key=lambda sides: -sum(merits[at] for at in sides))
+    return [(b, a) if (b, a) == named else (a, b) for a, b in ranked]
 
 
 def _side_by_side(header: Row | None, sides: Sides) -> list[Sides]:
@@ -261,45 +292,8 @@ def _side_by_side(header: Row | None, sides: Sides) -> list[Sides]:
     return tables if sides in tables and are_apart else [sides]
 
 
-def _check_for_merged_heading(header: Row, body: Sequence[Row], sides: Sides) -> None:
-    """Refuse a heading that may span two columns, such as the articles and their nouns."""
-    left, right = sorted(sides)
-    unheaded = left in header.cells and left + 1 not in header.cells and left + 1 < right
-    if unheaded and all(left + 1 in row.cells for row in body):
-        raise DeckError(
-            f"Column {left + 1} has no heading, so {quoted(header.cells[left])} may mean it or "
-            f"column {left}.",
-            "Give it a heading, or {set} {} or {}.",
-            [Setting("columns", (left + 1, right)), Setting("columns", (left, right))],
-        )
-
-
-def _first_two_columns(header: Row | None, body: Sequence[Row]) -> Sides:
-    used = sorted({column for row in body for column in row.cells})
-    headings = header.cells if header else {}
-    main = [column for column, heading in headings.items() if not is_aside(heading)]
-    used = main if len(main) > 1 else used
-    if len(used) == 1:
-        raise DeckError(
-            "There is only one column, so the cards have no backs.",
-            "Put a tab, semicolon or comma between the sides, or {set} {}. "
-            "For words that match themselves, {set} {}.",
-            [Setting("separator"), Setting("columns", used[0])],
-        )
-    names = [headings[column] for column in main]
-    if len(names) > 2 and (likelier := likelier_sides(names)):
-        raise DeckError(
-            f"It is unclear which two of {listed(list(map(quoted, names)), 'column')} are the "
-            "cards.",
-            "Head them Front and Back, or name them, as in {}.",
-            [Setting("columns", likelier)],
-        )
-    check_for_numbering(body, used)
-    return used[0], used[1]
-
-
 def check_for_numbering(body: Sequence[Row], used: Sequence[int]) -> None:
-    if len(used) > 2 and _is_numbering(body, used[0]) and all(used[2] in r.cells for r in body):
+    if Column(used[0], body).kind == "count" and all(used[2] in row.cells for row in body):
         raise DeckError(
             "The first column only counts the rows, so it is unclear which are the cards.",
             "Put Front and Back above them, or {set} {} or {}.",
@@ -307,34 +301,29 @@ def check_for_numbering(body: Sequence[Row], used: Sequence[int]) -> None:
         )
 
 
-def _is_numbering(body: Sequence[Row], column: int) -> bool:
-    cells = [row.cells.get(column, "").rstrip(".)") for row in body]
-    return len(body) > 1 and any(
-        cells == [str(number) for number in range(start, start + len(body))] for start in (0, 1)
-    )
-
-
 def unread_columns(header: Row | None, body: Sequence[Row], read: Collection[int]) -> list[Problem]:
     """A warning about the filled columns that are left out, unless they are notes or numbering."""
-    used = sorted({column for row in body for column in row.cells})
-    unread = [column for column in used if column not in read]
-    if not header:
-        # A column that says the same on every card is a tag, and cannot be a side.
-        if all(len(body) > 2 and len({row.cells.get(c) for row in body}) == 1 for c in unread):
-            return []
-        cause = f"Only the first two of {len(unread) + 2} columns were read;"
-        return [Problem(cause, "see {}.", [Setting("columns")])]
-    unread = [column for column in unread if not is_aside(header.cells.get(column, ""))]
-    if unread and unread[0] == used[0] and _is_numbering(body, used[0]):
-        del unread[0]
-    if not unread:
-        return []
+    headings = header.cells if header else {}
 
-    def named(columns: Iterable[int]) -> str:
-        names = (quoted(header.cells[c]) if c in header.cells else c for c in columns)
+    def is_expected(at: int) -> bool:
+        if understand(headings.get(at, "")).role == "aside":
+            return True
+        column = Column(at, body)
+        is_a_tag = not header and len(column.cells) > 2 and len(set(column.cells)) == 1
+        return is_a_tag or (header is not None and column.kind == "count")
+
+    def named(columns: Collection[int]) -> str:
+        names = (quoted(headings[at]) if at in headings else at for at in columns)
         return listed(list(dict.fromkeys(names)), "column")
 
+    used = sorted({at for row in body for at in row.cells})
+    unread = [at for at in used if at not in read]
+    unread = [at for place, at in enumerate(unread) if place > 100 or not is_expected(at)]
+    if not unread:
+        return []
     cause = f"Read {named(read)}, and left out {named(unread)}."
+    if not header and list(read) == used[:2]:
+        cause = f"Only the first two of {len(used)} columns were read."
     return [Problem(cause, "To choose others, {set} {}.", [Setting("columns")])]
 
 
@@ -360,7 +349,7 @@ def _column_number(name: int | str, header: Row | None) -> int:
         return name
     if header and (column := _find_heading(name, header)):
         return column
-    if _is_letter(name):
+    if not _is_name(name):
         return letters_to_number(name.upper())
     known = f"The headings are {listed(list(header.cells.values()))}." if header else ""
     raise DeckError(f"No column is headed {name!r}.", known or "Give its number, from 1.")
@@ -370,8 +359,9 @@ def letters_to_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _is_letter(name: str) -> bool:
-    return bool(re.fullmatch("[A-Za-z]|A[A-Z]", name))
+def _is_name(column: int | str) -> bool:
+    """Whether a column is given by its heading, and not by its number or letter."""
+    return isinstance(column, str) and not re.fullmatch("[A-Za-z]|A[A-Z]", column)
 
 
 def _find_heading(name: str, row: Row) -> int | None:

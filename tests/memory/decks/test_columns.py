@@ -72,9 +72,9 @@ def test_headings_pick_the_sides_and_the_rest_is_reported(read, headings, row, l
         assert read(table(headings, row)).pairs == CARDS
 
 
-def test_a_heading_over_two_columns_needs_a_choice(read):
-    with pytest.raises(DeckError, match=r"Column 2 has no heading.*columns=\(2, 3\)"):
-        read(table("Spanish,,English", "el,{},{}"))
+def test_a_heading_over_articles_and_nouns_means_the_nouns(read):
+    with pytest.warns(UserWarning, match="left out column 'Spanish'"):
+        assert read(table("Spanish,,English", "el,{},{}")).pairs == CARDS
 
 
 def test_a_card_with_the_words_of_the_headings_is_kept(read):
@@ -91,10 +91,10 @@ def test_notes_and_empty_columns_need_no_warning(read):
     "headings",
     ["Article,Noun,Plural,English", "article,noun,plural,english", "Verb,Past,Perfect,German"],
 )
-def test_headings_that_speak_against_the_first_two_columns_need_a_choice(read, headings):
+def test_headings_that_speak_against_the_first_two_columns_are_followed(read, headings):
     text = table(headings, "x,{},y,{}")
-    with pytest.raises(DeckError, match=r"unclear which two.*columns=\("):
-        read(text)
+    with pytest.warns(UserWarning, match="left out columns"):
+        assert read(text).pairs == CARDS
     assert read(text, columns=(2, 4)).pairs == CARDS
     assert read(text, columns=headings.split(",")[1::2]).pairs == CARDS
 

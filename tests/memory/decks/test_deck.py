@@ -160,14 +160,14 @@ def test_a_deck_shows_itself_as_text():
 
 WITHOUT_THE_EXTRA = r"""
 import sys
-for name in "PIL pillow_heif openpyxl charset_normalizer ziamath ziafont ipywidgets".split():
+for name in "PIL pillow_heif openpyxl ziamath ziafont ipywidgets".split():
     sys.modules[name] = None
 from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory._cards.typesetting import typeset
 
 assert typeset("$x$") == ()
 assert Deck.from_files({"a.csv": "grün;green".encode("cp1252")}).deal(1) == (("grün", "green"),)
-for files in [{"a.xlsx": b""}, {"a.png": b""}, {"a.csv": b"$x$,y"}, {"a.csv": b"\xe4\xee\xec,y"}]:
+for files in [{"a.xlsx": b""}, {"a.png": b""}, {"a.csv": b"$x$,y"}]:
     try:
         Deck.from_files(files)
     except DeckError as error:
@@ -178,4 +178,4 @@ for files in [{"a.xlsx": b""}, {"a.png": b""}, {"a.csv": b"$x$,y"}, {"a.csv": b"
 def test_text_needs_no_extra_and_the_rest_says_how_to_get_it():
     command = [sys.executable, "-c", WITHOUT_THE_EXTRA.replace("ü", r"\xfc")]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.stdout.split() == ["True", "True", "True", "False"], result.stderr
+    assert result.stdout.split() == ["True", "True", "True"], result.stderr

@@ -54,20 +54,28 @@ def test_western_text_is_read_as_windows_1252(words):
         ("cp949", "고양이 물"),
         ("cp1250", "żółw mąka książka"),
         ("cp1250", "kočka řeka děkuji dům"),
+        ("cp1250", "casă pâine ţară şcoală"),
+        ("cp1250", "apă masă"),
+        ("cp1250", "kuća čaša žena"),
+        ("cp1250", "tükör gyűrű felhő"),
+        ("cp1257", "ąžuolas žąsis upė"),
+        ("cp932", "犬 猫"),
+        ("cp932", "駅"),
+        ("cp950", "學校 老師 蘋果"),
         ("cp1254", "ağaç kış şeker kapı"),
         ("mac_roman", "café école"),
         ("mac_roman", "schön grün Bär"),
         ("cp850", "schön Bär"),
     ],
 )
-def test_other_code_pages_are_not_guessed(encoding, words):
-    with pytest.raises(DeckError, match=r"not UTF-8.*encoding="):
-        fronts(saved(words, encoding))
+def test_other_code_pages_are_told_by_their_spelling(encoding, words):
+    with pytest.warns(UserWarning, match=r"not UTF-8.*encoding="):
+        assert fronts(saved(words, encoding)) == words
     assert fronts(saved(words, encoding), encoding=encoding) == words
 
 
 def test_text_that_might_be_western_comes_with_a_warning():
-    with pytest.warns(UserWarning, match="encoding='cp1250'"):
+    with pytest.warns(UserWarning, match="cp1250"):
         fronts(saved("kő öt", "cp1250"))
 
 

@@ -10,7 +10,7 @@ from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory.decks import Setting, problems_of
 from puzzles_widgets.ui._controls import walk
 
-RUSSIAN = "дом;{house}\nкошка;cat\n".encode("cp1251")
+RUSSIAN = "ад;{south}\n".encode("cp1251")
 
 
 def refusal(files):
@@ -46,7 +46,7 @@ def test_an_error_has_a_cause_a_place_and_a_fix():
 
 
 def test_an_error_pickles_whole():
-    error = refusal({"a.csv": RUSSIAN})
+    error = refusal({"a.csv": b"a##b@@c\nd##e@@f\ng##h@@i"})
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), str(copy), problems_of(copy)) == (DeckError, str(error), problems_of(error))
 
@@ -57,22 +57,22 @@ def test_an_error_may_be_plain_text(text):
 
 
 def test_a_warning_is_plain_text_in_python_and_names_a_field_in_the_dialog(upload):
-    files = {"a.csv": b"Animal,Meaning\ndog,Hund\ncat,Katze\n"}
-    with pytest.warns(UserWarning, match=r"or pass header=True\.$"):
+    files = {"a.csv": b"Animal,Ding\ndog,Hund\ncat,Katze\n"}
+    with pytest.warns(UserWarning, match=r"wrong, pass header=True\.$"):
         deck = Deck.from_files(files)
     assert [type(warning) for warning in deck.warnings] == [str]
     driver = upload(files)
-    assert "or set Header Yes. Tick Adjust for these settings." in preview(driver)
+    assert "wrong, set Header Yes. Tick Adjust for these settings." in preview(driver)
     driver.fill("Adjust how it is read", True)
-    assert preview(driver).endswith("or set Header Yes.</small>")
+    assert preview(driver).endswith("wrong, set Header Yes.</small>")
 
 
 def test_the_dialog_suggests_a_choice_by_its_label(upload):
     driver = upload({"a.csv": RUSSIAN})
-    assert "Encoding Cyrillic (cp1251) gives 'дом;{house}'" in preview(driver)
+    assert "Encoding Cyrillic (cp1251) gives 'ад'" in preview(driver)
     driver.fill("Adjust how it is read", True)
     driver.fill("Encoding", "Cyrillic (cp1251)")
-    assert "кошка" in preview(driver)
+    assert "ад</td>" in preview(driver)
 
 
 def test_the_dialog_leaves_the_users_own_words_alone(upload):

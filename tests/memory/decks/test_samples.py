@@ -9,11 +9,11 @@ from puzzles_widgets.memory import Deck, DeckError
 
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+RUSSIAN = (("дом", "house"), ("кошка", "cat"), ("вода", "water"))
 CAUSES = {
     "03": "commas in lines 2 and 3.*Tab",
     "12": "no back in lines 2 and 4",
     "13": "only question marks.*CSV UTF-8",
-    "14": "not UTF-8.*encoding='cp1251' gives 'дом;house'",
     "16": "B3 is a formula with no stored value.*B1 and B2 is a date",
 }
 
@@ -28,7 +28,10 @@ def upload(path):
 @pytest.mark.parametrize("read", [Deck.load, upload])
 @pytest.mark.parametrize("name", EXPECTED)
 def test_sample(name, read):
-    if "error" in EXPECTED[name]:
+    if name.startswith("14"):
+        with pytest.warns(UserWarning, match="read as cp1251"):
+            assert read(SAMPLES / name).pairs == RUSSIAN
+    elif "error" in EXPECTED[name]:
         with pytest.raises(DeckError, match=f"^{name}: .*{CAUSES[name[:2]]}"):
             read(SAMPLES / name)
     else:
@@ -39,4 +42,4 @@ def test_sample(name, read):
 
 def test_the_encoding_that_the_message_offers_works():
     deck = Deck.load(SAMPLES / "14_excel_ru_cp1251.csv", encoding="cp1251")
-    assert deck.pairs == (("дом", "house"), ("кошка", "cat"), ("вода", "water"))
+    assert deck.pairs == RUSSIAN

@@ -57,17 +57,15 @@ def test_autocorrected_dashes_are_one_separator(separator):
 
 def test_another_dash_may_be_inside_a_side_or_a_title():
     assert Deck.parse("1914 – 18 - war\n1789 - revolt").pairs[0] == ("1914 – 18", "war")
-    assert Deck.parse("Farm – Animals\n\ndog - Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
-    with pytest.warns(UserWarning, match="Line 1 has another dash"):
-        assert Deck.parse("dog – Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
+    with pytest.warns(UserWarning, match="'Farm, Animals', was taken for headings"):
+        assert Deck.parse("Farm – Animals\n\ndog - Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
+    assert Deck.parse("dog – Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
     with pytest.raises(DeckError, match="extra unquoted ' - ' in line 2"):
-        Deck.parse("a - b\nc – d - e\nf – g\nh - i")
+        Deck.parse("a - b\nc - d - e\nf – g\nh - i")
 
 
 @pytest.mark.parametrize(("first", "second"), [(" = ", " = "), (" - ", " - "), (" - ", " – ")])
-def test_plural_endings_need_the_separator(first, second):
+def test_plural_endings_stay_with_their_nouns(first, second):
     text = f"der Lehrer, -{first}teacher\ndie Katze, -n{second}cat"
-    with pytest.raises(DeckError, match=f"separator='{first}'"):
-        Deck.parse(text)
     pairs = (("der Lehrer, -", "teacher"), ("die Katze, -n", "cat"))
-    assert Deck.parse(text, separator=first).pairs == pairs
+    assert Deck.parse(text).pairs == Deck.parse(text, separator=first).pairs == pairs

@@ -1,0 +1,90 @@
+"""What Babel knows of the world's languages: their names, their codes and their spelling."""
+
+import pickle
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+_STEM = 6  # letters, which "anglicky" shares with "angličtina"
+# Names that Babel lacks, and the commonest, for where there is no Babel.
+_OTHER_NAMES = {
+    "en": "english eng 英文",
+    "de": "german deutsch",
+    "fr": "french français",
+    "es": "spanish español",
+    "zh": "mandarin hanzi cn 汉字 漢字 汉语 漢語",
+    "ja": "kanji jp 日文",
+    "fa": "farsi",
+    "ko": "hangul kr",
+    "la": "latein",
+    "cs": "cz",
+    "uk": "ua",
+}
+
+
+def plain(text: str) -> str:
+    """Without case, accents, spacing or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+
+
+def languages_named(word: str, *, loosely: bool = False) -> set[str]:
+    """The codes of the languages that a plain word names or, `loosely`, starts like a name of."""
+    names, stems = _names()
+    return (stems.get(word[:_STEM]) if loosely else names.get(word)) or set()
+
+
+def sample_of(language: str) -> str:
+    """Some thousand words of a language: its names of countries, units, days and the like."""
+    data = _locale(language)
+    topics = ("territories", "languages", "unit_patterns", "date_fields", "currency_names", "days")
+    texts = (text for topic in topics for text in _texts(data.get(topic)))
+    words = " ".join(dict.fromkeys(" ".join(texts).split()))
+    return words.replace("ș", "ş").replace("ț", "ţ")  # as code pages spell Romanian
+
+
+def _texts(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict):
+        for part in data.values():
+            yield from _texts(part)
+
+
+@cache
+def _names() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    """Languages by their names in every official language, and by the stems of those."""
+    official = _official_languages()
+    found = {(name, code) for code, names in _OTHER_NAMES.items() for name in names.split()}
+    found |= {(code, code) for code in official}
+    for locale in official:
+        known = _locale(locale).get("languages", {})
+        found |= {(known[code], code) for code in known.keys() & {*official, "la", "eo", "sa"}}
+    names, stems = defaultdict(set), defaultdict(set)
+    for name, code in found:
+        names[word := plain(name)].add(code[:2])
+        if len(word) >= _STEM:
+            stems[word[:_STEM]].add(code[:2])
+    return names, stems
+
+
+def _official_languages() -> set[str]:
+    try:
+        from babel.core import get_global
+    except ImportError:  # as in a browser
+        return set()
+    countries = get_global("territory_languages").values()
+    codes = {code for spoken in countries for code in spoken if spoken[code]["official_status"]}
+    return {code for code in codes if len(code) == 2 or code in ("zh_Hant", "fil")}
+
+
+def _locale(code: str) -> dict[str, Any]:
+    """A locale's own data. `babel.Locale` would merge in its parents', and keep it all for ever."""
+    try:
+        from babel.localedata import resolve_locale_filename
+
+        with open(resolve_locale_filename(code), "rb") as file:
+            return dict(pickle.load(file))
+    except (ImportError, OSError):
+        return {}
