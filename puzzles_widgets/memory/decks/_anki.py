@@ -1,20 +1,23 @@
-"""The reader of Anki's plain-text exports, with their clozes and their HTML."""
+"""The reader of Anki's plain-text exports, and of other lists that were written for Anki."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from html.parser import HTMLParser
+from typing import cast
 
-from .._cards.pairs import MOST_CHARACTERS
+from ._clozes import CLOZE
 from ._delimited import split_quoted, unify_line_ends
-from ._faces import Card, clean_text, reading_of, subscript, superscript
 from ._headings import named_columns
-from ._problems import DeckError, Setting, listed, quoted
+from ._html import is_html, with_known_tags
+from ._notes import Note, field_text, read_notes
+from ._problems import DeckError, Problem, Setting, quoted
 from ._reading import MOST_ROWS, SEPARATORS, Options, Reading, Row, check_count, filled
 from ._tables import (
     Sides,
-    check_for_numbering,
     guessed_headings,
+    header_index,
+    likeliest_sides,
     unread_columns,
     wanted_columns,
     wanted_sides,
@@ -26,16 +29,28 @@ _DIRECTIVE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
-_SOUND = re.compile(r"\[sound:[^\[\]]*\]|\[anki:play:[^\[\]]*\]|\[\[type:[^\[\]]*\]\]")
-_CLOZE = re.compile(r"\{\{c(\d+)::(.*?)(?:::([^{}]*?))?\}\}(?!\})", re.DOTALL)
-_CLOZE_START = re.compile(r"\{\{c\d+::")
-_MATHS = {"[$]": r"\(", "[/$]": r"\)", "[$$]": r"\[", "[/$$]": r"\]", "[latex]": "", "[/latex]": ""}
-_MOST_MARKUP = 20 * MOST_CHARACTERS
+_SAMPLE = 200_000
+_PICTURE = re.compile(r'(?:^|\t)"?<img src=[^<>]*>"?(?:\t|$)', re.MULTILINE)
+_ANSWER_RULE = re.compile(r"""<hr id=["']?answer["']? ?/?>""")
+_GAP = re.compile(r"(?<![\\\u2063])\[[^\[\]]+\]")
+_BREAK = re.compile(r"\n|  ")
+_READ_AS_HTML = Problem(
+    "HTML was read as the text that it shows, as under Anki's #html:true.",
+    "To keep it as typed, put the line #html:false at the top.",
+)
 
 
 def is_anki(text: str) -> bool:
+    """Whether a text says that it is an export, or looks like one from before they said so."""
     preamble = _PREAMBLE.match(text)
-    return bool(preamble and _DIRECTIVE.search(unify_line_ends(preamble[0])))
+    if preamble and _DIRECTIVE.search(unify_line_ends(preamble[0])):
+        return True
+    sample = text[:_SAMPLE].lstrip()
+    lines = sample.splitlines()[:20]
+    if lines and all(CLOZE.search(line) for line in lines if line):
+        return True
+    has_tabs = any("\t" in line for line in lines[:2])
+    return has_tabs and bool(CLOZE.search(sample) or is_html(sample) or _PICTURE.search(sample))
 
 
 def read_anki(text: str, options: Options) -> Reading:
@@ -49,52 +64,117 @@ def read_anki(text: str, options: Options) -> Reading:
     rows = [row for row in rows if not _is_comment(row)]
     names = filled(enumerate(directives.get("columns", "").split(separator), start=1))
     header, warnings = Row(0, names) if names else None, []
-    # Anki writes no headings, but people do in the files that they write for it.
-    may_guess = rows and options.header is None and not _reserved(directives)
-    if is_guess := may_guess and named_columns(rows[0].cells):
+    if is_guess := options.header is None and _starts_with_headings(rows, directives):
         cause = f"Line {rows[0].number} was taken for headings and left out."
         warnings.append(guessed_headings(cause))
     if rows and (options.header or is_guess):
         header, rows = header or rows[0], rows[1:]
     if not rows:
         raise DeckError("The export holds no notes.")
-    if all(row.width == 1 for row in rows) and not _CLOZE_START.search(text):
+    if all(row.width == 1 for row in rows) and not CLOZE.search(text):
         cause = f"No line has the separator {separator!r}."
         raise DeckError(cause, "{Set} the right {}.", [Setting("separator")])
-    if wanted := wanted_columns(options.columns):
-        columns = wanted_sides(wanted, header)
-    else:
-        notes = [_fields(row, directives) for row in rows]
-        columns = _columns(directives, header, notes)
-        warnings += unread_columns(header, notes, columns)
-    is_html = _word(directives.get("html", "")) == "true"
-    cards: list[Card] = []
-    incomplete = []
+    if "html" not in directives and is_html(text):
+        warnings.append(_READ_AS_HTML)
+    notes: list[Note] = []
+    for kind in _by_note_type(rows, directives, text):
+        sides, doubts = _sides(header, kind, options)
+        notes += _without_repeated_fronts([_note(row, sides) for row in kind])
+        warnings += [doubt for doubt in doubts if doubt not in warnings]
+    reading = read_notes(sorted(notes), "line", warnings)
+    return reading._replace(name=directives.get("deck", "").strip())
+
+
+def with_html_read(reading: Reading) -> Reading:
+    """Any other list, with the text that its faces show if they are HTML."""
+    pairs = cast(Sequence[tuple[str, str]], reading.pairs)
+    if not is_html("\n".join("\t".join(pair).replace("\n", " ") for pair in pairs)):
+        return reading
+    notes = (
+        Note(number, *(field_text(with_known_tags(face)) for face in pair))
+        for number, pair in enumerate(pairs, start=1)
+    )
+    kept = [doubt for doubt in reading.warnings if "#html" not in doubt.fix]
+    shown = read_notes(notes, "pair", [_READ_AS_HTML])
+    return reading._replace(pairs=shown.pairs, warnings=kept + shown.warnings)
+
+
+def _starts_with_headings(rows: Sequence[Row], directives: dict[str, str]) -> bool:
+    """Anki writes no headings, but people do in the files that they write for it."""
+    if not rows or _reserved(directives):
+        return False
+    return bool(named_columns(rows[0].cells)) or (not directives and header_index(rows) == 0)
+
+
+def _by_note_type(rows: Sequence[Row], directives: dict[str, str], text: str) -> list[list[Row]]:
+    """The rows with what their fields show. Each type of note has its own order of fields."""
+    reserved, types = _reserved(directives), defaultdict(list)
+    said = _word(directives.get("html", ""))
+    has_html = said == "true" if said else is_html(text) or bool(_PICTURE.search(text))
+    type_column = int(_word(directives.get("notetype column", "0")))
     for row in rows:
-        place = f"line {row.number}"
-        front, back = (_shown(row.cells.get(column, ""), is_html, place) for column in columns)
-        if _CLOZE_START.search(front):
-            cards += _cloze_cards(clean_text(front, place), place)
-        elif front and back:
-            cards.append((place, (clean_text(front, place), clean_text(back, place))))
-        else:
-            incomplete.append(row.number)
-        check_count(len(cards))
-    if incomplete:
-        raise DeckError(
-            f"There is no text on the front or the back in {listed(incomplete, 'line')}; pictures "
-            "and sounds are not in a text export.",
-            "Remove those notes, or pick other fields than {}.",
-            [Setting("columns", columns)],
-        )
-    return reading_of(cards, warnings, directives.get("deck", "").strip())
+        fields = {at: field for at, field in row.cells.items() if at not in reserved}
+        if has_html:
+            fields = {at: _ANSWER_RULE.split(field)[-1] for at, field in fields.items()}
+            fields = fields if said else {at: with_known_tags(f) for at, f in fields.items()}
+        cells = filled((at, field_text(field, has_html)) for at, field in fields.items())
+        types[row.cells.get(type_column)].append(replace(row, cells=cells))
+    return list(types.values())
+
+
+def _sides(
+    header: Row | None, rows: Sequence[Row], options: Options
+) -> tuple[Sides, list[Problem]]:
+    if wanted := wanted_columns(options.columns):
+        return wanted_sides(wanted, header), []
+    plain = [row for row in rows if not any(map(CLOZE.search, row.cells.values()))]
+    if len({at for row in plain for at in row.cells}) < 2:
+        return (0, 0), []
+    sides = likeliest_sides(header, plain)[0]
+    return sides, unread_columns(header, plain, sides)
+
+
+def _note(row: Row, sides: Sides) -> Note:
+    front, back = (row.cells.get(column, "") for column in sides)
+    cloze = next(filter(CLOZE.search, [front, *row.cells.values()]), None)
+    return Note(row.number, cloze or front, back)
+
+
+# "Cards in Plain Text" holds what each side shows, and a back shows its front first.
+
+
+def _without_repeated_fronts(notes: Sequence[Note]) -> Sequence[Note]:
+    """Where no rule marks the answer, the notes without what their backs repeat, if most do."""
+    has_gaps = any("[...]" in note.front for note in notes)
+    answers = [_new_in(note, has_gaps) for note in notes]
+    if not has_gaps and 2 * sum(map(bool, answers)) <= len(notes):
+        return notes
+    return [n._replace(back=answer or n.back) for n, answer in zip(notes, answers, strict=True)]
+
+
+def _new_in(note: Note, has_gaps: bool) -> str:
+    """What a back adds to its front, or fills in its gaps. Empty if it does not repeat it."""
+    first, *pieces = _GAP.split(note.front) if has_gaps else [note.front]
+    if not note.back.startswith(first):
+        return ""
+    rest, fillings = note.back.removeprefix(first), []
+    for piece in pieces:
+        filling, *after = rest.split(piece, 1) if piece else _BREAK.split(rest + "\n", 1)
+        if not after:
+            return ""
+        fillings.append(filling)
+        rest = after[0]
+    return ", ".join(fillings) or (rest if _BREAK.match(rest) else "")
+
+
+# The lines at the top
 
 
 def _take_directives(text: str) -> tuple[dict[str, str], str]:
     """The lines such as #html:true, and the text with them emptied, to keep its line numbers."""
     preamble = _PREAMBLE.match(text)
     found = list(_DIRECTIVE.finditer(preamble[0] if preamble else ""))
-    end = found[-1].end()
+    end = found[-1].end() if found else 0
     directives = {directive[1].lower(): directive[2] for directive in found}
     return directives, "\n" * text.count("\n", 0, end) + text[end:]
 
@@ -114,20 +194,6 @@ def _is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and row.width == 1 and row.cells[1].startswith("#")
 
 
-def _columns(directives: dict[str, str], header: Row | None, notes: Sequence[Row]) -> Sides:
-    if header and (named := named_columns(_fields(header, directives).cells)):
-        return named
-    reserved = _reserved(directives)
-    free = [column for column in range(1, 8) if column not in reserved]
-    check_for_numbering(notes, free)
-    return free[0], free[1]
-
-
-def _fields(row: Row, directives: dict[str, str]) -> Row:
-    reserved = _reserved(directives)
-    return replace(row, cells={at: text for at, text in row.cells.items() if at not in reserved})
-
-
 def _reserved(directives: dict[str, str]) -> set[int]:
     """The columns of the guid, the note type, the deck and the tags."""
     reserved = set()
@@ -137,83 +203,3 @@ def _reserved(directives: dict[str, str]) -> set[int]:
                 raise DeckError(f"#{key} must be a column's number, not {quoted(value)}.")
             reserved.add(int(_word(value)))
     return reserved
-
-
-def _shown(field: str, is_html: bool, place: str) -> str:
-    if len(field) > _MOST_MARKUP:
-        clean_text(field, place)  # refuses it without parsing it
-    field = _SOUND.sub("", field)
-    for tag, delimiter in _MATHS.items():
-        field = field.replace(tag, delimiter)
-    return _text_of(field) if is_html else field.strip()
-
-
-def _cloze_cards(text: str, place: str) -> Iterator[Card]:
-    """A card for each numbered gap, as in Anki: the sentence with that gap, and what fills it."""
-    gaps = list(_CLOZE.finditer(text))
-    if len(gaps) != len(_CLOZE_START.findall(text)):
-        raise DeckError(f"A cloze in {place} is inside another, or is not closed.", "Simplify it.")
-    for number in sorted({gap[1] for gap in gaps}, key=int):
-        answer = ", ".join(gap[2].strip() for gap in gaps if gap[1] == number)
-        yield f"{place} (c{number})", (_with_gap(text, number), clean_text(answer, place))
-
-
-def _with_gap(text: str, number: str) -> str:
-    return _CLOZE.sub(lambda gap: f"[{gap[3] or '…'}]" if gap[1] == number else gap[2], text)
-
-
-# The text that a field of HTML shows
-
-_UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<![^<>]*>", re.DOTALL)  # comments, and Word's <![endif]>
-_NOT_A_TAG = re.compile(r"<(?![a-zA-Z/][^<>]*>)")
-_BLOCK = re.compile("blockquote|div|h[1-6]|hr|li|ol|p|pre|table|tr|ul")
-_ENCLOSURES: dict[str, Callable[[str], str]] = {
-    "sup": superscript,
-    "sub": subscript,
-    "rt": "({})".format,
-    "anki-mathjax": r"\({}\)".format,
-    **dict.fromkeys(["script", "style", "rp"], lambda text: ""),
-}
-
-
-def _text_of(html: str) -> str:
-    parser = _TextParser()
-    parser.feed(_NOT_A_TAG.sub("&lt;", _UNSEEN.sub("", html)))
-    parser.close()
-    lines = (" ".join(line.split()) for line in parser.finish().split("\n"))
-    return "\n".join(filter(None, lines))
-
-
-class _TextParser(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._open: list[tuple[str, list[str]]] = [("", [])]
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in _ENCLOSURES:
-            self._open.append((tag, []))
-        elif tag == "br" or _BLOCK.fullmatch(tag):
-            self._write("\n")
-        elif tag in ("td", "th"):
-            self._write(" ")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == self._open[-1][0]:
-            self._close()
-        elif _BLOCK.fullmatch(tag):
-            self._write("\n")
-
-    def handle_data(self, data: str) -> None:
-        self._write(re.sub(r"[^\S\n]+", " ", data))
-
-    def finish(self) -> str:
-        while len(self._open) > 1:
-            self._close()
-        return "".join(self._open[0][1])
-
-    def _write(self, text: str) -> None:
-        self._open[-1][1].append(text)
-
-    def _close(self) -> None:
-        tag, parts = self._open.pop()
-        self._write(_ENCLOSURES[tag]("".join(parts)))

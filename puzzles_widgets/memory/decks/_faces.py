@@ -75,11 +75,9 @@ def _shifted(text: str, characters: dict[str, str], sign: str) -> str:
 
 _FROM_THE_ORIGINAL = "Go back to the original, and save it as CSV UTF-8 or .xlsx."
 _ONLY_QUESTION_MARKS = re.compile(r"[?\s]+")
+_LOST_LETTERS = "question marks where letters may have been lost on saving", _FROM_THE_ORIGINAL
 _SUSPECTS = {
-    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d]|(?<!\S)\?[^\W\d]{2}": (
-        "question marks where letters may have been lost on saving",
-        _FROM_THE_ORIGINAL,
-    ),
+    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d]": _LOST_LETTERS,
     r"Ã[¡-¿Ÿœ–„‰]|â€|(?:[ÐÑ][^\x00-\x7f]){2}": (
         "letters that look garbled, as when UTF-8 is read as something else",
         _FROM_THE_ORIGINAL,
@@ -103,6 +101,8 @@ def reading_of(cards: Sequence[Card], warnings: list[Problem], name: str = "") -
         search = re.compile(pattern).search
         return [place for place, (front, back) in cards if search(front) or search(back)]
 
+    if not cards:
+        raise DeckError("There are no cards here.", "Put one on each row: a front, then a back.")
     if lost := places("\ufffd"):
         cause = f"Characters were lost in {listed(lost)}, and show as \ufffd."
         raise DeckError(cause, _FROM_THE_ORIGINAL)

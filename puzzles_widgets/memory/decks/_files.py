@@ -8,12 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from .._cards.pairs import Voiced
-from ._anki import is_anki, read_anki
+from ._anki import is_anki, read_anki, with_html_read
+from ._anki_package import is_package, read_package
 from ._delimited import read_delimited
 from ._encodings import decode
 from ._faces import media_face
 from ._folders import Archive, File, Folder, is_clutter, parts_of
 from ._formats import check_format
+from ._json import JSON_SUFFIXES, is_json, read_json
+from ._kvtml import KVTML, read_kvtml
+from ._markdown import MARKDOWN_SUFFIXES, is_markdown, read_markdown
 from ._media import UNREADABLE_PICTURES, UNREADABLE_SOUNDS, Finder, with_media
 from ._photos import PHOTO_SUFFIXES
 from ._problems import DeckError, Problem, listed, located, quoted
@@ -24,7 +28,7 @@ from ._workbook import read_workbook
 _FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TABLES = (".csv", ".tsv", *_WORKBOOKS)
-_LISTS = (*_TABLES, ".txt", ".tab", ".json", ".jsonl", ".md", ".markdown", ".kvtml", ".apkg")
+_LISTS = (*_TABLES, ".txt", ".tab", ".kvtml", ".apkg", *JSON_SUFFIXES, *MARKDOWN_SUFFIXES)
 _PAPERWORK = re.compile("read.?me|licen[cs]e|copying|credits|attribution|changelog", re.IGNORECASE)
 _MOST_LISTS_TRIED = 5
 
@@ -75,7 +79,7 @@ def _read_file(file: File, options: Options, find: Finder) -> Reading:
     if file.suffix in PHOTO_SUFFIXES + SOUND_SUFFIXES:
         return _read_media([file], options)._replace(name=file.stem)
     check_format(file)
-    is_zip = file.suffix == ".zip" or file.head(4) == b"PK\x03\x04"
+    is_zip = file.suffix in (".zip", ".apkg", ".colpkg") or file.head(4) == b"PK\x03\x04"
     if not is_zip or file.suffix in _WORKBOOKS:
         file.check_size()
     try:
@@ -90,6 +94,8 @@ def _read_file(file: File, options: Options, find: Finder) -> Reading:
 
 def _read_archive(file: File, options: Options, find: Finder) -> Reading:
     files = Archive(file).files()
+    if is_package(files):
+        return read_package(files, options)
     if "[Content_Types].xml" in files:  # a workbook under another name
         return with_media(read_workbook(file.read(), options), find)
     if not isinstance(file.source, Path | bytes):  # an archive may even hold itself
@@ -111,7 +117,16 @@ def _read_text(text: str, suffix: str, options: Options) -> Reading:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if (fence := _FENCE.match(text)) and text.rstrip().endswith("```"):  # copied from Markdown
         text = text[fence.end() :].rstrip().removesuffix("```")
-    return read_anki(text, options) if is_anki(text) else read_delimited(text, options)
+    if suffix in JSON_SUFFIXES or is_json(text):
+        return with_html_read(read_json(text, options))
+    if KVTML.match(text):
+        return read_kvtml(text, options)
+    if suffix not in MARKDOWN_SUFFIXES and is_anki(text):
+        return read_anki(text, options)
+    may_be_markdown = suffix not in _TABLES and not options.separator and not options.card_separator
+    if suffix in MARKDOWN_SUFFIXES or (may_be_markdown and is_markdown(text)):
+        return read_markdown(text, options)
+    return with_html_read(read_delimited(text, options))
 
 
 # Several files: a list with its pictures and sounds, or those alone

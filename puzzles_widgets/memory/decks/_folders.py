@@ -181,7 +181,7 @@ def is_clutter(name: str) -> bool:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace("\xa0", " ")
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _first_file(entries: Iterable[File | Folder | None]) -> File | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from ._folders import File
+from ._kvtml import KVTML
 from ._media import UNREADABLE_PICTURES, UNREADABLE_SOUNDS
 from ._problems import DeckError
 
@@ -25,7 +26,6 @@ _FORMATS: list[tuple[str, str, Collection[str], bytes]] = [
     ("a PDF", _SAVE_AGAIN, [], rb"%PDF-"),
     ("rich text", "Save it as plain text.", [], rb"\{\\rtf"),
     ("a Jupyter notebook", _SAVE_AGAIN, [".ipynb"], b""),
-    ("JSON", _SAVE_AGAIN, [".json"], b""),
     ("YAML", "Save it as JSON or CSV UTF-8.", [".yaml", ".yml"], b""),
     ("TOML", "Save it as JSON or CSV UTF-8.", [".toml"], b""),
     ("a LaTeX document", _SAVE_AGAIN, [], rb"\\documentclass[\[{]"),
@@ -53,6 +53,6 @@ _FORMATS: list[tuple[str, str, Collection[str], bytes]] = [
 def check_format(file: File) -> None:
     """Refuse a file that is known not to be a deck."""
     head = file.head(1024).removeprefix(b"\xef\xbb\xbf").lstrip()
-    for name, fix, suffixes, start in _FORMATS:
+    for name, fix, suffixes, start in () if KVTML.match(head.decode("latin-1")) else _FORMATS:
         if file.suffix in suffixes or (start and re.match(start, head, re.DOTALL)):
             raise DeckError(f"{file.name} is {name}, which cannot be read as a deck.", fix)

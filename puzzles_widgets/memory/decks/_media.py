@@ -32,7 +32,7 @@ _MARKUP = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_MARK = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1")  # code points that no text may hold
+_MARK = re.compile("\u2063\\[([^\u2063]*)\\]\u2063")  # which reads as [dog.jpg] in a message
 _LONGEST_NAME = 300
 _WHERE = "Put the files beside the list, in a zip with it, or in the same upload."
 
@@ -62,8 +62,12 @@ def without_marks(text: str) -> str:
     return trimmed("\n".join(filter(None, lines)))
 
 
+def has_pictures(text: str) -> bool:
+    return bool(_Side.of(text).pictures)
+
+
 def _marked(name: str) -> str:
-    return f"\ufdd0{name[:_LONGEST_NAME]}\ufdd1"
+    return f"\u2063[{name[:_LONGEST_NAME]}]\u2063"
 
 
 class _Side(NamedTuple):
@@ -88,7 +92,10 @@ class _Side(NamedTuple):
 def with_media(reading: Reading, find: Finder) -> Reading:
     """A list of texts, with the files that they name for faces."""
     texts = cast(Sequence[tuple[str, str]], reading.pairs)
-    columns = [[pair[side] for pair in texts] for side in (0, 1)]
+    columns = [
+        [with_marks(text) if "[sound:" in text else text for text in column]  # as it is never text
+        for column in zip(*texts, strict=True)
+    ]
     named = {text: side for column in columns for text in column if (side := _naming(text)).names}
     if not named:
         return reading
@@ -104,7 +111,7 @@ def with_media(reading: Reading, find: Finder) -> Reading:
     problems = maker.problems(len(cards) - len(pairs))
     if not pairs:
         raise DeckError(*problems[0])
-    return reading._replace(pairs=pairs, warnings=list(dict.fromkeys(warnings + problems)))
+    return reading._replace(pairs=pairs, warnings=warnings + problems)
 
 
 def _naming(text: str) -> _Side:
@@ -125,7 +132,8 @@ def _sides(
         return [named.get(text, _Side(text)) for text in column]
     if unsure and len(unsure) >= len(column) - (len(column) > 2):  # all, but perhaps a heading
         missing = listed([quoted(name) for name in dict.fromkeys(names)])
-        doubts.append(Problem(f"Found no file for {missing}, so cards show the names.", _WHERE))
+        doubt = Problem(f"Found no file for {missing}, so cards show the names.", _WHERE)
+        doubts += [doubt] * (doubt not in doubts)
     return [_Side.of(text) for text in column]
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from puzzles_widgets.memory import Deck, DeckError
@@ -26,7 +28,7 @@ def test_settings(text):
 @pytest.mark.parametrize(
     ("notes", "doubt"),
     [
-        ("a\tb" + "\tmore" * 20, "first two of 22 columns"),
+        ("a\tb" + "\tmore" * 20, "Read columns 1 and 2, and left out"),
         ("Back\tFront\nb\ta", "Line 3.*headings"),
     ],
 )
@@ -48,7 +50,7 @@ def test_fields_can_be_chosen_by_name_and_the_deck_keeps_its_own():
         ("e<sup>iπ</sup> v<sub>y</sub>", "e^(iπ) v_y"),
         ("<div>a</div><div><br></div><div>b</div>", "a\nb"),
         ("<ul><li>a<li>b</ul>", "a\nb"),
-        ("<style>b {}</style><script>x</script>a<!-- note --><img src=x.png>", "a"),
+        ("<style>b {}</style><script>x</script>a<!-- note -->", "a"),
         ("a < b &amp;&lt;i&gt; R&D", "a < b &<i> R&D"),
         ("<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>", "山(やま)"),
         ("[$]x^2[/$][sound:x.mp3]", r"\(x^2\)"),
@@ -77,12 +79,10 @@ def test_each_cloze_number_makes_a_card():
     ("text", "cause"),
     [
         (HTML, "no notes"),
-        (HTML + "a\tb\n<img src=x.png>\tc", "no text on the front or the back in line 4"),
-        (HTML + "{{c1::a {{c2::b}}}}\t", "cloze in line 3"),
-        (HTML + "{{c1::a\t", "cloze in line 3"),
+        (HTML + "<img src=x.png>\tc", "no file for 'x.png'"),
+        (HTML + "b {{c1::a\t", "not closed.* in line 3"),
         (HTML + 'a\t"b\nc\td', "quote in line 3"),
         (HTML + "a;b", "separator="),
-        (HTML + "1\ta\tb\n2\tc\td", "only counts the rows"),
         ("#separator:wavy\na\tb", "one character"),
         ("#tags column:last\na\tb", "column's number"),
         (HTML + "a\tb\n" * 10_001, "10,000 pairs"),
@@ -92,3 +92,104 @@ def test_each_cloze_number_makes_a_card():
 def test_what_cannot_be_a_card_is_refused(text, cause):
     with pytest.raises(DeckError, match=cause):
         Deck.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("note", "pairs"),
+    [
+        ("{{c1,2::Lima}} is big", [("[…] is big", "Lima")] * 2),
+        ("In {{c1::old {{c2::Peru}}}}", [("In […]", "old Peru"), ("In old […]", "Peru")]),
+        (r"\({{c1::x^{2}}}+1\)", [(r"\([\ldots]+1\)", r"\(x^{2}\)")]),
+        (r"\(\frac{a}{ {{c1::b::den}}}\)", [(r"\(\frac{a}{ [\text{den}]}\)", r"\(b\)")]),
+        (r"\(e^{{c1::2x}}\)", [(r"\(e^{[\ldots]}\)", r"\(2x\)")]),
+        (r"Area: {{c1::\(r^{2}\)}}", [("Area: […]", r"\(r^{2}\)")]),
+    ],
+)
+def test_forms_of_cloze(note, pairs):
+    assert list(Deck.parse(f"{HTML}{note}\t")) == pairs
+
+
+@pytest.mark.parametrize(
+    ("note", "doubt"),
+    [
+        ("{{c1::image-occlusion:rect:left=.1}}\t<img src=a.png>", "an image occlusion in line 4"),
+        ("bones\t<img src=bones.png>", "Left out 1 pair.*'bones.png'"),
+        ("[sound:a.mp3]\tA", "Left out 1 pair.*'a.mp3'"),
+        ("lonely\t<br>", "nothing on the front or the back in line 4"),
+        ("long\t" + "x" * 2001, "over 2,000 characters in line 4"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_note_that_makes_no_card_is_skipped(note, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        assert Deck.parse(f"{HTML}a\tb\n{note}").pairs == (("a", "b"),)
+
+
+@pytest.mark.parametrize(
+    ("latex", "face"),
+    [
+        (r"\textbf{Even}: \emph{of the {\it form}} $2k$", r"Even: of the form \(2k\)"),
+        (r"\begin{itemize}\item a \item $b_{1}$\end{itemize}", "• a\n• \\(b_{1}\\)"),
+        (r"So:\begin{enumerate}\item a\item b\end{enumerate}", "So:\n1. a\n2. b"),
+        (r"5\% of G\"odel\\ \ldots", "5% of Gödel\n…"),
+        (r"\frac{a}{b}", r"\(\frac{a}{b}\)"),
+        (r"\begin{equation}x=1\end{equation}", r"\[x=1\]"),
+    ],
+)
+def test_latex_text_becomes_plain_text(latex, face):
+    assert Deck.parse(f"{HTML}a\t[latex]{latex}[/latex]").pairs == (("a", face),)
+
+
+@pytest.mark.parametrize("name", ["cards-html.txt", "cards-plain.txt"])
+def test_cards_as_anki_exports_them(name):
+    with pytest.warns(UserWarning, match="nothing on the front or the back"):
+        pairs = Deck.load(Path(__file__).parent / "anki" / name).pairs
+    assert pairs[0] == ("salt & pepper", "sel et poivre")
+    assert pairs[-2:] == (("[...] is in Peru", "Lima"), ("Lima is in [country]", "Peru"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HTML + 'a\t"a\n\n<hr id=""answer"">\n\nb"\nc\tc<hr id=answer>d',
+        "#html:false\na\ta  b\nc\tc  d",
+    ],
+)
+def test_a_back_does_not_repeat_its_front(text):
+    assert Deck.parse(text).pairs == (("a", "b"), ("c", "d"))
+
+
+def test_an_id_is_no_side():
+    with pytest.warns(UserWarning, match="Read columns 2 and 3"):
+        assert Deck.parse(HTML + "1\tdog\tHund\n2\tcat\tKatze").pairs[0] == ("dog", "Hund")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "less\t&lt;<br />\nbold\tto <b>be</b>",
+        "less,&lt;&nbsp;<br>\nbold,to <b>be</b><br>",
+        '{"less": "<b>&lt;</b>", "bold": "to <b>be</b>"}',
+    ],
+)
+def test_html_is_known_without_a_line_that_says_so(text):
+    with pytest.warns(UserWarning, match="#html:false"):
+        assert Deck.parse(text).pairs == (("less", "<"), ("bold", "to be"))
+
+
+@pytest.mark.filterwarnings("ignore:Check line")
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("<br>", "line break"), ("&amp;", "ampersand"), ("<b>x</b>", "bold")],
+        [("What does <div> do?", "It groups"), ("Two lines", "a<br>b")],
+    ],
+)
+def test_a_list_about_html_stays_text(pairs):
+    assert list(Deck.parse("\n".join(map("\t".join, pairs)))) == pairs
+
+
+@pytest.mark.filterwarnings("error")
+def test_old_clozes_and_a_word_after_a_question_mark():
+    deck = Deck.parse("Bees make {{c1::honey}}.\t\n?word\tsearch back")
+    assert deck.pairs == (("Bees make […].", "honey"), ("?word", "search back"))
