@@ -64,9 +64,10 @@ def read_anki(text: str, options: Options) -> Reading:
     rows = [row for row in rows if not _is_comment(row)]
     names = filled(enumerate(directives.get("columns", "").split(separator), start=1))
     header, warnings = Row(0, names) if names else None, []
+    asides: list[Problem] = []
     if is_guess := options.header is None and _starts_with_headings(rows, directives):
         cause = f"Line {rows[0].number} was taken for headings and left out."
-        warnings.append(guessed_headings(cause))
+        (warnings if directives else asides).append(guessed_headings(cause))
     if rows and (options.header or is_guess):
         header, rows = header or rows[0], rows[1:]
     if not rows:
@@ -82,13 +83,13 @@ def read_anki(text: str, options: Options) -> Reading:
         notes += _without_repeated_fronts([_note(row, sides) for row in kind])
         warnings += [doubt for doubt in doubts if doubt not in warnings]
     reading = read_notes(sorted(notes), "line", warnings)
-    return reading._replace(name=directives.get("deck", "").strip())
+    return reading._replace(name=directives.get("deck", "").strip(), notes=asides)
 
 
 def with_html_read(reading: Reading) -> Reading:
     """Any other list, with the text that its faces show if they are HTML."""
     pairs = cast(Sequence[tuple[str, str]], reading.pairs)
-    if not is_html("\n".join("\t".join(pair).replace("\n", " ") for pair in pairs)):
+    if not is_html("\n".join("\t".join(pair).replace("\n", " ") for pair in pairs), 2):
         return reading
     notes = (
         Note(number, *(field_text(with_known_tags(face)) for face in pair))

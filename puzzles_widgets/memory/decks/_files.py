@@ -24,6 +24,7 @@ from ._problems import DeckError, Problem, listed, located, quoted
 from ._reading import Options, Reading, check_count, check_size
 from ._sounds import SOUND_SUFFIXES
 from ._workbook import read_workbook
+from ._writing import read_saved
 
 _FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -86,7 +87,7 @@ def _read_file(file: File, options: Options, find: Finder) -> Reading:
         if is_zip and file.suffix not in _WORKBOOKS:
             reading = _read_archive(file, options, find)
         else:
-            reading = with_media(_read_list(file, options), find)
+            reading = _read_list(file, options, find)
     except DeckError as error:
         raise located(error, file.name) from error.__cause__
     return reading._replace(name=reading.name or file.stem)
@@ -104,13 +105,16 @@ def _read_archive(file: File, options: Options, find: Finder) -> Reading:
     return _read_together(files, Folder.of(files), options, file.stem)
 
 
-def _read_list(file: File, options: Options) -> Reading:
+def _read_list(file: File, options: Options, find: Finder) -> Reading:
+    data = file.read()
     if file.suffix in _WORKBOOKS:
-        return read_workbook(file.read(), options)
-    text, doubts = decode(file.read(), options.encoding)
+        return with_media(read_workbook(data, options), find)
+    if options == Options(labels=options.labels) and (saved := read_saved(data, find)):
+        return saved
+    text, doubts = decode(data, options.encoding)
     reading = _read_text(text, file.suffix, options)
     reading.warnings.extend(doubts)
-    return reading
+    return with_media(reading, find)
 
 
 def _read_text(text: str, suffix: str, options: Options) -> Reading:

@@ -32,16 +32,17 @@ _ENCLOSURES: dict[str, Callable[[str], str]] = {
 }
 
 
-def is_html(text: str) -> bool:
+def is_html(text: str, fewest_uses: int = 1) -> bool:
     """Whether a list that does not say so is written in HTML, and is not a list about HTML."""
     lines = [line[:2000] for line in text[:200_000].splitlines() if "<" in line or "&" in line]
+    lines = [re.sub("<img [^<>]*>", "", line) for line in lines]  # any list may name a picture
     closed = Counter(tag for line in lines for tag in set(_CLOSED.findall(line)))
     uses = sum(bool(_IN_USE.search(line)) for line in lines) + sum(
         n for n in closed.values() if n > 1
     )
     opened = Counter(tag for line in lines for tag in set(_OPENED.findall(line)))
     mentions = (opened - closed).total() + sum(bool(_NAMED.search(line)) for line in lines)
-    return uses > 3 * mentions
+    return uses >= fewest_uses and uses > 3 * mentions
 
 
 def with_known_tags(html: str) -> str:

@@ -28,7 +28,7 @@ def test_settings(text):
 @pytest.mark.parametrize(
     ("notes", "doubt"),
     [
-        ("a\tb" + "\tmore" * 20, "Read columns 1 and 2, and left out"),
+        ("a\tb" + "\tmore" * 20, "first two of 22 columns"),
         ("Back\tFront\nb\ta", "Line 3.*headings"),
     ],
 )

@@ -11,6 +11,7 @@ from PIL import Image
 
 from puzzles_widgets.memory import Deck, DeckError, Picture
 from puzzles_widgets.memory._cards.pairs import Sound, Voiced
+from puzzles_widgets.memory.decks._writing import write_csv
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -177,6 +178,12 @@ def test_a_zip_with_names_in_a_code_page(name, encoding):
     data = zipped({"l.csv": f"{name}.png,x", "Q" * len(raw) + ".png": png()})
     deck = Deck.from_files({"a.zip": data.replace(b"Q" * len(raw) + b".png", raw + b".png")})
     assert deck.pairs[0][0].read() == png()
+
+
+def test_a_saved_deck_loads_as_it_was(tmp_path):
+    pairs = [("a.png", "x<br>y"), ("[sound:a.mp3]", "&nbsp;z")]
+    write_csv(pairs, written(tmp_path, {"a.png": png()}) / "saved.csv")
+    assert list(Deck.load(tmp_path / "saved.csv")) == pairs
 
 
 def test_a_zip_of_photos_alone():
