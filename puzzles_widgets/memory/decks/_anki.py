@@ -63,7 +63,8 @@ def read_anki(text: str, options: Options) -> Reading:
         check_count(len(rows))
     rows = [row for row in rows if not _is_comment(row)]
     names = filled(enumerate(directives.get("columns", "").split(separator), start=1))
-    header, warnings = Row(0, names) if names else None, []
+    header = Row(0, names) if names else None
+    warnings: list[Problem] = []
     asides: list[Problem] = []
     if is_guess := options.header is None and _starts_with_headings(rows, directives):
         cause = f"Line {rows[0].number} was taken for headings and left out."
