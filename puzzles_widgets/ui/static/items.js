@@ -72,6 +72,7 @@ class Items {
     const words = make("span", "", ...wording(entry.text));
     words.dir = "auto";
     const element = make("div", "pw-item", words);
+    element.classList.toggle("pw-wordless", !/\p{L}/u.test(words.textContent));
     element.style.color = cssColour(entry.colour);
     element.style.fontWeight = entry.bold ? 650 : 500;
     return element;

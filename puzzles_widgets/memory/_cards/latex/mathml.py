@@ -177,7 +177,7 @@ def arrow(character: str, below: Element, above: Element, style: Style) -> Atom:
     room = node("mphantom", style, node("mtable", style, *labels), space(style, 1.3))
     flat = node("mpadded", style, room, height="0", depth="0")
     shaft = node("mover", style, flat, operator(character, style, stretchy="true"))
-    lowered = node("mpadded", style, shaft, voffset=length(-0.1), height=length(0.4))
+    lowered = node("mpadded", style, shaft, voffset=length(-0.1), height=length(0.5))
     return scripted(Atom(lowered, "rel", has_limits=True), below, above, style)
 
 
