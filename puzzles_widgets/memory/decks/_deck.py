@@ -19,8 +19,10 @@ from ._built_in import BUILT_IN_DECKS, SOURCES
 from ._dealing import Dealer, ready
 from ._faces import DeckFace, DeckPair, pairs_from
 from ._files import read_pasted, read_path, read_uploads
+from ._printing import card_sheet
 from ._problems import DeckError, Problem, counted, listed, quoted
 from ._reading import Columns, Options, Reading, import_extra
+from ._writing import write_csv, write_text
 
 _PAIRS_SHOWN = 10
 _FACES_CHECKED_IN_CODE = 64
@@ -30,9 +32,10 @@ _CHARACTERS_CHECKED_ON_READING = 40_000  # the rest are checked as they are deal
 class Deck:
     """Pairs of faces, from a dict, a list of pairs or a list of faces that match themselves.
 
-    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo. Maths that
-    cannot be drawn raises `DeckError` if it is among the first 64 faces that hold any. Further on,
-    and anywhere in a deck that is read from a file or from text, it costs only its own pair.
+    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo or a sound.
+
+    Maths that cannot be drawn raises `DeckError` if it is among the first 64 faces that hold any.
+    Further on, and anywhere in a deck read from a file or from text, it costs only its own pair.
     """
 
     def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
@@ -75,13 +78,16 @@ class Deck:
         sheet: str | int | None = None,
         labels: bool = False,
     ) -> "Deck":
-        """Read CSV, TSV, a Quizlet or Anki text export, an .xlsx workbook or a folder of photos.
+        """Read a list, or a folder or zip of photos or sounds.
+
+        A list is CSV, TSV or other text, an .xlsx workbook, a Quizlet or Anki export, an .apkg,
+        JSON, Markdown or KVTML. It may name pictures and sounds that lie in its folder or zip.
 
         The options settle what cannot be inferred. `separator` stands between a card's sides and
         `card_separator` between cards. `columns` are the front's and the back's, each a number
         from 1, a letter or a heading; one alone gives faces that match themselves. `header` says
         whether the table's first row holds headings. `sheet` is a name or a number from 1. With
-        `labels`, a photo matches its file's name and not itself.
+        `labels`, a photo or a sound matches its file's name and not itself.
         """
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
         return cls._from(read_path(Path(path), options))
@@ -113,7 +119,10 @@ class Deck:
         sheet: str | int | None = None,
         labels: bool = False,
     ) -> "Deck":
-        """Read uploads, as contents by name: one list or several photos. Nothing is opened."""
+        """Read uploads, as contents by name. Nothing on the disk is opened.
+
+        They are anything that `load` reads: a list with the files it names, or photos or sounds.
+        """
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
         return cls._from(read_uploads(files, options))
 
@@ -159,6 +168,19 @@ class Deck:
         chosen = self._dealer.choose(int(count), rng or Random())
         self._warn(self._dealer.news())
         return ready(chosen)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .csv that `load` reads back, with any pictures and sounds beside it.
+
+        A path that ends in .html gets a sheet of cards to print and cut out.
+        """
+        suffix = Path(path).suffix.lower()
+        if suffix in (".html", ".htm"):
+            write_text(card_sheet(self._pairs, str(self.name)), path)
+        elif suffix in (".csv", ".txt", ""):
+            write_csv(self._pairs, path)
+        else:
+            raise DeckError(f"A deck is saved as .csv, or as .html to print; not as {suffix}.")
 
     @cached_property
     def _dealer(self) -> "_CheckingDealer":

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import puzzles_widgets as pw
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError, Figure
 from puzzles_widgets.memory._cards.pairs import kinds_of
+from puzzles_widgets.memory.decks._deck import problems_of
 
 
 @pytest.mark.parametrize(
@@ -156,6 +157,24 @@ def test_a_deck_shows_itself_as_text():
     assert "<i>" not in page
     assert all(part in page for part in ("&lt;img src=x&gt;", "$5 &amp; $3", "and 11 more"))
     assert repr(deck) == "<Deck '<i>' of 21 pairs>"
+
+
+def test_a_deck_is_saved_as_a_list_or_as_a_sheet_of_cards(tmp_path):
+    deck = Deck({"half": r"$\frac{1}{2}$", "a, b": "=c"}, name="Sums")
+    deck.save(tmp_path / "sums.csv")
+    assert Deck.load(tmp_path / "sums.csv").pairs == deck.pairs
+    deck.save(tmp_path / "sums.HTML")
+    page = (tmp_path / "sums.HTML").read_text(encoding="utf-8")
+    assert all(part in page for part in ("<title>Sums", "half", "image/svg+xml"))
+    with pytest.raises(DeckError, match=r"not as \.xlsx"):
+        deck.save(tmp_path / "sums.xlsx")
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_notes_are_among_a_decks_problems_but_are_no_warnings():
+    deck = Deck.parse("Front,Back\nrope,das Seil\nnail,der Nagel")
+    assert deck.warnings == ()
+    assert "Front" in str(problems_of(deck)[0])
 
 
 WITHOUT_THE_EXTRA = r"""
