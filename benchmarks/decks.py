@@ -14,7 +14,7 @@ import warnings
 import zipfile
 import zlib
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from random import Random
 
 import openpyxl
@@ -31,7 +31,7 @@ MOST_HEADER_SHARE = 0.05  # checking a photo, against decoding it
 MOST_MATHS_GROWTH = 16  # for twice the pairs: the fourth power
 
 
-def seconds(action, repeats=3):
+def seconds(action, repeats=2):
     times = []
     for _ in range(repeats):
         start = time.process_time()
@@ -103,6 +103,11 @@ def pixel_bomb():
     return {"a.png": data[:12] + header + zlib.crc32(header).to_bytes(4, "big") + data[33:]}
 
 
+@cache
+def usual_seconds(make):
+    return seconds(partial(play, make(10_000)))
+
+
 def growth():
     for name, make, most in [
         ("CSV, 10,000 pairs", csv_file, 10_000),
@@ -112,7 +117,8 @@ def growth():
         ("5,000 faces of 2,000 characters", long_faces, 2_000),
     ]:
         small, large = partial(play, make(most // 10)), partial(play, make(most))
-        time_taken, memory = seconds(large), peak_bytes(large)
+        time_taken = usual_seconds(make) if most == 10_000 else seconds(large)
+        memory = peak_bytes(large)
         yield f"{name}: {time_taken:.2f} s", time_taken / seconds(small), MOST_GROWTH
         yield f"{name}: {memory / 1e6:.0f} MB", memory / peak_bytes(small), MOST_GROWTH
 
@@ -127,7 +133,7 @@ def refusals():
         ("photo of 144 megapixels", photos, pixel_bomb()),
     ]:
         taken = seconds(partial(refuse, files))
-        yield f"{name}: {taken:.3f} s", taken / seconds(partial(play, make(10_000))), MOST_REFUSAL
+        yield f"{name}: {taken:.3f} s", taken / usual_seconds(make), MOST_REFUSAL
 
 
 def padding():
@@ -135,20 +141,23 @@ def padding():
     cards, spaces = b"".join(b"word %d,Wort %d\n" % (n, n) for n in range(8)), b" " * 20_000
     row = b'<row r="%d" s="1" customFormat="1"><c r="A%d" s="1"/><c r="B%d" s="1"/></row>'
     rows = b"".join(row % (n, n, n) for n in range(9, 1_000_009))
-    usual = {make: seconds(partial(play, make(10_000))) for make in (csv_file, workbook)}
     for name, make, files in [
         ("20,000 spaces between cells", csv_file, {"a.csv": b"a" + spaces + b",b\n" + cards}),
         ("19 MB of blank lines", csv_file, {"a.csv": cards + b"\n" * 19_000_000 + b"a,b\n"}),
         ("a million empty formatted rows", workbook, workbook(8, rows)),
     ]:
         taken = seconds(partial(play, files), repeats=1)
-        yield f"{name}: {taken:.2f} s", taken / usual[make], MOST_PADDING
+        yield f"{name}: {taken:.2f} s", taken / usual_seconds(make), MOST_PADDING
     # This face is too long, so its row may be skipped or refused.
     files = {"a.csv": b"a" + spaces + b"b,c\n" + cards}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         taken = seconds(partial(play_or_refuse, files), repeats=1)
-    yield f"20,000 spaces inside a cell: {taken:.2f} s", taken / usual[csv_file], MOST_PADDING
+    yield (
+        f"20,000 spaces inside a cell: {taken:.2f} s",
+        taken / usual_seconds(csv_file),
+        MOST_PADDING,
+    )
 
 
 def play_or_refuse(files):
