@@ -16,10 +16,6 @@ from puzzles_widgets.memory.decks._writing import read_saved, write_csv
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
-def load(path):
-    return Deck(read_saved(path.read_bytes(), Folder.on_disk(path.parent).find).pairs)
-
-
 def cells_in(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return [cell for row in list(csv.reader(file))[1:] for cell in row]
@@ -59,15 +55,15 @@ def test_any_text_comes_back_as_it_was(tmp_path_factory, source):
     except DeckError:  # a blank face
         return
     path = tmp_path_factory.getbasetemp() / "saved.csv"
-    write_csv(deck.pairs, path)
-    assert load(path).pairs == deck.pairs
+    deck.save(path)
+    assert Deck.load(path).pairs == deck.pairs
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells_in(path))
 
 
 @pytest.mark.parametrize("name", BUILT_IN_DECKS)
 def test_a_built_in_deck_comes_back(tmp_path, name):
     write_csv(Deck.built_in(name).pairs, tmp_path / "deck.csv")
-    assert load(tmp_path / "deck.csv").pairs == Deck.built_in(name).pairs
+    assert Deck.load(tmp_path / "deck.csv").pairs == Deck.built_in(name).pairs
 
 
 def test_only_what_a_spreadsheet_would_change_is_guarded(tmp_path):
@@ -108,7 +104,7 @@ def test_pictures_and_sounds_go_beside_the_list_and_overwrite_nothing(tmp_path):
     }
     assert files["dog.png"] == b"someone else's"
 
-    loaded = load(tmp_path / "deck.csv").pairs
+    loaded = Deck.load(tmp_path / "deck.csv").pairs
     assert [face.read() for face in loaded[0]] == [dog.data, bark.data]
     assert loaded[1][0] == loaded[1][1]
     assert loaded[2] == ("-hund", "dog.png")
@@ -122,7 +118,7 @@ def test_pictures_and_sounds_go_beside_the_list_and_overwrite_nothing(tmp_path):
 )
 def test_any_name_gives_a_safe_file(tmp_path, name):
     write_csv([(Picture(name, png("red"), "image/png"), "red")], tmp_path / "deck.csv")
-    photo = load(tmp_path / "deck.csv").pairs[0][0]
+    photo = Deck.load(tmp_path / "deck.csv").pairs[0][0]
     assert (tmp_path / photo.name).read_bytes() == png("red")
     assert photo.name[0] in "_C猫a"
 
