@@ -97,7 +97,8 @@ def _line(line: Line, middle: float, y: float, size: float, style: str, backward
                 elements.append(f'<image {box} href="{run.url}"/>')
             elif not run.isspace():
                 place = _attributes(x=x + width / 2, y=y)
-                if len(parts) > 1:  # The width is a guess, and the words must not cover a picture.
+                # The width is a guess, and the words must not cover a picture.
+                if len(parts) > 1 and any(map(str.isalnum, run)):
                     place += f' textLength="{_units(width)}" lengthAdjust="spacingAndGlyphs"'
                 elements.append(f"<text {place} {style}>{_plain(run)}</text>")
             x += width

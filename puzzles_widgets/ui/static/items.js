@@ -114,7 +114,7 @@ function wording(text) {
       // Letters and punctuation that touch a picture stay on its line.
       const start = row ? run.match(WORD_START)[0] : "";
       row?.after(start);
-      nodes.push(run.slice(start.length));
+      nodes.push(...(row ? [make("wbr", "")] : []), run.slice(start.length));
       row = null;
       continue;
     }
@@ -123,11 +123,12 @@ function wording(text) {
       const { index } = before.match(WORD_END);
       row = make("span", "pw-inline");
       row.dir = "ltr";
-      nodes.push(before.slice(0, index), make("span", "pw-unbroken", before.slice(index), row));
+      const unbroken = make("span", "pw-unbroken", before.slice(index), row);
+      nodes.push(before.slice(0, index), make("wbr", ""), unbroken);
     }
     const [url, width, height, depth] = run;
     const image = row.appendChild(picture(url, ""));
-    image.style.cssText = `width: ${width}em; height: ${height}em; vertical-align: ${-depth}em`;
+    image.style.cssText = `--pw-wide: ${width}em; height: ${height}em; vertical-align: ${-depth}em`;
   }
   return nodes;
 }
