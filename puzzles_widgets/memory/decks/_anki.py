@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import cast
 
 from ._clozes import CLOZE
-from ._delimited import split_quoted, unify_line_ends
+from ._delimited import read_delimited, split_quoted, unify_line_ends
 from ._headings import named_columns
 from ._html import is_html, with_known_tags
+from ._media import without_marks
 from ._notes import Note, field_text, read_notes
 from ._problems import DeckError, Problem, Setting, quoted
 from ._reading import MOST_ROWS, SEPARATORS, Options, Reading, Row, check_count, filled
@@ -29,6 +30,7 @@ _DIRECTIVE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
+_NOTES_JUDGED = 500
 _SAMPLE = 200_000
 _PICTURE = re.compile(r'(?:^|\t)"?<img src=[^<>]*>"?(?:\t|$)', re.MULTILINE)
 _ANSWER_RULE = re.compile(r"""<hr id=["']?answer["']? ?/?>""")
@@ -58,7 +60,12 @@ def read_anki(text: str, options: Options) -> Reading:
     separator = options.separator or _separator(directives, text)
     if len(separator) != 1:
         raise DeckError(f"An Anki export's separator is one character, not {quoted(separator)}.")
-    rows = split_quoted(text, separator)
+    try:
+        rows = split_quoted(text, separator)
+    except DeckError:
+        if directives:
+            raise
+        return with_html_read(read_delimited(text, options))  # so Anki did not write it
     if len(rows) == MOST_ROWS:
         check_count(len(rows))
     rows = [row for row in rows if not _is_comment(row)]
@@ -132,8 +139,20 @@ def _sides(
     plain = [row for row in rows if not any(map(CLOZE.search, row.cells.values()))]
     if len({at for row in plain for at in row.cells}) < 2:
         return (0, 0), []
-    sides = likeliest_sides(header, plain)[0]
+    sides = likeliest_sides(header, _without_illustrations(plain[:_NOTES_JUDGED]))[0]
     return sides, unread_columns(header, plain, sides)
+
+
+def _without_illustrations(rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows without their fields of pictures or sounds, if two other fields could be a card."""
+    words = defaultdict(set)
+    for row in rows:
+        for at, text in row.cells.items():
+            words[at].add(without_marks(text))
+    media = {at for at, texts in words.items() if texts == {""}} - {min(words)}  # not the front
+    if sum(2 * len(texts - {""}) > len(rows) for texts in words.values()) < 2:
+        return rows
+    return [Row(r.number, {at: r.cells[at] for at in r.cells if at not in media}) for r in rows]
 
 
 def _note(row: Row, sides: Sides) -> Note:

@@ -18,6 +18,7 @@ from ._reading import Options, Reading, Row, filled
 from ._tables import Sides, likeliest_sides, unread_columns, wanted_columns, wanted_sides
 
 _PLACEHOLDER = re.compile(r"\{\{+([^{}#^/!][^{}]*)\}\}")
+_OF_AN_EXAMPLE = re.compile("sentence|example", re.IGNORECASE)  # whose recording is not the word's
 _UNSEEN = re.compile(
     r"<(script|style)\b.*?(?:</\1>|$)|<!--.*?(?:-->|$)|\bhref=\"[^\"]*\"", re.DOTALL | re.IGNORECASE
 )
@@ -86,6 +87,8 @@ def _notes(
     front, back = _best(header, rows, fronts, backs)
     shown = [Row(row.number, _only(row, [*fronts, *backs])) for row in rows]
     warnings += [w for w in unread_columns(header, shown, (front, back)) if w not in warnings]
+    examples = {at for at, name in header.cells.items() if _OF_AN_EXAMPLE.search(name)}
+    question, answer = ([at for at in side if at not in examples] for side in (question, answer))
     return [Note(r.number, _side(r, front, question), _side(r, back, answer, True)) for r in rows]
 
 

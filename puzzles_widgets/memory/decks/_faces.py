@@ -77,7 +77,7 @@ _FROM_THE_ORIGINAL = "Go back to the original, and save it as CSV UTF-8 or .xlsx
 _ONLY_QUESTION_MARKS = re.compile(r"[?\s]+")
 _LOST_LETTERS = "question marks where letters may have been lost on saving", _FROM_THE_ORIGINAL
 _SUSPECTS = {
-    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d]": _LOST_LETTERS,
+    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d](?!\w*[=:])": _LOST_LETTERS,
     r"Ã[¡-¿Ÿœ–„‰]|â€|(?:[ÐÑ][^\x00-\x7f]){2}": (
         "letters that look garbled, as when UTF-8 is read as something else",
         _FROM_THE_ORIGINAL,

@@ -119,18 +119,23 @@ def _read_list(file: File, options: Options, find: Finder) -> Reading:
 
 def _read_text(text: str, suffix: str, options: Options) -> Reading:
     text = text.lstrip("\ufeff").rstrip("\x1a")
-    if (fence := _FENCE.match(text)) and text.rstrip().endswith("```"):  # copied from Markdown
+    if (fence := _FENCE.match(text)) and _is_one_block(text):  # copied from Markdown
         text = text[fence.end() :].rstrip().removesuffix("```")
     if suffix in JSON_SUFFIXES or is_json(text):
         return with_html_read(read_json(text, options))
     if KVTML.match(text):
         return read_kvtml(text, options)
-    if suffix not in MARKDOWN_SUFFIXES and is_anki(text):
+    may_be_anki = suffix not in MARKDOWN_SUFFIXES and not options.card_separator
+    if text.startswith(("#separator:", "#html:")) or (may_be_anki and is_anki(text)):
         return read_anki(text, options)
     may_be_markdown = suffix not in _TABLES and not options.separator and not options.card_separator
     if suffix in MARKDOWN_SUFFIXES or (may_be_markdown and is_markdown(text)):
         return read_markdown(text, options)
     return with_html_read(read_delimited(text, options))
+
+
+def _is_one_block(text: str) -> bool:
+    return text.count("```") == 2 and text.rstrip().endswith("```")
 
 
 # Several files: a list with its pictures and sounds, or those alone

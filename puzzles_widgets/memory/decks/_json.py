@@ -22,6 +22,7 @@ _MOST_BRACKETS = 500_000
 _MOST_DEPTH = 8
 _MOST_TABLES = 50
 _MOST_FIELDS = 100
+_SIDES = ("fields", "sides")  # as in "fields": ["dog", "Hund"]
 _WRAPPERS = ("text", "value", "content", "html")  # as in "front": {"text": "dog"}
 
 
@@ -149,7 +150,7 @@ def _tables(value: Any, path: tuple[str, ...], nesting: int) -> Iterator[_Table]
         yield _Table(records, True, path, nesting)
         inner = [(key, item) for _, record in objects for key, item in record.items()]
         for key, item in inner:
-            if not _is_plain(item) and len(item) > 0:
+            if not _is_plain(item) and key not in _SIDES:
                 yield from _tables(item, (*path, key), nesting + 1)
         return
     if isinstance(value, list) and plain:
@@ -185,8 +186,14 @@ def _is_plain(value: Any) -> bool:
 
 
 def _text(value: Any) -> str:
+    """A value as one cell. In a list, an object stands for its first text."""
+    if isinstance(value, _Object):
+        texts = (item for key, item in value.pairs if key != "id" and isinstance(item, str))
+        return next(texts, "")
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_text, value)))
+        return ", ".join(
+            filter(None, (_text(item) for item in value if not isinstance(item, list)))
+        )
     return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
 
 
@@ -199,9 +206,11 @@ def _flattened(record: _Object, parent: str = "", depth: int = 0) -> dict[str, s
     cells: dict[str, str] = {}
     for key, value in islice(record.items(), _MOST_FIELDS):
         name = parent if parent and key in _WRAPPERS else key
-        if _is_plain(value):
+        if key in _SIDES and isinstance(value, list):
+            cells |= dict(zip(("front", "back"), map(_text, value), strict=False))
+        elif not isinstance(value, _Object):
             cells.setdefault(name, _text(value))
-        elif isinstance(value, _Object) and depth < 2:
+        elif depth < 2:
             for inner, text in _flattened(value, name, depth + 1).items():
                 cells[f"{name} {inner}" if inner in cells else inner] = text
     return cells

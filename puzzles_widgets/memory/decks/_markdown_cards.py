@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise, takewhile
+from itertools import chain, count, pairwise, takewhile
 from typing import NamedTuple
 
 from ._clozes import CLOZE
@@ -24,7 +24,10 @@ _LETTERS = {
 _ANSWER_IN_LINE = re.compile(r"\s(?:[-—|→] )?(?=\**(?:A|Answer|Back)\**:)")
 _DIVIDER = re.compile(r"\?\??|%")
 _COLONS = re.compile(r"`[^`]*`|\[\[[^\[\]]*\]\]|(:{2,3}|;;)")
+_CARD_TAG = re.compile(r"^(?!#).+#(?:flash)?card\b")
+_BRACKETED = re.compile(r"(?<![\\!\w])\[([^\[\]]+)\](?!\()")
 _HIGHLIGHT = re.compile(r"==(?=\S)([^=\n]+)(?<=\S)==")
+_OUTER_ITEM = re.compile(r"[-*+] |\d+[.)] ")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _REVEAL = re.compile(r"\W*(?:click|tap|show|reveal|see)\b.*(?:answer|reveal|solution)\W*", re.I)
 _DEFINITION = re.compile(rf"{_BOLD.pattern} *(?:[:：=→–—]|->?(?= ))? *([^\s:].*)")
@@ -60,8 +63,10 @@ def likeliest_cards(lines: Sequence[Line]) -> tuple[float, list[MarkedCard], str
 
 def plain_cards(lines: Sequence[Line]) -> list[MarkedCard]:
     """The cards that are marked as they are in no other kind of list."""
+    labelled = [card for card in _labelled(lines) if card.back]
+    labels = {re.sub(r"[\W\d]", "", card.front[0].text.partition(":")[0])[:1] for card in labelled}
     return (
-        [card for card in _labelled(lines) if card.back]
+        labelled * (len(labels) == 1)  # unlike the words of a list: "word: Wort", "question: Frage"
         or [c for c in _divided(lines) if c.back and c.back[0].number > c.front[0].number]
         or [card for card in _headed(lines) if card.asks]
     )
@@ -99,8 +104,9 @@ def _labelled(lines: Sequence[Line]) -> Iterator[MarkedCard]:
     front: list[Line] = []
     back: list[Line] = []
     side: list[Line] | None = None
-    for line in chain.from_iterable(map(_halves, lines)):
-        role = _label(line)[0]
+    parts = chain.from_iterable(_halves(_as_a_cloze(line)) for line in lines)
+    for line, after in pairwise([*parts, Line(0, "")]):
+        role = "" if after.text.startswith("B:") else _label(line)[0]  # then "A:" is a choice
         if role == "front":
             if back or shown(_unlabelled(front)):
                 yield MarkedCard(front, back)
@@ -113,6 +119,15 @@ def _labelled(lines: Sequence[Line]) -> Iterator[MarkedCard]:
             side.append(line)
     if front:
         yield MarkedCard(front, back)
+
+
+def _as_a_cloze(line: Line) -> Line:
+    """A line such as "C: Bees make [honey]" with Anki's marks, as a question."""
+    if not line.text.startswith("C: ") or not _BRACKETED.search(line.text):
+        return line
+    numbers = count(1)
+    text = _BRACKETED.sub(lambda gap: f"{{{{c{next(numbers)}::{gap[1]}}}}}", line.text)
+    return line._replace(text=f"Q{text[1:]}")
 
 
 def _halves(line: Line) -> list[Line]:
@@ -157,6 +172,22 @@ def _in_one_line(line: Line) -> MarkedCard | None:
         front, back = text[: colons.start()], text[colons.end() :]
         return MarkedCard([line._replace(text=front)], [line._replace(text=back)])
     return None
+
+
+def _tagged(lines: Sequence[Line]) -> Iterator[MarkedCard]:
+    """A line with the tag #card, over its paragraph or the items that are nested in it."""
+
+    def indent(line: Line) -> int:
+        return len(line.text) - len(line.text.lstrip())
+
+    for (front,), rest in _sections(lines, lambda line: bool(_CARD_TAG.search(line.text))):
+        if front.unlisted != front:
+            end = next((at for at, line in enumerate(rest) if indent(line) <= indent(front)), None)
+            back = list(rest[:end])
+        else:
+            back = [line for at, line in enumerate(rest, front.number + 1) if line.number == at]
+        back = [back[0].unlisted] if len(back) == 1 else back
+        yield MarkedCard([front.unlisted], back or rest)
 
 
 def _highlighted(lines: Sequence[Line]) -> Iterator[MarkedCard]:
@@ -216,12 +247,15 @@ def _is_a_number(heading: Line) -> bool:
 
 
 def _headed(lines: Sequence[Line]) -> Iterator[MarkedCard]:
-    """Headings of the level that most often has text right under it."""
+    """Headings with text right under them, at the levels where that is usual."""
     cards = [card for card in _sections(lines, lambda line: line.level > 0) if card.back]
     levels = Counter(card.front[0].level for card in cards)
-    level = max(levels, key=lambda level: (levels[level], level), default=0)
+    usual = max(levels, key=lambda level: (levels[level], level), default=0)
+    are_questions = 2 * sum(card.asks for card in cards) > len(cards)
     for card in cards:
-        if card.front[0].level == level or card.asks:
+        level = card.front[0].level
+        is_common = not are_questions and levels[level] > max(1, levels[usual] / 4)
+        if level == usual or is_common or card.asks:
             front = Line(card.front[0].number, card.front[0].text.lstrip("# ")).unlisted
             yield _answered(MarkedCard([] if _is_a_number(card.front[0]) else [front], card.back))
 
@@ -246,6 +280,13 @@ def _emboldened(lines: Sequence[Line]) -> Iterator[MarkedCard]:
         text = re.sub(r"^\*\*\d+[.)] ", "**", front[0].unlisted.text)
         back = [back[0].unlisted] if len(back) == 1 else back
         yield _answered(MarkedCard([Line(front[0].number, text)], back))
+
+
+def _nested(lines: Sequence[Line]) -> Iterator[MarkedCard]:
+    """The items of a list, over those that are nested in them."""
+    for (front,), rest in _sections(lines, lambda line: bool(_OUTER_ITEM.match(line.text))):
+        if back := list(takewhile(lambda line: line.text[0] in " \t>", rest)):
+            yield MarkedCard([front.unlisted], [back[0].unlisted] if len(back) == 1 else back)
 
 
 def _ruled(lines: Sequence[Line]) -> Iterator[MarkedCard]:
@@ -278,6 +319,7 @@ _FORMS: list[tuple[Callable[[Sequence[Line]], Iterator[MarkedCard]], float, str]
     (_folded, 5, ""),
     (_labelled, 5, ""),
     (_divided, 4, ""),
+    (_tagged, 4, ""),
     (_ruled, 2, ""),
     (_headed, 1.5, "Each heading was taken for a front, and the text under it for its back."),
     (
@@ -285,6 +327,7 @@ _FORMS: list[tuple[Callable[[Sequence[Line]], Iterator[MarkedCard]], float, str]
         1.2,
         "Each line in bold was taken for a front, and the text under it for its back.",
     ),
+    (_nested, 1.1, "Each item was taken for a front, and what is nested in it for its back."),
     (_defined, 1.1, ""),
     (_highlighted, 1, ""),
 ]

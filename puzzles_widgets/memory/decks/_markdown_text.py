@@ -12,7 +12,7 @@ from ._latex import MATHS
 from ._media import with_marks
 from ._problems import DeckError
 
-ITEM = re.compile(r"[ >]*(?:[-*+•] +(?:\[[ x]\] )?|\d{1,5}[.)] +)?")
+ITEM = re.compile(r"[ \t>]*(?:[-*+•] +(?:\[[ x]\] )?|\d{1,5}[.)] +)?")
 """A list's bullet or number, if there is one."""
 
 _MOST_MARKDOWN = 2 * MOST_CHARACTERS  # a longer side is not parsed, as it is too long for a face
@@ -24,7 +24,14 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r"[ >]*(?:```|~~~)[^`]*")
 _HEADING = re.compile(r"(#{1,6})[ \t]")
 _RULE = re.compile(r"(?:[-*_+] *){3,}")
-_TAGS = re.compile(r"(?:#[^\s#]+\s*)+|(?:TARGET DECK|FILE TAGS)\b.*|START|END|%%")
+_TAGS = re.compile(
+    r"(?:#[^\s#]+\s*)+|(?:TARGET DECK|FILE TAGS)\b.*|%%|Tags:.*"
+    r"|\s*(?:card-[a-z-]+|id|collapsed):: .*"
+)
+# The Obsidian_to_Anki plug-in writes START, a note's type, its fields and END.
+_NOTE_START = re.compile(r"^START *\n.*\n(?:Front:|Text:)?", re.MULTILINE)
+_CALLOUT = re.compile(r"^> ?\[!\w+\][-+]? +(?=\S)", re.MULTILINE)  # Obsidian's, like a heading
+_NOTE_END = re.compile(r"^END *$", re.MULTILINE)
 _LITERAL = re.compile(
     rf"``(.+?)``|`([^`\n]+)`|{MATHS}|\\([!-/:-@\[-`{{-~])|\u2063\[.*?\]\u2063", re.DOTALL
 )
@@ -32,7 +39,11 @@ _HELD = "\ufdd0"  # stands for code or a formula while the words around it are c
 _MARKUP = [
     (re.compile(pattern, re.MULTILINE), shown)
     for pattern, shown in [
-        (r"^ *(?:> ?)+(?=\s*\S)(?![=\d])|^ *> *$|^#{1,6} +| #(?:flash)?card\S*| \^[\w-]{6,}$", ""),
+        (r"^ *(?:> ?)+(?=\s*\S)(?![=\d])|^ *> *$|^#{1,6} +", ""),
+        (
+            r"(?: #\w+){0,5} ?#(?:flash)?card\b\S*| \^[\w-]{6,}$",
+            "",
+        ),
         (r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]", r"\1"),
         (r"\[([^\[\]\n]+)\]\([^()\s]*[./#][^()\s]*\)", r"\1"),
         (r"\*\*(?=\S)((?:(?!\*\*).)+\*?)(?<=\S)\*\*", r"\1"),
@@ -83,6 +94,8 @@ def lines_of(text: str) -> list[Line]:
         return "\n" * found[0].count("\n")
 
     text = _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, unify_line_ends(text)))
+    text = _NOTE_END.sub("---", _NOTE_START.sub("\n\nFront: ", text))
+    text = _CALLOUT.sub("###### ", text)
     if text.count("\n") > _MOST_LINES:
         raise DeckError(f"Markdown may have at most {_MOST_LINES:,} lines.", "Split it up.")
     lines, is_code = [], False

@@ -103,9 +103,6 @@ def with_media(reading: Reading, find: Finder) -> Reading:
     warnings = list(reading.warnings)
     fronts, backs = (_sides(column, named, files, warnings) for column in columns)
     cards = list(zip(_without_prompts(fronts), backs, strict=True))
-    if _starts_with_headings(cards):
-        words = quoted(", ".join(side.text for side in cards.pop(0)))
-        warnings.append(Problem(f"The first row, {words}, was taken for headings and left out."))
     maker = _FaceMaker(files)
     pairs = [pair for card in cards if (pair := maker.pair(*card))]
     problems = maker.problems(len(cards) - len(pairs))
@@ -146,24 +143,6 @@ def _without_prompts(fronts: list[_Side]) -> list[_Side]:
     enough = 2 if len(files_by_text) == 1 else 3  # a word may well have two recordings
     prompts = {text for text, files in files_by_text.items() if len(files) >= enough}
     return [_Side("", s.names) if s.names and s.text in prompts else s for s in fronts]
-
-
-def _starts_with_headings(cards: Sequence[tuple[_Side, _Side]]) -> bool:
-    """Whether the first row alone has a word over files, and the word is one for files."""
-    first, *rest = cards
-    return bool(rest) and any(
-        _FILE_HEADING.search(first[at].text)
-        and not first[at].names
-        and not any(card[at].text for card in rest)
-        for at in (0, 1)
-    )
-
-
-_FILE_HEADING = re.compile(
-    r"\b(?:picture|photo|foto|imag|img|immag|bild|obraz|sound|audio|son\b|ton\b|file|datei|fichier"
-    "|archivo|фото|картин|звук|画像|写真|音声|图片|圖片)",
-    re.IGNORECASE,
-)
 
 
 class _FaceMaker:

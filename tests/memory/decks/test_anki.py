@@ -159,6 +159,12 @@ def test_a_back_does_not_repeat_its_front(text):
     assert Deck.parse(text).pairs == (("a", "b"), ("c", "d"))
 
 
+def test_a_field_of_sounds_is_no_side_between_two_of_words():
+    with pytest.warns(UserWarning, match="Read columns 1 and 3"):
+        deck = Deck.parse(HTML + "dog\t[sound:1.mp3]\tHund\ncat\t[sound:2.mp3]\tKatze")
+    assert deck.pairs == (("dog", "Hund"), ("cat", "Katze"))
+
+
 def test_an_id_is_no_side():
     with pytest.warns(UserWarning, match="Read columns 2 and 3"):
         assert Deck.parse(HTML + "1\tdog\tHund\n2\tcat\tKatze").pairs[0] == ("dog", "Hund")
@@ -168,13 +174,14 @@ def test_an_id_is_no_side():
     "text",
     [
         "less\t&lt;<br />\nbold\tto <b>be</b>",
+        'less\t&lt;<br />\nbold\tto <b>be</b><br>\n"a\tb',
         "less,&lt;&nbsp;<br>\nbold,to <b>be</b><br>",
         '{"less": "<b>&lt;</b>", "bold": "to <b>be</b>"}',
     ],
 )
 def test_html_is_known_without_a_line_that_says_so(text):
     with pytest.warns(UserWarning, match="#html:false"):
-        assert Deck.parse(text).pairs == (("less", "<"), ("bold", "to be"))
+        assert Deck.parse(text).pairs[:2] == (("less", "<"), ("bold", "to be"))
 
 
 @pytest.mark.filterwarnings("ignore:Check line")

@@ -31,6 +31,11 @@ def written(card):
         "{q}\n?\n{a}\n<!--SR:!2024-01-01,4,270-->\n\n",
         "{q}\n\n??\n\n{a}\n\n",
         "{q}::{a}\n",
+        "> [!question]- {q}\n> {a}\n\n",
+        "- {q}\n  - {a}\n",
+        "START\nBasic\n{q}\nBack: {a}\nTags: space\n<!--ID: 1-->\nEND\n\n",
+        "- {q} #space #card\n  card-repeats:: 2\n\t- {a}\n",
+        "{q} #flashcard\n{a}\n\n",
         "- {q} ::: {a} ^abc123\n",
         "## {q}\n\n{a}\n\n",
         "## Part {n}\n### {n}. {q} #card\n{a}\n",
@@ -78,9 +83,26 @@ def test_clozes():
     assert read("Bees make ==honey==.").pairs == (("Bees make […].", "honey"),)
 
 
+def test_choices_and_clozes_among_labels():
+    deck = read("Q: Which?\nA: red\nB: blue\nAnswer: B\n\nC: [Bees] make honey")
+    assert deck.pairs == (("Which?\nA: red\nB: blue", "B"), ("[…] make honey", "Bees"))
+
+
+@pytest.mark.filterwarnings("ignore:Line 1")
+def test_a_list_of_such_words_has_no_labels():
+    text = "dog: Hund\nword: Wort\nmeaning: Sinn\nquestion: Frage\nanswer: Antwort\ncat: Katze"
+    assert len(Deck.parse(text)) == 6
+
+
 def test_a_list_under_headings_is_a_list():
     deck = read("## Pets\n- dog - Hund\n- cat - Katze\n\n## Farm\n- cow - Kuh\n- hen - Henne")
     assert deck.pairs == (("dog", "Hund"), ("cat", "Katze"), ("cow", "Kuh"), ("hen", "Henne"))
+
+
+def test_headings_of_two_levels():
+    with pytest.warns(UserWarning, match="Each heading"):
+        deck = read("# a\nb\n## c\nd\n## e\nf\n# g\nh")
+    assert deck.pairs == (("a", "b"), ("c", "d"), ("e", "f"), ("g", "h"))
 
 
 def test_columns_turn_the_cards_round():

@@ -117,8 +117,7 @@ def test_a_workbook_names_files_too(load):
 
 def test_a_heading_over_files_is_no_card(load):
     files = {"a.png": png(), "b.png": png(), "README.md": "a.png is mine"}
-    with pytest.warns(UserWarning, match="headings"):
-        deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
+    deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
     assert shown(deck) == [("<a.png>", "Hund"), ("<b.png>", "Katze")]
 
 
