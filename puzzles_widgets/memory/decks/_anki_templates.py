@@ -19,6 +19,7 @@ from ._tables import Sides, likeliest_sides, unread_columns, wanted_columns, wan
 
 _PLACEHOLDER = re.compile(r"\{\{+([^{}#^/!][^{}]*)\}\}")
 _OF_AN_EXAMPLE = re.compile("sentence|example", re.IGNORECASE)  # whose recording is not the word's
+_A_MEANING = re.compile("meaning|definition|gloss|english", re.IGNORECASE)
 _UNSEEN = re.compile(
     r"<(script|style)\b.*?(?:</\1>|$)|<!--.*?(?:-->|$)|\bhref=\"[^\"]*\"", re.DOTALL | re.IGNORECASE
 )
@@ -89,6 +90,10 @@ def _notes(
     warnings += [w for w in unread_columns(header, shown, (front, back)) if w not in warnings]
     examples = {at for at, name in header.cells.items() if _OF_AN_EXAMPLE.search(name)}
     question, answer = ([at for at in side if at not in examples] for side in (question, answer))
+    if _A_MEANING.search(header.cells.get(back, "")):  # so a recording is of the word that is asked
+        sounds = [at for at in answer if not any(has_pictures(r.cells.get(at, "")) for r in rows)]
+        question += [at for at in sounds if at != back]
+        answer = [at for at in answer if at not in sounds]
     return [Note(r.number, _side(r, front, question), _side(r, back, answer, True)) for r in rows]
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -172,14 +171,16 @@ def _read_together(
     if not photos and not sounds:
         return read(_only(cards or lists or _others(files, title)))
     readings = {}
-    for path in cards if len(cards) <= _MOST_LISTS_TRIED else ():
+    for path in cards if len(cards) <= _MOST_LISTS_TRIED and not options.labels else ():
         # Beside photos, a file that names none of them is someone's notes.
-        if (len(cards) == 1 and not photos) or _mentions(files[path], photos + sounds):
-            readings[path] = read(path)
-            continue
-        with suppress(DeckError):
+        is_meant = (len(cards) == 1 and not photos) or _mentions(files[path], photos + sounds)
+        try:
             reading = read(path)
-            if _has_media(reading) or len(photos) == 1 < len(reading.pairs):
+        except DeckError:
+            if is_meant and (files[path].suffix in (*_TABLES, ".txt") or not photos):
+                raise
+        else:
+            if is_meant or _has_media(reading) or len(photos) == 1 < len(reading.pairs):
                 readings[path] = reading
     if readings:
         return readings[_only(list(readings))]

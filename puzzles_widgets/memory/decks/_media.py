@@ -14,6 +14,7 @@ from typing import NamedTuple, cast
 from .._cards.pairs import Voiced
 from ._faces import DeckFace, media_face
 from ._folders import File
+from ._headings import understand
 from ._photos import PHOTO_SUFFIXES, Photo
 from ._problems import DeckError, Problem, counted, listed, quoted
 from ._reading import Reading, trimmed
@@ -103,6 +104,9 @@ def with_media(reading: Reading, find: Finder) -> Reading:
     warnings = list(reading.warnings)
     fronts, backs = (_sides(column, named, files, warnings) for column in columns)
     cards = list(zip(_without_prompts(fronts), backs, strict=True))
+    if _starts_with_headings(cards):
+        words = quoted(", ".join(side.text for side in cards.pop(0)))
+        warnings.append(Problem(f"The first row, {words}, was taken for headings and left out."))
     maker = _FaceMaker(files)
     pairs = [pair for card in cards if (pair := maker.pair(*card))]
     problems = maker.problems(len(cards) - len(pairs))
@@ -143,6 +147,15 @@ def _without_prompts(fronts: list[_Side]) -> list[_Side]:
     enough = 2 if len(files_by_text) == 1 else 3  # a word may well have two recordings
     prompts = {text for text, files in files_by_text.items() if len(files) >= enough}
     return [_Side("", s.names) if s.names and s.text in prompts else s for s in fronts]
+
+
+def _starts_with_headings(cards: Sequence[tuple[_Side, _Side]]) -> bool:
+    """Whether a word such as "picture" stands over files, in a list too short to show it before."""
+    columns = zip(*cards, strict=True)
+    return len(cards) > 1 and any(
+        understand(first.text).role == "detail" and not any(side.text for side in rest)
+        for first, *rest in columns
+    )
 
 
 class _FaceMaker:

@@ -93,6 +93,12 @@ def test_a_subdeck_and_fields_can_be_chosen(name):
         Deck.load(ANKI / name, columns=("Gloss", "Front"))
 
 
+def test_a_recording_that_comes_with_the_meaning_is_of_the_word(altered):
+    moved = "replace(replace(models, '{{Audio}}', ''), '{{Kana}}', '{{Kana}}{{Audio}}')"
+    word, meaning = Deck.from_files(altered(f"update col set models = {moved}")).pairs[-3]
+    assert (word.sound.name, type(meaning)) == ("tone.mp3", str)
+
+
 def test_a_picture_is_the_face_where_every_note_asks_the_same():
     deck = Deck.load(ANKI / "genanki.apkg")
     assert (named(deck), deck.warnings) == ([("red.png", "red"), ("blue.png", "blue")], ())

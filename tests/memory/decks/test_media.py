@@ -117,7 +117,8 @@ def test_a_workbook_names_files_too(load):
 
 def test_a_heading_over_files_is_no_card(load):
     files = {"a.png": png(), "b.png": png(), "README.md": "a.png is mine"}
-    deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
+    with pytest.warns(UserWarning, match="headings"):
+        deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
     assert shown(deck) == [("<a.png>", "Hund"), ("<b.png>", "Katze")]
 
 
@@ -195,6 +196,13 @@ def test_a_list_that_names_none_of_the_photos_is_left_out():
     with pytest.warns(UserWarning, match="Left out l.csv"):
         deck = Deck.from_files({"l.csv": b"a,b\nc,d", "1.png": png(), "2.png": png()})
     assert shown(deck) == [("<1.png>", "<1.png>"), ("<2.png>", "<2.png>")]
+
+
+def test_photos_keep_their_folder_from_a_file_that_only_describes_them(tmp_path):
+    written(tmp_path, {"1.png": png(), "2.png": png(), "index.md": b"I took 1.png in May"})
+    assert len(Deck.load(tmp_path)) == 2
+    written(tmp_path, {"dates.txt": b"1.png,May\n2.png,June"})
+    assert [label for _, label in Deck.load(tmp_path, labels=True)] == ["1", "2"]
 
 
 def test_an_archive_may_pass_the_limit_of_a_list(tmp_path):
