@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Protocol
+from typing import IO, Any, Protocol
 from urllib.parse import unquote
 
 from ._problems import DeckError
@@ -221,7 +221,7 @@ def _tree(files: list[tuple[list[str], File]]) -> Folder:
 
 @dataclass(frozen=True)
 class Archive:
-    """A zip file. It stays open for as long as a deck has faces in it."""
+    """A zip file, whose index is read once."""
 
     file: File
 
@@ -250,21 +250,47 @@ class Archive:
             _, is_whole, end_record = stream.read().rpartition(b"PK\x05\x06")
             if is_whole and int.from_bytes(end_record[8:12], "little") > _MOST_INDEX_BYTES:
                 raise DeckError("The archive holds too many files.", "Use a smaller one.")
-        source = self.file.source
         try:
-            return zipfile.ZipFile(source if isinstance(source, Path) else self._in_memory())
+            return zipfile.ZipFile(self._stream())
         except DeckError:
             raise
         except Exception as error:
             cause = "The archive is damaged, or was cut short."
             raise DeckError(cause, "Download or export it again.") from error
 
-    def _in_memory(self) -> IO[bytes]:
+    def _stream(self) -> IO[bytes]:
         source = self.file.source
+        if isinstance(source, Path):
+            return io.BufferedReader(_Reopened(source))
         return io.BytesIO(source if isinstance(source, bytes) else self.file.read())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Archive, (self.file,)  # without the open file
+        return Archive, (self.file,)  # without the index
+
+
+class _Reopened(io.RawIOBase):
+    """A file that is opened for each read, as a deck lives on and nothing would close it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._at = path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        end = self._path.stat().st_size if whence == os.SEEK_END else 0
+        self._at = offset + (self._at if whence == os.SEEK_CUR else end)
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        with self._path.open("rb") as file:
+            file.seek(self._at)
+            count = file.readinto(buffer)
+        self._at += count
+        return count
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
+import psutil
 import pytest
 from PIL import Image
 
@@ -208,6 +209,13 @@ def test_photos_keep_their_folder_from_a_file_that_only_describes_them(tmp_path)
 def test_an_archive_may_pass_the_limit_of_a_list(tmp_path):
     data = zipped({"l.csv": "a,b", "filler": bytes(21_000_000)}, zipfile.ZIP_STORED)
     assert Deck.load(written(tmp_path, {"a.zip": data}) / "a.zip").pairs == (("a", "b"),)
+
+
+def test_a_zip_is_not_held_open(tmp_path):
+    path = written(tmp_path, {"a.zip": zipped({"a.png": png(), "b": bytes(10**5)}, 0)}) / "a.zip"
+    deck = Deck.load(path)
+    assert str(path) not in [file.path for file in psutil.Process().open_files()]
+    assert deck.pairs[0][0].read() == png()
 
 
 def patched(data, at, value):
