@@ -39,6 +39,9 @@ class MemoryGame(Game):
 
     Alone, find all the pairs in as few turns as you can. With two players, a pair scores and
     earns another turn, and whoever has more pairs wins.
+
+    To hear a card with a loudspeaker again, click it or press Enter while it is face up. If a miss
+    is waiting for a click, click a face-down card or press Space.
     """
 
     shows_scores: ClassVar[bool] = True

@@ -13,6 +13,19 @@ Languages = tuple[str | None, str | None]
 
 SIDES: tuple[Side, Side] = ("front", "back")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
+_OFFERED = """
+    Afrikaans: af, Arabic: ar, Bengali: bn, Bulgarian: bg, Cantonese: zh-HK, Catalan: ca,
+    Chinese (Mandarin): zh, Croatian: hr, Czech: cs, Danish: da, Dutch: nl, English (UK): en-GB,
+    English (US): en, Estonian: et, Filipino: fil, Finnish: fi, French: fr,
+    French (Canada): fr-CA, German: de, Greek: el, Hebrew: he, Hindi: hi, Hungarian: hu,
+    Icelandic: is, Indonesian: id, Irish: ga, Italian: it, Japanese: ja, Korean: ko, Latin: la,
+    Latvian: lv, Lithuanian: lt, Malay: ms, Norwegian: nb, Persian: fa, Polish: pl,
+    Portuguese (Brazil): pt, Portuguese (Portugal): pt-PT, Romanian: ro, Russian: ru, Serbian: sr,
+    Slovak: sk, Slovenian: sl, Spanish: es, Spanish (Mexico): es-MX, Swahili: sw, Swedish: sv,
+    Tamil: ta, Thai: th, Turkish: tr, Ukrainian: uk, Urdu: ur, Vietnamese: vi, Welsh: cy
+"""
+LANGUAGES = dict(entry.strip().split(": ") for entry in _OFFERED.split(","))
+"""The tags that the dialog offers, by name. Python may give any other."""
 
 
 class Voicing:

@@ -12,10 +12,10 @@ from ..drawing import Scene
 from ..engine import Match, Pause, SaveError, check_seconds
 from ..ui import Action, Choice, GameWidget
 from ._cards.pairs import Figure, Voiced, name_of
-from ._deck_field import DeckField
+from ._deck_field import DeckField, display, tick_box, watch
 from ._game import MISS_SECONDS, MemoryGame
 from ._summary import Stopwatch, Summary, summarise, verdict
-from ._voicing import SIDES, Side, checked_read_aloud, checked_spoken_only
+from ._voicing import LANGUAGES, SIDES, Languages, Side, checked_read_aloud, checked_spoken_only
 from .decks import Deck
 
 _USUAL_PAIRS = 8
@@ -127,9 +127,12 @@ class Memory(GameWidget):
             self._pairs_wanted,
             last=self._deck_field,
         )
+        read_aloud = _ReadAloud(self._deck_field, *(self.settings[name] for name in _VOICING))
         return {
             "pairs": fields["pairs"],
             "deck": self._deck_field,
+            "read_aloud": read_aloud,
+            "spoken_only": read_aloud.spoken_only,
             **fields,
             "flip_back": Choice("Show a miss", {**choices, "Until a click": "click"}, flip_back),
         }
@@ -198,6 +201,47 @@ class Memory(GameWidget):
             self._decks = [deck, *(other for other in self._decks if other is not deck)]
 
 
+class _ReadAloud(ipywidgets.VBox):  # type: ignore[misc]
+    """The field for the two sides' languages, folded behind a tick box, for a deck with words.
+
+    `spoken_only` is the field that follows it, and is folded with it.
+    """
+
+    def __init__(self, deck: DeckField, languages: Languages | None, side: Side | None) -> None:
+        tags = languages or (None, None)
+        others = {tag: tag for tag in tags if tag and tag not in LANGUAGES.values()}
+        offered = {"Not read": None, **others, **LANGUAGES}
+        self._deck = deck
+        self._tick = tick_box("Read aloud", bool(languages or side))
+        self._sides = Choice("Fronts", offered, tags[0]), Choice("Backs", offered, tags[1])
+        sides = {"Neither side": None, "Fronts": "front", "Backs": "back"}
+        self.spoken_only = Choice("Spoken only", sides, side)
+        super().__init__([self._tick, *self._sides])
+        watch([self._tick], self._fold)
+        deck.observe(lambda _: self._fold(), "has_text")
+        self._fold()
+
+    @property
+    def value(self) -> Languages | None:
+        if not self._is_on:
+            return None
+        front, back = (side.value for side in self._sides)
+        if not (front or back or self.spoken_only.value):
+            raise ValueError("To read aloud, choose a language for the fronts or the backs.")
+        return front, back
+
+    @property
+    def _is_on(self) -> bool:
+        return bool(self._deck.has_text and self._tick.value)
+
+    def _fold(self) -> None:
+        display(self, self._deck.has_text)
+        for field in (*self._sides, self.spoken_only):
+            display(field, self._is_on)
+        if not self._is_on:
+            self.spoken_only.dropdown.index = 0
+
+
 def _names(pairs: Iterable[tuple[Any, Any]]) -> set[tuple[str, str]]:
     """A photo or a sound keeps only its name when it is dealt."""
     return {(name_of(front), name_of(back)) for front, back in pairs}
@@ -221,8 +265,8 @@ def _check_is_heard(settings: Mapping[str, Any]) -> None:
         has_language = settings["read_aloud"] and settings["read_aloud"][index]
         if not (has_language or any(isinstance(pair[index], Voiced) for pair in deck)):
             raise ValueError(
-                f'spoken_only="{side}" needs a language for that side in read_aloud, '
-                "or a deck with recordings of its words."
+                f"A side that is spoken only needs a language: the {side}s have none to be read "
+                "aloud in, and no recordings."
             )
 
 

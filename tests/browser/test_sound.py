@@ -1,4 +1,4 @@
-"""Sounds in the page. The recordings are really played; the voices are a stand-in."""
+"""Sounds and decks in the page. The recordings are really played, but the voices are stand-ins."""
 
 from pathlib import Path
 
@@ -138,6 +138,16 @@ def test_a_sound_that_is_damaged_or_held_back_says_so(lab):
     expect(table.note).to_have_count(0)
 
 
+def test_the_computers_cards_are_heard_too(lab):
+    table = Table(lab, "tones()")
+    lab.run("w.speed = 1000; w.paused = True; w.resume(tones(), ['expert']); w.step()")
+    while not lab.value("[m for m in w.match.moves if type(w.match.state.faces[m]) is Sound]"):
+        lab.run("w.wait(); w.step(); w.wait()")
+    lab.page.wait_for_function("heard.length")
+    turned = [table.faces[move] for move in lab.value("w.match.moves")]
+    assert lab.page.evaluate("heard[0]") == next(face for face in turned if "/" in face)
+
+
 def test_each_side_gets_a_voice_on_the_device_if_there_is_one(lab, voices):
     voices(("far", "es-ES", False), ("near", "es_MX", True))
     voices(("US", "en-US", True), ("GB", "en-GB", True))
@@ -159,3 +169,15 @@ def test_words_are_shown_while_they_have_no_voice_that_works(lab, voices):
     lab.page.evaluate("speechError = 'synthesis-failed'")
     table.click("perro")
     expect(table.words).to_have_text("perro")
+
+
+def test_a_list_confirmed_before_the_kernel_has_read_it_keeps_its_first_row(lab):
+    board = lab.show("pw.Memory()")
+    board.button("New Game").click()
+    board.dialog.get_by_label("Deck").select_option("Paste a list…")
+    expect(board.dialog.get_by_label("List")).to_be_visible()
+    with lab.busy():
+        board.dialog.get_by_label("List").fill("Animal,Ding\ndog,Hund\ncat,Katze")
+        lab.page.keyboard.press("Control+Enter")
+    expect(board.dialog).to_have_count(0)
+    assert ("Animal", "Ding") in lab.value("w.settings['deck'].pairs")

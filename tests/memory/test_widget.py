@@ -129,7 +129,7 @@ def test_the_dialog_can_settle_which_columns_are_meant(drive):
     driver.fill("Adjust how it is read", True)
     driver.fill("Columns", "9, 10")
     driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
-    assert "<table>" in preview(driver)
+    assert "2 pairs" in preview(driver)
     driver.fill("Adjust how it is read", True)
     driver.fill("Columns", "2, C")
     driver.press("New Game")

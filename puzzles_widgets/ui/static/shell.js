@@ -3,6 +3,7 @@
 const ROLES = {
   ".pw-menu": "group",
   ".pw-dialog": "dialog",
+  ".widget-radio": "radiogroup",
   ".pw-notice": "alert",
   ".pw-problem": "alert",
 };
@@ -79,7 +80,7 @@ class Shell {
     for (const [selector, role] of Object.entries(ROLES)) {
       for (const element of this.#all(selector)) {
         element.setAttribute("role", role);
-        const title = element.querySelector(":scope > .pw-title")?.textContent.trim();
+        const title = element.querySelector(":scope > :is(.pw-title, .widget-label)")?.textContent.trim();
         if (title) element.setAttribute("aria-label", title);
       }
     }
@@ -153,6 +154,7 @@ class Shell {
   #confirm(dialog) {
     const typed = {};
     for (const control of dialog.querySelectorAll("input, select, textarea")) {
+      if (!control.offsetParent) continue; // Python may be about to show it, with a value of its own.
       const value = control.type === "checkbox" ? control.checked : control.value;
       typed[modelIdOf(control)] = control.selectedIndex ?? value;
     }

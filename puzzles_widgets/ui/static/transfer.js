@@ -97,7 +97,7 @@ function progressBar(button, total, signal) {
   };
   bar.setAttribute("aria-label", "Upload");
   show(0);
-  if (total > PIECE_BYTES) (button.closest(".pw-menus") ?? button).after(element);
+  if (total > PIECE_BYTES) (button.closest(".pw-menus, .pw-row") ?? button).after(element);
   signal.addEventListener("abort", () => element.remove());
   return show;
 }

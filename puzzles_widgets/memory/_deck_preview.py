@@ -1,0 +1,38 @@
+"""A deck and its rival readings, as the New Game dialog shows them."""
+
+from collections.abc import Sequence
+from html import escape
+
+from ._cards.pairs import Figure, Sound, Voiced
+from .decks import Deck, Rival
+
+_PAIRS_PREVIEWED = 3
+_PAIRS_OF_A_RIVAL = 2
+_LONGEST_SIDE = 32
+
+
+def first_pairs(deck: Deck) -> str:
+    """An HTML table."""
+    rows = ("".join(map(_cell, pair)) for pair in deck.pairs[:_PAIRS_PREVIEWED])
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _cell(face: object) -> str:
+    kind = "<i>sound</i> " * isinstance(face, Sound | Voiced)
+    if not isinstance(face, str | Sound | Figure):
+        kind = "<i>picture</i> "
+    return f'<td dir="auto">{kind}{escape(getattr(face, "name", str(face)))}</td>'
+
+
+def rival_labels(rivals: Sequence[Rival]) -> list[str]:
+    """Each reading as plain text, with a line for each of its first pairs."""
+
+    def side(text: str) -> str:
+        text = " ".join(str(text).split())
+        short = text if len(text) <= _LONGEST_SIDE else f"{text[: _LONGEST_SIDE - 1]}…"
+        return f"\u2068{short}\u2069"  # The isolates keep right-to-left words on their own side.
+
+    return [
+        "\n".join(" → ".join(map(side, pair)) for pair in rival.first_pairs[:_PAIRS_OF_A_RIVAL])
+        for rival in rivals
+    ]
