@@ -76,6 +76,20 @@ def test_memory_version_2(drive):
     assert drive(pw.Memory(match=match)).widget.settings["flip_back"] == "click"
 
 
+def test_memory_with_sounds_version_2(drive):
+    match = pw.Match.load(HERE / "memory-sound-v2.json")
+    (sound, beep), (voiced, dog) = match.game.faces
+    assert (sound.name, sound.media_type, len(sound.data)) == ("tone.mp3", "audio/mpeg", 829)
+    assert (beep, voiced, dog, voiced.sound.name) == ("beep", "el perro", "dog", "perro.m4a")
+    assert (match.game.read_aloud, match.game.spoken_only) == ((None, "en"), "front")
+    widget = drive(pw.Memory(match=match)).widget
+    widget.new_game()
+    assert {getattr(front, "sound", front) for front, _ in widget.match.game.faces} == {
+        sound,
+        voiced.sound,
+    }
+
+
 @pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
 def test_version_1_is_whole_after_saving_again(name):
     old = json.loads((HERE / f"{name}-v1.json").read_bytes())
@@ -83,7 +97,7 @@ def test_version_1_is_whole_after_saving_again(name):
     assert {key: new[key] for key in old} == old | {"version": VERSION}
 
 
-@pytest.mark.parametrize("name", ["dots-and-boxes", "memory"])
+@pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-sound"])
 def test_the_present_version_is_still_written_as_it_was(name):
     path = HERE / f"{name}-v{VERSION}.json"
     assert pw.Match.load(path).to_json() == path.read_text(encoding="utf-8")
