@@ -33,7 +33,7 @@ _PREAMBLE = re.compile(r"(?:\s{0,100}#[^\r\n]*){1,100}")
 _NOTES_JUDGED = 500
 _SAMPLE = 200_000
 _PICTURE = re.compile(r'(?:^|\t)"?<img src=[^<>]*>"?(?:\t|$)', re.MULTILINE)
-_ANSWER_RULE = re.compile(r"""<hr id=["']?answer["']? ?/?>""")
+_ANSWER_RULE = re.compile(r"""<hr\s[^<>]{0,99}?id=["']?answer\b[^<>]{0,99}>""", re.IGNORECASE)
 _GAP = re.compile(r"(?<![\\\u2063])\[[^\[\]]+\]")
 _BREAK = re.compile(r"\n|  ")
 _READ_AS_HTML = Problem(

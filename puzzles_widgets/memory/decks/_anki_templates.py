@@ -89,12 +89,12 @@ def _notes(
     shown = [Row(row.number, _only(row, [*fronts, *backs])) for row in rows]
     warnings += [w for w in unread_columns(header, shown, (front, back)) if w not in warnings]
     examples = {at for at, name in header.cells.items() if _OF_AN_EXAMPLE.search(name)}
-    question, answer = ([at for at in side if at not in examples] for side in (question, answer))
+    asked, added = ([at for at in side if at not in examples] for side in (question, answer))
+    # A picture may be the question, but only illustrates an answer.
+    added = [at for at in added if not any(has_pictures(row.cells.get(at, "")) for row in rows)]
     if _A_MEANING.search(header.cells.get(back, "")):  # so a recording is of the word that is asked
-        sounds = [at for at in answer if not any(has_pictures(r.cells.get(at, "")) for r in rows)]
-        question += [at for at in sounds if at != back]
-        answer = [at for at in answer if at not in sounds]
-    return [Note(r.number, _side(r, front, question), _side(r, back, answer, True)) for r in rows]
+        asked, added = asked + [at for at in added if at != back], []
+    return [Note(row.number, _side(row, front, asked), _side(row, back, added)) for row in rows]
 
 
 def _shown_fields(
@@ -115,8 +115,8 @@ def _shown_fields(
     question = dict.fromkeys(named(asked, ("hint", "type"))) or dict.fromkeys(columns.values())
     typed = [at for at in named(asked, ("hint",)) if at not in question]
     answer = [at for at in dict.fromkeys([*typed, *named(answered)]) if at not in question]
-    # Scripts may hide an answer that both templates name, so then any field may be it.
-    return list(question), answer or list(columns.values())
+    # Scripts may hide an answer that both templates name, so then any later field may be it.
+    return list(question), answer or [at for at in columns.values() if at != next(iter(question))]
 
 
 def _likely(columns: Sequence[int], rows: Sequence[Row]) -> list[int]:
@@ -144,12 +144,10 @@ def _best(header: Row, rows: Sequence[Row], fronts: list[int], backs: list[int])
     return fronts[0], next((at for at in backs if at != fronts[0]), 0)
 
 
-def _side(row: Row, main: int, shown: Sequence[int], is_answer: bool = False) -> str:
+def _side(row: Row, main: int, shown: Sequence[int]) -> str:
     """A side's own field, with the sounds and the pictures that have fields to themselves."""
     text = row.cells.get(main, "")
     media = [f for f in _cells(row, shown) if f != text and not without_marks(f)]
-    if is_answer and text:  # a picture only illustrates an answer, but may be the question
-        media = [field for field in media if not has_pictures(field)]
     return " ".join([text, *media])
 
 
