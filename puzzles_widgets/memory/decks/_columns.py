@@ -67,6 +67,9 @@ class Column:
         if self.repeats >= 0.5 and len(self.cells) > 2:  # a gender, a part of speech or a topic
             return points - 4 * self.repeats
         others = [other for other in table if other is not self and other.kind.isupper()]
+        for other in others:  # a quiz's wrong answers are the right ones of other rows
+            if other.at < self.at and len({*self.cells} & {*other.cells}) > len(self.cells) / 3 > 2:
+                return points - 2
         if any(self._spells(other, others) for other in others):
             return points - 2
         return points - 1.2 * any(self._echoes(other) for other in others if other.at < self.at)

@@ -21,7 +21,7 @@ from ._reading import (
     check_count,
     filled,
 )
-from ._separators import DASHES, ENCLOSED, WEAK, evened_out, separators_in
+from ._separators import DASHES, ENCLOSED, TABULAR, WEAK, evened_out, separators_in
 from ._tables import find_grid, header_index
 from ._typed_lists import joined_lines, without_markers
 from ._verdict import judge
@@ -101,7 +101,7 @@ def _read(text: str, options: Options, from_windows: bool) -> Reading:
         (warnings if could_be_cards else notes).append(Problem(cause))
         records = [record for record in records if record.number not in comments]
     if not separator.isspace():
-        records, doubts = _without_strays(records, separator, options, noun)
+        records, doubts = _rejoined(records, separator, options, noun)
         warnings += doubts
     rows = _rows(records)
     if options.columns is None:
@@ -230,56 +230,53 @@ def _rows(records: Iterable[_Record]) -> list[Row]:
 # Separators inside a side
 
 
-def _without_strays(
+def _rejoined(
     records: list[_Record], separator: str, options: Options, noun: str
 ) -> tuple[list[_Record], list[Problem]]:
-    """The records, with those that have more cells than the table mended or skipped."""
+    """The records, where those with more cells than the table have a side put together again."""
     split = [record.cells for record in records if len(record.cells) > 1][:ROWS_JUDGED]
-    if not split:
-        return records, []
-    is_exported = separator in ",;|" and 2 * sum(not c[1].startswith(" ") for c in split) >= len(
-        split
-    )
+    # A program puts no space after its separator, so there one with a space is part of a side.
+    is_bare = sum(cells[1][:1] != " " for cells in split) >= len(split) / 2
+    is_exported = separator in TABULAR and is_bare
 
-    def rejoined(cells: list[str]) -> list[str]:
-        """A program puts no space after its separator, so one with a space is part of a side."""
-        cuts = [0, *(at for at in range(1, len(cells)) if not cells[at].startswith(" "))]
-        return [separator.join(cells[start:end]) for start, end in pairwise([*cuts, len(cells)])]
+    def at_bare_marks(cells: list[str]) -> list[str]:
+        cuts = [0, *(at for at in range(1, len(cells)) if cells[at][:1] != " "), len(cells)]
+        return [separator.join(cells[start:end]) for start, end in pairwise(cuts)]
 
-    widths = Counter(max(2, len(rejoined(cells) if is_exported else cells)) for cells in split)
-    width = min(widths, key=lambda width: (-widths[width], width))
-    if separator not in ",;|" and (widths[width] < 0.9 * len(split) or len(split) < 3):
+    widths = Counter(max(2, len(at_bare_marks(cells) if is_exported else cells)) for cells in split)
+    width = min(widths, key=lambda width: (-widths[width], width), default=2)
+    if separator not in TABULAR and widths[width] < max(3, 0.9 * len(split)):
         width = 2
-    top = _rows(records[:ROWS_JUDGED]) if max(len(r.cells) for r in records) > width else []
+    top = _rows(records[:ROWS_JUDGED]) if any(record.cells[width:] for record in records) else []
     if (index := header_index(top)) is not None:
         width = max(width, top[index].width)
-    strays = [r for r in records[index or 0 :] if "".join(r.cells[width:]).strip()]
+    strays = {r.number: r.cells for r in records[index or 0 :] if "".join(r.cells[width:]).strip()}
     if not strays or (options.columns is not None and width == 2):
         return records, []
     is_long = len(records) > LONG_LIST
-    mended = {}
-    for number, cells, *_ in strays:
-        if not is_exported and is_long:
-            mended[number] = [*cells[: width - 1], separator.join(cells[width - 1 :])]
-        elif is_exported and len(rejoined(cells)) == width and (is_long or cells[1][:1] != " "):
-            mended[number] = rejoined(cells)
-    unclear = {record.number for record in strays} - mended.keys()
-    names = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
-    extra = f"extra unquoted {names.get(separator, repr(separator))}"
+    mended = {
+        number: at_bare_marks(cells)
+        for number, cells in strays.items()
+        if is_exported and len(at_bare_marks(cells)) == width and (is_long or cells[1][:1] != " ")
+    }
+    unclear = strays.keys() - mended.keys()
+    name = next((f"{name}s" for name in SEPARATORS if SEPARATORS[name] == separator), None)
+    extra = f"extra unquoted {name or repr(separator)} in"
     if unclear and not is_long and options.columns is None:
         raise DeckError(
-            f"There are {extra} in {listed([record.number for record in strays], noun)}, so it is "
-            "unclear where the front ends and the back begins.",
+            f"There are {extra} {listed(list(strays), noun)}, so it is unclear where the front "
+            "ends and the back begins.",
             "Export again with Tab between the sides, or put such sides in double quotes. "
             "If the extra cells are notes, {set} {}.",
             [Setting("columns", (1, 2))],
         )
-    warnings = []
-    if mended:
-        cause = f"The {extra} in {listed(list(mended), noun)} were read as part of a side."
-        warnings.append(Problem(cause))
-    # Where many rows have more cells, these are further columns.
-    if unclear and options.columns is None and are_few(3 * len(unclear), len(records)):
-        warnings.append(Problem(f"Skipped {listed(sorted(unclear), noun)}, with {extra}."))
-        records = [record for record in records if record.number not in unclear]
-    return [r._replace(cells=mended.get(r.number, r.cells)) for r in records], warnings
+    # Where many rows of an export have more cells, these are further columns.
+    if options.columns is None and (not is_exported or are_few(len(unclear), len(records))):
+        for number in unclear:
+            cells = strays[number]
+            mended[number] = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+    if not mended:
+        return records, []
+    cause = f"The {extra} {listed(sorted(mended), noun)} were read as part of a side."
+    records = [record._replace(cells=mended.get(record.number, record.cells)) for record in records]
+    return records, [Problem(cause, "If that is wrong, put a tab between the sides.")]

@@ -37,10 +37,12 @@ _WORDS = {
         notiz notizen bemerkung beispiel remarque exemple nota ejemplo""",
     "detail": """
         topic theme subject week chapter section module level grade page set group difficulty
-        article gender plural partofspeech pos type class pronunciation phonetic ipa pinyin romaji
-        kana hiragana furigana reading transliteration transcription romanization sentence image
-        picture audio sound frequency thema woche kapitel lektion seite artikel genus wortart
-        aussprache semaine chapitre unité leçon genre tema semana unidad lección""",
+        article gender plural partofspeech pos type class sentence image picture audio sound
+        frequency thema woche kapitel lektion seite artikel genus wortart aussprache semaine
+        chapitre unité leçon genre tema semana unidad lección""",
+    "reading": """
+        pronunciation phonetic ipa pinyin romaji kana hiragana katakana furigana reading
+        transliteration transcription romanization""",
     "word class": "noun verb adjective adverb infinitive nomen substantiv infinitiv verbe",
     "subject": """
         country capital city state element symbol formula name date year event person author title
@@ -88,7 +90,7 @@ def understand(text: str) -> Heading:
     roles = [_ROLES.get(word) or ("language" if languages_named(word) else "") for word in words]
     if not any(roles) or roles.count("") > 1 or text.endswith(("?", ".", "!")):
         return Heading(name)
-    if minor := next((role for role in ("aside", "detail") if role in roles), None):
+    if minor := next((role for role in ("aside", "detail", "reading") if role in roles), None):
         return Heading(name, minor)
     side = next((role for role in reversed(roles) if role not in ("", "language")), "")
     if "language" in roles:
@@ -128,40 +130,39 @@ def _differ(one: frozenset[str] | set[str], other: frozenset[str] | set[str]) ->
 def points_as_headings(row: Row, below: Sequence[Row]) -> float:
     """The evidence that a row holds headings: from 0 for none, over `LIKELY`, to `SURE`."""
     cells = dict(list(row.cells.items())[:_MOST_HEADINGS])
-    has_capitals = not any(text[0].islower() for text in cells.values())
     cards = [other for other in below if other.cells != row.cells]
     columns = [Column(at, cards) for at in cells]
-    points = _points_for_words(cells, has_capitals)
-    if all(len(text) < 3 for text in cells.values()) and all(c.length < 4 for c in columns):
-        points *= not below or "q" in map(plain, cells.values())  # "it, es" among short words
+    are_codes = all(len(text) == 2 for text in cells.values())
+    if are_codes and cards and all(column.length < 4 for column in columns):
+        return 0  # "it, es" among other short words
+    has_capitals = not any(text[0].islower() for text in cells.values())
+    for_words = _points_for_words(cells, has_capitals)
     if len(below) < 2:
-        return points
-    points += sum(_contrast(cells[column.at], column, has_capitals) for column in columns)
-    if 1 not in cells and Column(1, below).kind == "count":
-        points += SURE  # a data frame's index has no heading
-    if row.is_bold and not below[0].is_bold:
-        points += LIKELY
-    if below[0].follows_a_gap and not any(other.follows_a_gap for other in below[1:]):
-        points += 1
-    if len(below) - len(cards) > 1:
-        points += 1
-    if is_section(row) and not any(map(is_section, below[:2])):
-        points += LIKELY
-    return points
+        return for_words
+    signs = [
+        *(_contrast(cells[column.at], column, has_capitals) for column in columns),
+        SURE * (1 not in cells and Column(1, below).kind == "count"),  # a data frame's index
+        LIKELY * (row.is_bold and not below[0].is_bold),
+        LIKELY * (is_section(row) and not any(map(is_section, below[:2]))),
+        below[0].follows_a_gap and not any(other.follows_a_gap for other in below[1:]),
+        len(below) - len(cards) > 1,  # it comes again, as on each page
+    ]
+    return max(for_words + sum(signs), LIKELY if for_words == SURE else 0)
 
 
 def _points_for_words(cells: Mapping[int, str], has_capitals: bool) -> float:
     if named_columns(cells):
         return SURE
     headings = [understand(text) for text in cells.values()]
-    senses = [h.name if h.role == "subject" else h.role for h in headings]
-    if len(cells) < 2 or (len(cells) < 4 and senses[0] == senses[1] != ""):
-        return -LIKELY  # a word and its translation
     stems = [languages_named(heading.name, loosely=True) for heading in headings]
     if any(_differ(*two) for two in combinations(stems, 2)):
         return LIKELY
-    known = len(set(filter(None, senses))) + (len(cells) > 2 and has_capitals and "aside" in senses)
-    return known * 0.75 if has_capitals or len(cells) > 2 else (known - 1) * (known > 0)
+    # These roles are listed in English only, so two of their words cannot be translations.
+    senses = [h.name if h.role in ("subject", "reading") else h.role for h in headings]
+    if len(cells) < 4 and senses[0] == senses[1] != "":
+        return -LIKELY  # a word and its translation
+    known = len(set(filter(None, senses))) + (has_capitals and len(cells) > 2 and "aside" in senses)
+    return 0.75 * known if has_capitals or known > 1 or len(cells) > 2 else 0
 
 
 def _contrast(text: str, column: Column, has_capitals: bool) -> float:

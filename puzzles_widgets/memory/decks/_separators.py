@@ -28,7 +28,8 @@ _STRENGTHS = {
     r"‸, |‸,-[^\W\d]|‸[，、،]": 4.6,
     r"‸;": 9.2,
     r"‸,| ‸\| ": 8,
-    r"‸[|→⇒↔]": _PURPOSE_MADE,
+    r"‸\|": 7.8,
+    r"‸[→⇒↔]": _PURPOSE_MADE,
     r" ‸[-–—] ": 7.3,
     r"[:,] \w{1,2} ?‸=": 4,  # Ohm's law: V = IR
     r"‸[=＝]": 7.1,
@@ -40,7 +41,7 @@ _STRENGTHS = {
 }
 _PLACES = [(re.compile(pattern), points) for pattern, points in _STRENGTHS.items()]
 _MARK = re.compile(r" ?(?:(?![,;](?![,;]))[^\w\s.?!¿¡'’\"“”„«»()\[\]{}$\\×÷]+|\$+|\\+|_+|\.{3,}) ?")
-_TABULAR = ("\t", ";", ",", "|")
+TABULAR = ("\t", ";", ",", "|")
 _DASH = re.compile("|".join(DASHES))
 _NO_ENDING = re.compile(r", (?=[-–] [-–—] )")  # a plural, as in "der Lehrer, - - teacher"
 _LATIN, _OTHER = "A-Za-zÀ-ʯḀ-ỿ", "\u0370-\u1cff\u3040-\ud7af"
@@ -106,8 +107,8 @@ def _marks(sample: str) -> list[str]:
     marks = [run for run, _ in runs.most_common(40) if category(run.strip()[0])[0] in "PS"][:8]
     marks += [mark.strip() for mark in marks]
     rarer_dashes = [mark for mark in marks if mark in DASHES][1:]
-    marks = [mark for mark in marks if mark.strip() not in _TABULAR and mark not in rarer_dashes]
-    return list(dict.fromkeys([*_TABULAR, *marks, "=", ":", "\u3000", "  ", " ", "\n"]))
+    marks = [mark for mark in marks if mark.strip() not in TABULAR and mark not in rarer_dashes]
+    return list(dict.fromkeys([*TABULAR, *marks, "=", ":", "\u3000", "  ", " ", "\n"]))
 
 
 def _between_cards(sample: str, mark: str, marks: Sequence[str]) -> str:
@@ -133,7 +134,7 @@ def _points(cards: Sequence[str], mark: str) -> float | None:
     """The mark's strength, less what it lacks of splitting every card alike. None if it is none."""
     rows = {at: card.split(mark, 100) for at, card in enumerate(cards)}
     rows = {at: cells for at, cells in rows.items() if sum(bool(c.strip()) for c in cells) > 1}
-    if mark not in _TABULAR and not mark.isspace():  # one that starts a line is an ornament
+    if mark not in TABULAR and not mark.isspace():  # one that starts a line is an ornament
         rows = {at: cells for at, cells in rows.items() if cells[0].strip()}
     if not rows:
         return None
@@ -148,13 +149,13 @@ def _points(cards: Sequence[str], mark: str) -> float | None:
     share = mean(((at in rows) + (mark in cards[at])) / 2 for at in range(titles, len(cards)))
     regularity = 14 * log(share) - 0.7 * titles - 2 * (1 - alike / len(rows))
     # Exported tables are often wide, and typed lists seldom.
-    breadth = min(width - 2, 3) * (0.5 if mark in _TABULAR and len(rows) > 1 else -0.2)
+    breadth = min(width - 2, 3) * (0.5 if mark in TABULAR and len(rows) > 1 else -0.2)
     return strength + regularity + breadth + 4 * (is_headed and mark != " ")
 
 
 def _strengths(card: str, mark: str) -> list[float]:
     """The points for each of the first few places at which a mark cuts a card."""
-    if len(mark.strip()) > 1:
+    if len(mark.strip(" _.")) > 1:  # blanks to fill in are no such sign
         return [_PURPOSE_MADE]
     padding = len(mark) - len(mark.lstrip()) if mark.strip() else 0
     cuts = [found.start() + padding for found in islice(re.finditer(re.escape(mark), card), 4)]

@@ -28,7 +28,8 @@ Sides = tuple[int, int]
 _MOST_TITLE_ROWS = 12
 _COLUMNS_JUDGED = 12
 _POINTS_AS_A_CARD = 1.1  # what the evidence for headings has to beat
-_POINTS_BY_ROLE = {"front": 3, "back": 3, "language": 3, "word class": 1, "detail": -2, "aside": -3}
+_POINTS_BY_ROLE = {"front": 3, "back": 3, "language": 3, "word class": 1}
+_POINTS_BY_ROLE |= {"reading": -2, "detail": -2, "aside": -3}
 
 
 @dataclass

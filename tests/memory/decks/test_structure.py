@@ -63,6 +63,7 @@ def test_a_mark_that_words_have_too_comes_with_a_warning(mark):
         (",", [("$f(x,y)$", "function"), (r"\(a,b\)", "pair"), ("$5", "$6")]),
         (";", [("salt&nbsp;water", "brine"), ("go (went; gone)", "gehen")]),
         (",", [("mole", "a spy; a spot"), ("pen", "a fold; a biro")]),
+        ("|", [("pour", "I ____ the tea"), ("stir", "We ____ the soup")]),
         (" ", [("give up", "放弃"), ("apple", "苹果"), ("look after", "照顾")]),
     ],
 )
@@ -119,6 +120,8 @@ def test_languages_head_columns_in_any_language(headings):
     [
         ("Anglicky,Maďarsky", "{},{}"),
         ("Esine,Vastine", "{},{}"),
+        ("kana,romaji", "{},{}"),
+        ("english,hungarian,0", "{},{},{n}0"),
         ("sorszám,tárgy,neve", "{n},{},{}"),
         (",tárgy,neve", "{n},{},{}"),
         ("项目,名称", "{},{}"),
@@ -177,6 +180,13 @@ def test_a_pronunciation_is_no_side(rows):
     assert quietly(rows.split()).pairs == cards
 
 
+def test_wrong_answers_are_no_side():
+    words = "дом:dom кошка:koshka вода:voda яблоко:yabloko человек:chelovek да:da нос:nos"
+    cards = tuple(tuple(card.split(":")) for card in words.split())
+    rows = [f"{front},{back},{cards[at - 3][1]}" for at, (front, back) in enumerate(cards)]
+    assert quietly(rows).pairs == cards
+
+
 def test_numbers_and_media_may_be_sides():
     assert Deck.parse("1,one\n2,two\n3,three").pairs[0] == ("1", "one")
     assert quietly("1066,Hastings,a\n1815,Waterloo,b").pairs[0] == ("1066", "Hastings")
@@ -195,7 +205,7 @@ def test_a_row_may_have_hundreds_of_cells():
 
 
 @pytest.mark.parametrize(
-    "bad", ["ladle,", ",merőkanál", "ladle", "a,b,c", 'a,"b', "a," + "b" * 2001], ids=len
+    "bad", ["ladle,", ",merőkanál", "ladle", 'a,"b', "a," + "b" * 2001], ids=len
 )
 def test_a_bad_row_in_a_long_list_is_skipped_and_named(bad):
     rows = lines()
@@ -208,9 +218,9 @@ def test_many_bad_rows_are_refused():
         Deck.parse("\n".join(lines("{},{}\nx{n},")))
 
 
-@pytest.mark.parametrize("mark", [",", " - ", ": "])
+@pytest.mark.parametrize("mark", [",", ";", " - ", ": "])
 def test_a_further_separator_in_a_long_list_belongs_to_the_back(mark):
-    cards = (*CARDS, ("pan", f"serpenyő{mark.rstrip()} tepsi"))
+    cards = (*CARDS, ("pan", f"serpenyő{mark}tepsi"))
     with pytest.warns(UserWarning, match="line 9 were read as part of a side"):
         assert Deck.parse("\n".join(map(mark.join, cards))).pairs == cards
 
