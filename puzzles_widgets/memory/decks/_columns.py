@@ -28,6 +28,7 @@ _GRAMMAR = re.compile(
 _ROMANISED = re.compile(
     r".*[āēīōūǎěǐǒǔǚ].*|(?:[a-zü:]+[1-5] ?)+|(?:(?:[kstnhmrgzdbpfjwyc]{1,3})?[aeiou]|[n' -])+"
 )
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _NO_SIDES = {"count": -4, "code": -4, "link": -3.5, "phonetic": -2.5}
 
 
@@ -61,8 +62,9 @@ class Column:
             return points + _NO_SIDES[self.kind]
         if self._share(_GRAMMAR) > 0.8:
             return points - 3
-        if self.kind == "number":  # the first is a rank or an id unless it is a year
-            is_id = self.at == table[0].at and self._share(re.compile(r"1\d{3}|20\d\d")) < 0.5
+        if self.kind == "number":  # the first is a rank or an id if it is sorted, and no year
+            is_sorted = self.cells == sorted(self.cells, key=lambda cell: (len(cell), cell))
+            is_id = self is table[0] and is_sorted and self._share(_YEAR) < 0.5
             return points - 4 * self.repeats * (self.repeats > 0.7) - 1.5 * is_id
         if self.repeats >= 0.5 and len(self.cells) > 2:  # a gender, a part of speech or a topic
             return points - 4 * self.repeats

@@ -1,7 +1,7 @@
 """Headings: what their words say, and how far a row stands out from the rows below it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -112,8 +112,7 @@ def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
     couples = [set(couple.split("/")) for couple in _COUPLES.split()]
     namings = [
         *product(fronts, backs),
-        # One language twice, as in "Deutsch, German", is a card.
-        *((a, b) for a, b, one, other in pairs if _differ(one.languages, other.languages)),
+        *((a, b) for a, b, one, other in pairs if _are_two_languages(one, other)),
         *((a, b) for a, b, one, other in pairs if (one.side, other.side) == ("front", "back")),
         *product(fronts, languages),
         *product(languages, backs),
@@ -123,7 +122,13 @@ def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
     return namings[0] if namings else None
 
 
-def _differ(one: frozenset[str] | set[str], other: frozenset[str] | set[str]) -> bool:
+def _are_two_languages(one: Heading, other: Heading) -> bool:
+    """Whether both are names or both codes. One language twice, "Deutsch, German", is a card."""
+    are_alike = (len(one.name.encode()) == 2) == (len(other.name.encode()) == 2)
+    return are_alike and _differ(one.languages, other.languages)
+
+
+def _differ(one: Set[str], other: Set[str]) -> bool:
     return bool(one and other) and one.isdisjoint(other)
 
 

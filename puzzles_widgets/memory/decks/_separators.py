@@ -44,6 +44,7 @@ _MARK = re.compile(r" ?(?:(?![,;](?![,;]))[^\w\s.?!¿¡'’\"“”„«»()\[\]
 TABULAR = ("\t", ";", ",", "|")
 _DASH = re.compile("|".join(DASHES))
 _NO_ENDING = re.compile(r", (?=[-–] [-–—] )")  # a plural, as in "der Lehrer, - - teacher"
+_QUESTION_AND_ANSWER = re.compile(r"(?m)^(.+[?？؟])\n((?:.*[^?？؟\n]$\n?){1,6})")
 _LATIN, _OTHER = "A-Za-zÀ-ʯḀ-ỿ", "\u0370-\u1cff\u3040-\ud7af"
 _NEW_SCRIPT = re.compile(
     f"(?<=[{_LATIN}.?!)\\]]) (?=[{_OTHER}])|(?<=[{_OTHER}。？]) (?=[{_LATIN}])"
@@ -92,6 +93,11 @@ def evened_out(text: str, mark: str) -> str:
         sides = _NEW_SCRIPT.split(line, maxsplit=1)
         return " ".join(side.replace(" ", "\xa0") for side in sides) if sides[1:] else line
 
+    def as_a_block(card: re.Match[str]) -> str:  # U+2028 is a line break that splits nothing
+        return "\n".join(["", card[1], card[2].strip().replace("\n", "\u2028"), "\n"])
+
+    if mark == "\n":
+        return _QUESTION_AND_ANSWER.sub(as_a_block, text, count=MOST_LINES)
     change = with_the_dash if mark in DASHES else with_one_space if mark == " " else None
     return each_line(text, change) if change else text
 

@@ -36,14 +36,14 @@ def quietly(source, **options):
 
 
 @pytest.mark.parametrize(
-    "mark", ["::", " :: ", "، ", "、", "，", "：", "---", " => ", "/////", " ~ ", " ... ", "   "]
+    "mark", ["::", " :: ", "، ", "、", "，", "：", "---", " => ", "/////", " ~ ", "   "]
 )
 def test_any_mark_that_splits_every_line_once_is_found(mark):
     cards = (*CARDS[:3], ("pot, pan", "fazék"))
     assert Deck.parse("\n".join(map(mark.join, cards))).pairs == cards
 
 
-@pytest.mark.parametrize("mark", "-/#@$\\_ ")
+@pytest.mark.parametrize("mark", [*"-/#@$\\_ ", " ... "])
 def test_a_mark_that_words_have_too_comes_with_a_warning(mark):
     with pytest.warns(UserWarning, match="were split at"):
         assert Deck.parse("\n".join(map(mark.join, CARDS))).pairs == CARDS
@@ -88,6 +88,7 @@ def test_other_layouts(text):
 def test_a_back_may_have_several_lines():
     cards = (("Two moons?", "Io\nEuropa"), ("A star?", "Vega"), ("Two comets?", "Halley\nEncke"))
     assert Deck.parse("\n\n".join(map("\t".join, cards))).pairs == cards
+    assert Deck.parse("\n".join(map("\n".join, cards))).pairs == cards
     with pytest.warns(UserWarning, match="lines 2 and 3 as more of the back"):
         assert Deck.parse("Moons\tthese:\n- Io\n- Titan\nStar\tVega").pairs[0][1].endswith("Titan")
 
@@ -133,7 +134,7 @@ def test_unknown_headings_stand_out_from_their_columns(headings, row):
     assert quietly([headings, *lines(row)]).pairs == CARDS
 
 
-@pytest.mark.parametrize("card", ["it,es", "my,mein", "Spanish,Español"])
+@pytest.mark.parametrize("card", ["it,es", "Turkish,si", "my,mein", "Spanish,Español"])
 def test_a_word_that_is_also_a_language_is_a_card(card):
     assert len(Deck.parse(f"{card}\nhe,er\nwe,wir\nI,ich")) == 4
 
