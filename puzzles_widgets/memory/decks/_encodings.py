@@ -120,11 +120,12 @@ def _in_a_code_page(data: bytes) -> tuple[str, list[Problem]]:
     words = [
         word[:60] for word in dict.fromkeys(re.split(rb"[\0-?]", sample)) if not word.isascii()
     ]
+    can_spell = bool(sample_of("en"))  # not without Babel
     points: dict[Choice, float] = {}
     for name, (languages, rarity) in _CODE_PAGES.items():
         texts = [word.decode(name, "replace") for word in words[:_WORDS_JUDGED]]
         example = quoted(", ".join(texts[:3]))
-        fit = _fit(texts, languages.split()) / _POINT
+        fit = _fit(texts, languages.split()) / _POINT if can_spell else 0
         points[Setting("encoding", name, gives=example),] = fit - rarity
 
     def read(options: Options) -> Reading:

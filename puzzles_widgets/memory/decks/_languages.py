@@ -35,6 +35,7 @@ def languages_named(word: str, *, loosely: bool = False) -> set[str]:
     return (stems.get(word[:_STEM]) if loosely else names.get(word)) or set()
 
 
+@cache
 def sample_of(language: str) -> str:
     """Some thousand words of a language: its names of countries, units, days and the like."""
     data = _locale(language)
@@ -58,9 +59,10 @@ def _names() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     official = _official_languages()
     found = {(name, code) for code, names in _OTHER_NAMES.items() for name in names.split()}
     found |= {(code, code) for code in official}
+    taught = {*official, "la", "eo", "sa"}
     for locale in official:
         known = _locale(locale).get("languages", {})
-        found |= {(known[code], code) for code in known.keys() & {*official, "la", "eo", "sa"}}
+        found.update((known[code], code) for code in taught if code in known)
     names, stems = defaultdict(set), defaultdict(set)
     for name, code in found:
         names[word := plain(name)].add(code[:2])

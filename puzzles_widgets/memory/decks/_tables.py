@@ -293,15 +293,6 @@ def _side_by_side(header: Row | None, sides: Sides) -> list[Sides]:
     return tables if sides in tables and are_apart else [sides]
 
 
-def check_for_numbering(body: Sequence[Row], used: Sequence[int]) -> None:
-    if Column(used[0], body).kind == "count" and all(used[2] in row.cells for row in body):
-        raise DeckError(
-            "The first column only counts the rows, so it is unclear which are the cards.",
-            "Put Front and Back above them, or {set} {} or {}.",
-            [Setting("columns", (used[1], used[2])), Setting("columns", (used[0], used[1]))],
-        )
-
-
 def unread_columns(header: Row | None, body: Sequence[Row], read: Collection[int]) -> list[Problem]:
     """A warning about the filled columns that are left out, unless they are notes or numbering."""
     headings = header.cells if header else {}
