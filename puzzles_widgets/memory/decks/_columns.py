@@ -22,7 +22,8 @@ _KINDS = {
 _KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 # A short list does not repeat these often enough to give them away.
 _GRAMMAR = re.compile(
-    r"\(?(?:[mfnv]|[a-z]{1,5}\.|ad[jv]|noun|verb|adjective|adverb|der|die|das|l[aeo]s?|el|il)\)?"
+    r"\(?(?:[mfnvмж]|ср|[^\W\d]{1,5}\.|ad[jv]|(?:ad)?verb|noun|adjective"
+    r"|der|die|das|l[aeo]s?|[ei]l)\)?"
 )
 # Pinyin, with tone marks or numbers, and Japanese in Latin letters
 _ROMANISED = re.compile(
@@ -55,6 +56,9 @@ class Column:
         self.repeats = 1 - len(set(self.cells)) / len(self.cells) if self.cells else 0
         self.capitals = sum(not cell[0].islower() for cell in self.cells) / (len(self.cells) or 1)
 
+    def has_often(self, text: str) -> bool:
+        return self.repeats >= 0.5 and text in self.cells
+
     def merit(self, table: Sequence["Column"]) -> float:
         """The points for being a side: 0 at best, and less for what only goes with a card."""
         points = -6 * (1 - len(self.cells) / len(self._rows))
@@ -63,7 +67,8 @@ class Column:
         if self._share(_GRAMMAR) > 0.8:
             return points - 3
         if self.kind == "number":  # the first is a rank or an id if it is sorted, and no year
-            is_sorted = self.cells == sorted(self.cells, key=lambda cell: (len(cell), cell))
+            in_order = sorted(self.cells, key=lambda cell: (len(cell), cell))
+            is_sorted = len(in_order) >= LONG_LIST and self.cells == in_order
             is_id = self is table[0] and is_sorted and self._share(_YEAR) < 0.5
             return points - 4 * self.repeats * (self.repeats > 0.7) - 1.5 * is_id
         if self.repeats >= 0.5 and len(self.cells) > 2:  # a gender, a part of speech or a topic

@@ -274,7 +274,7 @@ def _rejoined(
     if options.columns is None and (not is_exported or are_few(len(unclear), len(records))):
         for number in unclear:
             cells = strays[number]
-            mended[number] = [*cells[: width - 1], separator.join(cells[width - 1 :])]
+            mended[number] = [*cells[: width - 1], separator.join(filter(None, cells[width - 1 :]))]
     if not mended:
         return records, []
     cause = f"The {extra} {listed(sorted(mended), noun)} were read as part of a side."

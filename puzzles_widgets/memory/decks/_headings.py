@@ -56,7 +56,8 @@ _ROLES = {
     for plural in ("s", "")
 }
 _COUPLES = """q/a country/capital country/capitalcity state/capital element/symbol name/symbol
-    key/value function/derivative event/date event/year singular/plural land/hauptstadt"""
+    key/value function/derivative event/date event/year singular/plural land/hauptstadt
+    name/value text/translation input/output foreign/native fremdsprache/muttersprache"""
 _REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
 _LONGEST = 60
 _MOST_HEADINGS = 50  # that are looked at
@@ -86,7 +87,10 @@ def understand(text: str) -> Heading:
     if (languages := languages_named(name)) and (could_be_a_code or len(name.encode()) > 2):
         return Heading(name, "language", frozenset(languages))
     words = [plain(word) for word in re.split(r"(?<=[a-z])(?=[A-Z])|[\s_/-]+", text)]
-    words = [word for word in words if len(word) > 2 or word in _ROLES]  # without "in" or "of"
+    if (
+        " " in text or len(words) == 1
+    ):  # where "en" and "de" are words, as they are not in "word_en"
+        words = [word for word in words if len(word) > 2 or word in _ROLES]
     roles = [_ROLES.get(word) or ("language" if languages_named(word) else "") for word in words]
     if not any(roles) or roles.count("") > 1 or text.endswith(("?", ".", "!")):
         return Heading(name)
@@ -137,7 +141,7 @@ def points_as_headings(row: Row, below: Sequence[Row]) -> float:
     cells = dict(list(row.cells.items())[:_MOST_HEADINGS])
     cards = [other for other in below if other.cells != row.cells]
     columns = [Column(at, cards) for at in cells]
-    are_codes = all(len(text) == 2 for text in cells.values())
+    are_codes = all(len(text) == 2 for text in cells.values()) and "en" not in cells.values()
     if are_codes and cards and all(column.length < 4 for column in columns):
         return 0  # "it, es" among other short words
     has_capitals = not any(text[0].islower() for text in cells.values())
@@ -152,15 +156,20 @@ def points_as_headings(row: Row, below: Sequence[Row]) -> float:
         below[0].follows_a_gap and not any(other.follows_a_gap for other in below[1:]),
         len(below) - len(cards) > 1,  # it comes again, as on each page
     ]
-    return max(for_words + sum(signs), LIKELY if for_words == SURE else 0)
+    # A translator's export starts every card with its languages.
+    is_named = for_words == SURE and not any(c.has_often(cells[c.at]) for c in columns)
+    return max(for_words + sum(signs), LIKELY * is_named)
 
 
 def _points_for_words(cells: Mapping[int, str], has_capitals: bool) -> float:
     if named_columns(cells):
         return SURE
     headings = [understand(text) for text in cells.values()]
-    stems = [languages_named(heading.name, loosely=True) for heading in headings]
-    if any(_differ(*two) for two in combinations(stems, 2)):
+    longest = (plain(max(text[:_LONGEST].split(), key=len)) for text in cells.values())
+    stems = [languages_named(word, loosely=True) for word in longest]
+    names = [heading.name for heading in headings]
+    are_numbered = names[0].endswith("1") and names[1] == names[0][:-1] + "2" != "2"  # L1, L2
+    if are_numbered or any(_differ(*two) for two in combinations(stems, 2)):
         return LIKELY
     # These roles are listed in English only, so two of their words cannot be translations.
     senses = [h.name if h.role in ("subject", "reading") else h.role for h in headings]
@@ -179,7 +188,7 @@ def _contrast(text: str, column: Column, has_capitals: bool) -> float:
         return -LIKELY * (kind == column.kind or column.kind == "count")
     if column.kind == "count":
         return SURE
-    if column.repeats > 0.5 and text in column.cells:
+    if column.has_often(text):
         return -LIKELY
     if len(column.cells) < 3:
         return 0

@@ -11,11 +11,12 @@ _STEM = 6  # letters, which "anglicky" shares with "angličtina"
 # Names that Babel lacks, and the commonest, for where there is no Babel.
 _OTHER_NAMES = {
     "en": "english eng 英文",
-    "de": "german deutsch",
-    "fr": "french français",
-    "es": "spanish español",
+    "de": "german deutsch deu ger",
+    "fr": "french français fra",
+    "es": "spanish español spa",
     "zh": "mandarin hanzi cn 汉字 漢字 汉语 漢語",
-    "ja": "kanji jp 日文",
+    "ja": "kanji jp jpn 日文",
+    "ru": "rus",
     "fa": "farsi",
     "ko": "hangul kr",
     "la": "latein",

@@ -141,7 +141,7 @@ def _points(cards: Sequence[str], mark: str) -> float | None:
     rows = {at: card.split(mark, 100) for at, card in enumerate(cards)}
     rows = {at: cells for at, cells in rows.items() if sum(bool(c.strip()) for c in cells) > 1}
     if mark not in TABULAR and not mark.isspace():  # one that starts a line is an ornament
-        rows = {at: cells for at, cells in rows.items() if cells[0].strip()}
+        rows = {at: cells for at, cells in rows.items() if not cards[at].startswith(mark.strip())}
     if not rows:
         return None
     strength = mean(max(_strengths(cards[at], mark)) for at in rows)

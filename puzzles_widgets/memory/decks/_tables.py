@@ -119,14 +119,10 @@ def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
             grid.warnings.append(doubt._replace(rivals=rivals_among(others, read, options)))
     _leave_out_sections(grid)
     _check_for_cards(grid)
-    if options.header is not False:
-        grid.warnings += [
-            Problem(
-                f"{noun.capitalize()} {row.number} looks like headings, but was read as a card."
-            )
-            for row in grid.body[:4]
-            if named_columns(row.cells) and not all(len(text) < 3 for text in row.cells.values())
-        ]
+    odd = [row for row in grid.body[:4] if named_columns(row.cells)]
+    if options.header is not False and len(odd) == 1 and len("".join(odd[0].cells.values())) > 4:
+        cause = f"{noun.capitalize()} {odd[0].number} looks like headings, but was read as a card."
+        grid.warnings.append(Problem(cause))
     return grid
 
 

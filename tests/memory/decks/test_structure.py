@@ -122,6 +122,9 @@ def test_languages_head_columns_in_any_language(headings):
         ("Anglicky,Maďarsky", "{},{}"),
         ("Esine,Vastine", "{},{}"),
         ("kana,romaji", "{},{}"),
+        ("word_en,word_hu", "{},{}"),
+        ("po angielsku,po węgiersku", "{},{}"),
+        ("lang1,lang2", "{},{}"),
         ("english,hungarian,0", "{},{},{n}0"),
         ("sorszám,tárgy,neve", "{n},{},{}"),
         (",tárgy,neve", "{n},{},{}"),
@@ -162,6 +165,7 @@ def test_headings_need_no_babel():
     [
         *("{n},{},{}", "{n}.,{},{}", "{},{g},{}", "{},n.,{}", "Unit 2,{},{}", "{0},/{0}/,{1}"),
         *("{0},[ˈ{0}],{1}", "{0},{0}s,{1}", "{0},Pass me the {0}.,{1}", "w_00{n},{},{}"),
+        "English,Hungarian,{},{}",
     ],
 )
 def test_what_only_goes_with_a_card_is_no_side(row):
