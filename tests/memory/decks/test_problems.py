@@ -10,7 +10,7 @@ from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory.decks import Setting, problems_of
 from puzzles_widgets.ui._controls import walk
 
-RUSSIAN = "ад;{south}\n".encode("cp1251")
+RUSSIAN = "дом;{house}\nкошка;cat\n".encode("cp1251")
 
 
 def refusal(files):
@@ -57,19 +57,19 @@ def test_an_error_may_be_plain_text(text):
 
 
 def test_a_warning_is_plain_text_in_python_and_names_a_field_in_the_dialog(upload):
-    files = {"a.csv": b"Animal,Ding\ndog,Hund\ncat,Katze\n"}
-    with pytest.warns(UserWarning, match=r"wrong, pass header=True\.$"):
+    files = {"a.csv": RUSSIAN}
+    with pytest.warns(UserWarning, match=r"wrong, pass encoding=\.$"):
         deck = Deck.from_files(files)
     assert [type(warning) for warning in deck.warnings] == [str]
     driver = upload(files)
-    assert "wrong, set Header Yes. Tick Adjust for these settings." in preview(driver)
+    assert "wrong, set Encoding. Tick Adjust for these settings." in preview(driver)
     driver.fill("Adjust how it is read", True)
-    assert preview(driver).endswith("wrong, set Header Yes.</small>")
+    assert preview(driver).endswith("wrong, set Encoding.</small>")
 
 
-def test_the_dialog_suggests_a_choice_by_its_label(upload):
-    driver = upload({"a.csv": RUSSIAN})
-    assert "Encoding Cyrillic (cp1251) gives 'ад'" in preview(driver)
+def test_the_dialog_offers_a_choice_by_its_label(upload):
+    driver = upload({"a.csv": "ад;hell\n".encode("cp1251")})
+    assert "The encoding is unclear" in preview(driver)
     driver.fill("Adjust how it is read", True)
     driver.fill("Encoding", "Cyrillic (cp1251)")
     assert "ад</td>" in preview(driver)
