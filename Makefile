@@ -19,8 +19,8 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-EXTRAS_play := app,decks
-EXTRAS_lab := decks,notebooks
+EXTRAS_play := app,decks,export
+EXTRAS_lab := decks,export,notebooks
 EXTRAS_dev := dev
 
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'

@@ -1,25 +1,43 @@
-"""Whole games on the served page in Firefox and WebKit, with Save and Open."""
+"""Whole games in Firefox and WebKit, served and from file://, with Save and Open."""
 
 import os
+from urllib.parse import urlencode
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import puzzles_widgets as pw
-from tests.browser import harness, webdrivers
+from tests.browser import exports, harness, webdrivers
 from tests.browser.board import card, dot, line
 
-PATIENCE = 60
+PATIENCE = 120
+DECK = "dog,Hund\ncat,Katze\n"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
-    (folder / "Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
+    (folder / "Tiere.csv").write_text(DECK)
     options = "--no-browser", "--deck=Tiere.csv"
     with harness.serving(folder, "puzzles_widgets.app", "serve", *options) as running:
         yield running
+
+
+@pytest.fixture(params=["served", "exported"])
+def link_to(request, tmp_path):
+    """Gives the address of a game with some options."""
+
+    def served(**options):
+        return f"{request.getfixturevalue('server').url}/?{urlencode(options)}"
+
+    def exported(**options):
+        (tmp_path / "Tiere.csv").write_text(DECK)
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+        flags += [f"--deck={tmp_path / 'Tiere.csv'}"] * (options["game"] == "memory")
+        return exports.export(tmp_path / "game.html", *flags)
+
+    return served if request.param == "served" else exported
 
 
 @pytest.fixture(scope="module", params=["firefox", "webkit"])
@@ -87,8 +105,8 @@ class Tab:
         ).click()
 
     def save(self, name):
+        (path := self.downloads / name).unlink(missing_ok=True)
         self.press("Save")
-        path = self.downloads / name
         wait = WebDriverWait(self.driver, PATIENCE, 0.05, [FileNotFoundError, pw.SaveError])
         return path, wait.until(lambda _: pw.Match.load(path))
 
@@ -97,8 +115,8 @@ class Tab:
         self.until("document.querySelector('input[type=file]')").send_keys(str(path))
 
 
-def test_a_whole_game_of_memory(tab, server):
-    tab.visit(f"{server.url}/?game=memory&seed=1&flip_back=0.1", 2.66)
+def test_a_whole_game_of_memory(tab, link_to):
+    tab.visit(link_to(game="memory", seed=1, flip_back=0.1), 2.66)
     tab.click(*card(0, 2, 1.2))
     tab.expect_colour(*card(0, 2, 1.2), "card")
     path, match = tab.save("memory.json")
@@ -120,8 +138,8 @@ def test_a_whole_game_of_memory(tab, server):
     assert sorted(words) == ["Hund", "Katze", "cat", "dog"]
 
 
-def test_a_whole_game_of_dots_and_boxes(tab, server):
-    tab.visit(f"{server.url}/?game=dots-and-boxes&rows=1&cols=2&opponent=human", 2.9)
+def test_a_whole_game_of_dots_and_boxes(tab, link_to):
+    tab.visit(link_to(game="dots-and-boxes", rows=1, cols=2, opponent="human"), 2.9)
     tab.click(*line("h", 0, 0))
     tab.drag(dot(1, 0), dot(1, 1))
     tab.click(*dot(0, 0))
