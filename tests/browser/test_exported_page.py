@@ -102,7 +102,7 @@ def test_a_teachers_bot_plays_in_a_sandboxed_frame(page, tmp_path):
         board = board_in(frame := page.frames[1], 5.9)
         board.click(*line("h", 0, 0))
         expect(frame.get_by_text("This game cannot be kept here")).to_be_visible()
-        expect(frame.locator(".pw-bar")).to_contain_text("f1")
+        expect(frame.locator(".pw-bar")).to_contain_text("right side of row 1, column 5")
         board.button("Save").click()
         expect(frame.get_by_text("does not allow downloads")).to_be_visible()
 
