@@ -71,7 +71,7 @@ class OwnCode:
 def try_out(lesson: str) -> None:
     """Open a lesson's boards in a Python that has only what the page will have."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in installed_files():
+        for name, data in installed_files().items():
             (path := Path(folder, "lib", name)).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         try:

@@ -3,7 +3,6 @@
 import base64
 import gzip
 import hashlib
-import importlib.metadata
 import importlib.util
 import json
 import os
@@ -83,7 +82,7 @@ def runtime_in(pyodide: Path) -> Runtime:
         standard = {name: archive.read(name) for name in names}
     info = json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"]
     # Loose files, as zipimport compiles each module twice, and cannot keep its bytecode.
-    python = standard | dict(installed_files())
+    python = standard | installed_files()
     python["sitecustomize.py"] = b"import sys; sys.dont_write_bytecode = False"
     loader = {name: (pyodide / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs")}
     loader["pyodide-lock.json"] = json.dumps({"info": info, "packages": {}}).encode()
@@ -105,18 +104,24 @@ def pieces(part: str, data: bytes) -> Iterator[str]:
         yield f'addPiece("{part}", "{piece}");'
 
 
-def installed_files() -> Iterator[tuple[str, bytes]]:
+def installed_files() -> dict[str, bytes]:
     """Our package and the libraries, by the paths that they are imported from."""
+    files = {}
     for library in LIBRARIES:
         found = folder_of(library)
         for path in sorted(found.rglob("*.py")) if found.is_dir() else [found]:
             if "tests" not in (name := path.relative_to(found.parent)).parts:
-                yield name.as_posix(), path.read_bytes()
-    # anywidget names its front end's version after its own.
-    metadata = f"Name: anywidget\nVersion: {importlib.metadata.version('anywidget')}\n"
-    yield "anywidget-0.dist-info/METADATA", metadata.encode()
+                files[name.as_posix()] = path.read_bytes()
     for path in sorted([*_PACKAGE.rglob("*.py"), *(_PACKAGE / "ui/static").iterdir()]):
-        yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+        files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
+    # anywidget would look its version up, with modules that take a page long to compile.
+    facts = vars(importlib.import_module("anywidget._version")).items()
+    lines = [
+        f"{name} = {value!r}"
+        for name, value in facts
+        if "version" in name.lower() and type(value) is str
+    ]
+    return files | {"anywidget/_version.py": "\n".join(lines).encode()}
 
 
 def folder_of(library: str) -> Path:

@@ -33,7 +33,7 @@ class Worker:
         self._post = post
         self._lesson = Lesson(lesson)
         self._widget: Any = None
-        self._name = ""
+        self._name, self._request = "", 0
         self._sent: Match | None = None
         self._on_offer: list[dict[str, Any]] = []
         _install(self._lesson.facts["files"], Path("lesson").absolute())
@@ -42,7 +42,8 @@ class Worker:
 
     def receive(self, text: str, buffers: Sequence[Any] = ()) -> None:
         match json.loads(text):
-            case {"kind": "open", "board": name, "kept": kept}:
+            case {"kind": "open", "board": name, "kept": kept, "request": request}:
+                self._request = request
                 self._open(name, kept)
             case {"kind": "close"}:
                 self._close()
@@ -84,7 +85,8 @@ class Worker:
             self._tell("finished", percentage=game.percentage(match))
 
     def _tell(self, kind: str, **facts: Any) -> None:
-        self._post(json.dumps({"kind": kind, "board": self._name, **facts}), [])
+        about = {"kind": kind, "board": self._name, "request": self._request}
+        self._post(json.dumps(about | facts), [])
 
     def _create_comm(self, *arguments: Any, **keywords: Any) -> BaseComm:
         return _PageComm(self._post, *arguments, **keywords)

@@ -11,7 +11,7 @@ const kernel = new Kernel((message, buffers) => inTurn(() => hear(message, buffe
 const parts = {};
 let manager = null;
 let board = null;
-let opened = null;
+let request = 0; // counts the changes of board, as Python may still be answering an older one
 let piecesToCome = exported.pieces;
 let turn = Promise.resolve();
 
@@ -75,17 +75,18 @@ function follow() {
 
 function open(name) {
   if (name === board) return;
-  [board, opened] = [name, null];
+  board = name;
   for (const [other, still] of stills) still.hidden = other !== name;
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
   byId("fresh").hidden = byId("uncounted").hidden = byId("unkept").hidden = true;
   show("loading");
-  kernel.send({ kind: "open", board, kept: matches.get(board) });
+  kernel.send({ kind: "open", board, kept: matches.get(board), request: ++request });
 }
 
 function choose() {
   if (board) kernel.send({ kind: "close" });
-  board = opened = null;
+  board = null;
+  request++;
   show("choosing");
   const section = byId("continue");
   if (!section) return;
@@ -116,7 +117,7 @@ async function hear(message, buffers) {
     return message.done?.();
   }
   if (kind === "match") return keep(message);
-  if (message.board !== board) return;
+  if (message.request !== request) return;
   if (kind === "opened") return play(message);
   matches.forget(board); // after Exit
   choose();
@@ -124,29 +125,28 @@ async function hear(message, buffers) {
   page.querySelector(".chooser a:is(.play, .reload)").focus({ preventScroll: true });
 }
 
-function keep({ board: name, update, offer, counts }) {
+function keep({ board: name, request: asked, update, offer, counts }) {
   const isKept = matches.update(name, update, offer);
-  if (name !== board) return;
+  if (asked !== request) return;
   byId("unkept").hidden = isKept;
   byId("uncounted").hidden = counts || !course?.isReporting;
   if (offer) byId("fresh").hidden = true;
 }
 
-function play({ id, is_resumed }) {
-  opened = id;
+function play({ id, request: asked, is_resumed }) {
   byId("fresh").hidden = is_resumed || !matches.get(board)?.offer;
   game.replaceChildren();
   const watcher = new MutationObserver(() => {
-    if (opened === id && !game.querySelector(".pw-pad[data-mode]")) return;
+    if (asked === request && !game.querySelector(".pw-pad[data-mode]")) return;
     watcher.disconnect();
-    if (opened !== id) return;
+    if (asked !== request) return;
     show("playing");
     performance.mark("playable");
     kernel.saveBytecode();
   });
   watcher.observe(game, { subtree: true, attributeFilter: ["data-mode"] });
   // Not awaited: the views need Python's next messages.
-  manager.show(id, game).catch((error) => opened === id && fail(`${error}`));
+  manager.show(id, game).catch((error) => asked === request && fail(`${error}`));
 }
 
 page.classList.toggle("framed", window !== window.top);

@@ -30,7 +30,7 @@ class Course {
     this.pupil = this.#get("student_id");
     if (!this.#get("lesson_status")) {
       this.#platform = null;
-      say("No course platform was found, so your result will not be sent.");
+      say("Your result will not be sent. Open this activity again from your course.");
       return;
     }
     if (this.#get("lesson_status") === "not attempted") this.#send({ lesson_status: "incomplete" });

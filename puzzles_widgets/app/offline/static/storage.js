@@ -41,7 +41,8 @@ class Matches {
   update(board, { start, moves }, offer) {
     const before = this.#latest.get(board);
     const earlier = start === undefined ? before : { start, moves: [] };
-    const match = { start: earlier.start, moves: [...earlier.moves, ...moves], offer, time: Date.now() };
+    if (!earlier) return true; // it was forgotten while this was on its way
+    const match = { ...earlier, moves: [...earlier.moves, ...moves], offer, time: Date.now() };
     this.#latest.set(board, match);
     this.#write(this.#tab, board, match);
     // A board that is only opened, as in a second tab, does not displace a game in play.
