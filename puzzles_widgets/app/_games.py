@@ -12,6 +12,7 @@ import puzzles_widgets as pw
 
 from ..engine import Option, options_of
 from ..memory import BUILT_IN_DECKS, Deck, summarise
+from ..memory.internal import check_is_heard, checked_read_aloud
 
 _PLAYERS_MARK = "O"
 _built_in_deck = cache(Deck.built_in)
@@ -28,6 +29,8 @@ class ServedGame:
     """A link's options that take yes or no."""
     delays: Sequence[str] = ()
     """A link's options that take seconds, or "click"."""
+    texts: Sequence[str] = ()
+    """A link's options that take any short text, which `completed` checks."""
     tagline: str = ""
     icon: str = "icon.svg"
     sample: Callable[[], pw.Match] | None = None
@@ -90,7 +93,8 @@ class _GameWithDecks(ServedGame):
         return replace(self, decks=decks, shortcuts={name: {"deck": name} for name in names})
 
     def choices(self) -> dict[str, Sequence[str]]:
-        return super().choices() | {"deck": [*dict.fromkeys([*self.decks, *BUILT_IN_DECKS])]}
+        decks = [*dict.fromkeys([*self.decks, *BUILT_IN_DECKS])]
+        return super().choices() | {"deck": decks, "spoken_only": ["front", "back"]}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         if self.decks:
@@ -98,11 +102,16 @@ class _GameWithDecks(ServedGame):
         name, pairs = options.get("deck"), options.get("pairs")
         if name and pairs and pairs > (most := self._deck(name).most_pairs):
             raise ValueError(f"pairs must be at most {most} with the deck {name}, not {pairs}.")
+        languages = _languages(options.get("read_aloud", ""))
+        if side := options.get("spoken_only"):
+            deck = name and self._deck(name)
+            check_is_heard({"deck": deck, "read_aloud": languages, "spoken_only": side})
         return options
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
         name = options.pop("deck", BUILT_IN_DECKS[0])
         deck = None if name == BUILT_IN_DECKS[0] and name not in self.decks else self._deck(name)
+        options["read_aloud"] = _languages(options.get("read_aloud", ""))
         return super().open(match, deck=deck, other_decks=self.decks.values(), **options)
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
@@ -122,6 +131,15 @@ class _GameWithDecks(ServedGame):
         return self.decks[name] if name in self.decks else _built_in_deck(name)
 
 
+def _languages(text: str) -> object:
+    """A link's languages: "es,en" for the two sides, "es," for the fronts, or "es" for both."""
+    tags = [tag.strip() or None for tag in text.split(",")]
+    try:
+        return checked_read_aloud(tags if len(tags) > 1 else tags[0])
+    except ValueError:
+        raise ValueError("read_aloud must be a language for each side, such as es,en.") from None
+
+
 def _position(game: pw.Game, bots: Sequence[str], *, seed: int, moves: int) -> pw.Match:
     return pw.run_match(game, bots, seed).rewind(moves)
 
@@ -131,6 +149,7 @@ GAMES = [
         pw.MemoryGame,
         "Memory",
         delays=["flip_back"],
+        texts=["read_aloud"],
         tagline="Turn up two cards at a time, and find every pair.",
         icon="memory.svg",
         sample=partial(_position, pw.MemoryGame(6), ["expert"], seed=4, moves=11),

@@ -59,6 +59,7 @@ def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
     return {
         **{option.name: partial(_number, option) for option in (*game.numbers().values(), _SEED)},
         **{name: partial(_delay, name) for name in game.delays},
+        **dict.fromkeys(game.texts, _brief),
         **{name: partial(_choice, name, known) for name, known in game.choices().items()},
         **{name: partial(_switch, name) for name in ("opponent_starts", *game.switches)},
     }

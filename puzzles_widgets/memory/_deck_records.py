@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from ..engine import Game
+from ._cards.pairs import read_face, written_face
 from ._cards.typesetting import drawn_formulas, remember_formulas
-from ._game import MemoryGame, _read, _written
+from ._game import MemoryGame
 from .decks import BUILT_IN_DECKS, Deck, DeckError
 
 MOST_BYTES = 100_000_000
@@ -43,10 +44,10 @@ class DeckWriter:
         names = [str(deck.name) for deck in self._decks]
         return {"names": names, "pairs": self._pairs, "formulas": self._formulas}
 
-    def _ready(self, pair: Any) -> list[Any]:
+    def _ready(self, pair: Any) -> Any:
         (faces,) = Deck([pair]).deal(1)
         self._draw(faces)
-        return self._counted([_written(face) for face in faces])
+        return self._counted([written_face(face) for face in faces])
 
     def _draw(self, faces: Iterable[object]) -> None:
         drawn = drawn_formulas(face for face in faces if isinstance(face, str))
@@ -54,7 +55,7 @@ class DeckWriter:
             self._counted(drawn[latex])
         self._formulas |= drawn
 
-    def _counted(self, data: list[Any]) -> list[Any]:
+    def _counted(self, data: Any) -> Any:
         self._bytes += len(json.dumps(data))
         if self._bytes > MOST_BYTES:
             raise DeckError(
@@ -70,7 +71,7 @@ def read_decks(record: Mapping[str, Any]) -> Callable[[int], Deck]:
 
     @cache
     def deck(number: int) -> Deck:
-        pairs = [[*map(_read, pair)] for pair in record["pairs"][number]]
+        pairs = [[*map(read_face, pair)] for pair in record["pairs"][number]]
         return Deck(pairs, name=record["names"][number])
 
     return deck

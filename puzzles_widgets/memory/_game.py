@@ -1,6 +1,5 @@
 """Memory as the engine sees it."""
 
-import base64
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,11 +15,10 @@ from ._cards.pairs import (
     Face,
     Figure,
     Pair,
-    Picture,
-    Sound,
-    Voiced,
     kinds_of,
     name_of,
+    read_face,
+    written_face,
 )
 from ._levels import LEVELS
 from ._picture import columns_to_fit, draw_table
@@ -124,13 +122,13 @@ class MemoryGame(Game):
         return replace(self, columns=columns_to_fit(2 * self.pairs, self._has_text, width, height))
 
     def to_record(self) -> dict[str, Any]:
-        faces = [[_written(face) for face in pair] for pair in self.faces]
+        faces = [[written_face(face) for face in pair] for pair in self.faces]
         extras = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
         return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **extras}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "MemoryGame":
-        faces = tuple((_read(front), _read(back)) for front, back in record["faces"])
+        faces = tuple((read_face(front), read_face(back)) for front, back in record["faces"])
         extras = {name: record.get(name) for name in _OPTIONAL}
         return cls(record["pairs"], record["seats"], faces=faces, **extras)
 
@@ -153,25 +151,3 @@ class MemoryGame(Game):
 
 def _missed(step: Step) -> bool:
     return step.before.up is not None and step.after.owners[step.move] is None
-
-
-def _written(face: Face) -> Any:
-    if isinstance(face, Voiced):
-        return {"text": str(face), **_written(face.sound)}
-    if isinstance(face, Picture | Sound):
-        kind = "picture" if isinstance(face, Picture) else "sound"
-        data = base64.b64encode(face.data).decode()
-        return {kind: face.name, "media_type": face.media_type, "data": data}
-    return {"figure": face.name} if isinstance(face, Figure) else face
-
-
-def _read(written: Any) -> Face:
-    if isinstance(written, str):
-        return written
-    if "figure" in written:
-        return Figure(written["figure"])
-    data = base64.b64decode(written["data"], validate=True)
-    if "sound" not in written:
-        return Picture(written["picture"], data, written["media_type"])
-    sound = Sound(written["sound"], data, written["media_type"])
-    return Voiced(written["text"], sound) if "text" in written else sound

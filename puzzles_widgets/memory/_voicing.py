@@ -1,8 +1,8 @@
 """What each card sounds like: its recording, its text read aloud, or nothing."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 from ..drawing import Audio, Speech
 from ._cards.pairs import Face, Pair, Sound, Voiced, name_of
@@ -87,3 +87,15 @@ def checked_spoken_only(value: object) -> Side | None:
         if value == side:
             return side
     raise ValueError(f'spoken_only must be "front", "back" or None, not {value!r}.')
+
+
+def check_is_heard(settings: Mapping[str, Any]) -> None:
+    """Raise ValueError if a widget's settings leave a side with neither words nor a voice."""
+    if side := checked_spoken_only(settings["spoken_only"]):
+        index, deck = SIDES.index(side), settings["deck"] or ()
+        has_language = settings["read_aloud"] and settings["read_aloud"][index]
+        if not (has_language or any(isinstance(pair[index], Voiced) for pair in deck)):
+            raise ValueError(
+                f"A side that is spoken only needs a language: the {side}s have none to be read "
+                "aloud in, and no recordings."
+            )

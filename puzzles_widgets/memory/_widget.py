@@ -11,11 +11,17 @@ import traitlets
 from ..drawing import Scene
 from ..engine import Match, Pause, SaveError, check_seconds
 from ..ui import Action, Choice, GameWidget
-from ._cards.pairs import Figure, Voiced, name_of
-from ._deck_field import DeckField, display, tick_box, watch
+from ._cards.pairs import Figure, name_of
+from ._dialog.deck_field import DeckField
+from ._dialog.read_aloud import ReadAloud
 from ._game import MISS_SECONDS, MemoryGame
 from ._summary import Stopwatch, Summary, summarise, verdict
-from ._voicing import LANGUAGES, SIDES, Languages, Side, checked_read_aloud, checked_spoken_only
+from ._voicing import (
+    Side,
+    check_is_heard,
+    checked_read_aloud,
+    checked_spoken_only,
+)
 from .decks import Deck
 
 _USUAL_PAIRS = 8
@@ -62,12 +68,12 @@ class Memory(GameWidget):
             "read_aloud": checked_read_aloud(read_aloud),
             "spoken_only": checked_spoken_only(spoken_only),
         }
-        _check_is_heard(settings)
+        check_is_heard(settings)
         game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
         self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
         self._stopwatch = Stopwatch()
         super().__init__(game, match=match, seed=seed, settings=settings, names=names)
-        self._decks = decks
+        self._other_decks = decks
         self._deck_field: DeckField | None = None
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
@@ -84,7 +90,7 @@ class Memory(GameWidget):
         if "read_aloud" in changes:
             changes["read_aloud"] = checked_read_aloud(changes["read_aloud"])
         if "spoken_only" in changes:
-            _check_is_heard({**self.settings, **changes})
+            check_is_heard({**self.settings, **changes})
         self._remember_deck()
         super().new_game(seed=seed, **changes)
         self._pairs_asked_for = wanted
@@ -121,13 +127,13 @@ class Memory(GameWidget):
         waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
         choices = {f"{wait:g} second{'s' * (wait != 1)}": wait for wait in waits}
         self._deck_field = DeckField(
-            self._decks,
+            self._other_decks,
             self.settings["deck"],
             fields["pairs"],
             self._pairs_wanted,
             last=self._deck_field,
         )
-        read_aloud = _ReadAloud(self._deck_field, *(self.settings[name] for name in _VOICING))
+        read_aloud = ReadAloud(self._deck_field, *(self.settings[name] for name in _VOICING))
         return {
             "pairs": fields["pairs"],
             "deck": self._deck_field,
@@ -167,7 +173,7 @@ class Memory(GameWidget):
 
     def recall(self, match: Match) -> dict[str, Any]:
         faces = getattr(match.game, "faces", ())
-        decks = [deck for deck in (self.settings["deck"], *self._decks) if deck is not None]
+        decks = [deck for deck in (self.settings["deck"], *self._other_decks) if deck is not None]
         source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
         deck = (source or Deck(faces, name="Saved game")) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
@@ -198,48 +204,7 @@ class Memory(GameWidget):
     def _remember_deck(self) -> None:
         deck = self.settings["deck"]
         if deck is not None:
-            self._decks = [deck, *(other for other in self._decks if other is not deck)]
-
-
-class _ReadAloud(ipywidgets.VBox):  # type: ignore[misc]
-    """The field for the two sides' languages, folded behind a tick box, for a deck with words.
-
-    `spoken_only` is the field that follows it, and is folded with it.
-    """
-
-    def __init__(self, deck: DeckField, languages: Languages | None, side: Side | None) -> None:
-        tags = languages or (None, None)
-        others = {tag: tag for tag in tags if tag and tag not in LANGUAGES.values()}
-        offered = {"Not read": None, **others, **LANGUAGES}
-        self._deck = deck
-        self._tick = tick_box("Read aloud", bool(languages or side))
-        self._sides = Choice("Fronts", offered, tags[0]), Choice("Backs", offered, tags[1])
-        sides = {"Neither side": None, "Fronts": "front", "Backs": "back"}
-        self.spoken_only = Choice("Spoken only", sides, side)
-        super().__init__([self._tick, *self._sides])
-        watch([self._tick], self._fold)
-        deck.observe(lambda _: self._fold(), "has_text")
-        self._fold()
-
-    @property
-    def value(self) -> Languages | None:
-        if not self._is_on:
-            return None
-        front, back = (side.value for side in self._sides)
-        if not (front or back or self.spoken_only.value):
-            raise ValueError("To read aloud, choose a language for the fronts or the backs.")
-        return front, back
-
-    @property
-    def _is_on(self) -> bool:
-        return bool(self._deck.has_text and self._tick.value)
-
-    def _fold(self) -> None:
-        display(self, self._deck.has_text)
-        for field in (*self._sides, self.spoken_only):
-            display(field, self._is_on)
-        if not self._is_on:
-            self.spoken_only.dropdown.index = 0
+            self._other_decks = [deck, *(other for other in self._other_decks if other is not deck)]
 
 
 def _names(pairs: Iterable[tuple[Any, Any]]) -> set[tuple[str, str]]:
@@ -257,17 +222,6 @@ def _checked_flip_back(value: object) -> float | str:
     if value != "click":
         raise ValueError(f'flip_back must be a number of seconds or "click", not {value!r}.')
     return value
-
-
-def _check_is_heard(settings: Mapping[str, Any]) -> None:
-    if side := checked_spoken_only(settings["spoken_only"]):
-        index, deck = SIDES.index(side), settings["deck"] or ()
-        has_language = settings["read_aloud"] and settings["read_aloud"][index]
-        if not (has_language or any(isinstance(pair[index], Voiced) for pair in deck)):
-            raise ValueError(
-                f"A side that is spoken only needs a language: the {side}s have none to be read "
-                "aloud in, and no recordings."
-            )
 
 
 def _is_finished_solo(match: Match) -> bool:

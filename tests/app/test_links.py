@@ -48,6 +48,15 @@ def test_decks_go_by_name_and_the_first_is_the_default(query, deck):
     assert read_link(f"game=memory&{query}", WITH_DECKS).options == {"deck": deck}
 
 
+@pytest.mark.parametrize(
+    ("text", "languages"), [("es,en", ("es", "en")), ("es,", ("es", None)), ("es", ("es", "es"))]
+)
+def test_a_link_can_have_the_cards_read_aloud(text, languages, drive):
+    link = read_link(f"game=memory&read_aloud={text}&spoken_only=front", WITH_DECKS)
+    game = drive(WITH_DECKS["memory"].open(None, **link.options)).match.game
+    assert (game.read_aloud, game.spoken_only) == (languages, "front")
+
+
 def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "words.csv").write_text("dog,Hund\ncat,Katze\n")
@@ -66,6 +75,8 @@ def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
         ("game=dots-and-boxes&opponent=me", "one of easy, medium, hard, expert, human"),
         ("game=dots-and-boxes&quick_start=maybe", "yes or no"),
         ("game=memory&pairs=3", "at most 2 with the deck Wörter 1"),
+        ("game=memory&read_aloud=Spanish", "such as es,en"),
+        ("game=memory&read_aloud=es,&spoken_only=back", "spoken only needs a language"),
         ("game=memory&flip_back=nan", "flip_back must be"),
         ("game=memory&seed=%FF", "seed must be"),
         ("game=memory&seed=" + "9" * 5000, "at most 2,000 characters"),

@@ -1,9 +1,10 @@
 """Pairs: what their faces show, and which faces match. A text face is a plain `str`."""
 
+import base64
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 MAX_PAIRS = 32
 MOST_CHARACTERS = 2_000
@@ -69,6 +70,29 @@ Pair = tuple[Face, Face]
 def name_of(face: Face) -> str:
     """What a deck's keeper calls a face. A sound's name may give its answer away."""
     return face if isinstance(face, str) else face.name
+
+
+def written_face(face: Face) -> Any:
+    """A face as JSON holds it, in a saved game or an exported page."""
+    if isinstance(face, Voiced):
+        return {"text": str(face), **written_face(face.sound)}
+    if isinstance(face, Picture | Sound):
+        kind = "picture" if isinstance(face, Picture) else "sound"
+        data = base64.b64encode(face.data).decode()
+        return {kind: face.name, "media_type": face.media_type, "data": data}
+    return {"figure": face.name} if isinstance(face, Figure) else face
+
+
+def read_face(written: Any) -> Face:
+    if isinstance(written, str):
+        return written
+    if "figure" in written:
+        return Figure(written["figure"])
+    data = base64.b64decode(written["data"], validate=True)
+    if "sound" not in written:
+        return Picture(written["picture"], data, written["media_type"])
+    sound = Sound(written["sound"], data, written["media_type"])
+    return Voiced(written["text"], sound) if "text" in written else sound
 
 
 class Kind(NamedTuple):

@@ -15,10 +15,12 @@ Reading is a pipeline, and each step is a module:
 
 from ._built_in import BUILT_IN_DECKS
 from ._deck import Deck, problems_of
+from ._faces import MEDIA_SUFFIXES
 from ._problems import DeckError, Problem, Rival, Setting, counted
 
 __all__ = [
     "BUILT_IN_DECKS",
+    "MEDIA_SUFFIXES",
     "Deck",
     "DeckError",
     "Problem",

@@ -17,8 +17,9 @@ from .._cards.pairs import (
     partners_in,
 )
 from ._faces import DeckFace, DeckPair
+from ._formulas import first_faults, skipped
 from ._photos import Photo
-from ._problems import DeckError, counted
+from ._problems import DeckError, Problem, counted
 from ._sounds import size_of, untagged
 
 _SEARCH_EFFORT = 2_000  # pairs to try in all, when looking for the largest board
@@ -52,7 +53,8 @@ class Dealer:
     """A chooser of pairs that can share a board.
 
     Where words have several translations, not every sample will do: a legal match might strand the
-    last cards, or the deck might pair two cards that the board does not.
+    last cards, or the deck might pair two cards that the board does not. A pair whose maths cannot
+    be drawn is passed over when it is met.
     """
 
     def __init__(self, pairs: Sequence[DeckPair]) -> None:
@@ -60,6 +62,8 @@ class Dealer:
         self._partners = partners_in(pairs)
         heaviest = sorted(map(_sound_bytes, pairs), reverse=True)[:MAX_PAIRS]
         self._room = sum(total <= _MOST_SOUND_ON_A_BOARD for total in accumulate(heaviest))
+        self._faults: dict[DeckPair, dict[str, str]] = {}
+        self._told = 0
 
     @cached_property
     def largest(self) -> list[DeckPair]:
@@ -75,7 +79,8 @@ class Dealer:
         if count <= len(self.largest):
             board = self._gather(self._shuffled(rng), count)
             return board if len(board) == count else rng.sample(self.largest, count)
-        if count == len(self._pairs) <= self._room and can_share_a_board(self._pairs):
+        is_all = count == len(self._pairs) <= self._room
+        if is_all and can_share_a_board(self._pairs) and all(map(self._can_be_drawn, self._pairs)):
             return self._shuffled(rng)
         reason = "its other pairs share faces with these, and could leave cards that match nothing"
         if len(self.largest) == len(self._pairs):
@@ -84,8 +89,21 @@ class Dealer:
             reason = "a board holds no more"
         elif len(self.largest) == self._room:
             reason = f"a board holds at most {_MOST_SOUND_ON_A_BOARD // 10**6} MB of sound"
+        elif any(self._faults.values()):
+            reason = "some of its maths cannot be drawn"
         most = counted(len(self.largest))
         raise DeckError(f"This deck can deal at most {most}, not {count}: {reason}.")
+
+    def news(self) -> list[Problem]:
+        """A warning of the pairs passed over since the last one."""
+        new = list(filter(None, self._faults.values()))[self._told :]
+        self._told += len(new)
+        return skipped({text: why for faults in new for text, why in faults.items()}, len(new))
+
+    def _can_be_drawn(self, pair: DeckPair) -> bool:
+        if pair not in self._faults:
+            self._faults[pair] = first_faults([pair])
+        return not self._faults[pair]
 
     def _shuffled(self, rng: Random) -> list[DeckPair]:
         return rng.sample(self._pairs, len(self._pairs))
@@ -97,7 +115,7 @@ class Dealer:
         board: list[DeckPair] = []
         cards: Counter[DeckFace] = Counter()
         for pair in candidates:
-            if self._fits(pair, board, cards):
+            if self._fits(pair, board, cards) and self._can_be_drawn(pair):
                 board.append(pair)
                 cards.update(pair)
             if len(board) == count:

@@ -1,32 +1,28 @@
-"""The deck: pairs of faces, with the ways to make and use one."""
+"""The deck: pairs of faces, with the ways to make and use one.
+
+The readers and writers load on first use. Most games need none, and a page would compile them all.
+"""
 
 import html
 import inspect
 import numbers
 import os
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from .._cards.pairs import Pair
-from .._cards.typesetting import check, has_maths
 from ._built_in import BUILT_IN_DECKS, SOURCES
 from ._dealing import Dealer, ready
 from ._faces import DeckFace, DeckPair, pairs_from
-from ._files import read_pasted, read_path, read_uploads
-from ._printing import card_sheet
-from ._problems import DeckError, Problem, counted, listed, quoted
-from ._reading import Columns, Options, Reading, import_extra
-from ._writing import write_csv, write_text
+from ._formulas import check_first_formulas, first_faults, skipped
+from ._problems import DeckError, Problem, counted
+from ._reading import Columns, Options, Reading
 
 _PAIRS_SHOWN = 10
-_FACES_CHECKED_IN_CODE = 64
-_CHARACTERS_CHECKED_ON_READING = 40_000  # the rest are checked as they are dealt
 
 
 class Deck:
@@ -44,9 +40,7 @@ class Deck:
         self._notes: Sequence[Problem] = ()
         self.name = name
         if not isinstance(source, _AsRead):
-            for text in islice(_maths_in(self._pairs), _FACES_CHECKED_IN_CODE):
-                if fault := _fault(text):
-                    raise DeckError(fault)
+            check_first_formulas(self._pairs)
 
     @classmethod
     def of(cls, source: "Deck | str | os.PathLike[str] | Iterable[Any]") -> "Deck":
@@ -89,6 +83,8 @@ class Deck:
         whether the table's first row holds headings. `sheet` is a name or a number from 1. With
         `labels`, a photo or a sound matches its file's name and not itself.
         """
+        from ._files import read_path
+
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
         return cls._from(read_path(Path(path), options))
 
@@ -103,6 +99,8 @@ class Deck:
         header: bool | None = None,
     ) -> "Deck":
         """Read pasted text, which is never taken for a path. The options are those of `load`."""
+        from ._files import read_pasted
+
         options = Options(None, separator, card_separator, columns, header)
         return cls._from(read_pasted(text, options))
 
@@ -123,19 +121,21 @@ class Deck:
 
         They are anything that `load` reads: a list with the files it names, or photos or sounds.
         """
+        from ._files import read_uploads
+
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
         return cls._from(read_uploads(files, options))
 
     @classmethod
     def _from(cls, reading: Reading) -> "Deck":
         deck = cls(_AsRead(reading.pairs), name=reading.name)
-        faults = _first_faults(deck._pairs)
+        faults = first_faults(deck._pairs)
         drawable = tuple(pair for pair in deck._pairs if faults.keys().isdisjoint(pair))
         if not drawable:
             raise DeckError(next(iter(faults.values())))
-        skipped = _skipped(faults, len(deck) - len(drawable))
+        left_out = skipped(faults, len(deck) - len(drawable))
         deck._pairs, deck._notes = drawable, reading.notes
-        deck._warn([*reading.warnings, *skipped])
+        deck._warn([*reading.warnings, *left_out])
         return deck
 
     def _warn(self, problems: Sequence[Problem]) -> None:
@@ -145,7 +145,7 @@ class Deck:
 
     @property
     def pairs(self) -> tuple[DeckPair, ...]:
-        """Each (front, back), as read. A face is a `str`, or a picture that has a `name`."""
+        """Each (front, back), as read. A face is a `str`, or a picture or a sound with a `name`."""
         return self._pairs
 
     @property
@@ -174,6 +174,9 @@ class Deck:
 
         A path that ends in .html gets a sheet of cards to print and cut out.
         """
+        from ._printing import card_sheet
+        from ._writing import write_csv, write_text
+
         suffix = Path(path).suffix.lower()
         if suffix in (".html", ".htm"):
             write_text(card_sheet(self._pairs, str(self.name)), path)
@@ -183,8 +186,8 @@ class Deck:
             raise DeckError(f"A deck is saved as .csv, or as .html to print; not as {suffix}.")
 
     @cached_property
-    def _dealer(self) -> "_CheckingDealer":
-        return _CheckingDealer(self._pairs)
+    def _dealer(self) -> Dealer:
+        return Dealer(self._pairs)
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -229,63 +232,3 @@ def _html_cell(face: DeckFace) -> str:
 
 class _AsRead(list[object]):
     """Pairs from a reader, where a bad formula is no mistake of the program's."""
-
-
-class _CheckingDealer(Dealer):
-    """A dealer that passes over the pairs whose maths cannot be drawn, as it meets them."""
-
-    def __init__(self, pairs: Sequence[DeckPair]) -> None:
-        super().__init__(pairs)
-        self._faults: dict[DeckPair, dict[str, str]] = {}
-        self._told = 0
-
-    def news(self) -> list[Problem]:
-        """A warning of the pairs passed over since the last one."""
-        new = list(filter(None, self._faults.values()))[self._told :]
-        self._told += len(new)
-        return _skipped({text: why for faults in new for text, why in faults.items()}, len(new))
-
-    def _fits(self, pair: DeckPair, board: list[DeckPair], cards: Counter[DeckFace]) -> bool:
-        if not super()._fits(pair, board, cards):
-            return False
-        if pair not in self._faults:
-            self._faults[pair] = _first_faults([pair])
-        return not self._faults[pair]
-
-
-def _maths_in(pairs: Iterable[DeckPair]) -> Iterator[str]:
-    return (face for pair in pairs for face in pair if isinstance(face, str) and has_maths(face))
-
-
-def _fault(text: str) -> str:
-    """Why a text's maths cannot be drawn, if it cannot."""
-    try:
-        check(text)
-    except ImportError:
-        import_extra("ziamath", f"The maths in {quoted(text)}")
-        raise
-    except ValueError as error:
-        return f"The maths in {quoted(text)} cannot be drawn: {error}"
-    return ""
-
-
-def _first_faults(pairs: Iterable[DeckPair]) -> dict[str, str]:
-    """The faces that cannot be drawn, and why, among as many as can be checked in a moment."""
-    faults, checked = {}, 0
-    for number, text in enumerate(_maths_in(pairs)):
-        if fault := _fault(text):
-            faults[text] = fault
-        checked += len(text)
-        # It goes on while nothing can be drawn, to tell a deck that has nothing left.
-        is_enough = checked > _CHARACTERS_CHECKED_ON_READING and number >= _FACES_CHECKED_IN_CODE
-        if is_enough and len(faults) < number / 2:
-            break
-    return faults
-
-
-def _skipped(faults: Mapping[str, str], pairs: int) -> list[Problem]:
-    if not faults:
-        return []
-    (_, first), *others = faults.items()
-    more = f" Also skipped: {listed([quoted(text) for text, _ in others])}." if others else ""
-    return [Problem(f"Skipped {counted(pairs)}. {first}{more}")]

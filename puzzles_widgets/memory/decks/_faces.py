@@ -13,10 +13,12 @@ from pathlib import Path
 from .._cards.figures import FIGURES
 from .._cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
 from ._folders import File
-from ._photos import Photo
+from ._photos import PHOTO_SUFFIXES, Photo
 from ._problems import DeckError, Problem, listed
 from ._reading import MOST_PAIRS, Reading, check_count, trimmed
 from ._sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
+
+MEDIA_SUFFIXES = PHOTO_SUFFIXES + SOUND_SUFFIXES
 
 # Text
 

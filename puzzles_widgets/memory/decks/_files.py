@@ -11,7 +11,7 @@ from ._anki import is_anki, read_anki, with_html_read
 from ._anki_package import is_package, read_package
 from ._delimited import read_delimited
 from ._encodings import decode
-from ._faces import media_face
+from ._faces import MEDIA_SUFFIXES, media_face
 from ._folders import Archive, File, Folder, is_clutter, parts_of
 from ._formats import check_format
 from ._json import JSON_SUFFIXES, is_json, read_json
@@ -76,7 +76,7 @@ def _nothing(names: Iterable[str]) -> dict[str, File]:
 
 
 def _read_file(file: File, options: Options, find: Finder) -> Reading:
-    if file.suffix in PHOTO_SUFFIXES + SOUND_SUFFIXES:
+    if file.suffix in MEDIA_SUFFIXES:
         return _read_media([file], options)._replace(name=file.stem)
     check_format(file)
     is_zip = file.suffix in (".zip", ".apkg", ".colpkg") or file.head(4) == b"PK\x03\x04"

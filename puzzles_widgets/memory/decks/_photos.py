@@ -17,12 +17,14 @@ PHOTO_SUFFIXES = (
     *(".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp"),
 )
 # The most megapixels in each format. Only a JPEG can be decoded at a fraction of its size, and
-# phones take HEIC photos of up to 50 megapixels.
+# phones take photos of up to 50 megapixels. WebP's decoder holds several copies.
 _MOST_MEGAPIXELS = {
     "JPEG": 100,
-    **dict.fromkeys(["HEIF", "AVIF"], 52),
-    **dict.fromkeys(["PNG", "GIF", "WEBP", "BMP", "TIFF"], 25),
+    **dict.fromkeys(["HEIF", "AVIF", "PNG", "GIF", "BMP", "TIFF"], 52),
+    "WEBP": 25,
 }
+_STRIP_PIXELS = 2_000_000
+_ORIENTATION = 0x0112  # its tag in EXIF
 _CARD_PIXELS = 400
 _QUALITY = 80
 
@@ -102,13 +104,27 @@ def _shrunk(image: Any) -> Any:
 
     image.draft(None, (2 * _CARD_PIXELS, 2 * _CARD_PIXELS))  # a JPEG can skip most of its detail
     image.load()
-    if image.mode.startswith("I"):  # 16 bits of grey, which a plain conversion clips to white
-        image = image.convert("I").point(lambda level: level / 257).convert("L")
     mode = "RGBA" if image.has_transparency_data else "RGB"
-    if image.mode not in (mode, "CMYK"):
-        image = image.convert(mode)
-    image.thumbnail((_CARD_PIXELS, _CARD_PIXELS))
-    return _in_srgb(ImageOps.exif_transpose(image), mode)
+    small = _reduced(image, "CMYK" if image.mode == "CMYK" else mode)
+    small.info["icc_profile"] = image.info.get("icc_profile")
+    small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
+    small.thumbnail((_CARD_PIXELS, _CARD_PIXELS))
+    return _in_srgb(ImageOps.exif_transpose(small), mode)
+
+
+def _reduced(image: Any, mode: str) -> Any:
+    """At about twice a card's size. It goes by strips, as converting would copy the whole."""
+    from PIL import Image
+
+    factor = max(1, max(image.size) // (2 * _CARD_PIXELS))
+    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    rows = factor * max(1, _STRIP_PIXELS // (factor * image.width))
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        if strip.mode.startswith("I"):  # 16 bits of grey, which a plain conversion clips to white
+            strip = strip.convert("I").point(lambda level: level / 257).convert("L")
+        small.paste(strip.convert(mode).reduce(factor), (0, top // factor))
+    return small
 
 
 def _in_srgb(image: Any, mode: str) -> Any:

@@ -3,6 +3,7 @@
 // Small, and few on their way at once, so that on a slow network other messages still get through.
 const PIECE_BYTES = 128_000;
 const PIECES_AHEAD = 3;
+const ARCHIVE = /\.(zip|apkg|colpkg)$/i; // stands for many files, so only the limit on all applies
 
 function download(name, bytes) {
   const link = make("a", "");
@@ -70,7 +71,7 @@ class Uploads {
 }
 
 function sizeProblem(files, total, [mostForOne, mostInAll]) {
-  const big = files.find((file) => file.size > mostForOne);
+  const big = files.find(({ name, size }) => size > mostForOne && !ARCHIVE.test(name));
   if (big) return `${big.name} is too big: a file may take at most ${mostForOne / 1e6} MB.`;
   return total > mostInAll ? `An upload may take at most ${mostInAll / 1e6} MB in all.` : "";
 }

@@ -117,7 +117,7 @@ def claiming(width, height):
 
 def test_the_pixel_limit_is_checked_in_the_header():
     assert len(Deck.from_files({"big.png": claiming(5_000, 5_000)})) == 1
-    for height, limit in [(5_001, "25 megapixels for PNG"), (1_000_000, "100 megapixels")]:
+    for height, limit in [(10_401, "52 megapixels for PNG"), (1_000_000, "100 megapixels")]:
         with pytest.raises(DeckError, match=rf"big\.png is over the limit of {limit}"):
             Deck.from_files({"big.png": claiming(5_000, height)})
 

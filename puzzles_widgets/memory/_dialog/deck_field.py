@@ -5,28 +5,24 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from functools import partial
 from html import escape
 from importlib.util import find_spec
-from typing import Any
 
 import ipywidgets
 import traitlets
 
-from ..ui import Choice, UploadButton
-from ._cards.pairs import Sound
-from ._deck_options import FIELDS, TEXT_OPTIONS, as_field, name_or_number, options_for
-from ._deck_preview import first_pairs, rival_labels
-from .decks import BUILT_IN_DECKS, Deck, DeckError, Problem, Setting, counted, problems_of
+from ...ui import Choice, UploadButton
+from .._cards.pairs import Sound
+from ..decks import BUILT_IN_DECKS, Deck, DeckError, counted, problems_of
+from .close_calls import CloseCalls, Outcome, question_in
+from .controls import display, tick_box, watch
+from .options import FIELDS, TEXT_OPTIONS, Adjustments, Options, options_for
+from .preview import first_pairs
 
 _MOST_BYTES = 200_000_000
 _FILES_IN_SIGHT = 4
 _PHONES_NAME = re.compile(r"image(?: \d+)?(\.\w+)")  # what a phone calls every photo that it sends
 _LABELS = "Match each {} with its name"
-_FIRST_ROW = "first row"
-
-_Options = Mapping[str, Any]
-_Outcome = Deck | Exception | None
 
 
 class _Own(Enum):
@@ -51,7 +47,7 @@ class DeckField(ipywidgets.VBox):
     ) -> None:
         self._pairs, self.pairs_wanted = pairs, pairs_wanted
         pairs.observe(self._on_pairs, "value")
-        self._outcome: _Outcome = chosen
+        self._outcome: Outcome = chosen
         self._source = Choice("Deck", _sources(decks), chosen)
         self._uploads = _Uploads(self._read_afresh)
         draft: str = last._text.value if last else ""
@@ -60,8 +56,8 @@ class DeckField(ipywidgets.VBox):
         )
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
         self._labels = tick_box(_LABELS.format("photo"))
-        self._close_calls = _CloseCalls(self._read)
-        self._adjustments = _Adjustments(self._read)
+        self._close_calls = CloseCalls(self._read)
+        self._adjustments = Adjustments(self._read)
         parts = self._source, self._uploads, self._text, self._preview
         super().__init__([*parts, self._close_calls, self._labels, self._adjustments])
         watch([self._source], self._read_afresh)
@@ -92,7 +88,7 @@ class DeckField(ipywidgets.VBox):
         needed = {option for name in self._uploads.files for option in options_for(name)}
         return [option for option in FIELDS if option in needed]
 
-    def _deck(self, options: _Options) -> Deck | None:
+    def _deck(self, options: Options) -> Deck | None:
         source: Deck | _Own | str | None = self._source.value
         if source is _Own.PASTE:
             if not self._text.value.strip():
@@ -107,7 +103,7 @@ class DeckField(ipywidgets.VBox):
             )
         return Deck.from_files(self._uploads.files, labels=self._labels.value, **options)
 
-    def _attempt(self, options: _Options) -> _Outcome:
+    def _attempt(self, options: Options) -> Outcome:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # the preview shows them
@@ -163,7 +159,7 @@ class DeckField(ipywidgets.VBox):
         # Where a control offers the fix, or nothing can be changed any more, the cause will do.
         problems = [
             problem
-            if is_own and not _question_in(problem)
+            if is_own and not question_in(problem)
             else problem._replace(fix="", settings=())
             for problem in problems_of(outcome)
         ]
@@ -228,137 +224,9 @@ class _Uploads(ipywidgets.VBox):
         display(self._remove, bool(files))
 
 
-class _CloseCalls(ipywidgets.VBox):
-    """The rival readings to choose from. Whether the first row is a pair takes only a tick box.
-
-    Each question is named by the first option that it settles. An answer outlasts edits to the
-    list for as long as that reading is still among the rivals.
-    """
-
-    def __init__(self, on_change: Callable[[], object]) -> None:
-        self._on_change = on_change
-        self._answers: dict[str, Sequence[Setting]] = {}
-        self._asked: dict[str, list[Sequence[Setting]]] = {}
-        self._is_settling = False
-        self._controls = {o: ipywidgets.RadioButtons(description="Read it as") for o in FIELDS}
-        self._controls[_FIRST_ROW] = tick_box("The first row is a pair")
-        super().__init__([*self._controls.values()])
-        for question, control in self._controls.items():
-            control.observe(partial(self._answer, question), "value")
-
-    @property
-    def are_asked(self) -> bool:
-        return bool(self._asked)
-
-    @property
-    def show_pairs(self) -> bool:
-        return bool(self._asked.keys() - {_FIRST_ROW})
-
-    def reset(self) -> None:
-        self._answers = {}
-
-    def settle(self, read: Callable[[_Options], _Outcome], options: _Options) -> _Outcome:
-        """Read under the answers so far, and show each question that comes up on the way."""
-        self._asked, self._is_settling = {}, True
-        while (outcome := read(options)) is not None:
-            is_read = isinstance(outcome, Deck)
-            answers = [self._ask(problem, is_read) for problem in problems_of(outcome)]
-            if not any(answers):
-                break
-            options = {**options, **{s.option: s.value for answer in answers for s in answer}}
-        for question, control in self._controls.items():
-            display(control, question in self._asked)
-        self._is_settling = False
-        return outcome
-
-    def _ask(self, problem: Problem, is_read: bool) -> Sequence[Setting]:
-        """Show a problem's question, if it has a new one. Returns any answer that it has had."""
-        if not (question := _question_in(problem)) or question in self._asked:
-            return ()
-        control = self._controls[question]
-        if question == _FIRST_ROW:
-            readings: list[Sequence[Setting]] = [(Setting("header", v),) for v in (True, False)]
-            taken = problem.settings[0].value  # The fix suggests what was not done.
-        else:
-            readings, taken = [rival.settings for rival in problem.rivals], 0 if is_read else None
-            labels = tuple((text, n) for n, text in enumerate(rival_labels(problem.rivals)))
-            if control.options != labels:
-                control.options = labels
-        self._asked[question], answer = readings, self._answers.get(question, ())
-        control.value = readings.index(answer) if answer in readings else taken
-        return answer if answer in readings else ()
-
-    def _answer(self, question: str, change: traitlets.Bunch) -> None:
-        if not self._is_settling and question in self._asked and change.new is not None:
-            self._answers[question] = self._asked[question][change.new]
-            self._on_change()
-
-
-def _question_in(problem: Problem) -> str | None:
-    match problem.settings:
-        case [Setting("header", bool())]:
-            return _FIRST_ROW
-    return problem.rivals[0].settings[0].option if problem.rivals else None
-
-
-class _Adjustments(ipywidgets.VBox):
-    """The readers' options as fields, folded behind a tick box without which they do not count."""
-
-    def __init__(self, on_change: Callable[[], object]) -> None:
-        self._tick = tick_box("Adjust how it is read")
-        self._fields = {
-            option: ipywidgets.Text(description=label, placeholder=offered)
-            if isinstance(offered, str)
-            else Choice(label, {"Automatic": None, **offered}, None)
-            for option, (label, offered) in FIELDS.items()
-        }
-        super().__init__([self._tick, *self._fields.values()])
-        watch(self.children, on_change)
-
-    def values(self, options: Sequence[str]) -> dict[str, Any]:
-        values = {option: field.value for option, field in self._fields.items()}
-        columns = [name_or_number(part) for part in values["columns"].split(",") if part.strip()]
-        values |= {"columns": columns or None, "sheet": name_or_number(values["sheet"])}
-        return {option: values[option] for option in options if self._tick.value}
-
-    def offer(self, options: Sequence[str]) -> None:
-        display(self, bool(options))
-        for option, field in self._fields.items():
-            display(field, self._tick.value and option in options)
-
-    def reset(self) -> None:
-        self._tick.value = False
-        for field in self._fields.values():
-            if isinstance(field, Choice):
-                field.dropdown.index = 0
-            else:
-                field.value = ""
-
-    def worded(self, problems: Sequence[Problem]) -> str:
-        """The problems in words, with fixes that name these fields."""
-        text = " ".join(problem.worded("set", as_field) for problem in problems)
-        is_folded = not self._tick.value and any(problem.settings for problem in problems)
-        return f"{text} Tick Adjust for these settings." if is_folded else text
-
-
-def tick_box(label: str, is_ticked: bool = False) -> ipywidgets.Checkbox:
-    return ipywidgets.Checkbox(is_ticked, description=label, indent=False)
-
-
-def watch(controls: Sequence[ipywidgets.Widget], on_change: Callable[[], object]) -> None:
-    for control in controls:
-        getattr(control, "dropdown", control).observe(lambda _: on_change(), "value")
-
-
-def display(control: ipywidgets.Widget, is_shown: bool) -> None:
-    control.layout.display = None if is_shown else "none"
-
-
 def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _Own | str | None]:
     """The Deck dropdown's choices. A built-in deck is only named until it is chosen."""
-    can_read = (
-        find_spec("babel") is not None
-    )  # An exported page has none of the readers' libraries.
+    can_read = find_spec("babel") is not None  # an exported page lacks the readers' libraries
     own = {"Upload a list or photos…": _Own.UPLOAD, "Paste a list…": _Own.PASTE} if can_read else {}
     built_in = BUILT_IN_DECKS if can_read else _decks_that_can_be_made()
     sources: dict[str, Deck | _Own | str | None] = {name: name for name in built_in}

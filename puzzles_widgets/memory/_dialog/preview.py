@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from ._cards.pairs import Figure, Sound, Voiced
-from .decks import Deck, Rival
+from .._cards.pairs import Figure, Sound, Voiced
+from ..decks import Deck, Rival
 
 _PAIRS_PREVIEWED = 3
 _PAIRS_OF_A_RIVAL = 2
