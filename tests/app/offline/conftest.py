@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from puzzles_widgets.app.offline import _runtime
+from puzzles_widgets.memory._cards import typesetting
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +29,7 @@ def runtime(small_pyodide, monkeypatch, tmp_path):
     monkeypatch.setattr(_runtime, "HASHES", hashes)
     monkeypatch.setattr(_runtime, "SOURCE", "http://127.0.0.1:9/")
     monkeypatch.setenv(_runtime.FOLDER_VARIABLE, str(small_pyodide))
+    monkeypatch.setattr(typesetting, "_remembered", {})  # a lesson that is read adds to it
     monkeypatch.chdir(tmp_path)
 
 

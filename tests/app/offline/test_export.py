@@ -1,5 +1,6 @@
 """`pw.export` and `puzzles-widgets export`: the forms, and widgets made again from a page."""
 
+import base64
 import importlib.util
 import io
 import zipfile
@@ -68,7 +69,8 @@ def test_a_photo_is_scaled_and_stands_once(drive):
     widget = drive(pw.Memory(deck=deck)).widget
     page = pw.export(widget, "page.html")
     lesson, saved = lesson_in(page), widget.match.to_json()
-    assert len(lesson_text(page)) < 1.2 * len(saved)
+    for picture, _ in widget.match.game.faces:
+        assert lesson_text(page).count(base64.b64encode(picture.data).decode()) == 1
     assert len(lesson.without_media(saved)) < 1000
     assert lesson.with_media(lesson.without_media(saved)) == saved
     assert drive(lesson.open("memory")).widget.match == widget.match
