@@ -19,6 +19,7 @@ Cancel = Callable[[], None]
 
 _FRAME_SECONDS = 0.03
 _SLICE_SECONDS = 0.05
+_REST_SECONDS = 0.004  # Chromium would run a turn that is due at once ahead of a waiting click.
 
 
 class Scheduler(Protocol):
@@ -223,8 +224,8 @@ class EventLoop:
             self._agenda.run_one(began)
         finally:
             # A click takes several turns, and must not wait for long work in each of them.
-            if self.now - began > 2 * _SLICE_SECONDS:
-                self._rest_ends = self.now + _SLICE_SECONDS
+            was_long = self.now - began > 2 * _SLICE_SECONDS
+            self._rest_ends = self.now + (_SLICE_SECONDS if was_long else _REST_SECONDS)
             self._ask_for_turn()
 
 

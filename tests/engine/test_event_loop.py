@@ -4,6 +4,7 @@ import asyncio
 import functools
 import sys
 import threading
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -176,6 +177,14 @@ def test_clicks_get_their_turn_between_slow_bots(browser):
     (_, ended), (began, _) = browser.turns[:2]
     assert browser.longest_turn < 0.3
     assert began - ended > 0.04
+
+
+def test_the_loop_rests_after_every_slice(browser):
+    browser.tick = 0.0001
+    browser.game_against(pw.monte_carlo, think_time=0.5)
+    browser.run()
+    assert len(browser.turns) > 5
+    assert min(began - ended for (_, ended), (began, _) in pairwise(browser.turns)) > 0.003
 
 
 def test_searches_take_turns(browser):
