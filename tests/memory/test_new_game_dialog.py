@@ -12,6 +12,7 @@ from PIL import Image
 
 import puzzles_widgets as pw
 from puzzles_widgets.memory import BUILT_IN_DECKS, Sound
+from puzzles_widgets.memory._cards import typesetting
 from puzzles_widgets.ui._controls import walk
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
@@ -240,8 +241,9 @@ def test_pairs_comes_back_after_a_small_deck_in_python(drive, asked_for, pairs, 
 
 
 def test_without_the_readers_libraries_only_decks_that_can_be_made_are_offered(drive, monkeypatch):
-    for library in "babel", "ziamath":
+    for library in "babel", "ziamath", *(name for name in [*sys.modules] if "ziamath." in name):
         monkeypatch.setitem(sys.modules, library, None)
+    typesetting._effort.cache_clear()  # other tests have checked these decks' formulas
     driver = drive(pw.Memory())
     driver.press("New Game")
     with_maths = {"Derivatives", "Fractions and percentages"}

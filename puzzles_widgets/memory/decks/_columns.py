@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import StatisticsError, correlation, median
+from statistics import median
 
+from ._languages import plain
 from ._reading import LONG_LIST, Row
 
 ROWS_JUDGED = 200
@@ -27,7 +28,9 @@ _GRAMMAR = re.compile(
 )
 # Pinyin, with tone marks or numbers, and Japanese in Latin letters
 _ROMANISED = re.compile(
-    r".*[āēīōūǎěǐǒǔǚ].*|(?:[a-zü:]+[1-5] ?)+|(?:(?:[kstnhmrgzdbpfjwyc]{1,3})?[aeiou]|[n' -])+"
+    r".*[āēīōūǎěǐǒǔǚ].*|(?:[a-zü:]+[1-5] ?)+"
+    r"|(?=.*[àáèéìíòóùú])(?:[zcs]?[b-z]?[aeiouüàáèéìíòóùú]{1,3}(?:ng?)?[' ]?){1,4}"
+    r"|(?:(?:[kstnhmrgzdbpfjwyc]{1,3})?[aeiou]|[n' -])+"
 )
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _NO_SIDES = {"count": -4, "code": -4, "link": -3.5, "phonetic": -2.5}
@@ -77,7 +80,7 @@ class Column:
         for other in others:  # a quiz's wrong answers are the right ones of other rows
             if other.at < self.at and len({*self.cells} & {*other.cells}) > len(self.cells) / 3 > 2:
                 return points - 2
-        if any(self._spells(other, others) for other in others):
+        if any(self._spells(other) for other in others):
             return points - 2
         return points - 1.2 * any(self._echoes(other) for other in others if other.at < self.at)
 
@@ -87,7 +90,7 @@ class Column:
         steps = [after - before for before, after in pairwise(numbers)]
         return len(numbers) > 0.8 * len(self.cells) and steps.count(1) > 0.6 * len(steps)
 
-    def _spells(self, other: "Column", table: Sequence["Column"]) -> bool:
+    def _spells(self, other: "Column") -> bool:
         """Whether this gives the sound of words in another script, as pinyin and kana do."""
         if other.kind == self.kind == "CJK":
             kana = re.compile("[^\u4e00-\u9fff]+")
@@ -96,16 +99,12 @@ class Column:
             return False
         if other.kind == "CJK" and self._share(_ROMANISED) > 0.7:
             return True
-        # A spelling grows with its word, letter by letter, and a translation does not.
-        rivals = [column._in_step(other) for column in table if column.kind == "LATIN"]
-        return self._in_step(other) > max(0.75, min(rivals, default=1) + 0.2)
-
-    def _in_step(self, other: "Column") -> float:
-        lengths = [(len(mine), len(its)) for mine, its in self._beside(other)]
-        try:
-            return correlation(*zip(*lengths, strict=True)) if len(lengths) >= LONG_LIST else 0
-        except StatisticsError:  # the lengths are all the same
-            return 0
+        # Unicode names a letter for its sound, with which a spelling starts and a meaning does not.
+        sounds = [
+            plain(mine)[:1] in unicodedata.name(its[0], "?").split()[-1][:2].lower()
+            for mine, its in self._beside(other)
+        ]
+        return sum(sounds) > max(2, 0.6 * len(sounds))
 
     def _echoes(self, other: "Column") -> bool:
         """Whether this repeats another column's words, as plurals and example sentences do."""

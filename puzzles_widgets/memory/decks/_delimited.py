@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ._columns import ROWS_JUDGED
+from ._lines import alternating_marks, read_in_turn
 from ._problems import DeckError, Problem, Setting, listed
 from ._reading import (
     LONG_LIST,
@@ -23,7 +25,7 @@ from ._reading import (
 )
 from ._separators import DASHES, ENCLOSED, TABULAR, WEAK, evened_out, separators_in
 from ._tables import find_grid, header_index
-from ._typed_lists import joined_lines, without_markers
+from ._typed_lists import joined_lines, with_other_separators, without_markers, without_wrapping
 from ._verdict import judge
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
@@ -51,10 +53,20 @@ def read_delimited(text: str, options: Options) -> Reading:
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
         options = replace(options, separator=options.separator or declared[1], card_separator="\n")
-    text, warnings = without_markers(text, _sample(text), options)
+    if options.separator or options.card_separator or options.columns is not None:
+        return _read_within_lines(text, options, from_windows)
+    sample, read = _sample(text), partial(_read, text, from_windows=from_windows)
+    if marks := alternating_marks(sample):
+        return read(replace(options, separator=marks[0], card_separator=marks[1]))
+    try:
+        return _read_within_lines(text, options, from_windows)
+    except DeckError as error:
+        return read_in_turn(sample, read, options, error)
 
-    def read(options: Options) -> Reading:
-        return _read(text, options, from_windows)
+
+def _read_within_lines(text: str, options: Options, from_windows: bool) -> Reading:
+    text, warnings = without_markers(text, _sample(text), options)
+    read = partial(_read, text, from_windows=from_windows)
 
     def guess(options: Options) -> str:
         return f"The sides were split at {options.separator!r}."
@@ -85,6 +97,8 @@ def _sample(text: str) -> str:
 def _read(text: str, options: Options, from_windows: bool) -> Reading:
     separator, between = options.separator or "\t", options.card_separator or "\n"
     noun = "line" if between == "\n" else "card"
+    if separator == between:
+        return find_grid(_rows(_in_twos(_records(text, "\0", between))), options, noun).read()
     if options.columns is None or separator in DASHES:
         text = evened_out(text, separator)
     records = list(_records(text, separator, between))
@@ -104,8 +118,10 @@ def _read(text: str, options: Options, from_windows: bool) -> Reading:
         records, doubts = _rejoined(records, separator, options, noun)
         warnings += doubts
     rows = _rows(records)
-    if options.columns is None:
-        rows, doubts = joined_lines(rows, separator)
+    for mend in (
+        (with_other_separators, joined_lines, without_wrapping) if options.columns is None else ()
+    ):
+        rows, doubts = mend(rows, separator)
         warnings += doubts
     grid = find_grid(rows, options, noun)
     grid.warnings += warnings
@@ -139,6 +155,13 @@ def _records(
             (cells, end), is_broken = row or (cells, end), not row
         yield _Record(number + skipped, cells, skipped > 0, is_broken)
         number, done = number + text.count(between, done, end) + 1, end + len(between)
+
+
+def _in_twos(pieces: Iterator[_Record]) -> Iterator[_Record]:
+    """Cards whose sides are parted by the same mark as the cards are."""
+    for front in pieces:
+        backs = [cell for back in islice(pieces, 1) for cell in back.cells]
+        yield _Record(front.number, front.cells + backs, False)
 
 
 def _split(card: str, separator: str) -> list[str]:

@@ -25,12 +25,13 @@ from ._sounds import SOUND_SUFFIXES
 from ._workbook import read_workbook
 from ._writing import read_saved
 
-_FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
+_FENCE = re.compile(r"\s{0,1000}```\w*(?=[\r\n])")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _TABLES = (".csv", ".tsv", *_WORKBOOKS)
 _LISTS = (*_TABLES, ".txt", ".tab", ".kvtml", ".apkg", *JSON_SUFFIXES, *MARKDOWN_SUFFIXES)
 _PAPERWORK = re.compile("read.?me|licen[cs]e|copying|credits|attribution|changelog", re.IGNORECASE)
 _MOST_LISTS_TRIED = 5
+_MOST_LINES_AFTER_A_BLOCK = 2
 
 
 def read_path(path: Path, options: Options) -> Reading:
@@ -118,8 +119,18 @@ def _read_list(file: File, options: Options, find: Finder) -> Reading:
 
 def _read_text(text: str, suffix: str, options: Options) -> Reading:
     text = text.lstrip("\ufeff").rstrip("\x1a")
-    if (fence := _FENCE.match(text)) and _is_one_block(text):  # copied from Markdown
-        text = text[fence.end() :].rstrip().removesuffix("```")
+    if not (fence := _FENCE.match(text)) or text.count("```") != 2:
+        return _read_by_format(text, suffix, options)
+    block, _, after = text[fence.end() :].partition("```")  # copied from Markdown or a chat
+    if after.strip().count("\n") > _MOST_LINES_AFTER_A_BLOCK:
+        return _read_by_format(text, suffix, options)
+    reading = _read_by_format(block.rstrip(), suffix, options)
+    if after.strip():
+        reading.warnings.append(Problem(f"Left out {quoted(after.strip())}, after the block."))
+    return reading
+
+
+def _read_by_format(text: str, suffix: str, options: Options) -> Reading:
     if suffix in JSON_SUFFIXES or is_json(text):
         return with_html_read(read_json(text, options))
     if KVTML.match(text):
@@ -131,10 +142,6 @@ def _read_text(text: str, suffix: str, options: Options) -> Reading:
     if suffix in MARKDOWN_SUFFIXES or (may_be_markdown and is_markdown(text)):
         return read_markdown(text, options)
     return with_html_read(read_delimited(text, options))
-
-
-def _is_one_block(text: str) -> bool:
-    return text.count("```") == 2 and text.rstrip().endswith("```")
 
 
 # Several files: a list with its pictures and sounds, or those alone

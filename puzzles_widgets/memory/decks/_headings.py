@@ -20,7 +20,9 @@ _WORDS = {
         begrip pytanie słowo otázka slovo fråga ord soru kelime kata вопрос слово термин سؤال
         السؤال الكلمة 正面 问题 单词 單字 词语 表面 問題 単語 단어 질문
         szó kérdés sana kysymys cuvânt întrebare spørsmål spørgsmål riječ pitanje λέξη ερώτηση
-        питання дума въпрос câuhỏi từvựng pertanyaan מילה שאלה کلمه शब्द प्रश्न คำศัพท์ คำถาม""",
+        питання дума въпрос câuhỏi từvựng pertanyaan מילה שאלה کلمه शब्द प्रश्न คำศัพท์ คำถาม
+        žodis klausimas vārds jautājums sõna küsimus beseda vprašanje paraula reč реч orð neno swali
+        salita tanong perkataan soalan শব্দ প্রশ্ন لفظ""",
     "back": """
         back definition answer meaning translation response solution result explanation gloss
         description target match side2 sideb card2 cardb face2 column2 columnb col2 field2
@@ -31,7 +33,9 @@ _WORDS = {
         переклад جواب الجواب المعنى 背面 答案 释义 意思 翻译 裏面 答え 意味 뜻 의미 정답
         jelentés válasz fordítás käännös vastaus traducere răspuns översättning oversettelse
         prijevod odgovor význam preklad znaczenie çeviri μετάφραση απάντηση відповідь превод nghĩa
-        jawaban תרגום תשובה معنی الترجمة अर्थ उत्तर ความหมาย คำตอบ""",
+        jawaban תרגום תשובה معنی الترجمة अर्थ उत्तर ความหมาย คำตอบ
+        vertimas atsakymas tulkojums atbilde tõlge prevod traducció resposta þýðing maana jibu
+        kahulugan sagot maksud terjemahan অর্থ উত্তর مطلب""",
     "aside": """
         id no nr number index rank note tag comment remark example hint category unit lesson deck
         notiz notizen bemerkung beispiel remarque exemple nota ejemplo""",
@@ -78,8 +82,11 @@ class Heading(NamedTuple):
 
 def understand(text: str) -> Heading:
     """The sense of "Term", and also of "Key term", "Word in Spanish" or "example_sentence"."""
+    remark = _REMARK.search(text[:_LONGEST])
     text = _REMARK.sub("", text[:_LONGEST])
     name = plain(text)
+    if _ROLES.get(name) == "front" and remark and (languages := languages_named(plain(remark[0]))):
+        return Heading(name, "language", frozenset(languages), "front")  # "Word (EN)"
     if name in _ROLES or text in ("#", "№"):
         return Heading(name, _ROLES.get(name, "aside"))
     name = name[:2] if re.fullmatch("..[-_][A-Z]{2}", text) else name  # en-GB

@@ -1,11 +1,14 @@
 """The reader of JSON: it finds the table in a document, wherever that is kept."""
 
+import ast
 import json
+import operator
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from ._anki_templates import AnkiNote, note_type, read_anki_notes
@@ -17,6 +20,10 @@ from ._tables import find_grid
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _START = re.compile(r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d]|\s*\[\s*"')
+# A list or a dict as a program has it, perhaps after "words = ".
+_LITERAL = re.compile(r"""\s{0,1000}(?:(?:\w+ )?\w+ ?= ?)?(?=[\[{][\s\[{(]{0,1000}['"])""")
+_MOST_LITERAL = 1_000_000  # characters, as Python's parser is slow
+_ANSWER = re.compile("answer|correct|solution", re.IGNORECASE)
 _BETWEEN = re.compile(r"[\s,]*")
 _MOST_BRACKETS = 500_000
 _MOST_DEPTH = 8
@@ -66,7 +73,7 @@ class _Table:
 def is_json(text: str) -> bool:
     """Whether text with no file name is JSON. A list may start with a bracket too."""
     if not (start := _START.match(text[:1000])):
-        return False
+        return _literal(text) is not None
     try:
         return start[0].endswith(":") or bool(_parsed(text))
     except DeckError:
@@ -114,11 +121,46 @@ def _parsed(text: str) -> Any:
             documents.append(document)
             at = between.end() if (between := _BETWEEN.match(text, at)) else at
     except json.JSONDecodeError as error:
+        if (literal := _literal(text)) is not None:
+            return decoder.decode(literal)
         cause = f"The JSON is broken in line {error.lineno}, column {error.colno}: {error.msg}."
         raise DeckError(cause) from None
     except RecursionError:
         raise DeckError("The JSON is nested too deeply.") from None
     return documents[0] if len(documents) == 1 else documents
+
+
+def _literal(text: str) -> str | None:
+    """As JSON, a Python literal: single quotes, tuples and trailing commas. Nothing is run."""
+    if len(text) > _MOST_LITERAL or not (start := _LITERAL.match(text)):
+        return None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about escapes such as "\\d"
+            values = ast.literal_eval(f"[{text[start.end() :].rstrip().rstrip(';')}\n]")
+        return json.dumps(values[0] if len(values) == 1 else values)
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        return None
+
+
+def _with_answers_looked_up(questions: Sequence[_Object]) -> None:
+    """Where every answer is only a place in its question's list of options, put the option."""
+    first = questions[0]
+    lists = [key for key in first if isinstance(first[key], list) and _is_plain(first[key])]
+    keys = [key for key in first if _ANSWER.search(key) and isinstance(first[key], str)]
+    for options, key in product(lists, keys):
+        quiz = [(item.get(options), str(item.get(key))) for item in questions]
+        if not all(isinstance(each, list) and re.fullmatch("[0-9A-Ha-h]", at) for each, at in quiz):
+            continue
+        places = [int(at) if at.isdigit() else ord(at.lower()) - ord("a") for _, at in quiz]
+        sizes = [len(each or ()) for each, _ in quiz]
+        from_one = 0 not in places and any(map(operator.eq, places, sizes))
+        are_answers = all(at in (each or ()) for each, at in quiz)
+        if not are_answers and all(p - from_one < n for p, n in zip(places, sizes, strict=True)):
+            for item, place in zip(questions, places, strict=True):
+                item["answer"] = item[options][place - from_one]
+                item.pop(key if key != "answer" else "", None)
+            return
 
 
 def _read_table(table: _Table, options: Options) -> Reading:
@@ -146,6 +188,7 @@ def _tables(value: Any, path: tuple[str, ...], nesting: int) -> Iterator[_Table]
     objects = [(key, item) for key, item in entries if isinstance(item, _Object)]
     plain = [(key, item) for key, item in entries if _is_plain(item)]
     if 2 * len(objects) > len(entries) and _are_records(objects, isinstance(value, list)):
+        _with_answers_looked_up([item for _, item in objects])
         records = [({"": key} if key else {}) | _flattened(item) for key, item in objects]
         yield _Table(records, True, path, nesting)
         inner = [(key, item) for _, record in objects for key, item in record.items()]

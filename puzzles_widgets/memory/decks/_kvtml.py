@@ -8,7 +8,7 @@ from ._problems import DeckError
 from ._reading import MOST_ROWS, Options, Reading, Row, filled
 from ._tables import find_grid
 
-KVTML = re.compile(r"\s*(?:<[?!][^<>]*>\s*){0,5}<kvtml[ >]")
+KVTML = re.compile(r"\s{0,1000}(?:<[?!][^<>]*>\s*){0,5}<kvtml[ >]")
 
 
 def read_kvtml(text: str, options: Options) -> Reading:

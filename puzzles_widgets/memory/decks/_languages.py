@@ -11,16 +11,16 @@ _STEM = 6  # letters, which "anglicky" shares with "angličtina"
 # Names that Babel lacks, and the commonest, for where there is no Babel.
 _OTHER_NAMES = {
     "en": "english eng 英文",
-    "de": "german deutsch deu ger",
-    "fr": "french français fra",
+    "de": "german deutsch deu ger německy",
+    "fr": "french français fra francouzsky",
     "es": "spanish español spa",
     "zh": "mandarin hanzi cn 汉字 漢字 汉语 漢語",
     "ja": "kanji jp jpn 日文",
-    "ru": "rus",
+    "ru": "rus rusky",
     "fa": "farsi",
     "ko": "hangul kr",
     "la": "latein",
-    "cs": "cz",
+    "cs": "cz česky",
     "uk": "ua",
 }
 

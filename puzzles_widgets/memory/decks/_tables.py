@@ -27,6 +27,7 @@ Sides = tuple[int, int]
 
 _MOST_TITLE_ROWS = 12
 _COLUMNS_JUDGED = 12
+_OPTION = re.compile(r"(?:\w+[ _-]|option|choice)?([A-F1-6])", re.IGNORECASE)
 _POINTS_AS_A_CARD = 1.1  # what the evidence for headings has to beat
 _POINTS_BY_ROLE = {"front": 3, "back": 3, "language": 3, "word class": 1}
 _POINTS_BY_ROLE |= {"reading": -2, "detail": -2, "aside": -3}
@@ -118,6 +119,7 @@ def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
             others = [(Setting("columns", sides),) for sides in ranked if len(grid.tables) == 1]
             grid.warnings.append(doubt._replace(rivals=rivals_among(others, read, options)))
     _leave_out_sections(grid)
+    _look_up_answers(grid)
     _check_for_cards(grid)
     odd = [row for row in grid.body[:4] if named_columns(row.cells)]
     if options.header is not False and len(odd) == 1 and len("".join(odd[0].cells.values())) > 4:
@@ -227,6 +229,18 @@ def _leave_out_sections(grid: Grid) -> None:
         cause = f"Left out {listed(blank, grid.noun)}, with neither a front nor a back."
         grid.warnings.append(Problem(cause))
         grid.body = [row for row in grid.body if not read.isdisjoint(row.cells)]
+
+
+def _look_up_answers(grid: Grid) -> None:
+    """In a quiz whose answers only name one of its columns of options, put that option."""
+    back, headings = grid.tables[0][1], grid.header.cells if grid.header else {}
+    found = ((at, _OPTION.fullmatch(text)) for at, text in headings.items() if at != back)
+    options = {heading[1].upper(): at for at, heading in found if heading}
+    chosen = [options.get(row.cells.get(back, "").upper()) for row in grid.body]
+    if len(options) > 2 and all(at in row.cells for row, at in zip(grid.body, chosen, strict=True)):
+        rows = zip(grid.body, filter(None, chosen), strict=True)
+        grid.body = [replace(row, cells=row.cells | {back: row.cells[at]}) for row, at in rows]
+        grid.warnings.append(Problem("Each answer is the option that its row names."))
 
 
 def _share(row: Row, header: Row, columns: Sequence[int]) -> bool:

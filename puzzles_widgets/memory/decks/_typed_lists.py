@@ -1,26 +1,34 @@
 """What people add to a list as they type it: numbers, bullets, labels and line breaks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ._headings import named_columns
+from ._headings import is_section, named_columns
 from ._problems import Problem, listed
-from ._reading import LONG_LIST, Options, Row, are_few
-from ._separators import DASHES, each_line, separators_in
+from ._reading import LONG_LIST, Options, Row, are_few, filled
+from ._separators import DASHES, TABULAR, each_line, separators_in
 
 _BULLETS = "•◦▪‣●○■\uf0b7\uf0a7"  # the last two are Word's, in its symbol fonts
 _MARKER = re.compile(
     rf"^[ \t]{{0,20}}(?:\(?(?P<count>[0-9]{{1,5}}|[a-z])[.)、](?:[ \t]+|(?<=\d.)(?=[^\W\d]))"
     rf"|(?P<bullet>[{_BULLETS}][ \t]*|[-–*·][ \t]+))(?=\S)",
 )
+_BARE_NUMBER = re.compile(r"^[ \t]{0,20}(?P<count>[0-9]{1,5}):?[ \t]+(?=[^\W\d])")
+_TYPED = 5.5  # the points of a separator such as " - " or ": ", and more than a comma in prose has
+_SURE_SEPARATOR = re.compile(r"\t+| [-–—=→] ")
+_LONGEST_ODD_LINE = 60  # a longer one is likelier a remark than a card
+_QUOTES = ('""', "''", "“”", "„“", "‘’", "«»")
+_CODE = re.compile(r"[(){}*=_]|\b[A-Z]{3}|\w\.\w|\b(?:int|return|import|break|let|var)\b")
 
 
 def without_markers(text: str, sample: str, options: Options) -> tuple[str, list[Problem]]:
     """The text without a list's numbers or bullets. In a table, "1. FC Köln" is kept."""
     lines = [line for line in sample.split("\n") if line]
-    markers = [marker for line in lines if (marker := _MARKER.match(line))]
+    is_bare = sum(bool(_BARE_NUMBER.match(line)) for line in lines) >= max(3, 0.8 * len(lines))
+    pattern = _BARE_NUMBER if is_bare else _MARKER
+    markers = [marker for line in lines if (marker := pattern.match(line))]
     items = [marker.string[marker.end() :] for marker in markers]
     if len(markers) < max(2, len(lines) / 2) or options.card_separator not in (None, "\n"):
         return text, []
@@ -33,13 +41,15 @@ def without_markers(text: str, sample: str, options: Options) -> tuple[str, list
     is_a_column = "\t" in sample and not all(any(m in item for m in marks) for item in items)
     if (is_exported and first not in _BULLETS) or is_a_column:  # as in "1.<tab>first"
         return text, []
+    if is_bare and (max(points.values()) < _TYPED or _backs_count_too(items, separator)):
+        return text, []
     fix = "" if is_exported else "To keep them, put a tab between the sides."
     cause = f"The list's numbers or bullets, such as {first!r}, were left out."
-    return each_line(text, lambda line: _MARKER.sub("", line)), [Problem(cause, fix)]
+    return each_line(text, lambda line: pattern.sub("", line)), [Problem(cause, fix)]
 
 
 def _are_bullets(markers: Sequence[re.Match[str]], items: Sequence[str]) -> bool:
-    bullets = {(marker["bullet"] or "").strip() for marker in markers}
+    bullets = {(marker.groupdict().get("bullet") or "").strip() for marker in markers}
     are_words = any(re.match(r"[^\W\d]{2}", item) for item in items)  # and not "- 5" or "- x"
     return "" not in bullets and (bullets <= set(_BULLETS) or (len(bullets) == 1 and are_words))
 
@@ -52,6 +62,59 @@ def _are_counts(markers: Sequence[re.Match[str]], items: Sequence[str]) -> bool:
     fronts = {re.split(r" [-–—=→]|[:=,\t]", item, maxsplit=1)[0] for item in items}
     counts_up = steps >= 0.8 * (len(markers) - 1) and (numbers[0] == 1 or len(numbers) > 2)
     return counts_up and 3 * len(fronts) > 2 * len(items)
+
+
+def _backs_count_too(items: Sequence[str], separator: str) -> bool:
+    """Whether each back starts with a number of its own, as in "2 cats - deux chats"."""
+    backs = [item.partition(separator)[2].split() for item in items]
+    return len({words[0] for words in backs if words[1:]}) == len(backs)
+
+
+def with_other_separators(rows: list[Row], separator: str) -> tuple[list[Row], list[Problem]]:
+    """The rows, with those split too where the writer changed to another separator."""
+    cut = {
+        row.number: sides
+        for row in rows
+        if row.width == 1 and separator not in TABULAR and not separator.isspace()
+        if "\t" in row.cells[1] or (row is not rows[0] and len(row.cells[1]) < _LONGEST_ODD_LINE)
+        if len(sides := filled(enumerate(_SURE_SEPARATOR.split(row.cells[1]), 1))) == 2
+        if not (is_section(replace(row, cells=sides)) or _MARKER.match(row.cells[1]))
+    }
+    if not cut:
+        return rows, []
+    cause = f"The sides in {listed(list(cut), 'line')} were split at another mark than the rest."
+    rows = [replace(r, cells=cut[r.number], width=2) if r.number in cut else r for r in rows]
+    return rows, [Problem(cause)]
+
+
+def without_wrapping(rows: list[Row], separator: str) -> tuple[list[Row], list[Problem]]:
+    """The rows without a mark that ends every line, or the quotes round every side."""
+    cards = [row for row in rows if len(row.cells) > 1]
+    if separator == "\t" or len(cards) < 3:
+        return rows, []
+    left_out = []
+    backs = [row.cells[max(row.cells)] for row in cards]
+    end = backs[0][-1]
+    if end in ",;" and all(
+        back[1:].endswith(end) and not _CODE.search(back) for back in backs[:-1]
+    ):
+        rows = [_changed(row, [max(row.cells)], lambda t: t.removesuffix(end)) for row in rows]
+        left_out.append(f"the {end!r} that ends each line")
+    cells = [text for row in rows if len(row.cells) > 1 for text in row.cells.values()]
+    if any(all(text[2:] and text[0] + text[-1] == two for text in cells) for two in _QUOTES):
+        rows = [_changed(row, row.cells if len(row.cells) > 1 else (), _inside) for row in rows]
+        left_out.append("the quotes round each side")
+    fix = "To keep them, put a tab between the sides."
+    return rows, [Problem(f"Left out {listed(left_out)}.", fix)] if left_out else []
+
+
+def _inside(text: str) -> str:
+    return text[1:-1]
+
+
+def _changed(row: Row, columns: Collection[int], change: Callable[[str], str]) -> Row:
+    cells = ((at, change(text) if at in columns else text) for at, text in row.cells.items())
+    return replace(row, cells=filled(cells) or row.cells)
 
 
 def joined_lines(rows: list[Row], separator: str) -> tuple[list[Row], list[Problem]]:

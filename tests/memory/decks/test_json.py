@@ -83,7 +83,7 @@ def test_crowd_anki():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[\n{"a": "b"},\n]', "broken in line [23]"),
+        ('[\n{"a": "b"}\n{"c": "d"}]', "broken in line 3"),
         ("[]", "no cards"),
         ("7", "no cards"),
         ("[" * 100_000, "nested too deeply"),

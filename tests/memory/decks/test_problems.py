@@ -37,7 +37,7 @@ def upload(drive):
 
 
 def test_an_error_has_a_cause_a_place_and_a_fix():
-    error = refusal({"a.csv": b"sun\nmoon\n"})
+    error = refusal({"a.csv": b"sun\nmoon\nstar\n"})
     (problem,) = problems_of(error)
     assert problem.cause == "There is only one column, so the cards have no backs."
     assert problem.place == ("a.csv",)

@@ -255,7 +255,6 @@ def test_any_text_gives_a_deck_or_a_deck_error(pieces, separator):
     assert all(face == face.strip() != "" for pair in deck for face in pair)
 
 
-@pytest.mark.parametrize(("text", "separator"), [('#separator:"\na"b', None), ('"a"\n"b"', "\n")])
-def test_a_quote_or_a_line_end_cannot_separate_quoted_cells(text, separator):
+def test_a_quote_cannot_separate_quoted_cells():
     with pytest.raises(DeckError, match="cannot separate"):
-        Deck.parse(text, separator=separator)
+        Deck.parse('#separator:"\na"b')
