@@ -65,7 +65,7 @@ def test_both_games_play_from_one_file_that_asks_no_host_for_anything(page, tmp_
         if match.players[match.state.to_move].is_person:
             board.ready().click(*line(*match.state.moves()[0]))
     board.button("Review").click()
-    expect(board.dialog).to_contain_text(re.compile("mistake", re.IGNORECASE))
+    expect(board.dialog).to_contain_text("The analysis is exact for the whole game")
     assert {each for each in asked if not each.startswith(("data:", "blob:"))} == {url}
     assert not errors
 

@@ -18,9 +18,9 @@ from .._cards.pairs import (
 )
 from ._faces import DeckFace, DeckPair
 from ._formulas import first_faults, skipped
-from ._photos import Photo
+from ._media.photos import Photo
+from ._media.sounds import size_of, untagged
 from ._problems import DeckError, Problem, counted
-from ._sounds import size_of, untagged
 
 _SEARCH_EFFORT = 2_000  # pairs to try in all, when looking for the largest board
 _MOST_SOUND_ON_A_BOARD = 12_000_000  # bytes, so that every game can be saved

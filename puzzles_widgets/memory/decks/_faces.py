@@ -12,11 +12,11 @@ from pathlib import Path
 
 from .._cards.figures import FIGURES
 from .._cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
-from ._folders import File
-from ._photos import PHOTO_SUFFIXES, Photo
+from ._media.folders import File
+from ._media.photos import PHOTO_SUFFIXES, Photo
+from ._media.sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
 from ._problems import DeckError, Problem, listed
 from ._reading import MOST_PAIRS, Reading, check_count, trimmed
-from ._sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
 
 MEDIA_SUFFIXES = PHOTO_SUFFIXES + SOUND_SUFFIXES
 

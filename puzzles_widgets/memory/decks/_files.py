@@ -7,22 +7,22 @@ from functools import partial
 from pathlib import Path
 
 from .._cards.pairs import Voiced
-from ._anki import is_anki, read_anki, with_html_read
-from ._anki_package import is_package, read_package
-from ._delimited import read_delimited
-from ._encodings import decode
+from ._anki.export import is_anki, read_anki, with_html_read
+from ._anki.package import is_package, read_package
 from ._faces import MEDIA_SUFFIXES, media_face
-from ._folders import Archive, File, Folder, is_clutter, parts_of
 from ._formats import check_format
 from ._json import JSON_SUFFIXES, is_json, read_json
 from ._kvtml import KVTML, read_kvtml
-from ._markdown import MARKDOWN_SUFFIXES, is_markdown, read_markdown
-from ._media import UNREADABLE_PICTURES, UNREADABLE_SOUNDS, Finder, with_media
-from ._photos import PHOTO_SUFFIXES
+from ._markdown.reader import MARKDOWN_SUFFIXES, is_markdown, read_markdown
+from ._markup.named_files import UNREADABLE_PICTURES, UNREADABLE_SOUNDS, Finder, with_media
+from ._media.folders import Archive, File, Folder, is_clutter, parts_of
+from ._media.photos import PHOTO_SUFFIXES
+from ._media.sounds import SOUND_SUFFIXES
 from ._problems import DeckError, Problem, listed, located, quoted
 from ._reading import Options, Reading, check_count, check_size
-from ._sounds import SOUND_SUFFIXES
-from ._workbook import read_workbook
+from ._text.delimited import read_delimited
+from ._text.encodings import decode
+from ._workbook.sheets import read_workbook
 from ._writing import read_saved
 
 _FENCE = re.compile(r"\s{0,1000}```\w*(?=[\r\n])")

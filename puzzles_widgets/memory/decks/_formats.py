@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from ._folders import File
 from ._kvtml import KVTML
-from ._media import UNREADABLE_PICTURES, UNREADABLE_SOUNDS
+from ._markup.named_files import UNREADABLE_PICTURES, UNREADABLE_SOUNDS
+from ._media.folders import File
 from ._problems import DeckError
 
 _SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
-from ._anki_templates import AnkiNote, note_type, read_anki_notes
-from ._delimited import read_delimited
-from ._headings import named_columns
+from ._anki.templates import AnkiNote, note_type, read_anki_notes
 from ._problems import DeckError, Problem, listed, quoted
 from ._reading import MOST_ROWS, Options, Reading, Row, filled
-from ._tables import find_grid
+from ._tables.grid import find_grid
+from ._tables.headings import named_columns
+from ._text.delimited import read_delimited
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _START = re.compile(r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d]|\s*\[\s*"')

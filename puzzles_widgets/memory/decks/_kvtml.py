@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from ._problems import DeckError
 from ._reading import MOST_ROWS, Options, Reading, Row, filled
-from ._tables import find_grid
+from ._tables.grid import find_grid
 
 KVTML = re.compile(r"\s{0,1000}(?:<[?!][^<>]*>\s*){0,5}<kvtml[ >]")
 

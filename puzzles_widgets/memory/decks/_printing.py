@@ -12,7 +12,7 @@ from .._cards.figures import draw_figure
 from .._cards.pairs import Figure, Picture, Sound, Voiced
 from .._cards.typesetting import typeset
 from ._faces import DeckFace, DeckPair
-from ._photos import Photo
+from ._media.photos import Photo
 from ._problems import DeckError, counted
 
 

@@ -16,12 +16,12 @@ from pathlib import Path, PurePath
 
 from .._cards.pairs import Figure, Picture, Sound, Voiced
 from ._faces import DeckFace, DeckPair, media_face
-from ._folders import File
-from ._media import Finder
-from ._photos import PHOTO_SUFFIXES, Photo
+from ._markup.named_files import Finder
+from ._media.folders import File
+from ._media.photos import PHOTO_SUFFIXES, Photo
+from ._media.sounds import SOUND_SUFFIXES
 from ._problems import DeckError, quoted
 from ._reading import MOST_ROWS, Reading, check_size
-from ._sounds import SOUND_SUFFIXES
 
 _START = '\ufeff"Front","Back"\r\n'
 # A zero-width space makes a cell text in a spreadsheet. Unlike an apostrophe it does not show, and

@@ -13,7 +13,7 @@ import pytest
 import zstandard
 
 from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory.decks import _anki_package
+from puzzles_widgets.memory.decks._anki import package as anki_package
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -138,7 +138,7 @@ def test_a_collection_cannot_run_its_own_sql(altered, script):
 
 
 def test_unpacking_is_bounded(monkeypatch):
-    monkeypatch.setattr(_anki_package, "_MOST_COLLECTION_BYTES", 2_000_000)
+    monkeypatch.setattr(anki_package, "_MOST_COLLECTION_BYTES", 2_000_000)
     bomb = zstandard.compress(bytes(10**7))
     with pytest.raises(DeckError, match="over the limit of 2 MB of notes"):
         Deck.from_files(repacked("current.apkg", {"collection.anki21b": lambda _: bomb}))
@@ -147,7 +147,7 @@ def test_unpacking_is_bounded(monkeypatch):
 
 
 def test_too_many_notes_suggest_a_subdeck(monkeypatch):
-    monkeypatch.setattr(_anki_package, "MOST_PAIRS", 5)
+    monkeypatch.setattr(anki_package, "MOST_PAIRS", 5)
     with pytest.raises(DeckError, match=r"10 notes.*sheet='Course::Media'"):
         Deck.load(ANKI / "current.apkg")
     assert len(Deck.load(ANKI / "current.apkg", sheet="Course::Media")) == 3

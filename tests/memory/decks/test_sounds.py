@@ -6,7 +6,7 @@ import pytest
 
 from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory._cards.pairs import Sound
-from puzzles_widgets.memory.decks._sounds import _ogg_checksum, _ogg_pages
+from puzzles_widgets.memory.decks._media.sounds import _ogg_checksum, _ogg_pages
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -9,8 +9,8 @@ import pytest
 
 from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.memory.decks import problems_of
-from puzzles_widgets.memory.decks._delimited import read_delimited
 from puzzles_widgets.memory.decks._reading import Options
+from puzzles_widgets.memory.decks._text.delimited import read_delimited
 
 pytestmark = pytest.mark.filterwarnings("error")
 

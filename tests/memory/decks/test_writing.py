@@ -10,7 +10,7 @@ from PIL import Image
 
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError
 from puzzles_widgets.memory._cards.pairs import Picture, Sound, Voiced
-from puzzles_widgets.memory.decks._folders import Folder
+from puzzles_widgets.memory.decks._media.folders import Folder
 from puzzles_widgets.memory.decks._writing import read_saved, write_csv
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ._clozes import CLOZE
-from ._media import has_pictures, without_marks
-from ._notes import MOST_MARKUP, Note, field_text, read_notes
-from ._problems import DeckError, Problem, Setting, listed, quoted
-from ._reading import Options, Reading, Row, filled
-from ._tables import Sides, likeliest_sides, unread_columns, wanted_columns, wanted_sides
+from .._markup.clozes import CLOZE
+from .._markup.named_files import has_pictures, without_marks
+from .._markup.notes import MOST_MARKUP, Note, field_text, read_notes
+from .._problems import DeckError, Problem, Setting, listed, quoted
+from .._reading import Options, Reading, Row, filled
+from .._tables.grid import Sides, likeliest_sides, unread_columns, wanted_columns, wanted_sides
 
 _PLACEHOLDER = re.compile(r"\{\{+([^{}#^/!][^{}]*)\}\}")
 _OF_AN_EXAMPLE = re.compile("sentence|example", re.IGNORECASE)  # whose recording is not the word's

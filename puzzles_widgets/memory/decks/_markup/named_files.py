@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
-from .._cards.pairs import Voiced
-from ._faces import DeckFace, media_face
-from ._folders import File
-from ._headings import understand
-from ._photos import PHOTO_SUFFIXES, Photo
-from ._problems import DeckError, Problem, counted, listed, quoted
-from ._reading import Reading, trimmed
-from ._sounds import SOUND_SUFFIXES, Recording
+from ..._cards.pairs import Voiced
+from .._faces import DeckFace, media_face
+from .._media.folders import File
+from .._media.photos import PHOTO_SUFFIXES, Photo
+from .._media.sounds import SOUND_SUFFIXES, Recording
+from .._problems import DeckError, Problem, counted, listed, quoted
+from .._reading import Reading, trimmed
+from .._tables.headings import understand
 
 UNREADABLE_PICTURES = (".arw", ".cr2", ".cr3", ".dng", ".jxl", ".nef", ".psd", ".svg")
 UNREADABLE_SOUNDS = (".aac", ".aif", ".aiff", ".amr", ".flac", ".wma")

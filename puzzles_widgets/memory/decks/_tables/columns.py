@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from ._languages import plain
-from ._reading import LONG_LIST, Row
+from .._reading import LONG_LIST, Row
+from .languages import plain
 
 ROWS_JUDGED = 200
 

@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from ._clozes import CLOZE
-from ._delimited import read_delimited, split_quoted, unify_line_ends
-from ._headings import named_columns
-from ._html import is_html, with_known_tags
-from ._media import without_marks
-from ._notes import Note, field_text, read_notes
-from ._problems import DeckError, Problem, Setting, quoted
-from ._reading import MOST_ROWS, SEPARATORS, Options, Reading, Row, check_count, filled
-from ._tables import (
+from .._markup.clozes import CLOZE
+from .._markup.html_text import is_html, with_known_tags
+from .._markup.named_files import without_marks
+from .._markup.notes import Note, field_text, read_notes
+from .._problems import DeckError, Problem, Setting, quoted
+from .._reading import MOST_ROWS, SEPARATORS, Options, Reading, Row, check_count, filled
+from .._tables.grid import (
     Sides,
     guessed_headings,
     header_index,
@@ -23,6 +21,8 @@ from ._tables import (
     wanted_columns,
     wanted_sides,
 )
+from .._tables.headings import named_columns
+from .._text.delimited import read_delimited, split_quoted, unify_line_ends
 
 _DIRECTIVE = re.compile(
     r"^ *# ?(separator|html|tags|columns|deck|notetype|if matches|"

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, pairwise, takewhile
 
-from .._cards.pairs import MOST_CHARACTERS
-from ._columns import ROWS_JUDGED, Column
-from ._faces import clean_text, reading_of
-from ._headings import (
+from ..._cards.pairs import MOST_CHARACTERS
+from .._faces import clean_text, reading_of
+from .._problems import DeckError, Problem, Setting, listed, quoted
+from .._reading import MOST_ROWS, Columns, Options, Reading, Row, are_few, check_count
+from .columns import ROWS_JUDGED, Column
+from .headings import (
     LIKELY,
     SURE,
     is_section,
@@ -18,9 +20,7 @@ from ._headings import (
     same_heading,
     understand,
 )
-from ._problems import DeckError, Problem, Setting, listed, quoted
-from ._reading import MOST_ROWS, Columns, Options, Reading, Row, are_few, check_count
-from ._verdict import Choice, Reader, judge, rivals_among
+from .verdict import Choice, Reader, judge, rivals_among
 
 Sides = tuple[int, int]
 """The front's column and the back's."""

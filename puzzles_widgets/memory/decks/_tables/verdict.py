@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ._problems import DeckError, Problem, Rival, Setting, listed
-from ._reading import Options, Reading
+from .._problems import DeckError, Problem, Rival, Setting, listed
+from .._reading import Options, Reading
 
 Choice = tuple[Setting, ...]
 Reader = Callable[[Options], Reading]

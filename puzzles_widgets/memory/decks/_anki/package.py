@@ -15,11 +15,11 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import IO, Any
 
-from ._anki_templates import AnkiNote, NoteType, note_type, read_anki_notes
-from ._folders import File, Folder, check_unpacked, parts_of
-from ._media import with_media
-from ._problems import DeckError, Setting, listed
-from ._reading import MOST_FILE_BYTES, MOST_PAIRS, Options, Reading, import_extra
+from .._markup.named_files import with_media
+from .._media.folders import File, Folder, check_unpacked, parts_of
+from .._problems import DeckError, Setting, listed
+from .._reading import MOST_FILE_BYTES, MOST_PAIRS, Options, Reading, import_extra
+from .templates import AnkiNote, NoteType, note_type, read_anki_notes
 
 # A package also holds the older of these, with one note that tells an older Anki to update.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")

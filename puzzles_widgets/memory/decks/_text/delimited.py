@@ -8,10 +8,8 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from ._columns import ROWS_JUDGED
-from ._lines import alternating_marks, read_in_turn
-from ._problems import DeckError, Problem, Setting, listed
-from ._reading import (
+from .._problems import DeckError, Problem, Setting, listed
+from .._reading import (
     LONG_LIST,
     MOST_LINES,
     MOST_ROWS,
@@ -23,10 +21,12 @@ from ._reading import (
     check_count,
     filled,
 )
-from ._separators import DASHES, ENCLOSED, TABULAR, WEAK, evened_out, separators_in
-from ._tables import find_grid, header_index
-from ._typed_lists import joined_lines, with_other_separators, without_markers, without_wrapping
-from ._verdict import judge
+from .._tables.columns import ROWS_JUDGED
+from .._tables.grid import find_grid, header_index
+from .._tables.verdict import judge
+from .lines import alternating_marks, read_in_turn
+from .separators import DASHES, ENCLOSED, TABULAR, WEAK, evened_out, separators_in
+from .typed_lists import joined_lines, with_other_separators, without_markers, without_wrapping
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _RULE = re.compile(r":?[-=]{3,}:?")

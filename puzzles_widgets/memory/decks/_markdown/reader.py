@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from ._delimited import read_delimited
-from ._markdown_cards import MarkedCard, likeliest_cards, plain_cards
-from ._markdown_text import Line, blocks_of, has_front_matter, lines_of, plain
-from ._notes import Note, read_notes
-from ._problems import DeckError, Problem, listed
-from ._reading import MOST_ROWS, Options, Reading, Row, filled
-from ._tables import find_grid, wanted_columns, wanted_sides
+from .._markup.notes import Note, read_notes
+from .._problems import DeckError, Problem, listed
+from .._reading import MOST_ROWS, Options, Reading, Row, filled
+from .._tables.grid import find_grid, wanted_columns, wanted_sides
+from .._text.delimited import read_delimited
+from .cards import MarkedCard, likeliest_cards, plain_cards
+from .lines import Line, blocks_of, has_front_matter, lines_of, plain
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _SAMPLE = 20_000

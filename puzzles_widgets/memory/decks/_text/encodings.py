@@ -7,11 +7,11 @@ from functools import cache
 from itertools import pairwise
 from math import log
 
-from ._delimited import read_delimited
-from ._languages import sample_of
-from ._problems import DeckError, Problem, Setting, quoted
-from ._reading import Options, Reading
-from ._verdict import Choice, judge
+from .._problems import DeckError, Problem, Setting, quoted
+from .._reading import Options, Reading
+from .._tables.languages import sample_of
+from .._tables.verdict import Choice, judge
+from .delimited import read_delimited
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",

@@ -18,8 +18,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Protocol
 from urllib.parse import unquote
 
-from ._problems import DeckError
-from ._reading import MOST_FILE_BYTES
+from .._problems import DeckError
+from .._reading import MOST_FILE_BYTES
 
 MOST_ARCHIVE_BYTES = 1_000_000_000
 """Packed or unpacked. Only the files that are dealt are ever held in memory."""

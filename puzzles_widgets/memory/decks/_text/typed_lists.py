@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ._headings import is_section, named_columns
-from ._problems import Problem, listed
-from ._reading import LONG_LIST, Options, Row, are_few, filled
-from ._separators import DASHES, TABULAR, each_line, separators_in
+from .._problems import Problem, listed
+from .._reading import LONG_LIST, Options, Row, are_few, filled
+from .._tables.headings import is_section, named_columns
+from .separators import DASHES, TABULAR, each_line, separators_in
 
 _BULLETS = "•◦▪‣●○■\uf0b7\uf0a7"  # the last two are Word's, in its symbol fonts
 _MARKER = re.compile(

@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO
 
-from .._cards.pairs import Sound
-from ._folders import File
-from ._problems import DeckError
+from ..._cards.pairs import Sound
+from .._problems import DeckError
+from .folders import File
 
 SOUND_SUFFIXES = (".mp3", ".m4a", ".ogg", ".oga", ".opus", ".wav")
 _MOST_BYTES = 2_000_000

@@ -8,10 +8,10 @@ from math import log
 from statistics import mean
 from unicodedata import category
 
-from ._headings import named_columns
-from ._problems import Setting
-from ._reading import MOST_LINES, Options, filled
-from ._verdict import Choice
+from .._problems import Setting
+from .._reading import MOST_LINES, Options, filled
+from .._tables.headings import named_columns
+from .._tables.verdict import Choice
 
 DASHES = (" - ", " – ", " — ")
 WEAK = 2.5

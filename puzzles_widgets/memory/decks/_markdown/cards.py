@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import chain, count, pairwise, takewhile
 from typing import NamedTuple
 
-from ._clozes import CLOZE
-from ._headings import understand
-from ._markdown_text import ITEM, Line, blocks_of, shown
+from .._markup.clozes import CLOZE
+from .._tables.headings import understand
+from .lines import ITEM, Line, blocks_of, shown
 
 _LINES_JUDGED = 2_000
 _LABEL = re.compile(

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ._columns import Column
-from ._problems import DeckError, Problem, Setting
-from ._reading import LONG_LIST, Options, Reading, Row
-from ._verdict import Reader, chosen, rivals_among
+from .._problems import DeckError, Problem, Setting
+from .._reading import LONG_LIST, Options, Reading, Row
+from .._tables.columns import Column
+from .._tables.verdict import Reader, chosen, rivals_among
 
 _MARK = re.compile(r"[^\w\s(\"]+\w*[^\w\s,;)\"]*")
 _IN_TURN = Setting("separator", "\n"), Setting("card_separator", "\n")

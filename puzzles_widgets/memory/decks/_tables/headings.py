@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence, Set
 from itertools import combinations, product
 from typing import NamedTuple
 
-from ._columns import Column, kind_of
-from ._languages import languages_named, plain
-from ._reading import Row
+from .._reading import Row
+from .columns import Column, kind_of
+from .languages import languages_named, plain
 
 # No structure tells "Front, Back" from a card, so the commonest headings are listed, by role.
 # A word and its translation share a role, which is how "question, Frage" remains a card.

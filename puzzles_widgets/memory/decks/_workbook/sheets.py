@@ -11,11 +11,11 @@ from datetime import datetime
 from typing import IO, NamedTuple, cast
 from xml.etree.ElementTree import Element, XMLPullParser
 
-from ._cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
-from ._faces import subscript, superscript
-from ._problems import DeckError, Problem, Setting, counted, listed, located
-from ._reading import MOST_ROWS, Options, Reading, Row, are_few, filled, import_extra
-from ._tables import Grid, Sides, find_grid, header_index, letters_to_number
+from .._faces import subscript, superscript
+from .._problems import DeckError, Problem, Setting, counted, listed, located
+from .._reading import MOST_ROWS, Options, Reading, Row, are_few, filled, import_extra
+from .._tables.grid import Grid, Sides, find_grid, header_index, letters_to_number
+from .cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
 
 _MOST_UNPACKED_BYTES = 100_000_000
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")

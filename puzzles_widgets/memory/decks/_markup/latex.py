@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import count
 
-from .._cards.pairs import MOST_CHARACTERS
+from ..._cards.pairs import MOST_CHARACTERS
 
 MATHS = (
     r"\\\((?:(?!\\\().)+?\\\)|\\\[(?:(?!\\\[).)+?\\\]"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-from ._faces import subscript, superscript
+from .._faces import subscript, superscript
 
 _UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<![^<>]*>", re.DOTALL)  # comments, and Word's <![endif]>
 _INLINE = "a|b|big|code|em|font|i|kbd|mark|rb|rp|rt|ruby|s|small|span|strong|sub|sup|u"

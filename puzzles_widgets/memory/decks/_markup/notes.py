@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .._cards.pairs import MOST_CHARACTERS
-from ._clozes import CLOZE, cloze_cards
-from ._faces import Card, clean_text, reading_of
-from ._html import text_of
-from ._latex import without_latex_tags
-from ._media import with_marks, without_marks
-from ._problems import DeckError, Problem, listed
-from ._reading import Reading, check_count
+from ..._cards.pairs import MOST_CHARACTERS
+from .._faces import Card, clean_text, reading_of
+from .._problems import DeckError, Problem, listed
+from .._reading import Reading, check_count
+from .clozes import CLOZE, cloze_cards
+from .html_text import text_of
+from .latex import without_latex_tags
+from .named_files import with_marks, without_marks
 
 MOST_MARKUP = 20 * MOST_CHARACTERS
 """The length past which a field is not parsed, as it could not shrink to a face."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .._cards.pairs import MOST_CHARACTERS
-from ._delimited import unify_line_ends
-from ._html import text_of, with_known_tags
-from ._latex import MATHS
-from ._media import with_marks
-from ._problems import DeckError
+from ..._cards.pairs import MOST_CHARACTERS
+from .._markup.html_text import text_of, with_known_tags
+from .._markup.latex import MATHS
+from .._markup.named_files import with_marks
+from .._problems import DeckError
+from .._text.delimited import unify_line_ends
 
 ITEM = re.compile(r"[ \t>]*(?:[-*+•] +(?:\[[ x]\] )?|\d{1,5}[.)] +)?")
 """A list's bullet or number, if there is one."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ._latex import MATHS
+from .latex import MATHS
 
 CLOZE = re.compile(r"\{\{c(\d{1,4}(?:,\d{1,4})*)::")
 _TOKEN = re.compile(rf"{CLOZE.pattern}|::|\\[{{}}]|[^{{}}:\\]+|.", re.DOTALL)

@@ -1,0 +1,1 @@
+"""The readers of Anki's text exports and packages."""

@@ -1,0 +1,1 @@
+"""What Anki's fields and Markdown share: HTML, LaTeX, clozes and the names of files."""

@@ -1,0 +1,1 @@
+"""Photos and sounds, and the folders, zips and uploads that hold them."""

@@ -1,0 +1,1 @@
+"""Finding the cards in rows of cells, whichever reader made the rows."""
