@@ -16,6 +16,13 @@ from .offline._command import export_games
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
+_MORE_HELP = {
+    "opponent": "a level, human, or a .py file with a function called bot",
+    "seed": "gives every pupil the same deal",
+    "flip_back": "the seconds that a miss stays up, or click",
+    "read_aloud": "the languages of the fronts and the backs, such as es,en",
+    "spoken_only": "the side that is heard and not shown: front or back",
+}
 
 
 def run(argv: Sequence[str] | None) -> None:
@@ -49,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
 
     add = command("export", export_games, "Write the games as a page that needs no server.")
-    add("path", help="a .html file, a folder, or a .zip for a course platform (SCORM 1.2)")
+    add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")
     add("--game", help=f"{', '.join(games_by_name({}))} or a .py file; default all of ours")
     _add_decks(add)
     for name, text in _link_options().items():
@@ -99,7 +106,7 @@ def _link_options() -> dict[str, str]:
         for name in readers_for(game)
         if name != "deck"
     }
-    return owners | {"opponent": "a level, human, or a .py file with a function called bot"}
+    return owners | _MORE_HELP
 
 
 def _switches() -> set[str]:

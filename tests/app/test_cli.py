@@ -29,6 +29,11 @@ def refusal(*arguments):
     ("command", "flags"),
     [
         ("serve", "port host token no-browser deck labels max-visitors"),
+        (
+            "export",
+            "game deck labels pairs seed flip-back read-aloud opponent spoken-only opponent-starts "
+            "rows cols quick-start title name runtime",
+        ),
         ("examples", ""),
         ("tournament", "game pairs rows cols games move-time seed workers csv"),
     ],
