@@ -108,7 +108,7 @@ class Match:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the match as JSON. The file is replaced whole or not at all."""
-        _saving.write_atomically(path, self.to_json())
+        _saving.write_atomically(path, self.to_json().encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], games: Iterable[type[Game] | Game] = ()) -> "Match":

@@ -141,7 +141,8 @@ def read_bounded(path: str | os.PathLike[str]) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace a file whole, or not at all."""
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
@@ -150,7 +151,7 @@ def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.is_file():

@@ -27,7 +27,7 @@ def menu_bar(menus: Sequence[tuple[str, Sequence[ipywidgets.Button]]]) -> ipywid
 
 
 def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
-    widget.layout.display = None if is_shown else "none"
+    widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
 
 
 def walk(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:

@@ -3,11 +3,12 @@
 import io
 import os
 import re
-import secrets
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+from ...engine.internal import write_atomically
 
 _FORMS = {".html": "file", ".htm": "file", ".zip": "scorm"}
 _SIGNATURE = b'<meta name="generator" content="puzzles-widgets">'
@@ -63,13 +64,8 @@ def _zipped(files: Mapping[str, str]) -> bytes:
 
 
 def _write_whole(path: Path, data: bytes) -> Path:
-    """Replace a file whole or not at all."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        write_atomically(path, data)
     except OSError as error:
         raise OSError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
     return path

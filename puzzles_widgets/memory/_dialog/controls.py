@@ -15,4 +15,4 @@ def watch(controls: Sequence[ipywidgets.Widget], on_change: Callable[[], object]
 
 
 def display(control: ipywidgets.Widget, is_shown: bool) -> None:
-    control.layout.display = None if is_shown else "none"
+    control.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
