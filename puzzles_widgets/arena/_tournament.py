@@ -38,7 +38,7 @@ class Tournament(Results):
         self, path: str | os.PathLike[str], *, table: Literal["standings", "games"] = "standings"
     ) -> None:
         """Write one row for each bot, or for each game, for a spreadsheet."""
-        write_atomically(path, as_csv(self, table))
+        write_atomically(path, as_csv(self, table).encode())
 
     def __repr__(self) -> str:
         return as_text(self)
