@@ -1,5 +1,6 @@
 // The worker of an exported page. It starts Pyodide from the page's own data, and runs _worker.py.
 
+const INDEX = "page:/";
 const SOURCES = "/runtime";
 const BYTECODE = "/bytecode";
 const MADE_AT = 1e12; // one date for every source, or its bytecode from an earlier visit is stale
@@ -28,26 +29,29 @@ function writeAll(FS, folder, files) {
 }
 
 async function start({ parts, bytecode }) {
-  // Pyodide fetches its two big files. Nothing else may be fetched at all.
+  // Pyodide would fetch its two big files, which the page has. Nothing else may be fetched.
   self.fetch = async (url) => {
-    if (String(url).endsWith(".wasm")) return unpacked(parts.wasm, "application/wasm");
-    if (String(url).endsWith("python_stdlib.zip")) return new Response(EMPTY_ZIP);
+    if (String(url).startsWith(INDEX)) return new Response(EMPTY_ZIP);
     throw new TypeError("An exported page asks no host for anything.");
   };
-  // Pyodide only warns when its WebAssembly is refused, and would wait for ever.
-  const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = (...given) =>
-    instantiateStreaming(...given).catch((error) => {
+  // Compiled beside the rest of the start. If it is refused, Pyodide would only wait for ever.
+  const compiling = WebAssembly.compileStreaming(unpacked(parts.wasm, "application/wasm"));
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    try {
+      const module = await compiling;
+      return { module, instance: await WebAssembly.instantiate(module, imports) };
+    } catch (error) {
       report(error instanceof WebAssembly.CompileError ? "old" : "failed", { problem: `${error}` });
       throw error;
-    });
+    }
+  };
   const [loader, files] = await Promise.all([parts.loader, parts.python].map(filesIn));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBytes(name, loader.get(name))),
   );
   for (const path of bytecode.keys()) compiled.add(path);
   python = await loadPyodide({
-    indexURL: "page:/",
+    indexURL: INDEX,
     lockFileContents: JSON.parse(textOf(loader.get("pyodide-lock.json"))),
     createPyodideModule,
     env: { PYTHONPATH: SOURCES, PYTHONPYCACHEPREFIX: BYTECODE },
