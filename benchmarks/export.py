@@ -81,7 +81,7 @@ def visits(playwright, url, is_ours):
             if is_ours:
                 times[f"{visit} picture"] = seconds_to(page, "picture")
             if is_ours and visit == "first":
-                seconds_to(page, "bytecode kept")
+                seconds_to(page, "snapshot kept")
             context.close()
     return times
 

@@ -1,7 +1,7 @@
 """The widgets whose work is done by the scripts in static/: what they share, and the shell."""
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -19,7 +19,7 @@ _DARK_PAGES = ('body[data-jp-theme-light="false"]', "body.vscode-dark", 'html[th
 
 def static(*names: str) -> str:
     """Files joined into one, in place of a build step. A path would keep a closed widget alive."""
-    folder = files("puzzles_widgets.ui") / "static"
+    folder = Path(__file__).parent / "static"
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 

@@ -81,9 +81,8 @@ def runtime_in(pyodide: Path) -> Runtime:
         names = [name for name in archive.namelist() if not name.endswith("/")]
         standard = {name: archive.read(name) for name in names}
     info = json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"]
-    # Loose files, as zipimport compiles each module twice, and cannot keep its bytecode.
+    # Loose files, as zipimport compiles each module twice.
     python = standard | installed_files()
-    python["sitecustomize.py"] = b"import sys; sys.dont_write_bytecode = False"
     loader = {name: (pyodide / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs")}
     loader["pyodide-lock.json"] = json.dumps({"info": info, "packages": {}}).encode()
     front_end = {name: (folder_of(p) / path).read_bytes() for name, (p, path) in _FRONT_END.items()}

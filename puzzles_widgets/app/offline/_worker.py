@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from comm.base_comm import BaseComm
 import puzzles_widgets
 
 from ... import Match
-from .._games import row_for
+from .._games import GAMES, row_for
 from .._tab_storage import goes_on, has_resumed, offer_of, update_for
 from ._lesson import Lesson
 
@@ -37,7 +38,7 @@ class Worker:
         self._sent: Match | None = None
         self._on_offer: list[dict[str, Any]] = []
         _install(self._lesson.facts["files"], Path("lesson").absolute())
-        _import_widgets()
+        random.seed()  # or every visit that starts from one snapshot would get one deal
         comm.create_comm = self._create_comm
 
     def receive(self, text: str, buffers: Sequence[Any] = ()) -> None:
@@ -141,15 +142,18 @@ def _standing_in(*names: str) -> Iterator[None]:
         del sys.modules[name]
 
 
-def _import_widgets() -> None:
+def import_widgets() -> None:
+    """Load all that any lesson needs. It comes first, and a page keeps a snapshot of the result."""
     os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes are for a second front end
     sys.modules.update({name: _StandIn(name) for name in ("IPython", "IPython.display")})
     with _standing_in(*_UNUSED):
-        from ... import ui  # noqa: F401
+        for game in GAMES:
+            getattr(puzzles_widgets, game.widget)
 
 
 def open_all() -> None:
     """Open each board of the lesson on standard input, as an export does to try it out."""
+    import_widgets()
     worker = Worker(sys.stdin.read(), lambda text, buffers: None)
     for name in worker._lesson.boards:
         worker._open(name, None)

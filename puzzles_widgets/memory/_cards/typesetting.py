@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...drawing import Inline
-from .latex.outlines import Piece, effort, pieces_of
-from .latex.parser import parse
 from .latex.tokens import TOO_LARGE
 from .latex.vocabulary import TABLES
+
+if TYPE_CHECKING:  # The rest loads on first use: most decks need none, and exported pages never do.
+    from .latex.outlines import Piece
 
 # A \text{} may hold maths of its own, whose dollars do not end the formula.
 _WORDS = r"\\(?:text[a-z]*|mbox|ce)\{[^{}]*\}"
@@ -29,7 +30,7 @@ _SURELY_LATEX = re.compile(r"\\[a-zA-Z]{2}|\^|_[-+{\d]")
 _SURELY_PROSE = re.compile(r"^[\s/,;:)]|[\s/,;:(=-]$|\n")
 _MOST_EFFORT = 20_000
 
-Drawing = Sequence[Sequence[Piece]]
+Drawing = Sequence[Sequence["Piece"]]
 """A formula's lines, each in pieces; or no lines, if it cannot be drawn. JSON can hold it."""
 
 _remembered: dict[str, Drawing] = {}
@@ -96,6 +97,9 @@ def _check(formulas: Sequence[str]) -> None:
 
 @lru_cache(maxsize=4096)
 def _effort(latex: str) -> int:
+    from .latex.outlines import effort
+    from .latex.parser import parse
+
     return sum(map(effort, parse(latex)))
 
 
@@ -106,6 +110,9 @@ def drawing_of(latex: str) -> Drawing:
 
 @lru_cache(maxsize=512)
 def _drawn(latex: str) -> Drawing:
+    from .latex.outlines import pieces_of
+    from .latex.parser import parse
+
     lines = parse(latex)
     try:
         return [pieces_of(line) for line in lines]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .._cards.figures import FIGURES
 from .._cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
-from ._media.folders import File
+from ._media.file import File
 from ._media.photos import PHOTO_SUFFIXES, Photo
 from ._media.sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
 from ._problems import DeckError, Problem, listed

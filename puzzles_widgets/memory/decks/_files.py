@@ -15,7 +15,8 @@ from ._json import JSON_SUFFIXES, is_json, read_json
 from ._kvtml import KVTML, read_kvtml
 from ._markdown.reader import MARKDOWN_SUFFIXES, is_markdown, read_markdown
 from ._markup.named_files import UNREADABLE_PICTURES, UNREADABLE_SOUNDS, Finder, with_media
-from ._media.folders import Archive, File, Folder, is_clutter, parts_of
+from ._media.file import File
+from ._media.folders import Archive, Folder, is_clutter, parts_of
 from ._media.photos import PHOTO_SUFFIXES
 from ._media.sounds import SOUND_SUFFIXES
 from ._problems import DeckError, Problem, listed, located, quoted

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ._kvtml import KVTML
 from ._markup.named_files import UNREADABLE_PICTURES, UNREADABLE_SOUNDS
-from ._media.folders import File
+from ._media.file import File
 from ._problems import DeckError
 
 _SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."

@@ -17,7 +17,7 @@ from pathlib import Path, PurePath
 from .._cards.pairs import Figure, Picture, Sound, Voiced
 from ._faces import DeckFace, DeckPair, media_face
 from ._markup.named_files import Finder
-from ._media.folders import File
+from ._media.file import File
 from ._media.photos import PHOTO_SUFFIXES, Photo
 from ._media.sounds import SOUND_SUFFIXES
 from ._problems import DeckError, quoted

@@ -116,6 +116,16 @@ def test_a_spelling_in_latin_letters_is_no_side(rows):
     assert list(Deck.parse(text("{0},{1},{2}", cards))) == [(word, m) for word, _, m in cards]
 
 
+def test_a_column_of_tags_is_no_side_however_they_are_mixed():
+    cards = [(front, f"{back}: {front}s") for front, back in KITCHEN]
+    assert list(Deck.parse(text("{0}\t{1}\tnew home noun unit{n}", cards))) == cards
+
+
+def test_a_spaced_colon_beats_the_commas_of_a_long_back():
+    cards = [(front, f"{back}, Nomen, Küche, neu") for front, back in KITCHEN]
+    assert list(Deck.parse(text("{0} : {1}", cards))) == cards
+
+
 def test_words_after_a_fenced_block_are_no_part_of_its_last_card():
     deck = Deck.parse(f"```csv\n{text('{0},{1}')}```\n\nHere are your cards, good luck.")
     assert deck.pairs == KITCHEN

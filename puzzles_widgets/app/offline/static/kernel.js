@@ -10,6 +10,7 @@ class Kernel {
   #tickets = 0;
   #watchdog = null;
   #backlog = [];
+  #snapshot = null;
 
   constructor(hear) {
     this.#hear = hear;
@@ -22,8 +23,9 @@ class Kernel {
     worker.onmessage = ({ data }) => this.#receive(data);
     worker.onerror = ({ message }) => this.#hear({ kind: "failed", problem: message });
     const { wasm, loader, python, lesson } = parts;
-    const bytecode = await keptBytecode();
-    worker.postMessage({ start: { parts: { wasm, loader, python, lesson }, bytecode } });
+    const snapshot = await keptSnapshot();
+    const start = { parts: { wasm, loader, python, lesson }, snapshot };
+    worker.postMessage({ start }, snapshot ? [snapshot.buffer] : []);
     for (const message of this.#backlog.splice(0)) worker.postMessage(message);
     this.#worker = worker;
   }
@@ -40,9 +42,10 @@ class Kernel {
     return String(this.#tickets);
   }
 
-  // Compiling is most of a first visit's wait, so later ones are spared it.
-  saveBytecode() {
-    this.#post({ wantsBytecode: true });
+  // Left until the game can be played, as it is some tens of megabytes.
+  keepSnapshot() {
+    if (this.#snapshot) keepSnapshot(this.#snapshot);
+    this.#snapshot = null;
   }
 
   #post(message) {
@@ -55,8 +58,8 @@ class Kernel {
     this.#watchdog = setTimeout(() => this.#hear({ kind: "stuck", isStuck: true }), PATIENCE_MS);
   }
 
-  #receive({ text, buffers = [], bytecode }) {
-    if (bytecode) return keepBytecode(bytecode);
+  #receive({ text, buffers = [], snapshot }) {
+    if (snapshot) return void (this.#snapshot = snapshot);
     const message = JSON.parse(text);
     if (message.kind !== "done") return this.#hear(message, buffers);
     const done = this.#waiting.get(message.ticket);

@@ -142,7 +142,7 @@ function play({ id, request: asked, is_resumed }) {
     if (asked !== request) return;
     show("playing");
     performance.mark("playable");
-    kernel.saveBytecode();
+    kernel.keepSnapshot();
   });
   watcher.observe(game, { subtree: true, attributeFilter: ["data-mode"] });
   // Not awaited: the views need Python's next messages.

@@ -1,4 +1,4 @@
-// What an exported page keeps in the browser: its matches, and Python's bytecode.
+// What an exported page keeps in the browser: its matches, and a snapshot of Python.
 
 // A sandboxed frame may use no storage, but its name outlives a reload.
 const frameName = {
@@ -69,29 +69,30 @@ class Matches {
   }
 }
 
-// Runs `use` on the store of bytecode, and gives its request's result, or null if anything fails.
-function withBytecode(mode, use) {
+// Runs `use` on the store of snapshots, and gives its request's result, or null if anything fails.
+function withSnapshots(mode, use) {
   return new Promise((resolve) => {
     setTimeout(() => resolve(null), 2000); // a browser may never answer
     const opening = indexedDB.open("puzzles-widgets");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("bytecode");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("snapshots");
     opening.onerror = () => resolve(null);
     opening.onsuccess = () => {
-      const request = use(opening.result.transaction("bytecode", mode).objectStore("bytecode"));
-      request.onsuccess = request.onerror = () => resolve(request.result);
+      const work = attempt(() => opening.result.transaction("snapshots", mode));
+      const request = work && use(work.objectStore("snapshots"));
+      if (work) work.oncomplete = work.onabort = () => resolve(request.result);
       opening.result.close();
     };
   }).catch(() => null);
 }
 
-async function keptBytecode() {
-  const kept = await withBytecode("readonly", (store) => store.get("latest"));
-  return kept?.runtime === exported.runtime ? kept.files : new Map();
+// Python's memory also records what its browser could do.
+const SNAPSHOT_FOR = `${exported.runtime} ${navigator.userAgent}`;
+
+function keptSnapshot() {
+  return withSnapshots("readonly", (store) => store.get(SNAPSHOT_FOR));
 }
 
-async function keepBytecode(more) {
-  if (!more.size) return;
-  const files = new Map([...(await keptBytecode()), ...more]);
-  await withBytecode("readwrite", (store) => store.put({ runtime: exported.runtime, files }, "latest"));
-  performance.mark("bytecode kept");
+async function keepSnapshot(bytes) {
+  await withSnapshots("readwrite", (store) => (store.clear(), store.put(bytes, SNAPSHOT_FOR)));
+  performance.mark("snapshot kept");
 }

@@ -2,14 +2,13 @@
 
 const INDEX = "page:/";
 const SOURCES = "/runtime";
-const BYTECODE = "/bytecode";
-const MADE_AT = 1e12; // one date for every source, or its bytecode from an earlier visit is stale
+const KERNEL = "puzzles_widgets.app.offline._worker";
+const WASM_PAGE = 65536;
 const EMPTY_ZIP = Uint8Array.of(80, 75, 5, 6, ...Array(18).fill(0));
 
 let python = null;
 let kernel = null;
 let turn = Promise.resolve();
-const compiled = new Set();
 
 const report = (kind, facts) => postMessage({ text: JSON.stringify({ kind, ...facts }) });
 
@@ -19,75 +18,70 @@ function importBytes(name, bytes) {
   return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(source)}`);
 }
 
-function writeAll(FS, folder, files) {
-  for (const [name, bytes] of files) {
-    const path = `${folder}/${name}`;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, bytes, { canOwn: true });
-    FS.utime(path, MADE_AT, MADE_AT);
-  }
-}
-
-async function start({ parts, bytecode }) {
-  // Pyodide would fetch its two big files, which the page has. Nothing else may be fetched.
+// Pyodide would fetch its two big files, which the page has. Nothing else may be fetched.
+function supply(wasm, snapshot) {
   self.fetch = async (url) => {
     if (String(url).startsWith(INDEX)) return new Response(EMPTY_ZIP);
     throw new TypeError("An exported page asks no host for anything.");
   };
-  // Compiled beside the rest of the start. If it is refused, Pyodide would only wait for ever.
-  const compiling = WebAssembly.compileStreaming(unpacked(parts.wasm, "application/wasm"));
+  const compiling = WebAssembly.compileStreaming(unpacked(wasm, "application/wasm"));
   WebAssembly.instantiateStreaming = async (_, imports) => {
     try {
       const module = await compiling;
-      return { module, instance: await WebAssembly.instantiate(module, imports) };
+      const instance = await WebAssembly.instantiate(module, imports);
+      const { memory } = instance.exports; // Pyodide does not make room for a snapshot itself.
+      const lacking = (snapshot?.length ?? 0) - memory.buffer.byteLength;
+      if (lacking > 0) memory.grow(Math.ceil(lacking / WASM_PAGE));
+      return { module, instance };
     } catch (error) {
+      // Pyodide would only warn, and wait for ever.
       report(error instanceof WebAssembly.CompileError ? "old" : "failed", { problem: `${error}` });
       throw error;
     }
   };
-  const [loader, files] = await Promise.all([parts.loader, parts.python].map(filesIn));
+}
+
+// The function that starts Pyodide with some more options.
+async function starterFor(parts) {
+  const reading = filesIn(parts.python);
+  const loader = await filesIn(parts.loader);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importBytes(name, loader.get(name))),
   );
-  for (const path of bytecode.keys()) compiled.add(path);
-  python = await loadPyodide({
-    indexURL: INDEX,
-    lockFileContents: JSON.parse(textOf(loader.get("pyodide-lock.json"))),
-    createPyodideModule,
-    env: { PYTHONPATH: SOURCES, PYTHONPYCACHEPREFIX: BYTECODE },
-    fsInit(FS) {
-      FS.mkdir(BYTECODE);
-      writeAll(FS, SOURCES, files);
-      writeAll(FS, BYTECODE, bytecode);
-      report("progress", { share: 0.35 });
-    },
-  });
-  report("progress", { share: 0.65 });
-  const post = (text, buffers) => postMessage({ text, buffers: buffers.toJs() });
-  const lesson = await unpacked(parts.lesson).text();
-  kernel = python.pyimport("puzzles_widgets.app.offline._worker").Worker(lesson, post);
-  report("progress", { share: 0.9 });
-}
-
-// The runtime's bytecode that this visit had to make. The teacher's own code is not among it.
-function newBytecode(folder = SOURCES.slice(1), found = new Map()) {
-  for (const name of python.FS.readdir(`${BYTECODE}/${folder}`)) {
-    const path = `${folder}/${name}`;
-    if (name.startsWith(".") || compiled.has(path)) continue;
-    if (name.endsWith(".pyc")) {
-      found.set(path, python.FS.readFile(`${BYTECODE}/${path}`));
-      compiled.add(path);
-    } else {
-      newBytecode(path, found);
+  async function fsInit(FS) {
+    for (const [name, bytes] of await reading) {
+      const path = `${SOURCES}/${name}`;
+      FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+      FS.writeFile(path, bytes, { canOwn: true });
     }
+    report("progress", { share: 0.4 });
   }
-  return found;
+  const lockFileContents = JSON.parse(textOf(loader.get("pyodide-lock.json")));
+  const usual = { indexURL: INDEX, lockFileContents, createPyodideModule, fsInit };
+  return (options) => loadPyodide({ ...usual, env: { PYTHONPATH: SOURCES }, ...options });
 }
 
-async function handle({ start: runtime, wantsBytecode, text, buffers = [], ticket }) {
+// Most of a first visit goes on importing. Python's memory is then kept, before it holds anything
+// of the lesson, and later visits start from there. The options for that are private to Pyodide.
+async function start({ parts, snapshot }) {
+  supply(parts.wasm, snapshot);
+  const load = await starterFor(parts);
+  if (snapshot) python = await load({ _loadSnapshot: snapshot }).catch(console.warn);
+  if (!python) {
+    python = await load({ _makeSnapshot: true });
+    report("progress", { share: 0.65 });
+    python.runPython(`from ${KERNEL} import import_widgets; import_widgets()`);
+    snapshot = python.makeMemorySnapshot();
+    postMessage({ snapshot }, [snapshot.buffer]);
+  }
+  report("progress", { share: 0.9 });
+  const post = (text, buffers) => postMessage({ text, buffers: buffers.toJs() });
+  kernel = python.pyimport(KERNEL).Worker(await unpacked(parts.lesson).text(), post);
+}
+
+async function handle({ start: runtime, text, buffers = [], ticket }) {
   try {
     if (runtime) await start(runtime);
-    else if (wantsBytecode) postMessage({ bytecode: newBytecode() });
     else kernel?.receive(text, python.toPy(buffers));
   } catch (error) {
     console.error(error);
@@ -100,3 +94,4 @@ async function handle({ start: runtime, wantsBytecode, text, buffers = [], ticke
 }
 
 onmessage = ({ data }) => (turn = turn.then(() => handle(data)));
+//# sourceURL=worker.js

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._markup.named_files import with_media
-from .._media.folders import File, Folder, check_unpacked, parts_of
+from .._media.file import File
+from .._media.folders import Folder, check_unpacked, parts_of
 from .._problems import DeckError, Setting, listed
 from .._reading import MOST_FILE_BYTES, MOST_PAIRS, Options, Reading, import_extra
 from .templates import AnkiNote, NoteType, note_type, read_anki_notes

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 
 from ..._cards.pairs import Voiced
 from .._faces import DeckFace, media_face
-from .._media.folders import File
+from .._media.file import File
 from .._media.photos import PHOTO_SUFFIXES, Photo
 from .._media.sounds import SOUND_SUFFIXES, Recording
 from .._problems import DeckError, Problem, counted, listed, quoted

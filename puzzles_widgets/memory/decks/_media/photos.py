@@ -10,7 +10,7 @@ from typing import Any
 from ..._cards.pairs import Picture
 from .._problems import DeckError
 from .._reading import import_extra
-from .folders import File
+from .file import File
 
 PHOTO_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif"),

@@ -11,7 +11,7 @@ from typing import IO
 
 from ..._cards.pairs import Sound
 from .._problems import DeckError
-from .folders import File
+from .file import File
 
 SOUND_SUFFIXES = (".mp3", ".m4a", ".ogg", ".oga", ".opus", ".wav")
 _MOST_BYTES = 2_000_000

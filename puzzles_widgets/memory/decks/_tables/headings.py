@@ -43,7 +43,8 @@ _WORDS = {
         topic theme subject week chapter section module level grade page set group difficulty
         article gender plural partofspeech pos type class sentence image picture audio sound
         frequency thema woche kapitel lektion seite artikel genus wortart aussprache semaine
-        chapitre unité leçon genre tema semana unidad lección""",
+        chapitre unité leçon genre tema semana unidad lección lezione unità lição unidade lekce
+        lekcja rozdział hoofdstuk lecke ünite урок тема""",
     "reading": """
         pronunciation phonetic ipa pinyin romaji kana hiragana katakana furigana reading
         transliteration transcription romanization""",
