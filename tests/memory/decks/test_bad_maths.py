@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory._cards import typesetting
+from puzzles_widgets.memory._cards.latex import parser
 
 
 def test_a_list_loses_only_the_pair_with_the_bad_formula():
@@ -28,8 +28,8 @@ def test_a_bad_formula_in_code_is_an_error():
 
 
 def test_a_long_list_is_not_all_parsed_as_it_is_read(monkeypatch):
-    parsed, parse = [], typesetting.parse
-    monkeypatch.setattr(typesetting, "parse", lambda latex: parsed.append(latex) or parse(latex))
+    parsed, parse = [], parser.parse
+    monkeypatch.setattr(parser, "parse", lambda latex: parsed.append(latex) or parse(latex))
     deck = Deck.parse("\n".join(f"$\\frac{{x^{{{n}}}+1}}{{2y}}$\tword {n}" for n in range(10_000)))
     assert len(deck.deal(deck.most_pairs)) == 32
     assert 32 < len(parsed) < 2500

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 
 
 def _commands(names: str) -> list[str]:
@@ -36,6 +35,8 @@ _TYPED = {"-": "−", "*": "∗"}
 @cache
 def _unicode_maths() -> tuple[dict[str, str], dict[str, str]]:
     """Each symbol's character, and each character's kind, from the table in latex2mathml."""
+    from importlib.resources import files  # slow to import in a browser
+
     from latex2mathml.symbols_parser import SYMBOLS
 
     table = files("latex2mathml").joinpath("unimathsymbols.txt").read_text(encoding="utf-8")

@@ -76,7 +76,7 @@ class Column:
             return points - 4 * self.repeats * (self.repeats > 0.7) - 1.5 * is_id
         if self.repeats >= 0.5 and len(self.cells) > 2:  # a gender, a part of speech or a topic
             return points - 4 * self.repeats
-        if self._are_tags():
+        if self not in table[:2] and self._are_tags():
             return points - 3
         others = [other for other in table if other is not self and other.kind.isupper()]
         for other in others:  # a quiz's wrong answers are the right ones of other rows
@@ -90,7 +90,7 @@ class Column:
         """Whether nearly all its words come again and again, as in "unit5 new food"."""
         words = Counter(word for cell in self.cells for word in set(cell.split()))
         again = sum(count for count in words.values() if 4 * count > max(len(self.cells), 8))
-        return self.kind.isupper() and again > 0.7 * words.total()
+        return self.kind.isupper() and self.capitals < 0.5 and again > 0.7 * words.total()
 
     def _counts_up(self) -> bool:
         found = (re.fullmatch(r"#?(\d{1,15})(?:[.)]|\.0)?", cell) for cell in self.cells)
