@@ -241,7 +241,7 @@ def test_pairs_comes_back_after_a_small_deck_in_python(drive, asked_for, pairs, 
 
 
 def test_without_the_readers_libraries_only_decks_that_can_be_made_are_offered(drive, monkeypatch):
-    for library in "babel", "ziamath", *(name for name in [*sys.modules] if "ziamath." in name):
+    for library in "babel", "ziamath", "puzzles_widgets.memory._cards.latex.parser":
         monkeypatch.setitem(sys.modules, library, None)
     typesetting._effort.cache_clear()  # other tests have checked these decks' formulas
     driver = drive(pw.Memory())
