@@ -93,7 +93,7 @@ def _add_decks(add: Callable[..., object]) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help="a word list, an Anki package, or a folder or zip of photos; may be repeated",
+        help="a list, an Anki package, a folder of photos or a built-in deck; may be repeated",
     )
     add("--labels", action="store_true", help="pair each photo or sound with its file's name")
 

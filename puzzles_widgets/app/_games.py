@@ -115,7 +115,7 @@ class _GameWithDecks(ServedGame):
         return super().open(match, deck=deck, other_decks=self.decks.values(), **options)
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
-        deck, (_, score) = settings["deck"], super().summary(match, settings)
+        deck, (_, score) = settings.get("deck"), super().summary(match, settings)
         if match.game.seats == 1:
             score = f"{match.scores[0]:g} of {match.game.pairs} pairs found"
         return BUILT_IN_DECKS[0] if deck is None else deck.name, score

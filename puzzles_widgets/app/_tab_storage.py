@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import Match, SaveError
+from ..engine.internal import plain
 from ._games import ServedGame
 
 _KEY_BYTES, _TAG_BYTES = 32, 16
@@ -27,7 +28,7 @@ _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
 def update_for(match: Match, known: Match | None, seal: Callable[[str], str]) -> dict[str, Any]:
     """What a tab that has `known` lacks: only moves if they will do, as a start may hold photos."""
     if known and goes_on(known, match):
-        return {"moves": match.moves[len(known.moves) :]}
+        return {"moves": plain(match.moves[len(known.moves) :])}
     with suppress(SaveError):
         if len(start := seal(match.to_json())) <= _MOST_CHARACTERS:
             return {"start": start, "moves": []}

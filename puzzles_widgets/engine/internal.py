@@ -5,7 +5,7 @@ from ._game import check_is_game, leader
 from ._live import LiveGame
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
-from ._saving import MAX_MOVES, write_atomically
+from ._saving import MAX_MOVES, plain, write_atomically
 from ._scheduler import (
     Cancel,
     EventLoop,
@@ -46,6 +46,7 @@ __all__ = [
     "leader",
     "move_on_event_loop",
     "name_of",
+    "plain",
     "resolve",
     "seat_counts",
     "seats_for",

@@ -177,7 +177,8 @@ class Memory(GameWidget):
         source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
         deck = (source or Deck(faces, name="Saved game")) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
-        settings |= {name: getattr(match.game, name, None) for name in _VOICING}
+        if faces:  # the figures have nothing to say, and leave these as they are
+            settings |= {name: getattr(match.game, name, None) for name in _VOICING}
         if "flip_back" in match.settings:
             try:
                 settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])

@@ -10,6 +10,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Board as Position
 from tests.browser.board import Board, card, line
 from tests.browser.exports import export, folder_in, hosting
+from tests.browser.test_sound import LISTEN, TONES
 
 START = 120_000  # Python is compiled on a first visit, and other tests may share the machine
 
@@ -68,6 +69,29 @@ def test_both_games_play_from_one_file_that_asks_no_host_for_anything(page, tmp_
     expect(board.dialog).to_contain_text("The analysis is exact for the whole game")
     assert {each for each in asked if not each.startswith(("data:", "blob:"))} == {url}
     assert not errors
+
+
+def test_a_sound_plays_and_its_game_is_kept_without_it(page, tmp_path):
+    for name in "low.mp3", "high.wav":
+        shutil.copy(next(TONES.glob(f"*{name[-4:]}")), tmp_path / name)
+    (deck := tmp_path / "Tones.csv").write_text("Front,Back\nlow.mp3,tief\nhigh.wav,hoch\n")
+    page.goto(export(tmp_path / "game.html", "--game=memory", f"--deck={deck}"))
+    board = board_in(page, 2.66)
+    page.evaluate(LISTEN)
+    faces = saved_match(board).state.faces
+    position = next(n for n, face in enumerate(faces) if getattr(face, "name", "") == "high.wav")
+    turn_up(board, position)
+    page.wait_for_function("heard.includes('audio/wav')")
+    assert page.evaluate("JSON.stringify({ ...localStorage }).length") < 2000
+
+    page.wait_for_function("performance.getEntriesByName('snapshot kept').length")
+    warnings = []
+    page.on("console", lambda message: warnings.append(message.text))
+    page.reload()
+    match = saved_match(board_in(page, 2.66))
+    assert (match.moves, match.state.faces) == ((position,), faces)
+    assert not page.evaluate("performance.getEntriesByName('snapshot kept').length")
+    assert not warnings
 
 
 def test_two_tabs_keep_their_own_games_and_a_new_one_takes_the_latest(page, tmp_path):

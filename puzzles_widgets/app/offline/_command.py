@@ -82,10 +82,10 @@ def _offers(
     if given.get("opponent", "").endswith(".py"):
         readers["opponent"] = _bot_in
     options = {name: read(given[name]) for name, read in readers.items() if name in given}
-    yield "", game.completed(options)
+    yield "", (usual := game.completed(options))
     for label, more in game.shortcuts.items():
-        if len(decks) > 1 if more.get("deck") in decks else has_examples:
-            yield label, game.completed(options | dict(more))
+        if (has_examples or more.get("deck") in decks) and {**usual, **more} != usual:
+            yield label, game.completed({**usual, **more})
 
 
 def _bot_in(path: str) -> Any:

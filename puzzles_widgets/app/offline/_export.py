@@ -55,9 +55,10 @@ def export(
     if not isinstance(widget, GameWidget | Replay):
         advice = " Wrap it in pw.GameWidget or pw.Replay." * isinstance(widget, Match)
         raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
-    match = widget.match
-    boards = {match.game.name: Board(widget, match)}
-    return write_page(boards, Destination.of(path, name), title, runtime)
+    match, to = widget.match, Destination.of(path, name)
+    if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
+        raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
+    return write_page({match.game.name: Board(widget, match)}, to, title, runtime)
 
 
 def write_page(

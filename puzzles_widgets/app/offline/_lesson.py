@@ -13,7 +13,7 @@ from ...memory import Deck
 from ...memory.internal import DeckWriter, read_decks
 
 _MEDIA = re.compile(r'(?<=")[A-Za-z0-9+/]{200,}=*(?=\\?")')
-_MEDIA_NUMBER = re.compile(r"<exported-media-(\d+)>")
+_MEDIA_NUMBER = re.compile("\x01(\\d+)\x01")  # JSON would escape these in anyone's text
 _IN_THE_MATCH = {"game", "match", "names", "players", "seed", "settings", "think_time"}
 _TRAITS = ("index", "paused", "speed")
 
@@ -37,7 +37,7 @@ class LessonWriter:
             try:
                 settings[key] = self._written(value, key)
             except NotDataError:
-                if key not in widget.recall(match):
+                if not widget.recall(match).get(key):
                     raise
                 recalled.append(key)
         self._boards[name] = {
@@ -171,7 +171,7 @@ class Lesson:
 
 
 def _reference(number: int) -> str:
-    return f"<exported-media-{number}>"
+    return f"\x01{number}\x01"
 
 
 def _parameters(kind: type) -> dict[str, inspect.Parameter]:

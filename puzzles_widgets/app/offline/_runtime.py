@@ -22,7 +22,10 @@ HASHES = {
     "pyodide-lock.json": "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010",
 }
 FOLDER_VARIABLE = "PUZZLES_WIDGETS_RUNTIME"
-LIBRARIES = ("anywidget", "comm", "ipycanvas", "ipywidgets", "traitlets", "typing_extensions")
+LIBRARIES = (
+    *("anywidget", "comm", "ipycanvas", "ipywidgets", "traitlets", "typing_extensions"),
+    "cloudpickle",  # for a game's file that imports check_game
+)
 """They are taken from this Python, so a page behaves as its notebook did."""
 
 _FRONT_END = {

@@ -83,7 +83,8 @@ class Worker:
         self._tell("match", update=update, offer=offer_of(game, match, settings), counts=counts)
         # A game that was opened already over was not played here.
         if counts and match.is_over and known and not known.is_over and goes_on(known, match):
-            self._tell("finished", percentage=game.percentage(match))
+            has_played = any(player.is_person for player in match.players)
+            self._tell("finished", percentage=game.percentage(match) if has_played else None)
 
     def _tell(self, kind: str, **facts: Any) -> None:
         about = {"kind": kind, "board": self._name, "request": self._request}
@@ -109,7 +110,12 @@ class _PageComm(BaseComm):
 
 def _is_as_set(settings: Mapping[str, Any], offered: Mapping[str, Any]) -> bool:
     """Whether a game is the one that the teacher set, but for what a pupil may prefer."""
-    return all(settings.get(key) == offered[key] for key in offered.keys() - _PREFERENCES)
+
+    def is_same(value: Any, other: Any) -> bool:
+        are_pairs = isinstance(value, tuple) and all(isinstance(pair, tuple) for pair in value)
+        return bool(set(value) == set(other or ()) if are_pairs else value == other)
+
+    return all(is_same(offered[key], settings.get(key)) for key in offered.keys() - _PREFERENCES)
 
 
 def _install(files: dict[str, str], folder: Path) -> None:

@@ -76,6 +76,27 @@ def test_a_photo_is_scaled_and_stands_once(drive):
     assert drive(lesson.open("memory")).widget.match == widget.match
 
 
+def test_reading_aloud_outlasts_a_game_of_pictures(again):
+    assert again(pw.Memory(read_aloud="en")).settings["read_aloud"] == ("en", "en")
+
+
+def test_a_setting_that_would_be_lost_is_refused(drive):
+    start = Board.from_moves("a1-b1", rows=3, cols=4)
+    with pytest.raises(ValueError, match="position cannot be exported"):
+        pw.export(drive(pw.DotsAndBoxes(position=start, quick_start=True)).widget, "page.html")
+
+
+def test_each_deck_has_one_board_and_may_be_a_built_in_one():
+    export("game.html", "--deck=times tables", "--deck=Capital cities")
+    assert [*lesson_in(Path("game.html")).boards][:3] == ["memory", "memory-1", "dots-and-boxes"]
+
+
+def test_a_course_needs_a_game_that_can_be_finished(drive):
+    over = pw.run_match(pw.DotsAndBoxesGame(1, 1), ["easy", "easy"])
+    with pytest.raises(ValueError, match="a pupil can finish"):
+        pw.export(drive(pw.GameWidget(over)).widget, "course.zip")
+
+
 def test_a_general_bot_keeps_its_depth(again):
     copy = again(pw.DotsAndBoxes(2, 2, partial(pw.alpha_beta, depth=2)))
     assert (copy.settings["opponent"].func, copy.settings["opponent"].keywords) == (

@@ -48,7 +48,8 @@ const inView = new Promise((resolve) => {
 window.addPiece = (part, piece) => {
   (parts[part] ??= []).push(piece);
   advance(DOWNLOAD_SHARE * (1 - --piecesToCome / exported.pieces));
-  if (!piecesToCome) inTurn(() => start().catch((error) => fail(`${error}`)));
+  exported.isWhole = !piecesToCome;
+  if (exported.isWhole) inTurn(() => start().catch((error) => fail(`${error}`)));
 };
 
 async function start() {
@@ -57,12 +58,6 @@ async function start() {
   manager = new WidgetManager(loadFrontEnds(await filesIn(parts.frontEnd)), kernel);
   for (const part in parts) delete parts[part];
 }
-
-addEventListener("DOMContentLoaded", () => {
-  if (!piecesToCome) return;
-  fail(`Part of this page is missing. Reload it, or ask for it again.
-    A page from a folder needs the runtime folder beside it.`);
-});
 
 // Choosing a board
 
@@ -80,7 +75,10 @@ function open(name) {
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
   byId("fresh").hidden = byId("uncounted").hidden = byId("unkept").hidden = true;
   show("loading");
-  kernel.send({ kind: "open", board, kept: matches.get(board), request: ++request });
+  const kept = matches.get(board);
+  // A finished game that the course knows nothing of would look like homework done.
+  const isMisleading = course?.isReporting && !course.isCompleted && !kept?.offer;
+  kernel.send({ kind: "open", board, kept: isMisleading ? null : kept, request: ++request });
 }
 
 function choose() {

@@ -1,5 +1,7 @@
 // Reports to the course platform that shows this page, by SCORM 1.2.
 
+const NOT_TAKEN = "The course platform did not take your result. Tell your teacher.";
+
 // The platform's API is in a frame round this one, or round the window that opened it.
 function findPlatform() {
   for (let frame of [window, attempt(() => window.top.opener)]) {
@@ -34,7 +36,7 @@ class Course {
       return;
     }
     if (this.#get("lesson_status") === "not attempted") this.#send({ lesson_status: "incomplete" });
-    if (this.#isCompleted) say(`You have completed this activity.${this.#best()}`);
+    if (this.isCompleted) say(`You have completed this activity.${this.#best()}`);
     document.addEventListener("visibilitychange", () => {
       this.#seen = this.#time();
       this.#seenSince = document.hidden ? null : performance.now();
@@ -52,14 +54,14 @@ class Course {
     if (!this.#platform) return;
     const best = Math.max(Math.round(percentage), Number(this.#get("score.raw")) || 0);
     const score = percentage === null ? {} : { "score.min": 0, "score.max": 100, "score.raw": best };
-    const status = this.#isCompleted ? {} : { lesson_status: "completed" };
+    const status = this.isCompleted ? {} : { lesson_status: "completed" };
     const mark = percentage === null ? "" : `You scored ${Math.round(percentage)}%. `;
     if (this.#get("credit") === "no-credit") this.say(`${mark}This visit is not graded.`);
-    else if (this.#send({ ...score, ...status })) this.say(`${mark}Your result was sent.${this.#best()}`);
-    else this.say(`${mark}The course platform did not take your result. Tell your teacher.`);
+    else if (!this.#send({ ...score, ...status })) this.say(`${mark}${NOT_TAKEN}`);
+    else this.say(`${mark}Your result was sent.${this.#best()}`);
   }
 
-  get #isCompleted() {
+  get isCompleted() {
     return ["completed", "passed"].includes(this.#get("lesson_status"));
   }
 

@@ -1,0 +1,89 @@
+"""The page's kernel, run in a Python of its own, as it takes over the widgets' comms."""
+
+import json
+import subprocess
+import sys
+
+import puzzles_widgets as pw
+from puzzles_widgets.app import main
+from tests.app.offline.pages import lesson_text
+
+PLAY = """
+import json, sys
+from puzzles_widgets.app.offline._worker import Worker, import_widgets
+
+import_widgets()
+told = []
+worker = Worker(sys.stdin.read(), lambda text, buffers: told.append(json.loads(text)))
+
+def open_board(kept=None):
+    (name,) = worker._lesson.boards
+    worker.receive(json.dumps({{"kind": "open", "board": name, "kept": kept, "request": 1}}))
+    return worker._widget
+
+def reload():
+    updates = [message["update"] for message in told if message["kind"] == "match"]
+    start = max(n for n, update in enumerate(updates) if "start" in update)
+    moves = [move for update in updates[start:] for move in update["moves"]]
+    return open_board({{"start": updates[start]["start"], "moves": moves}})
+
+widget = open_board()
+{}
+print(json.dumps([m for m in told if not m["kind"].startswith("comm")]))
+"""
+GAME = """
+from dataclasses import dataclass
+import puzzles_widgets as pw
+from puzzles_widgets.drawing import Scene
+from puzzles_widgets.testing import check_game
+
+@dataclass(frozen=True)
+class Take:
+    count: int
+
+@dataclass(frozen=True)
+class Pile(pw.State):
+    stones: int = 4
+    to_move = property(lambda self: 0 if self.stones else None)
+    scores = (0,)
+    def moves(self): return [Take(1)] * bool(self.stones)
+    def play(self, move): return Pile(self.stones - move.count)
+
+@dataclass(frozen=True)
+class Stones(pw.Game):
+    seats = 1
+    def start(self, rng): return Pile()
+    def draw(self, view, players): return Scene(1, 1)
+"""
+
+
+def told(page, steps):
+    command = [sys.executable, "-X", "utf8", "-c", PLAY.format(steps)]
+    return json.loads(subprocess.check_output(command, input=lesson_text(page), encoding="utf-8"))
+
+
+def test_moves_of_a_games_own_class_outlast_a_reload(own_file, tmp_path):
+    own_file("stones.py", GAME)
+    main(["export", "page.html", "--game=stones.py"])
+    steps = "widget.play(widget.match.state.moves()[0]); assert reload().match.state.stones == 3"
+    assert told(tmp_path / "page.html", steps)[-2]["is_resumed"]
+
+
+def test_a_plain_widget_of_memory_reports_its_result(drive):
+    page = pw.export(drive(pw.GameWidget(pw.MemoryGame(1))).widget, "page.html")
+    assert told(page, "widget.play(0); widget.play(1)")[-1]["percentage"] == 100
+
+
+def test_watching_bots_earns_no_score(drive):
+    widget = drive(pw.GameWidget(pw.DotsAndBoxesGame(1, 1), ["easy", "easy"])).widget
+    widget.speed = 1000
+    last = told(pw.export(widget, "page.html"), "widget.wait()")[-1]
+    assert (last["kind"], last["percentage"]) == ("finished", None)
+
+
+def test_missed_pairs_still_count_after_a_new_deal_and_a_reload(drive):
+    words = {f"word {n}": f"Wort {n}" for n in range(8)}
+    widget = drive(pw.Memory(deck=words)).widget
+    widget.new_game(only=widget.match.game.faces[:6])
+    steps = "widget.new_game(); widget.play(0); reload()"
+    assert told(pw.export(widget, "page.html"), steps)[-1]["counts"]
