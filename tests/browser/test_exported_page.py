@@ -200,7 +200,7 @@ def test_a_course_gets_completion_the_best_score_and_the_time(page, tmp_path):
         assert result() == ["incomplete", ""]
 
         board.button("New Game").click()
-        board.dialog.get_by_label("Pairs").fill("1")
+        board.dialog.get_by_role("spinbutton", name="Pairs").fill("1")
         board.dialog.get_by_role("button", name="New Game").click()
         expect(frame.get_by_text("not the game that was set")).to_be_visible()
         turn_up(board, 0, 1)
