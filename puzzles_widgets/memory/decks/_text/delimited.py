@@ -53,6 +53,9 @@ def read_delimited(text: str, options: Options) -> Reading:
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
         options = replace(options, separator=options.separator or declared[1], card_separator="\n")
+    has_long_cards = '"' in text or "\n\n" in text or options.card_separator
+    if not has_long_cards and any(islice(re.finditer(r"\w.*", text), MOST_LINES, None)):
+        check_count(MOST_LINES)  # before any reading is tried
     if options.separator or options.card_separator or options.columns is not None:
         return _read_within_lines(text, options, from_windows)
     sample, read = _sample(text), partial(_read, text, from_windows=from_windows)
