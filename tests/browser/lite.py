@@ -33,7 +33,7 @@ def build(folder, *cells):
     """Builds a site with the cells as lesson.ipynb, and returns the folder to serve."""
     site = folder / "site"
     shutil.copytree(WHEELS, site / "pypi")
-    _run(ROOT, "hatchling", "build", "--target=wheel", f"--directory={site / 'pypi'}")
+    _run(ROOT, "hatchling", "build", "--target=wheel", f"--directory={site / 'files'}")
     _add_pyodide(site / "static" / "pyodide")
     settings = {
         "exposeAppInBrowser": True,
@@ -43,7 +43,6 @@ def build(folder, *cells):
     (site / "jupyter-lite.json").write_text(json.dumps(config))
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     notebook.metadata.kernelspec = {"name": "python", "display_name": "Python"}
-    (site / "files").mkdir()
     nbformat.write(notebook, site / "files" / "lesson.ipynb")
     _run(site, "jupyterlite_core", "build", "--output-dir=../public", "--no-sourcemaps")
     return folder / "public"

@@ -9,7 +9,8 @@ import puzzles_widgets as pw
 from tests.browser import harness, lite
 from tests.browser.board import Notebook, card, line
 
-INSTALL = "%pip install puzzles-widgets\nimport puzzles_widgets as pw\nw = None"
+WHEEL = f"puzzles_widgets-{pw.__version__}-py3-none-any.whl"
+INSTALL = f"%pip install emfs:{WHEEL}\nimport puzzles_widgets as pw\nw = None"
 BOT = "def first(board): return board.moves()[0]"
 
 
