@@ -13,10 +13,11 @@ from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ._games import Games
+from ._kernels import KernelFailure
 from ._links import Link, LinkError, read_link
 from ._pages import CONTENT_TYPES, Pages
 from ._protocol import V1, FrameError, read_frame, write_frame
-from ._visits import Full, KernelFailure, Visit, Visits
+from ._visits import Full, Visit, Visits
 
 _MOST_UNSENT_BYTES = 64_000_000
 

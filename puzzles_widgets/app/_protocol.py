@@ -14,8 +14,11 @@ from typing import Any
 GAME_BOX_ID = "game-box"
 """The model id of the widget that every page shows."""
 
-OPEN_REQUEST, OPEN_REPLY = "open_game_request", "open_game_reply"
-"""The server's own message: a link's game and options. The first for a game brings its row."""
+ORDER, ORDER_DONE = "order_request", "order_reply"
+"""The server's own message, such as which game to open. It may bring the game's row."""
+
+REPORT = "report"
+"""A kernel's news for the server, such as a move. It comes ahead of the frame that shows it."""
 
 PAGE_MESSAGES = ("comm_open", "comm_msg", "comm_close", "comm_info_request", "kernel_info_request")
 """All that a page may send to its kernel."""

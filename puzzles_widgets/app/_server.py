@@ -24,9 +24,10 @@ from voila.configuration import VoilaConfiguration
 
 from ._games import Games
 from ._handlers import ROUTES
+from ._kernels import JUPYTER_FOLDERS, Pool
 from ._pages import Pages
 from ._tab_storage import lasting_key
-from ._visits import JUPYTER_FOLDERS, Pool, Visits
+from ._visits import Visits
 
 MOST_WATCHED = 512 if sys.platform == "win32" else None
 """Windows' loop is built on select(), and one socket more would end the server."""

@@ -5,12 +5,14 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from ._bots import HUMAN
 from ._game import Game, check_is_game
 from ._machine import StateMachine
 from ._match import Match
 from ._options import check_seconds, check_seed
-from ._saving import SaveError
+from ._saving import SaveError, read_move
 from ._scheduler import Scheduler
+from ._seats import Seat, is_in_room
 from ._settings import Settings, arrange, recall
 from ._viewers import Pace
 
@@ -50,6 +52,34 @@ class LiveGame(StateMachine):
         settings = self.settings.changed(self.game, changes)
         seed = self._seeds.getrandbits(48) if seed is None else check_seed(seed)
         self._start(settings, *settings.seat(self._arrange(settings.as_dict(), seed)))
+
+    def deal_for_room(self, seed: int | None = None, **changes: Any) -> Match:
+        """A match between people, which starts only if a room takes it. In a rematch, the next
+        player starts. Its seed does not follow from the last, which a saved game has given away.
+        """
+        people = (HUMAN,) * len(self.settings.players)
+        settings = replace(self.settings.changed(self.game, changes), players=people)
+        if is_in_room(self.now.match.players) and self.now.match.is_over:
+            settings = replace(settings, starter=(settings.starter + 1) % len(people))
+        match, _ = settings.seat(self._arrange(settings.as_dict(), check_seed(seed)))
+        self.settings = settings  # for `recall`, which may need an uploaded deck
+        return match
+
+    def follow(self, kept: int, moves: Sequence[Any]) -> None:
+        """Keep so many moves, and play those that were made elsewhere. No pause holds them up."""
+        with self._transition():
+            self._require_open()
+            if kept < len(self.now.match.moves):
+                self._go_on(self.now.match.rewind(kept), ply=None, announced=None)
+            for move in moves:
+                self._commit(read_move(self.now.match.state, move))
+
+    def rename(self, seats: Sequence[Seat]) -> None:
+        """Show the same people under other names."""
+        with self._transition():
+            match = self.now.match
+            if tuple(seats) != match._seats:
+                self._amend(match._seated(seats, match.settings))
 
     def resume(
         self,

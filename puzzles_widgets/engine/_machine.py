@@ -12,6 +12,7 @@ from ._bots import SeatedBot
 from ._game import Game
 from ._match import Match
 from ._scheduler import Cancel, Scheduler, cut_short
+from ._seats import is_in_room
 from ._settings import Settings, seat_bots
 from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
@@ -51,6 +52,8 @@ class StateMachine:
         self.is_held = self._is_suspended = False
         self._pace, self._on_abandoned = pace, on_abandoned
         self._bots: Sequence[SeatedBot | None] = ()
+        self.on_match: Callable[[Match], None] = lambda match: None
+        """Hears of the match before any viewer, so that a move can be kept before it is seen."""
         self._viewers: dict[Viewer, Callable[[Snapshot], None]] = {}
         self._looking_away: set[Viewer] = set()
         self._waiting: set[int] = set()  # the threads that are in wait()
@@ -77,8 +80,8 @@ class StateMachine:
             self._started_with = settings, match, players
             self.game, self.settings, self._bots = match.game, settings, bots
             self.allows_undo, self.is_held = allows_undo, self.is_held and all(bots)
-            # A game that was begun elsewhere keeps its cards where they were.
-            self._awaits_layout = len(match.moves) == match.setup
+            # A saved game keeps its cards where they were. In a room, each device has its own way.
+            self._awaits_layout = len(match.moves) == match.setup or is_in_room(match.players)
             # A program may yet want to hold the first bot, or to take over the clock.
             self._is_suspended = is_first and not match.is_over and bool(bots[match.state.to_move])
             self._go_on(match, game_id=self.now.game_id + 1, ply=None, announced=None)
@@ -116,8 +119,7 @@ class StateMachine:
             # A search would have to start again. The transition that ends it will do instead.
             is_due = self._awaits_layout and now.phase not in (Phase.THINKING, Phase.CLOSED)
             if is_due and (match := self._laid_out(now.match)) is not now.match:
-                kept = {"delays": now.delays, "chosen": now.chosen, "error": now.error}
-                self._enter(now.phase, match=match, **kept)
+                self._amend(match)
 
     # Playing
 
@@ -141,7 +143,7 @@ class StateMachine:
             now = self.now
             if game_id != now.game_id:
                 return False
-            if now.awaits_click and (seat is not None or all(self._bots)):
+            if now.awaits_click and (seat is not None or now.seat is None):
                 self._end_pause()
                 return True
             if now.phase is not Phase.WAITING or seat != now.match.state.to_move or not moves:
@@ -263,6 +265,11 @@ class StateMachine:
                 GRACE_SECONDS, lambda: self._abandon(left)
             )
 
+    def _amend(self, match: Match) -> None:
+        """Change how the match looks, and nothing else."""
+        now = self.now
+        self._enter(now.phase, match=match, delays=now.delays, chosen=now.chosen, error=now.error)
+
     def _laid_out(self, match: Match) -> Match:
         if not (self._awaits_layout and self._space):
             return match
@@ -347,6 +354,7 @@ class StateMachine:
             try:
                 while snapshot := self._next_to_show():
                     try:
+                        self.on_match(snapshot.match)
                         for viewer in list(self._viewers):
                             self._show(snapshot, viewer)
                     finally:

@@ -135,12 +135,10 @@ class Match:
         numbers = iter(range(1, len(record["moves"]) + 1))
 
         def read_move(state: State, written: Any) -> Any:
-            number, move = next(numbers), _saving.as_tuples(written)
+            number = next(numbers)
             try:
-                return legal_move(state, move)
+                return _saving.read_move(state, written)
             except IllegalMoveError as error:
-                if alike := [legal for legal in state.moves() if _saving.plain(legal) == move]:
-                    return alike[0]
                 raise ValueError(f"at move {number}, {error}") from None
 
         try:

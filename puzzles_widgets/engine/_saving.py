@@ -11,6 +11,7 @@ from typing import Any
 
 from ._game import Game
 from ._seats import Controller, Seat
+from ._state import IllegalMoveError, State, legal_move
 
 FORMAT = "puzzles-widgets-match"
 VERSION = 2
@@ -130,6 +131,17 @@ def plain(move: Any) -> Any:
     if dataclasses.is_dataclass(move):
         return tuple(plain(getattr(move, field.name)) for field in dataclasses.fields(move))
     return tuple(map(plain, move)) if isinstance(move, tuple) else move
+
+
+def read_move(state: State, written: Any) -> Any:
+    """The legal move that a file has in its plain form."""
+    move = as_tuples(written)
+    try:
+        return legal_move(state, move)
+    except IllegalMoveError:
+        if alike := [legal for legal in state.moves() if plain(legal) == move]:
+            return alike[0]
+        raise
 
 
 def as_tuples(value: Any) -> Any:

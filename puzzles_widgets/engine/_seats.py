@@ -29,6 +29,8 @@ class Seat:
     controller: Controller
     is_named: bool = True
     """False for a person who gave no name, and so was given "You" or a number."""
+    is_elsewhere: bool = False
+    """Whether its person plays on another device. A file does not keep this."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Player:
     is_person: bool
     level: str = field(default="", kw_only=True)
     """The level that plays the seat, if one does."""
+    is_elsewhere: bool = field(default=False, kw_only=True, repr=False)
+    """Whether this is a person who plays on another device."""
     addressed_as: str | None = field(default=_YOU, kw_only=True, repr=False, compare=False)
     """The name under which sentences speak to this player, and not of them."""
 
@@ -55,6 +59,26 @@ class Player:
 
 def has_people(players: Iterable[Player]) -> bool:
     return any(player.is_person for player in players)
+
+
+def is_in_room(players: Iterable[Player]) -> bool:
+    """Whether a match is shared with other devices."""
+    return any(player.is_elsewhere for player in players)
+
+
+def seats_in_room(seats: Sequence[Seat], names: Sequence[str], look: int | None) -> list[Seat]:
+    """A room's seats for the device of the person with that `look`, or of a spectator.
+
+    `names` go by look, and may be empty.
+    """
+
+    def seat(own: int) -> Seat:
+        if own == look:
+            return Seat(_YOU, own, Controller.PERSON, is_named=False)
+        usual = "Friend" if look is not None and len(seats) == 2 else f"Player {own + 1}"
+        return Seat(names[own] or usual, own, Controller.PERSON, bool(names[own]), True)
+
+    return [seat(each.look) for each in seats]
 
 
 def seats_for(
@@ -103,13 +127,14 @@ def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
 
     def player(seat: Seat, name: str) -> Player:
         mark, colour = LOOKS[seat.look % len(LOOKS)]
-        is_you = people == [seat] and not seat.is_named
+        is_you = [s for s in people if not s.is_elsewhere] == [seat] and not seat.is_named
         return Player(
             f"{name} {mark}" if names.count(name) > 1 and not is_you else name,
             mark,
             colour,
             is_person=seat in people,
             level=seat.name if seat.controller is Controller.LEVEL else "",
+            is_elsewhere=seat.is_elsewhere,
             addressed_as=name if is_you else None,
         )
 

@@ -23,13 +23,15 @@ class Viewer:
     """Somebody who looks at a game, from some of its seats.
 
     `Viewer([1])` is one player, and `Viewer([])` a spectator. `Viewer()` is a screen that all the
-    people share, which shows the view of whoever is to move.
+    people here share, which shows the view of whoever is to move.
     """
 
     seats: Sequence[int] | None = None
 
     def own_seats(self, players: Sequence[Player]) -> Sequence[int]:
-        return _people(players) if self.seats is None else self.seats
+        if self.seats is not None:
+            return self.seats
+        return [seat for seat in _people(players) if not players[seat].is_elsewhere]
 
     def seat_now(self, state: View, players: Sequence[Player]) -> int | None:
         """The seat that it acts for, which is the mover's if that is one of its own."""

@@ -5,7 +5,7 @@ from ._game import check_is_game, leader
 from ._live import LiveGame
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
-from ._saving import MAX_MOVES, plain, write_atomically
+from ._saving import MAX_MOVES, plain, read_move, write_atomically
 from ._scheduler import (
     Cancel,
     EventLoop,
@@ -15,7 +15,7 @@ from ._scheduler import (
     is_in_browser,
     usual_scheduler,
 )
-from ._seats import LOOKS, Controller, Seat, has_people, seats_for
+from ._seats import LOOKS, Controller, Seat, has_people, is_in_room, seats_for, seats_in_room
 from ._settings import Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._viewers import SHARED_SCREEN, Viewer
@@ -43,13 +43,16 @@ __all__ = [
     "describe_error",
     "has_people",
     "is_in_browser",
+    "is_in_room",
     "leader",
     "move_on_event_loop",
     "name_of",
     "plain",
+    "read_move",
     "resolve",
     "seat_counts",
     "seats_for",
+    "seats_in_room",
     "summary_of",
     "usual_scheduler",
     "write_atomically",

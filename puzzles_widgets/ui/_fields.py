@@ -7,6 +7,7 @@ import ipywidgets
 from ..engine import HUMAN, Game, options_of
 from ..engine.internal import Settings, name_of, seat_counts
 from ._controls import Choice, set_shown
+from ._room import FRIEND
 
 
 class Names(ipywidgets.VBox):
@@ -25,18 +26,20 @@ class Names(ipywidgets.VBox):
         return [box.value for box in self.children]
 
 
-def usual_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:
-    spinners = {
+def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:
+    return {
         option.name: ipywidgets.BoundedIntText(
             settings.own[option.name], min=option.low, max=option.high, description=option.label
         )
         for option in options_of(game)
         if option.name in settings.own
     }
-    return spinners | (_seat_fields(game, settings) if len(settings.players) == 2 else {})
 
 
-def _seat_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:
+def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ipywidgets.Widget]:
+    if len(settings.players) != 2:
+        return {}
+
     def choice(label: str, choices: list[tuple[str, object]], value: object) -> Choice:
         seen: Counter[str] = Counter()  # Two bots may have one name.
         numbered = {}
@@ -54,7 +57,8 @@ def _seat_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]
         return fields
     nobody = [("Nobody", None)] * (1 in seat_counts(game))
     starters = {"Player" if settings.has_watched else "You": False, "Opponent": True}
-    fields["opponent"] = choice("Opponent", [*nobody, *bots, ("Another person", HUMAN)], opponent)
+    people = [("Another person", HUMAN), *[("A friend on another device", FRIEND)] * has_rooms]
+    fields["opponent"] = choice("Opponent", [*nobody, *bots, *people], opponent)
     seats = list(fields.values())
     if "names" not in settings.own:
         fields["names"] = Names(settings.names)

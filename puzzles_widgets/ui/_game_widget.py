@@ -18,6 +18,7 @@ from ..engine.internal import (
     Viewer,
     check_seed,
     has_people,
+    is_in_room,
     resolve,
     usual_scheduler,
 )
@@ -26,8 +27,9 @@ from ._browser import Shell
 from ._card import Card, explain
 from ._controls import CautiousButton, Notice, UploadButton, box, button, menu_bar, set_shown
 from ._dialogs import ABOUT, CONTROLS, Body, Dialog, LeaveDialog, NewGameDialog, paragraphs
-from ._fields import usual_fields
+from ._fields import option_fields, seat_fields
 from ._presenter import Presenter
+from ._room import FRIEND, Host, fit_for_rooms, is_playing_in_room, may_start_another
 from ._surface import Space, Surface
 
 _ABANDONED = "{} did not stop when told to, so it was abandoned."
@@ -61,6 +63,7 @@ class GameWidget(Card):
     _is_being_built = False
     _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
+    _host: Host | None = None
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -119,7 +122,12 @@ class GameWidget(Card):
             self._first_game = None
             try:
                 first_game()
-                self._actions.offer(self.actions())
+                self._actions.offer(
+                    [
+                        fit_for_rooms(a, is_undo=a.run == self.undo, is_new_game=a.is_main)
+                        for a in self.actions()
+                    ]
+                )
             except BaseException:
                 super().close()
                 raise
@@ -147,7 +155,10 @@ class GameWidget(Card):
 
     def undo(self) -> None:
         """Take back a person's last move and the replies to it, if there is one."""
-        self._live.undo(self._viewer)
+        if self._host and is_in_room(self.match.players):
+            self._host.ask_to_undo()
+        else:
+            self._live.undo(self._viewer)
 
     def step(self) -> None:
         """Pause the bots after one more move."""
@@ -161,7 +172,11 @@ class GameWidget(Card):
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
-        self._live.new_game(seed, **changes)
+        if self._host and (changes.get("opponent") is FRIEND or is_in_room(self.match.players)):
+            self._check_may_start()
+            self._host.propose(self._live.deal_for_room(seed, **changes))
+        else:
+            self._live.new_game(seed, **changes)
 
     def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
         """Go on with a match of this game. Its seats say who plays, unless `players` does."""
@@ -199,7 +214,10 @@ class GameWidget(Card):
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
         """New widgets for the New Game dialog, by setting. Each has a `value`."""
-        return usual_fields(self._live.game, self._live.settings)
+        game, settings = self._live.game, self._live.settings
+        if is_in_room(self.match.players):
+            return option_fields(game, settings)
+        return option_fields(game, settings) | seat_fields(game, settings, bool(self._host))
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
@@ -257,15 +275,16 @@ class GameWidget(Card):
         game = self._live_game.game
         self._notice = Notice()
         self._surface = Surface(game.title, self._click, self._on_seen)
-        self._presenter = Presenter(self._surface, self._live_game, self.overlay, self._on_frame)
+        self._presenter = Presenter(self._surface, self._live_game, self._overlay, self._on_frame)
         self._body = Body(self._surface, self._attend)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._act, self._watching)
+        self._open_button = UploadButton("Open", self._open, self._notice.say)
         game_menu = [
             cautious("New Game", self._ask_for_new_game),
-            item("Save", lambda: self._shell.download(f"{game.name}.json", self.match.to_json())),
-            UploadButton("Open", self._open, self._notice.say),
+            item("Save", self._save),
+            self._open_button,
             cautious("Exit", lambda asks: self._leave("Exit", self.close, asks)),
         ]
         help_menu = [text("How to Play", game.how_to_play, CONTROLS), text("About", ABOUT)]
@@ -275,18 +294,36 @@ class GameWidget(Card):
     def _ask_for_new_game(self, asks: bool) -> None:
         if isinstance(self._body.dialog, NewGameDialog):
             return
+        self._check_may_start()
         if fields := self.fields():
             self._body.show(NewGameDialog(fields, self.new_game, self._body.dismiss))
         else:
             self._leave("New Game", self.new_game, asks)
 
+    def _check_may_start(self) -> None:
+        if not may_start_another(self.match):
+            raise RuntimeError("The players can start another game once this one is over.")
+
     def _leave(self, label: str, run: Callable[[], object], asks: bool) -> None:
-        if asks and len(self.match.moves) > self.match.setup and not self.match.is_over:
+        match = self.match
+        is_kept = match.is_over or is_in_room(match.players)
+        if asks and len(match.moves) > match.setup and not is_kept:
             self._body.show(LeaveDialog(label, lambda: self._perform(run), self._body.dismiss))
         else:
             run()
 
+    def _save(self) -> None:
+        match = self.match
+        if is_playing_in_room(match) and match.game.hides_information:
+            raise RuntimeError(
+                "This game can be saved once it is over. Until then, the file would give away "
+                "what is hidden."
+            )
+        self._shell.download(f"{match.game.name}.json", match.to_json())
+
     def _open(self, files: Mapping[str, bytes]) -> None:
+        if is_in_room(self.match.players):
+            return
         data = next(iter(files.values()))
         self._perform(lambda: self.resume(Match.from_json(data, [self._live.game])))
 
@@ -342,8 +379,14 @@ class GameWidget(Card):
         finally:
             self.set_trait("match", snapshot.match)
 
+    def _overlay(
+        self, match: Match, scene: Scene, should_stop: Callable[[], bool]
+    ) -> Iterable[Scene | None] | None:
+        return None if is_playing_in_room(match) else self.overlay(match, scene, should_stop)
+
     def _on_frame(self, snapshot: Snapshot) -> None:
         match = snapshot.match
+        set_shown(self._open_button, not is_in_room(match.players))
         if snapshot.phase is not Phase.PAUSING or not match.is_over:
             self._actions.update(match)
             set_shown(self._watching, not (has_people(match.players) or match.is_over))

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from puzzles_widgets import HUMAN, Match
-from puzzles_widgets.app._game_kernel import GameBox
+from puzzles_widgets.app._game_box import GameBox
 from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._links import Link
 from puzzles_widgets.app._tab_storage import decrypt, encrypt
@@ -19,7 +19,7 @@ class Tab(GameBox):
     """A game box that keeps what it sends, as a tab does."""
 
     def __init__(self):
-        super().__init__()
+        super().__init__(lambda report: None)
         self.games = games_by_name({"Tiere": Deck({"dog": "Hund", "cat": "Katze"}, name="Tiere")})
         self.news, self.copy = [], {}
 

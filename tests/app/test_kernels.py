@@ -4,8 +4,8 @@ import tempfile
 import pytest
 
 from puzzles_widgets.app._games import games_by_name
+from puzzles_widgets.app._kernels import Kernel, KernelFailure, Pool
 from puzzles_widgets.app._links import Link
-from puzzles_widgets.app._visits import Kernel, KernelFailure, Pool
 from tests.app.visitor import run
 
 

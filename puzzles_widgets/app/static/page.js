@@ -2,6 +2,7 @@
 
 import { watchConnection } from "./connection.js";
 import { offerMatches } from "./continue.js";
+import { startVoila } from "./front-end.js";
 import { baseUrl, forget, keep, matchOf, startOf, visit } from "./tab.js";
 
 const RETRY_MS = 5000;
@@ -11,7 +12,6 @@ const LOADING_PATIENCE_MS = 120000;
 const page = document.getElementById("page");
 const game = document.getElementById("game");
 const { link, box: boxId } = game.dataset;
-const staticUrl = new URL("..", import.meta.url).pathname;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIn = (...states) => states.includes(page.dataset.state);
 let isGameOpen = false;
@@ -52,28 +52,6 @@ async function getPlace() {
   }
   visit.change({ id: (await answer.json()).id });
   show("loading");
-}
-
-async function startVoila() {
-  const config = document.getElementById("jupyter-config-data");
-  config.textContent = JSON.stringify({
-    ...JSON.parse(config.textContent),
-    baseUrl,
-    kernelId: visit.get().id,
-    fullStaticUrl: `${staticUrl}voila`,
-    fullLabextensionsUrl: `${staticUrl}extensions`,
-    fullMathjaxUrl: `${staticUrl}page/no-mathjax.js`,
-  });
-  // Voila starts on the page's load event, which may be over by now.
-  const listen = window.addEventListener;
-  window.addEventListener = (type, ...rest) =>
-    type === "load" ? setTimeout(rest[0]) : listen.call(window, type, ...rest);
-  const src = `${staticUrl}voila/voila.js`;
-  document.head.append(Object.assign(document.createElement("script"), { src }));
-  setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
-  while (!window.jupyterapp) await sleep(50);
-  window.addEventListener = listen;
-  return window.jupyterapp.widgetManager;
 }
 
 function appearanceOf(selector) {
@@ -158,7 +136,8 @@ document.querySelector(".lost .reload").onclick = () => resumeIfLost(0);
 
 try {
   await getPlace();
-  await play(await startVoila());
+  setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
+  await play(await startVoila(visit.get().id));
 } catch (error) {
   console.error(error);
   show("failed");

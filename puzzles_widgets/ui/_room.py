@@ -1,0 +1,45 @@
+"""What a widget does differently in a room: a match that it shares with other devices."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from ..engine import Match
+from ..engine.internal import SHARED_SCREEN, is_in_room
+from ._actions import Action
+
+FRIEND = object()
+"""The opponent who plays on another device."""
+
+
+class Host(Protocol):
+    """A widget's way to the server that keeps the rooms. Only a served page has one."""
+
+    def propose(self, match: Match) -> None:
+        """Ask for a match to be this room's next, or the first of a new room."""
+
+    def ask_to_undo(self) -> None: ...
+
+
+def is_playing_in_room(match: Match) -> bool:
+    """While this holds, nothing may help one player, or sweep away the other's game."""
+    return is_in_room(match.players) and not match.is_over
+
+
+def is_seated(match: Match) -> bool:
+    return bool(SHARED_SCREEN.own_seats(match.players))
+
+
+def may_start_another(match: Match) -> bool:
+    has_begun = len(match.moves) > match.setup
+    return not is_in_room(match.players) or (is_seated(match) and (match.is_over or not has_begun))
+
+
+def fit_for_rooms(action: Action, *, is_undo: bool, is_new_game: bool) -> Action:
+    """In a room Undo is the only action during a game, and the others come once it is over."""
+
+    def shown(match: Match) -> bool:
+        is_in_time = match.is_over != is_undo
+        is_allowed = is_in_time and (is_seated(match) or not (is_undo or is_new_game))
+        return (is_allowed or not is_in_room(match.players)) and action.shown(match)
+
+    return replace(action, shown=shown)
