@@ -11,7 +11,7 @@ import psutil
 import pytest
 from tornado.httpclient import HTTPClientError
 
-from tests.app.visitor import KEY, SERVE, TOKEN, admit, ask, talk
+from tests.app.visitor import KEY, SERVE, TOKEN, admit, ask, kernels_of, talk
 from tests.browser import harness
 
 
@@ -83,7 +83,7 @@ def test_no_file_and_none_of_jupyters_routes_is_served(server, visit):
 
 def test_a_kernel_is_reached_only_by_its_visits_id(server, visit):
     assert ask(server, f"/api/kernels/{visit}").status == 200
-    [kernel] = psutil.Process(server.process.pid).children()
+    [kernel] = kernels_of(server)
     for guess in (visit[:-1], kernel.pid):
         assert ask(server, f"/api/kernels/{guess}").status == 404
         with pytest.raises(HTTPClientError, match="404"):
@@ -139,11 +139,11 @@ def test_without_a_token_other_host_names_are_refused_and_ctrl_c_leaves_nothing(
         assert ask(server, "/", headers={"Host": "elsewhere.example"}).status == 403
         visit = json.loads(ask(server, "/visits/new?game=memory", "PUT", {}).body)["id"]
         assert ask(server, f"/api/kernels/{visit}", headers={}).status == 200
-        kernels = psutil.Process(server.process.pid).children(recursive=True)
-        private_folder = Path(kernels[0].cwd())
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        private_folder = Path(kernels_of(server)[0].cwd())
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
-        assert not any(kernel.is_running() for kernel in kernels)
+        assert not any(process.is_running() for process in family)
         assert not private_folder.exists()
         assert (tmp_path / ".server.log").read_text().endswith("Ctrl-C stops the server.\n")
 

@@ -6,6 +6,7 @@ import http.client
 import json
 import uuid
 
+import psutil
 from jupyter_server.services.kernels.connection import base as jupyter
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
@@ -15,6 +16,11 @@ KEY = {"Authorization": f"token {TOKEN}"}
 SERVE = ("puzzles_widgets.app", "serve", "--no-browser")
 V1 = "v1.kernel.websocket.jupyter.org"
 PATIENCE = 120
+
+
+def kernels_of(server):
+    """The processes of a server's kernels, spares included."""
+    return psutil.Process(server.process.pid).children()
 
 
 def ask(server, path, method="GET", headers=KEY):

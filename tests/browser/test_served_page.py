@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from puzzles_widgets.drawing import DARK
+from tests.app.visitor import kernels_of
 from tests.browser import harness
 from tests.browser.board import Board
 
@@ -95,7 +96,7 @@ def until_tab_keeps(page, text):
 
 
 def kill_kernels(server):
-    for kernel in psutil.Process(server.process.pid).children():
+    for kernel in kernels_of(server):
         with contextlib.suppress(psutil.NoSuchProcess):
             kernel.kill()
 
