@@ -7,6 +7,7 @@ import jinja2
 from .. import Match
 from ..drawing import LIGHT, Scene, Theme, to_svg
 from ..engine.internal import SHARED_SCREEN
+from ..language import current_language, gettext, ngettext, pgettext, text_direction
 from ..ui.internal import palette
 from ._games import ServedGame
 
@@ -15,9 +16,16 @@ _FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT
 
 
 def templates(*folders: Path) -> jinja2.Environment:
-    """The shared templates, and those in `folders`."""
+    """The shared templates, and those in `folders`. They speak the language current at `render`."""
     loader = jinja2.FileSystemLoader([*folders, STATIC])
-    found = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    found = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
+    )
+    found.globals.update(gettext=gettext, ngettext=ngettext, pgettext=pgettext)
+    found.globals.update(current_language=current_language, text_direction=text_direction)
     found.globals.update(palette=palette(), scene_of=scene_of, picture=picture, sample_of=sample_of)
     return found
 
