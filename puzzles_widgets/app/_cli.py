@@ -54,6 +54,23 @@ def _parser() -> argparse.ArgumentParser:
     add("--no-browser", dest="opens_browser", action="store_false", help="do not open the page")
     _add_decks(add)
     add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
+    add(
+        "--game",
+        dest="game_paths",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a .py file with a game of your own; may be repeated",
+    )
+    add(
+        "--records",
+        dest="records_folder",
+        type=Path,
+        metavar="DIR",
+        help="keep the class's results here, and serve the teacher's page",
+    )
+    add("--teacher-token", metavar="TOKEN", help="that page's secret; by default one is made up")
 
     add = command("export", export_games, "Write the games as a page that needs no server.")
     add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")

@@ -11,8 +11,13 @@ from typing import Any
 import puzzles_widgets as pw
 
 from ..engine import Option, options_of
+from ..engine.internal import seat_counts
+from ..language import ngettext, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
 from ..memory.internal import check_is_heard, checked_read_aloud
+
+FRIEND = "friend"
+"""A link's opponent who plays on another device."""
 
 _PLAYERS_MARK = "O"
 _built_in_deck = cache(Deck.built_in)
@@ -49,7 +54,8 @@ class ServedGame:
 
     def choices(self) -> dict[str, Sequence[str]]:
         """A link's options that take one of several names."""
-        return {"opponent": [*self.rules().bots(), "human"]}
+        game = self.rules()
+        return {"opponent": [*game.bots(), "human", FRIEND]} if max(seat_counts(game)) > 1 else {}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """A link's options with this server's defaults. Raises ValueError if they clash."""
@@ -57,14 +63,17 @@ class ServedGame:
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
         """The widget for a link's options, going on with `match` if there is one."""
-        if options.get("opponent") == "human":
+        if options.get("opponent") in ("human", FRIEND):
             options["opponent"] = pw.HUMAN
         if self.widget != "GameWidget":
             return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
         game = self.rules(**{name: options[name] for name in self.numbers() if name in options})
-        players = [pw.HUMAN, options.get("opponent", self.choices()["opponent"][0])][: game.seats]
+        counts = seat_counts(game)
+        others = (max(2, game.seats) if "opponent" in options else game.seats) - 1
+        opponent = options.get("opponent", next(iter(game.bots()), pw.HUMAN))
+        players = [pw.HUMAN, *[opponent] * min(others, max(counts) - 1)]
         if options.get("opponent_starts"):
-            players.reverse()
+            players.append(players.pop(0))
         return pw.GameWidget(match or game, None if match else players, seed=options.get("seed"))
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
@@ -117,7 +126,11 @@ class _GameWithDecks(ServedGame):
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
         deck, (_, score) = settings.get("deck"), super().summary(match, settings)
         if match.game.seats == 1:
-            score = f"{match.scores[0]:g} of {match.game.pairs} pairs found"
+            pairs = match.game.pairs
+            found = ngettext(
+                "{found} of {count} pair found", "{found} of {count} pairs found", pairs
+            )
+            score = found.format(found=f"{match.scores[0]:g}", count=pairs)
         return BUILT_IN_DECKS[0] if deck is None else deck.name, score
 
     def percentage(self, match: pw.Match) -> float | None:
@@ -150,7 +163,7 @@ GAMES = [
         "Memory",
         delays=["flip_back"],
         texts=["read_aloud"],
-        tagline="Turn up two cards at a time, and find every pair.",
+        tagline=translatable("Turn up two cards at a time, and find every pair."),
         icon="memory.svg",
         sample=partial(_position, pw.MemoryGame(6), ["expert"], seed=4, moves=11),
     ),
@@ -158,13 +171,13 @@ GAMES = [
         pw.DotsAndBoxesGame,
         "DotsAndBoxes",
         switches=["quick_start"],
-        tagline="Draw lines, close boxes, and beware the chains.",
+        tagline=translatable("Draw lines, close boxes, and beware the chains."),
         icon="dots-and-boxes.svg",
         sample=partial(_position, pw.DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3, moves=16),
         shortcuts={
-            "Small and easy": {"rows": 3, "cols": 3, "opponent": "easy"},
-            "Expert": {"opponent": "expert"},
-            "Two players": {"opponent": "human"},
+            translatable("Small and easy"): {"rows": 3, "cols": 3, "opponent": "easy"},
+            translatable("Expert"): {"opponent": "expert"},
+            translatable("Two players"): {"opponent": "human"},
         },
         variant="{game.rows} × {game.cols}",
     ),
@@ -178,6 +191,6 @@ def row_for(rules: type[pw.Game]) -> ServedGame:
     return next((game for game in GAMES if game.rules is rules), None) or ServedGame(rules)
 
 
-def games_by_name(decks: Mapping[str, Deck]) -> Games:
+def games_by_name(decks: Mapping[str, Deck]) -> dict[str, ServedGame]:
     """The table with a teacher's decks, by the names used in links and in `--game`."""
     return {game.rules.name: game.with_decks(decks) for game in GAMES}

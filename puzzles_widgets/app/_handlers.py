@@ -1,32 +1,72 @@
 """The routes: everything that the server answers. None of Voila's own is among them."""
 
 import asyncio
+import hashlib
+import io
+import re
+import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
+import segno
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.base.websocket import WebSocketMixin
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from ..language import best_language, speaking
 from ._games import Games
 from ._kernels import KernelFailure
-from ._links import Link, LinkError, read_link
+from ._links import MOST_CHARACTERS, Link, LinkError, parts_of, read_link
+from ._lobby import Lobby, TooManyGuesses, UnknownRoom
 from ._pages import CONTENT_TYPES, Pages
 from ._protocol import V1, FrameError, read_frame, write_frame
+from ._rooms import code_in
 from ._visits import Full, Visit, Visits
 
 _MOST_UNSENT_BYTES = 64_000_000
+_MOST_QR_BYTES = 400
+_MOST_LANGUAGE_CHARACTERS = 200
+_DEVICE_COOKIE = "puzzles-widgets-device"
+_DAYS_IN_ROOMS, _DAYS_IN_RECORDS = 2, 365
+_STATUSES = {LinkError: 400, UnknownRoom: 404, TooManyGuesses: 429}
 
 
 class BaseHandler(JupyterHandler):
     """The base of every route, which refuses anyone whom jupyter-server does not know."""
 
-    def initialize(self, games: Games, pages: Pages, visits: Visits) -> None:
-        self.games, self.pages, self.visits = games, pages, visits
+    def initialize(self, games: Games, pages: Pages, visits: Visits, lobby: Lobby) -> None:
+        self.games, self.pages, self.visits, self.lobby = games, pages, visits, lobby
+
+    @cached_property
+    def device(self) -> str:
+        """Who is asking. It is a digest of a cookie, so that the records give no seat away."""
+        return self.recognise(self.get_cookie(_DEVICE_COOKIE) or secrets.token_hex(16))
+
+    def recognise(self, secret: str) -> str:
+        days = _DAYS_IN_RECORDS if self.lobby.records else _DAYS_IN_ROOMS
+        if not re.fullmatch("[0-9a-f]{32}", secret):
+            secret = secrets.token_hex(16)
+        self.set_cookie(_DEVICE_COOKIE, secret, expires_days=days, httponly=True, samesite="Lax")
+        return hashlib.sha256(secret.encode()).hexdigest()[:32]
+
+    @cached_property
+    def language(self) -> str:
+        """The link's, or else the first of the browser's that we have."""
+        asked = parts_of(self.request.query[:MOST_CHARACTERS]).get("lang", "")
+        accepted = self.request.headers.get("Accept-Language", "")[:_MOST_LANGUAGE_CHARACTERS]
+        tags = (tag.partition(";")[0].strip() for tag in accepted.split(","))
+        return best_language([asked, *tags])
+
+    def show(self, template: str, **context: object) -> None:
+        self.set_header("Cache-Control", "no-store")
+        with speaking(self.language):
+            self.finish(self.pages.render(template, **context))
 
     async def prepare(self, **options: Any) -> None:
         await super().prepare(**options)
@@ -34,14 +74,16 @@ class BaseHandler(JupyterHandler):
             raise HTTPError(403)
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish(self.pages.render("refusal.html", status=status_code))
+        self.show("refusal.html", status=status_code)
 
-    def link(self) -> tuple[Link | None, str]:
-        """The game that the request names, or else any mistake in it."""
-        try:
-            return read_link(self.request.query, self.games), ""
-        except LinkError as error:
-            return None, str(error)
+    def link(self) -> Link | None:
+        """The game that the request names. Raises LinkError, UnknownRoom or TooManyGuesses."""
+        query = self.request.query
+        if code := code_in(parts_of(query[:MOST_CHARACTERS]).get("room", "")):
+            link = self.lobby.link_to_room(code, self.device, self.request.remote_ip or "")
+            return replace(link, language=self.language)
+        named = read_link(query, self.games)
+        return named and replace(named, language=self.language)
 
     async def ready_visit(self, visit_id: str) -> Visit:
         """The visit, once its game is open."""
@@ -61,32 +103,56 @@ class PageHandler(BaseHandler):
     """The page. It takes no kernel and no place, so a link's preview in a chat takes neither."""
 
     def get(self) -> None:
-        self.set_header("Cache-Control", "no-store")
-        token = self.token if self.get_query_argument("token", "") == self.token else ""
-        link, problem = self.link()
-        self.set_status(400 if problem else 200)
-        self.finish(self.pages.render("games.html", link=link, problem=problem, token=token))
+        self.show("games.html", **self.facts())
 
-    head = get
+    def head(self) -> None:
+        self.get()
+
+    def facts(self) -> dict[str, Any]:
+        """What the template needs. It also sets the status."""
+        given = parts_of(self.request.query[:MOST_CHARACTERS])
+        token = self.token if self.get_query_argument("token", "") == self.token else ""
+        kept = {"token": token, "lang": self.language if "lang" in given else ""}
+        device, link, problem = self.device, None, ""
+        try:
+            link = self.link()
+        except (LinkError, UnknownRoom, TooManyGuesses) as error:
+            problem = str(error)
+            self.set_status(_STATUSES[type(error)])
+        return {
+            "link": link,
+            "status": self.get_status(),
+            "problem": problem,
+            "code": given.get("room", "")[:20],
+            "kept": {name: value for name, value in kept.items() if value},
+            "rooms": [code for code, room in self.lobby.rooms.items() if device in room.devices],
+            "is_recorded": self.lobby.records is not None,
+            "network_name": self.settings["network_name"],
+        }
 
 
 class VisitHandler(BaseHandler):
     """Taking and leaving a place, by PUT and DELETE, which another site cannot send unasked."""
 
     def put(self, visit_id: str) -> None:
-        link, _ = self.link()
+        try:
+            link = self.link()
+        except (LinkError, UnknownRoom, TooManyGuesses) as error:
+            raise HTTPError(_STATUSES[type(error)]) from None
         if link is None:
             raise HTTPError(400)
         text = self.request.headers.get("Page-Number", "")
         page_number = int(text) if text.isdecimal() and len(text) < 10 else None
         try:
-            self.finish({"id": self.visits.admit(visit_id, link, page_number).id})
+            tab = self.lobby.admit(visit_id, link, self.device, page_number)
         except Full:
             self.set_status(503)
+        else:
+            self.finish({"id": tab.visit.id, **({"room": tab.room.code} if tab.room else {})})
 
     def delete(self, visit_id: str) -> None:
         if visit := self.visits.find(visit_id):
-            self.visits.release(visit)
+            self.lobby.exit(visit)
 
 
 class KernelHandler(BaseHandler):
@@ -122,6 +188,12 @@ class ChannelsHandler(WebSocketMixin, WebSocketHandler, BaseHandler):
         # A click is answered by several small messages, which Nagle's algorithm would hold back.
         self.set_nodelay(True)
         self.visits.connect(self._visit, self)
+        self.lobby.hear(self._visit)
+
+    def on_pong(self, data: bytes) -> None:
+        super().on_pong(data)  # type: ignore[no-untyped-call]
+        if self._visit.connection is self:
+            self.lobby.hear(self._visit)
 
     async def on_message(self, message: str | bytes) -> None:
         if self._visit.connection is not self:
@@ -159,6 +231,18 @@ class ChannelsHandler(WebSocketMixin, WebSocketHandler, BaseHandler):
 
     def on_close(self) -> None:
         self.visits.disconnect(self._visit, self)
+        self.lobby.miss(self._visit)
+
+
+class QrCodeHandler(BaseHandler):
+    """The QR code of a link. The page says which, as only it knows its address behind a proxy."""
+
+    def get(self) -> None:
+        if not 0 < len((link := self.get_query_argument("link", "")).encode()) <= _MOST_QR_BYTES:
+            raise HTTPError(400)
+        segno.make_qr(link).save(picture := io.BytesIO(), "svg", light="#fff", omitsize=True)
+        self.set_header("Content-Type", CONTENT_TYPES[".svg"])
+        self.finish(picture.getvalue())
 
 
 class FileHandler(BaseHandler):
@@ -185,6 +269,7 @@ ROUTES = [
     (r"/visits/(\w+)", VisitHandler),
     (r"/api/kernels/(\w+)", KernelHandler),
     (r"/api/kernels/(\w+)/channels", ChannelsHandler),
+    (r"/qr", QrCodeHandler),
     (r"/static/\w+/(.+)", FileHandler),
     (r".*", NotFoundHandler),
 ]

@@ -12,7 +12,7 @@ from ..engine import Option, check_seconds
 from ._games import Games, ServedGame
 
 MOST_CHARACTERS = 2000
-_NOT_OPTIONS = re.compile(r"game|token|redirects|authuser|usp|utm_\w+|\w+clid")
+_NOT_OPTIONS = re.compile(r"game|room|lang|token|redirects|authuser|usp|utm_\w+|\w+clid")
 _SWITCH = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 _SEED = Option("seed", "Seed", 0, 10**15)
 _LONGEST_DELAY = 60
@@ -29,18 +29,30 @@ class Link:
     game: str
     options: dict[str, Any]
     ignored: tuple[str, ...] = ()
+    room: str = ""
+    language: str = "en"
 
     @property
     def query(self) -> str:
         """One spelling for all the ways to write this link. A tab keeps a match for each."""
-        return urlencode([("game", self.game), *sorted(self.options.items())])
+        options = {"room": self.room} if self.room else self.options
+        return urlencode([("game", self.game), *sorted(options.items())])
+
+
+def parts_of(query: str) -> dict[str, str]:
+    """What a query string says, by names in their one spelling."""
+    return {_folded(name).replace(" ", "_"): text.strip() for name, text in parse_qsl(query)}
+
+
+def game_in(query: str) -> str:
+    return parts_of(query)["game"]
 
 
 def read_link(query: str, games: Games) -> Link | None:
     """The game that a query string names, if any."""
     if len(query) > MOST_CHARACTERS:
         raise LinkError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
-    given = {_folded(name).replace(" ", "_"): text.strip() for name, text in parse_qsl(query)}
+    given = parts_of(query)
     if "game" not in given:
         return None
     try:

@@ -11,10 +11,13 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from ._decks import load_decks
 from ._games import games_by_name
+from ._own_games import with_own_games
+from ._records import Records
 from ._terminal import CommandError, announce
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
@@ -33,13 +36,20 @@ def serve(
     deck_paths: Sequence[Path],
     labels: bool,
     max_visitors: int,
+    game_paths: Sequence[Path],
+    records_folder: Path | None,
+    teacher_token: str | None,
 ) -> None:
     if not all(map(importlib.util.find_spec, _APP_EXTRA)):
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
-    token = choose_token(host, token)
-    games = games_by_name(load_decks(deck_paths, labels=labels))
+    is_made_up, token = token is None, choose_token(host, token)
+    games = with_own_games(games_by_name(load_decks(deck_paths, labels=labels)), game_paths)
     sockets = listen(host, port)
-    link = link_to(name_on_network(host), sockets[0].getsockname()[1], token)
+    records = Records(records_folder) if records_folder else None
+    if records and token and is_made_up:
+        token = records.token("pupils", partial(str, token))
+    name = name_on_network(host)
+    link = link_to(name, sockets[0].getsockname()[1], token)
 
     def on_ready() -> None:
         announce(link, is_shared=not is_private(host))
@@ -55,7 +65,19 @@ def serve(
             "For more, start a second with another --port.",
             file=sys.stderr,
         )
-    run(sockets, token=token, games=games, max_visitors=places, on_ready=on_ready)
+    try:
+        run(
+            sockets,
+            token=token,
+            games=games,
+            max_visitors=places,
+            network_name="" if is_private(host) else name,
+            records=records,
+            on_ready=on_ready,
+        )
+    finally:
+        if records:
+            records.close()
 
 
 def is_private(host: str) -> bool:

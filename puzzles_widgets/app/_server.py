@@ -25,7 +25,9 @@ from voila.configuration import VoilaConfiguration
 from ._games import Games
 from ._handlers import ROUTES
 from ._kernels import JUPYTER_FOLDERS, Pool
+from ._lobby import Lobby
 from ._pages import Pages
+from ._records import Records
 from ._tab_storage import lasting_key
 from ._visits import Visits
 
@@ -39,6 +41,7 @@ _FOR_THE_SERVER = 32  # its ports, its spare kernels, and kernels that are stopp
 _IDLE_SECONDS = 5
 _TIDY_EVERY_SECONDS = 2
 _FILES_A_VISITOR = 32
+_ROOMS_A_PLACE, _SPARE_ROOMS = 5, 20
 _HEADERS = {
     # Widgets arrive as scripts and styles in text. Nothing may come from another host.
     "Content-Security-Policy": "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; "
@@ -53,6 +56,8 @@ def run(
     token: str,
     games: Games,
     max_visitors: int,
+    network_name: str,
+    records: Records | None,
     on_ready: Callable[[], None],
 ) -> None:
     """Serve until a signal says to stop, and leave no process or file behind."""
@@ -62,7 +67,9 @@ def run(
         voila, settings = _voila(folder, token)
         pages = Pages(voila, games)
         visits = Visits(Pool(games, key, most_files), max_visitors)
-        shared = {"games": games, "pages": pages, "visits": visits}
+        lobby = Lobby(games, visits, records, _ROOMS_A_PLACE * max_visitors + _SPARE_ROOMS)
+        shared = {"games": games, "pages": pages, "visits": visits, "lobby": lobby}
+        settings["network_name"] = network_name
         application = tornado.web.Application([(*route, shared) for route in ROUTES], **settings)
         server = SocketLimitedServer(application, places=max_visitors)
         server.add_sockets(sockets)
@@ -70,6 +77,7 @@ def run(
             on_ready()
             while not stop.is_set():
                 await visits.tidy()
+                lobby.tidy()
                 with suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(stop.wait(), _TIDY_EVERY_SECONDS)
         finally:
@@ -105,6 +113,9 @@ def _voila(folder: str, token: str) -> tuple[Any, dict[str, Any]]:
         # BaseHandler refuses, where jupyter-server would send visitors to a login page.
         "allow_unauthenticated_access": True,
         "disable_check_xsrf": True,
+        # In milliseconds. The answers tell whether a player is there.
+        "ws_ping_interval": 5_000,
+        "ws_ping_timeout": 90_000,
         "log_function": lambda handler: None,  # addresses hold tokens and visits' ids
     }
 

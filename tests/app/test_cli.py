@@ -28,7 +28,7 @@ def refusal(*arguments):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("serve", "port host token no-browser deck labels max-visitors"),
+        ("serve", "port host token no-browser deck labels max-visitors game records teacher-token"),
         (
             "export",
             "game deck labels pairs seed flip-back read-aloud opponent spoken-only opponent-starts "

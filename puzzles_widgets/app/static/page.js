@@ -3,6 +3,7 @@
 import { watchConnection } from "./connection.js";
 import { offerMatches } from "./continue.js";
 import { startVoila } from "./front-end.js";
+import { enterRoom, followRoom } from "./room.js";
 import { baseUrl, forget, keep, matchOf, startOf, visit } from "./tab.js";
 
 const RETRY_MS = 5000;
@@ -11,9 +12,9 @@ const LOADING_PATIENCE_MS = 120000;
 
 const page = document.getElementById("page");
 const game = document.getElementById("game");
-const { link, box: boxId } = game.dataset;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIn = (...states) => states.includes(page.dataset.state);
+let { link } = game.dataset;
 let isGameOpen = false;
 
 function show(state) {
@@ -46,11 +47,13 @@ async function getPlace() {
       visit.change({ id: "new" }); // in a duplicate, the id was the original's
       show("full");
     }
-    if (!isIn("full") || [400, 403].includes(answer?.status)) throw new Error("There is no place.");
+    if (!isIn("full") || [400, 403, 404].includes(answer?.status)) throw new Error("There is no place.");
     explain(answer?.status === 503 ? null : "silent");
     await sleep(RETRY_MS);
   }
-  visit.change({ id: (await answer.json()).id });
+  const { id, room } = await answer.json();
+  visit.change({ id });
+  if (room) enterRoom(room);
   show("loading");
 }
 
@@ -70,7 +73,8 @@ async function shareMatch(box) {
   const told = new Promise((resolve) => {
     box.on("msg:custom", (update) => {
       if (update.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
-      keep(link, update);
+      if (update.link !== link) forget(link); // A friend has been invited in its place.
+      keep((link = update.link), update);
       resolve();
     });
   });
@@ -84,17 +88,19 @@ async function play(manager) {
     if (!isHeard && isIn("loading", "playing")) lose();
   });
   await appearanceOf(".pw-pad[data-mode]");
-  await shareMatch(await manager.get_model(boxId));
+  const box = await manager.get_model(game.dataset.box);
+  await shareMatch(box);
   isGameOpen = true;
   if (isIn("loading", "failed")) show("playing");
+  followRoom(box);
   await appearanceOf(".pw-closed");
   chooseAgain();
   manager.kernel.dispose();
 }
 
 function chooseAgain() {
-  forget(link);
-  offerMatches();
+  if (!page.dataset.room) forget(link);
+  offerMatches(page.dataset.room);
   show("choosing");
   askServer("DELETE");
   history.replaceState(history.state, "", document.querySelector(".brand").href);
@@ -105,14 +111,16 @@ function chooseAgain() {
 // Whether a reload would reach the game. If not, the page says why.
 async function canReload() {
   const answer = await request(location.href, { method: "HEAD" });
-  if (answer?.ok) explain(matchOf(link)?.moves ? "kept" : "unkept");
-  else explain([400, 403].includes(answer?.status) ? "refused" : "silent");
-  return answer?.ok;
+  const isKept = game.dataset.isKept || matchOf(link)?.moves;
+  const refusals = { 400: "refused", 403: "refused", 404: "closed" };
+  explain(answer?.ok ? (isKept ? "kept" : "unkept") : (refusals[answer?.status] ?? "silent"));
+  return answer?.ok || answer?.status === 404; // The choice of games then says what happened.
 }
 
 async function lose() {
   explain(null);
   show("lost");
+  if (page.dataset.room && isGameOpen) await resumeIfLost(500); // A friend is waiting.
   while (isIn("lost") && (await canReload())) await sleep(RETRY_MS);
   // The server is away, and its return is the moment to go on.
   while (isIn("lost")) await resumeIfLost(RETRY_MS);

@@ -1,0 +1,48 @@
+"""A game as the server keeps it, and as kernels send it: a saved start, and then plain moves."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .. import Game, Match
+from ..engine.internal import plain
+
+
+@dataclass(frozen=True)
+class KeptGame:
+    """A room's game, or one in the records. Its times are seconds since 1970."""
+
+    link: str
+    devices: tuple[str, ...]
+    """Whose game it is. In a room they go by look, and otherwise there is one."""
+    start: str
+    moves: tuple[Any, ...]
+    began: float | None
+    """When a person first moved."""
+    changed: float
+    is_over: bool = False
+    is_whole: bool = True
+    """False if it was begun elsewhere, as an opened file was."""
+    is_left: bool = False
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def copy(self, **changes: Any) -> "KeptGame":
+        return replace(self, **changes)
+
+
+def start_of(match: Match) -> str:
+    return match.rewind(match.setup).to_json()
+
+
+def moves_of(match: Match, skipped: int = 0) -> list[Any]:
+    """The moves that follow the start, but for the first few."""
+    return list(plain(match.moves[match.setup + skipped :]))
+
+
+def match_from(start: str, moves: Sequence[Any], game: type[Game] | Game) -> Match:
+    """Raises SaveError if the rules do not take them."""
+    record = json.loads(start)
+    record["moves"] += moves
+    return Match.from_json(json.dumps(record), [game])
