@@ -4,10 +4,18 @@ from pathlib import Path
 
 import jinja2
 
-from .. import Match
+from .. import Game, Match
 from ..drawing import LIGHT, Scene, Theme, to_svg
 from ..engine.internal import SHARED_SCREEN
-from ..language import current_language, gettext, ngettext, pgettext, text_direction
+from ..language import (
+    current_language,
+    gettext,
+    isolated,
+    ngettext,
+    numeral,
+    pgettext,
+    text_direction,
+)
 from ..ui.internal import palette
 from ._games import ServedGame
 
@@ -26,8 +34,13 @@ def templates(*folders: Path) -> jinja2.Environment:
     )
     found.globals.update(gettext=gettext, ngettext=ngettext, pgettext=pgettext)
     found.globals.update(current_language=current_language, text_direction=text_direction)
+    found.globals.update(title_of=title_of, isolated=isolated, numeral=numeral)
     found.globals.update(palette=palette(), scene_of=scene_of, picture=picture, sample_of=sample_of)
     return found
+
+
+def title_of(game: Game | type[Game]) -> str:
+    return game.translated(game.title)
 
 
 def scene_of(match: Match) -> Scene:

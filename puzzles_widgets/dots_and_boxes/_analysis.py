@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..engine import Steps, check_seconds, stepwise
+from ..language import gettext, ngettext
 from ._board import Board, check_board
 from ._chains import Layout, handout
 from ._deadline import Deadline, ShouldStop, SolveTimeout
@@ -41,39 +42,61 @@ class Hint(NamedTuple):
 def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Hint]:
     """The expert's choice. The reason names a result only if that is proven."""
     decision = yield from _decide(board, seconds, should_stop)
-    return Hint(decision.line, f"{_purpose(board, decision.line)}{_outlook(decision)}.")
+    purpose, margin = _purpose(board, decision.line), abs(decision.margin or 0)
+    return Hint(decision.line, _outlook(decision).format(purpose=purpose, margin=margin))
 
 
 def _purpose(board: Board, line: Line) -> str:
     before, after = board._layout(), board._layout()
-    if taken := after.draw(board._number(line)):
-        again = ", and you move again" if after.open_lines() else ""
-        return f"This line takes {_boxes(taken)}{again}"
+    taken = after.draw(board._number(line))
+    if taken and after.open_lines():
+        return ngettext(
+            "This line takes a box, and you move again",
+            "This line takes {count} boxes, and you move again",
+            taken,
+        ).format(count=taken)
+    if taken:
+        words = ngettext("This line takes a box", "This line takes {count} boxes", taken)
+        return words.format(count=taken)
     given, _ = after.take_all()
     if before.offer():
-        return (
-            f"This line keeps control: you give up {_boxes(given)}, "
-            "and your opponent has to move first in the rest of the board"
+        words = ngettext(
+            "This line keeps control: you give up a box, "
+            "and your opponent has to move first in the rest of the board",
+            "This line keeps control: you give up {count} boxes, "
+            "and your opponent has to move first in the rest of the board",
+            given,
         )
-    if not given:
-        return "This line is safe: it gives no box away"
-    if given == min(map(before.gift, before.links().values())):
-        return f"No line is safe, and this one gives the least: {_boxes(given)}"
-    return f"This line is a sacrifice: it gives up {_boxes(given)} now, aiming for a better endgame"
+    elif not given:
+        words = gettext("This line is safe: it gives no box away")
+    elif given == min(map(before.gift, before.links().values())):
+        words = ngettext(
+            "No line is safe, and this one gives the least: a box",
+            "No line is safe, and this one gives the least: {count} boxes",
+            given,
+        )
+    else:
+        words = ngettext(
+            "This line is a sacrifice: it gives up a box now, aiming for a better endgame",
+            "This line is a sacrifice: it gives up {count} boxes now, aiming for a better endgame",
+            given,
+        )
+    return words.format(count=given)
 
 
 def _outlook(decision: Decision) -> str:
+    """The end of a hint, with a place for its purpose."""
     margin = decision.margin
     if margin is None or (margin <= 0 and not decision.is_exact):
-        return ""
+        # Translators: {purpose} is a whole sentence, such as "This line takes a box", with no stop.
+        return gettext("{purpose}.")
     if margin == 0:
-        return "; with best play it is a draw"
-    by = f"by {abs(margin)}" if decision.is_exact else f"by at least {margin}"
-    return f"; with best play you {'win' if margin > 0 else 'lose'} {by}"
-
-
-def _boxes(count: int) -> str:
-    return "a box" if count == 1 else f"{count} boxes"
+        return gettext("{purpose}; with best play it is a draw.")
+    if margin < 0:
+        return gettext("{purpose}; with best play you lose by {margin}.")
+    if decision.is_exact:
+        return gettext("{purpose}; with best play you win by {margin}.")
+    return gettext("{purpose}; with best play you win by at least {margin}.")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..drawing import Circle, Scene, Segment, Shape, Text
 from ..engine import Match, Player
+from ..language import gettext, text_direction
 from ._analysis import Solution
 from ._board import Board, Chain
 from ._picture import MARGIN, middle
@@ -38,14 +39,15 @@ def with_values(scene: Scene, solution: Solution, preface: str) -> Scene:
         ground, ink = ("note", "surface") if value == solution.value else ("surface", "muted")
         shapes.append(Circle(x, y, _BADGE, fill=ground))
         shapes.append(_number(_signed(value), x, y, ink, size=0.18))
+    label = gettext("{line}, value {value}")
     targets = [
-        replace(target, label=f"{target.label}, value {_signed(values[target.move])}")
+        replace(target, label=label.format(line=target.label, value=_signed(values[target.move])))
         if target.move in values
         else target
         for target in scene.targets
     ]
-    caption = f"{preface}Proven: each line shows the mover’s margin over the boxes still open."
-    return replace(scene, shapes=shapes, targets=targets, caption=caption)
+    caption = gettext("Proven: each line shows the mover’s margin over the boxes still open.")
+    return replace(scene, shapes=shapes, targets=targets, caption=preface + caption)
 
 
 def _signed(value: int) -> str:
@@ -89,19 +91,21 @@ def margin_plot(match: Match, margins: Mapping[int, int], index: int) -> str:
         drawing += _stroke(
             f"M{x:.1f} -{_TALLEST}V{_TALLEST}", "accent", 2, "vector-effect:non-scaling-stroke"
         )
-    key = _label("Proven margin:")
-    key += _label(f"▲ {upper.name}", f"color:var(--pw-{upper.colour})")
-    key += _label(f"▼ {lower.name}", f"color:var(--pw-{lower.colour})")
+    key = _label(gettext("Proven margin:"))
+    key += _label(f"▲ {upper.shown_name}", f"color:var(--pw-{upper.colour})")
+    key += _label(f"▼ {lower.shown_name}", f"color:var(--pw-{lower.colour})")
     if not all(bars):
-        key += _label("not proven", "padding:0 6px;background:var(--pw-paper)")
+        key += _label(gettext("not proven"), "padding:0 6px;background:var(--pw-paper)")
+    name = gettext("The proven margin, move by move")
+    ends = (gettext("Move {number}").format(number=moves[end]) for end in (0, -1))
     return (
-        f'<div style="{_FRAME}">'
+        f'<div dir="ltr" style="{_FRAME}">'
         f"{_axis(_MARGIN_AXIS, _signed(reach), '0', _signed(-reach))}"
         f'<svg viewBox="0 -{_TALLEST} {count} {2 * _TALLEST}" preserveAspectRatio="none" '
-        'role="img" aria-label="The proven margin, move by move" '
+        f'role="img" aria-label="{escape(name)}" '
         f'style="width:100%;height:{2 * _TALLEST}px">{drawing}</svg>'
-        f"{_axis(_MOVE_AXIS, f'Move {moves[0]}', f'Move {moves[-1]}')}"
-        f'<div style="{_KEY}">{key}</div></div>'
+        f"{_axis(_MOVE_AXIS, *ends)}"
+        f'<div dir="{text_direction()}" style="{_KEY}">{key}</div></div>'
     )
 
 

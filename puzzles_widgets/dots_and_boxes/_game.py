@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Pause, Player, Step, option
+from ..language import gettext, translatable
 from ._board import Board, draw_board
 from ._grid import MAX_SIZE
 from ._levels import LEVELS
@@ -17,22 +18,36 @@ _FIRST_SECONDS = 0.5
 _SPEED_UP = 0.82
 _TOO_BRIEF_TO_SEE = 0.04
 
+# By the number of boxes that the line completes.
+_YOU_DRAW = (
+    # Translators: {line} is a line's name, such as "top side of row 1, column 2".
+    translatable("You draw the {line}."),
+    translatable("You draw the {line}, and a box is complete."),
+    translatable("You draw the {line}, and two boxes are complete."),
+)
+_ANOTHER_DRAWS = (
+    translatable("{name} draws the {line}."),
+    translatable("{name} draws the {line}, and a box is complete."),
+    translatable("{name} draws the {line}, and two boxes are complete."),
+)
+
 
 @dataclass(frozen=True)
 class DotsAndBoxesGame(Game):
-    """Take turns to draw a line between two neighbouring dots. Click between them, click
-    one and then the other, or drag from one to the other.
+    """The rules of Dots and Boxes, on a board of `rows` by `cols` boxes."""
 
-    Draw the fourth side of a box and it is yours, and you must move again. When every line is
-    drawn, whoever has more boxes wins.
-
-    Try not to draw the third side of a box: it hands that box over, and often a whole chain.
-    """
-
+    title: ClassVar[str] = translatable("Dots and Boxes")
+    how_to_play: ClassVar[str] = translatable(
+        "Take turns to draw a line between two neighbouring dots. Click between them, click "
+        "one and then the other, or drag from one to the other.\n\n"
+        "Draw the fourth side of a box and it is yours, and you must move again. When every line "
+        "is drawn, whoever has more boxes wins.\n\n"
+        "Try not to draw the third side of a box: it hands that box over, and often a whole chain."
+    )
     shows_scores: ClassVar[bool] = True
 
-    rows: int = option(5, 1, MAX_SIZE)
-    cols: int = option(5, 1, MAX_SIZE, label="Columns")
+    rows: int = option(5, 1, MAX_SIZE, label=translatable("Rows"))
+    cols: int = option(5, 1, MAX_SIZE, label=translatable("Columns"))
     coordinates: bool = field(default=False, kw_only=True, compare=False, repr=False)
     """Whether the picture has the letters and numbers that name its dots."""
 
@@ -48,8 +63,12 @@ class DotsAndBoxesGame(Game):
     def describe(self, step: Step, players: Sequence[Player]) -> str:
         player = players[step.seat]
         taken = step.after.scores[step.seat] - step.before.scores[step.seat]
-        outcome = ("", ", and a box is complete", ", and two boxes are complete")[taken]
-        return f"{player.does('draw')} the {spoken(step.move, self.rows, self.cols)}{outcome}."
+        words = gettext((_YOU_DRAW if player.is_you else _ANOTHER_DRAWS)[taken])
+        return words.format(name=player.shown_name, line=spoken(step.move, self.rows, self.cols))
+
+    @classmethod
+    def translated(cls, text: str) -> str:
+        return gettext(text)
 
     def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
         seconds = _FIRST_SECONDS * _SPEED_UP**step.run

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target, Text
 from ..engine import Player
+from ..language import current_language, gettext
 from ._grid import LETTERS, MAX_SIZE, NOBODY, Grid, Line
 
 MARGIN = 0.45
@@ -34,10 +35,11 @@ def draw_grid(
     targets: list[Target] = []
     for row in range(rows):
         shapes += _boxes(row, owners[row * cols : (row + 1) * cols], looks)
-    start = 0
+    start, language = 0, current_language()  # The labels are cached too.
     for direction, count, length in (("h", rows + 1, cols), ("v", rows, cols + 1)):
         for row in range(count):
-            lines, row_targets = _lines(direction, row, is_open[start : start + length], rows, cols)
+            still_open = is_open[start : start + length]
+            lines, row_targets = _lines(direction, row, still_open, rows, cols, language)
             shapes += lines
             targets += row_targets
             start += length
@@ -81,11 +83,15 @@ def middle(line: Line) -> tuple[float, float]:
 
 
 def spoken(line: Line, rows: int, cols: int) -> str:
-    if line.direction == "h":
-        side = "bottom" if line.row == rows else "top"
+    if line.direction == "h" and line.row == rows:
+        name = gettext("bottom side of row {row}, column {column}")
+    elif line.direction == "h":
+        name = gettext("top side of row {row}, column {column}")
+    elif line.col == cols:
+        name = gettext("right side of row {row}, column {column}")
     else:
-        side = "right" if line.col == cols else "left"
-    return f"{side} side of row {min(line.row + 1, rows)}, column {min(line.col + 1, cols)}"
+        name = gettext("left side of row {row}, column {column}")
+    return name.format(row=min(line.row + 1, rows), column=min(line.col + 1, cols))
 
 
 @lru_cache(maxsize=4)
@@ -138,26 +144,27 @@ def _box(row: int, col: int, mark: str, colour: str) -> tuple[Shape, ...]:
 
 @lru_cache(maxsize=_ROWS_CACHED)
 def _lines(
-    direction: str, row: int, still_open: bytes, rows: int, cols: int
+    direction: str, row: int, still_open: bytes, rows: int, cols: int, language: str
 ) -> tuple[tuple[Shape, ...], tuple[Target, ...]]:
     parts = [
-        _line(Line(direction, row, col), bool(is_open), rows, cols)
+        _line(Line(direction, row, col), bool(is_open), rows, cols, language)
         for col, is_open in enumerate(still_open)
     ]
     return tuple(ink for ink, _ in parts if ink), tuple(target for _, target in parts)
 
 
 @lru_cache(maxsize=3 * MAX_SIZE**2)
-def _line(line: Line, is_open: bool, rows: int, cols: int) -> tuple[Shape | None, Target]:
-    area, label = _nearest_area(line, rows, cols), spoken(line, rows, cols).capitalize()
+def _line(
+    line: Line, is_open: bool, rows: int, cols: int, language: str
+) -> tuple[Shape | None, Target]:
+    area, name = _nearest_area(line, rows, cols), spoken(line, rows, cols)
+    label = name[0].upper() + name[1:]
     if is_open:
         mark = segment(line, "accent", LINE_WIDTH * 1.3)
         ends = Circle(mark.x1, mark.y1, _DOT_REACH), Circle(mark.x2, mark.y2, _DOT_REACH)
         return None, Target(line, area, label, mark, routes=(ends, ends[::-1]))
-    ink = segment(line, "ink", LINE_WIDTH)
-    return ink, Target(
-        line, area, f"{label}, drawn", segment(line, "note", LINE_WIDTH * 1.3), enabled=False
-    )
+    ink, mark = segment(line, "ink", LINE_WIDTH), segment(line, "note", LINE_WIDTH * 1.3)
+    return ink, Target(line, area, gettext("{line}, drawn").format(line=label), mark, enabled=False)
 
 
 def _nearest_area(line: Line, rows: int, cols: int) -> Polygon:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 
 import ipywidgets
 
 from ..drawing import Scene
 from ..engine import Match, Steps
+from ..language import gettext, ngettext
 from ..ui import Replay
 from ._analysis import REVIEW_SECONDS, Mistake, Review, review_in_steps
 from ._analysis_picture import margin_plot
@@ -21,7 +23,7 @@ class ReviewPanel(Replay):
         self._review: Review | None = None
         self._is_analysing = True
         self._plot, self._verdict = ipywidgets.HTML(), ipywidgets.HTML()
-        self._jump = ipywidgets.Button(description="Losing Move", disabled=True)
+        self._jump = ipywidgets.Button(description=gettext("Losing Move"), disabled=True)
         self._jump.on_click(lambda _: self._show_losing_move())
         super().__init__(match)
         row = ipywidgets.HBox([self._verdict, self._jump], _dom_classes=["pw-beside"])
@@ -65,38 +67,49 @@ class ReviewPanel(Replay):
             self.index = _move(mistake)
 
     def _explain(self, mistake: Mistake) -> str:
-        board, name = self.match.state, self.match.players[mistake.seat].name
+        board, name = self.match.state, self.match.players[mistake.seat].shown_name
         better = spoken(mistake.better, board.rows, board.cols)
         boxes = mistake.cost // 2  # a box that changes hands moves the margin by two
-        gain = "one more box" if boxes == 1 else f"{boxes} more boxes"
-        return (
-            f"Move {_move(mistake)}: {name} drew the amber line. The violet one, the {better}, "
-            f"was worth {gain}."
+        if self.match.players[mistake.seat].is_you:
+            played = gettext("Move {number}: You drew the amber line.")
+        else:
+            played = gettext("Move {number}: {name} drew the amber line.")
+        missed = ngettext(
+            "The violet one, the {line}, was worth one more box.",
+            "The violet one, the {line}, was worth {count} more boxes.",
+            boxes,
         )
+        words = f"{played} {missed}"
+        return words.format(number=_move(mistake), name=name, line=better, count=boxes)
 
     def _give_verdict(self) -> None:
         with self._lock:
             found = self._review
-            progress = f"Analysing… {self._reach(found)}"
-            self._verdict.value = progress if self._is_analysing else self._conclusion(found)
+            progress = " ".join([gettext("Analysing…"), self._reach(found)])
+            self._verdict.value = escape(
+                progress if self._is_analysing else self._conclusion(found)
+            )
             self._jump.disabled = not (found and found.losing_move)
 
     def _conclusion(self, found: Review | None) -> str:
         if not found or not (reach := self._reach(found)):
-            return "Nothing could be proven in the time."
+            return gettext("Nothing could be proven in the time.")
         if found.losing_move:
-            return f"{reach} Move {_move(found.losing_move)} lost the game."
-        if self.match.winner is None:
+            loss = gettext("Move {number} lost the game.").format(number=_move(found.losing_move))
+        elif self.match.winner is None:
             return reach
-        if found.exact_from > self.match.setup:
-            return f"{reach} The game was lost before that."
-        return f"{reach} The game was lost in its starting position."
+        elif found.exact_from > self.match.setup:
+            loss = gettext("The game was lost before that.")
+        else:
+            loss = gettext("The game was lost in its starting position.")
+        return f"{reach} {loss}"
 
     def _reach(self, found: Review | None) -> str:
         if found and found.exact_from == self.match.setup:
-            return "The analysis is exact for the whole game."
+            return gettext("The analysis is exact for the whole game.")
         if found and found.exact_from < len(self.match.moves):
-            return f"The analysis is exact from move {found.exact_from + 1} on."
+            words = gettext("The analysis is exact from move {number} on.")
+            return words.format(number=found.exact_from + 1)
         return ""
 
 

@@ -9,6 +9,7 @@ import ipywidgets
 
 from ..drawing import Scene
 from ..engine import Match
+from ..language import gettext, speaking
 from ..ui import Action, Choice, GameWidget
 from ._analysis import hint, solve
 from ._analysis_picture import with_chains, with_values
@@ -28,7 +29,7 @@ class DotsAndBoxes(GameWidget):
 
     `position` is a Board to start from, and sets the size. `match` is a game to go on with.
     With `coordinates`, the board shows the letters and numbers that name its dots. `names` are
-    the people's, the player's first.
+    the people's, the player's first. `language` is a tag such as "es".
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class DotsAndBoxes(GameWidget):
         match: Match | None = None,
         coordinates: bool = False,
         names: Sequence[str] | None = None,
+        language: str | None = None,
     ) -> None:
         settings = {
             "opponent": opponent,
@@ -56,7 +58,13 @@ class DotsAndBoxes(GameWidget):
         }
         game = DotsAndBoxesGame(rows, cols)
         super().__init__(
-            game, match=match, seed=seed, think_time=think_time, settings=settings, names=names
+            game,
+            match=match,
+            seed=seed,
+            think_time=think_time,
+            settings=settings,
+            names=names,
+            language=language,
         )
         self._is_analysing = bool(analysis)
         self._panel: ReviewPanel | None = None
@@ -93,8 +101,9 @@ class DotsAndBoxes(GameWidget):
             raise RuntimeError("A game can be reviewed once it is over.")
         if self._panel and self._panel.comm:
             return  # It is open already.
-        panel = self._panel = ReviewPanel(self.match)
-        self.show_dialog("Review", panel)
+        with speaking(self._language_spoken):
+            panel = self._panel = ReviewPanel(self.match)
+            self.show_dialog(gettext("Review"), panel)
         self.in_background(panel.analyse)
 
     def actions(self) -> list[Action]:
@@ -111,23 +120,25 @@ class DotsAndBoxes(GameWidget):
 
         return [
             *super().actions(),
-            Action("Hint", self.hint, shown=is_on_going, is_on=lambda: self._awaits_hint),
+            Action(gettext("Hint"), self.hint, shown=is_on_going, is_on=lambda: self._awaits_hint),
             Action(
-                "Analysis",
+                gettext("Analysis"),
                 lambda: setattr(self, "analysis", not self.analysis),
                 shown=is_on_going,
                 is_on=lambda: self.analysis,
             ),
-            Action("Quick Start", lambda: self.new_game(quick_start=True), shown=is_fresh),
-            Action("Review", self.review, shown=lambda match: match.is_over),
+            Action(gettext("Quick Start"), lambda: self.new_game(quick_start=True), shown=is_fresh),
+            Action(gettext("Review"), self.review, shown=lambda match: match.is_over),
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
-        quick = ipywidgets.Checkbox(self.settings["quick_start"], description="Quick Start")
+        quick = ipywidgets.Checkbox(
+            self.settings["quick_start"], description=gettext("Quick Start")
+        )
         fields = super().fields()
         if position := self.settings["position"]:
-            starts = {"The position": position, "An empty board": None}
-            fields["position"] = Choice("Start from", starts, position)
+            starts = {gettext("The position"): position, gettext("An empty board"): None}
+            fields["position"] = Choice(gettext("Start from"), starts, position)
         return {**fields, "quick_start": quick}
 
     def overlay(
@@ -159,19 +170,20 @@ class DotsAndBoxes(GameWidget):
         if is_analysing:
             scene = with_chains(scene, board)
         if wants_hint:
-            yield replace(scene, caption="Looking for a good line…")
+            yield replace(scene, caption=gettext("Looking for a good line…"))
             advice = yield from hint.steps(board, should_stop=should_stop)
             scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason}\n"
         if not is_analysing:
             yield replace(scene, caption=reason.strip())
             return
         if len(board.moves()) <= _MOST_LINES_TO_SOLVE:
-            yield replace(scene, caption=f"{reason}Solving…")
+            yield replace(scene, caption=reason + gettext("Solving…"))
             with suppress(SolveTimeout):
                 solution = yield from solve.steps(board, _SOLVE_SECONDS, should_stop=should_stop)
                 yield with_values(scene, solution, reason)
                 return
-        yield replace(scene, caption=f"{reason}Too early to solve: values show once proven.")
+        too_early = gettext("Too early to solve: values show once proven.")
+        yield replace(scene, caption=reason + too_early)
 
 
 def _starting_from(position: object) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..drawing import Scene, to_svg
+from ..language import gettext, isolated, translatable
 from ._bots import HUMAN, Bot
 from ._general_bots import alpha_beta, monte_carlo, random_bot
 from ._options import options_of
@@ -16,6 +17,7 @@ from ._seats import Player, players_in, seats_for
 from ._state import State, View
 
 _MOVES_TO_FIND_A_SECRET = 20
+_HOW_TO_PLAY_ANY_GAME = translatable("Click to make a move.")
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Game(ABC):
         defaults = {
             "name": "-".join(words).lower(),
             "title": " ".join([words[0], *(w.lower() if w in minor else w for w in words[1:])]),
-            "how_to_play": cls.__doc__ or getattr(cls, "how_to_play", "Click to make a move."),
+            "how_to_play": cls.__doc__ or getattr(cls, "how_to_play", _HOW_TO_PLAY_ANY_GAME),
         }
         for attribute, default in defaults.items():
             if attribute not in vars(cls):
@@ -109,18 +111,31 @@ class Game(ABC):
 
     def status(self, view: Any, players: Sequence[Player]) -> str:
         """The line above the board: whose turn it is, or how the game ended."""
-        if view.to_move is not None:
-            mover = players[view.to_move]
-            return "Your turn" if mover.is_you else f"{mover.name}’s turn"
-        winner = leader(view.scores)
-        return "It’s a draw" if winner is None else players[winner].does("win")
+        is_over = view.to_move is None
+        if (seat := leader(view.scores) if is_over else view.to_move) is None:
+            return gettext("It’s a draw")
+        if players[seat].is_you:
+            return gettext("You win") if is_over else gettext("Your turn")
+        line = gettext("{name} wins") if is_over else gettext("{name}’s turn")
+        return line.format(name=players[seat].shown_name)
 
     def describe(self, step: Step, players: Sequence[Player]) -> str:
         """A move in words, for screen readers and replays."""
+        is_you, name = players[step.seat].is_you, players[step.seat].shown_name
         if step.is_secret:
-            return f"{players[step.seat].does('make')} a move."
+            words = gettext("You make a move.") if is_you else gettext("{name} makes a move.")
+            return words.format(name=name)
         labels = {target.move: target.label for target in self.draw(step.before, players).targets}
-        return f"{players[step.seat].does('play')} {labels.get(step.move, step.move)}."
+        words = gettext("You play {move}.") if is_you else gettext("{name} plays {move}.")
+        return words.format(name=name, move=isolated(str(labels.get(step.move, step.move))))
+
+    @classmethod
+    def translated(cls, text: str) -> str:
+        """The game's `title`, its `how_to_play` or an option's label, in the current language.
+
+        By default a game's own words are left as they are.
+        """
+        return gettext(text) if text == _HOW_TO_PLAY_ANY_GAME else text
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
         """The picture of a move in a replay."""

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from ..language import current_language, speaking
 from ._bots import SeatedBot
 from ._game import Game
 from ._match import Match
@@ -16,7 +17,7 @@ from ._seats import is_in_room
 from ._settings import Settings, seat_bots
 from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
-from ._steps import Steps
+from ._steps import Steps, spoken_in
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 GRACE_SECONDS = 0.5
@@ -35,7 +36,7 @@ class StateMachine:
     """The phases of a live game, and all that leads from one to the next.
 
     Viewers hear of each change in order, outside the lock, so they may make a move in reply. Only
-    then do bots and timers start.
+    then do bots and timers start. On every thread, it speaks the language that it was made in.
     """
 
     now: Snapshot
@@ -49,6 +50,7 @@ class StateMachine:
         on_abandoned: Callable[[str], None],
     ) -> None:
         self.game, self.settings, self.scheduler, self.speed = game, settings, scheduler, 1.0
+        self._language = current_language()
         self.is_held = self._is_suspended = False
         self._pace, self._on_abandoned = pace, on_abandoned
         self._bots: Sequence[SeatedBot | None] = ()
@@ -71,7 +73,8 @@ class StateMachine:
 
     def _start(self, settings: Settings, match: Match, players: Sequence[Any]) -> None:
         bots = seat_bots(match.game, players, match.seed)
-        SHARED_SCREEN.picture(match.game, match.state, match.players)
+        with speaking(self._language):
+            SHARED_SCREEN.picture(match.game, match.state, match.players)
         allows_undo = not match.game.hides_information
         with self._transition():
             if is_first := not self._bots:
@@ -92,7 +95,7 @@ class StateMachine:
 
     def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
         """Have `show` called with this viewer's snapshots, beginning with the present one."""
-        with self._delivery:
+        with speaking(self._language), self._delivery:
             self._viewers[viewer] = show
             if self._bots:
                 self._show(self.now, viewer)
@@ -223,7 +226,7 @@ class StateMachine:
                 self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 
         if began.phase is not Phase.CLOSED:
-            self.scheduler.spawn(run())
+            self.scheduler.spawn(spoken_in(self._language, run()))
 
     def close(self) -> list[str]:
         """Stop for good. Returns the names of the bots that are still running."""
@@ -241,11 +244,12 @@ class StateMachine:
 
     @contextmanager
     def _transition(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        finally:
-            self._deliver()
+        with speaking(self._language):
+            try:
+                with self._lock:
+                    yield
+            finally:
+                self._deliver()
 
     # These run under the lock.
 

@@ -4,12 +4,22 @@ import enum
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..language import gettext, isolated, translatable
 from ._bots import HUMAN, name_of
 
 LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 """A mark and a colour for each seat."""
 
-_YOU = "You"
+# A match keeps these in English, so that a saved game is the same in every language.
+_YOU, _FRIEND, _COMPUTER = translatable("You"), translatable("Friend"), translatable("Computer")
+# Translators: it stands in a player's place, for the moves that made the starting position.
+SET_UP = translatable("The set-up")
+_USUAL_NAMES = {
+    *(_YOU, _FRIEND, _COMPUTER, SET_UP),
+    # Translators: the computer's levels.
+    *(translatable("easy"), translatable("medium"), translatable("hard"), translatable("expert")),
+    *(translatable("random"), translatable("alpha-beta"), translatable("monte-carlo")),
+}
 
 
 class Controller(enum.Enum):
@@ -43,18 +53,35 @@ class Player:
     is_person: bool
     level: str = field(default="", kw_only=True)
     """The level that plays the seat, if one does."""
-    is_elsewhere: bool = field(default=False, kw_only=True, repr=False)
-    """Whether this is a person who plays on another device."""
     addressed_as: str | None = field(default=_YOU, kw_only=True, repr=False, compare=False)
     """The name under which sentences speak to this player, and not of them."""
+    is_elsewhere: bool = field(default=False, kw_only=True, repr=False)
+    """Whether this is a person who plays on another device."""
+    is_named: bool = field(default=True, kw_only=True, repr=False, compare=False)
+    """False if the name is one that we gave, such as "Computer" or "Player 2"."""
+
+    @property
+    def shown_name(self) -> str:
+        """The name as it goes into a sentence in the current language."""
+        if self.is_named:
+            return isolated(self.name)
+        usual = self.name.removesuffix(f" {self.mark}")
+        return translated_name(usual) + self.name.removeprefix(usual)
 
     @property
     def is_you(self) -> bool:
         return self.name == self.addressed_as
 
     def does(self, verb: str) -> str:
-        """A subject with its verb: "You win", "Computer wins"."""
+        """A subject with its verb, in English: "You win", "Computer wins"."""
         return f"{self.name} {verb}" if self.is_you else f"{self.name} {verb}s"
+
+
+def translated_name(name: str) -> str:
+    """A level, or a name that we gave to a seat, in the current language."""
+    if (number := name.removeprefix("Player ")) != name:
+        return gettext("Player {number}").format(number=number)
+    return gettext(name) if name in _USUAL_NAMES else name
 
 
 def has_people(players: Iterable[Player]) -> bool:
@@ -75,7 +102,7 @@ def seats_in_room(seats: Sequence[Seat], names: Sequence[str], look: int | None)
     def seat(own: int) -> Seat:
         if own == look:
             return Seat(_YOU, own, Controller.PERSON, is_named=False)
-        usual = "Friend" if look is not None and len(seats) == 2 else f"Player {own + 1}"
+        usual = _FRIEND if look is not None and len(seats) == 2 else f"Player {own + 1}"
         return Seat(names[own] or usual, own, Controller.PERSON, bool(names[own]), True)
 
     return [seat(each.look) for each in seats]
@@ -123,7 +150,7 @@ def seats_from_names(names: Sequence[str], levels: Collection[str]) -> tuple[Sea
 def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
     """How the seats appear. To people a level is the computer, and namesakes get their marks."""
     people = [seat for seat in seats if seat.controller is Controller.PERSON]
-    names = ["Computer" if people and s.controller is Controller.LEVEL else s.name for s in seats]
+    names = [_COMPUTER if people and s.controller is Controller.LEVEL else s.name for s in seats]
 
     def player(seat: Seat, name: str) -> Player:
         mark, colour = LOOKS[seat.look % len(LOOKS)]
@@ -136,6 +163,7 @@ def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
             level=seat.name if seat.controller is Controller.LEVEL else "",
             is_elsewhere=seat.is_elsewhere,
             addressed_as=name if is_you else None,
+            is_named=seat.is_named and seat.controller is not Controller.LEVEL,
         )
 
     return tuple(map(player, seats, names))

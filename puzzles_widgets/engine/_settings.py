@@ -12,7 +12,7 @@ from ._match import Match
 from ._options import check_seconds, options_of
 from ._seats import Controller, has_people, is_in_room, seats_for
 
-_LONGEST_NAME = 100
+LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -197,8 +197,8 @@ def _names_for(players: Sequence[Any], names: object) -> list[str]:
     if len(names) > len(players):
         raise ValueError(f"names has {len(names)} names, but at most {len(players)} can play.")
     tidy = [" ".join((name or "").split()) for name in names]
-    if any(len(name) > _LONGEST_NAME for name in tidy):
-        raise ValueError(f"A name may have at most {_LONGEST_NAME} characters.")
+    if any(len(name) > LONGEST_NAME for name in tidy):
+        raise ValueError(f"A name may have at most {LONGEST_NAME} characters.")
     if len(tidy) == len(players):
         return tidy
     return [tidy.pop(0) if player is HUMAN and tidy else "" for player in players]

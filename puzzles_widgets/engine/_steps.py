@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
+from ..language import speaking
+
 P = ParamSpec("P")
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -40,6 +42,13 @@ def finish(steps: Steps[T]) -> T:
                 next(steps)
             except StopIteration as end:
                 return cast(T, end.value)
+
+
+def spoken_in(language: str, steps: Steps[None]) -> Steps[None]:
+    """The same steps in a language, which is not left set for the work that runs between them."""
+    step: Callable[[], object] = speaking(language)(lambda: next(steps, True))
+    while not step():
+        yield
 
 
 class Stepwise(Protocol[P, T_co]):

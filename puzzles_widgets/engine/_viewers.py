@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from ..drawing import Scene
+from ..language import gettext
 from ._game import Game, Pause, Step
 from ._seats import Player
 from ._state import View
@@ -55,7 +56,7 @@ class Viewer:
         scenes = [game.draw(view, players) for view in self.views(state, players)]
         if not isinstance(scenes[0], Scene):
             raise TypeError(f"{type(game).__name__}.draw must return a Scene, not {scenes[0]!r}.")
-        caption = "The players keep this board secret."
+        caption = gettext("The players keep this board secret.")
         return _agreed(scenes) or Scene(scenes[0].width, scenes[0].height, caption=caption)
 
     def status(self, game: Game, state: Any, players: Sequence[Player]) -> str:

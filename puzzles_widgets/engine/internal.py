@@ -15,14 +15,26 @@ from ._scheduler import (
     is_in_browser,
     usual_scheduler,
 )
-from ._seats import LOOKS, Controller, Seat, has_people, is_in_room, seats_for, seats_in_room
-from ._settings import Settings, seat_counts
+from ._seats import (
+    LOOKS,
+    SET_UP,
+    Controller,
+    Seat,
+    has_people,
+    is_in_room,
+    seats_for,
+    seats_in_room,
+    translated_name,
+)
+from ._settings import LONGEST_NAME, Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
+    "LONGEST_NAME",
     "LOOKS",
     "MAX_MOVES",
+    "SET_UP",
     "SHARED_SCREEN",
     "Cancel",
     "Controller",
@@ -54,6 +66,7 @@ __all__ = [
     "seats_for",
     "seats_in_room",
     "summary_of",
+    "translated_name",
     "usual_scheduler",
     "write_atomically",
 ]

@@ -4,20 +4,25 @@ from ._speaking import (
     best_language,
     current_language,
     gettext,
+    in_this_language,
     languages,
     ngettext,
     pgettext,
     speaking,
-    text_direction,
     translatable,
 )
+from ._writing import glossed, isolated, numeral, text_direction
 
 __all__ = [
     "best_language",
     "current_language",
     "gettext",
+    "glossed",
+    "in_this_language",
+    "isolated",
     "languages",
     "ngettext",
+    "numeral",
     "pgettext",
     "speaking",
     "text_direction",

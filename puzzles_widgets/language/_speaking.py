@@ -1,12 +1,16 @@
 """Which languages there are, which is being spoken, and text in that language."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from ._catalogue import Catalogue
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 FOLDER = Path(__file__).parent / "translations"
 _current = ContextVar("language", default="en")
@@ -17,7 +21,7 @@ def gettext(message: str) -> str:
     return _catalogue(_current.get()).singular(None, message)
 
 
-def ngettext(singular: str, plural: str, count: int) -> str:
+def ngettext(singular: str, plural: str, count: float) -> str:
     """The form of a message that suits `count` in the current language."""
     return _catalogue(_current.get()).plural(singular, plural, count)
 
@@ -47,10 +51,9 @@ def current_language() -> str:
     return _current.get()
 
 
-def text_direction() -> str:
-    """Which way the current language is written: "ltr" or "rtl"."""
-    # Translators: "rtl" if the language is written from right to left, and otherwise "ltr".
-    return "rtl" if pgettext("text direction", "ltr") == "rtl" else "ltr"
+def in_this_language(function: Callable[P, T]) -> Callable[P, T]:
+    """A callback that speaks the language that is current now, whenever and wherever it runs."""
+    return speaking(_current.get())(function)
 
 
 def languages() -> dict[str, str]:
@@ -61,24 +64,42 @@ def languages() -> dict[str, str]:
             # Translators: not the word for English, but your language's name for itself.
             return pgettext("name of this language", "English")
 
-    return {tag: own_name(tag) for tag in _tags().values()}
+    return {tag: own_name(tag) for tag in _files()}
 
 
 def best_language(wanted: Iterable[str]) -> str:
     """The first of some tags that we have, or else "en". Without "es-MX", "es" will do for it."""
-    for tag in wanted:
-        parts = tag.strip().lower().replace("_", "-").split("-", 4)
-        for length in range(len(parts), 0, -1):
-            if found := _tags().get("-".join(parts[:length])):
-                return found
-    return "en"
+    return next(filter(None, map(_nearest, wanted)), "en")
+
+
+def checked_language(tag: object) -> str:
+    """The language for a `language=` argument. None is the current one."""
+    if tag is None:
+        return _current.get()
+    if isinstance(tag, str) and (found := _nearest(tag)):
+        return found
+    raise (ValueError if isinstance(tag, str) else TypeError)(
+        f"language must be one of {', '.join(map(repr, _files()))}, not {tag!r}."
+    )
+
+
+def _nearest(wanted: str) -> str | None:
+    wanted = f"{wanted.strip().lower().replace('_', '-')}-"
+    fitting = (tag for tag in _files() if wanted.startswith(f"{tag.lower()}-"))
+    return max(fitting, key=len, default=None)
 
 
 @functools.cache
-def _tags() -> dict[str, str]:
-    return {"en": "en"} | {file.stem.lower(): file.stem for file in sorted(FOLDER.glob("*.po"))}
+def _files() -> dict[str, Path | None]:
+    files = sorted(FOLDER.glob("[!.]*.po"))
+    return {"en": None, **{file.stem.replace("_", "-"): file for file in files}}
 
 
 @functools.cache
 def _catalogue(tag: str) -> Catalogue:
-    return Catalogue("" if tag == "en" else (FOLDER / f"{tag}.po").read_text(encoding="utf-8-sig"))
+    if (file := _files()[tag]) is None:
+        return Catalogue()
+    try:
+        return Catalogue(file.read_text(encoding="utf-8-sig"))
+    except (SyntaxError, ValueError) as error:
+        raise ValueError(f"{file} is not a .po file in UTF-8: {error}") from error

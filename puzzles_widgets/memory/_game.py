@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from ..drawing import Scene
 from ..engine import Bot, Game, Option, Pause, Player, Step, option
+from ..language import gettext, isolated, ngettext, translatable
 from ._cards.figures import FIGURES
 from ._cards.pairs import (
     MAX_PAIRS,
@@ -33,19 +34,20 @@ _OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if
 
 @dataclass(frozen=True)
 class MemoryGame(Game):
-    """Turn up two cards. If they are a pair they stay up; if not, they turn back.
+    """The rules of Memory, with so many `pairs` for one or two `seats`."""
 
-    Alone, find all the pairs in as few turns as you can. With two players, a pair scores and
-    earns another turn, and whoever has more pairs wins.
-
-    To hear a card with a loudspeaker again, click it or press Enter while it is face up. If a miss
-    is waiting for a click, click a face-down card or press Space.
-    """
-
+    title: ClassVar[str] = translatable("Memory")
+    how_to_play: ClassVar[str] = translatable(
+        "Turn up two cards. If they are a pair they stay up; if not, they turn back.\n\n"
+        "Alone, find all the pairs in as few turns as you can. With two players, a pair scores and "
+        "earns another turn, and whoever has more pairs wins.\n\n"
+        "To hear a card with a loudspeaker again, click it or press Enter while it is face up. "
+        "If a miss is waiting for a click, click a face-down card or press Space."
+    )
     shows_scores: ClassVar[bool] = True
 
-    pairs: int = option(8, 1, MAX_PAIRS)
-    seats: int = option(1, 1, 2, label="Players")
+    pairs: int = option(8, 1, MAX_PAIRS, label=translatable("Pairs"))
+    seats: int = option(1, 1, 2, label=translatable("Players"))
     faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
     """The pairs in play. With none, each deal samples the built-in figures."""
     columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
@@ -93,14 +95,25 @@ class MemoryGame(Game):
 
     def status(self, view: MemoryView, players: Sequence[Player]) -> str:
         if view.to_move is None and self.seats == 1:
-            return f"All pairs found in {view.turns} turn{'s' * (view.turns != 1)}"
-        count = f"Turns: {view.turns}"
+            return ngettext(
+                "All pairs found in {count} turn", "All pairs found in {count} turns", view.turns
+            ).format(count=view.turns)
+        count = gettext("Turns: {count}").format(count=view.turns)
         return count if self.seats == 1 else f"{super().status(view, players)} · {count}"
 
     def describe(self, step: Step, players: Sequence[Player]) -> str:
-        flip = f"{players[step.seat].does('turn')} up card {step.move + 1}: "
-        outcome = "" if step.before.up is None else " No match." if _missed(step) else " A pair!"
-        return f"{flip}{self._voicing.label(step.after.face(step.move))}.{outcome}"
+        player, face = players[step.seat], self._voicing.label(step.after.face(step.move))
+        if player.is_you:
+            flip = gettext("You turn up card {number}: {face}.")
+        else:
+            flip = gettext("{name} turns up card {number}: {face}.")
+        flip = flip.format(name=player.shown_name, number=step.move + 1, face=isolated(face))
+        outcome = gettext("No match.") if _missed(step) else gettext("A pair!")
+        return flip if step.before.up is None else f"{flip} {outcome}"
+
+    @classmethod
+    def translated(cls, text: str) -> str:
+        return gettext(text)
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
         return self._table(step.after, players, step.after.flips[-2:] if _missed(step) else ())

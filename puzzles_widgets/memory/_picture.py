@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ..drawing import Circle, Image, Path, Polygon, Rect, Scene, Segment, Shape, Target, Text
 from ..engine import Player
+from ..language import current_language, gettext
 from ._cards.figures import draw_figure
 from ._cards.fronts import text_shapes
 from ._cards.pairs import Face, Figure, Picture, Sound
@@ -57,19 +58,20 @@ def draw_table(
     for position, slot in enumerate(slots):
         owner = view.owners[position]
         if owner is None and position != view.up and position not in missed:
-            back, target = _face_down(position, slot)
+            back, target = _face_down(position, slot, current_language())
             shapes += back
             targets.append(target)
             continue
         face = view.face(position)
-        label = f"Card {position + 1}, {voicing.label(face)}"
         if owner is None:
+            label = gettext("Card {number}, {face}")
             shapes += _front(slot, face, "accent", voicing)
         else:
             mark, colour = _mark_and_colour(players, owner)
             shapes += _front(slot, face, colour, voicing)
             shapes += _badge(slot, mark, colour) if len(view.scores) > 1 else ()
-            label += ", matched"
+            label = gettext("Card {number}, {face}, matched")
+        label = label.format(number=position + 1, face=voicing.label(face))
         ring, sound = _ring(slot, "note"), voicing.sound(face)
         targets.append(Target(position, slot, label, ring, enabled=False, sound=sound))
         turned.append(slot)
@@ -147,8 +149,8 @@ def _ring(slot: Rect, colour: str) -> Rect:
 
 
 @lru_cache(maxsize=128)
-def _face_down(position: int, slot: Rect) -> tuple[tuple[Shape, ...], Target]:
-    label = f"Card {position + 1}, face down"
+def _face_down(position: int, slot: Rect, language: str) -> tuple[tuple[Shape, ...], Target]:
+    label = gettext("Card {number}, face down").format(number=position + 1)
     return _back(slot), Target(position, slot, label, _ring(slot, "accent"))
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ..engine import Match
-from ._cards.pairs import Face, Pair, Sound, name_of
+from ..language import gettext, ngettext, numeral, pgettext
+from ._cards.pairs import Face, Pair, Sound, shown_name_of
 from ._exact import expected_turns
 from ._game import MemoryGame
 
@@ -65,14 +66,24 @@ def summarise(match: Match) -> Summary:
 def verdict(summary: Summary, match: Match) -> str:
     """The summary of a finished game in words."""
     gap = round(summary.turns - float(summary.par), 1)
-    standing = f"{abs(gap):g} {'over' if gap > 0 else 'under'} par" if gap else "Exactly par"
-    lines = [f"{standing}: perfect memory averages {float(summary.par):.1f} turns."]
+    if gap > 0:
+        standing = gettext("{gap} over par: perfect memory averages {par} turns.")
+    elif gap < 0:
+        standing = gettext("{gap} under par: perfect memory averages {par} turns.")
+    else:
+        standing = gettext("Exactly par: perfect memory averages {par} turns.")
+    lines = [standing.format(gap=numeral(abs(gap)), par=numeral(float(summary.par), ".1f"))]
     if summary.seconds is not None:
-        lines.append(f"Time: {_duration(summary.seconds)}.")
+        lines.append(gettext("Time: {duration}.").format(duration=_duration(summary.seconds)))
     if summary.missed:
         pairs = (_named(pair, match.state.faces) for pair in summary.missed)
-        lines.append(f"Missed after seeing both cards: {'; '.join(pairs)}.")
+        listed = pgettext("between pairs in a list", "; ").join(pairs)
+        lines.append(gettext("Missed after seeing both cards: {pairs}.").format(pairs=listed))
     return "\n".join(lines)
+
+
+def in_seconds(count: float) -> str:
+    return ngettext("{count} second", "{count} seconds", count).format(count=numeral(count))
 
 
 def _duration(seconds: float) -> str:
@@ -81,16 +92,23 @@ def _duration(seconds: float) -> str:
     >>> _duration(1.2), _duration(119.7), _duration(3725)
     ('1 second', '2 minutes', '1 hour 2 minutes 5 seconds')
     """
-    whole = round(seconds)
-    counts = {"hour": whole // 3600, "minute": whole // 60 % 60, "second": whole % 60}
-    words = [f"{count} {unit}{'s' * (count > 1)}" for unit, count in counts.items() if count]
-    return " ".join(words) or "under a second"
+    hours, rest = divmod(round(seconds), 3600)
+    minutes, rest = divmod(rest, 60)
+    parts = [
+        hours and ngettext("{count} hour", "{count} hours", hours).format(count=hours),
+        minutes and ngettext("{count} minute", "{count} minutes", minutes).format(count=minutes),
+        rest and in_seconds(rest),
+    ]
+    between = pgettext("between hours, minutes and seconds", " ")
+    return between.join(part for part in parts if part) or gettext("under a second")
 
 
 def _named(pair: Pair, table: Sequence[Face]) -> str:
     """A sound goes by its card, which still plays it."""
     names = (
-        f"the sound on card {table.index(face) + 1}" if isinstance(face, Sound) else name_of(face)
+        gettext("the sound on card {number}").format(number=table.index(face) + 1)
+        if isinstance(face, Sound)
+        else shown_name_of(face)
         for face in pair
     )
     # The isolates keep right-to-left words from reordering their neighbours.

@@ -1,11 +1,12 @@
 """What each card sounds like: its recording, its text read aloud, or nothing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from ..drawing import Audio, Speech
-from ._cards.pairs import Face, Pair, Sound, Voiced, name_of
+from ..language import gettext
+from ._cards.pairs import Face, Pair, Sound, Voiced, shown_name_of
 from ._cards.typesetting import has_maths
 
 Side = Literal["front", "back"]
@@ -13,19 +14,6 @@ Languages = tuple[str | None, str | None]
 
 SIDES: tuple[Side, Side] = ("front", "back")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
-_OFFERED = """
-    Afrikaans: af, Arabic: ar, Bengali: bn, Bulgarian: bg, Cantonese: zh-HK, Catalan: ca,
-    Chinese (Mandarin): zh, Croatian: hr, Czech: cs, Danish: da, Dutch: nl, English (UK): en-GB,
-    English (US): en, Estonian: et, Filipino: fil, Finnish: fi, French: fr,
-    French (Canada): fr-CA, German: de, Greek: el, Hebrew: he, Hindi: hi, Hungarian: hu,
-    Icelandic: is, Indonesian: id, Irish: ga, Italian: it, Japanese: ja, Korean: ko, Latin: la,
-    Latvian: lv, Lithuanian: lt, Malay: ms, Norwegian: nb, Persian: fa, Polish: pl,
-    Portuguese (Brazil): pt, Portuguese (Portugal): pt-PT, Romanian: ro, Russian: ru, Serbian: sr,
-    Slovak: sk, Slovenian: sl, Spanish: es, Spanish (Mexico): es-MX, Swahili: sw, Swedish: sv,
-    Tamil: ta, Thai: th, Turkish: tr, Ukrainian: uk, Urdu: ur, Vietnamese: vi, Welsh: cy
-"""
-LANGUAGES = dict(entry.strip().split(": ") for entry in _OFFERED.split(","))
-"""The tags that the dialog offers, by name. Python may give any other."""
 
 
 class Voicing:
@@ -60,7 +48,7 @@ class Voicing:
 
     def label(self, face: Face) -> str:
         """What a screen reader may say of a card."""
-        return "a sound" if self.is_only_heard(face) else name_of(face)
+        return gettext("a sound") if self.is_only_heard(face) else shown_name_of(face)
 
 
 def checked_read_aloud(value: object) -> Languages | None:
@@ -89,13 +77,18 @@ def checked_spoken_only(value: object) -> Side | None:
     raise ValueError(f'spoken_only must be "front", "back" or None, not {value!r}.')
 
 
+def is_heard(side: Side, read_aloud: Languages | None, pairs: Iterable[Sequence[object]]) -> bool:
+    """Whether a side has a language to be read in, or recordings."""
+    index = SIDES.index(side)
+    has_language = bool(read_aloud and read_aloud[index])
+    return has_language or any(isinstance(pair[index], Voiced) for pair in pairs)
+
+
 def check_is_heard(settings: Mapping[str, Any]) -> None:
     """Raise ValueError if a widget's settings leave a side with neither words nor a voice."""
-    if side := checked_spoken_only(settings["spoken_only"]):
-        index, deck = SIDES.index(side), settings["deck"] or ()
-        has_language = settings["read_aloud"] and settings["read_aloud"][index]
-        if not (has_language or any(isinstance(pair[index], Voiced) for pair in deck)):
-            raise ValueError(
-                f"A side that is spoken only needs a language: the {side}s have none to be read "
-                "aloud in, and no recordings."
-            )
+    side = checked_spoken_only(settings["spoken_only"])
+    if side and not is_heard(side, settings["read_aloud"], settings["deck"] or ()):
+        raise ValueError(
+            f"A side that is spoken only needs a language: the {side}s have none to be read "
+            "aloud in, and no recordings."
+        )

@@ -10,12 +10,14 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import Match, Pause, SaveError, check_seconds
+from ..language import gettext
 from ..ui import Action, Choice, GameWidget
 from ._cards.pairs import Figure, name_of
+from ._deck_names import SAVED_GAME
 from ._dialog.deck_field import DeckField
 from ._dialog.read_aloud import ReadAloud
 from ._game import MISS_SECONDS, MemoryGame
-from ._summary import Stopwatch, Summary, summarise, verdict
+from ._summary import Stopwatch, Summary, in_seconds, summarise, verdict
 from ._voicing import (
     Side,
     check_is_heard,
@@ -35,7 +37,7 @@ class Memory(GameWidget):
     `deck` is a Deck, a dict, a list of pairs or of single faces, or a path; `other_decks` are on
     offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
     up for `flip_back` seconds or, with "click", until the next click. `match` is a game to go on
-    with. `names` are the people's, the player's first.
+    with. `names` are the people's, the player's first. `language` is a tag such as "es".
 
     `read_aloud` has the browser say the text: it is a language for the fronts and one for the
     backs, such as ("es", "en") or ("es", None). `spoken_only` is a side, "front" or "back", that
@@ -56,6 +58,7 @@ class Memory(GameWidget):
         names: Sequence[str] | None = None,
         read_aloud: str | Sequence[str | None] | None = None,
         spoken_only: Side | None = None,
+        language: str | None = None,
     ) -> None:
         deck = None if deck is None else Deck.of(deck)
         decks = [Deck.of(other) for other in other_decks]
@@ -72,7 +75,9 @@ class Memory(GameWidget):
         game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
         self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
         self._stopwatch = Stopwatch()
-        super().__init__(game, match=match, seed=seed, settings=settings, names=names)
+        super().__init__(
+            game, match=match, seed=seed, settings=settings, names=names, language=language
+        )
         self._other_decks = decks
         self._deck_field: DeckField | None = None
 
@@ -113,9 +118,9 @@ class Memory(GameWidget):
 
         return [
             *super().actions(),
-            Action("Replay Missed Pairs", self.replay_missed, shown=has_missed),
+            Action(gettext("Replay Missed Pairs"), self.replay_missed, shown=has_missed),
             Action(
-                "Whole Deck",
+                gettext("Whole Deck"),
                 lambda: self.new_game(only=()),
                 shown=lambda _: bool(self.settings["only"]),
             ),
@@ -125,7 +130,7 @@ class Memory(GameWidget):
         self._remember_deck()
         fields, flip_back = super().fields(), self.settings["flip_back"]
         waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
-        choices = {f"{wait:g} second{'s' * (wait != 1)}": wait for wait in waits}
+        choices = {in_seconds(wait): wait for wait in waits} | {gettext("Until a click"): "click"}
         self._deck_field = DeckField(
             self._other_decks,
             self.settings["deck"],
@@ -140,7 +145,7 @@ class Memory(GameWidget):
             "read_aloud": read_aloud,
             "spoken_only": read_aloud.spoken_only,
             **fields,
-            "flip_back": Choice("Show a miss", {**choices, "Until a click": "click"}, flip_back),
+            "flip_back": Choice(gettext("Show a miss"), choices, flip_back),
         }
 
     def overlay(
@@ -175,7 +180,7 @@ class Memory(GameWidget):
         faces = getattr(match.game, "faces", ())
         decks = [deck for deck in (self.settings["deck"], *self._other_decks) if deck is not None]
         source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
-        deck = (source or Deck(faces, name="Saved game")) if faces else None
+        deck = (source or Deck(faces, name=SAVED_GAME)) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
         if faces:  # the figures have nothing to say, and leave these as they are
             settings |= {name: getattr(match.game, name, None) for name in _VOICING}

@@ -7,6 +7,7 @@ import ipywidgets
 import traitlets
 
 from ..engine import Match
+from ..language import gettext, in_this_language, numeral
 from ._controls import button, set_shown
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 16.0)
@@ -56,17 +57,17 @@ class ActionRow(ipywidgets.Box):
 
 def watching_controls(widget: ipywidgets.Widget) -> list[ipywidgets.Widget]:
     """Pause, Step and Speed, for the GameWidget of a game between bots."""
-    pause = button("Pause", lambda: setattr(widget, "paused", not widget.paused))
-    traitlets.dlink(
-        (widget, "paused"), (pause, "description"), lambda p: "Resume" if p else "Pause"
-    )
-    speed = ipywidgets.Dropdown(description="Speed")
+    labels = {False: gettext("Pause"), True: gettext("Resume")}
+    pause = button(labels[False], lambda: setattr(widget, "paused", not widget.paused))
+    traitlets.dlink((widget, "paused"), (pause, "description"), labels.get)
+    speed = ipywidgets.Dropdown(description=gettext("Speed"))
 
+    @in_this_language
     def offer(_: object = None) -> None:
         if speed.value == widget.speed:
             return
         speed.unobserve(choose, "value")
-        speed.options = [(f"{s:g}×", s) for s in sorted({*_SPEEDS, widget.speed})]
+        speed.options = [(f"{numeral(s)}×", s) for s in sorted({*_SPEEDS, widget.speed})]
         speed.value = widget.speed
         speed.observe(choose, "value")
 
@@ -76,4 +77,4 @@ def watching_controls(widget: ipywidgets.Widget) -> list[ipywidgets.Widget]:
     speed.observe(choose, "value")
     offer()
     widget.observe(offer, "speed")
-    return [pause, button("Step", widget.step, "pw-repeats"), speed]
+    return [pause, button(gettext("Step"), widget.step, "pw-repeats"), speed]

@@ -9,6 +9,8 @@ import ipywidgets
 import traitlets
 
 from ..drawing import DARK, LIGHT, Theme
+from ..language import gettext, in_this_language
+from ..language.internal import words_for_script
 from ._controls import CautiousButton, UploadButton, tagged
 
 MAX_FILE_BYTES = 20_000_000
@@ -40,8 +42,11 @@ class BrowserWidget(anywidget.AnyWidget):
     `holder` is the box that will show it.
     """
 
+    _esm: str
+    words = traitlets.Dict(help="The script's messages, for static/words.js.").tag(sync=True)
+
     def __init__(self, holder: ipywidgets.Box, **traits: Any) -> None:
-        super().__init__(**traits)
+        super().__init__(words=words_for_script(type(self)._esm), **traits)
         self._holder = holder
         self.on_msg(self._render_again)
 
@@ -67,7 +72,7 @@ class Shell(BrowserWidget):
     `on_dialog` gets the values typed when a dialog is confirmed, and None when it is left.
     """
 
-    _esm = static("dom.js", "link.js", "transfer.js", "shell.js")
+    _esm = static("dom.js", "words.js", "link.js", "transfer.js", "shell.js")
     _css = static("shell.css")
     limits = traitlets.List([MAX_FILE_BYTES, MAX_UPLOAD_BYTES]).tag(sync=True)
 
@@ -79,7 +84,7 @@ class Shell(BrowserWidget):
         super().__init__(root)
         self._on_dialog = on_dialog
         self._arriving: dict[str, bytearray] = {}
-        self.on_msg(self._receive)
+        self.on_msg(in_this_language(self._receive))
 
     def download(self, name: str, text: str) -> None:
         self.post({"kind": "download", "name": name}, [text.encode()])
@@ -111,7 +116,8 @@ class Shell(BrowserWidget):
 
     def _end_upload(self, button: object, problem: str) -> None:
         if self._bytes_arrived() > MAX_UPLOAD_BYTES:
-            problem = f"An upload may take at most {MAX_UPLOAD_BYTES // 10**6} MB."
+            problem = gettext("An upload may take at most {size} MB in all.")
+            problem = problem.format(size=MAX_UPLOAD_BYTES // 10**6)
         arrived, self._arriving = self._arriving, {}
         if not isinstance(button, UploadButton):
             return

@@ -9,9 +9,10 @@ import ipywidgets
 
 from ..engine import BotError
 from ..engine.internal import describe_error
+from ..language import gettext, translatable
 from ._controls import close_tree, words
 
-_CANNOT_START = (
+_CANNOT_START = translatable(
     "The game cannot start. This browser may be too old: it needs Safari 16, Firefox 110, "
     "Chrome 105 or later. In a newer one, restart Jupyter, so that it finds the widgets."
 )
@@ -28,7 +29,7 @@ class Card(ipywidgets.VBox):
     def __init__(self) -> None:
         super().__init__(_dom_classes=["pw-themed", "pw-card"])
         # Only our own style sheet hides this, so it shows wherever that cannot be loaded.
-        self.children = [words(_CANNOT_START, "pw-cannot-start")]
+        self.children = [words(gettext(_CANNOT_START), "pw-cannot-start")]
 
     def close(self) -> None:
         if self.comm is not None:

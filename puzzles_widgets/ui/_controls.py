@@ -7,6 +7,8 @@ from typing import Any
 
 import ipywidgets
 
+from ..language import in_this_language
+
 
 def box(children: Sequence[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
     return ipywidgets.Box(children, _dom_classes=classes)
@@ -14,7 +16,7 @@ def box(children: Sequence[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
 
 def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidgets.Button:
     widget = ipywidgets.Button(description=label, _dom_classes=classes)
-    widget.on_click(lambda _: on_click())
+    widget.on_click(in_this_language(lambda _: on_click()))
     return widget
 
 
@@ -22,11 +24,8 @@ def words(text: str, *classes: str) -> ipywidgets.HTML:
     return ipywidgets.HTML(escape(text), _dom_classes=classes)
 
 
-def menu_bar(menus: Sequence[tuple[str, Sequence[ipywidgets.Button]]]) -> ipywidgets.Box:
-    return box([box([words(t, "pw-title"), *items], "pw-menu") for t, items in menus], "pw-menus")
-
-
 def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
+    """Show or hide a widget, in a way that every front end follows."""
     widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
 
 
@@ -91,8 +90,8 @@ class CautiousButton(ipywidgets.Button):
 
     def __init__(self, label: str, run: Callable[[bool], object]) -> None:
         super().__init__(description=label, _dom_classes=["pw-cautious"])
-        self.on_click(lambda _: run(False))
-        self.run = run
+        self.run = in_this_language(run)
+        self.on_click(lambda _: self.run(False))
         tag(self)
 
 
@@ -111,5 +110,5 @@ class UploadButton(ipywidgets.Button):
         many: bool = False,
     ) -> None:
         super().__init__(description=label, _dom_classes=["pw-upload", *["pw-many"] * many])
-        self.on_files, self.on_error = on_files, on_error
+        self.on_files, self.on_error = in_this_language(on_files), in_this_language(on_error)
         tag(self)

@@ -9,19 +9,9 @@ from typing import Any
 
 import ipywidgets
 
-from .._version import __version__
+from ..language import gettext, isolated
 from ._card import explain
 from ._controls import Notice, box, button, close_tree, tag, tagged, walk, words
-
-ABOUT = f"""puzzles_widgets {__version__}
-
-Game widgets for Jupyter, on an engine for your own games and bots. Free software under the
-BSD 3-Clause licence.
-
-Memory and Dots and Boxes follow two Java programs that Michael Leonhard wrote in 2005."""
-
-CONTROLS = """Click or tap to play. From the keyboard, Tab reaches the board, the arrow keys choose,
-and Enter or Space plays."""
 
 
 class Dialog(ipywidgets.Box):
@@ -43,9 +33,9 @@ class LeaveDialog(Dialog):
     """The question that comes before the button called `label` ends a game in play."""
 
     def __init__(self, label: str, leave: Callable[[], object], stay: Callable[[], object]) -> None:
-        advice = paragraphs("It is not over yet. To go on with it later, use Save first.")
-        buttons = [button(label, leave), button("Keep Playing", stay, "pw-main")]
-        super().__init__("Leave this game?", [advice], buttons)
+        advice = paragraphs(gettext("It is not over yet. To go on with it later, use Save first."))
+        buttons = [button(label, leave), button(gettext("Keep Playing"), stay, "pw-main")]
+        super().__init__(gettext("Leave this game?"), [advice], buttons)
 
 
 class NewGameDialog(Dialog):
@@ -59,8 +49,11 @@ class NewGameDialog(Dialog):
     ) -> None:
         self._fields, self._start = fields, start
         self.problem = Notice("pw-problem")
-        buttons = [button("Cancel", cancel), button("New Game", self.confirm, "pw-confirm")]
-        super().__init__("New Game", [*fields.values(), self.problem], buttons)
+        buttons = [
+            button(gettext("Cancel"), cancel),
+            button(gettext("New Game"), self.confirm, "pw-confirm"),
+        ]
+        super().__init__(gettext("New Game"), [*fields.values(), self.problem], buttons)
         self.sheet.add_class("pw-form")
         for control in walk(self):
             if isinstance(control, _CONTROLS):
@@ -89,9 +82,9 @@ def _enter(control: Any, typed: Any) -> None:
     if isinstance(control, ipywidgets.BoundedIntText):
         is_whole = re.fullmatch(r"[+-]?[0-9]{1,12}", str(typed).strip())
         if not is_whole or not control.min <= int(typed) <= control.max:
-            raise ValueError(
-                f"{control.description} must be a whole number from {control.min} to {control.max}."
-            )
+            refusal = gettext("{field} must be a whole number from {least} to {most}.")
+            field = isolated(control.description)
+            raise ValueError(refusal.format(field=field, least=control.min, most=control.max))
         control.value = int(typed)
     elif isinstance(control, ipywidgets.Dropdown):
         control.index = typed

@@ -22,17 +22,18 @@ from ..engine.internal import (
     resolve,
     usual_scheduler,
 )
+from ..language import gettext, in_this_language, isolated, speaking
+from ..language.internal import checked_language
 from ._actions import Action, ActionRow, watching_controls
 from ._browser import Shell
 from ._card import Card, explain
-from ._controls import CautiousButton, Notice, UploadButton, box, button, menu_bar, set_shown
-from ._dialogs import ABOUT, CONTROLS, Body, Dialog, LeaveDialog, NewGameDialog, paragraphs
+from ._controls import Notice, box, button, set_shown
+from ._dialogs import Body, Dialog
 from ._fields import option_fields, seat_fields
+from ._menus import Menus
 from ._presenter import Presenter
-from ._room import FRIEND, Host, fit_for_rooms, is_playing_in_room, may_start_another
+from ._room import FRIEND, Host, check_may_start_another, fit_for_rooms, is_playing_in_room
 from ._surface import Space, Surface
-
-_ABANDONED = "{} did not stop when told to, so it was abandoned."
 
 
 def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
@@ -51,8 +52,10 @@ def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
 class GameWidget(Card):
     """A widget for a game, or a match to go on with. Each player is HUMAN, a level or a bot.
 
-    `names` are the people's. A subclass extends it through `actions`, `fields` and `overlay`. If it
-    has `settings` of its own, `arrange` and `recall` turn them into a match and back.
+    `names` are the people's, and `language` is a tag such as "es".
+
+    A subclass extends it through `actions`, `fields` and `overlay`. If it has `settings` of its
+    own, `arrange` and `recall` turn them into a match and back.
     """
 
     match = traitlets.Instance(Match, read_only=True)
@@ -64,6 +67,7 @@ class GameWidget(Card):
     _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
     _host: Host | None = None
+    _notice: Notice
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -81,22 +85,25 @@ class GameWidget(Card):
         match: Match | None = None,
         settings: Mapping[str, Any] | None = None,
         names: Sequence[str] | None = None,
+        language: str | None = None,
     ) -> None:
+        self._language_asked, self._language_spoken = language, checked_language(language)
         if isinstance(game, Match):
             match = game
             game = match.game
         seed, settings = check_seed(seed), settings or {}
-        self._live_game = live = LiveGame(
-            game,
-            usual_scheduler(),
-            seed=seed,
-            think_time=think_time,
-            own=settings,
-            arrange=self.arrange,
-            recall=self.recall,
-            pace=self.pace,
-            on_abandoned=lambda name: self._notice.say(_ABANDONED.format(name)),
-        )
+        with speaking(self._language_spoken):
+            self._live_game = live = LiveGame(
+                game,
+                usual_scheduler(),
+                seed=seed,
+                think_time=think_time,
+                own=settings,
+                arrange=self.arrange,
+                recall=self.recall,
+                pace=self.pace,
+                on_abandoned=in_this_language(lambda name: self._notice.say(_abandoned(name))),
+            )
         if match is None:
             given = {"players": players, "names": names}
             seating = {name: value for name, value in given.items() if value is not None}
@@ -107,11 +114,12 @@ class GameWidget(Card):
         else:
             asked = _asked_for(type(self), {"think_time": think_time, **settings})
             self._first_game = lambda: live.resume(match, players, names, keeping=asked)
-        super().__init__()
         self._viewer, self._game_id = Viewer(), 1
         self._was_failed = self._is_unseen = False
         self._closing = threading.Lock()
-        self._build()
+        with speaking(self._language_spoken):
+            super().__init__()
+            self._build()
         self._first_observers = {
             name: {kind: [*handlers] for kind, handlers in kinds.items()}
             for name, kinds in self._trait_notifiers.items()
@@ -122,12 +130,13 @@ class GameWidget(Card):
             self._first_game = None
             try:
                 first_game()
-                self._actions.offer(
-                    [
-                        fit_for_rooms(a, is_undo=a.run == self.undo, is_new_game=a.is_main)
-                        for a in self.actions()
-                    ]
-                )
+                with speaking(self._language_spoken):
+                    self._actions.offer(
+                        [
+                            fit_for_rooms(a, is_undo=a.run == self.undo, is_new_game=a.is_main)
+                            for a in self.actions()
+                        ]
+                    )
             except BaseException:
                 super().close()
                 raise
@@ -173,7 +182,7 @@ class GameWidget(Card):
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
         if self._host and (changes.get("opponent") is FRIEND or is_in_room(self.match.players)):
-            self._check_may_start()
+            check_may_start_another(self.match)
             self._host.propose(self._live.deal_for_room(seed, **changes))
         else:
             self._live.new_game(seed, **changes)
@@ -187,8 +196,10 @@ class GameWidget(Card):
         if self.comm is None or not self._closing.acquire(blocking=False):
             return
         self._presenter.stop()
-        abandoned = [_ABANDONED.format(name) for name in self._live.close()]
-        self._shell.leave_line(" ".join([f"{self._live.game.title} is closed.", *abandoned]))
+        game, still_running = self._live.game, self._live.close()
+        with speaking(self._language_spoken):
+            closed = gettext("{game} is closed.").format(game=isolated(game.translated(game.title)))
+            self._shell.leave_line(" ".join([closed, *map(_abandoned, still_running)]))
         self._body.dismiss()
         super().close()
         self.set_trait("closed", True)
@@ -203,9 +214,14 @@ class GameWidget(Card):
     def actions(self) -> list[Action]:
         """The buttons under the board."""
         return [
-            Action("Play Again", self.new_game, shown=lambda match: match.is_over, is_main=True),
             Action(
-                "Undo",
+                gettext("Play Again"),
+                self.new_game,
+                shown=lambda match: match.is_over,
+                is_main=True,
+            ),
+            Action(
+                gettext("Undo"),
                 self.undo,
                 shown=lambda match: self._live.allows_undo and has_people(match.players),
                 enabled=lambda _: self._live.now.undo_point is not None,
@@ -254,7 +270,8 @@ class GameWidget(Card):
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
-        dialog = Dialog(title, [content], [button("Close", self._body.dismiss)])
+        with speaking(self._language_spoken):
+            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.dismiss)])
         if isinstance(content, Card):
             dialog.add_class("pw-panel")
         self._start_first_game()
@@ -263,69 +280,16 @@ class GameWidget(Card):
     # The menus and buttons
 
     def _build(self) -> None:
-        def item(label: str, run: Callable[[], object]) -> ipywidgets.Button:
-            return button(label, lambda: self._perform(run))
-
-        def text(title: str, *texts: str) -> ipywidgets.Button:
-            return item(title, lambda: self.show_dialog(title, paragraphs(*texts)))
-
-        def cautious(label: str, run: Callable[[bool], object]) -> CautiousButton:
-            return CautiousButton(label, lambda asks: self._perform(lambda: run(asks)))
-
         game = self._live_game.game
         self._notice = Notice()
-        self._surface = Surface(game.title, self._click, self._on_seen)
+        self._surface = Surface(game.translated(game.title), self._click, self._on_seen)
         self._presenter = Presenter(self._surface, self._live_game, self._overlay, self._on_frame)
         self._body = Body(self._surface, self._attend)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._act, self._watching)
-        self._open_button = UploadButton("Open", self._open, self._notice.say)
-        game_menu = [
-            cautious("New Game", self._ask_for_new_game),
-            item("Save", self._save),
-            self._open_button,
-            cautious("Exit", lambda asks: self._leave("Exit", self.close, asks)),
-        ]
-        help_menu = [text("How to Play", game.how_to_play, CONTROLS), text("About", ABOUT)]
-        menus = menu_bar([("Game", game_menu), ("Help", help_menu)])
-        self.children += (self._shell, menus, self._notice, self._body, self._actions)
-
-    def _ask_for_new_game(self, asks: bool) -> None:
-        if isinstance(self._body.dialog, NewGameDialog):
-            return
-        self._check_may_start()
-        if fields := self.fields():
-            self._body.show(NewGameDialog(fields, self.new_game, self._body.dismiss))
-        else:
-            self._leave("New Game", self.new_game, asks)
-
-    def _check_may_start(self) -> None:
-        if not may_start_another(self.match):
-            raise RuntimeError("The players can start another game once this one is over.")
-
-    def _leave(self, label: str, run: Callable[[], object], asks: bool) -> None:
-        match = self.match
-        is_kept = match.is_over or is_in_room(match.players)
-        if asks and len(match.moves) > match.setup and not is_kept:
-            self._body.show(LeaveDialog(label, lambda: self._perform(run), self._body.dismiss))
-        else:
-            run()
-
-    def _save(self) -> None:
-        match = self.match
-        if is_playing_in_room(match) and match.game.hides_information:
-            raise RuntimeError(
-                "This game can be saved once it is over. Until then, the file would give away "
-                "what is hidden."
-            )
-        self._shell.download(f"{match.game.name}.json", match.to_json())
-
-    def _open(self, files: Mapping[str, bytes]) -> None:
-        if is_in_room(self.match.players):
-            return
-        data = next(iter(files.values()))
-        self._perform(lambda: self.resume(Match.from_json(data, [self._live.game])))
+        self._menus = Menus(self, game, self._perform, self._body, self._shell, self._notice)
+        self.children += (self._shell, self._menus, self._notice, self._body, self._actions)
 
     def _act(self, action: Action) -> None:
         """A second press may arrive after the first has taken its button away."""
@@ -386,7 +350,7 @@ class GameWidget(Card):
 
     def _on_frame(self, snapshot: Snapshot) -> None:
         match = snapshot.match
-        set_shown(self._open_button, not is_in_room(match.players))
+        self._menus.update(match)
         if snapshot.phase is not Phase.PAUSING or not match.is_over:
             self._actions.update(match)
             set_shown(self._watching, not (has_people(match.players) or match.is_over))
@@ -401,6 +365,11 @@ class GameWidget(Card):
 
     def __repr__(self) -> str:
         return f"<{self._live_game.game.title} widget>"
+
+
+def _abandoned(bot: str) -> str:
+    words = gettext("{name} did not stop when told to, so it was abandoned.")
+    return words.format(name=isolated(bot))
 
 
 def _asked_for(widget_class: type, settings: Mapping[str, Any]) -> list[str]:

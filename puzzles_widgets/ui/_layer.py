@@ -64,7 +64,7 @@ class Layer(BrowserWidget):
     """
 
     _esm = static(
-        *("dom.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
+        *("dom.js", "words.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
         *("motion.js", "marks.js", "bar.js", "sound.js", "layer.js"),
     )
     _css = palette() + static("board.css", "sound.css")

@@ -8,7 +8,8 @@ from typing import Any
 
 from ..drawing import Scene
 from ..engine import Game, Match, Player, Steps
-from ..engine.internal import Cancel, LiveGame, Phase, Snapshot, has_people
+from ..engine.internal import Cancel, LiveGame, Phase, Snapshot, has_people, translated_name
+from ..language import current_language, gettext, numeral, speaking
 from ._layer import Chip, Frame
 from ._surface import Surface
 
@@ -21,28 +22,32 @@ _CATCH_UP_SECONDS = 0.1
 
 def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, ...]:
     if len(players) == 1:
-        return (Chip("Score", "", "first", f"{view.scores[0]:g}", True),) * game.shows_scores
+        return (
+            Chip(gettext("Score"), "", "first", numeral(view.scores[0]), True),
+        ) * game.shows_scores
 
     def chip(seat: int, player: Player) -> Chip:
-        score = f"{view.scores[seat]:g}" if game.shows_scores else ""
-        level = player.level if has_people(players) else ""  # Between bots it is the name already.
-        return Chip(player.name, player.mark, player.colour, score, seat == view.to_move, level)
+        score = numeral(view.scores[seat]) if game.shows_scores else ""
+        # Between bots, the level is the name already.
+        level = translated_name(player.level) if has_people(players) else ""
+        is_active = seat == view.to_move
+        return Chip(player.shown_name, player.mark, player.colour, score, is_active, level)
 
     return tuple(chip(seat, player) for seat, player in enumerate(players))
 
 
 def frame_for(snapshot: Snapshot) -> Frame:
     match, phase, view = snapshot.match, snapshot.phase, snapshot.view
-    status = "Click to go on" if snapshot.awaits_click else snapshot.status
+    status = gettext("Click to go on") if snapshot.awaits_click else snapshot.status
     bot = match.players[view.to_move] if phase is Phase.THINKING else None
     return Frame(
         snapshot.scene,
         snapshot.game_id,
         "dismiss" if snapshot.awaits_click else "play" if snapshot.may_move else "idle",
-        "Stopped by an error" if phase is Phase.FAILED else status,
+        gettext("Stopped by an error") if phase is Phase.FAILED else status,
         chips_for(match.game, view, match.players),
         announcement=snapshot.announcement,
-        thinking=f"{bot.name} is thinking…" if bot else "",
+        thinking=gettext("{name} is thinking…").format(name=bot.shown_name) if bot else "",
         is_won=phase is Phase.OVER and match.winner in snapshot.viewer.own_seats(match.players),
     )
 
@@ -58,6 +63,7 @@ class Presenter:
         on_frame: Callable[[Snapshot], None],
     ) -> None:
         self._surface, self._live, self._overlay, self._on_frame = surface, live, overlay, on_frame
+        self._language = current_language()
         self._lock = threading.RLock()
         self._snapshot: Snapshot | None = None
         self._showing = object()
@@ -84,7 +90,7 @@ class Presenter:
 
     def refresh(self) -> None:
         """Paint the newest snapshot, and begin its overlay afresh."""
-        with self._lock:
+        with speaking(self._language), self._lock:
             self._drop_work()
             if (snapshot := self._snapshot) is None:
                 return

@@ -9,7 +9,9 @@ import traitlets
 
 from ..drawing import Scene
 from ..engine import Match
-from ..engine.internal import SHARED_SCREEN, Cancel, Scheduler, usual_scheduler
+from ..engine.internal import SET_UP, SHARED_SCREEN, Cancel, Scheduler, usual_scheduler
+from ..language import gettext, speaking
+from ..language.internal import checked_language
 from ._browser import Shell
 from ._card import Card, explain
 from ._controls import Notice, box, button
@@ -24,29 +26,28 @@ _MOVES_A_SECOND, _SHAPES_A_SECOND = 5_000, 30_000
 
 
 class Replay(Card):
-    """A widget that shows a match after `index` moves, with a slider."""
+    """A widget that shows a match after `index` moves, with a slider.
+
+    `language` is a tag such as "es".
+    """
 
     index = traitlets.Int()
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, *, language: str | None = None) -> None:
         if not isinstance(match, Match):
             advice = " Pass its .match." if hasattr(match, "match") else ""
             raise TypeError(f"Replay takes a Match, not {type(match).__name__}.{advice}")
         self.match = match
+        self._language_asked, self._language_spoken = language, checked_language(language)
         self.index = self._first_index()
         self._lock = threading.RLock()
         self._scheduler: Scheduler = usual_scheduler()
         self._rest_ends = -math.inf
         self._cancel_paint: Cancel | None = None
         self._painted: tuple[int, Frame] | None = None
-        super().__init__()
-        self._surface, self._notice = Surface(match.game.title), Notice()
-        slider = ipywidgets.IntSlider(max=len(match.moves), description="Move")
-        traitlets.link((self, "index"), (slider, "value"))
-        back = button("Back", lambda: setattr(slider, "value", slider.value - 1), "pw-repeats")
-        forward = button("Next", lambda: setattr(slider, "value", slider.value + 1), "pw-repeats")
-        controls = box([back, slider, forward], "pw-row", "pw-actions")
-        self.children += (Shell(self), self._notice, self._surface, controls)
+        with speaking(self._language_spoken):
+            super().__init__()
+            self._build()
         self.observe(lambda _: self.refresh(), "index")
         self.refresh()
 
@@ -77,11 +78,23 @@ class Replay(Card):
             raise ValueError(f"index must be from 0 to {len(self.match.moves)}, not {index}.")
         return index
 
+    def _build(self) -> None:
+        def stepper(label: str, by: int) -> ipywidgets.Button:
+            return button(label, lambda: setattr(slider, "value", slider.value + by), "pw-repeats")
+
+        game = self.match.game
+        self._surface, self._notice = Surface(game.translated(game.title)), Notice()
+        slider = ipywidgets.IntSlider(max=len(self.match.moves), description=gettext("Move"))
+        traitlets.link((self, "index"), (slider, "value"))
+        back, forward = stepper(gettext("Back"), -1), stepper(gettext("Next"), 1)
+        controls = box([back, slider, forward], "pw-row", "pw-actions", "pw-timeline")
+        self.children += (Shell(self), self._notice, self._surface, controls)
+
     def _first_index(self) -> int:
         return self.match.setup
 
     def _paint(self) -> None:
-        with self._lock:
+        with speaking(self._language_spoken), self._lock:
             if self.comm is None:
                 return
             self._cancel_paint = None
@@ -95,7 +108,8 @@ class Replay(Card):
                 self._surface.show(replace(frame, scene=self.annotate(frame.scene, index)))
                 self._notice.say("")
             except Exception as error:
-                self._notice.say(f"This move cannot be shown.\n\n{explain(error)}")
+                headline = gettext("This move cannot be shown.")
+                self._notice.say(f"{headline}\n\n{explain(error)}")
             self._rest_ends = max(self._rest_ends, self._scheduler.now - _MOST_SAVED_SECONDS) + rest
 
     def _svg(self) -> str:
@@ -112,14 +126,17 @@ def _frame(whole: Match, index: int) -> Frame:
         match, ply = match._play_for_viewers(whole.moves[index - 1])
         scene = ply.picture(SHARED_SCREEN, game, players)
         # Nobody chose the moves that made the starting position.
-        nobody = [replace(player, name="The set-up") for player in players]
+        nobody = [replace(player, name=SET_UP, is_named=False) for player in players]
         words = ply.words(SHARED_SCREEN, game, nobody if index <= whole.setup else players)
     else:
         scene = SHARED_SCREEN.picture(game, match.state, players)
     status = SHARED_SCREEN.status(game, match.state, players)
     chips = chips_for(game, SHARED_SCREEN.views(match.state, players)[0], players)
     if index < whole.setup:
-        status, chips = "Setting up", tuple(replace(chip, is_active=False) for chip in chips)
+        status, chips = (
+            gettext("Setting up"),
+            tuple(replace(chip, is_active=False) for chip in chips),
+        )
     return Frame(scene, status=status, chips=chips, announcement=words)
 
 

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from ..engine import Match
 from ..engine.internal import SHARED_SCREEN, is_in_room
+from ..language import gettext
 from ._actions import Action
 
 FRIEND = object()
@@ -29,9 +30,10 @@ def is_seated(match: Match) -> bool:
     return bool(SHARED_SCREEN.own_seats(match.players))
 
 
-def may_start_another(match: Match) -> bool:
-    has_begun = len(match.moves) > match.setup
-    return not is_in_room(match.players) or (is_seated(match) and (match.is_over or not has_begun))
+def check_may_start_another(match: Match) -> None:
+    is_under_way = len(match.moves) > match.setup and not match.is_over
+    if is_in_room(match.players) and (is_under_way or not is_seated(match)):
+        raise RuntimeError(gettext("The players can start another game once this one is over."))
 
 
 def fit_for_rooms(action: Action, *, is_undo: bool, is_new_game: bool) -> Action:

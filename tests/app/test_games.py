@@ -51,7 +51,7 @@ def new_kernel(server, query):
 
 def test_it_is_among_the_choice_of_games(server):
     page = ask(server, "/").body.decode()
-    assert re.findall("<h2>(.*)</h2>", page) == ["Memory", "Dots and Boxes", "Last Stone"]
+    assert re.findall("<h2 .*>(.*)</h2>", page) == ["Memory", "Dots and Boxes", "Last Stone"]
     assert 'href="./?game=last-stone"' in page
     assert 'id="continue-last-stone"' in page
 

@@ -25,6 +25,7 @@ def export_games(
     title: str | None,
     name: str | None,
     runtime: Path | None,
+    language: str | None = None,
     **flags: str | None,
 ) -> None:
     given = {option: text for option, text in flags.items() if text is not None}
@@ -49,7 +50,7 @@ def export_games(
                     widget = widgets.enter_context(closing(each.open(None, **options)))
                     board = Board(widget, widget.match, label, is_fresh="seed" not in options)
                     boards[f"{key}-{number}" if number else key] = board
-            page = write_page(boards, to, title, runtime)
+            page = write_page(boards, to, title, runtime, language)
     except (ImportError, OSError, TypeError, ValueError) as error:
         raise CommandError(str(error)) from error
     print(f"Wrote {page}")

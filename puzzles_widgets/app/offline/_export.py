@@ -4,12 +4,14 @@ import hashlib
 import importlib.util
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ... import Match
+from ...language import gettext, languages, speaking
+from ...language.internal import checked_language, words_for_script
 from .._games import row_for
 from ._destination import Destination
 from ._lesson import LessonWriter
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _EXPORT_EXTRA = ("jinja2", "pooch")
 _STATIC = Path(__file__).parent / "static"
+_SCRIPTS = ("archive.js", "storage.js", "scorm.js", "widgets.js", "kernel.js", "page.js")
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,14 @@ def export(
     title: str | None = None,
     name: str | None = None,
     runtime: str | os.PathLike[str] | None = None,
+    language: str | None = None,
 ) -> Path:
     """Write a widget as it stands to a page that plays with no server, and return its path.
 
     `path` is a .html file, a .zip for a course platform, or a folder. The pages in a folder share
     one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
-    Pyodide's files are, or are to be kept.
+    Pyodide's files are, or are to be kept. `language` is a tag such as "es". If neither this nor
+    the widget was given one, the page follows its visitor's browser, or `?lang=` in its address.
     """
     from ...ui import GameWidget, Replay
 
@@ -58,7 +63,8 @@ def export(
     match, to = widget.match, Destination.of(path, name)
     if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
-    return write_page({match.game.name: Board(widget, match)}, to, title, runtime)
+    language = widget._language_asked if language is None else language
+    return write_page({match.game.name: Board(widget, match)}, to, title, runtime, language)
 
 
 def write_page(
@@ -66,6 +72,7 @@ def write_page(
     to: Destination,
     title: str | None,
     runtime_folder: str | os.PathLike[str] | None,
+    language: str | None,
 ) -> Path:
     """Write boards, by the names that they have in the page's address."""
     if sys.platform == "emscripten":
@@ -74,8 +81,10 @@ def write_page(
         raise ImportError(
             'Exporting needs the export extra. In the checkout: pip install ".[export]"'
         )
-    from .._templates import templates
+    from ...ui.internal import static
+    from .._templates import templates, title_of
 
+    tags = [*languages()] if language is None else [checked_language(language)]
     lesson = _lesson_of(boards).encode()
     runtime = runtime_in(pyodide_folder(runtime_folder))
     scripts = {f"runtime-{runtime.digest}/{n}.js": text for n, text in enumerate(runtime.scripts)}
@@ -83,10 +92,15 @@ def write_page(
     beside = {**scripts, licences: notices()}
     games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
     (name, game), *others = games.items()
-    title = title or ("Puzzles" if others else game.rules.title)
+    own_title = "".join(filter(str.isprintable, " ".join((title or "").split())))
+    script = "\n".join([static("words.js"), _joined(*_SCRIPTS)])
     pages = templates(_STATIC)
     pages.globals.update(
-        title="".join(filter(str.isprintable, " ".join(title.split()))),
+        title=lambda: own_title or (gettext("Puzzles") if others else title_of(game.rules)),
+        languages=tags,
+        in_language=_in_language,
+        script=script,
+        words={tag: _in_language(tag, lambda: words_for_script(script)) for tag in tags},
         form=to.form,
         games=games,
         boards=boards,
@@ -96,12 +110,22 @@ def write_page(
         scripts=scripts,
         licences=licences,
         beside=beside,
-        joined=lambda *names: "\n".join((_STATIC / each).read_text("utf-8") for each in names),
+        joined=_joined,
     )
-    page = pages.get_template("exported.html").render()
-    if to.form == "scorm":
-        beside["imsmanifest.xml"] = pages.get_template("imsmanifest.xml").render()
+    with speaking(tags[0]):
+        page = pages.get_template("exported.html").render()
+        if to.form == "scorm":
+            beside["imsmanifest.xml"] = pages.get_template("imsmanifest.xml").render()
     return to.write(page, beside, "index" if others else name)
+
+
+def _joined(*names: str) -> str:
+    return "\n".join((_STATIC / name).read_text("utf-8") for name in names)
+
+
+def _in_language(tag: str, caller: Callable[[], object]) -> object:
+    with speaking(tag):
+        return caller()
 
 
 def _lesson_of(boards: Mapping[str, Board]) -> str:

@@ -64,6 +64,8 @@ class LessonWriter:
         arguments = {}
         for name in _parameters(type(widget)).keys() - _IN_THE_MATCH - settings:
             kept_as = [each for each in (name, f"_{name}") if hasattr(widget, each)]
+            if not kept_as and name == "language":
+                continue  # The page has its own. A subclass that keeps one means something else.
             if not kept_as:
                 raise ValueError(
                     f"{type(widget).__name__} cannot be made again in a page, as it forgets its "

@@ -114,7 +114,8 @@ def installed_files() -> dict[str, bytes]:
         for path in sorted(found.rglob("*.py")) if found.is_dir() else [found]:
             if "tests" not in (name := path.relative_to(found.parent)).parts:
                 files[name.as_posix()] = path.read_bytes()
-    for path in sorted([*_PACKAGE.rglob("*.py"), *(_PACKAGE / "ui/static").iterdir()]):
+    ours = *_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.po"), *(_PACKAGE / "ui/static").iterdir()
+    for path in sorted(ours):
         files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
     # anywidget would look its version up, with modules that take a page long to compile.
     facts = vars(importlib.import_module("anywidget._version")).items()

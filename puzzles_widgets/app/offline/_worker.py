@@ -16,6 +16,7 @@ from comm.base_comm import BaseComm
 import puzzles_widgets
 
 from ... import Match
+from ...language import speaking
 from .._games import GAMES, row_for
 from .._tab_storage import goes_on, has_resumed, offer_of, update_for
 from ._lesson import Lesson
@@ -43,9 +44,10 @@ class Worker:
 
     def receive(self, text: str, buffers: Sequence[Any] = ()) -> None:
         match json.loads(text):
-            case {"kind": "open", "board": name, "kept": kept, "request": request}:
+            case {"kind": "open", "board": name, "kept": kept, "request": request, **more}:
                 self._request = request
-                self._open(name, kept)
+                with speaking(str(more.get("language", "en"))):
+                    self._open(name, kept)
             case {"kind": "close"}:
                 self._close()
             case {"kind": "comm_msg", "id": comm_id, "data": data}:

@@ -6,6 +6,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from ...language import gettext
+
 MAX_PAIRS = 32
 MOST_CHARACTERS = 2_000
 
@@ -70,6 +72,11 @@ Pair = tuple[Face, Face]
 def name_of(face: Face) -> str:
     """What a deck's keeper calls a face. A sound's name may give its answer away."""
     return face if isinstance(face, str) else face.name
+
+
+def shown_name_of(face: Face) -> str:
+    """The same for a player, who is told a figure's name in their own language."""
+    return gettext(face.name) if isinstance(face, Figure) else name_of(face)
 
 
 def written_face(face: Face) -> Any:

@@ -6,8 +6,10 @@ from functools import partial
 import ipywidgets
 import traitlets
 
+from ...language import gettext, in_this_language
+from ...ui import set_shown
 from ..decks import Deck, Problem, Setting, problems_of
-from .controls import display, tick_box
+from .controls import tick_box
 from .options import FIELDS, Options
 from .preview import rival_labels
 
@@ -24,12 +26,14 @@ class CloseCalls(ipywidgets.VBox):
     """
 
     def __init__(self, on_change: Callable[[], object]) -> None:
-        self._on_change = on_change
+        self._on_change = in_this_language(on_change)
         self._answers: dict[str, Sequence[Setting]] = {}
         self._asked: dict[str, list[Sequence[Setting]]] = {}
         self._is_settling = False
-        self._controls = {o: ipywidgets.RadioButtons(description="Read it as") for o in FIELDS}
-        self._controls[_FIRST_ROW] = tick_box("The first row is a pair")
+        self._controls = {
+            o: ipywidgets.RadioButtons(description=gettext("Read it as")) for o in FIELDS
+        }
+        self._controls[_FIRST_ROW] = tick_box(gettext("The first row is a pair"))
         super().__init__([*self._controls.values()])
         for question, control in self._controls.items():
             control.observe(partial(self._answer, question), "value")
@@ -55,7 +59,7 @@ class CloseCalls(ipywidgets.VBox):
                 break
             options = {**options, **{s.option: s.value for answer in answers for s in answer}}
         for question, control in self._controls.items():
-            display(control, question in self._asked)
+            set_shown(control, question in self._asked)
         self._is_settling = False
         return outcome
 

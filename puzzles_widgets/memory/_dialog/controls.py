@@ -1,8 +1,10 @@
-"""Making, watching and hiding the dialog's controls."""
+"""Making and watching the dialog's controls."""
 
 from collections.abc import Callable, Sequence
 
 import ipywidgets
+
+from ...language import in_this_language
 
 
 def tick_box(label: str, is_ticked: bool = False) -> ipywidgets.Checkbox:
@@ -11,8 +13,6 @@ def tick_box(label: str, is_ticked: bool = False) -> ipywidgets.Checkbox:
 
 def watch(controls: Sequence[ipywidgets.Widget], on_change: Callable[[], object]) -> None:
     for control in controls:
-        getattr(control, "dropdown", control).observe(lambda _: on_change(), "value")
-
-
-def display(control: ipywidgets.Widget, is_shown: bool) -> None:
-    control.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
+        getattr(control, "dropdown", control).observe(
+            in_this_language(lambda _: on_change()), "value"
+        )

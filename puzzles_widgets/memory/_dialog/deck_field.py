@@ -7,22 +7,24 @@ from contextlib import suppress
 from enum import Enum, auto
 from html import escape
 from importlib.util import find_spec
+from random import Random
 
 import ipywidgets
 import traitlets
 
-from ...ui import Choice, UploadButton
+from ...language import gettext, glossed, in_this_language, ngettext, numeral
+from ...ui import Choice, UploadButton, set_shown
 from .._cards.pairs import Sound
-from ..decks import BUILT_IN_DECKS, Deck, DeckError, counted, problems_of
+from .._deck_names import shown_deck_name
+from ..decks import BUILT_IN_DECKS, Deck, DeckError, problems_of
 from .close_calls import CloseCalls, Outcome, question_in
-from .controls import display, tick_box, watch
+from .controls import tick_box, watch
 from .options import FIELDS, TEXT_OPTIONS, Adjustments, Options, options_for
 from .preview import first_pairs
 
 _MOST_BYTES = 200_000_000
 _FILES_IN_SIGHT = 4
 _PHONES_NAME = re.compile(r"image(?: \d+)?(\.\w+)")  # what a phone calls every photo that it sends
-_LABELS = "Match each {} with its name"
 
 
 class _Own(Enum):
@@ -48,14 +50,14 @@ class DeckField(ipywidgets.VBox):
         self._pairs, self.pairs_wanted = pairs, pairs_wanted
         pairs.observe(self._on_pairs, "value")
         self._outcome: Outcome = chosen
-        self._source = Choice("Deck", _sources(decks), chosen)
+        self._source = Choice(gettext("Deck"), _sources(decks), chosen)
         self._uploads = _Uploads(self._read_afresh)
         draft: str = last._text.value if last else ""
         self._text: ipywidgets.Textarea = ipywidgets.Textarea(
-            draft, description="List", placeholder="dog, Hund\ncat, Katze"
+            draft, description=gettext("List"), placeholder=gettext("dog, Hund\ncat, Katze")
         )
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
-        self._labels = tick_box(_LABELS.format("photo"))
+        self._labels = tick_box("")
         self._close_calls = CloseCalls(self._read)
         self._adjustments = Adjustments(self._read)
         parts = self._source, self._uploads, self._text, self._preview
@@ -69,8 +71,12 @@ class DeckField(ipywidgets.VBox):
         if isinstance(self._outcome, Exception):
             is_tie = any(problem.rivals for problem in problems_of(self._outcome))
             raise ValueError(
-                f"Choose {'a reading' if is_tie else 'a deck that can be read'} first."
+                gettext("Choose a reading first.")
+                if is_tie
+                else gettext("Choose a deck that can be read first.")
             )
+        if self._outcome is not None:
+            _check_can_deal(self._outcome, self._pairs.value)
         return self._outcome
 
     def has_lowered_pairs_to(self, count: object) -> bool:
@@ -92,14 +98,18 @@ class DeckField(ipywidgets.VBox):
         source: Deck | _Own | str | None = self._source.value
         if source is _Own.PASTE:
             if not self._text.value.strip():
-                raise _NothingYet("One pair a line, with a tab or a comma between its sides.")
+                raise _NothingYet(
+                    gettext("One pair a line, with a tab or a comma between its sides.")
+                )
             return Deck.parse(self._text.value, **options)
         if source is not _Own.UPLOAD:
             return Deck.built_in(source) if isinstance(source, str) else source
         if not self._uploads.files:
             raise _NothingYet(
-                "Choose a spreadsheet, a word list or an Anki package, or photos or sounds. "
-                "A list may name pictures and sounds: add them too, or zip them with it."
+                gettext(
+                    "Choose a spreadsheet, a word list or an Anki package, or photos or sounds. "
+                    "A list may name pictures and sounds: add them too, or zip them with it."
+                )
             )
         return Deck.from_files(self._uploads.files, labels=self._labels.value, **options)
 
@@ -146,11 +156,15 @@ class DeckField(ipywidgets.VBox):
             self.has_text = any(isinstance(face, str) for pair in pairs for face in pair)
         is_media_alone = bool(pairs) and (self._labels.value or not self.has_text)
         is_sounds = is_media_alone and isinstance(pairs[0][0], Sound)
-        self._labels.description = _LABELS.format("sound" if is_sounds else "photo")
-        display(self._uploads, source is _Own.UPLOAD)
-        display(self._text, source is _Own.PASTE)
-        display(self._labels, source is _Own.UPLOAD and is_media_alone)
-        display(self._close_calls, isinstance(source, _Own) and self._close_calls.are_asked)
+        self._labels.description = (
+            gettext("Match each sound with its name")
+            if is_sounds
+            else gettext("Match each photo with its name")
+        )
+        set_shown(self._uploads, source is _Own.UPLOAD)
+        set_shown(self._text, source is _Own.PASTE)
+        set_shown(self._labels, source is _Own.UPLOAD and is_media_alone)
+        set_shown(self._close_calls, isinstance(source, _Own) and self._close_calls.are_asked)
         self._adjustments.offer(self._options)
         self._preview.value = "" if outcome is None else self._preview_of(outcome)
 
@@ -163,13 +177,17 @@ class DeckField(ipywidgets.VBox):
             else problem._replace(fix="", settings=())
             for problem in problems_of(outcome)
         ]
-        advice = escape(self._adjustments.worded(problems))
         has_rivals = is_own and self._close_calls.show_pairs
         if isinstance(outcome, Deck):
-            notes = f"{counted(len(outcome))}. {advice}".rstrip()
-            return f"{'' if has_rivals else first_pairs(outcome)}<small>{notes}</small>"
+            advice = self._adjustments.worded(problems, gettext("Check how the list was read."))
+            count = ngettext("{count} pair.", "{count} pairs.", len(outcome))
+            notes = f"{count.format(count=numeral(len(outcome), ','))} {advice}".rstrip()
+            return f"{'' if has_rivals else first_pairs(outcome)}<small>{escape(notes)}</small>"
+        if isinstance(outcome, _NothingYet):
+            return f"<small>{escape(str(outcome))}</small>"
+        advice = escape(self._adjustments.worded(problems, gettext("This is not a deck yet.")))
         # A line that is half typed is no cause for alarm.
-        if self._source.value is _Own.PASTE or isinstance(outcome, _NothingYet) or has_rivals:
+        if self._source.value is _Own.PASTE or has_rivals:
             return f"<small>{advice}</small>"
         return f'<div class="pw-problem" role="alert">{advice}</div>'
 
@@ -185,10 +203,10 @@ class _Uploads(ipywidgets.VBox):
         self.files: dict[str, bytes] = {}
         self._on_change = on_change
         self._list = ipywidgets.Select()
-        self._remove = ipywidgets.Button(description="Remove")
-        self._remove.on_click(lambda _: self._drop(self._list.value))
+        self._remove = ipywidgets.Button(description=gettext("Remove"))
+        self._remove.on_click(in_this_language(lambda _: self._drop(self._list.value)))
         self._refusal = ipywidgets.HTML(_dom_classes=["pw-problem"])
-        choose = UploadButton("Choose Files", self._add, self._refuse, many=True)
+        choose = UploadButton(gettext("Choose Files"), self._add, self._refuse, many=True)
         buttons = ipywidgets.Box([choose, self._remove], _dom_classes=["pw-row"])
         super().__init__([self._list, buttons, self._refusal])
         self._hold({})
@@ -202,7 +220,8 @@ class _Uploads(ipywidgets.VBox):
                 name = f"image {(number := number + 1)}{usual[1]}"
             files[name] = data
         if sum(map(len, files.values())) > _MOST_BYTES:
-            self._refuse(f"The files may take at most {_MOST_BYTES // 10**6} MB in all.")
+            refusal = gettext("The files may take at most {size} MB in all.")
+            self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
         else:
             self._hold(files)
             self._on_change()
@@ -216,23 +235,42 @@ class _Uploads(ipywidgets.VBox):
 
     def _hold(self, files: dict[str, bytes]) -> None:
         self.files, self._refusal.value = files, ""
-        self._list.description = f"{len(files):,} file{'s' * (len(files) > 1)}"
+        count = ngettext("{count} file", "{count} files", len(files))
+        self._list.description = count.format(count=numeral(len(files), ","))
         self._list.options = [*reversed(files)]
         self._list.index = 0 if files else None
         self._list.rows = min(len(files), _FILES_IN_SIGHT)
-        display(self._list, bool(files))
-        display(self._remove, bool(files))
+        set_shown(self._list, bool(files))
+        set_shown(self._remove, bool(files))
+
+
+def _check_can_deal(deck: Deck, count: int) -> None:
+    if count <= deck.most_pairs:
+        return
+    try:
+        deck.deal(count, Random(0))  # A whole deck may yet fit, and if not, this says why.
+    except DeckError as error:
+        gist = ngettext(
+            "This deck can deal at most {count} pair.",
+            "This deck can deal at most {count} pairs.",
+            deck.most_pairs,
+        )
+        raise ValueError(glossed(error, gist.format(count=deck.most_pairs))) from error
 
 
 def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _Own | str | None]:
     """The Deck dropdown's choices. A built-in deck is only named until it is chosen."""
     can_read = find_spec("babel") is not None  # an exported page lacks the readers' libraries
-    own = {"Upload a list or photos…": _Own.UPLOAD, "Paste a list…": _Own.PASTE} if can_read else {}
+    own = (
+        {gettext("Upload a list or photos…"): _Own.UPLOAD, gettext("Paste a list…"): _Own.PASTE}
+        if can_read
+        else {}
+    )
     built_in = BUILT_IN_DECKS if can_read else _decks_that_can_be_made()
-    sources: dict[str, Deck | _Own | str | None] = {name: name for name in built_in}
-    sources[BUILT_IN_DECKS[0]] = None
+    sources: dict[str, Deck | _Own | str | None] = {shown_deck_name(n): n for n in built_in}
+    sources[shown_deck_name(BUILT_IN_DECKS[0])] = None
     for number, deck in enumerate(decks, start=1):
-        name = str(deck.name)
+        name = shown_deck_name(str(deck.name))
         is_taken = isinstance(sources.get(name), Deck) or name in own
         sources[f"{name} ({number})" if is_taken else name] = deck
     return {**sources, **own}

@@ -5,37 +5,51 @@ from typing import Any
 
 import ipywidgets
 
-from ...ui import Choice
+from ...language import gettext, glossed, isolated, translatable
+from ...ui import Choice, set_shown
 from ..decks import MEDIA_SUFFIXES, Problem, Setting
-from .controls import display, tick_box, watch
+from .controls import tick_box, watch
 
 Options = Mapping[str, Any]
 
-_SEPARATORS = {"Tab": "\t", "Comma": ",", "Semicolon": ";", "Dash": " - ", "Equals sign": " = "}
+_SEPARATORS = {
+    translatable("Tab"): "\t",
+    translatable("Comma"): ",",
+    translatable("Semicolon"): ";",
+    translatable("Dash"): " - ",
+    translatable("Equals sign"): " = ",
+}
 _ENCODINGS = {
-    "Unicode": "utf-8",
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Hebrew": "cp1255",
-    "Arabic": "cp1256",
-    "Baltic": "cp1257",
-    "Thai": "cp874",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-    "Simplified Chinese": "gb18030",
-    "Traditional Chinese": "cp950",
+    translatable("Unicode"): "utf-8",
+    translatable("Western European"): "cp1252",
+    translatable("Central European"): "cp1250",
+    translatable("Cyrillic"): "cp1251",
+    translatable("Greek"): "cp1253",
+    translatable("Turkish"): "cp1254",
+    translatable("Hebrew"): "cp1255",
+    translatable("Arabic"): "cp1256",
+    translatable("Baltic"): "cp1257",
+    translatable("Thai"): "cp874",
+    translatable("Japanese"): "cp932",
+    translatable("Korean"): "cp949",
+    translatable("Simplified Chinese"): "gb18030",
+    translatable("Traditional Chinese"): "cp950",
 }
 # Each option's label, and its choices or else the placeholder of its text field.
 FIELDS: dict[str, tuple[str, dict[str, Any] | str]] = {
-    "separator": ("Separator", _SEPARATORS),
-    "card_separator": ("Pairs end at", {"New line": "\n", "Blank line": "\n\n", "Semicolon": ";"}),
-    "header": ("Header", {"Yes": True, "No": False}),
-    "columns": ("Columns", "such as 1, 3"),
-    "sheet": ("Sheet", "its name or number"),
-    "encoding": ("Encoding", {f"{name} ({code})": code for name, code in _ENCODINGS.items()}),
+    "separator": (translatable("Separator"), _SEPARATORS),
+    "card_separator": (
+        translatable("Pairs end at"),
+        {
+            translatable("New line"): "\n",
+            translatable("Blank line"): "\n\n",
+            translatable("Semicolon"): ";",
+        },
+    ),
+    "header": (translatable("Header"), {translatable("Yes"): True, translatable("No"): False}),
+    "columns": (translatable("Columns"), translatable("such as 1, 3")),
+    "sheet": (translatable("Sheet"), translatable("its name or number")),
+    "encoding": (translatable("Encoding"), _ENCODINGS),
 }
 TEXT_OPTIONS = ("separator", "card_separator", "header", "columns")
 _OPTIONS_BY_SUFFIX = {
@@ -52,11 +66,11 @@ class Adjustments(ipywidgets.VBox):
     """The readers' options as fields, folded behind a tick box without which they do not count."""
 
     def __init__(self, on_change: Callable[[], object]) -> None:
-        self._tick = tick_box("Adjust how it is read")
+        self._tick = tick_box(gettext("Adjust how it is read"))
         self._fields = {
-            option: ipywidgets.Text(description=label, placeholder=offered)
+            option: ipywidgets.Text(description=gettext(label), placeholder=gettext(offered))
             if isinstance(offered, str)
-            else Choice(label, {"Automatic": None, **offered}, None)
+            else Choice(gettext(label), {gettext("Automatic"): None, **_choices(offered)}, None)
             for option, (label, offered) in FIELDS.items()
         }
         super().__init__([self._tick, *self._fields.values()])
@@ -69,9 +83,9 @@ class Adjustments(ipywidgets.VBox):
         return {option: values[option] for option in options if self._tick.value}
 
     def offer(self, options: Sequence[str]) -> None:
-        display(self, bool(options))
+        set_shown(self, bool(options))
         for option, field in self._fields.items():
-            display(field, self._tick.value and option in options)
+            set_shown(field, self._tick.value and option in options)
 
     def reset(self) -> None:
         self._tick.value = False
@@ -81,22 +95,30 @@ class Adjustments(ipywidgets.VBox):
             else:
                 field.value = ""
 
-    def worded(self, problems: Sequence[Problem]) -> str:
-        """The problems in words, with fixes that name these fields."""
+    def worded(self, problems: Sequence[Problem], gist: str) -> str:
+        """The problems in the readers' English, with fixes that name these fields as shown."""
         text = " ".join(problem.worded("set", _as_field) for problem in problems)
-        is_folded = not self._tick.value and any(problem.settings for problem in problems)
-        return f"{text} Tick Adjust for these settings." if is_folded else text
+        sentences = [text and glossed(isolated(text), gist)]
+        if not self._tick.value and any(problem.settings for problem in problems):
+            sentences.append(gettext("Tick Adjust for these settings."))
+        return " ".join(sentences)
 
 
 def options_for(name: str) -> Sequence[str]:
     return next(found for ends, found in _OPTIONS_BY_SUFFIX.items() if name.lower().endswith(ends))
 
 
+def _choices(offered: Mapping[str, Any]) -> dict[str, Any]:
+    """An encoding is also shown by its code, which is how errors name it."""
+    form = "{} ({})" if offered is _ENCODINGS else "{}"
+    return {form.format(gettext(name), value): value for name, value in offered.items()}
+
+
 def _as_field(setting: Setting) -> str:
     label, offered = FIELDS[setting.option]
-    names = {} if isinstance(offered, str) else {value: name for name, value in offered.items()}
-    shown = names.get(setting.value, repr(setting.value))
-    return label if setting.value is None else f"{label} {shown}"
+    choices = {} if isinstance(offered, str) else _choices(offered)
+    shown = {value: name for name, value in choices.items()}.get(setting.value, repr(setting.value))
+    return gettext(label) if setting.value is None else f"{gettext(label)} {shown}"
 
 
 def _name_or_number(text: str) -> str | int | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from ...language import gettext
 from .._cards.pairs import Figure, Sound, Voiced
 from ..decks import Deck, Rival
 
@@ -18,10 +19,11 @@ def first_pairs(deck: Deck) -> str:
 
 
 def _cell(face: object) -> str:
-    kind = "<i>sound</i> " * isinstance(face, Sound | Voiced)
+    kind = gettext("sound") if isinstance(face, Sound | Voiced) else ""
     if not isinstance(face, str | Sound | Figure):
-        kind = "<i>picture</i> "
-    return f'<td dir="auto">{kind}{escape(getattr(face, "name", str(face)))}</td>'
+        kind = gettext("picture")
+    name = gettext(face.name) if isinstance(face, Figure) else getattr(face, "name", str(face))
+    return f'<td dir="auto">{kind and f"<i>{escape(kind)}</i> "}{escape(name)}</td>'
 
 
 def rival_labels(rivals: Sequence[Rival]) -> list[str]:

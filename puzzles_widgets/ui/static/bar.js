@@ -2,7 +2,6 @@
 
 const A_MOMENT = 200;
 const PATIENCE = 3000;
-const SILENCE = "No answer from the kernel. It is busy, or the connection is lost.";
 
 class Bar {
   #announcement = make("span", "pw-unseen");
@@ -11,7 +10,8 @@ class Bar {
   #later = null;
   element = make("div", "pw-bar", this.#announcement, this.#chips, this.#status);
 
-  constructor(signal) {
+  constructor(words, signal) {
+    this.words = words;
     this.element.setAttribute("role", "status");
     this.element.setAttribute("aria-atomic", "false"); // or each move would be read twice
     signal.addEventListener("abort", () => clearTimeout(this.#later));
@@ -33,7 +33,8 @@ class Bar {
   }
 
   awaitAnswer() {
-    this.#sayLater(SILENCE, PATIENCE);
+    const silence = this.words.gettext("No answer from the kernel. It is busy, or the connection is lost.");
+    this.#sayLater(silence, PATIENCE);
   }
 
   // Unless the kernel speaks first.

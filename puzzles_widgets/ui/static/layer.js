@@ -14,7 +14,7 @@ class View {
   constructor(store, el, signal) {
     this.store = store;
     this.signal = signal;
-    this.bar = new Bar(signal);
+    this.bar = new Bar(store.words, signal);
     this.items = new Items(this);
     this.pointer = new Pointer(this, signal);
     this.keyboard = new Keyboard(this, signal);
@@ -23,8 +23,8 @@ class View {
     this.pad.tabIndex = 0;
     this.pad.dataset.lmSuppressShortcuts = "true";
     this.pad.setAttribute("role", "application");
-    this.pad.setAttribute("aria-label", `${store.title} board`);
-    this.pad.setAttribute("aria-description", "Arrow keys choose, and Enter or Space plays.");
+    this.pad.setAttribute("aria-label", store.words.gettext("{game} board", { game: store.title }));
+    this.pad.setAttribute("aria-description", store.words.gettext("Arrow keys choose, and Enter or Space plays."));
     this.pad.append(this.effects, this.items.element, this.#marks.element);
     this.pad.append(this.#soundMark.element, this.#spoken);
     el.classList.add("pw-layer");

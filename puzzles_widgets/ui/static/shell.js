@@ -9,7 +9,6 @@ const ROLES = {
 };
 
 const ONCE = "button:not(.pw-repeats)";
-const CUT = "The connection to the kernel is lost. If it does not come back, reload the page.";
 
 class Shell {
   #focused = null;
@@ -17,8 +16,9 @@ class Shell {
   #dialog = null;
   #halt = make("p", "pw-halt");
 
-  constructor(link, uploads, el, signal) {
-    Object.assign(this, { link, uploads, root: el.closest(".pw-card") });
+  constructor(link, uploads, words, el, signal) {
+    Object.assign(this, { link, uploads, words, root: el.closest(".pw-card") });
+    words.mark(this.root);
     this.presses = new Presses(this.root, signal);
     this.root.tabIndex = -1; // or a click on its background would give the keys to the notebook
     const on = (type, handle, capture = true) =>
@@ -63,13 +63,22 @@ class Shell {
   // Without its kernel, a board must not look as if it could be played.
   #showState() {
     const { state } = this.link;
-    const remedy = /voila/i.test(window.jupyterapp?.name) ? "Reload the page" : "Run the cell again";
     this.#halt.remove();
     this.root.dataset.link = state;
     for (const part of this.root.children) part.inert = state !== "live";
     if (state === "live") return;
-    this.#halt.textContent = state === "cut" ? CUT : `The kernel has stopped. ${remedy}.`;
+    this.#halt.textContent = this.#adviceFor(state);
     this.root.append(this.#halt);
+  }
+
+  #adviceFor(state) {
+    const { words } = this;
+    if (state === "cut") {
+      return words.gettext("The connection to the kernel is lost. If it does not come back, reload the page.");
+    }
+    return /voila/i.test(window.jupyterapp?.name)
+      ? words.gettext("The kernel has stopped. Reload the page.")
+      : words.gettext("The kernel has stopped. Run the cell again.");
   }
 
   #all(selector) {
@@ -87,7 +96,9 @@ class Shell {
     for (const button of this.#all(".pw-switch")) {
       button.setAttribute("aria-pressed", button.matches(".pw-on"));
     }
-    for (const handle of this.#all(".noUi-handle")) handle.setAttribute("aria-label", "Move");
+    for (const handle of this.#all(".noUi-handle")) {
+      handle.setAttribute("aria-label", this.words.gettext("Move"));
+    }
     this.#tendFocus();
   }
 
@@ -164,6 +175,7 @@ class Shell {
   leaveLine(text) {
     const line = make("p", "pw-themed pw-closed", text);
     line.setAttribute("role", "status");
+    this.words.mark(line);
     // JupyterLab hides an output when its widget closes.
     const parent = this.root.parentElement;
     (parent.matches(".jp-OutputArea-output") ? parent : this.root).after(line);
@@ -172,11 +184,12 @@ class Shell {
 
 export default () => {
   const shells = new Set();
-  let link, uploads;
+  let link, uploads, words;
   return {
     initialize({ model }) {
       link = new Link(model);
-      uploads = new Uploads(link, model.get("limits"));
+      words = new Words(model.get("words"));
+      uploads = new Uploads(link, words, model.get("limits"));
       link.on("message", ({ kind, name, text }, buffers) => {
         if (kind === "download") download(name, buffers[0]);
         if (kind === "farewell") shells.forEach((shell) => shell.leaveLine(text));
@@ -187,7 +200,7 @@ export default () => {
       const life = new AbortController();
       el.classList.add("pw-shell");
       whenInPage(el, life.signal, () => {
-        const shell = new Shell(link, uploads, el, life.signal);
+        const shell = new Shell(link, uploads, words, el, life.signal);
         shells.add(shell);
         life.signal.addEventListener("abort", () => shells.delete(shell));
       });

@@ -6,8 +6,8 @@ const MOST_AT_ONCE = 2; // More is a leap through a replay, and not a move.
 const VOICES_PATIENCE = 2000;
 const SPEECH_PATIENCE = 4000;
 
-const NOT_ALLOWED = "The browser held a sound back. Click on what should have played.";
-const NOT_PLAYABLE = "This browser cannot play that sound. The file may be damaged, or need to be MP3.";
+const NOT_ALLOWED = Symbol();
+const NOT_PLAYABLE = Symbol();
 
 // All the views of a widget share one speaker, so that a sound is heard once.
 class Speaker {
@@ -30,10 +30,18 @@ class Speaker {
 
   // What the player must be told about sounds that cannot be heard.
   get note() {
-    const lacking = this.#voices.lacking.map(languageName);
-    const names = new Intl.ListFormat("en", { type: "disjunction" }).format(new Set(lacking));
-    const voiceless = names && `This browser has no voice for ${names}, so the words are only shown.`;
-    return `${voiceless} ${this.#problem}`.trim();
+    const { words } = this.store;
+    const lacking = new Set(this.#voices.lacking.map((tag) => languageName(tag, words.language)));
+    const languages = new Intl.ListFormat(words.language, { type: "disjunction" }).format(lacking);
+    const sentences = [
+      languages &&
+        words.gettext("This browser has no voice for {languages}, so the words are only shown.", { languages }),
+      this.#problem === NOT_ALLOWED &&
+        words.gettext("The browser held a sound back. Click on what should have played."),
+      this.#problem === NOT_PLAYABLE &&
+        words.gettext("This browser cannot play that sound. The file may be damaged, or need to be MP3."),
+    ];
+    return sentences.filter(Boolean).join(" ");
   }
 
   // The text items that take the place of words which cannot be said.
@@ -121,7 +129,7 @@ class Speaker {
   }
 }
 
-// Each player's promise gives the problem in words, or "" if there was none.
+// Each player's promise gives the problem, or "" if there was none.
 
 class Recordings {
   #audio = new Audio();
@@ -238,9 +246,9 @@ function localeOf(tag) {
   }
 }
 
-function languageName(tag) {
+function languageName(tag, inLanguage) {
   try {
-    return new Intl.DisplayNames("en", { type: "language" }).of(tag);
+    return new Intl.DisplayNames(inLanguage, { type: "language" }).of(tag);
   } catch {
     return tag;
   }

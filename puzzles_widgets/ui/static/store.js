@@ -17,6 +17,7 @@ class Store {
 
   constructor(model) {
     this.title = model.get("title");
+    this.words = new Words(model.get("words"));
     this.link = new Link(model);
     this.link.on("message", (update) => this.#receive(update));
     this.link.on("leave", () => this.#views.size && this.link.send({ kind: "gone" }));

@@ -3,6 +3,7 @@
 // Small, and few on their way at once, so that on a slow network other messages still get through.
 const PIECE_BYTES = 128_000;
 const PIECES_AHEAD = 3;
+const TENTHS = { minimumFractionDigits: 1, maximumFractionDigits: 1, numberingSystem: "latn" };
 const ARCHIVE = /\.(zip|apkg|colpkg)$/i; // stands for many files, so only the limit on all applies
 
 function download(name, bytes) {
@@ -18,8 +19,8 @@ function download(name, bytes) {
 class Uploads {
   #latest = null;
 
-  constructor(link, limits) {
-    Object.assign(this, { link, limits });
+  constructor(link, words, limits) {
+    Object.assign(this, { link, words, limits });
   }
 
   askForFiles(button, parent) {
@@ -35,7 +36,7 @@ class Uploads {
     this.#latest?.abort();
     const life = (this.#latest = new AbortController());
     const total = files.reduce((sum, file) => sum + file.size, 0);
-    const progress = progressBar(button, total, life.signal);
+    const progress = progressBar(button, total, this.words, life.signal);
     const onTheirWay = [];
     let [arrived, wake] = [0, () => {}];
     const hear = ({ kind }) => {
@@ -49,7 +50,7 @@ class Uploads {
       while (onTheirWay.length > count) await new Promise((resolve) => (wake = resolve));
     };
 
-    let problem = sizeProblem(files, total, this.limits);
+    let problem = sizeProblem(files, total, this.limits, this.words);
     this.link.send({ kind: "upload-start" });
     for (const [name, file] of problem ? [] : byName(files)) {
       try {
@@ -61,7 +62,8 @@ class Uploads {
           await untilAtMost(PIECES_AHEAD);
         }
       } catch (error) {
-        problem = `${file.name} could not be read: ${error.message}`;
+        const values = { file: this.words.isolated(file.name), reason: error.message };
+        problem = this.words.gettext("{file} could not be read: {reason}", values);
       }
     }
     await untilAtMost(0);
@@ -70,10 +72,14 @@ class Uploads {
   }
 }
 
-function sizeProblem(files, total, [mostForOne, mostInAll]) {
+function sizeProblem(files, total, [mostForOne, mostInAll], words) {
   const big = files.find(({ name, size }) => size > mostForOne && !ARCHIVE.test(name));
-  if (big) return `${big.name} is too big: a file may take at most ${mostForOne / 1e6} MB.`;
-  return total > mostInAll ? `An upload may take at most ${mostInAll / 1e6} MB in all.` : "";
+  if (big) {
+    const values = { file: words.isolated(big.name), size: mostForOne / 1e6 };
+    return words.gettext("{file} is too big: a file may take at most {size} MB.", values);
+  }
+  if (total <= mostInAll) return "";
+  return words.gettext("An upload may take at most {size} MB in all.", { size: mostInAll / 1e6 });
 }
 
 // Phones give every photo one name.
@@ -88,15 +94,15 @@ function byName(files) {
 }
 
 // Shows how much has arrived, until the signal. Returns the function that moves it on.
-function progressBar(button, total, signal) {
-  const [bar, words] = [make("progress", ""), make("span", "")];
-  const element = make("div", "pw-progress", bar, words);
-  const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+function progressBar(button, total, words, signal) {
+  const [bar, amount] = [make("progress", ""), make("span", "")];
+  const element = make("div", "pw-progress", bar, amount);
+  const megabytes = (bytes) => (bytes / 1e6).toLocaleString(words.language, TENTHS);
   const show = (bytes) => {
     Object.assign(bar, { max: total || 1, value: bytes });
-    words.textContent = `${megabytes(bytes)} of ${megabytes(total)} MB`;
+    amount.textContent = words.gettext("{done} of {size} MB", { done: megabytes(bytes), size: megabytes(total) });
   };
-  bar.setAttribute("aria-label", "Upload");
+  bar.setAttribute("aria-label", words.gettext("Upload"));
   show(0);
   if (total > PIECE_BYTES) (button.closest(".pw-menus, .pw-row") ?? button).after(element);
   signal.addEventListener("abort", () => element.remove());

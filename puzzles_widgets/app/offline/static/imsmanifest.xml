@@ -8,9 +8,9 @@
   </metadata>
   <organizations default="course">
     <organization identifier="course">
-      <title>{{ title }}</title>
+      <title>{{ title() }}</title>
       <item identifier="game" identifierref="page">
-        <title>{{ title }}</title>
+        <title>{{ title() }}</title>
       </item>
     </organization>
   </organizations>

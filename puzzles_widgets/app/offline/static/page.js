@@ -2,10 +2,12 @@
 
 const DOWNLOAD_SHARE = 0.3; // of the progress bar
 
+const language = document.documentElement.lang;
+const words = new Words(exported.words[language]);
 const byId = (id) => document.getElementById(id);
 const [page, game] = [byId("page"), byId("game")];
 const stills = new Map([...page.querySelectorAll("[data-board]")].map((e) => [e.dataset.board, e]));
-const course = exported.isScorm ? new Course(sayOfCourse) : null;
+const course = exported.isScorm ? new Course(words, sayOfCourse) : null;
 const matches = new Matches(course?.pupil ?? "");
 const kernel = new Kernel((message, buffers) => inTurn(() => hear(message, buffers)));
 const parts = {};
@@ -78,7 +80,7 @@ function open(name) {
   const kept = matches.get(board);
   // A finished game that the course knows nothing of would look like homework done.
   const isMisleading = course?.isReporting && !course.isCompleted && !kept?.offer;
-  kernel.send({ kind: "open", board, kept: isMisleading ? null : kept, request: ++request });
+  kernel.send({ kind: "open", board, language, kept: isMisleading ? null : kept, request: ++request });
 }
 
 function choose() {

@@ -1,7 +1,5 @@
 // Reports to the course platform that shows this page, by SCORM 1.2.
 
-const NOT_TAKEN = "The course platform did not take your result. Tell your teacher.";
-
 // The platform's API is in a frame round this one, or round the window that opened it.
 function findPlatform() {
   for (let frame of [window, attempt(() => window.top.opener)]) {
@@ -24,19 +22,20 @@ class Course {
   #seen = 0;
   #seenSince = document.hidden ? null : performance.now();
 
-  // `say` is given a sentence for the pupil.
-  constructor(say) {
-    this.say = say;
+  // `say` is given some sentences for the pupil.
+  constructor(words, say) {
+    this.words = words;
+    this.say = (...sentences) => say(sentences.filter(Boolean).join(" "));
     // After a reload, some platforms refuse a second start and go on with the first.
     this.#platform?.LMSInitialize("");
     this.pupil = this.#get("student_id");
     if (!this.#get("lesson_status")) {
       this.#platform = null;
-      say("Your result will not be sent. Open this activity again from your course.");
+      say(words.gettext("Your result will not be sent. Open this activity again from your course."));
       return;
     }
     if (this.#get("lesson_status") === "not attempted") this.#send({ lesson_status: "incomplete" });
-    if (this.isCompleted) say(`You have completed this activity.${this.#best()}`);
+    if (this.isCompleted) this.say(words.gettext("You have completed this activity."), this.#best());
     document.addEventListener("visibilitychange", () => {
       this.#seen = this.#time();
       this.#seenSince = document.hidden ? null : performance.now();
@@ -55,10 +54,15 @@ class Course {
     const best = Math.max(Math.round(percentage), Number(this.#get("score.raw")) || 0);
     const score = percentage === null ? {} : { "score.min": 0, "score.max": 100, "score.raw": best };
     const status = this.isCompleted ? {} : { lesson_status: "completed" };
-    const mark = percentage === null ? "" : `You scored ${Math.round(percentage)}%. `;
-    if (this.#get("credit") === "no-credit") this.say(`${mark}This visit is not graded.`);
-    else if (!this.#send({ ...score, ...status })) this.say(`${mark}${NOT_TAKEN}`);
-    else this.say(`${mark}Your result was sent.${this.#best()}`);
+    const { words } = this;
+    const mark = percentage !== null && words.gettext("You scored {score}%.", { score: Math.round(percentage) });
+    if (this.#get("credit") === "no-credit") {
+      this.say(mark, words.gettext("This visit is not graded."));
+    } else if (this.#send({ ...score, ...status })) {
+      this.say(mark, words.gettext("Your result was sent."), this.#best());
+    } else {
+      this.say(mark, words.gettext("The course platform did not take your result. Tell your teacher."));
+    }
   }
 
   get isCompleted() {
@@ -67,7 +71,7 @@ class Course {
 
   #best() {
     const score = this.#get("score.raw");
-    return score === "" ? "" : ` Your best score is ${Number(score)}%.`;
+    return score && this.words.gettext("Your best score is {score}%.", { score: Number(score) });
   }
 
   #time() {

@@ -1,0 +1,114 @@
+"""The Game and Help menus, and what their items do."""
+
+from collections.abc import Callable, Mapping
+
+import ipywidgets
+
+from .._version import __version__
+from ..engine import Game, Match, SaveError
+from ..engine.internal import is_in_room
+from ..language import gettext, glossed, translatable
+from ._browser import Shell
+from ._controls import CautiousButton, Notice, UploadButton, box, button, set_shown, words
+from ._dialogs import Body, LeaveDialog, NewGameDialog, paragraphs
+from ._room import check_may_start_another, is_playing_in_room
+
+_CONTROLS = translatable(
+    "Click or tap to play. From the keyboard, Tab reaches the board, the arrow keys choose, "
+    "and Enter or Space plays."
+)
+_ABOUT = translatable(
+    "Game widgets for Jupyter, on an engine for your own games and bots. Free software under the "
+    "BSD 3-Clause licence.\n\n"
+    "Memory and Dots and Boxes follow two Java programs that Michael Leonhard wrote in 2005."
+)
+
+
+class Menus(ipywidgets.Box):
+    """The menus of a GameWidget. Each item runs through `perform`, which shows what it raises."""
+
+    def __init__(
+        self,
+        widget: ipywidgets.Widget,
+        game: Game,
+        perform: Callable[[Callable[[], object]], None],
+        body: Body,
+        shell: Shell,
+        notice: Notice,
+    ) -> None:
+        def menu(title: str, *items: ipywidgets.Button) -> ipywidgets.Box:
+            return box([words(title, "pw-title"), *items], "pw-menu")
+
+        def item(label: str, run: Callable[[], object]) -> ipywidgets.Button:
+            return button(label, lambda: perform(run))
+
+        def text(title: str, *texts: str) -> ipywidgets.Button:
+            return item(title, lambda: widget.show_dialog(title, paragraphs(*texts)))
+
+        def cautious(label: str, run: Callable[[bool], object]) -> CautiousButton:
+            return CautiousButton(label, lambda asks: perform(lambda: run(asks)))
+
+        self._widget, self._perform, self._body, self._shell = widget, perform, body, shell
+        self._open_button = UploadButton(
+            gettext("Open"), lambda files: perform(lambda: self._open(files)), notice.say
+        )
+        game_menu = menu(
+            gettext("Game"),
+            cautious(gettext("New Game"), self._ask_for_new_game),
+            item(gettext("Save"), self._save),
+            self._open_button,
+            cautious(gettext("Exit"), self._exit),
+        )
+        help_menu = menu(
+            gettext("Help"),
+            text(gettext("How to Play"), game.translated(game.how_to_play), gettext(_CONTROLS)),
+            text(gettext("About"), f"puzzles_widgets {__version__}", gettext(_ABOUT)),
+        )
+        super().__init__([game_menu, help_menu], _dom_classes=["pw-menus"])
+
+    def update(self, match: Match) -> None:
+        set_shown(self._open_button, not is_in_room(match.players))
+
+    def _ask_for_new_game(self, asks: bool) -> None:
+        if isinstance(self._body.dialog, NewGameDialog):
+            return
+        check_may_start_another(self._widget.match)
+        if fields := self._widget.fields():
+            self._body.show(NewGameDialog(fields, self._widget.new_game, self._body.dismiss))
+        else:
+            self._leave(gettext("New Game"), self._widget.new_game, asks)
+
+    def _exit(self, asks: bool) -> None:
+        self._leave(gettext("Exit"), self._widget.close, asks)
+
+    def _leave(self, label: str, run: Callable[[], object], asks: bool) -> None:
+        match = self._widget.match
+        is_kept = match.is_over or is_in_room(match.players)
+        if asks and len(match.moves) > match.setup and not is_kept:
+            self._body.show(LeaveDialog(label, lambda: self._perform(run), self._body.dismiss))
+        else:
+            run()
+
+    def _save(self) -> None:
+        match = self._widget.match
+        if is_playing_in_room(match) and match.game.hides_information:
+            raise RuntimeError(
+                gettext(
+                    "This game can be saved once it is over. Until then, the file would give away "
+                    "what is hidden."
+                )
+            )
+        try:
+            self._shell.download(f"{match.game.name}.json", match.to_json())
+        except SaveError as error:
+            raise SaveError(glossed(error, gettext("This game cannot be saved."))) from error
+
+    def _open(self, files: Mapping[str, bytes]) -> None:
+        match = self._widget.match
+        if is_in_room(match.players):
+            return
+        try:
+            self._widget.resume(Match.from_json(next(iter(files.values())), [match.game]))
+        except SaveError as error:
+            gist = gettext("This file cannot be opened as a saved game here.")
+            raise SaveError(glossed(error, gist)) from error
