@@ -10,12 +10,18 @@ from .._version import __version__
 from ..engine import options_of
 from ._games import GAMES, ServedGame, games_by_name
 from ._links import readers_for
+from ._own_games import game_named
 from ._serve import serve
 from ._terminal import CommandError
 from .offline._command import export_games
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
+_TAKEN = {
+    *("command", "csv", "deck", "folder", "game", "games", "help", "labels", "language"),
+    *("move_time", "name", "path", "runtime", "title", "workers"),
+}
+"""A game's option that has one of these names gets no flag."""
 _MORE_HELP = {
     "opponent": "a level, human, or a .py file with a function called bot",
     "seed": "gives every pupil the same deal",
@@ -26,8 +32,8 @@ _MORE_HELP = {
 
 
 def run(argv: Sequence[str] | None) -> None:
-    arguments = vars(_parser().parse_args(argv))
     try:
+        arguments = vars(_parser(_own_game(argv)).parse_args(argv))
         arguments.pop("command")(**arguments)
     except CommandError as error:
         sys.exit(f"puzzles-widgets: {' '.join(str(error).splitlines())}")
@@ -35,7 +41,18 @@ def run(argv: Sequence[str] | None) -> None:
         sys.exit(130)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _own_game(argv: Sequence[str] | None) -> list[ServedGame]:
+    """The game in a file that is to be exported or played by bots. Its options become flags."""
+    command, *rest = (sys.argv[1:] if argv is None else argv) or [""]
+    peek = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    peek.add_argument("--game", nargs="?")
+    name = peek.parse_known_args(rest)[0].game or ""
+    return [game_named(name)] if command != "serve" and name.endswith(".py") else []
+
+
+def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
+    games = [*GAMES, *own]
+    game_help = f"{', '.join(games_by_name({}))} or a .py file"
     parser = argparse.ArgumentParser(
         prog="puzzles-widgets", description=f"{_titles(GAMES)}.", allow_abbrev=False
     )
@@ -74,9 +91,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("export", export_games, "Write the games as a page that needs no server.")
     add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")
-    add("--game", help=f"{', '.join(games_by_name({}))} or a .py file; default all of ours")
+    add("--game", help=f"{game_help}; default all of ours")
     _add_decks(add)
-    for name, text in _link_options().items():
+    for name, text in _link_options(games).items():
         flag = f"--{name.replace('_', '-')}"
         if name in _switches():
             add(flag, action="store_const", const="yes", help=text)
@@ -91,9 +108,10 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("tournament", _tournament, "Play a folder of bots against each other.")
     add("folder", type=Path, metavar="DIR", help="a .py file for each bot")
-    add("--game", required=True, choices=games_by_name({}))
-    for name, title in _game_options().items():
-        add(f"--{name}", type=int, metavar="N", default=argparse.SUPPRESS, help=f"for {title}")
+    add("--game", required=True, help=game_help)
+    for name, title in _game_options(games).items():
+        flag = f"--{name.replace('_', '-')}"
+        add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=f"for {title}")
     add("--games", type=int, default=10, metavar="N", help="for each pair of bots; default 10")
     add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
     add("--seed", type=int, metavar="N")
@@ -115,13 +133,13 @@ def _add_decks(add: Callable[..., object]) -> None:
     add("--labels", action="store_true", help="pair each photo or sound with its file's name")
 
 
-def _link_options() -> dict[str, str]:
+def _link_options(games: Sequence[ServedGame]) -> dict[str, str]:
     """Each option that a link takes, but for the deck, and its help."""
     owners = {
-        name: f"for {_titles(game for game in GAMES if name in readers_for(game))}"
-        for game in GAMES
+        name: f"for {_titles(game for game in games if name in readers_for(game))}"
+        for game in games
         for name in readers_for(game)
-        if name != "deck"
+        if name not in _TAKEN
     }
     return owners | _MORE_HELP
 
@@ -134,10 +152,10 @@ def _titles(games: Iterable[ServedGame]) -> str:
     return " and ".join(game.rules.title for game in games)
 
 
-def _game_options() -> dict[str, str]:
+def _game_options(games: Sequence[ServedGame]) -> dict[str, str]:
     """Each option of any game, with the titles of the games that have it."""
-    names = (name for game in GAMES for name in game.numbers())
-    return {name: _titles(game for game in GAMES if name in game.numbers()) for name in names}
+    names = (name for game in games for name in game.numbers() if name not in _TAKEN)
+    return {name: _titles(game for game in games if name in game.numbers()) for name in names}
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:
@@ -174,7 +192,8 @@ def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> 
     from ..arena import tournament  # here, so that the other commands start quickly
     from ..arena.internal import printable, signals_as_interrupts
 
-    rules, owners = games_by_name({})[game].rules, _game_options()
+    row = game_named(game)
+    rules, owners = row.rules, _game_options([*GAMES, row])
     own = {option.name for option in options_of(rules)}
     options = {name: arguments.pop(name) for name in owners if name in arguments}
     if foreign := options.keys() - own:

@@ -80,7 +80,7 @@ class GameBox(ipywidgets.Box):
             case {"kind": "room", "code": code}:
                 self._link = replace(self._link, room=code)
                 self._replica.obey(order)
-                self.room = self._replica.for_page()
+                self._show_room()
             case {"kind": "no-room"}:
                 widget._body.dismiss()
                 widget._notice.say(gettext("The server has too many games for two just now."))
@@ -95,6 +95,7 @@ class GameBox(ipywidgets.Box):
     def _on_match(self, match: Match) -> None:
         if self._link.room:
             self._replica.hear(match)
+            self._show_room()
         elif self._is_recorded and self._sent:
             with suppress(SaveError):
                 self._report_game(match)
@@ -121,6 +122,10 @@ class GameBox(ipywidgets.Box):
         self._reported = game_id, match
 
     # Telling the page
+
+    def _show_room(self) -> None:
+        with speaking(self._link.language):
+            self.room = self._replica.for_page() or self.room
 
     def _on_message(self, _: object, message: Any, __: object) -> None:
         if not (widget := self._widget) or widget.closed:

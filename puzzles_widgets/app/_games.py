@@ -11,7 +11,7 @@ from typing import Any
 import puzzles_widgets as pw
 
 from ..engine import Option, options_of
-from ..engine.internal import seat_counts
+from ..engine.internal import SHARED_SCREEN, seat_counts
 from ..language import ngettext, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
 from ..memory.internal import check_is_heard, checked_read_aloud
@@ -78,7 +78,8 @@ class ServedGame:
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
-        scores = (f"{p.name}: {s:g}" for p, s in zip(match.players, match.scores, strict=True))
+        view = SHARED_SCREEN.views(match.state, match.players)[0]  # A score may be a secret.
+        scores = (f"{p.name}: {s:g}" for p, s in zip(match.players, view.scores, strict=True))
         return self.variant.format(game=match.game), ", ".join(scores)
 
     def percentage(self, match: pw.Match) -> float | None:

@@ -220,7 +220,8 @@ class Lobby:
             start=report.get("start", game.start),
             moves=moves,
             began=game.began or (now if report["has_begun"] else None),
-            changed=game.changed if moves == game.moves else now,
+            # Its time tells one state of a game from the next, however coarse the clock is.
+            changed=game.changed if moves == game.moves else max(now, game.changed + 1e-6),
             is_over=report["is_over"],
         )
         if game.start and game != before:
@@ -257,7 +258,7 @@ class Lobby:
                 room.ask_to_undo(tab.device, count)
             case {"kind": "answer", "agrees": agrees} if is_current:
                 room.answer(tab.device, agrees, now)
-            case {"kind": "laid-out", "space": space} if is_current:
+            case {"kind": "laid-out", "space": space} if tab.device in room.devices:
                 room.spaces.setdefault(tab.device, space)
             case _:
                 return

@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import Game, Match
 from ..engine.internal import SHARED_SCREEN
-from ._games import Games, ServedGame
+from ._games import Games, ServedGame, games_by_name
 from ._terminal import CommandError
 from .offline._own_code import load_file
 
@@ -42,6 +42,16 @@ def with_own_games(games: Games, paths: Iterable[Path]) -> dict[str, ServedGame]
             raise CommandError(f"Two games are called {name}. Rename the class in {path.name}.")
         table[name] = row
     return table
+
+
+def game_named(name: str) -> ServedGame:
+    """The row for `--game`: one of ours, or the game in a file."""
+    ours = games_by_name({})
+    if name.endswith(".py"):
+        return next(iter(with_own_games({}, [Path(name)]).values()))
+    if name not in ours:
+        raise CommandError(f"--game must be {', '.join(ours)} or a .py file, not {name!r}.")
+    return ours[name]
 
 
 def row_in(path: Path) -> ServedGame:

@@ -19,7 +19,7 @@ class RoomReplica:
         """The server's last word on the room, apart from the match."""
         self._widget, self._live, self._report = widget, widget._live, report
         self._known: Match | None = None
-        self._is_laid_out = False
+        self._is_laid_out = self._is_rematch = False
         widget._host = self
 
     def obey(self, order: dict[str, Any]) -> None:
@@ -33,6 +33,7 @@ class RoomReplica:
                 self._live.lay_out(*order["space"])
             self._widget.resume(match._seated(self._seats_of(match), match.settings))
             self._is_laid_out, self._dealt = False, match.game
+            self._is_rematch = bool(known and known.is_over)
         elif known is None:
             self.propose(self._live.now.match)
             return
@@ -103,6 +104,8 @@ class RoomReplica:
             return gettext("The answer is no. The move stands.")
         if undo and undo[0] == own:
             return gettext("You have asked to take back your move.")
+        if self._is_rematch and len(match.moves) == match.setup:
+            return gettext("A rematch has begun.")
         return gettext("You are watching.") if own is None else ""
 
     def _seats_of(self, match: Match) -> list[Seat]:

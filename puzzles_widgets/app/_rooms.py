@@ -15,7 +15,7 @@ ROOM_KEPT = 24 * 3600
 """The seconds for which a room outlasts its last visitor."""
 
 CODE_LENGTH = 6
-_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # They spell no word, and none looks like another.
+_CODE_LETTERS = "CDFHJKMNPQRTVWX23456789"  # They spell no word, and none looks like another.
 _FREE_GUESSES = 60
 _SECONDS_A_GUESS = 6
 

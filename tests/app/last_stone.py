@@ -1,10 +1,9 @@
-"""A game that the package has never heard of, and `puzzles-widgets` with a row for it."""
+"""A teacher's game for two."""
 
 from dataclasses import dataclass
 
 import puzzles_widgets as pw
-from puzzles_widgets.app import _games, main
-from puzzles_widgets.drawing import Scene
+from puzzles_widgets.drawing import Rect, Scene, Target
 
 
 @dataclass(frozen=True)
@@ -37,13 +36,4 @@ class LastStone(pw.Game):
         return Pile(self.stones)
 
     def draw(self, view, players):
-        return Scene(4, 1, (), ())
-
-
-ROW = _games.ServedGame(LastStone)
-
-if __name__ == "__main__":
-    from tests.app import third_game  # by the name under which a kernel can import it
-
-    _games.GAMES.append(third_game.ROW)
-    main()
+        return Scene(2, 1, (), [Target(n, Rect(n - 1, 0, 1, 1), f"take {n}") for n in view.moves()])

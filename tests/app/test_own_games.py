@@ -1,0 +1,145 @@
+"""A teacher's game in a .py file is served, shared and played by bots as ours are."""
+
+import contextlib
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from puzzles_widgets.app import _games, main
+from tests.app import last_stone
+from tests.app.visitor import SERVE, admit, ask, talk
+from tests.browser import harness
+
+LINK = "game=last-stone&stones=5&opponent=human"
+FAULTY = """
+import puzzles_widgets as pw
+from puzzles_widgets.drawing import Scene
+class Broken(pw.Game):
+    def start(self, rng):
+        return pw.DotsAndBoxesGame().start(rng)
+    def draw(self, view, players):
+        return 1 / 0
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    shutil.copy(last_stone.__file__, folder / "last stone.py")
+    (folder / "other").mkdir()
+    shutil.copy(Path(last_stone.__file__).with_name("lots.py"), folder / "other")
+    games = "--game=last stone.py", "--game=other/lots.py", "--game=./other/lots.py"
+    with harness.serving(folder, *SERVE, *games, "--max-visitors=1") as running:
+        yield running
+
+
+@pytest.fixture
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield tmp_path
+    for path in tmp_path.glob("*.py"):
+        sys.modules.pop(path.stem, None)
+
+
+def load_page(server, visit, copy):
+    """Sends the tab's copy of its match as a page does, and returns the kernel's answer."""
+    message = {"comm_id": "game-box", "data": {"method": "custom", "content": copy}}
+    heard = talk(server, visit, ("comm_msg", message))
+    sent = (content["data"] for _, content, _ in heard if content.get("comm_id") == "game-box")
+    return next(data["content"] for data in sent if data["method"] == "custom")
+
+
+@contextlib.contextmanager
+def new_kernel(server, query):
+    visit = admit(server, query)
+    try:
+        yield visit
+    finally:
+        ask(server, f"/visits/{visit}", "DELETE")
+
+
+def test_they_are_among_the_choice_of_games(server):
+    page = ask(server, "/").body.decode()
+    assert re.findall("<h2>(.*)</h2>", page) == ["Memory", "Dots and Boxes", "Last Stone", "Lots"]
+    assert ">Take one stone or two.</p>" in page
+    assert 'href="./?game=last-stone&amp;opponent=friend"' in page
+    assert 'id="continue-last-stone"' in page
+
+
+def test_their_links_are_checked(server):
+    assert "<title>Last Stone · Puzzles" in ask(server, f"/?{LINK}").body.decode()
+    assert b"from 1 to 20, not 21" in ask(server, "/?game=last-stone&stones=21").body
+
+
+def test_a_kernel_opens_one_and_the_next_goes_on_from_the_tabs_copy(server):
+    with new_kernel(server, "game=memory") as visit:  # whichever games it showed before
+        assert json.loads(ask(server, f"/visits/{visit}?{LINK}", "PUT").body) == {"id": visit}
+        start = load_page(server, visit, {})["start"]
+    with new_kernel(server, LINK) as visit:
+        answer = load_page(server, visit, {"start": start, "moves": [2]})
+    assert not answer["is_fresh"]
+    assert answer["offer"] == {"kind": "", "score": "Player 1: 0, Player 2: 0"}
+
+
+def test_a_kernel_opens_a_room_for_one(server):
+    with new_kernel(server, "game=lots&opponent=friend") as visit:
+        assert re.fullmatch(r"game=lots&room=\w{6}", load_page(server, visit, {})["link"])
+
+
+@pytest.mark.parametrize("starts", [False, True])
+def test_its_widget_seats_the_links_opponent(starts):
+    row = _games.ServedGame(last_stone.LastStone)
+    with contextlib.closing(row.open(None, opponent="random", opponent_starts=starts)) as widget:
+        assert [player.is_person for player in widget.match.players] == [not starts, starts]
+        with contextlib.closing(row.open(widget.match)) as later:
+            assert later.match.players == widget.match.players
+
+
+def test_a_tournament_plays_one_with_its_options_as_flags(in_folder, capsys):
+    shutil.copy(last_stone.__file__, "stones.py")
+    (bots := in_folder / "bots").mkdir()
+    for name, stones in ("greedy", -1), ("timid", 0):
+        (bots / f"{name}.py").write_text(f"def bot(view):\n    return view.moves()[{stones}]\n")
+    flags = "--game stones.py --stones=2 --games=2 --move-time=30 --workers=1"
+    main(["tournament", "bots", *flags.split()])
+    printed = capsys.readouterr().out
+    assert printed.startswith("Last Stone: 2 bots, 2 games")
+    assert re.search(r"1 +greedy +2 +0 +0", printed)
+
+
+@pytest.mark.parametrize("command", ["serve", "tournament .", "export page.html"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (None, "There is no file"),
+        ("def (", "cannot be run: SyntaxError"),
+        ("from puzzles_widgets import MemoryGame", "must define one subclass of Game"),
+        (FAULTY, "cannot be played: ZeroDivisionError"),
+    ],
+)
+def test_a_file_that_will_not_do_gets_one_line(in_folder, command, text, message):
+    if text:
+        (in_folder / "mine.py").write_text(text)
+    with pytest.raises(SystemExit, match=message):
+        main([*command.split(), "--game=mine.py"])
+
+
+def test_a_game_cannot_take_anothers_name(in_folder):
+    (in_folder / "mine.py").write_text(
+        FAULTY.replace("Broken", "Memory").replace("1 / 0", "Scene(1, 1)")
+    )
+    with pytest.raises(SystemExit, match="Two games are called memory"):
+        main(["serve", "--game=mine.py"])
+
+
+def test_no_other_file_names_a_game():
+    table = Path(_games.__file__)
+    files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
+    # Decks are a topic of their own here, though they live in one game's package.
+    names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*Deck)|[Dd]ots.?[Aa]nd")
+    assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
