@@ -1,6 +1,6 @@
 """The table of games, which links, the choice of games, the kernel and the command line all read.
 
-No other file here names a game. To serve one more, add `ServedGame(MyGame)` to `GAMES`.
+No other file here names a game. A teacher's own get plain rows, in _own_games.py.
 """
 
 from collections.abc import Callable, Mapping, Sequence

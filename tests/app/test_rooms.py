@@ -11,8 +11,8 @@ from puzzles_widgets.app._lobby import AWAY_AFTER, TooManyGuesses, UnknownRoom
 from puzzles_widgets.app._records import Records
 from puzzles_widgets.app._rooms import ROOM_KEPT, code_in
 from puzzles_widgets.app._visits import Full
-from tests.app.lesson import Lesson
 from tests.app.last_stone import LastStone
+from tests.app.lesson import Lesson
 from tests.app.lots import Lots
 
 DOTS = "game=dots-and-boxes&rows=2&cols=2"

@@ -50,7 +50,7 @@ def test_a_game_from_the_dialog_to_the_rematch_through_every_mishap(server, new_
 
     bo.goto(f"{server.url}/?token=abc")
     for typed in ("nonsense", code.lower()):
-        expect(bo.get_by_text("No game has that code.")).to_have_count(typed != "nonsense")
+        expect(bo.get_by_text("No game has that code.")).to_have_count(int(typed != "nonsense"))
         bo.get_by_label("Your friend’s code").fill(typed)
         bo.get_by_role("button", name="Join").tap()
     second = playing(bo)

@@ -12,7 +12,7 @@ from puzzles_widgets.app import main
 from tests.app.offline.pages import lesson_in
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"
-GAME = (Path(__file__).parents[1] / "third_game.py").read_text().partition("ROW =")[0]
+GAME = (Path(__file__).parents[1] / "last_stone.py").read_text()
 GAME = GAME.replace("from puzzles_widgets.app import _games, main\n", "")
 
 
