@@ -100,6 +100,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
         else:
             add(flag, help=text)
     add("--title", help="the page's title")
+    add("--language", metavar="TAG", help="such as es; by default the page follows the browser")
     add("--name", help="in a folder, the page's name; default the game's, or index")
     add("--runtime", type=Path, metavar="DIR", help="where Pyodide's files are, or are to be kept")
 

@@ -12,9 +12,9 @@ import puzzles_widgets as pw
 
 from ..engine import Option, options_of
 from ..engine.internal import SHARED_SCREEN, seat_counts
-from ..language import ngettext, translatable
+from ..language import gettext, ngettext, numeral, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
-from ..memory.internal import check_is_heard, checked_read_aloud
+from ..memory.internal import check_is_heard, checked_read_aloud, shown_deck_name
 
 FRIEND = "friend"
 """A link's opponent who plays on another device."""
@@ -79,8 +79,11 @@ class ServedGame:
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
         view = SHARED_SCREEN.views(match.state, match.players)[0]  # A score may be a secret.
-        scores = (f"{p.name}: {s:g}" for p, s in zip(match.players, view.scores, strict=True))
-        return self.variant.format(game=match.game), ", ".join(scores)
+        scores = (
+            gettext("{name}: {score}").format(name=player.shown_name, score=numeral(score))
+            for player, score in zip(match.players, view.scores, strict=True)
+        )
+        return self.variant.format(game=match.game), " · ".join(scores)
 
     def percentage(self, match: pw.Match) -> float | None:
         """The player's mark for a finished game, or None if its scores have no known range."""
@@ -131,8 +134,8 @@ class _GameWithDecks(ServedGame):
             found = ngettext(
                 "{found} of {count} pair found", "{found} of {count} pairs found", pairs
             )
-            score = found.format(found=f"{match.scores[0]:g}", count=pairs)
-        return BUILT_IN_DECKS[0] if deck is None else deck.name, score
+            score = found.format(found=numeral(match.scores[0]), count=pairs)
+        return shown_deck_name(BUILT_IN_DECKS[0] if deck is None else deck.name), score
 
     def percentage(self, match: pw.Match) -> float | None:
         if match.game.seats > 1:

@@ -90,7 +90,7 @@ class RoomReplica:
         def about(look: int, friend: str, named: str) -> str:
             if has_one_friend and not self.facts["names"][look]:
                 return friend
-            return named.format(name=f"\u2068{players[look].name}\u2069")
+            return named.format(name=players[look].shown_name)
 
         if is_asked:
             return about(

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import Match, SaveError
-from ..engine.internal import plain
+from ..engine.internal import plain, translated_name
 from ._games import ServedGame
 
 _KEY_BYTES, _TAG_BYTES = 32, 16
@@ -59,7 +59,7 @@ def offer_of(game: ServedGame, match: Match, settings: Mapping[str, Any]) -> dic
     players, movers = match.players, set(match.movers[match.setup :])
     if match.is_over or not any(players[seat].is_person for seat in movers):
         return None
-    levels = [player.level for player in players]
+    levels = [translated_name(player.level) for player in players]
     variant, score = game.summary(match, settings)
     return {"kind": " · ".join(filter(None, [variant, *levels])), "score": score}
 

@@ -32,7 +32,7 @@ def refusal(*arguments):
         (
             "export",
             "game deck labels pairs seed flip-back read-aloud opponent spoken-only opponent-starts "
-            "rows cols quick-start title name runtime",
+            "rows cols quick-start title language name runtime",
         ),
         ("examples", ""),
         ("tournament", "game pairs rows cols games move-time seed workers csv"),

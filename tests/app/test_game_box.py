@@ -108,14 +108,14 @@ def test_only_a_game_in_play_is_offered(new_tab):
     widget = tab.load(SMALL)
     assert tab.news[-1]["offer"] is None
     move(widget)
-    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Player 1: 0, Player 2: 0"}
+    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Player 1: 0 · Player 2: 0"}
     while not widget.match.is_over:
         move(widget)
     assert tab.news[-1]["offer"] is None
     move(tab.load(MEMORY))
     assert tab.news[-1]["offer"] == {"kind": "Tiere", "score": "0 of 2 pairs found"}
     move(tab.load(Link("dots-and-boxes", {"opponent": "easy"})))
-    assert tab.news[-1]["offer"] == {"kind": "5 × 5 · easy", "score": "You: 0, Computer: 0"}
+    assert tab.news[-1]["offer"] == {"kind": "5 × 5 · easy", "score": "You: 0 · Computer: 0"}
 
 
 @pytest.mark.parametrize("option", ["opponent_starts", "quick_start"])
@@ -141,7 +141,7 @@ def test_a_change_of_who_plays_alone_reaches_the_tab(new_tab):
     widget = tab.load(SMALL)
     widget.new_game(names=["Ann", "hard"])
     move(widget), move(widget)
-    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Ann: 0, hard: 0"}
+    assert tab.news[-1]["offer"] == {"kind": "1 × 2", "score": "Ann: 0 · hard: 0"}
     widget.paused = True
     widget.resume(widget.match, [HUMAN, "hard"])
     move(widget)

@@ -65,7 +65,12 @@ def new_kernel(server, query):
 
 def test_they_are_among_the_choice_of_games(server):
     page = ask(server, "/").body.decode()
-    assert re.findall("<h2>(.*)</h2>", page) == ["Memory", "Dots and Boxes", "Last Stone", "Lots"]
+    assert re.findall("<h2 .*>(.*)</h2>", page) == [
+        "Memory",
+        "Dots and Boxes",
+        "Last Stone",
+        "Lots",
+    ]
     assert ">Take one stone or two.</p>" in page
     assert 'href="./?game=last-stone&amp;opponent=friend"' in page
     assert 'id="continue-last-stone"' in page
@@ -83,7 +88,7 @@ def test_a_kernel_opens_one_and_the_next_goes_on_from_the_tabs_copy(server):
     with new_kernel(server, LINK) as visit:
         answer = load_page(server, visit, {"start": start, "moves": [2]})
     assert not answer["is_fresh"]
-    assert answer["offer"] == {"kind": "", "score": "Player 1: 0, Player 2: 0"}
+    assert answer["offer"] == {"kind": "", "score": "Player 1: 0 · Player 2: 0"}
 
 
 def test_a_kernel_opens_a_room_for_one(server):

@@ -206,7 +206,7 @@ def test_a_seat_outlasts_its_kernel_and_the_friend_is_told_meanwhile(lesson):
     ann.move(), lesson.deliver()
     lesson.wait(AWAY_AFTER, ann)
     assert ann.room["news"] == "Your friend is away."
-    assert lesson.open("cy", f"room={ann.room['code']}").room["news"].count("Player 2") == 1
+    assert lesson.open("cy", f"room={ann.room['code']}").room["news"] == "Player 2 is away."
     bo = again(lesson, bo)
     assert (len(bo.match.moves), bo.status, ann.room["news"]) == (3, "Your turn", "")
 
@@ -282,7 +282,7 @@ def test_a_room_outlives_the_server_under_the_pupils_names(restart):
     lesson = restart()
     back = again(lesson, bo)
     assert back.match.moves == bo.match.moves
-    assert (back.match.names, back.room["news"]) == (("Ann", "You"), "\u2068Ann\u2069 is away.")
+    assert (back.match.names, back.room["news"]) == (("Ann", "You"), "Ann is away.")
     lesson.lobby.records.names["ann"] = "Anna"
     lesson.wait(1, back)
     assert back.match.names == ("Anna", "You")
