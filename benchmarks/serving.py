@@ -17,6 +17,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.engine.internal import SHARED_SCREEN
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.app.visitor import kernels_of
 from tests.browser import harness
 from tests.browser.board import Board
 
@@ -56,19 +57,14 @@ def ours(*arguments):
     return started(harness.serving, "puzzles_widgets.app", "serve", "--no-browser", *arguments)
 
 
-def kernels_of(server):
-    return psutil.Process(server.process.pid).children()
-
-
 def settle(*servers):
     """Waits until no kernel is starting: neither side should pay for the other's work."""
-
+    pids = [server.process.pid for server in servers]
     while True:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            before = processor_seconds(*servers)
-            time.sleep(2.5)
-            if abs(processor_seconds(*servers) - before) < 0.25:
-                return
+        before = processor_seconds(*pids)
+        time.sleep(2.5)
+        if abs(processor_seconds(*pids) - before) < 0.25:
+            return
 
 
 def time_to_board(context, url):
@@ -168,12 +164,12 @@ def whole_class(browser):
         for pupil in pupils:
             pupil.page.wait_for_function(PLAYABLE, polling=200)
         print(f"  all had a board after {time.perf_counter() - start:.0f} s")
-        clicks, work = sum(len(pupil.turns) for pupil in pupils), -processor_seconds(served)
+        clicks, work = sum(len(pupil.turns) for pupil in pupils), -processor_seconds(server.pid)
         while playing := [pupil for pupil in pupils if pupil.turns]:
             for pupil in playing:
                 pupil.move()
         complete = sum(pupil.has_every_move() for pupil in pupils)
-        work += processor_seconds(served)
+        work += processor_seconds(server.pid)
         assert len(kernels_of(served)) == VISITORS
         full, bare = megabytes(server, *kernels_of(served)), megabytes(*kernels_of(stock))
         errors += (served.folder / ".server.log").read_text().partition("server.\n")[2].splitlines()
@@ -187,16 +183,23 @@ def whole_class(browser):
     return holds
 
 
-def processor_seconds(*servers):
-    family = [p for s in servers for p in (psutil.Process(s.process.pid), *kernels_of(s))]
-    return sum(sum(process.cpu_times()[:2]) for process in family)
+def family_of(pid):
+    return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
 
-def report(name, mine, baseline, unit, most):
-    holds = mine / baseline <= most
+def processor_seconds(*pids):
+    """What the processes and all their descendants have used, with those that have exited."""
+    while True:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return sum(sum(process.cpu_times()[:4]) for pid in pids for process in family_of(pid))
+
+
+def report(name, mine, baseline, unit, most=None):
+    holds = most is None or mine / baseline <= most
+    target = f", target {most}{'' if holds else '  MISSED'}" if most else ""
     print(
         f"  {name:16} {mine:6.2f} {unit}, baseline {baseline:6.2f} {unit}: "
-        f"{mine / baseline:.2f} times, target {most}{'' if holds else '  MISSED'}"
+        f"{mine / baseline:.2f} times{target}"
     )
     return holds
 
