@@ -251,6 +251,19 @@ def test_what_the_tab_keeps_gives_no_card_away(visit):
     assert '"seed' not in known
 
 
+def test_a_page_does_without_most_of_jupyterlab(visit):
+    page, errors = visit(TWO_PEOPLE), []
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+    playing(page)
+    page.locator("h1").first.click(button="right")
+    page.keyboard.press("Tab")
+    page.set_viewport_size({"width": 500, "height": 700})
+    sizes = page.evaluate("performance.getEntriesByType('resource').map((r) => r.decodedBodySize)")
+    assert 0 < sum(sizes) < 2_500_000  # with all of it, there are 3,900,000 bytes
+    assert errors == []
+
+
 def test_a_laptop_gives_the_board_most_of_its_height(visit):
     page = visit("game=dots-and-boxes", viewport={"width": 1280, "height": 800})
     assert playing(page).pad.bounding_box()["height"] > 570
