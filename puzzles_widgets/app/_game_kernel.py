@@ -1,4 +1,7 @@
-"""The program behind a visitor's page: an IPython kernel that opens games and runs no code."""
+"""The program behind a visitor's page: a Jupyter kernel that opens games and runs no code.
+
+Run with no arguments it is the fork server, and each of its forks is a kernel.
+"""
 
 import logging
 import pickle
@@ -7,22 +10,27 @@ from typing import Any
 
 import comm.base_comm
 import ipywidgets
-from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
+from ipykernel.kernelbase import Kernel
 from traitlets.config import Config
 
 import puzzles_widgets
 
+from ._fork_server import serve_forks
 from ._game_box import GameBox
 from ._games import GAMES
 from ._protocol import ORDER, ORDER_DONE, PAGE_MESSAGES, REPORT
 
 
-class GameKernel(IPythonKernel):
-    """A kernel that takes a request for a game where others take code."""
+class GameKernel(Kernel):
+    """A kernel that takes a request for a game where others take code. It has no IPython shell."""
+
+    implementation, implementation_version = "puzzles_widgets", puzzles_widgets.__version__
+    banner = ""
 
     def start(self) -> None:
-        handlers = {kind: self.shell_handlers[kind] for kind in PAGE_MESSAGES}
+        self.comm_manager = comms = comm.get_comm_manager()
+        handlers = {k: self.shell_handlers.get(k) or getattr(comms, k) for k in PAGE_MESSAGES}
         self.shell_handlers = handlers | {ORDER: self._obey}
         super().start()  # type: ignore[no-untyped-call]
         # ipycanvas made a widget on import, before there was a kernel. It would never answer,
@@ -30,11 +38,9 @@ class GameKernel(IPythonKernel):
         ipywidgets.Widget.close_all()
         ipywidgets.register_comm_target()
         # Or a page could have any kind of widget made here.
-        comm.get_comm_manager().targets.pop("jupyter.widget")
+        comms.targets.pop("jupyter.widget")
         # Each page that loads closes a comm twice, which is no news.
         comm.base_comm.logger.setLevel(logging.ERROR)
-        # To the terminal, not the page.
-        self.shell.showtraceback = lambda *_, **__: self.log.exception("A widget failed.")  # type: ignore
         self._box = GameBox(self._report)
 
     def _obey(self, stream: Any, sender: Any, request: dict[str, Any]) -> None:
@@ -63,13 +69,21 @@ class GameKernel(IPythonKernel):
         self.session.send(self.iopub_socket, REPORT, report)
 
 
-if __name__ == "__main__":
+def main() -> None:
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # it would be a quarter of our memory
-    for served in GAMES:  # loaded while the kernel is a spare, and nobody waits
+    for served in GAMES:  # loaded ahead of need, while nobody waits
         getattr(puzzles_widgets, served.widget)
     # Without Unix sockets, ipykernel warns of plain TCP, though it never leaves this machine.
     logging.getLogger("IPKernelApp").addFilter(lambda r: "without encryption" not in str(r.msg))
     # What is printed goes to the server's terminal, and not to a visitor.
     quiet = {"outstream_class": None, "quiet": False, "kernel_class": GameKernel}
-    config = Config(IPKernelApp=quiet, HistoryManager={"enabled": False})
-    IPKernelApp.launch_instance(config=config)
+    config = Config(IPKernelApp=quiet)
+    arguments = sys.argv[1:]
+    if not arguments:
+        arguments = serve_forks()
+        config.IPKernelApp.parent_handle = 1  # as for a child of init, whose parent is not watched
+    IPKernelApp.launch_instance(arguments, config=config)
+
+
+if __name__ == "__main__":
+    main()

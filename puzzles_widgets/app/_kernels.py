@@ -16,14 +16,18 @@ from typing import Any
 import zmq.asyncio
 from jupyter_client.ioloop.manager import AsyncIOLoopKernelManager
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
+from ._fork_server import CAN_FORK, ForkServer
 from ._games import Games, ServedGame
 from ._links import Link
 from ._protocol import ORDER, ORDER_DONE, PAGE_MESSAGES, REPORT, Message
 
 SPARES = 3
 JUPYTER_FOLDERS = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+_PROGRAM = (sys.executable, "-m", f"{__package__}._game_kernel")
 _PATIENCE_SECONDS = 120
+_RECONNECT_MS = 10  # we connect before a kernel listens, and ZeroMQ would try again after 100
 # numpy would start a thread for each core in each kernel.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -32,8 +36,18 @@ class OwnKernelSpecs(KernelSpecManager):
     """Our kernel in this Python, whatever kernelspecs the user has."""
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        program = [sys.executable, "-m", f"{__package__}._game_kernel"]
-        return KernelSpec(argv=[*program, "-f", "{connection_file}"], language="python")
+        return KernelSpec(argv=[*_PROGRAM, "-f", "{connection_file}"], language="python")
+
+
+class ForkProvisioner(LocalProvisioner):
+    """jupyter_client's hook for starting a kernel, which asks the fork server for the process."""
+
+    forks: ForkServer
+
+    async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
+        arguments = cmd[len(_PROGRAM) :]
+        self.process = self.forks.fork(arguments, options["cwd"], options["env"])  # type: ignore
+        return self.connection_info
 
 
 class KernelFailure(Exception):
@@ -122,6 +136,9 @@ class Kernel:
             kernel_spec_manager=OwnKernelSpecs(),
             autorestart=False,
         )
+        if self._pool.forks:
+            manager.provisioner = ForkProvisioner(parent=manager, kernel_spec=manager.kernel_spec)
+            manager.provisioner.forks = self._pool.forks
         environment = os.environ | _ONE_THREAD | dict.fromkeys(JUPYTER_FOLDERS, folder)
         await manager.start_kernel(cwd=folder, env=environment)
         self._cleanup.push_async_callback(manager.shutdown_kernel, now=True)
@@ -174,6 +191,8 @@ class Pool:
         self._pickled: dict[str, tuple[ServedGame, bytes]] = {}
         self.context = zmq.asyncio.Context()
         self.context.set(zmq.MAX_SOCKETS, most_sockets)
+        self.context.setsockopt(zmq.RECONNECT_IVL, _RECONNECT_MS)
+        self.forks = ForkServer(_PROGRAM, os.environ | _ONE_THREAD) if CAN_FORK else None
         # When a class arrives at once, the first need not wait for the last.
         self.starting = asyncio.Semaphore(os.cpu_count() or 1)
         self._spares: deque[Kernel] = deque()
@@ -195,6 +214,8 @@ class Pool:
 
     async def top_up(self, free_places: int) -> None:
         """Have spares for the first few of the places that are free."""
+        if self.forks:
+            self.forks.revive()
         for spare in list(self._spares):
             if await spare.has_failed() and spare in self._spares:
                 self._spares.remove(spare)
@@ -206,4 +227,6 @@ class Pool:
         while self._spares:
             self.discard(self._spares.pop())
         await asyncio.gather(*self._stopping)
+        if self.forks:
+            self.forks.close()
         self.context.destroy(linger=0)

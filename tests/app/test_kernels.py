@@ -3,13 +3,17 @@ import tempfile
 
 import pytest
 
+from puzzles_widgets.app import _kernels
 from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._kernels import Kernel, KernelFailure, Pool
 from puzzles_widgets.app._links import Link
 from tests.app.visitor import run
 
 
-def test_a_kernel_says_why_its_game_did_not_open():
+@pytest.mark.parametrize("can_fork", sorted({_kernels.CAN_FORK, False}))
+def test_a_kernel_says_why_its_game_did_not_open(monkeypatch, can_fork):
+    monkeypatch.setattr(_kernels, "CAN_FORK", can_fork)
+
     async def open_game():
         pool = Pool(games_by_name({}), b"key", most_sockets=100)
         kernel = pool.take()

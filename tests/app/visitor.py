@@ -11,6 +11,8 @@ from jupyter_server.services.kernels.connection import base as jupyter
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
 
+from puzzles_widgets.app._fork_server import CAN_FORK
+
 TOKEN = "class-7b"
 KEY = {"Authorization": f"token {TOKEN}"}
 SERVE = ("puzzles_widgets.app", "serve", "--no-browser")
@@ -20,7 +22,8 @@ PATIENCE = 120
 
 def kernels_of(server):
     """The processes of a server's kernels, spares included."""
-    return psutil.Process(server.process.pid).children()
+    children = psutil.Process(server.process.pid).children()
+    return [kernel for forks in children for kernel in forks.children()] if CAN_FORK else children
 
 
 def ask(server, path, method="GET", headers=KEY):
