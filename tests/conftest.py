@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -13,6 +14,27 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell ignores Ctrl-C for a job in the background, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+SLOWEST_FIRST = "tests/browser/", "tests/test_notebooks", "tests/app/", "tests/arena/", "notebooks/"
+
+
+def pytest_collection_modifyitems(items):
+    """Leaves the quick files for last, so that no core idles while another ends a slow one."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(place) for place in SLOWEST_FIRST])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_starts(tmp_path_factory):
+    """Spares the many Pythons that the tests start some seconds each."""
+    folder = tmp_path_factory.mktemp("python")
+    # jsonschema takes this parser of IRIs if it is there, which is most of a server's start.
+    (folder / "rfc3987_syntax.py").write_text("raise ImportError")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):  # or each would compile all that it imports
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
+        yield
 
 
 @pytest.fixture

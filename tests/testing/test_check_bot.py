@@ -3,7 +3,6 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.testing import check_bot
 from tests.arena import entrants
-from tests.arena.conftest import cached_bytecode  # noqa: F401
 
 BOXES, CARDS = pw.DotsAndBoxesGame(2, 2), pw.MemoryGame(4, 2)
 
