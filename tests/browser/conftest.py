@@ -22,7 +22,7 @@ def chromium():
 @pytest.fixture(scope="module")
 def browser(chromium):
     with sync_playwright() as playwright:
-        yield harness.launch(playwright)
+        yield harness.launch_lightly(playwright)
 
 
 def _page_maker(browser):

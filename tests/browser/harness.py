@@ -25,6 +25,7 @@ CHROMIUM_FLAGS = [
     "--no-first-run",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+HEADLESS_SHELL = "chromium-headless-shell"
 NO_CHROMIUM = (
     "Browser tests need Chromium: install it with your package manager or with "
     "`python -m playwright install chromium`, or set CHROMIUM to its path."
@@ -33,7 +34,7 @@ STARTUP_SECONDS = 120
 
 
 def find_chromium(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium", "chromium-browser", "google-chrome", HEADLESS_SHELL)
     places = [os.environ.get("CHROMIUM"), *map(shutil.which, names)]
     places.append(playwright.chromium.executable_path)
     return next((place for place in places if place and Path(place).exists()), None)
@@ -42,6 +43,19 @@ def find_chromium(playwright):
 def launch(playwright):
     return playwright.chromium.launch(
         executable_path=find_chromium(playwright), args=CHROMIUM_FLAGS
+    )
+
+
+def launch_lightly(playwright):
+    """A Chromium that does less work than a user's, and so is for tests and not for benchmarks.
+
+    The headless shell builds no window for each context. Only the hottest WebAssembly is compiled a
+    second time for speed, as a page that is open so briefly does not repay the rest.
+    """
+    shell = None if os.environ.get("CHROMIUM") else shutil.which(HEADLESS_SHELL)
+    return playwright.chromium.launch(
+        executable_path=shell or find_chromium(playwright),
+        args=[*CHROMIUM_FLAGS, "--js-flags=--wasm-tiering-budget=200000000"],
     )
 
 
@@ -109,10 +123,14 @@ def running(command, port, folder, environment):
 
 def jupyter(folder):
     """One server for both JupyterLab, at /lab, and Notebook 7, at /notebooks."""
-    settings = folder / ".jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
-    settings.mkdir(parents=True, exist_ok=True)
-    quiet = {"fetchNews": "false", "checkForUpdates": False}
-    (settings / "notification.jupyterlab-settings").write_text(json.dumps(quiet))
+    notices = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    files = {
+        notices: {"fetchNews": "false", "checkForUpdates": False},
+        "labconfig/page_config.json": {"buildAvailable": False},  # or each page has it run yarn
+    }
+    for name, settings in files.items():
+        (path := folder / ".jupyter_config_dir" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings))
     return serving(
         folder,
         "jupyterlab",
@@ -122,6 +140,7 @@ def jupyter(folder):
         "--IdentityProvider.token=",
         "--LabApp.expose_app_in_browser=True",
         "--JupyterNotebookApp.expose_app_in_browser=True",
+        "--LanguageServerManager.autodetect=False",
         "--LabApp.news_url=None",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -133,14 +152,21 @@ def voila(folder, *arguments):
 
 
 def open_notebook(page, server, front_end, *cells):
-    """Opens the cells as a new notebook in "lab", "notebook" or "voila", and runs them."""
+    """Opens the cells as a new notebook in "lab", "notebook" or "voila", and runs them.
+
+    A page that shows JupyterLab already only changes its notebook, as loading it is slow.
+    """
     name = server.write_notebook(*cells)
     route = {
         "lab": f"lab/workspaces/{name[:-6]}/tree",
         "notebook": "notebooks",
         "voila": "voila/render",
     }[front_end]
-    page.goto(f"{server.url}/{route}/{name}")
+    if front_end == "lab" and page.url.startswith(f"{server.url}/lab/"):
+        _clear_lab(page)
+        command(page, "docmanager:open", path=name)
+    else:
+        page.goto(f"{server.url}/{route}/{name}")
     if front_end != "voila":
         page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
@@ -176,6 +202,12 @@ def in_kernel(page, code):
 
 def end_kernel(page):
     page.evaluate("async () => await jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def _clear_lab(page):
+    if page.locator(".jp-Dialog").count():
+        page.locator(".jp-Dialog button").first.click()
+    page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((tab) => tab.dispose())")
 
 
 def _await_answer(url, process, log):

@@ -44,6 +44,23 @@ SOCKETS = """
 """
 
 
+@pytest.fixture(scope="module")
+def lasting_page(new_lasting_page):
+    page = new_lasting_page()
+    page.add_init_script(SOCKETS)
+    return page
+
+
+@pytest.fixture
+def page(request, new_page):
+    """Tests that ask for `lasting_page` share its JupyterLab, but no notebook or kernel."""
+    is_shared = "lasting_page" in request.fixturenames
+    return request.getfixturevalue("lasting_page") if is_shared else new_page()
+
+
+in_shared_lab = pytest.mark.usefixtures("lasting_page")
+
+
 @pytest.fixture
 def show(request, page):
     """Runs cells in a front end, and gives the first board."""
@@ -60,6 +77,7 @@ def show(request, page):
         harness.end_kernel(page)
 
 
+@in_shared_lab
 @pytest.mark.parametrize("ending", ["restart", "shutdown", "crash", "restart from elsewhere"])
 def test_a_board_says_that_its_kernel_has_stopped(show, page, jupyter, ending):
     board = show("lab", GAME, REPLAY).ready()
@@ -87,8 +105,8 @@ def test_voila_says_to_reload_after_a_crash(show, page):
     expect(page.get_by_text("The kernel has stopped. Reload the page.")).to_be_visible()
 
 
+@in_shared_lab
 def test_a_board_catches_up_after_a_cut_connection(show, page):
-    page.add_init_script(SOCKETS)
     board, alert = show("lab", GAME).ready(), page.get_by_text("connection to the kernel is lost")
     page.evaluate("isCut = true; sockets.forEach((socket) => socket.close())")
     expect(alert).to_be_visible()
@@ -122,6 +140,7 @@ def test_a_browser_that_is_too_old_is_told_so(show, page):
     expect(page.get_by_text("This browser may be too old")).to_be_visible()
 
 
+@in_shared_lab
 def test_bots_rest_while_no_view_shows_their_game(show, page):
     cell = GAME.replace("DotsAndBoxes(2, 2, pw.HUMAN)", TWO_BOTS)
     board, notebook = show("lab", cell), Notebook(page)
