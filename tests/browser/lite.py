@@ -44,7 +44,9 @@ def build(folder, *cells):
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     notebook.metadata.kernelspec = {"name": "python", "display_name": "Python"}
     nbformat.write(notebook, site / "files" / "lesson.ipynb")
-    _run(site, "jupyterlite_core", "build", "--output-dir=../public", "--no-sourcemaps")
+    _run(
+        site, "jupyterlite_core", "build", "--output-dir=../public", "--apps=lab", "--no-sourcemaps"
+    )
     return folder / "public"
 
 

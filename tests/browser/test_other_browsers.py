@@ -25,8 +25,10 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(params=["served", "exported"])
-def link_to(request, tmp_path):
+def link_to(request, tmp_path, tmp_path_factory):
     """Gives the address of a game with some options."""
+    # At one address, only a browser's first page has to compile Python.
+    page = tmp_path_factory.getbasetemp() / "game.html"
 
     def served(**options):
         return f"{request.getfixturevalue('server').url}/?{urlencode(options)}"
@@ -35,7 +37,7 @@ def link_to(request, tmp_path):
         (tmp_path / "Tiere.csv").write_text(DECK)
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
         flags += [f"--deck={tmp_path / 'Tiere.csv'}"] * (options["game"] == "memory")
-        return exports.export(tmp_path / "game.html", *flags)
+        return exports.export(page, *flags)
 
     return served if request.param == "served" else exported
 
