@@ -9,11 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import cloudpickle
 import ipywidgets
 import matplotlib.pyplot as plt
 import pytest
 
 import puzzles_widgets as pw
+from puzzles_widgets import testing
 from puzzles_widgets.engine import options_of
 from puzzles_widgets.engine._scheduler import ManualClock
 
@@ -59,6 +61,28 @@ def leave(board):
 WAYS_TO_PLAY = [make_a_move, finish_the_game, start_again, start_the_smallest_game, leave]
 
 
+def with_contents(value):
+    """The value, with each path in it replaced by what lies there."""
+    if isinstance(value, dict):
+        return {key: with_contents(each) for key, each in value.items()}
+    if isinstance(value, Path) and value.is_dir():
+        return [*map(with_contents, sorted(value.iterdir()))]
+    return (value.name, value.read_bytes()) if isinstance(value, Path) else value
+
+
+def remembering(function):
+    """Spares a slow, seeded call when its arguments, their code and their files are as before."""
+    results = {}
+
+    def call(*arguments, **options):
+        key = cloudpickle.dumps([*map(with_contents, arguments), options])
+        if key not in results:
+            results[key] = function(*arguments, **options)
+        return results[key]
+
+    return call
+
+
 class Reader:
     """Runs cells, and plays the boards that they make."""
 
@@ -84,6 +108,8 @@ def reader(tmp_path, monkeypatch):
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", reader.widgets.append)
     monkeypatch.setattr("puzzles_widgets.ui._game_widget.usual_scheduler", ManualClock)
     monkeypatch.setattr(plt, "show", plt.close)
+    for module, name in (pw, "tournament"), (testing, "check_bot"), (testing, "check_game"):
+        monkeypatch.setattr(module, name, remembering(getattr(module, name)))
     plt.switch_backend("agg")
     with plt.rc_context():
         yield reader
