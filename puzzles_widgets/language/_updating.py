@@ -64,6 +64,8 @@ def _in_python(file: IO[bytes], *_: object, **__: object) -> Iterator[tuple[int,
     """Babel's own reader cannot see into an f-string before Python 3.12."""
     source = file.read().decode()
     lines = ["", *source.split("\n")]
+    if not any(keyword in source for keyword in _KEYWORDS):
+        return
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if isinstance(call.func, ast.Name) and call.func.id in _KEYWORDS:

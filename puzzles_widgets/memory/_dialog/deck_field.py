@@ -182,10 +182,10 @@ class DeckField(ipywidgets.VBox):
             advice = self._adjustments.worded(problems, gettext("Check how the list was read."))
             count = ngettext("{count} pair.", "{count} pairs.", len(outcome))
             notes = f"{count.format(count=numeral(len(outcome), ','))} {advice}".rstrip()
-            return f"{'' if has_rivals else first_pairs(outcome)}<small>{escape(notes)}</small>"
+            return f"{'' if has_rivals else first_pairs(outcome)}<small>{_as_html(notes)}</small>"
         if isinstance(outcome, _NothingYet):
             return f"<small>{escape(str(outcome))}</small>"
-        advice = escape(self._adjustments.worded(problems, gettext("This is not a deck yet.")))
+        advice = _as_html(self._adjustments.worded(problems, gettext("This is not a deck yet.")))
         # A line that is half typed is no cause for alarm.
         if self._source.value is _Own.PASTE or has_rivals:
             return f"<small>{advice}</small>"
@@ -242,6 +242,10 @@ class _Uploads(ipywidgets.VBox):
         self._list.rows = min(len(files), _FILES_IN_SIGHT)
         set_shown(self._list, bool(files))
         set_shown(self._remove, bool(files))
+
+
+def _as_html(text: str) -> str:
+    return escape(text).replace("\n\n", "<br>")
 
 
 def _check_can_deal(deck: Deck, count: int) -> None:

@@ -209,3 +209,13 @@ def test_the_mark_is_par_over_turns_or_the_share_of_the_points(game, players, pe
     if percentage is None:
         percentage = 1239 / match.state.turns if game.seats == 1 else 100 * match.scores[0] / 9
     assert row_for(type(game)).percentage(match) == pytest.approx(percentage, abs=0.05)
+
+
+@pytest.mark.parametrize(("on_widget", "on_export"), [("es", None), ("fr", "es-MX")])
+def test_a_page_that_is_given_a_language_has_no_other(tmp_path, on_widget, on_export):
+    widget = pw.Memory(2, language=on_widget)
+    page = pw.export(widget, tmp_path / "game.html", language=on_export).read_text("utf-8")
+    widget.close()
+    assert '<html lang="es"' in page
+    assert "<title>Memoria</title>" in page
+    assert '<template id="in-' not in page
