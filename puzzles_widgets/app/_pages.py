@@ -10,6 +10,7 @@ from typing import Any
 from jupyterlab_server.config import get_federated_extensions
 from voila.utils import get_page_config
 
+from ._bundle import START, UNUSED_LIBRARIES, UNUSED_PLUGINS, bundle
 from ._games import Games
 from ._protocol import GAME_BOX_ID
 from ._templates import STATIC, sample_of, templates
@@ -40,10 +41,16 @@ class Pages:
         self._files = dict(file for name, path in folders for file in _files_in(name, Path(path)))
         # Their address changes whenever a file does, so browsers may keep each for good.
         stamps = [(name, path.stat().st_mtime) for name, path in sorted(self._files.items())]
+        self._bundle = bundle(self._files)
+        version = hashlib.sha256(repr(stamps).encode() + self._bundle).hexdigest()[:12]
         self._templates = templates()
         self._templates.globals.update(
-            static=f"static/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}",
-            config={"federated_extensions": _extensions_of(voila)},
+            static=f"static/{version}",
+            config={
+                "federated_extensions": _extensions_of(voila),
+                "unusedLibraries": UNUSED_LIBRARIES,
+                "unusedPlugins": UNUSED_PLUGINS,
+            },
             box_id=GAME_BOX_ID,
             games=games,
             pictures={name: sample_of(game) for name, game in games.items()},  # drawn once
@@ -53,9 +60,10 @@ class Pages:
         return self._templates.get_template(template).render(context)
 
     def read(self, name: str, *, is_zipped: bool) -> bytes | None:
-        if path := self._files.get(name):
-            return _zipped(path) if is_zipped else path.read_bytes()
-        return None
+        if name not in self._files:
+            return None
+        content = self._bundle if name == START else _read(self._files[name])
+        return _zipped(content) if is_zipped else content
 
 
 def _extensions_of(voila: Any) -> list[dict[str, str]]:
@@ -70,7 +78,10 @@ def _files_in(name: str, folder: Path) -> Iterator[tuple[str, Path]]:
             yield f"{name}/{path.relative_to(folder).as_posix()}", path
 
 
+_read = cache(Path.read_bytes)
+
+
 @cache
-def _zipped(path: Path) -> bytes:
+def _zipped(content: bytes) -> bytes:
     """A class fetches each file at the same moment, over one wireless network."""
-    return gzip.compress(path.read_bytes(), 6)
+    return gzip.compress(content, 6)

@@ -3,25 +3,10 @@
 import { baseUrl } from "./tab.js";
 
 const staticUrl = new URL("..", import.meta.url).pathname;
+const configElement = document.getElementById("jupyter-config-data");
+const config = JSON.parse(configElement.textContent);
 
-// Voila would load most of JupyterLab, at over half of a page's bytes. No game shows these parts.
-const UNUSED_PLUGINS = /^@jupyterlab\/(?!rendermime).*-extension$/;
-const UNUSED_LIBRARIES = [
-  "@jupyterlab/apputils",
-  "@jupyterlab/codemirror",
-  "@jupyterlab/console",
-  "@jupyterlab/docregistry",
-  "@jupyterlab/logconsole",
-  "@jupyterlab/mainmenu",
-  "@jupyterlab/notebook",
-  "@jupyterlab/outputarea",
-  "@jupyterlab/settingregistry",
-  "@jupyterlab/ui-components",
-  "@lumino/datagrid",
-  "react",
-  "react-dom",
-  "style-mod",
-];
+const noPlugins = () => ({ __esModule: true, default: [] });
 
 // Something that can be called, extended and asked for any name, and does nothing.
 function standIn() {
@@ -35,17 +20,16 @@ function leaveOutUnused(webpack) {
   webpack.I("default"); // fills it
   for (const [name, versions] of Object.entries(webpack.S.default)) {
     for (const version of Object.values(versions)) {
-      if (UNUSED_PLUGINS.test(name)) version.get = () => () => ({ __esModule: true, default: [] });
-      if (UNUSED_LIBRARIES.includes(name)) version.get = () => standIn;
+      if (name.match(config.unusedPlugins)) version.get = () => noPlugins;
+      if (config.unusedLibraries.includes(name)) version.get = () => standIn;
     }
   }
 }
 
 // Returns its widget manager.
 export async function startVoila(kernelId) {
-  const config = document.getElementById("jupyter-config-data");
-  config.textContent = JSON.stringify({
-    ...JSON.parse(config.textContent),
+  configElement.textContent = JSON.stringify({
+    ...config,
     baseUrl,
     kernelId,
     fullStaticUrl: `${staticUrl}voila`,
