@@ -140,9 +140,13 @@ def announcement(match):
 
 
 def megabytes(*processes):
-    """Their memory that no other process shares, and all that is resident."""
+    """Their memory, with a shared page left out, divided among its users, and counted for each."""
     sizes = [process.memory_full_info() for process in processes]
-    return {"unique": sum(s.uss for s in sizes) / 1e6, "resident": sum(s.rss for s in sizes) / 1e6}
+    return {
+        "unique": sum(s.uss for s in sizes) / 1e6,
+        "proportional": sum(getattr(s, "pss", s.uss) for s in sizes) / 1e6,  # only Linux says
+        "resident": sum(s.rss for s in sizes) / 1e6,
+    }
 
 
 def whole_class(browser):
@@ -171,15 +175,18 @@ def whole_class(browser):
         complete = sum(pupil.has_every_move() for pupil in pupils)
         work += processor_seconds(server.pid)
         assert len(kernels_of(served)) == VISITORS
-        full, bare = megabytes(server, *kernels_of(served)), megabytes(*kernels_of(stock))
+        full, kernels = megabytes(*family_of(server.pid)), megabytes(*kernels_of(served))
+        bare = megabytes(*psutil.Process(stock.process.pid).children())
         errors += (served.folder / ".server.log").read_text().partition("server.\n")[2].splitlines()
     print(f"  {complete} finished with every move; {len(errors)} errors", *errors[:5], sep="\n    ")
     print(f"  {clicks} clicks, {1000 * work / clicks:.0f} ms of the server's processors each")
     print(f"  the server alone: {empty['resident']:.0f} MB resident")
+    print(f"  one more kernel: {kernels['unique'] / VISITORS:.0f} MB that it shares with no other")
     holds = complete == VISITORS and not errors
-    for kind in full:
-        each = (full[kind] - empty[kind]) / VISITORS  # the server's own growth included
-        holds &= report(f"{kind} memory", each, bare[kind] / 3, "MB", MOST_MEMORY_RATIO)
+    # We are charged for our share of what forks have in common, and the baseline for none of its.
+    for mine, theirs in ("proportional", "unique"), ("resident", "resident"):
+        each = (full[mine] - empty[mine]) / VISITORS  # with the fork server and the server's growth
+        holds &= report(f"{mine} memory", each, bare[theirs] / 3, "MB", MOST_MEMORY_RATIO)
     return holds
 
 
@@ -198,7 +205,7 @@ def report(name, mine, baseline, unit, most=None):
     holds = most is None or mine / baseline <= most
     target = f", target {most}{'' if holds else '  MISSED'}" if most else ""
     print(
-        f"  {name:16} {mine:6.2f} {unit}, baseline {baseline:6.2f} {unit}: "
+        f"  {name:19} {mine:6.2f} {unit}, baseline {baseline:6.2f} {unit}: "
         f"{mine / baseline:.2f} times{target}"
     )
     return holds
