@@ -69,12 +69,19 @@ class GameKernel(Kernel):
         self.session.send(self.iopub_socket, REPORT, report)
 
 
+class GameKernelApp(IPKernelApp):
+    def init_pdb(self) -> None:
+        """Nobody could type to a debugger, and each fork would load one for itself."""
+
+
 def main() -> None:
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # it would be a quarter of our memory
     for served in GAMES:  # loaded ahead of need, while nobody waits
         getattr(puzzles_widgets, served.widget)
     # Without Unix sockets, ipykernel warns of plain TCP, though it never leaves this machine.
-    logging.getLogger("IPKernelApp").addFilter(lambda r: "without encryption" not in str(r.msg))
+    logging.getLogger(GameKernelApp.__name__).addFilter(
+        lambda r: "without encryption" not in str(r.msg)
+    )
     # What is printed goes to the server's terminal, and not to a visitor.
     quiet = {"outstream_class": None, "quiet": False, "kernel_class": GameKernel}
     config = Config(IPKernelApp=quiet)
@@ -82,7 +89,7 @@ def main() -> None:
     if not arguments:
         arguments = serve_forks()
         config.IPKernelApp.parent_handle = 1  # as for a child of init, whose parent is not watched
-    IPKernelApp.launch_instance(arguments, config=config)
+    GameKernelApp.launch_instance(arguments, config=config)
 
 
 if __name__ == "__main__":

@@ -260,7 +260,8 @@ def test_a_page_does_without_most_of_jupyterlab(visit):
     page.keyboard.press("Tab")
     page.set_viewport_size({"width": 500, "height": 700})
     sizes = page.evaluate("performance.getEntriesByType('resource').map((r) => r.decodedBodySize)")
-    assert 0 < sum(sizes) < 2_500_000  # with all of it, there are 3,900,000 bytes
+    assert 0 < sum(sizes) < 2_500_000  # stock Voila's front end takes 3,900,000 bytes
+    assert len(sizes) < 30  # in over 80 files
     assert errors == []
 
 
