@@ -49,6 +49,12 @@ class GameBox(ipywidgets.Box):
     def obey(self, order: dict[str, Any]) -> None:
         if order["kind"] == "open":
             self.show(Link(**order["link"]))
+        elif order["kind"] == "teacher" and self._widget:
+            from .teacher._desk import widget_for
+
+            self._widget.close()
+            row = self.games[self._link.game]
+            self.children = [widget_for(order, row, self._link, self.report)]
         elif (widget := self._widget) and not widget.closed:
             with speaking(self._link.language):
                 self._obey(widget, order)

@@ -3,13 +3,15 @@
 No other file here names a game. A teacher's own get plain rows, in _own_games.py.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import count
 from typing import Any
 
 import puzzles_widgets as pw
 
+from ..drawing import Scene
 from ..engine import Option, options_of
 from ..engine.internal import SHARED_SCREEN, seat_counts
 from ..language import gettext, ngettext, numeral, translatable
@@ -46,6 +48,10 @@ class ServedGame:
     """What Continue says is being played, as a format for the `game`."""
 
     def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        return self
+
+    def with_more_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        """The row with decks that a link may name, but that are not on offer."""
         return self
 
     def numbers(self) -> dict[str, Option]:
@@ -94,19 +100,35 @@ class ServedGame:
             return 100 * match.scores[seat] / sum(match.scores)
         return 50 if match.winner is None else 100 * (match.winner == seat)
 
+    def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
+        return None
+
+    def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
+        """Each pair that was missed although its other card had been seen, with the seat."""
+        return iter(())
+
+    @staticmethod
+    def pair_scene(pair: Any) -> Scene:
+        """The picture of a pair that `misses` gave."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True)
 class _GameWithDecks(ServedGame):
     """Memory's row. The first of the teacher's `decks` is the default."""
 
     decks: Mapping[str, Deck] = field(default_factory=dict)
+    more_decks: Mapping[str, Deck] = field(default_factory=dict)
 
     def with_decks(self, decks: Mapping[str, Deck]) -> ServedGame:
         names = decks or ("Times tables", "Capital cities")
         return replace(self, decks=decks, shortcuts={name: {"deck": name} for name in names})
 
+    def with_more_decks(self, decks: Mapping[str, Deck]) -> ServedGame:
+        return replace(self, more_decks=decks)
+
     def choices(self) -> dict[str, Sequence[str]]:
-        decks = [*dict.fromkeys([*self.decks, *BUILT_IN_DECKS])]
+        decks = [*dict.fromkeys([*self.decks, *self.more_decks, *BUILT_IN_DECKS])]
         return super().choices() | {"deck": decks, "spoken_only": ["front", "back"]}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
@@ -143,9 +165,32 @@ class _GameWithDecks(ServedGame):
         summary = summarise(match)
         return min(100, float(100 * summary.par / summary.turns))
 
+    def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
+        if match.game.seats > 1:
+            return None
+        summary = summarise(match)
+        return summary.turns, float(summary.par)
+
+    def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
+        state = match.rewind(0).state
+        for seat, move in zip(match.movers, match.moves, strict=True):
+            view, state = state.view(seat), state.play(move)
+            if view.up is not None and state.scores == view.scores:
+                pairs = ((view.face(view.up), view.face(p)) for p in view.partners(view.up))
+                as_dealt = (pair if pair in match.game.faces else pair[::-1] for pair in pairs)
+                yield from ((seat, pair) for pair in dict.fromkeys(as_dealt))
+
+    @staticmethod
+    def pair_scene(pair: Any) -> Scene:
+        game = pw.MemoryGame(1, faces=(pair,), columns=2)
+        deals = (pw.Match(game, seed=seed, moves=[0, 1]) for seed in count())
+        match = next(match for match in deals if match.state.faces == pair)
+        return game.draw(match.state.view(0), match.players)
+
     def _deck(self, name: str) -> Deck:
         """The deck of that name. `Deck.of` and `Deck.load` would take the name for a path."""
-        return self.decks[name] if name in self.decks else _built_in_deck(name)
+        decks = self.decks if name in self.decks else self.more_decks
+        return decks[name] if name in decks else _built_in_deck(name)
 
 
 def _languages(text: str) -> object:

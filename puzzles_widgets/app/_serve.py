@@ -10,14 +10,14 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
 from ._decks import load_decks
 from ._games import games_by_name
 from ._own_games import with_own_games
-from ._records import Records
+from ._records import records_in
 from ._terminal import CommandError, announce
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
@@ -43,18 +43,18 @@ def serve(
     if not all(map(importlib.util.find_spec, _APP_EXTRA)):
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
     is_made_up, token = token is None, choose_token(host, token)
+    check_teacher_token(teacher_token, records_folder)
     games = with_own_games(games_by_name(load_decks(deck_paths, labels=labels)), game_paths)
     sockets = listen(host, port)
-    records = Records(records_folder) if records_folder else None
-    if records and token and is_made_up:
-        token = records.token("pupils", partial(str, token))
-    name = name_on_network(host)
-    link = link_to(name, sockets[0].getsockname()[1], token)
+    name, port = name_on_network(host), sockets[0].getsockname()[1]
 
-    def on_ready() -> None:
-        announce(link, is_shared=not is_private(host))
+    def on_ready(token: str, teacher_token: str) -> None:
+        link = link_to(name, port, token)
+        teachers_link = teacher_token and link_to(name, port, teacher_token, "teacher")
+        announce(link, teachers_link, is_shared=not is_private(host))
         if opens_browser:
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+            page = teachers_link or link
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
     from ._server import most_places, run
 
@@ -65,7 +65,12 @@ def serve(
             "For more, start a second with another --port.",
             file=sys.stderr,
         )
-    try:
+    with records_in(records_folder) if records_folder else nullcontext() as records:
+        if records:
+            token = records.token("pupils", _made_up_token) if token and is_made_up else token
+            teacher_token = teacher_token or records.token("teacher", _made_up_token)
+            if teacher_token == token:
+                raise CommandError("The teacher's token must differ from the pupils'.")
         run(
             sockets,
             token=token,
@@ -73,11 +78,9 @@ def serve(
             max_visitors=places,
             network_name="" if is_private(host) else name,
             records=records,
-            on_ready=on_ready,
+            teacher_token=teacher_token or "",
+            on_ready=partial(on_ready, token, teacher_token or ""),
         )
-    finally:
-        if records:
-            records.close()
 
 
 def is_private(host: str) -> bool:
@@ -90,12 +93,30 @@ def is_private(host: str) -> bool:
 
 def choose_token(host: str, token: str | None) -> str:
     """The token that visitors need, or "" for none."""
-    if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
-        raise CommandError("--token may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+    _check_fits_a_link("--token", token)
     if token or is_private(host):
         return token or ""
     if token is not None:
         raise CommandError(f"Serving on {host} needs a token. Leave out --token to have one made.")
+    return _made_up_token()
+
+
+def check_teacher_token(token: str | None, records_folder: Path | None) -> None:
+    if token is None:
+        return
+    if records_folder is None:
+        raise CommandError("--teacher-token needs --records DIR, which serves the teacher's page.")
+    if not token:
+        raise CommandError("The teacher's page needs a token. Leave it out to have one made.")
+    _check_fits_a_link("--teacher-token", token)
+
+
+def _check_fits_a_link(flag: str, token: str | None) -> None:
+    if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
+        raise CommandError(f"{flag} may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+
+
+def _made_up_token() -> str:
     return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
 
 
@@ -122,6 +143,6 @@ def name_on_network(host: str) -> str:
     return socket.gethostname()
 
 
-def link_to(name: str, port: int, token: str) -> str:
+def link_to(name: str, port: int, token: str, path: str = "") -> str:
     name = f"[{name}]" if ":" in name else name
-    return f"http://{name}:{port}/" + (token and f"?token={token}")
+    return f"http://{name}:{port}/{path}" + (token and f"?token={token}")

@@ -30,6 +30,7 @@ from ._pages import Pages
 from ._records import Records
 from ._tab_storage import lasting_key
 from ._visits import Visits
+from .teacher._service import TeacherService
 
 MOST_WATCHED = 512 if sys.platform == "win32" else None
 """Windows' loop is built on select(), and one socket more would end the server."""
@@ -58,6 +59,7 @@ def run(
     max_visitors: int,
     network_name: str,
     records: Records | None,
+    teacher_token: str,
     on_ready: Callable[[], None],
 ) -> None:
     """Serve until a signal says to stop, and leave no process or file behind."""
@@ -66,11 +68,15 @@ def run(
         stop = _stop_signal()
         voila, settings = _voila(folder, token)
         pages = Pages(voila, games)
-        visits = Visits(Pool(games, key, most_files), max_visitors)
+        pool = Pool(games, key, most_files)
+        visits = Visits(pool, max_visitors)
         lobby = Lobby(games, visits, records, _ROOMS_A_PLACE * max_visitors + _SPARE_ROOMS)
         shared = {"games": games, "pages": pages, "visits": visits, "lobby": lobby}
         settings["network_name"] = network_name
-        application = tornado.web.Application([(*route, shared) for route in ROUTES], **settings)
+        routes: list[Any] = [(*route, shared) for route in ROUTES]
+        if teacher := records and TeacherService(records, teacher_token, pool, voila, shared):
+            routes, settings = teacher.routes + routes, settings | teacher.settings
+        application = tornado.web.Application(routes, **settings)
         server = SocketLimitedServer(application, places=max_visitors)
         server.add_sockets(sockets)
         try:
@@ -78,11 +84,15 @@ def run(
             while not stop.is_set():
                 await visits.tidy()
                 lobby.tidy()
+                if teacher:
+                    await teacher.tidy()
                 with suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(stop.wait(), _TIDY_EVERY_SECONDS)
         finally:
             server.stop()
             await server.close_all_connections()
+            if teacher:
+                teacher.close()
             await visits.close()
 
     key = lasting_key(Path(jupyter_data_dir(), "puzzles_widgets_key"))

@@ -11,12 +11,14 @@ class CommandError(Exception):
     """Why a command cannot go on, in one line."""
 
 
-def announce(link: str, *, is_shared: bool) -> None:
+def announce(link: str, teachers_link: str = "", *, is_shared: bool) -> None:
     if is_shared:
         _print_qr_code(link)
         print(f"Share this link:\n\n    {link}\n")
     else:
         print(f"Play at:\n\n    {link}\n\nTo let others on your network in, add --host 0.0.0.0.")
+    if teachers_link:
+        print(f"Keep this link to the teacher's page to yourself:\n\n    {teachers_link}\n")
     print("Ctrl-C stops the server.", flush=True)
 
 

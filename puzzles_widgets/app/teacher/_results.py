@@ -1,0 +1,162 @@
+"""What a lesson's games come to: each result, each pupil's standing, and the pairs missed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ... import Match
+from ...engine.internal import read_move
+from .._games import Games, ServedGame
+from .._kept_games import KeptGame, match_from
+from .._links import game_in, parts_of
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    """A recorded game with its match."""
+
+    kept: KeptGame
+    row: ServedGame
+    match: Match
+    pictures: dict[str, str] = field(default_factory=dict)
+    """Its board as it has been drawn so far, by language."""
+
+    @classmethod
+    def of(cls, kept: KeptGame, games: Games, earlier: "Played | None" = None) -> "Played":
+        """An `earlier` state of the game saves playing it through again."""
+        row = games[game_in(kept.link)]
+        known = earlier.kept.moves if earlier else ()
+        if not earlier or (earlier.kept.start, known) != (kept.start, kept.moves[: len(known)]):
+            return cls(kept, row, match_from(kept.start, kept.moves, row.rules))
+        match = earlier.match
+        for move in kept.moves[len(known) :]:
+            match = match.play(read_move(match.state, move))
+        return cls(kept, row, match)
+
+    @cached_property
+    def devices(self) -> dict[int, str]:
+        """The device of each seat that is a pupil's, by look."""
+        seats, kept = self.match._seats, self.kept.devices
+        people = (n for n, player in enumerate(self.match.players) if player.is_person)
+        in_order = sorted(people, key=lambda n: seats[n].look)
+        return {n: kept[seats[n].look] for n in in_order if seats[n].look < len(kept)}
+
+    @property
+    def is_result(self) -> bool:
+        """Whether a pupil finished it here. A file that was finished already is no result."""
+        kept = self.kept
+        was_played = kept.is_whole or kept.began != kept.changed
+        return self.match.is_over and bool(self.devices) and was_played
+
+    @property
+    def counts(self) -> bool:
+        """Whether it may raise a standing. On one device, a pupil could play both sides."""
+        people = sum(player.is_person for player in self.match.players)
+        return self.is_result and self.kept.is_whole and people == len(self.devices)
+
+    @property
+    def seconds(self) -> float | None:
+        kept = self.kept
+        return kept.changed - kept.began if kept.began is not None and kept.is_whole else None
+
+    @cached_property
+    def turns_and_par(self) -> tuple[int, float] | None:
+        return self.row.turns_and_par(self.match)
+
+    @cached_property
+    def misses(self) -> list[tuple[str, Any]]:
+        """Each miss by a pupil, as the device and the pair."""
+        misses = self.row.misses(self.match)
+        return [(self.devices[seat], pair) for seat, pair in misses if seat in self.devices]
+
+    def is_as_set(self, link: str) -> bool:
+        """Whether it has the game, the size and any level of a lesson's link."""
+        asked, game = parts_of(link), self.match.game
+        own = {name: str(getattr(game, name)) for name in self.row.numbers()} | {"game": game.name}
+        levels = {player.level for player in self.match.players if player.level}
+        has_level = asked.get("opponent") not in game.bots() or levels <= {asked["opponent"]}
+        return has_level and all(asked.get(name, text) == text for name, text in own.items())
+
+
+@dataclass
+class Standing:
+    """A pupil's lesson so far."""
+
+    device: str
+    finished: int = 0
+    wins: int = 0
+    best: Played | None = None
+    """The best game alone."""
+    latest: Played | None = None
+
+
+class Missed(NamedTuple):
+    pair: Any
+    row: ServedGame
+    pupils: int
+    times: int
+
+
+def standings(played: Iterable[Played], devices: Iterable[str], link: str) -> list[Standing]:
+    """The best first. Wins and best games are those of the game that the link sets."""
+    table = {device: Standing(device) for device in devices}
+    for game in sorted(played, key=lambda game: game.kept.changed):
+        counts = game.counts and game.is_as_set(link)
+        for seat, device in game.devices.items():
+            if (standing := table.get(device)) is None:
+                continue
+            standing.latest = game
+            standing.finished += game.is_result and game.kept.is_whole
+            if counts and game.match.game.seats == 1:
+                standing.best = min(standing.best or game, game, key=_merit)
+            elif counts:
+                standing.wins += game.match.winner == seat
+    return sorted(
+        table.values(), key=lambda s: (-s.wins, not s.best, s.best and _merit(s.best), -s.finished)
+    )
+
+
+def _merit(game: Played) -> tuple[float, float]:
+    """Lower is better: turns over par, or else a high score, and then time."""
+    turns, par = game.turns_and_par or (0, game.match.scores[0])
+    return turns - par, game.seconds or 0
+
+
+def most_missed(played: Iterable[Played]) -> list[Missed]:
+    """The pairs that most pupils missed come first, so one who clicks at random cannot lead."""
+    devices: defaultdict[tuple[Any, str], list[str]] = defaultdict(list)
+    rows = {}
+    for game in played:
+        rows[name := game.match.game.name] = game.row
+        for device, pair in game.misses if game.kept.is_whole else ():
+            devices[pair, name].append(device)
+    missed = (Missed(p, rows[name], len({*by}), len(by)) for (p, name), by in devices.items())
+    return sorted(missed, key=lambda each: (-each.pupils, -each.times))
+
+
+def numbered(names: Mapping[str, str]) -> dict[str, str]:
+    """The names with namesakes told apart.
+
+    >>> numbered({"a": "Ann", "b": "Bo", "c": "ann"})
+    {'a': 'Ann', 'b': 'Bo', 'c': 'ann (2)'}
+    """
+    seen: Counter[str] = Counter()
+    apart = {}
+    for device, name in names.items():
+        seen[name.casefold()] += 1
+        apart[device] = name if (count := seen[name.casefold()]) == 1 else f"{name} ({count})"
+    return apart
+
+
+def with_names(match: Match, names: Sequence[str]) -> Match:
+    """A match whose people have these names, by look, where it would say "You"."""
+    by_look = dict(enumerate(names))
+    seats = [
+        replace(seat, name=by_look[seat.look], is_named=True)
+        if player.is_person and seat.look in by_look
+        else seat
+        for seat, player in zip(match._seats, match.players, strict=True)
+    ]
+    return match._seated(seats, match.settings)

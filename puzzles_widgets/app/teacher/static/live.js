@@ -1,0 +1,78 @@
+// Keeps the page's lists as the server has them, and shows the pupils' link.
+
+const ASK_EVERY_MS = 1000;
+const PATIENCE_MS = 30000;
+
+const page = document.getElementById("page");
+const asked = new URLSearchParams(location.search);
+const dates = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+let parts = {};
+let stamp = "";
+let askNow = () => {};
+let pressedAt = -Infinity;
+
+function invite(invitation) {
+  const { token, networkName } = invitation.dataset;
+  const link = new URL(`../lesson${token && `?token=${token}`}`, location.href);
+  const isThisComputer = /^(localhost|127\.[\d.]+|\[::1\])$/.test(link.hostname);
+  if (isThisComputer && networkName) link.hostname = networkName;
+  invitation.querySelector(".unreachable").hidden = !isThisComputer || Boolean(networkName);
+  Object.assign(invitation.querySelector("a"), { href: link.href, textContent: link.href });
+  invitation.querySelector("img").src = `qr?${new URLSearchParams({ link: link.href })}`;
+}
+
+function elementFor(key) {
+  const template = Object.assign(document.createElement("template"), { innerHTML: parts[key] });
+  const element = template.content.firstElementChild;
+  element.dataset.key = key;
+  for (const photo of element.querySelectorAll("[data-photo]")) photo.setAttribute("href", parts[photo.dataset.photo]);
+  for (const time of element.querySelectorAll("time")) time.textContent = dates.format(time.dataset.at * 1000);
+  for (const link of asked.has("lang") ? element.querySelectorAll("a") : []) {
+    link.setAttribute("href", link.getAttribute("href").replace(/\?|$/, `?lang=${document.documentElement.lang}&`));
+  }
+  return element;
+}
+
+// An element that has not changed is left alone, so the browser paints only the boards that moved.
+function fill(list, keys) {
+  for (const child of [...list.children]) if (!keys.includes(child.dataset.key)) child.remove();
+  keys.forEach((key, place) => {
+    const there = list.children[place] ?? null;
+    if (there?.dataset.key !== key) list.insertBefore(list.querySelector(`[data-key="${key}"]`) ?? elementFor(key), there);
+  });
+}
+
+function show(news) {
+  const focused = document.activeElement.id;
+  parts = Object.fromEntries(Object.entries(news.parts).map(([key, part]) => [key, part ?? parts[key]]));
+  stamp = news.stamp;
+  for (const list of page.querySelectorAll("[data-list]")) fill(list, news.lists[list.dataset.list]);
+  if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
+  page.classList.add("filled");
+}
+
+async function refresh() {
+  const query = new URLSearchParams({ ...Object.fromEntries(asked), stamp });
+  if (page.dataset.state === "projector") query.set("projector", "yes");
+  const answer = await fetch(`live?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
+  if (answer?.status === 404) return location.replace(location.pathname); // The lesson has been deleted.
+  const news = answer?.ok && (await answer.json().catch(() => null));
+  const reason = news ? null : answer?.status === 403 ? "refused" : "silent";
+  for (const part of page.querySelectorAll("[data-why]")) part.hidden = part.dataset.why !== reason;
+  // A button that is replaced under the pointer would lose its click.
+  if (news && performance.now() - pressedAt > ASK_EVERY_MS) show(news);
+}
+
+async function keepFresh() {
+  for (;;) {
+    const next = new Promise((resolve) => setTimeout((askNow = resolve), ASK_EVERY_MS));
+    if (!document.hidden) await refresh();
+    await next;
+  }
+}
+
+addEventListener("pointerdown", () => (pressedAt = performance.now()));
+addEventListener("click", () => (pressedAt = -Infinity));
+document.addEventListener("visibilitychange", () => askNow());
+for (const invitation of page.querySelectorAll("#invitation-to-class")) invite(invitation);
+keepFresh();
