@@ -207,6 +207,8 @@ class Records:
 
     def keep(self, game: KeptGame, before: KeptGame | None) -> KeptGame:
         """Write a game, and return it as written. A move puts it in the latest lesson."""
+        if before is None and game.is_over and not game.is_whole:
+            return game  # It was finished when it came, as a file or in a tab's storage.
         if before and self._changed.get(game.id, before.changed) != before.changed:
             # Two tabs took up one game, and the other has moved since. It may have shown cards.
             is_whole = game.is_whole and before.began is None

@@ -133,6 +133,8 @@ class Classroom:
         if not (link and FRIEND in (row := self._games[link.game]).choices().get("opponent", ())):
             return None
         numbers = {name: link.options[name] for name in row.numbers() if name in link.options}
+        # They may have seen the lesson's own deal by now.
+        link = Link(link.game, {k: value for k, value in link.options.items() if k != "seed"})
         size, here = max(2, row.rules(**numbers).seats), self.here()
         busy = (room.devices for room in self._lobby.rooms.values() if self._is_busy(room, here))
         free = sorted(here.difference(*busy))

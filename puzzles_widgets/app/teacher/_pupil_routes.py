@@ -59,7 +59,7 @@ class NameHandler(PupilHandler):
         """Give a name. From then on only the teacher can change it."""
         records = self.classroom.records
         if not self.name:
-            if not (name := tidy_name(self.get_body_argument("name"))):
+            if not (name := tidy_name(self.get_argument("name"))):
                 raise HTTPError(400)
             if len(records.names) >= MOST_PUPILS:
                 raise HTTPError(503)

@@ -45,10 +45,8 @@ class Played:
 
     @property
     def is_result(self) -> bool:
-        """Whether a pupil finished it here. A file that was finished already is no result."""
-        kept = self.kept
-        was_played = kept.is_whole or kept.began != kept.changed
-        return self.match.is_over and bool(self.devices) and was_played
+        """Whether it is finished, and was not only watched."""
+        return self.match.is_over and bool(self.devices)
 
     @property
     def counts(self) -> bool:
@@ -100,10 +98,14 @@ class Missed(NamedTuple):
 
 
 def standings(played: Iterable[Played], devices: Iterable[str], link: str) -> list[Standing]:
-    """The best first. Wins and best games are those of the game that the link sets."""
+    """The best first. Only the game that the link sets counts, and a hidden deal only once."""
     table = {device: Standing(device) for device in devices}
+    seen: set[tuple[str, int]] = set()
     for game in sorted(played, key=lambda game: game.kept.changed):
-        counts = game.counts and game.is_as_set(link)
+        deals = {(device, game.match.seed) for device in game.devices.values()}
+        counts = game.counts and game.is_as_set(link) and seen.isdisjoint(deals)
+        if game.match.game.hides_information and game.kept.moves:
+            seen |= deals
         for seat, device in game.devices.items():
             if (standing := table.get(device)) is None:
                 continue

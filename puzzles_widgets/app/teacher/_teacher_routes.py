@@ -139,7 +139,7 @@ class PupilHandler(TeacherHandler):
     def put(self, device: str) -> None:
         if device not in self.classroom.records.names:
             raise HTTPError(404)
-        if not (name := tidy_name(self.get_body_argument("name"))):
+        if not (name := tidy_name(self.get_argument("name"))):
             raise HTTPError(400)
         self.classroom.records.name(device, name)
 
