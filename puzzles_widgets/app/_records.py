@@ -154,19 +154,21 @@ class Records:
         upsert = "INSERT INTO pupils VALUES (?, ?) ON CONFLICT (device) DO UPDATE SET name = ?"
         self._run(("name", device), upsert, device, name, name)
 
-    def remove_pupil(self, device: str) -> None:
-        """Erase a name and its games. One that was shared stays, as the other pupil's."""
+    def remove_pupils(self, *devices: str) -> None:
+        """Erase names and their games. One that was shared stays, as the other pupil's."""
 
         def erase() -> None:
-            self.db.execute("DELETE FROM pupils WHERE device = ?", [device])
-            self.db.execute("UPDATE seats SET device = '' WHERE device = ?", [device])
+            for device in devices:
+                self.db.execute("DELETE FROM pupils WHERE device = ?", [device])
+                self.db.execute("UPDATE seats SET device = '' WHERE device = ?", [device])
             self.db.execute(
                 "DELETE FROM games WHERE id NOT IN (SELECT game FROM seats WHERE device != '')"
             )
             self._has_traces = True
 
-        self.names.pop(device, None)
-        self.write(("remove", device), erase)
+        for device in devices:
+            self.names.pop(device, None)
+        self.write(("remove", devices), erase)
 
     @property
     def lesson(self) -> Lesson | None:
@@ -248,8 +250,9 @@ class Records:
         last = max(own, key=lambda game: game.changed, default=None)
         if last is None or last.is_left:
             return None
-        is_of_today = self.lesson and last.id in self.seats_in(self.lesson.id)
-        return last if is_of_today or not last.is_over else None
+        if last.is_over and not (self.lesson and last.id in self.seats_in(self.lesson.id)):
+            return None
+        return last
 
     def game(self, game_id: str) -> KeptGame | None:
         unwritten = self.unwritten.get(game_id)

@@ -77,11 +77,13 @@ class Classroom:
             del self._lobby.tabs[visit]
             self._visits.release(visit)
 
-    def remove(self, device: str) -> None:
-        self.send_away(device)
-        for room in [room for room in self._lobby.rooms.values() if device in room.devices]:
-            self._lobby.close_room(room)
-        self.records.remove_pupil(device)
+    def remove(self, *devices: str) -> None:
+        """Erase pupils, and close their tabs and their rooms."""
+        for device in devices:
+            self.send_away(device)
+            for room in [room for room in self._lobby.rooms.values() if device in room.devices]:
+                self._lobby.close_room(room)
+        self.records.remove_pupils(*devices)
 
     # Lessons
 
@@ -113,8 +115,7 @@ class Classroom:
         seats = (
             devices for other in records.lessons for devices in records.seats_in(other).values()
         )
-        for device in records.names.keys() - self.here().union(*seats):
-            self.remove(device)
+        self.remove(*records.names.keys() - self.here().union(*seats))
         self._stock_shelf()
         self.shelf.sweep()
 

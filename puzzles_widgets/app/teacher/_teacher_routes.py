@@ -91,10 +91,6 @@ class TeacherHandler(BaseHandler):
 class EntranceHandler(TeacherHandler):
     """The printed link. Its cookie can only be set from inside the folder."""
 
-    async def prepare(self, **options: Any) -> None:
-        if "token" in self.request.query_arguments:
-            await super().prepare(**options)
-
     def get(self) -> None:
         self.redirect(f"teacher/?{self.request.query}".rstrip("?"))
 

@@ -112,7 +112,7 @@ def test_what_is_erased_while_the_disk_is_full_does_not_come_back(records, on_di
     lesson = records.begin_lesson(LINK)
     deleted = records.keep(dealt("ann"), None)
     records.delete_lesson(lesson.id)
-    records.remove_pupil("bo")
+    records.remove_pupils("bo")
     records.db.execute("PRAGMA max_page_count = 100000")
     records.flush()
     found = on_disk()
@@ -166,7 +166,7 @@ def test_what_is_deleted_leaves_no_trace_in_any_file(records, tmp_path):
     with contextlib.closing(sqlite3.connect(records.path)) as reader:
         rows = reader.execute("SELECT * FROM games")  # It holds the log for now.
         records.delete_lesson(lesson.id)
-        records.remove_pupil("cy")
+        records.remove_pupils("cy")
         rows.close()
     records.flush()
     assert b"secret" not in everything_in(tmp_path)

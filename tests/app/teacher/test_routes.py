@@ -48,7 +48,7 @@ def teacher(server):
 def test_the_pupils_token_opens_nothing_of_the_teachers(server, teacher):
     visit = json.loads(ask(server, "/teacher/set?game=memory", "PUT", teacher).body)["id"]
     gets = ["/", "/projector", "/live", "/results.csv", "/set?game=memory", "/replay?id=1"]
-    requests = [("GET", path) for path in (*gets, f"/api/kernels/{visit}", f"?token={TOKEN}")]
+    requests = [("GET", path) for path in (*gets, f"/api/kernels/{visit}", f"?token={TOKEN}", "")]
     requests += [
         ("PUT", p) for p in ("/pairs", "/lessons", "/lessons/1/missed", "/pupils/a", "/set")
     ]
@@ -106,7 +106,7 @@ def test_the_printed_link_is_kept_for_the_next_start(server):
 def test_the_reporter_is_started_again_and_ends_with_its_server(tmp_path):
     now, reporter = Briefing([], {}, (), [], "", "en"), Reporter(tmp_path, {})
     with contextlib.closing(reporter):
-        with pytest.raises(ReportFailure, match="unable to open"):
+        with pytest.raises(ReportFailure, match="OperationalError"):
             run(reporter.ask(Reports.results_csv, now, [Lesson(1, "", 0)]))
         reporter._process.kill()
         reporter._process.communicate()
