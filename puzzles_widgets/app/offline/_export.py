@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ... import Match
 from ...language import gettext, languages, speaking
 from ...language.internal import checked_language, words_for_script
+from ...memory.internal import shown_deck_name
 from .._games import row_for
 from ._destination import Destination
 from ._lesson import LessonWriter
@@ -37,6 +38,12 @@ class Board:
     """The words of its link, unless it is its game's usual board."""
     is_fresh: bool = False
     """Whether each visit gets a new game in place of the match."""
+
+    @property
+    def shown_label(self) -> str:
+        """A teacher's deck keeps its name, even one such as "Spanish" that we could translate."""
+        deck = self.widget.settings.get("deck")
+        return (shown_deck_name if deck and deck.name == self.label else gettext)(self.label)
 
 
 def export(

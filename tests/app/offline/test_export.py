@@ -219,3 +219,12 @@ def test_a_page_that_is_given_a_language_has_no_other(tmp_path, on_widget, on_ex
     assert '<html lang="es"' in page
     assert "<title>Memoria</title>" in page
     assert '<template id="in-' not in page
+
+
+def test_a_teachers_deck_keeps_its_name_in_another_language():
+    for name in "French", "Spanish":
+        Path(f"{name}.csv").write_text("1,2\n3,4\n")
+    export("game.html", "--deck=French.csv", "--deck=Spanish.csv", "--language=de")
+    page = Path("game.html").read_text("utf-8")
+    assert ">Spanish</a>" in page
+    assert ">Zu zweit</a>" in page
