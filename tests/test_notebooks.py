@@ -83,6 +83,9 @@ def remembering(function):
     return call
 
 
+SLOW_CALLS = (pw, "run_match"), (pw, "tournament"), (testing, "check_bot"), (testing, "check_game")
+
+
 class Reader:
     """Runs cells, and plays the boards that they make."""
 
@@ -108,7 +111,7 @@ def reader(tmp_path, monkeypatch):
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", reader.widgets.append)
     monkeypatch.setattr("puzzles_widgets.ui._game_widget.usual_scheduler", ManualClock)
     monkeypatch.setattr(plt, "show", plt.close)
-    for module, name in (pw, "tournament"), (testing, "check_bot"), (testing, "check_game"):
+    for module, name in SLOW_CALLS:
         monkeypatch.setattr(module, name, remembering(getattr(module, name)))
     plt.switch_backend("agg")
     with plt.rc_context():
