@@ -28,11 +28,11 @@ from playwright.sync_api import expect, sync_playwright
 from tornado.httpclient import AsyncHTTPClient
 
 import puzzles_widgets as pw
-from benchmarks.latency import VIEWPORT, dots, memory
+from benchmarks.latency import VIEWPORT, confirmed, dots
 from puzzles_widgets.app._protocol import GAME_BOX_ID
 from tests.app import visitor
 from tests.browser import harness
-from tests.browser.board import Board
+from tests.browser.board import Board, card
 
 PUPILS = 30
 SECONDS_A_MOVE = 2
@@ -40,10 +40,6 @@ CLICKS_A_TURN = 4
 MOST_RATIO = 1.1
 TEACHER = "staff-room"
 LINK = "game=memory&deck=Capital+cities&flip_back=0.3&pairs=8"
-GAMES = {
-    "Memory": ("game=memory&seed=1&flip_back=0.3", 4.26, memory),
-    "Dots and Boxes": ("game=dots-and-boxes", 5.9, dots),
-}
 COUNT_BOARDS = """new MutationObserver((changes) => {
     window.boards += changes.filter((change) => change.addedNodes.length).length;
 }).observe(document.querySelector(".boards"), { childList: true }), (window.boards = 0)"""
@@ -128,6 +124,21 @@ def attending(pupils):
         playing.result()
 
 
+def memory(board, gesture):
+    """The first card of a turn. The second is a miss, so that the first can be turned again."""
+    milliseconds = confirmed(board, card(0), gesture)
+    board.click(*card(1))
+    expect(board.card.locator(".pw-bar > .pw-unseen")).to_contain_text("No match")
+    board.ready().page.wait_for_timeout(400)  # for the cards to turn back
+    return milliseconds
+
+
+GAMES = {
+    "Memory": ("game=memory&seed=1&flip_back=0.3", 4.26, memory),
+    "Dots and Boxes": ("game=dots-and-boxes", 5.9, dots),
+}
+
+
 def boards_of(browser, server):
     context = browser.new_context(viewport=VIEWPORT)
     context.request.put(f"{server.url}/name?token={visitor.TOKEN}", form={"name": "Timed"})
@@ -137,11 +148,10 @@ def boards_of(browser, server):
         yield name, Board(page, width).ready(), click
 
 
-def measure(server, playwright, pupils, seconds):
-    boards = [*boards_of(harness.launch(playwright), server)]
-    teacher = harness.launch(playwright).new_page(viewport={"width": 1600, "height": 1300})
-    while not all(pupil.moves_made for pupil in pupils):
-        teacher.wait_for_timeout(500)
+def measure(server, boards, teacher, pupils, seconds):
+    teacher.goto(f"{server.url}/teacher?token={TEACHER}")
+    expect(teacher.locator(".boards .picture svg")).to_have_count(PUPILS + 1)
+    teacher.wait_for_timeout(2000 * SECONDS_A_MOVE)
     times, redrawn, start = defaultdict(list), 0, time.monotonic()
     moves_before = sum(pupil.moves_made for pupil in pupils)
     # In the order ABBA, so that a drift favours neither.
@@ -179,7 +189,7 @@ def report(times):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=180)
+    parser.add_argument("--seconds", type=float, default=170)
     seconds = parser.parse_args().seconds
     expect.set_options(timeout=60_000)
     flags = f"--token={visitor.TOKEN}", "--records=records", f"--teacher-token={TEACHER}"
@@ -190,8 +200,10 @@ def main():
     ):
         visitor.ask(server, f"/teacher/lessons?{LINK}&token={TEACHER}", "PUT")
         pupils = [Pupil(server, f"Pupil {number + 1}") for number in range(PUPILS)]
+        boards = [*boards_of(harness.launch(playwright), server)]
+        teacher = harness.launch(playwright).new_page(viewport={"width": 1600, "height": 1300})
         with attending(pupils):
-            times = measure(server, playwright, pupils, seconds)
+            times = measure(server, boards, teacher, pupils, seconds)
     sys.exit(not report(times))
 
 

@@ -16,9 +16,11 @@ def announce(link: str, teachers_link: str = "", *, is_shared: bool) -> None:
         _print_qr_code(link)
         print(f"Share this link:\n\n    {link}\n")
     else:
-        print(f"Play at:\n\n    {link}\n\nTo let others on your network in, add --host 0.0.0.0.")
+        print(f"Play at:\n\n    {link}\n")
     if teachers_link:
         print(f"Keep this link to the teacher's page to yourself:\n\n    {teachers_link}\n")
+    if not is_shared:
+        print("To let others on your network in, add --host 0.0.0.0.")
     print("Ctrl-C stops the server.", flush=True)
 
 

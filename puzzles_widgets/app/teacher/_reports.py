@@ -1,39 +1,33 @@
 """What the reporter makes from the records: the live page, the CSV file and the next deck."""
 
-import csv
 import hashlib
-import io
 import json
 import re
 import secrets
 import sqlite3
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from ... import Match
-from ...arena.internal import one_line
+from ...drawing import Scene
 from ...engine.internal import Viewer
 from ...language import current_language, gettext, speaking
 from ...memory import Deck
-from .._games import Games, ServedGame
+from .._games import Games
 from .._kept_games import KeptGame
-from .._links import Link, game_in, parts_of, read_link
+from .._links import Link, parts_of, read_link
 from .._records import Lesson, Unwritten, read_game
 from .._templates import picture, templates
-from ._results import Played, most_missed, numbered, standings, with_names
+from ._results import Played, Standing, most_missed, numbered, standings
 from ._shelf import Shelf
+from ._spreadsheet import as_csv, rows_of
 
 STATIC = Path(__file__).parent / "static"
-COLUMNS = (
-    *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "score"),
-    *("opponent_score", "turns", "par", "seconds", "moves", "missed", "whole", "room", "id"),
-)
 _MOST_MISSED = 8
 _TOP_NAMES = 5
 _MOST_RESULTS = 200
@@ -83,38 +77,24 @@ class Reports:
             if is_projected:
                 lists["top"] = [parts.top([s for s in table if s.wins or s.best][:_TOP_NAMES])]
             else:
-                by_name = sorted(table, key=lambda standing: _for_sorting(names[standing.device]))
-                boards: dict[Played | str, list[Any]] = {}
-                for standing in by_name:
-                    boards.setdefault(standing.latest or standing.device, []).append(standing)
+                boards, last = _by_board(table, names), now.lessons[-1:]
                 lists |= {
                     "notices": [parts.notices(now.problem, len(unreadable))],
-                    "boards": [
-                        parts.board(at, **_board(at[0].latest, names)) for at in boards.values()
-                    ],
+                    "boards": [parts.board(at, **_board(at[0].latest, names)) for at in boards],
                     "standings": [parts.standing(s) for s in table if s.finished],
                     "missed": [parts.missed(most_missed(played)[:_MOST_MISSED])],
-                    "results": [parts.result(g, _named(g, names)) for g in results[:_MOST_RESULTS]],
-                    "lessons": [
-                        parts.earlier(e, e == now.lessons[-1]) for e in reversed(now.lessons)
-                    ],
+                    "results": [parts.result(g, g.named(names)) for g in results[:_MOST_RESULTS]],
+                    "lessons": [parts.earlier(each, each in last) for each in now.lessons[::-1]],
                 }
         return json.dumps(self._news(lists, stamp)).encode()
 
     def results_csv(self, now: Briefing, lessons: Sequence[Lesson]) -> bytes:
-        """A row for each finished game. A spreadsheet needs the byte order mark."""
-        writer = csv.DictWriter(text := io.StringIO(), COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writeheader()
+        rows = []
         for lesson in lessons:
             played, unreadable = self._read(now, lesson)
             names = _names_of(now, [*(game.kept for game in played), *unreadable], now.here)
-            rows = [
-                _row(game.kept, names) | _facts(game, names) for game in played if game.is_result
-            ]
-            rows += [_row(kept, names) for kept in unreadable if kept.is_over]
-            for row in sorted(rows, key=lambda row: row["finished"]):
-                writer.writerow({"lesson": lesson.id} | {k: _cell(v) for k, v in row.items()})
-        return text.getvalue().encode("utf-8-sig")
+            rows += rows_of(lesson.id, played, unreadable, names)
+        return as_csv(rows)
 
     def link_to_missed(self, now: Briefing, lesson: Lesson, shelf: Shelf) -> str:
         """Shelve the most missed pairs as a deck, and return the lesson's link with it, or ""."""
@@ -153,14 +133,15 @@ class Reports:
         unwritten = {each.game.id: each for each in now.unwritten}
         yield from (each.game for each in now.unwritten if each.lesson == lesson.id)
         with closing(sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True)) as db:
-            query = """SELECT id, changed, count(*) FROM games JOIN seats ON game = id
+            query = """SELECT id, changed, group_concat(device) FROM games JOIN seats ON game = id
                 WHERE lesson = ? GROUP BY id ORDER BY games.rowid"""
-            for game_id, *state in db.execute(query, [lesson.id]).fetchall():
+            for game_id, changed, devices in db.execute(query, [lesson.id]).fetchall():
                 last = known[game_id].kept if game_id in known else None
+                has_same_seats = last and {*last.devices} == {*devices.split(",")}
                 if game_id in unwritten:
                     if unwritten[game_id].lesson is None:
                         yield unwritten[game_id].game
-                elif last and last.began and [last.changed, len(last.devices)] == state:
+                elif last and last.began and last.changed == changed and has_same_seats:
                     yield last
                 elif kept := read_game(db, game_id):
                     yield kept
@@ -197,82 +178,34 @@ def _names_of(now: Briefing, games: Sequence[KeptGame], here: Collection[str]) -
     return numbered({device: name for device, name in now.names.items() if device in devices})
 
 
-def _for_sorting(name: str) -> str:
-    """Émile goes with the E's."""
-    return unicodedata.normalize("NFKD", name).casefold()
-
-
-def names_at(kept: KeptGame, names: Mapping[str, str]) -> list[str]:
-    return [names.get(device) or gettext("A removed pupil") for device in kept.devices]
-
-
-def _named(game: Played, names: Mapping[str, str]) -> Match:
-    return with_names(game.match, names_at(game.kept, names))
+def _by_board(table: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:
+    """Pupils by name, with those who share a board together. Émile goes with the E's."""
+    boards: dict[Played | str, list[Standing]] = {}
+    for each in sorted(table, key=lambda s: normalize("NFKD", names[s.device]).casefold()):
+        boards.setdefault(each.latest or each.device, []).append(each)
+    return [*boards.values()]
 
 
 def _board(game: Played | None, names: Mapping[str, str]) -> dict[str, str]:
     """A game's picture and status, as a spectator would have them."""
     if game is None:
         return {}
-    match, language = _named(game, names), current_language()
+    match, language = game.named(names), current_language()
     try:
         if language not in game.pictures:
             scene = _SPECTATOR.picture(match.game, match.state, match.players)
             game.pictures[language] = picture(scene)
-        status = _status_of(match)
     except Exception:
         return {"status": gettext("This board cannot be drawn.")}
-    return {"picture": game.pictures[language], "status": status}
+    return {"picture": game.pictures[language], "status": _status_of(match)}
 
 
 def _status_of(match: Match) -> str:
-    return _SPECTATOR.status(match.game, match.state, match.players)
+    with suppress(Exception):  # One game's fault must not blank the page.
+        return _SPECTATOR.status(match.game, match.state, match.players)
+    return ""
 
 
-def _pair_picture(row: ServedGame, pair: Any) -> str:
-    return _picture_of_pair(row.pair_scene, pair)
-
-
-_picture_of_pair = lru_cache(4 * _MOST_MISSED)(lambda draw, pair: picture(draw(pair)))
-
-
-def _row(kept: KeptGame, names: Mapping[str, str]) -> dict[str, Any]:
-    """What can be said of a game without its rules."""
-    pupil, *others = names_at(kept, names)
-    return {
-        "finished": datetime.fromtimestamp(kept.changed).isoformat(" ", "seconds"),
-        "game": game_in(kept.link),
-        "pupil": pupil,
-        "opponent": "; ".join(others),
-        "moves": len(kept.moves),
-        "whole": "yes" if kept.is_whole else "no",
-        "room": parts_of(kept.link).get("room", ""),
-        "id": kept.id,
-    }
-
-
-def _facts(game: Played, names: Mapping[str, str]) -> dict[str, Any]:
-    match, own = _named(game, names), next(iter(game.devices))
-    others = [(p, match.scores[seat]) for seat, p in enumerate(match.players) if seat != own]
-    turns, par = game.turns_and_par or (None, None)
-    missed = (" = ".join(getattr(face, "name", face) for face in pair) for _, pair in game.misses)
-    result = "draw" if match.winner is None else "win" if match.winner == own else "loss"
-    return {
-        "options": " ".join(f"{name}={getattr(match.game, name)}" for name in game.row.numbers()),
-        "opponent": "; ".join(f"Computer ({p.level})" if p.level else p.name for p, _ in others),
-        "result": result if others else "",
-        "score": match.scores[own],
-        "opponent_score": max((score for _, score in others), default=None),
-        "turns": turns,
-        "par": par and round(par, 1),
-        "seconds": game.seconds and round(game.seconds),
-        "missed": "; ".join(dict.fromkeys(missed)),
-    }
-
-
-def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    text = one_line(value)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+@lru_cache(4 * _MOST_MISSED)
+def _pair_picture(draw: Callable[[Any], Scene], pair: Any) -> str:
+    return picture(draw(pair))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ... import Match
 from ...engine.internal import read_move
+from ...language import gettext
 from .._games import Games, ServedGame
 from .._kept_games import KeptGame, match_from
 from .._links import game_in, parts_of
@@ -68,6 +69,9 @@ class Played:
         """Each miss by a pupil, as the device and the pair."""
         misses = self.row.misses(self.match)
         return [(self.devices[seat], pair) for seat, pair in misses if seat in self.devices]
+
+    def named(self, names: Mapping[str, str]) -> Match:
+        return with_names(self.match, names_at(self.kept, names))
 
     def is_as_set(self, link: str) -> bool:
         """Whether it has the game, the size and any level of a lesson's link."""
@@ -150,6 +154,11 @@ def numbered(names: Mapping[str, str]) -> dict[str, str]:
         seen[name.casefold()] += 1
         apart[device] = name if (count := seen[name.casefold()]) == 1 else f"{name} ({count})"
     return apart
+
+
+def names_at(kept: KeptGame, names: Mapping[str, str]) -> list[str]:
+    """The names of a game's pupils, by look."""
+    return [names.get(device) or gettext("A removed pupil") for device in kept.devices]
 
 
 def with_names(match: Match, names: Sequence[str]) -> Match:

@@ -18,7 +18,8 @@ from .._links import Link, LinkError, game_in, read_link
 from .._records import Lesson
 from ._classroom import LONGEST_NAME, Classroom, Pairing, tidy_name
 from ._reporter import Reporter, ReportFailure
-from ._reports import Reports, names_at
+from ._reports import Reports
+from ._results import names_at
 
 T = TypeVar("T")
 

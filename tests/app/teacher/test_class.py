@@ -232,6 +232,7 @@ def test_a_rooms_game_is_one_row_with_its_winner_and_its_misses(school):
     assert shown["standings"] == [f"{winner} 1 1", f"{loser} 1"]
     assert len(school.room.pair_off().rooms) == 1
     school.room.remove(room.devices[0])
+    school.records.name(room.devices[0], "The next at that tablet")
     assert [(row["pupil"], row["opponent"]) for row in school.rows()] == [
         ("A removed pupil", loser)
     ]
