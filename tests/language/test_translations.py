@@ -125,7 +125,8 @@ def unmarked_in_template(source):
             else:
                 found.append(data.strip())
 
-    Reader().feed(re.sub(r"(?s)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<code.*?</code>", "", source))
+    not_shown = r"\{% block state %\}\w+|\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|<code.*?</code>"
+    Reader().feed(re.sub(not_shown, "", source, flags=re.DOTALL))
     return [text for text in found if re.search("[A-Za-z]{2}", text)]
 
 
