@@ -33,6 +33,9 @@ BASELINE = "42bff3c"
 MOST_RATIO = 0.5
 LINKS = ("/?game=memory", "/?game=dots-and-boxes")
 CONNECTIONS = 6  # as a browser has to one host
+# The baseline's page takes two minutes to admit to the second, which are not held against it.
+HAS_GIVEN_UP = """() => !!document.querySelector("#page[data-state=failed]")
+    || !!document.getElementById("game")?.textContent.includes("model not found")"""
 
 
 @contextlib.contextmanager
@@ -72,9 +75,19 @@ def with_browsers(source, links):
         with serving(source) as server, timing(server) as seconds:
             for page, link in zip(pages, links, strict=True):
                 page.evaluate("(url) => { setTimeout(() => (location = url)) }", server.url + link)
-            for page in pages:
-                page.wait_for_function(PLAYABLE, polling=100, timeout=PATIENCE_MS)
+            while pages := [page for page in pages if not has_board(page)]:
+                print(f"    {len(pages)} pages gave up, and were reloaded", flush=True)
+                for page in pages:
+                    page.reload(wait_until="commit", timeout=PATIENCE_MS)
     return seconds
+
+
+def has_board(page):
+    """Waits for its board, or for it to give up."""
+    outcome = f"() => ({PLAYABLE})() || ({HAS_GIVEN_UP})()"
+    return (
+        page.wait_for_function(outcome, polling=100, timeout=PATIENCE_MS).json_value() is not True
+    )
 
 
 class Recording:
@@ -189,9 +202,13 @@ def main():
             compileall.compile_dir(Path(source, "puzzles_widgets"), quiet=1)
         for view in [options.only] if options.only else views:
             print(f"{options.visitors} visitors at once, as {view}, beside {BASELINE}", flush=True)
-            runs = [views[view](source, links) for source in (earlier, ROOT) * options.rounds]
+            runs = []
+            for name, source in (("now", ROOT), (BASELINE, earlier)) * options.rounds:
+                runs.append(views[view](source, links))
+                figures = (f"{part} {seconds:.1f} s" for part, seconds in runs[-1].items())
+                print(f"    {name}: {', '.join(figures)}", flush=True)
             for name in runs[0]:
-                baseline, mine = (statistics.median(r[name] for r in runs[n::2]) for n in (0, 1))
+                mine, baseline = (statistics.median(r[name] for r in runs[n::2]) for n in (0, 1))
                 most = MOST_RATIO if name == "last board" else None
                 holds &= report(name, mine, baseline, "s", most)
     sys.exit(not holds)
