@@ -23,6 +23,18 @@ IMPATIENT = """{
     const timeout = AbortSignal.timeout.bind(AbortSignal);
     AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
 }"""
+# The widget manager looks for a model every 100 ms. A busy device may next look after its deadline.
+LOOKS_TOO_LATE = """{
+    const [later, now] = [setTimeout, Date.now];
+    let lost = 0;
+    Date.now = () => now() + lost;
+    function stall(run) {
+        if (!window.jupyterapp?.widgetManager.restoredStatus) return later(stall, 20, run);
+        lost += 3000;
+        run();
+    }
+    window.setTimeout = (run, ms, ...rest) => (ms === 100 ? stall(run) : later(run, ms, ...rest));
+}"""
 FIRST_HANDSHAKE_FAILS = """
     window.sockets = [];
     window.WebSocket = class extends WebSocket {
@@ -249,6 +261,10 @@ def test_what_the_tab_keeps_gives_no_card_away(visit):
     known = f"{frames} {page.evaluate('Object.values(sessionStorage)')}"
     assert len(set(re.findall(r'"(dog|Hund|cat|Katze)\\*"', known))) == 1
     assert '"seed' not in known
+
+
+def test_a_game_opens_on_a_device_that_stalls_as_its_widgets_arrive(visit):
+    with_one_line(visit(TWO_PEOPLE, script=LOOKS_TOO_LATE))
 
 
 def test_a_page_does_without_most_of_jupyterlab(visit):

@@ -26,6 +26,28 @@ function leaveOutUnused(webpack) {
   }
 }
 
+// Voila would wait two seconds for a widget's model. If a busy device overslept just as the model
+// came, it would say "model not found" for good.
+async function showWidgets(manager, outputs) {
+  if (!manager.restoredStatus) await new Promise((resolve) => manager.restored.connect(resolve));
+  for (const { place, model } of outputs) {
+    const renderer = manager.rendermime.createRenderer(Object.keys(model.data)[0]);
+    renderer.addClass("jp-OutputArea-output");
+    renderer.constructor.attach(renderer, place);
+    renderer.renderModel(model);
+  }
+}
+
+// The widgets that the page asks Voila to show, taken out of its sight.
+function takeOutputs() {
+  const scripts = document.querySelectorAll('script[type="application/vnd.voila.cell-output+json"]');
+  return [...scripts].map((script) => {
+    const place = script.parentElement;
+    script.remove();
+    return { place, model: JSON.parse(script.text) };
+  });
+}
+
 // Returns its widget manager.
 export async function startVoila(kernelId) {
   configElement.textContent = JSON.stringify({
@@ -35,6 +57,7 @@ export async function startVoila(kernelId) {
     fullStaticUrl: `${staticUrl}voila`,
     fullLabextensionsUrl: `${staticUrl}extensions`,
   });
+  const outputs = takeOutputs();
   // webpack runs the chunks that it finds waiting before it starts Voila.
   (window.webpackChunk_JUPYTERLAB_CORE_OUTPUT ??= []).push([["leave-out"], {}, leaveOutUnused]);
   // Voila starts on the page's load event, which may be over by now.
@@ -46,5 +69,7 @@ export async function startVoila(kernelId) {
   while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50));
   window.addEventListener = listen;
   document.removeEventListener("contextmenu", window.jupyterapp); // its menu has been left out
-  return window.jupyterapp.widgetManager;
+  const manager = window.jupyterapp.widgetManager;
+  if (manager) showWidgets(manager, outputs);
+  return manager;
 }
