@@ -140,10 +140,11 @@ GAMES = {
 
 
 def boards_of(browser, server):
-    context = browser.new_context(viewport=VIEWPORT)
+    """One pupil's boards. Each has a window, as a tab behind another gets few frames."""
+    context = browser.new_context()
     context.request.put(f"{server.url}/name?token={visitor.TOKEN}", form={"name": "Timed"})
     for name, (query, width, click) in GAMES.items():
-        page = context.new_page()
+        page = browser.new_page(viewport=VIEWPORT, storage_state=context.storage_state())
         page.goto(f"{server.url}/?{query}")
         yield name, Board(page, width).ready(), click
 
@@ -189,7 +190,7 @@ def report(times):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=170)
+    parser.add_argument("--seconds", type=float, default=160)
     seconds = parser.parse_args().seconds
     expect.set_options(timeout=60_000)
     flags = f"--token={visitor.TOKEN}", "--records=records", f"--teacher-token={TEACHER}"

@@ -18,6 +18,7 @@ from ...drawing import Scene
 from ...engine.internal import Viewer
 from ...language import current_language, gettext, speaking
 from ...memory import Deck
+from ...memory.internal import shown_deck_name
 from .._games import Games
 from .._kept_games import KeptGame
 from .._links import Link, parts_of, read_link
@@ -58,7 +59,9 @@ class Reports:
         self._played: dict[int, dict[str, Played]] = {}
         self._shown: dict[str, set[str]] = {}
         self._templates = templates(STATIC)
-        self._templates.globals.update(games=games, parts_of=parts_of)
+        self._templates.globals.update(
+            games=games, parts_of=parts_of, shown_deck_name=shown_deck_name
+        )
         self._templates.globals.update(pair_picture=_pair_picture, status_of=_status_of)
 
     def live(self, now: Briefing, lesson: Lesson | None, is_projected: bool, stamp: str) -> bytes:
