@@ -120,8 +120,8 @@ async function canReload() {
 async function lose() {
   explain(null);
   show("lost");
-  if (page.dataset.room && isGameOpen) await resumeIfLost(500); // A friend is waiting.
-  while (isIn("lost") && (await canReload())) await sleep(RETRY_MS);
+  if (page.dataset.room) await resumeIfLost(isGameOpen ? 500 : RETRY_MS); // A friend is waiting.
+  else while (isIn("lost") && (await canReload())) await sleep(RETRY_MS);
   // The server is away, and its return is the moment to go on.
   while (isIn("lost")) await resumeIfLost(RETRY_MS);
 }
