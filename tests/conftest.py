@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(items):
 def quick_starts(tmp_path_factory):
     """Spares the many Pythons that the tests start some seconds each."""
     folder = tmp_path_factory.mktemp("python")
-    # jsonschema takes this parser of IRIs if it is there, which is most of a server's start.
+    # jsonschema takes this parser of IRIs if it is there, which is most of Jupyter's start.
     (folder / "rfc3987_syntax.py").write_text("raise ImportError")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)

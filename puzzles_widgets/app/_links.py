@@ -41,7 +41,7 @@ class Link:
 
 def parts_of(query: str) -> dict[str, str]:
     """What a query string says, by names in their one spelling."""
-    return {_folded(name).replace(" ", "_"): text.strip() for name, text in parse_qsl(query)}
+    return {folded(name).replace(" ", "_"): text.strip() for name, text in parse_qsl(query)}
 
 
 def game_in(query: str) -> str:
@@ -85,19 +85,19 @@ def _choice(name: str, choices: Sequence[str], text: str) -> str:
     if text in choices:
         return text
     for choice in choices:
-        if _folded(choice) == _folded(text):
+        if folded(choice) == folded(text):
             return choice
     raise ValueError(f"{name} must be one of {', '.join(choices)}, not {_brief(text)!r}.")
 
 
 def _switch(name: str, text: str) -> bool:
-    if _folded(text) not in _SWITCH:
+    if folded(text) not in _SWITCH:
         raise ValueError(f"{name} must be yes or no, not {_brief(text)!r}.")
-    return _SWITCH[_folded(text)]
+    return _SWITCH[folded(text)]
 
 
 def _delay(name: str, text: str) -> float | str:
-    if _folded(text) == "click":
+    if folded(text) == "click":
         return "click"
     try:
         return check_seconds(name, float(text), most=_LONGEST_DELAY)
@@ -108,10 +108,10 @@ def _delay(name: str, text: str) -> float | str:
         ) from None
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """The one form of all the ways to type a name.
 
-    >>> _folded("Times_tables") == _folded("times-Tables ") == "times tables"
+    >>> folded("Times_tables") == folded("times-Tables ") == "times tables"
     True
     """
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", text)).strip().casefold()

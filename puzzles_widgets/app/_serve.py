@@ -56,6 +56,8 @@ def serve(
             page = teachers_link or link
             threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
+    # jsonschema would load this parser of IRIs, which Jupyter never uses. It takes seconds.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from ._server import most_places, run
 
     places = min(max_visitors, most_places() or max_visitors)

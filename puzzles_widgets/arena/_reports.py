@@ -228,7 +228,7 @@ def as_csv(result: Results, table: str) -> str:
     if table not in tables:
         raise ValueError(f"table must be 'standings' or 'games', not {table!r}.")
     text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in tables[table](result))
+    csv.writer(text).writerows(map(csv_cell, row) for row in tables[table](result))
     return "\ufeff" + text.getvalue()  # without the mark, Excel misreads accents
 
 
@@ -251,7 +251,7 @@ def _game_rows(result: Results) -> Iterator[Sequence[object]]:
         yield number, *game.names, *game.scores, game.winner or "", ending, reasons
 
 
-def _csv_cell(cell: object) -> object:
+def csv_cell(cell: object) -> object:
     """The cell made printable. An apostrophe keeps a spreadsheet from running it as a formula."""
     if not isinstance(cell, str):
         return cell

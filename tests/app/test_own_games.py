@@ -146,5 +146,5 @@ def test_no_other_file_names_a_game():
     table = Path(_games.__file__)
     files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
     # Decks are a topic of their own here, though they live in one game's package.
-    names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*Deck)|[Dd]ots.?[Aa]nd")
+    names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*[Dd]eck)|[Dd]ots.?[Aa]nd")
     assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]

@@ -71,6 +71,7 @@ def test_no_file_and_none_of_jupyters_routes_is_served(server, visit):
         *("/marks.csv", "/files/marks.csv", "/voila/files/marks.csv", "/voila/tree"),
         *("/voila/render/marks.csv", "/voila/api/contents", "/api/contents", "/api/sessions"),
         *("/api/kernels", "/api/kernelspecs", f"/api/kernels/{visit}/restart"),
+        *("/teacher", "/teacher/results.csv", "/name", "/lesson"),  # without --records
         f"{static}/page/games.html",
         f"{static}/page/../_server.py",
         f"{static}/page/%2e%2e/%2e%2e/ui/static/dom.js",

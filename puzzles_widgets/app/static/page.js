@@ -104,7 +104,7 @@ function chooseAgain() {
   show("choosing");
   askServer("DELETE");
   history.replaceState(history.state, "", document.querySelector(".brand").href);
-  document.title = "Puzzles";
+  document.title = document.querySelector(".brand").textContent.trim();
   document.querySelector(".play").focus({ preventScroll: true });
 }
 

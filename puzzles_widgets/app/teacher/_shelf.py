@@ -11,7 +11,7 @@ from typing import Any
 from ...engine.internal import write_atomically
 from ...memory import Deck
 from ...memory.internal import DeckWriter, read_decks
-from .._links import _folded
+from .._links import folded
 
 _LONGEST_NAME = 60
 
@@ -49,9 +49,9 @@ class Shelf(Mapping[str, Deck]):
     def add(self, deck: Deck, taken: Iterable[str]) -> str:
         """Write a deck with its photos and sounds, and return its name, which is a new one."""
         stem = " ".join(str(deck.name)[:_LONGEST_NAME].split()) or "?"
-        used = {*map(_folded, taken)}
+        used = {*map(folded, taken)}
         names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-        name = next(n for n in names if _folded(n) not in used and not self._path(n).exists())
+        name = next(n for n in names if folded(n) not in used and not self._path(n).exists())
         writer = DeckWriter()
         writer.number_of(deck)
         self.folder.mkdir(mode=0o700, exist_ok=True)

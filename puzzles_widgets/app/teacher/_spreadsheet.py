@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from ...arena.internal import one_line
+from ...arena.internal import csv_cell
 from .._kept_games import KeptGame
 from .._links import game_in, parts_of
 from ._results import Played, names_at
@@ -29,7 +29,7 @@ def as_csv(rows: Iterable[Mapping[str, Any]]) -> bytes:
     """Text is quoted, as some spreadsheets split at a semicolon. They need the mark of UTF-8."""
     writer = csv.DictWriter(text := io.StringIO(), COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
+    writer.writerows({name: csv_cell(value) for name, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -65,11 +65,3 @@ def _facts(game: Played, names: Mapping[str, str]) -> dict[str, Any]:
         "seconds": game.seconds and round(game.seconds),
         "missed": "; ".join(dict.fromkeys(missed)),
     }
-
-
-def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    text = one_line(value)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

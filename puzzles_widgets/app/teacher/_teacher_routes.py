@@ -101,11 +101,13 @@ class ClassHandler(TeacherHandler):
 
     def get(self, page: str) -> None:
         link = self.classroom.link()
+        # A hub's proxy adds the token to every request, and pupils need none.
+        is_added = self.request.headers.get("Authorization") == f"token {self.token}"
         self.show_page(
             f"{page or 'class'}.html",
             lesson=self.asked_lesson(),
             game=link.game if link else next(iter(self.games)),
-            pupils_token=self.token,
+            pupils_token="" if is_added else self.token,
             network_name=self.settings["network_name"],
             longest_name=LONGEST_NAME,
         )
