@@ -28,7 +28,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 import puzzles_widgets as pw
 from puzzles_widgets.app._kept_games import match_from
-from puzzles_widgets.engine.internal import SHARED_SCREEN, seats_in_room
+from puzzles_widgets.engine.internal import SHARED_SCREEN, looks_of, seen_from
 from tests.app.visitor import kernels_of
 from tests.browser import harness
 from tests.browser.board import Board, card, line
@@ -188,7 +188,7 @@ class Pair:
         match, spaces = self.school.room(self.code)
         if match.is_over:
             return None
-        name = [*spaces][match._seats[match.state.to_move].look]
+        name = [*spaces][looks_of(match)[match.state.to_move]]
         if not spaces[name] or (page := self.pages[name]).evaluate(MODE) != "play":
             return None
         box = page.locator(".pw-pad").bounding_box(timeout=1000)
@@ -219,7 +219,7 @@ class Pair:
             if (saved.seed, saved.moves) != (match.seed, match.moves):
                 yield f"{name} has other moves than the records"
             unexplained = plain(page.evaluate("sessionStorage.said"))
-            for words in announcements(match._seated(seats_in_room(match._seats, [*names], look))):
+            for words in announcements(seen_from(match, look, [*names])):
                 unexplained = unexplained.removeprefix(plain(words)).lstrip()
             if unexplained:
                 yield f"{name} saw a move that the records lack: {unexplained[:60]}"
@@ -301,7 +301,7 @@ def teachers_disagreements(teacher, school, pairs):
     rows = [[row[name] for name in columns] for row in csv.DictReader(io.StringIO(text))]
     for code in pairs:
         match, names = school.room(code)
-        by_look = sorted(range(2), key=lambda seat: match._seats[seat].look)
+        by_look = sorted(range(2), key=looks_of(match).__getitem__)
         facts = [code, *names, *(match.scores[seat] for seat in by_look), len(match.moves)]
         if [row for row in rows if row[0] == code] != [[*map(str, facts)]]:
             yield f"results.csv is wrong about {code}"

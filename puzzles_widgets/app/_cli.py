@@ -18,7 +18,7 @@ from .offline._command import export_games
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
 _TAKEN = {
-    *("command", "csv", "deck", "folder", "game", "games", "help", "labels", "language"),
+    *("command", "csv", "deck", "folder", "games", "help", "labels", "language"),
     *("move_time", "name", "path", "runtime", "title", "workers"),
 }
 """A game's option that has one of these names gets no flag."""

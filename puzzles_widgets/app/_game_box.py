@@ -77,7 +77,7 @@ class GameBox(ipywidgets.Box):
         self._reported = (widget._live.now.game_id, widget.match) if is_same_game else None
         self._link, self.is_new, self.room = link, not (match or link.room), {}
         self._replica = RoomReplica(widget, self.report)
-        widget._live.on_match = self._on_match
+        widget._live.keep_with(self._on_match)
         widget.observe(self._send_change, "match")
         self.children = [widget]
 
@@ -150,8 +150,7 @@ class GameBox(ipywidgets.Box):
         self.is_new = False
         with self._sending:
             self._send_match(widget, None, is_fresh=is_fresh)
-        with widget._live._delivery:
-            self._on_match(widget.match)
+        widget._live.keep_with(self._on_match)  # The match is settled now, and can be reported.
 
     def _send_change(self, _: object) -> None:
         with self._sending:
@@ -160,10 +159,9 @@ class GameBox(ipywidgets.Box):
 
     def _send_match(self, widget: GameWidget, known: Match | None, **more: bool) -> None:
         self._sent = match = widget.match
+        if self._link.room:
+            return
         with speaking(self._link.language):
             offer = offer_of(self.games[match.game.name], match, widget.settings)
-        if self._link.room:
-            update: dict[str, Any] = {"start": "elsewhere", "moves": []}
-        else:
-            update = update_for(match, known, partial(encrypt, key=self.key))
-        self.send(update | more | {"offer": offer, "link": self._link.query})
+        update = update_for(match, known, partial(encrypt, key=self.key))
+        self.send(update | more | {"offer": offer})

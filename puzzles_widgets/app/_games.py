@@ -16,7 +16,13 @@ from ..engine import Option, options_of
 from ..engine.internal import SHARED_SCREEN, seat_counts
 from ..language import gettext, ngettext, numeral, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
-from ..memory.internal import check_is_heard, checked_read_aloud, shown_deck_name
+from ..memory.internal import (
+    are_among,
+    check_is_heard,
+    checked_read_aloud,
+    misses_in,
+    shown_deck_name,
+)
 
 FRIEND = "friend"
 """A link's opponent who plays on another device."""
@@ -107,6 +113,10 @@ class ServedGame:
         """Each pair that was missed although its other card had been seen, with the seat."""
         return iter(())
 
+    def is_of_deck(self, match: Any, name: str) -> bool:
+        """Whether a match was dealt from a deck. Raises ValueError if that is not served."""
+        return True
+
     @staticmethod
     def pair_scene(pair: Any) -> Scene:
         """The picture of a pair that `misses` gave."""
@@ -172,13 +182,11 @@ class _GameWithDecks(ServedGame):
         return summary.turns, float(summary.par)
 
     def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
-        state = match.rewind(0).state
-        for seat, move in zip(match.movers, match.moves, strict=True):
-            view, state = state.view(seat), state.play(move)
-            if view.up is not None and state.scores == view.scores:
-                pairs = ((view.face(view.up), view.face(p)) for p in view.partners(view.up))
-                as_dealt = (pair if pair in match.game.faces else pair[::-1] for pair in pairs)
-                yield from ((seat, pair) for pair in dict.fromkeys(as_dealt))
+        return misses_in(match)
+
+    def is_of_deck(self, match: Any, name: str) -> bool:
+        faces = match.game.faces
+        return are_among(faces, self._deck(name).pairs) if faces else name == BUILT_IN_DECKS[0]
 
     @staticmethod
     def pair_scene(pair: Any) -> Scene:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -32,8 +32,8 @@ from ._visits import Full, Visit, Visits
 _MOST_UNSENT_BYTES = 64_000_000
 _MOST_QR_BYTES = 400
 _MOST_LANGUAGE_CHARACTERS = 200
-_DEVICE_COOKIE = "puzzles-widgets-device"
-_DAYS_IN_ROOMS, _DAYS_IN_RECORDS = 2, 365
+# Their names and their days. A server without records must not shorten a pupil's.
+_PUPILS_COOKIE, _SEAT_COOKIE = ("puzzles-widgets-device", 365), ("puzzles-widgets-seat", 2)
 _STATUSES = {LinkError: 400, UnknownRoom: 404, TooManyGuesses: 429}
 
 
@@ -46,13 +46,14 @@ class BaseHandler(JupyterHandler):
     @cached_property
     def device(self) -> str:
         """Who is asking. It is a digest of a cookie, so that the records give no seat away."""
-        return self.recognise(self.get_cookie(_DEVICE_COOKIE) or secrets.token_hex(16))
+        return self.recognise()
 
-    def recognise(self, secret: str) -> str:
-        days = _DAYS_IN_RECORDS if self.lobby.records else _DAYS_IN_ROOMS
-        if not re.fullmatch("[0-9a-f]{32}", secret):
+    def recognise(self, *, as_another: bool = False) -> str:
+        name, days = _PUPILS_COOKIE if self.lobby.records else _SEAT_COOKIE
+        secret = self.get_cookie(name) or ""
+        if as_another or not re.fullmatch("[0-9a-f]{32}", secret):
             secret = secrets.token_hex(16)
-        self.set_cookie(_DEVICE_COOKIE, secret, expires_days=days, httponly=True, samesite="Lax")
+        self.set_cookie(name, secret, expires_days=days, httponly=True, samesite="Lax")
         return hashlib.sha256(secret.encode()).hexdigest()[:32]
 
     @cached_property
@@ -125,7 +126,7 @@ class PageHandler(BaseHandler):
             "problem": problem,
             "code": given.get("room", "")[:20],
             "kept": {name: value for name, value in kept.items() if value},
-            "rooms": [code for code, room in self.lobby.rooms.items() if device in room.devices],
+            "room_offers": partial(self.lobby.offers_to, device),  # in the page's language
             "is_recorded": self.lobby.records is not None,
             "network_name": self.settings["network_name"],
         }

@@ -10,6 +10,10 @@ from .. import Game, Match
 from ..engine.internal import plain
 
 
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
 @dataclass(frozen=True)
 class KeptGame:
     """A room's game, or one in the records. Its times are seconds since 1970."""
@@ -26,7 +30,7 @@ class KeptGame:
     is_whole: bool = True
     """False if it was begun elsewhere, as an opened file was."""
     is_left: bool = False
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str = field(default_factory=new_id)
 
     def copy(self, **changes: Any) -> "KeptGame":
         return replace(self, **changes)

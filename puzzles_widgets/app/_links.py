@@ -41,7 +41,11 @@ class Link:
 
 def parts_of(query: str) -> dict[str, str]:
     """What a query string says, by names in their one spelling."""
-    return {folded(name).replace(" ", "_"): text.strip() for name, text in parse_qsl(query)}
+    return {link_name(name): text.strip() for name, text in parse_qsl(query)}
+
+
+def link_name(name: str) -> str:
+    return folded(name).replace(" ", "_")
 
 
 def game_in(query: str) -> str:
@@ -58,11 +62,12 @@ def read_link(query: str, games: Games) -> Link | None:
     try:
         game = _choice("game", [*games], given["game"])
         readers = readers_for(games[game])
-        options = {name: read(given[name]) for name, read in readers.items() if name in given}
+        names = {link_name(name): name for name in readers}
+        options = {name: readers[name](given[key]) for key, name in names.items() if key in given}
         options = games[game].completed(options)
     except (TypeError, ValueError) as error:
         raise LinkError(error) from None
-    ignored = (name for name in given if name not in readers and not _NOT_OPTIONS.fullmatch(name))
+    ignored = (name for name in given if name not in names and not _NOT_OPTIONS.fullmatch(name))
     return Link(game, options, tuple(ignored))
 
 

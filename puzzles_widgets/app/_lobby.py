@@ -12,8 +12,9 @@ from functools import partial
 from typing import Any
 
 from .. import IllegalMoveError, SaveError
+from ..engine.internal import seen_from
 from ._games import FRIEND, Games
-from ._kept_games import KeptGame, match_from
+from ._kept_games import KeptGame, match_from, new_id
 from ._links import Link, LinkError, game_in, read_link
 from ._records import Records
 from ._rooms import ROOM_KEPT, Guesses, Room, new_codes
@@ -128,6 +129,17 @@ class Lobby:
         self._keep(room, None)
         return room
 
+    def offers_to(self, device: str) -> list[dict[str, Any]]:
+        """What Continue says of a device's rooms whose games have yet to end, the latest first."""
+        offers = []
+        for room in sorted(self.rooms.values(), key=lambda room: -room.seen):
+            if device in room.devices and room.match and not room.match.is_over:
+                match = seen_from(room.match, room.look_of(device), self._names_in(room))
+                _, score = self._games[match.game.name].summary(match, {})
+                offer = {"kind": f"{room.code[:3]} {room.code[3:]}", "score": score}
+                offers.append({"link": f"game={match.game.name}&room={room.code}", "offer": offer})
+        return offers
+
     def hear(self, visit: Visit) -> None:
         """Note a sign of life from a page."""
         if tab := self.tabs.get(visit):
@@ -144,8 +156,8 @@ class Lobby:
         self._visits.release(visit)
         if tab and tab.room:
             self._tell_all(tab.room)
-        elif tab and tab.game and self.records:
-            self.records.drop(tab.game)
+        elif tab:
+            self._give_up(tab)
 
     def is_here(self, tab: Tab) -> bool:
         return not tab.is_hidden and self._clock() < tab.here_until
@@ -210,9 +222,11 @@ class Lobby:
         now, before = self._clock(), tab.game
         if report["is_new"] or before is None:
             if before and not before.is_over:
-                records.drop(before)
+                self._give_up(tab)
             before, is_whole = None, not report["has_begun"]
             game = KeptGame(tab.link.query, (tab.device,), "", (), None, now, is_whole=is_whole)
+        elif before.is_over and not report["is_over"]:  # Undo leaves a result on record.
+            game, before = before.copy(id=new_id(), is_whole=False), None
         else:
             game = before
         moves = (*game.moves[: report["kept"]], *report["moves"])
@@ -227,14 +241,19 @@ class Lobby:
         if game.start and game != before:
             tab.game = records.keep(game, before)
 
+    def _give_up(self, tab: Tab) -> None:
+        """Take a tab's game off the records, unless another tab is playing it."""
+        others = (t for t in self.tabs.values() if t is not tab and t.visit.connection)
+        if (game := tab.game) and self.records and all(other.game != game for other in others):
+            self.records.drop(game)
+
     def _invite(self, tab: Tab, report: dict[str, Any]) -> None:
         try:
             room = self.open_room(tab.link, [tab.device])
         except Full:
             tab.visit.kernel.tell({"kind": "no-room"})
             return
-        if tab.game and self.records:
-            self.records.drop(tab.game)
+        self._give_up(tab)
         tab.link, tab.room, tab.game = replace(tab.link, room=room.code), room, None
         self._referee(tab, room, report | {"serial": tab.serial})
 
@@ -283,16 +302,20 @@ class Lobby:
         if not is_move:
             records.keep_room(room)
 
+    def _names_in(self, room: Room) -> list[str]:
+        names = self.records.names if self.records else {}
+        return [names.get(device, "") for device in room.devices]
+
     def _tabs_in(self, room: Room) -> list[Tab]:
         return [tab for tab in self.tabs.values() if tab.room is room]
 
     def _tell_all(self, room: Room) -> None:
         """Bring every kernel in a room up to date."""
-        tabs, names = self._tabs_in(room), self.records.names if self.records else {}
+        tabs = self._tabs_in(room)
         here, undo = {tab.device for tab in tabs if self.is_here(tab)}, room.undo
         facts = {
             "code": room.code,
-            "names": [names.get(device, "") for device in room.devices],
+            "names": self._names_in(room),
             "away": [look for look, device in enumerate(room.devices) if device not in here],
             "undo": undo and [undo.look, sorted(undo.agreed), undo.is_refused],
         }

@@ -1,22 +1,30 @@
 """A teacher's own games, each from a .py file."""
 
+import importlib
 import inspect
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
+from types import ModuleType
 from typing import Any
 
 from .. import Game, Match
+from ..engine import options_of
 from ..engine.internal import SHARED_SCREEN
 from ._games import Games, ServedGame, games_by_name
+from ._links import link_name
 from ._terminal import CommandError
-from .offline._own_code import load_file
 
 _TRIAL_MOVES = 30
 _LONGEST_TAGLINE = 120
+_RESERVED = {
+    *("deck", "game", "lang", "match", "opponent", "opponent_starts", "player", "room", "seed"),
+    "token",
+}
 
 
 @dataclass(frozen=True)
@@ -68,9 +76,28 @@ def row_in(path: Path) -> ServedGame:
             f"and it has {len(found)}."
         )
     rules = found.pop()
+    if taken := _RESERVED.intersection(link_name(option.name) for option in options_of(rules)):
+        raise ValueError(f"A served game cannot have an option called {min(taken)}. Rename it.")
     first_sentence = re.split(r"(?<=[.!?])\s", " ".join(rules.how_to_play.split()))[0]
     tagline = first_sentence if len(first_sentence) <= _LONGEST_TAGLINE else ""
     return _OwnGame(rules, tagline=tagline, sample=partial(_some_way_in, rules), path=path)
+
+
+def load_file(path: Path) -> ModuleType:
+    """The module in a .py file, which may import its neighbours."""
+    path, name = path.expanduser().resolve(), path.stem
+    if not path.is_file():
+        raise ValueError(f"There is no file {path}.")
+    if name in sys.modules and getattr(sys.modules[name], "__file__", "") == str(path):
+        return sys.modules[name]
+    if "." in name or name in sys.modules or name in sys.stdlib_module_names:
+        raise ValueError(f"{path.name} cannot be imported under that name. Rename it.")
+    sys.path.insert(0, str(path.parent))
+    importlib.invalidate_caches()
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"{path.name} cannot be run: {type(error).__name__}: {error}") from error
 
 
 def _random_match(rules: type[Game]) -> Match:

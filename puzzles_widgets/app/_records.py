@@ -5,7 +5,6 @@ A change is committed before it is shown. What cannot be written waits, and play
 
 import json
 import os
-import secrets
 import sqlite3
 import sys
 import time
@@ -14,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._kept_games import KeptGame
+from ._kept_games import KeptGame, new_id
 from ._rooms import Room
 from ._terminal import CommandError
 
@@ -141,6 +140,9 @@ class Records:
         self._run(("token", name), "INSERT INTO tokens VALUES (?, ?)", name, token)
         return token
 
+    def forget_token(self, name: str) -> None:
+        self._run(("token", name), "DELETE FROM tokens WHERE name = ?", name)
+
     def _one(self, query: str, *values: object) -> Sequence[Any]:
         return self.db.execute(query, values).fetchone() or ()
 
@@ -214,7 +216,7 @@ class Records:
         if before and self._changed.get(game.id, before.changed) != before.changed:
             # Two tabs took up one game, and the other has moved since. It may have shown cards.
             is_whole = game.is_whole and before.began is None
-            game, before = game.copy(id=secrets.token_hex(8), is_whole=is_whole), None
+            game, before = game.copy(id=new_id(), is_whole=is_whole), None
         if self.names.keys().isdisjoint(game.devices):
             return game
         _, lesson, has_new_start = self.unwritten.get(game.id, (game, None, False))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import GameWidget, Match
-from ..engine.internal import Seat, seats_in_room
+from ..engine.internal import looks_of, seen_from
 from ..language import gettext
 from ._kept_games import match_from, moves_of, start_of
 
@@ -31,7 +31,7 @@ class RoomReplica:
             match = match_from(order["start"], order["moves"], self._live.game)
             if order["space"]:
                 self._live.lay_out(*order["space"])
-            self._widget.resume(match._seated(self._seats_of(match), match.settings))
+            self._widget.resume(seen_from(match, order["look"], order["names"]))
             self._is_laid_out, self._dealt = False, match.game
             self._is_rematch = bool(known and known.is_over)
         elif known is None:
@@ -40,7 +40,7 @@ class RoomReplica:
         else:
             if "moves" in order:
                 self._live.follow(known.setup + order["kept"], order["moves"])
-            self._live.rename(self._seats_of(known))
+            self._live.rename(order["look"], order["names"])
         self._known = self._live.now.match
         self.hear(self._known)
 
@@ -53,11 +53,10 @@ class RoomReplica:
             self._tell("move", move=move)
         if match.game is not self._dealt and not self._is_laid_out:
             self._is_laid_out = True
-            self._tell("laid-out", space=self._live._space)
+            self._tell("laid-out", space=self._live.space)
 
     def propose(self, match: Match) -> None:
-        nameless = seats_in_room(match._seats, [""] * match.game.seats, None)
-        self._tell("deal", start=start_of(match._seated(nameless, match.settings)))
+        self._tell("deal", start=start_of(seen_from(match, None)))  # with nobody's name in it
 
     def ask_to_undo(self) -> None:
         now = self._live.now
@@ -84,7 +83,7 @@ class RoomReplica:
 
     def _news(self, match: Match, is_asked: bool) -> str:
         own, undo = self.facts["look"], self.facts["undo"]
-        players = {seat.look: p for seat, p in zip(match._seats, match.players, strict=True)}
+        players = dict(zip(looks_of(match), match.players, strict=True))
         has_one_friend = own is not None and len(players) == 2
 
         def about(look: int, friend: str, named: str) -> str:
@@ -107,10 +106,6 @@ class RoomReplica:
         if self._is_rematch and len(match.moves) == match.setup:
             return gettext("A rematch has begun.")
         return gettext("You are watching.") if own is None else ""
-
-    def _seats_of(self, match: Match) -> list[Seat]:
-        names = [*self.facts["names"], *[""] * match.game.seats]
-        return seats_in_room(match._seats, names, self.facts["look"])
 
     def _tell(self, kind: str, **facts: Any) -> None:
         self._report({"kind": kind, "serial": self.facts.get("serial"), **facts})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .. import IllegalMoveError, Match
-from ..engine.internal import MAX_MOVES, read_move
+from ..engine.internal import MAX_MOVES, looks_of, read_move
 from ._kept_games import KeptGame
 
 ROOM_KEPT = 24 * 3600
@@ -73,7 +73,7 @@ class Room:
         match, game = self.match, self.game
         if not (match and game and self.is_full) or match.is_over or len(match.moves) >= MAX_MOVES:
             raise IllegalMoveError("Nobody may move now.")
-        if match._seats[match.state.to_move].look != self.look_of(device):
+        if looks_of(match)[match.state.to_move] != self.look_of(device):
             raise IllegalMoveError("Another seat is to move.")
         self.match, self.undo = match.play(read_move(match.state, move)), None
         moves, began = (*game.moves, move), game.began or now

@@ -17,7 +17,7 @@ from pathlib import Path
 from ._decks import load_decks
 from ._games import games_by_name
 from ._own_games import with_own_games
-from ._records import records_in
+from ._records import Records, records_in
 from ._terminal import CommandError, announce
 
 _APP_EXTRA = ("ipykernel", "segno", "voila")
@@ -69,8 +69,8 @@ def serve(
         )
     with records_in(records_folder) if records_folder else nullcontext() as records:
         if records:
-            token = records.token("pupils", _made_up_token) if token and is_made_up else token
-            teacher_token = teacher_token or records.token("teacher", _made_up_token)
+            token = token and _lasting(records, "pupils", None if is_made_up else token)
+            teacher_token = _lasting(records, "teacher", teacher_token)
             if teacher_token == token:
                 raise CommandError("The teacher's token must differ from the pupils'.")
         run(
@@ -116,6 +116,13 @@ def check_teacher_token(token: str | None, records_folder: Path | None) -> None:
 def _check_fits_a_link(flag: str, token: str | None) -> None:
     if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
         raise CommandError(f"{flag} may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+
+
+def _lasting(records: Records, name: str, given: str | None) -> str:
+    """A token that outlasts a restart. One that is given shuts out the made-up one for good."""
+    if given:
+        records.forget_token(name)
+    return given or records.token(name, _made_up_token)
 
 
 def _made_up_token() -> str:

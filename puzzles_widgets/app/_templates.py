@@ -16,6 +16,7 @@ from ..language import (
     pgettext,
     text_direction,
 )
+from ..memory.internal import shown_deck_name
 from ..ui.internal import palette
 from ._games import ServedGame
 
@@ -34,7 +35,9 @@ def templates(*folders: Path) -> jinja2.Environment:
     )
     found.globals.update(gettext=gettext, ngettext=ngettext, pgettext=pgettext)
     found.globals.update(current_language=current_language, text_direction=text_direction)
-    found.globals.update(title_of=title_of, isolated=isolated, numeral=numeral)
+    found.globals.update(
+        title_of=title_of, shown_deck_name=shown_deck_name, isolated=isolated, numeral=numeral
+    )
     found.globals.update(palette=palette(), scene_of=scene_of, picture=picture, sample_of=sample_of)
     return found
 

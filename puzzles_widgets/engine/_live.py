@@ -12,7 +12,8 @@ from ._match import Match
 from ._options import check_seconds, check_seed
 from ._saving import SaveError, read_move
 from ._scheduler import Scheduler
-from ._seats import Seat, is_in_room
+from ._seating import seen_from
+from ._seats import is_in_room
 from ._settings import Settings, arrange, recall
 from ._viewers import Pace
 
@@ -74,12 +75,11 @@ class LiveGame(StateMachine):
             for move in moves:
                 self._commit(read_move(self.now.match.state, move))
 
-    def rename(self, seats: Sequence[Seat]) -> None:
-        """Show the same people under other names."""
+    def rename(self, look: int | None, names: Sequence[str]) -> None:
+        """Show a room's people under other names."""
         with self._transition():
-            match = self.now.match
-            if tuple(seats) != match._seats:
-                self._amend(match._seated(seats, match.settings))
+            if (match := seen_from(self.now.match, look, names))._seats != self.now.match._seats:
+                self._amend(match)
 
     def resume(
         self,

@@ -54,12 +54,11 @@ class StateMachine:
         self.is_held = self._is_suspended = False
         self._pace, self._on_abandoned = pace, on_abandoned
         self._bots: Sequence[SeatedBot | None] = ()
-        self.on_match: Callable[[Match], None] = lambda match: None
-        """Hears of the match before any viewer, so that a move can be kept before it is seen."""
+        self._keep: Callable[[Match], None] = lambda match: None
         self._viewers: dict[Viewer, Callable[[Snapshot], None]] = {}
         self._looking_away: set[Viewer] = set()
         self._waiting: set[int] = set()  # the threads that are in wait()
-        self._space: tuple[float, float] | None = None
+        self.space: tuple[float, float] | None = None
         self._awaits_layout = False
         self._lock = threading.Lock()
         self._outbox: deque[Snapshot] = deque()
@@ -100,6 +99,12 @@ class StateMachine:
             if self._bots:
                 self._show(self.now, viewer)
 
+    def keep_with(self, keep: Callable[[Match], None]) -> None:
+        """Have `keep` called with the match, now and before the viewers see each change."""
+        with self._delivery:
+            self._keep = keep
+            keep(self.now.match)
+
     def unsubscribe(self, viewer: Viewer) -> None:
         self._viewers.pop(viewer, None)
         self.attend(viewer, is_looking=False)
@@ -118,7 +123,7 @@ class StateMachine:
     def lay_out(self, width: float, height: float) -> None:
         """Suit later games to a space, and this one too if it is the first to be seen."""
         with self._transition():
-            self._space, now = (width, height), self.now
+            self.space, now = (width, height), self.now
             # A search would have to start again. The transition that ends it will do instead.
             is_due = self._awaits_layout and now.phase not in (Phase.THINKING, Phase.CLOSED)
             if is_due and (match := self._laid_out(now.match)) is not now.match:
@@ -275,10 +280,10 @@ class StateMachine:
         self._enter(now.phase, match=match, delays=now.delays, chosen=now.chosen, error=now.error)
 
     def _laid_out(self, match: Match) -> Match:
-        if not (self._awaits_layout and self._space):
+        if not (self._awaits_layout and self.space):
             return match
         self._awaits_layout = False
-        game = match.game.laid_out_for(*self._space)
+        game = match.game.laid_out_for(*self.space)
         return match if game is match.game else match._with(game=game)
 
     def _go_on(self, match: Match, **changes: Any) -> None:
@@ -358,7 +363,7 @@ class StateMachine:
             try:
                 while snapshot := self._next_to_show():
                     try:
-                        self.on_match(snapshot.match)
+                        self._keep(snapshot.match)
                         for viewer in list(self._viewers):
                             self._show(snapshot, viewer)
                     finally:

@@ -15,6 +15,7 @@ from ._scheduler import (
     is_in_browser,
     usual_scheduler,
 )
+from ._seating import looks_of, seen_from, with_names
 from ._seats import (
     LOOKS,
     SET_UP,
@@ -23,7 +24,6 @@ from ._seats import (
     has_people,
     is_in_room,
     seats_for,
-    seats_in_room,
     translated_name,
 )
 from ._settings import LONGEST_NAME, Settings, seat_counts
@@ -57,6 +57,7 @@ __all__ = [
     "is_in_browser",
     "is_in_room",
     "leader",
+    "looks_of",
     "move_on_event_loop",
     "name_of",
     "plain",
@@ -64,9 +65,10 @@ __all__ = [
     "resolve",
     "seat_counts",
     "seats_for",
-    "seats_in_room",
+    "seen_from",
     "summary_of",
     "translated_name",
     "usual_scheduler",
+    "with_names",
     "write_atomically",
 ]

@@ -1,7 +1,7 @@
 """The summary of a solo game: its turns, its par, its time and the pairs that were missed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -51,16 +51,20 @@ def summarise(match: Match) -> Summary:
     game = match.game
     if not isinstance(game, MemoryGame) or game.seats != 1:
         raise ValueError(f"Only a solo game of Memory has a par, and this is {game!r}.")
-    misses: Counter[Pair] = Counter()
-    state = match.rewind(0).state
-    for move in match.moves:
-        view, state = state.view(0), state.play(move)
-        if view.up is not None and state.scores == view.scores:
-            pairs = [(view.face(view.up), view.face(p)) for p in view.partners(view.up)]
-            as_dealt = (pair if pair in game.faces else (pair[1], pair[0]) for pair in pairs)
-            misses.update(dict.fromkeys(as_dealt, 1))
+    misses = Counter(pair for _, pair in misses_in(match))
     missed = tuple(pair for pair, _ in misses.most_common())
     return Summary(match.state.turns, expected_turns(game.pairs), missed)
+
+
+def misses_in(match: Match) -> Iterator[tuple[int, Pair]]:
+    """Each pair that was missed although its other card had been seen, with the seat."""
+    state, dealt = match.rewind(0).state, getattr(match.game, "faces", ())
+    for seat, move in zip(match.movers, match.moves, strict=True):
+        view, state = state.view(seat), state.play(move)
+        if view.up is not None and state.scores == view.scores:
+            pairs = [(view.face(view.up), view.face(p)) for p in view.partners(view.up)]
+            as_dealt = (pair if pair in dealt else (pair[1], pair[0]) for pair in pairs)
+            yield from ((seat, pair) for pair in dict.fromkeys(as_dealt))
 
 
 def verdict(summary: Summary, match: Match) -> str:

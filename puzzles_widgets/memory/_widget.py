@@ -12,7 +12,7 @@ from ..drawing import Scene
 from ..engine import Match, Pause, SaveError, check_seconds
 from ..language import gettext
 from ..ui import Action, Choice, GameWidget
-from ._cards.pairs import Figure, name_of
+from ._cards.pairs import Figure, are_among
 from ._deck_names import SAVED_GAME
 from ._dialog.deck_field import DeckField
 from ._dialog.read_aloud import ReadAloud
@@ -179,7 +179,7 @@ class Memory(GameWidget):
     def recall(self, match: Match) -> dict[str, Any]:
         faces = getattr(match.game, "faces", ())
         decks = [deck for deck in (self.settings["deck"], *self._other_decks) if deck is not None]
-        source = next((deck for deck in decks if _names(faces) <= _names(deck.pairs)), None)
+        source = next((deck for deck in decks if are_among(faces, deck.pairs)), None)
         deck = (source or Deck(faces, name=SAVED_GAME)) if faces else None
         settings = {**super().recall(match), "deck": deck, "only": ()}
         if faces:  # the figures have nothing to say, and leave these as they are
@@ -211,11 +211,6 @@ class Memory(GameWidget):
         deck = self.settings["deck"]
         if deck is not None:
             self._other_decks = [deck, *(other for other in self._other_decks if other is not deck)]
-
-
-def _names(pairs: Iterable[tuple[Any, Any]]) -> set[tuple[str, str]]:
-    """A photo or a sound keeps only its name when it is dealt."""
-    return {(name_of(front), name_of(back)) for front, back in pairs}
 
 
 def _at_most(pairs: int, deck: Deck | None) -> int:

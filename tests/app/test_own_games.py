@@ -5,19 +5,24 @@ import json
 import re
 import shutil
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+import puzzles_widgets as pw
 from puzzles_widgets.app import _games, main
+from puzzles_widgets.app._links import read_link
 from tests.app import last_stone
 from tests.app.visitor import SERVE, admit, ask, talk
 from tests.browser import harness
 
 LINK = "game=last-stone&stones=5&opponent=human"
 FAULTY = """
+from dataclasses import dataclass
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Scene
+@dataclass(frozen=True)
 class Broken(pw.Game):
     def start(self, rng):
         return pw.DotsAndBoxesGame().start(rng)
@@ -93,7 +98,8 @@ def test_a_kernel_opens_one_and_the_next_goes_on_from_the_tabs_copy(server):
 
 def test_a_kernel_opens_a_room_for_one(server):
     with new_kernel(server, "game=lots&opponent=friend") as visit:
-        assert re.fullmatch(r"game=lots&room=\w{6}", load_page(server, visit, {})["link"])
+        asking = {"comm_id": "game-box", "data": {"method": "request_state"}}
+        assert "'isWaiting': True" in str(talk(server, visit, ("comm_msg", asking)))
 
 
 @pytest.mark.parametrize("starts", [False, True])
@@ -124,6 +130,7 @@ def test_a_tournament_plays_one_with_its_options_as_flags(in_folder, capsys):
         (None, "There is no file"),
         ("def (", "cannot be run: SyntaxError"),
         ("from puzzles_widgets import MemoryGame", "must define one subclass of Game"),
+        (FAULTY.replace("Game):", "Game):\n    seed: int = pw.option(1, 1, 2)"), "called seed"),
         (FAULTY, "cannot be played: ZeroDivisionError"),
     ],
 )
@@ -148,3 +155,17 @@ def test_no_other_file_names_a_game():
     # Decks are a topic of their own here, though they live in one game's package.
     names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*[Dd]eck)|[Dd]ots.?[Aa]nd")
     assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
+
+
+def test_an_option_with_capitals_is_read_from_a_link():
+    @dataclass(frozen=True)
+    class Odd(last_stone.LastStone):
+        mostTaken: int = pw.option(2, 1, 3)
+
+    link = read_link("game=odd&mostTaken=3", {"odd": _games.ServedGame(Odd)})
+    assert (link.options, link.ignored) == ({"mostTaken": 3}, ())
+
+
+def test_an_export_has_no_friend_on_another_device(in_folder):
+    with pytest.raises(SystemExit, match="needs a server"):
+        main(["export", "page.html", "--opponent=friend"])

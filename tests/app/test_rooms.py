@@ -107,7 +107,7 @@ def test_a_device_sees_only_its_own_secret_and_a_spectator_none(lesson):
     captions = [page.scene.caption for page in pages]
     assert captions == ["2 ? ?", "? ? ?", "? ? ?", "The players keep this board secret."]
     assert all("2" not in page.announcement for page in pages[1:3])
-    assert all(update["moves"] == [] for page in pages for update in page.kernel.box.sent)
+    assert not any(hasattr(page.kernel.box, "sent") for page in pages)
 
 
 def test_a_move_before_the_friend_arrives_is_not_shown(lesson):
@@ -126,7 +126,7 @@ def test_the_dialog_invites_a_friend_to_the_game_that_it_describes(lesson):
     ann.press("New Game"), ann.press("New Game")
     lesson.deliver()
     [code] = lesson.lobby.rooms
-    assert ann.kernel.box.sent[-1]["link"] == f"game=dots-and-boxes&room={code}"
+    assert ann.room["code"] == code
     bo = lesson.open("bo", f"room={code}")
     assert (bo.match.game.rows, bo.status) == (2, "Your turn")
 
@@ -209,6 +209,16 @@ def test_a_seat_outlasts_its_kernel_and_the_friend_is_told_meanwhile(lesson):
     assert lesson.open("cy", f"room={ann.room['code']}").room["news"] == "Player 2 is away."
     bo = again(lesson, bo)
     assert (len(bo.match.moves), bo.status, ann.room["news"]) == (3, "Your turn", "")
+
+
+def test_a_player_is_offered_the_way_back_until_the_game_ends(lesson):
+    ann, bo = pair(lesson)
+    [offer] = lesson.lobby.offers_to("bo")
+    assert offer["link"].endswith(f"&room={bo.room['code']}")
+    assert offer["offer"]["score"] == "Friend: 0 · You: 0"
+    assert lesson.lobby.offers_to("cy") == []
+    play(lesson, ann, bo)
+    assert lesson.lobby.offers_to("bo") == []
 
 
 def test_a_hidden_page_is_away_at_once(lesson):

@@ -62,7 +62,8 @@ def test_a_game_from_the_dialog_to_the_rematch_through_every_mishap(server, new_
     assert bo.evaluate("document.documentElement.scrollWidth") == 320
 
     draw(first, second, TOP, "first")
-    bo.get_by_role("link", name="All games").tap()
+    second.button("Exit").tap()
+    bo.wait_for_url(f"{server.url}/?token=abc")
     expect(ann.get_by_text("Your friend is away.")).to_be_visible()
     bo.get_by_role("link", name="Continue").tap()
     draw(playing(bo), first, BOTTOM, "second")

@@ -13,7 +13,7 @@ from babel.messages.pofile import write_po
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Target
-from puzzles_widgets.engine.internal import seats_in_room
+from puzzles_widgets.engine.internal import seen_from
 from puzzles_widgets.language import gettext, speaking
 from puzzles_widgets.language._updating import PACKAGE, messages_in
 from puzzles_widgets.ui._controls import walk
@@ -148,8 +148,7 @@ def test_all_of_watching_and_replaying_is_marked(pseudo, clock):
 
 def test_all_of_a_room_is_marked(pseudo):
     match = pw.Match(pw.MemoryGame(3, 2), seed=1, moves=[0])
-    seats = seats_in_room(match._seats, ["", ""], look=1)
-    player = pseudo(pw.Memory(match=match._seated(seats), language="xx"))
+    player = pseudo(pw.Memory(match=seen_from(match, 1), language="xx"))
     for label in "Save", "New Game":
         player.press(label)
         assert player.driver.notice

@@ -1,19 +1,17 @@
 """`puzzles-widgets export`: from its flags to the boards of a page."""
 
-import inspect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from ...engine import Game
 from .._decks import load_decks
-from .._games import Games, ServedGame, games_by_name
+from .._games import FRIEND, GAMES, ServedGame
 from .._links import readers_for
+from .._own_games import game_named, load_file
 from .._terminal import CommandError
 from ._destination import Destination
 from ._export import Board, write_page
-from ._own_code import load_file
 
 
 def export_games(
@@ -32,11 +30,14 @@ def export_games(
     try:
         to = Destination.of(path, name)
         decks = load_decks(deck_paths, labels=labels)
-        games = _chosen(games_by_name(decks), game)
+        rows = [game_named(game)] if game else GAMES
+        games = {row.rules.name: row.with_decks(decks) for row in rows}
         taken = {option for each in games.values() for option in readers_for(each)}
         if foreign := {*given, *["deck"] * bool(decks)} - taken:
             titles = " or ".join(each.rules.title for each in games.values())
             raise ValueError(f"--{min(foreign).replace('_', '-')} is not an option of {titles}.")
+        if given.get("opponent", "").casefold() == FRIEND:
+            raise ValueError("A friend on another device needs a server: puzzles-widgets serve.")
         if given.get("opponent", "").endswith(".py") and len(games) > 1:
             raise ValueError("A bot plays one game. Say which, with --game.")
         # A course marks only what the teacher set, and options are for every board.
@@ -54,25 +55,6 @@ def export_games(
     except (ImportError, OSError, TypeError, ValueError) as error:
         raise CommandError(str(error)) from error
     print(f"Wrote {page}")
-
-
-def _chosen(games: Games, name: str | None) -> Games:
-    if name is None:
-        return games
-    if name in games:
-        return {name: games[name]}
-    if not name.endswith(".py"):
-        raise ValueError(f"--game must be {', '.join(games)} or a .py file, not {name!r}.")
-    module = load_file(Path(name))
-    found = {
-        thing
-        for thing in vars(module).values()
-        if inspect.isclass(thing) and issubclass(thing, Game) and inspect.getmodule(thing) is module
-    }
-    if len(found) != 1:
-        raise ValueError(f"{name} must define one subclass of Game, and it has {len(found)}.")
-    rules = found.pop()
-    return {rules.name: ServedGame(rules)}
 
 
 def _offers(

@@ -96,23 +96,6 @@ def try_out(lesson: str) -> None:
         )
 
 
-def load_file(path: Path) -> ModuleType:
-    """The module in a .py file, which may import its neighbours."""
-    path, name = path.expanduser().resolve(), path.stem
-    if not path.is_file():
-        raise ValueError(f"There is no file {path}.")
-    if name in sys.modules and getattr(sys.modules[name], "__file__", "") == str(path):
-        return sys.modules[name]
-    if "." in name or name in sys.modules or name in sys.stdlib_module_names:
-        raise ValueError(f"{path.name} cannot be imported under that name. Rename it.")
-    sys.path.insert(0, str(path.parent))
-    importlib.invalidate_caches()
-    try:
-        return importlib.import_module(name)
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"{path.name} cannot be run: {type(error).__name__}: {error}") from error
-
-
 def _home_of(thing: Any) -> tuple[ModuleType, str]:
     """A module that has a file, and the thing's name in it."""
     name = getattr(thing, "__name__", type(thing).__name__)

@@ -1,15 +1,14 @@
-// Offers this tab's games in play on the choice of games.
+// Offers this browser's rooms, and this tab's games in play, on the choice of games.
 
 import { matches } from "./tab.js";
 
 const section = document.getElementById("continue");
 const templateFor = (link) => document.getElementById(`continue-${new URLSearchParams(link).get("game")}`);
 
-// A server that was started again may lack the link's game, or its deck, or its room.
+// A server that was started again may lack the link's game, or its deck.
 function canGoOn({ link, offer, moves }) {
   if (!offer || !moves || !templateFor(link)) return false;
   const choices = JSON.parse(templateFor(link).dataset.choices);
-  choices.room = section.dataset.rooms.split(" ");
   return [...new URLSearchParams(link)].every(([name, value]) => choices[name]?.includes(value) ?? true);
 }
 
@@ -21,9 +20,8 @@ function rowFor({ link, offer }) {
   return row;
 }
 
-export function offerMatches(newRoom = "") {
-  section.dataset.rooms += ` ${newRoom}`;
-  const rows = matches().filter(canGoOn).map(rowFor);
+export function offerMatches() {
+  const rows = [...JSON.parse(section.dataset.rooms), ...matches().filter(canGoOn)].map(rowFor);
   section.replaceChildren(...rows);
   section.hidden = !rows.length;
 }

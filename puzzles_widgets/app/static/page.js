@@ -14,7 +14,7 @@ const page = document.getElementById("page");
 const game = document.getElementById("game");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIn = (...states) => states.includes(page.dataset.state);
-let { link } = game.dataset;
+const { link } = game.dataset;
 let isGameOpen = false;
 
 function show(state) {
@@ -73,8 +73,7 @@ async function shareMatch(box) {
   const told = new Promise((resolve) => {
     box.on("msg:custom", (update) => {
       if (update.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
-      if (update.link !== link) forget(link); // A friend has been invited in its place.
-      keep((link = update.link), update);
+      keep(link, update);
       resolve();
     });
   });
@@ -93,14 +92,23 @@ async function play(manager) {
   isGameOpen = true;
   if (isIn("loading", "failed")) show("playing");
   followRoom(box);
+  box.once("change:room", () => forget(link)); // A friend has been invited in its place.
   await appearanceOf(".pw-closed");
+  if (page.dataset.room) return leaveRoom();
   chooseAgain();
   manager.kernel.dispose();
 }
 
+// The server knows the way back, and offers it on the choice of games.
+async function leaveRoom() {
+  show("choosing");
+  await askServer("DELETE");
+  location.replace(document.querySelector(".brand").href);
+}
+
 function chooseAgain() {
-  if (!page.dataset.room) forget(link);
-  offerMatches(page.dataset.room);
+  forget(link);
+  offerMatches();
   show("choosing");
   askServer("DELETE");
   history.replaceState(history.state, "", document.querySelector(".brand").href);
@@ -111,7 +119,7 @@ function chooseAgain() {
 // Whether a reload would reach the game. If not, the page says why.
 async function canReload() {
   const answer = await request(location.href, { method: "HEAD" });
-  const isKept = game.dataset.isKept || matchOf(link)?.moves;
+  const isKept = game.dataset.isKept || page.dataset.room || matchOf(link)?.moves;
   const refusals = { 400: "refused", 403: "refused", 404: "closed" };
   explain(answer?.ok ? (isKept ? "kept" : "unkept") : (refusals[answer?.status] ?? "silent"));
   return answer?.ok || answer?.status === 404; // The choice of games then says what happened.

@@ -19,6 +19,7 @@ from ._shelf import Shelf
 LONGEST_NAME = 40
 MOST_PUPILS = 10_000
 _AWAY_AFTER = 8  # A page asks for news every three seconds.
+_PATIENCE_SECONDS = 180
 _JOINERS = "\u200c\u200d"  # Persian and some emoji need them.
 _BLANKS = " \u115f\u1160\u2800\u3164\uffa0"
 
@@ -165,11 +166,14 @@ class Classroom:
     def _is_busy(self, room: Room, here: set[str]) -> bool:
         """Whether all of its players are at, or on their way to, a game of this lesson."""
         game, lesson = room.game, self.records.lesson
-        if len(room.devices) < 2 or not here.issuperset(room.devices):
-            return False
         if game and lesson and (game.is_over or game.changed < lesson.began):
             return False
-        return all(self.invitation(d) is room or self._is_in(room, d) for d in room.devices)
+        # A phone may have gone to sleep while the other player thinks.
+        is_lively = game and game.moves and self._clock() - game.changed < _PATIENCE_SECONDS
+        awaited = here.intersection(room.devices) if is_lively else {*room.devices}
+        if len(room.devices) < 2 or not here >= awaited:
+            return False
+        return all(self.invitation(d) is room or self._is_in(room, d) for d in awaited)
 
 
 def tidy_name(text: str) -> str:

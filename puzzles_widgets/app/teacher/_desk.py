@@ -10,13 +10,13 @@ from urllib.parse import urlencode
 import ipywidgets
 
 from ... import HUMAN, Replay
+from ...engine.internal import with_names
 from ...language import gettext, speaking
 from ...memory import BUILT_IN_DECKS, Deck
 from ...ui.internal import NewGameDialog
 from .._games import ServedGame
 from .._kept_games import match_from
 from .._links import Link, read_link, readers_for
-from ._results import with_names
 from ._shelf import Shelf
 
 _MOST_EARLIER_DECKS = 20

@@ -1,6 +1,5 @@
 """The pupils' routes on a server that keeps records: a name first, and news from the teacher."""
 
-import secrets
 from typing import Any
 from urllib.parse import urlencode
 
@@ -27,7 +26,7 @@ class PupilHandler(BaseHandler):
         return {
             "pupil": self.device if self.name else "",
             "name": self.name,
-            "lesson": lesson.id if lesson and lesson.link else 0,
+            "lesson": lesson.id if lesson and classroom.link() else 0,
             "room": room.code if room else "",
         }
 
@@ -69,7 +68,7 @@ class NameHandler(PupilHandler):
     def delete(self) -> None:
         """Hand the device to somebody else."""
         self.classroom.send_away(self.device)
-        self.recognise(secrets.token_hex(16))
+        self.recognise(as_another=True)
 
 
 class LessonHandler(PupilHandler):

@@ -18,7 +18,6 @@ from ...drawing import Scene
 from ...engine.internal import Viewer
 from ...language import current_language, gettext, speaking
 from ...memory import Deck
-from ...memory.internal import shown_deck_name
 from .._games import Games
 from .._kept_games import KeptGame
 from .._links import Link, parts_of, read_link
@@ -59,9 +58,7 @@ class Reports:
         self._played: dict[int, dict[str, Played]] = {}
         self._shown: dict[str, set[str]] = {}
         self._templates = templates(STATIC)
-        self._templates.globals.update(
-            games=games, parts_of=parts_of, shown_deck_name=shown_deck_name
-        )
+        self._templates.globals.update(games=games, parts_of=parts_of)
         self._templates.globals.update(pair_picture=_pair_picture, status_of=_status_of)
 
     def live(self, now: Briefing, lesson: Lesson | None, is_projected: bool, stamp: str) -> bytes:
@@ -70,7 +67,9 @@ class Reports:
         is_latest = lesson == (now.lessons[-1] if now.lessons else None)
         here = {*now.here} if is_latest else set()
         names = _names_of(now, [game.kept for game in played], here)
-        table = standings(played, names, lesson.link if lesson else "")
+        link = lesson.link if lesson else ""
+        decks = Shelf(self._path.with_name("decks"), [parts_of(link).get("deck", "")])
+        table = standings(played, names, link, decks)
         with speaking(now.language):
             facts: dict[str, Any] = {"lesson": lesson, "is_latest": is_latest, "here": here}
             facts |= {"names": names, "given": now.names}
@@ -178,7 +177,7 @@ def _remember(cache: dict[T, Any], key: T, value: object, most: int) -> None:
 
 def _names_of(now: Briefing, games: Sequence[KeptGame], here: Collection[str]) -> dict[str, str]:
     devices = {*here, *(device for game in games for device in game.devices)}
-    return numbered({device: name for device, name in now.names.items() if device in devices})
+    return {device: name for device, name in numbered(now.names).items() if device in devices}
 
 
 def _by_board(table: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:

@@ -1,17 +1,18 @@
 """What a lesson's games come to: each result, each pupil's standing, and the pairs missed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ... import Match
-from ...engine.internal import read_move
+from ...engine.internal import looks_of, read_move, with_names
 from ...language import gettext
+from ...memory import Deck
 from .._games import Games, ServedGame
 from .._kept_games import KeptGame, match_from
-from .._links import game_in, parts_of
+from .._links import game_in, link_name, parts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Played:
     match: Match
     pictures: dict[str, str] = field(default_factory=dict)
     """Its board as it has been drawn so far, by language."""
+    _verdicts: dict[str, bool] = field(default_factory=dict)
 
     @classmethod
     def of(cls, kept: KeptGame, games: Games, earlier: "Played | None" = None) -> "Played":
@@ -39,10 +41,10 @@ class Played:
     @cached_property
     def devices(self) -> dict[int, str]:
         """The device of each seat that is a pupil's, by look."""
-        seats, kept = self.match._seats, self.kept.devices
+        looks, kept = looks_of(self.match), self.kept.devices
         people = (n for n, player in enumerate(self.match.players) if player.is_person)
-        in_order = sorted(people, key=lambda n: seats[n].look)
-        return {n: kept[seats[n].look] for n in in_order if seats[n].look < len(kept)}
+        in_order = sorted(people, key=lambda n: looks[n])
+        return {n: kept[looks[n]] for n in in_order if looks[n] < len(kept)}
 
     @property
     def is_result(self) -> bool:
@@ -73,13 +75,25 @@ class Played:
     def named(self, names: Mapping[str, str]) -> Match:
         return with_names(self.match, names_at(self.kept, names))
 
-    def is_as_set(self, link: str) -> bool:
-        """Whether it has the game, the size and any level of a lesson's link."""
-        asked, game = parts_of(link), self.match.game
-        own = {name: str(getattr(game, name)) for name in self.row.numbers()} | {"game": game.name}
+    def is_as_set(self, link: str, decks: Mapping[str, Deck]) -> bool:
+        """Whether it has the game, the size, the deck and the opponent of a lesson's link."""
+        if link not in self._verdicts:
+            self._verdicts[link] = not link or self._fits(parts_of(link), decks)
+        return self._verdicts[link]
+
+    def _fits(self, asked: Mapping[str, str], decks: Mapping[str, Deck]) -> bool:
+        game, row = self.match.game, self.row.with_more_decks(decks)
+        own = {link_name(name): str(getattr(game, name)) for name in row.numbers()}
+        if any(asked.get(name, text) != text for name, text in (own | {"game": game.name}).items()):
+            return False
         levels = {player.level for player in self.match.players if player.level}
-        has_level = asked.get("opponent") not in game.bots() or levels <= {asked["opponent"]}
-        return has_level and all(asked.get(name, text) == text for name, text in own.items())
+        is_any_level = "opponent" not in asked and row.rules().seats > 1
+        if not (is_any_level or levels <= {asked.get("opponent")}):
+            return False
+        try:
+            return "deck" not in asked or row.is_of_deck(self.match, asked["deck"])
+        except ValueError:  # The deck is not served today, so nobody can tell.
+            return True
 
 
 @dataclass
@@ -101,13 +115,15 @@ class Missed(NamedTuple):
     times: int
 
 
-def standings(played: Iterable[Played], devices: Iterable[str], link: str) -> list[Standing]:
+def standings(
+    played: Iterable[Played], devices: Iterable[str], link: str, decks: Mapping[str, Deck]
+) -> list[Standing]:
     """The best first. Only the game that the link sets counts, and a hidden deal only once."""
     table = {device: Standing(device) for device in devices}
     seen: set[tuple[str, int]] = set()
     for game in sorted(played, key=lambda game: game.kept.changed):
         deals = {(device, game.match.seed) for device in game.devices.values()}
-        counts = game.counts and game.is_as_set(link) and seen.isdisjoint(deals)
+        counts = game.counts and game.is_as_set(link, decks) and seen.isdisjoint(deals)
         if game.match.game.hides_information and game.kept.moves:
             seen |= deals
         for seat, device in game.devices.items():
@@ -159,15 +175,3 @@ def numbered(names: Mapping[str, str]) -> dict[str, str]:
 def names_at(kept: KeptGame, names: Mapping[str, str]) -> list[str]:
     """The names of a game's pupils, by look."""
     return [names.get(device) or gettext("A removed pupil") for device in kept.devices]
-
-
-def with_names(match: Match, names: Sequence[str]) -> Match:
-    """A match whose people have these names, by look, where it would say "You"."""
-    by_look = dict(enumerate(names))
-    seats = [
-        replace(seat, name=by_look[seat.look], is_named=True)
-        if player.is_person and seat.look in by_look
-        else seat
-        for seat, player in zip(match._seats, match.players, strict=True)
-    ]
-    return match._seated(seats, match.settings)

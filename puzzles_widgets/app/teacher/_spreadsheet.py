@@ -12,7 +12,7 @@ from .._links import game_in, parts_of
 from ._results import Played, names_at
 
 COLUMNS = (
-    *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "score"),
+    *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "winner", "score"),
     *("opponent_score", "turns", "par", "seconds", "moves", "missed", "whole", "room", "id"),
 )
 
@@ -58,6 +58,7 @@ def _facts(game: Played, names: Mapping[str, str]) -> dict[str, Any]:
         "options": " ".join(f"{name}={getattr(match.game, name)}" for name in game.row.numbers()),
         "opponent": "; ".join(f"Computer ({p.level})" if p.level else p.name for p, _ in others),
         "result": result if others else "",
+        "winner": "" if match.winner is None or not others else match.players[match.winner].name,
         "score": match.scores[own],
         "opponent_score": max((score for _, score in others), default=None),
         "turns": turns,

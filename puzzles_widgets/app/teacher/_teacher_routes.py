@@ -100,12 +100,13 @@ class ClassHandler(TeacherHandler):
     """The class, or the view for a projector. Both fill themselves from LiveHandler."""
 
     def get(self, page: str) -> None:
-        link = self.classroom.link()
+        link, latest = self.classroom.link(), self.classroom.records.lesson
         # A hub's proxy adds the token to every request, and pupils need none.
         is_added = self.request.headers.get("Authorization") == f"token {self.token}"
         self.show_page(
             f"{page or 'class'}.html",
             lesson=self.asked_lesson(),
+            is_unserved=bool(latest and latest.link and not link),
             game=link.game if link else next(iter(self.games)),
             pupils_token="" if is_added else self.token,
             network_name=self.settings["network_name"],

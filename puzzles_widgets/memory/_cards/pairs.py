@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -160,3 +160,9 @@ def _risky_pair(pairs: Sequence[tuple[_F, _F]]) -> tuple[_F, _F] | None:
         if any(partners[face] != partners[front] for face in partners[back]):
             return front, back
     return None
+
+
+def are_among(dealt: Iterable[Pair], pairs: Iterable[tuple[Any, Any]]) -> bool:
+    """Whether a deal is from these pairs. A photo or a sound keeps only its name when dealt."""
+    unseen = {(name_of(front), name_of(back)) for front, back in dealt}
+    return not unseen.difference((name_of(front), name_of(back)) for front, back in pairs)

@@ -6,22 +6,19 @@ import io
 import json
 import pickle
 import re
-from collections import Counter
 from html import unescape
 from pathlib import Path
-from random import Random
 
 import pytest
 from PIL import Image
 
-import puzzles_widgets as pw
 from puzzles_widgets.app._games import ServedGame, games_by_name
 from puzzles_widgets.app._links import read_link
 from puzzles_widgets.app._records import Records
 from puzzles_widgets.app.teacher._classroom import Classroom, tidy_name
 from puzzles_widgets.app.teacher._desk import widget_for
 from puzzles_widgets.app.teacher._reports import Reports
-from puzzles_widgets.memory import Deck, Picture, Sound, summarise
+from puzzles_widgets.memory import Deck, Picture, Sound
 from tests.app.last_stone import LastStone
 from tests.app.lesson import Lesson
 
@@ -136,14 +133,6 @@ def test_results_have_turns_par_time_and_misses(school):
     wanted = {"pupil": "Ann", "turns": "5", "par": "4.3", "seconds": "9", "missed": "dog = Hund"}
     assert wanted.items() <= first.items()
     assert (second["pupil"], second["missed"], second["whole"]) == ("Bo", "", "yes")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_misses_are_those_of_a_pupils_own_summary(seed):
-    game = pw.MemoryGame(8, faces=Deck.built_in("Times tables").deal(8, Random(seed)))
-    match = pw.run_match(game, ["easy"], seed)
-    misses = Counter(pair for _, pair in games_by_name({})["memory"].misses(match))
-    assert tuple(pair for pair, _ in misses.most_common()) == summarise(match).missed != ()
 
 
 def test_an_opened_file_and_a_smaller_game_win_no_place(school):
@@ -320,3 +309,45 @@ def test_a_full_disk_is_shown_and_the_page_stays_true(school):
     school.finish(school.open("cy", LINK))
     assert "disk is full" in school.shown()["notices"][0]
     assert [row["pupil"] for row in school.rows()] == ["Ann", "Cy"]
+
+
+def test_another_deck_and_a_win_over_a_bot_that_was_not_set_win_no_place(school):
+    ann, bo = school.open("ann", LINK), school.open("bo", LINK)
+    ann.widget.new_game(deck={"one": "1", "two": "2", "three": "3"})
+    bo.widget.new_game(opponent="easy")
+    school.finish(ann), school.finish(bo)
+    assert [row["winner"] for row in school.rows()] == ["", "Bo"]
+    assert school.shown(is_projected=True)["top"] == [""]
+
+
+def test_undo_after_the_end_leaves_the_result_on_record(school):
+    ann = school.open("ann", f"{STONES}&stones=2")
+    school.play(ann, 2)
+    ann.press("Undo"), school.deliver()
+    assert [row["whole"] for row in school.rows()] == ["yes"]
+    school.play(ann, 2)
+    assert [row["whole"] for row in school.rows()] == ["yes", "no"]
+
+
+def test_exit_in_a_spare_tab_leaves_the_game_to_the_other(school):
+    school.turn(ann := school.open("ann", LINK), "dog", "cat")
+    school.lobby.exit(school.open("ann", LINK).tab.visit)
+    school.finish(ann)
+    assert [row["whole"] for row in school.rows()] == ["yes"]
+
+
+def test_a_namesake_keeps_her_number_in_every_lesson(school):
+    school.records.name("another", "Ann")
+    school.finish(school.open("another", LINK))
+    school.wait(60)
+    assert [row["pupil"] for row in school.rows()] == ["Ann (2)"]
+
+
+def test_pairing_waits_a_while_for_a_phone_that_has_gone_to_sleep(school):
+    [room] = school.room.pair_off().rooms
+    awake, _ = (school.open(device, f"room={room.code}") for device in room.devices)
+    school.turn(awake, "dog")
+    for seconds, rooms in (60, 0), (180, 1):
+        school.wait(seconds, awake)
+        school.arrive("Cy")
+        assert len(school.room.pair_off().rooms) == rooms

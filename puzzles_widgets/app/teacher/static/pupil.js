@@ -40,6 +40,7 @@ async function ask() {
 }
 
 notMe.onclick = async () => {
+  if (!confirm(notMe.dataset.question)) return;
   isLeaving = true;
   await fetch("name", { method: "DELETE" }).catch(() => {});
   startAgain();
