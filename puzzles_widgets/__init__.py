@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ._version import __version__
 from .dots_and_boxes import DotsAndBoxesGame
 from .engine import (
+    CHANCE,
     HUMAN,
     BotError,
     Context,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .ui import GameWidget, Replay
 
 __all__ = [
+    "CHANCE",
     "HUMAN",
     "BotError",
     "Context",

@@ -12,7 +12,7 @@ import traitlets
 from .. import GameWidget, Match, SaveError
 from ..language import gettext, speaking
 from ._games import ServedGame
-from ._kept_games import match_from, moves_of, start_of
+from ._kept_games import has_begun, match_from, moves_of, start_of
 from ._links import Link
 from ._protocol import GAME_BOX_ID
 from ._room_replica import Report, RoomReplica
@@ -114,14 +114,13 @@ class GameBox(ipywidgets.Box):
             return
         is_same_start = known and (known.game is match.game and known.players == match.players)
         kept = min(len(known.moves), len(match.moves)) - match.setup if known else 0
-        movers = set(match.movers[match.setup :])
         report = {
             "kind": "game",
             "link": self._link.query,
             "is_new": known is None,
             "kept": kept,
             "moves": moves_of(match, kept),
-            "has_begun": any(match.players[seat].is_person for seat in movers),
+            "has_begun": has_begun(match),
             "is_over": match.is_over,
         }
         self.report(report if is_same_start else report | {"start": start_of(match)})

@@ -45,6 +45,12 @@ def moves_of(match: Match, skipped: int = 0) -> list[Any]:
     return list(plain(match.moves[match.setup + skipped :]))
 
 
+def has_begun(match: Match) -> bool:
+    """Whether a person has moved."""
+    movers = set(match.movers[match.setup :])
+    return any(player.is_person and seat in movers for seat, player in enumerate(match.players))
+
+
 def match_from(start: str, moves: Sequence[Any], game: type[Game] | Game) -> Match:
     """Raises SaveError if the rules do not take them."""
     record = json.loads(start)

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import IllegalMoveError, Match
 from ..engine.internal import MAX_MOVES, looks_of, read_move
-from ._kept_games import KeptGame
+from ._kept_games import KeptGame, moves_of
 
 ROOM_KEPT = 24 * 3600
 """The seconds for which a room outlasts its last visitor."""
@@ -76,7 +76,7 @@ class Room:
         if looks_of(match)[match.state.to_move] != self.look_of(device):
             raise IllegalMoveError("Another seat is to move.")
         self.match, self.undo = match.play(read_move(match.state, move)), None
-        moves, began = (*game.moves, move), game.began or now
+        moves, began = (*game.moves, *moves_of(self.match, len(game.moves))), game.began or now
         self.game = game.copy(moves=moves, began=began, changed=now, is_over=self.match.is_over)
 
     def ask_to_undo(self, device: str, count: int) -> None:

@@ -17,9 +17,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .. import Match, SaveError
+from .. import CHANCE, Match, SaveError
 from ..engine.internal import plain, translated_name
 from ._games import ServedGame
+from ._kept_games import has_begun
 
 _KEY_BYTES, _TAG_BYTES = 32, 16
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
@@ -28,7 +29,9 @@ _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
 def update_for(match: Match, known: Match | None, seal: Callable[[str], str]) -> dict[str, Any]:
     """What a tab that has `known` lacks: only moves if they will do, as a start may hold photos."""
     if known and goes_on(known, match):
-        return {"moves": plain(match.moves[len(known.moves) :])}
+        is_dealt = CHANCE in match.movers[len(known.moves) :] and match.game.hides_information
+        if not is_dealt:  # or a card that was drawn would be in plain sight
+            return {"moves": plain(match.moves[len(known.moves) :])}
     with suppress(SaveError):
         if len(start := seal(match.to_json())) <= _MOST_CHARACTERS:
             return {"start": start, "moves": []}
@@ -56,10 +59,9 @@ def has_resumed(widget: Any, message: object, unseal: Callable[[str], str]) -> b
 
 def offer_of(game: ServedGame, match: Match, settings: Mapping[str, Any]) -> dict[str, str] | None:
     """The words for Continue. None for a match that is over, or in which no person has moved."""
-    players, movers = match.players, set(match.movers[match.setup :])
-    if match.is_over or not any(players[seat].is_person for seat in movers):
+    if match.is_over or not has_begun(match):
         return None
-    levels = [translated_name(player.level) for player in players]
+    levels = [translated_name(player.level) for player in match.players]
     variant, score = game.summary(match, settings)
     return {"kind": " · ".join(filter(None, [variant, *levels])), "score": score}
 

@@ -1,6 +1,7 @@
 """Everything that games share and that needs no widget: rules, matches, bots and live play."""
 
 from ._bots import HUMAN, Bot, BotError, Context
+from ._chance import CHANCE
 from ._game import Game, Pause, Step
 from ._general_bots import alpha_beta, monte_carlo, random_bot
 from ._match import Match
@@ -12,6 +13,7 @@ from ._state import IllegalMoveError, State, View, legal_move
 from ._steps import Steps, should_yield, stepwise
 
 __all__ = [
+    "CHANCE",
     "HUMAN",
     "Bot",
     "BotError",

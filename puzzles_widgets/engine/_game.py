@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,15 +14,15 @@ from ._bots import HUMAN, Bot
 from ._general_bots import alpha_beta, monte_carlo, random_bot
 from ._options import options_of
 from ._seats import Player, players_in, seats_for
-from ._state import State, View
+from ._state import State, View, choices_in, is_lost
 
-_MOVES_TO_FIND_A_SECRET = 20
+_OPENING_MOVES = 20
 _HOW_TO_PLAY_ANY_GAME = translatable("Click to make a move.")
 
 
 @dataclass(frozen=True)
 class Step:
-    """One move, with the views on either side of it."""
+    """One move with any chance that followed it, and the views on either side."""
 
     before: Any
     move: Any
@@ -32,6 +32,8 @@ class Step:
     """How many moves this seat made in a row just before this one."""
     is_secret: bool = field(default=False, kw_only=True)
     """Whether the viewer may not know the move. Nothing shown may then depend on `move`."""
+    outcomes: tuple[Any, ...] = field(default=(), kw_only=True)
+    """What chance then gave, unless something is hidden from the viewer."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class Game(ABC):
 
     @abstractmethod
     def start(self, rng: Random) -> State:
-        """The first position. All chance must come from `rng`."""
+        """The first position. Deal it with `rng`, and leave later chance to CHANCE."""
 
     @abstractmethod
     def draw(self, view: Any, players: Sequence[Player]) -> Scene:
@@ -112,8 +114,11 @@ class Game(ABC):
     def status(self, view: Any, players: Sequence[Player]) -> str:
         """The line above the board: whose turn it is, or how the game ended."""
         is_over = view.to_move is None
+        if is_over and len(players) == 1 and is_lost(view):
+            line = gettext("You lose") if players[0].is_you else gettext("{name} loses")
+            return line.format(name=players[0].shown_name)
         if (seat := leader(view.scores) if is_over else view.to_move) is None:
-            return gettext("It’s a draw")
+            return _tie(view.scores, players)
         if players[seat].is_you:
             return gettext("You win") if is_over else gettext("Your turn")
         line = gettext("{name} wins") if is_over else gettext("{name}’s turn")
@@ -127,7 +132,9 @@ class Game(ABC):
             return words.format(name=name)
         labels = {target.move: target.label for target in self.draw(step.before, players).targets}
         words = gettext("You play {move}.") if is_you else gettext("{name} plays {move}.")
-        return words.format(name=name, move=isolated(str(labels.get(step.move, step.move))))
+        move = words.format(name=name, move=isolated(str(labels.get(step.move, step.move))))
+        chance = gettext("Chance gives {outcome}.")
+        return " ".join([move, *(chance.format(outcome=isolated(str(o))) for o in step.outcomes)])
 
     @classmethod
     def translated(cls, text: str) -> str:
@@ -166,17 +173,38 @@ class Game(ABC):
     @property
     def hides_information(self) -> bool:
         """Whether any seat's view differs from the state, at the start or soon after it."""
-        state = self.start(rng := Random(0))
-        for _ in range(_MOVES_TO_FIND_A_SECRET * (type(state).view is not State.view)):
+        for state in _opening(self):
+            if type(state).view is State.view:
+                return False
             if any(state.view(seat) is not state for seat in range(self.seats)):
                 return True
-            if moves := state.moves():
-                state = state.play(rng.choice(moves))
         return False
 
     def svg(self, view: View) -> str:
         """A view as SVG, for a state's `_repr_svg_`."""
         return to_svg(self.draw(view, players_in(seats_for([HUMAN] * self.seats))))
+
+
+def has_chance(game: Game) -> bool:
+    """Whether the engine may have outcomes to draw for a game."""
+    return any(callable(getattr(state, "chances", None)) for state in _opening(game))
+
+
+def _opening(game: Game) -> Iterator[State]:
+    """The first states of a random game."""
+    state = game.start(rng := Random(0))
+    for _ in range(_OPENING_MOVES):
+        yield state
+        if state.to_move is None or not (moves := choices_in(state)):
+            return
+        state = state.play(rng.choice(moves))
+
+
+def _tie(scores: Sequence[float], players: Sequence[Player]) -> str:
+    best = [p.shown_name for p, score in zip(players, scores, strict=True) if score == max(scores)]
+    if len(best) == len(players):
+        return gettext("It’s a draw")
+    return gettext("A tie for first place: {names}").format(names=" · ".join(best))
 
 
 def check_is_game(game: object) -> Game:

@@ -72,8 +72,9 @@ class LiveGame(StateMachine):
             self._require_open()
             if kept < len(self.now.match.moves):
                 self._go_on(self.now.match.rewind(kept), ply=None, announced=None)
-            for move in moves:
-                self._commit(read_move(self.now.match.state, move))
+            # Chance's outcomes are among them, and come by themselves from the same seed.
+            while (done := len(self.now.match.moves) - kept) < len(moves):
+                self._commit(read_move(self.now.match.state, moves[done]))
 
     def rename(self, look: int | None, names: Sequence[str]) -> None:
         """Show a room's people under other names."""

@@ -3,19 +3,21 @@
 import copy
 import os
 import random
-from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Any, ClassVar, TypeVar
 
 from ..drawing import to_svg
 from . import _saving
 from ._bots import HUMAN
+from ._chance import CHANCE, draw_outcome
 from ._game import Game, check_is_game, leader
 from ._options import check_seed
 from ._seats import Player, Seat, players_in, seats_for, seats_from_names
-from ._state import IllegalMoveError, State, legal_move
+from ._state import IllegalMoveError, State, is_lost, legal_move
 from ._viewers import SHARED_SCREEN, Ply
 
 T = TypeVar("T")
@@ -25,7 +27,10 @@ _CHECKPOINT_EVERY = 200
 
 @dataclass(frozen=True, init=False, repr=False)
 class Match:
-    """An immutable game so far. The first `setup` moves made the starting position."""
+    """An immutable game so far. The first `setup` moves made the starting position.
+
+    Chance's outcomes are among its moves. They are drawn at once, so chance is never left to move.
+    """
 
     game: Game
     seed: int
@@ -33,8 +38,8 @@ class Match:
     moves: tuple[Any, ...]
     setup: int
     state: Any = field(compare=False)
-    movers: tuple[int, ...] = field(compare=False)
-    """The seat that made each move."""
+    movers: tuple[Any, ...] = field(compare=False)
+    """The seat that made each move, or CHANCE."""
 
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     _checkpoints: tuple[State, ...] = field(default=(), compare=False)
@@ -62,7 +67,7 @@ class Match:
         vars(self).update(self._replay(moves))
         if type(setup) is not int or not 0 <= setup <= len(self.moves):
             raise ValueError(f"setup must be from 0 to {len(self.moves)} moves, not {setup!r}.")
-        vars(self).update(setup=setup)
+        vars(self).update(setup=self._after_chance(setup))
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -74,8 +79,9 @@ class Match:
 
     @property
     def winner(self) -> int | None:
-        """The seat that won; None for a draw or an unfinished game."""
-        return leader(self.scores) if self.is_over else None
+        """The seat that won; None for a draw, a lost game for one or an unfinished game."""
+        has_lost = self.game.seats == 1 and is_lost(self.state)
+        return leader(self.scores) if self.is_over and not has_lost else None
 
     @cached_property
     def players(self) -> tuple[Player, ...]:
@@ -88,13 +94,14 @@ class Match:
         return MappingProxyType(dict(self._settings))
 
     def play(self, move: Any) -> "Match":
-        """The match one move later."""
+        """The match after one more move, and any chance that follows it."""
         return self._with(**self._replay([move]))
 
     def rewind(self, count: int) -> "Match":
-        """The match as it stood after `count` moves."""
+        """The match as it stood after `count` moves, and any chance that followed them."""
         if not 0 <= count <= len(self.moves):
             raise ValueError(f"count must be from 0 to {len(self.moves)}, not {count!r}.")
+        count = self._after_chance(count)
         checkpoints = self._checkpoints[: count // _CHECKPOINT_EVERY]
         known = len(checkpoints) * _CHECKPOINT_EVERY
         earlier = self._with(
@@ -147,7 +154,11 @@ class Match:
             if record["version"] > 1:
                 seats = _saving.read_seats(match.names, record["seats"])
                 match = match._seated(seats, record["settings"])
-            return match._with(setup=record["setup"], **match._replay(record["moves"], read_move))
+            if match.moves:  # The file has its own first outcomes.
+                start = match.game.start(StableRandom(match.seed))
+                match = match._with(state=start, moves=(), movers=(), _checkpoints=())
+            match = match._with(**match._replay(record["moves"], read_move))
+            return match._with(setup=match._after_chance(record["setup"]))
         except Exception as error:  # the rules may fail in any way on values that they never wrote
             problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
             raise _saving.SaveError(f"The saved game is damaged: {problem[:300]}") from error
@@ -156,11 +167,22 @@ class Match:
         self, moves: Iterable[Any], read: Callable[[State, Any], Any] = legal_move
     ) -> dict[str, Any]:
         """The fields that change when more moves are played. `read` checks each."""
-        state, played, movers, checkpoints = self.state, [], [], [*self._checkpoints]
-        for count, move in enumerate(moves, start=len(self.moves) + 1):
-            played.append(read(state, move))
+        state, played, checkpoints = self.state, [], [*self._checkpoints]
+        movers: list[Any] = []
+
+        def checked_and_drawn() -> Iterator[Any]:
+            for move in moves:
+                yield read(state, move)
+            for _ in range(_saving.MAX_MOVES):
+                if getattr(state, "to_move", None) is not CHANCE:
+                    return
+                yield draw_outcome(state, self.seed, (*self.movers, *movers).count(CHANCE))
+            raise ValueError("Chance moves for ever: to_move must go back to a seat, or to None.")
+
+        for count, move in enumerate(checked_and_drawn(), start=len(self.moves) + 1):
+            played.append(move)
             movers.append(state.to_move)
-            before, state = state, state.play(played[-1])
+            before, state = state, state.play(move)
             if state is None:
                 raise TypeError(f"{type(before).__name__}.play must return the next state.")
             if count == _CHECKPOINT_EVERY * (len(checkpoints) + 1):
@@ -172,11 +194,18 @@ class Match:
             "_checkpoints": tuple(checkpoints),
         }
 
-    def _play_for_viewers(self, move: Any) -> tuple["Match", Ply]:
+    def _after_chance(self, count: int) -> int:
+        while count < len(self.movers) and self.movers[count] is CHANCE:
+            count += 1
+        return count
+
+    def _play_for_viewers(self, move: Any, *outcomes: Any) -> tuple["Match", Ply]:
         """The match one move later, and that move as its viewers are told of it."""
-        after, earlier = self.play(move), bytes(self.movers[self.setup :])
-        run = len(earlier) - len(earlier.rstrip(bytes([self.state.to_move])))
-        return after, Ply(self.state, after.moves[-1], after.state, run)
+        after, seat = self._with(**self._replay([move, *outcomes])), self.state.to_move
+        earlier = (mover for mover in reversed(self.movers[self.setup :]) if mover is not CHANCE)
+        run = sum(1 for _ in takewhile(lambda mover: mover == seat, earlier))
+        move, *drawn = after.moves[len(self.moves) :]
+        return after, Ply(self.state, move, after.state, run, tuple(drawn))
 
     @cached_property
     def _seats(self) -> tuple[Seat, ...]:

@@ -50,7 +50,7 @@ def run_match(
     random.seed(f"{seed}/global")  # for bots that use the random module and not context.rng
     try:
         while (seat := match.state.to_move) is not None:
-            if len(match.moves) == max_moves:
+            if len(match.moves) >= max_moves:
                 error = MoveLimitError(
                     f"{game.title} is not over after {max_moves:,} moves. Is "
                     f"{bots[seat].name} repeating itself? If not, raise max_moves."

@@ -11,7 +11,7 @@ from typing import Any
 
 from ._game import Game
 from ._seats import Controller, Seat
-from ._state import IllegalMoveError, State, legal_move
+from ._state import IllegalMoveError, State, choices_in, legal_move
 
 FORMAT = "puzzles-widgets-match"
 VERSION = 2
@@ -139,7 +139,7 @@ def read_move(state: State, written: Any) -> Any:
     try:
         return legal_move(state, move)
     except IllegalMoveError:
-        if alike := [legal for legal in state.moves() if plain(legal) == move]:
+        if alike := [legal for legal in choices_in(state) if plain(legal) == move]:
             return alike[0]
         raise
 

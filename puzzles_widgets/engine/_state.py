@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+from ._chance import CHANCE, chances_of
+
 _EXAMPLES_SHOWN = 4
 _brief = reprlib.Repr()
 _brief.maxother = _brief.maxstring = 80
@@ -31,6 +33,9 @@ class State(ABC):
 
     Give it `to_move` (a seat, which may repeat, or None when the game is over) and `scores` (one
     a seat; the highest wins), each as a field or a property.
+
+    For a roll of dice, `to_move` is CHANCE: there are then no `moves()`, and `chances()` gives each
+    outcome's probability. A game for one ends in a loss if its last state has `is_lost = True`.
     """
 
     if TYPE_CHECKING:  # Real properties would get in the way of a subclass's fields.
@@ -65,9 +70,10 @@ def legal_move(view: View, move: object) -> Any:
     """The rules' own value for `move`, so that a plain tuple can stand for a named one."""
     if view.to_move is None:
         raise IllegalMoveError(f"{_brief.repr(move)} cannot be played: the game is over.")
-    if isinstance(view, State) and (own := view.resolve_move(move)) is not None:
+    is_chance = view.to_move is CHANCE  # type: ignore[comparison-overlap]
+    if isinstance(view, State) and not is_chance and (own := view.resolve_move(move)) is not None:
         return own
-    moves = tuple(view.moves())
+    moves = choices_in(view)
     try:
         if not isinstance(move, bool) or any(legal is move for legal in moves):
             return moves[moves.index(move)]
@@ -75,6 +81,15 @@ def legal_move(view: View, move: object) -> Any:
         pass
     examples = ", ".join(map(repr, moves[:_EXAMPLES_SHOWN]))
     verb = "include" if len(moves) > _EXAMPLES_SHOWN else "are"
-    raise IllegalMoveError(
-        f"{_brief.repr(move)} is not a legal move. The legal moves {verb} {examples}."
-    )
+    kind = "possible outcome" if is_chance else "legal move"
+    raise IllegalMoveError(f"{_brief.repr(move)} is not a {kind}. The {kind}s {verb} {examples}.")
+
+
+def choices_in(view: Any) -> tuple[Any, ...]:
+    """The legal moves, or the outcomes that can come if chance is to move."""
+    return tuple(chances_of(view) if view.to_move is CHANCE else view.moves())
+
+
+def is_lost(view: object) -> bool:
+    """Whether a game for one has ended in a loss."""
+    return getattr(view, "is_lost", False) is True

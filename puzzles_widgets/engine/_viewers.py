@@ -74,8 +74,11 @@ class Ply:
     then also tried on a few such moves and on None, and are used only if they answer alike.
     """
 
-    def __init__(self, before: Any, move: Any, after: Any, run: int) -> None:
+    def __init__(
+        self, before: Any, move: Any, after: Any, run: int, outcomes: tuple[Any, ...] = ()
+    ) -> None:
         self.before, self.move, self.after, self._run = before, move, after, run
+        self._outcomes = outcomes
         self._stand_ins: dict[int, list[Any]] = {}
         self._pauses: dict[tuple[int, ...], tuple[Game, Sequence[Pause]]] = {}
 
@@ -84,9 +87,11 @@ class Ply:
         is_secret = any(map(self._is_secret_from, seats))
         steps = []
         for seat in dict.fromkeys(seats):
-            views = self.before.view(seat), self.after.view(seat)
+            before, after = self.before.view(seat), self.after.view(seat)
+            outcomes = self._outcomes if after is self.after else ()
+            mover, run = self.before.to_move, self._run
             steps += [
-                Step(views[0], move, views[1], self.before.to_move, self._run, is_secret=is_secret)
+                Step(before, move, after, mover, run, is_secret=is_secret, outcomes=outcomes)
                 for move in (self.move, *self._stand_ins_for(seat))
             ]
         return steps
@@ -135,7 +140,8 @@ class Ply:
         if not self._may_miss(seat):
             return
         # A view need not be a dataclass, or know how to compare itself.
-        compares = self.after.view(seat) == (seen := self.after.view(seat))
+        moved = self.before.play(self.move) if self._outcomes else self.after
+        compares = moved.view(seat) == (seen := moved.view(seat))
         for move in (move for move in self.before.moves() if move != self.move):
             view = self.before.play(move).view(seat)
             if view == seen if compares else _contents(view) == _contents(seen):

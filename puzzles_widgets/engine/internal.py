@@ -1,7 +1,8 @@
 """What this project's other packages may use of the engine. None of it is promised to users."""
 
 from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of
-from ._game import check_is_game, leader
+from ._chance import chances_of, draw_outcome
+from ._game import check_is_game, has_chance, leader
 from ._live import LiveGame
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
@@ -28,6 +29,7 @@ from ._seats import (
 )
 from ._settings import LONGEST_NAME, Settings, seat_counts
 from ._snapshot import Phase, Snapshot
+from ._state import is_lost
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
@@ -49,13 +51,17 @@ __all__ = [
     "Snapshot",
     "Threads",
     "Viewer",
+    "chances_of",
     "check_is_game",
     "check_max_moves",
     "check_seed",
     "describe_error",
+    "draw_outcome",
+    "has_chance",
     "has_people",
     "is_in_browser",
     "is_in_room",
+    "is_lost",
     "leader",
     "looks_of",
     "move_on_event_loop",

@@ -2,18 +2,21 @@
 
 import contextlib
 import dataclasses
+import warnings
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from ..engine import Game, Match, Option, options_of
+from ..engine import CHANCE, Game, Match, Option, options_of
 from ..engine.internal import (
     LOOKS,
     MAX_MOVES,
     SeatedBot,
+    chances_of,
     check_is_game,
     check_max_moves,
     check_seed,
+    is_lost,
     leader,
 )
 from ._looks import check_picture, check_step
@@ -26,6 +29,7 @@ _QUICK_GAMES = 1000
 _QUICK_EFFORT = 300_000
 """For all the quick games together. A position costs 10, and 1 for each move that it offers."""
 _MOVES_AT_A_LIMIT = 2
+_DEALS_COMPARED = 8
 _BOT_SECONDS = 0.02
 
 
@@ -58,6 +62,7 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
                 break
         trial = _Trial(game, rng)
         _check_bots(trial.play(0))
+        _warn_of_peeking(game)
         for variant in _at_the_limits(game):
             trial = _Trial(variant, rng)
             trial.play(_MOVES_AT_A_LIMIT)
@@ -83,7 +88,7 @@ class _Trial:
     def play(self, most: int) -> Match:
         with calling("start()"):
             match = Match(self._game, seed=self._seed)
-        self._moves = ()
+        self._moves = match.moves
         self._check(match)
         require(not match.is_over, "The game is over before the first move.")
         for _ in range(5):  # a coin toss can agree with itself by luck
@@ -103,25 +108,27 @@ class _Trial:
         The ending is checked in full if its winner, or the lack of one, is not yet in `winners`.
         """
         with calling("start()"):
-            state = Match(self._game, seed=self._seed).state
-        played: list[Any] = []
+            start = Match(self._game, seed=self._seed)
+        state, played = start.state, [*start.moves]
         self._moves = played
         while moves := glance_at(self._game, state):
             if (effort := effort - 10 - len(moves)) <= 0:
                 return effort
-            move = self._rng.choice(moves)
+            if state.to_move is CHANCE:
+                [move] = self._rng.choices(moves, [*chances_of(state).values()])
+            else:
+                move, last = self._rng.choice(moves), len(played)
             with calling(f"play({move!r}), though moves() offers it,"):
                 state = state.play(move)
             require(state is not None, f"play({move!r}) returned None. Return the new state.")
             played.append(move)
-        require(played, "The game is over before the first move.")
-        if (winner := leader(state.scores)) not in winners:
+        require(len(played) > len(start.moves), "The game is over before the first move.")
+        if (winner := None if is_lost(state) else leader(state.scores)) not in winners:
             winners.add(winner)
             with calling("Playing the same moves again"):
-                before = Match(self._game, seed=self._seed, moves=played[:-1])
-                after = before.play(played[-1])
+                after = Match(self._game, seed=self._seed, moves=played)
             self._check(after)
-            check_step(before, played[-1])
+            check_step(after.rewind(last), played[last])
         return effort
 
     def _step(self, before: Match) -> Match:
@@ -129,12 +136,12 @@ class _Trial:
             moves = before.state.moves()
             if not moves:
                 self._check(before)
-            after = before.play(self._rng.choice(moves))
+            after = before.play(move := self._rng.choice(moves))
         self._moves = after.moves
         is_due = self._rng.random() < (_OPENING / len(after.moves)) ** 2
         if is_due or getattr(after.state, "to_move", None) is None:
             self._check(after)
-            check_step(before, after.moves[-1])
+            check_step(before, move)
         return after
 
     def _check(self, match: Match) -> None:
@@ -194,6 +201,25 @@ def _check_saving(match: Match) -> None:
         loaded == match and loaded.state == match.state,
         f"The match is not the same after saving and loading. {advice}",
     )
+
+
+def _warn_of_peeking(game: Game) -> None:
+    """Two deals that look alike and differ hold something that only a bot can read."""
+    if game.hides_information:
+        return
+    seen: dict[str, Any] = {}
+    for seed in range(_DEALS_COMPARED):
+        with calling("start()"):
+            match = Match(game, seed=seed)
+            looks = repr((game.draw(match.state, match.players), match.state.to_move))
+        if seen.setdefault(looks, match.state) != match.state:
+            warnings.warn(
+                f"Two deals of {game.title} look the same, but their states differ, so a bot can "
+                "read what a person cannot see. For rolls to come, set to_move to CHANCE. To hide "
+                "something, write view().",
+                stacklevel=3,
+            )
+            return
 
 
 def _check_bots(match: Match) -> None:

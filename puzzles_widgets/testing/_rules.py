@@ -14,8 +14,8 @@ from typing import Any
 import cloudpickle
 
 from ..arena.internal import pack
-from ..engine import Game, State
-from ..engine.internal import summary_of
+from ..engine import CHANCE, Game, State
+from ..engine.internal import chances_of, summary_of
 
 _MOVES_TRIED = 6
 _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists and frozensets for sets."
@@ -54,9 +54,11 @@ def check_position(game: Game, state: Any, rng: Random) -> None:
         require(after is not None, f"play({move!r}) returned None. Return the new state.")
         require(
             after == state.play(move),
-            f"play({move!r}) gave two different states. All chance must come from start's rng.",
+            f"play({move!r}) gave two different states. For a roll, set to_move to CHANCE.",
         )
-    for seat in range(game.seats):
+        if getattr(after, "to_move", None) is CHANCE and state.to_move is not CHANCE:
+            check_position(game, after, rng)
+    for seat in range(game.seats * (state.to_move is not CHANCE)):
         _check_view(state, seat)
 
 
@@ -96,6 +98,8 @@ def _check_value(state: Any) -> None:
 def _checked_moves(game: Game, state: Any) -> list[Any]:
     with calling("to_move", "A state needs `to_move`, as a field or a property."):
         seat = state.to_move
+    if seat is CHANCE:
+        return _checked_outcomes(state)
     require(
         seat is None or (type(seat) is int and 0 <= seat < game.seats),
         f"to_move must be a seat from 0 to {game.seats - 1}, or None at the end, not {seat!r}.",
@@ -119,6 +123,16 @@ def _checked_moves(game: Game, state: Any) -> list[Any]:
             "Set to_move to None at every ending, a draw included.",
         )
     return list(moves)
+
+
+def _checked_outcomes(state: Any) -> list[Any]:
+    with calling("chances()"):
+        chances = chances_of(state)
+        require(chances == chances_of(state), "chances() gave two different answers.")
+    require(None not in chances, "None cannot be an outcome.")
+    with calling("moves()"):
+        require(not state.moves(), "Chance is to move, so moves() must be empty.")
+    return list(chances)
 
 
 def _check_scores(game: Game, state: Any) -> None:

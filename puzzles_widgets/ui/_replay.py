@@ -2,13 +2,14 @@
 
 import math
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 import ipywidgets
 import traitlets
 
 from ..drawing import Scene
-from ..engine import Match
+from ..engine import CHANCE, Match
 from ..engine.internal import SET_UP, SHARED_SCREEN, Cancel, Scheduler, usual_scheduler
 from ..language import gettext, speaking
 from ..language.internal import checked_language
@@ -79,14 +80,17 @@ class Replay(Card):
         return index
 
     def _build(self) -> None:
-        def stepper(label: str, by: int) -> ipywidgets.Button:
-            return button(label, lambda: setattr(slider, "value", slider.value + by), "pw-repeats")
+        def stepper(label: str, to: Callable[[int], int]) -> ipywidgets.Button:
+            return button(label, lambda: setattr(slider, "value", to(slider.value)), "pw-repeats")
 
-        game = self.match.game
+        match, game = self.match, self.match.game
         self._surface, self._notice = Surface(game.translated(game.title)), Notice()
         slider = ipywidgets.IntSlider(max=len(self.match.moves), description=gettext("Move"))
         traitlets.link((self, "index"), (slider, "value"))
-        back, forward = stepper(gettext("Back"), -1), stepper(gettext("Next"), 1)
+        back = stepper(gettext("Back"), lambda n: _last_move(match, n) or match._after_chance(0))
+        forward = stepper(
+            gettext("Next"), lambda n: match._after_chance(match._after_chance(n) + 1)
+        )
         controls = box([back, slider, forward], "pw-row", "pw-actions", "pw-timeline")
         self.children += (Shell(self), self._notice, self._surface, controls)
 
@@ -119,11 +123,17 @@ class Replay(Card):
         return f"<Replay of {self.match.game.title}>"
 
 
+def _last_move(match: Match, index: int) -> int | None:
+    """Where the last move by a seat is among so many. A roll is shown with the move before it."""
+    return next((n for n in reversed(range(index)) if match.movers[n] is not CHANCE), None)
+
+
 def _frame(whole: Match, index: int) -> Frame:
     game, players = whole.game, whole.players
-    match, words = whole.rewind(max(0, index - 1)), ""
-    if index:
-        match, ply = match._play_for_viewers(whole.moves[index - 1])
+    last = _last_move(whole, index)
+    match, words = whole.rewind(last or 0), ""
+    if last is not None:
+        match, ply = match._play_for_viewers(*whole.moves[last : whole._after_chance(index)])
         scene = ply.picture(SHARED_SCREEN, game, players)
         # Nobody chose the moves that made the starting position.
         nobody = [replace(player, name=SET_UP, is_named=False) for player in players]
@@ -132,7 +142,7 @@ def _frame(whole: Match, index: int) -> Frame:
         scene = SHARED_SCREEN.picture(game, match.state, players)
     status = SHARED_SCREEN.status(game, match.state, players)
     chips = chips_for(game, SHARED_SCREEN.views(match.state, players)[0], players)
-    if index < whole.setup:
+    if len(match.moves) < whole.setup:
         status, chips = (
             gettext("Setting up"),
             tuple(replace(chip, is_active=False) for chip in chips),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ..engine import Match
-from ..engine.internal import SHARED_SCREEN, is_in_room
+from ..engine.internal import SHARED_SCREEN, has_chance, is_in_room
 from ..language import gettext
 from ._actions import Action
 
@@ -24,6 +24,12 @@ class Host(Protocol):
 def is_playing_in_room(match: Match) -> bool:
     """While this holds, nothing may help one player, or sweep away the other's game."""
     return is_in_room(match.players) and not match.is_over
+
+
+def may_save(match: Match) -> bool:
+    """A file has the seed, which gives away the deal and the rolls to come."""
+    game = match.game
+    return not (is_playing_in_room(match) and (game.hides_information or has_chance(game)))
 
 
 def is_seated(match: Match) -> bool:

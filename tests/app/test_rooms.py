@@ -14,10 +14,11 @@ from puzzles_widgets.app._visits import Full
 from tests.app.last_stone import LastStone
 from tests.app.lesson import Lesson
 from tests.app.lots import Lots
+from tests.engine.dice import Twelve
 
 DOTS = "game=dots-and-boxes&rows=2&cols=2"
 MEMORY = "game=memory&pairs=3"
-GAMES = games_by_name({}) | {rules.name: ServedGame(rules) for rules in (LastStone, Lots)}
+GAMES = games_by_name({}) | {rules.name: ServedGame(rules) for rules in (LastStone, Lots, Twelve)}
 
 
 @pytest.fixture
@@ -377,3 +378,14 @@ def test_new_rooms_push_out_no_game_in_play(start):
     with pytest.raises(Full):
         lesson.open("ed", f"{DOTS}&opponent=friend")
     assert len(again(lesson, ann).match.moves) == 1
+
+
+def test_a_room_rolls_the_same_dice_for_all_and_keeps_their_seed_to_itself(restart):
+    ann, bo = pair(lesson := restart(), "game=twelve&seed=5")
+    ann.click("roll"), ann.click("roll"), lesson.deliver()
+    assert len(bo.match.moves) == 5
+    ann.press("Save")
+    assert "once it is over" in ann.notice
+    ann.press("Undo"), lesson.deliver(), bo.answer(True), lesson.deliver()
+    play(lesson, ann, bo)
+    assert ann.match.moves == bo.match.moves == again(restart(), bo).match.moves

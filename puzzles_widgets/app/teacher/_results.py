@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ... import Match
-from ...engine.internal import looks_of, read_move, with_names
+from ...engine.internal import has_chance, looks_of, read_move, with_names
 from ...language import gettext
 from ...memory import Deck
 from .._games import Games, ServedGame
@@ -34,8 +34,8 @@ class Played:
         if not earlier or (earlier.kept.start, known) != (kept.start, kept.moves[: len(known)]):
             return cls(kept, row, match_from(kept.start, kept.moves, row.rules))
         match = earlier.match
-        for move in kept.moves[len(known) :]:
-            match = match.play(read_move(match.state, move))
+        while (done := len(match.moves) - match.setup) < len(kept.moves):
+            match = match.play(read_move(match.state, kept.moves[done]))
         return cls(kept, row, match)
 
     @cached_property
@@ -124,7 +124,7 @@ def standings(
     for game in sorted(played, key=lambda game: game.kept.changed):
         deals = {(device, game.match.seed) for device in game.devices.values()}
         counts = game.counts and game.is_as_set(link, decks) and seen.isdisjoint(deals)
-        if game.match.game.hides_information and game.kept.moves:
+        if game.kept.moves and (game.match.game.hides_information or has_chance(game.match.game)):
             seen |= deals
         for seat, device in game.devices.items():
             if (standing := table.get(device)) is None:
