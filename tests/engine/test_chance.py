@@ -43,7 +43,7 @@ def test_a_seeds_rolls_are_the_same_whatever_is_played_and_in_every_release():
     bold = pw.run_match(Twelve(3), [always_roll] * 3, seed=5)
     timid = pw.run_match(Twelve(3), [lambda view: "stop"] * 3, seed=5)
     assert rolls(bold)[:3] == rolls(timid)
-    assert rolls(bold)[:8] == PINNED
+    assert rolls(bold)[:8] == [2, 2, 6, 6, 1, 2, 1, 1]
 
 
 def test_the_order_of_the_chances_changes_no_roll():
