@@ -114,9 +114,10 @@ def read_entrants(game: Game, bots: Bots) -> tuple[dict[str, Program], dict[str,
             'bots must be a dict such as {"mine": my_bot, "house": "hard"} or a folder of '
             f".py files, not a {type(bots).__name__}."
         )
-    if len(programs) < 2:
+    if len(programs) < game.seats:
         passed_over = "".join(f"\n{name} is {why}." for name, why in list(skipped.items())[:5])
-        raise ValueError(f"A tournament needs at least 2 bots, but {found}{passed_over}")
+        least = f"{game.seats} bot{'s' * (game.seats > 1)}"
+        raise ValueError(f"A tournament needs at least {least}, but {found}{passed_over}")
     return programs, skipped
 
 

@@ -8,29 +8,21 @@ import time
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from random import Random
+from typing import Any, Generic, TypeVar
 
 from ..engine import Game, Match, View
-from ..engine.internal import is_in_browser
+from ..engine.internal import is_in_browser, is_lost
 from ._bot_process import BotProcess, Limits, Watchdog
 from ._entrants import Program
 from ._local_bot import LocalBot
-from ._protocol import EncodedMove, Fault, Forfeit, pack
+from ._protocol import EncodedMove, Fault, Forfeit, encode_move, pack
+from ._schedule import Fixture
 
 _TICK = 0.05
 _REMOTE_SECONDS = 10.0
 
 B = TypeVar("B", BotProcess, LocalBot)
-
-
-class Fixture(NamedTuple):
-    """A game that is yet to be played. `names` go by seat."""
-
-    number: int
-    names: tuple[str, ...]
-    deal_seed: int
-    bot_seed: int
-    """Tells a bot nothing about `deal_seed`."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +31,14 @@ class Outcome:
 
     _fixture: Fixture
     _moves: tuple[EncodedMove, ...]
+    """The seats' moves. Chance's follow from the deal's seed."""
     scores: tuple[float, ...]
     faults: tuple[Fault, ...]
-    """Usually none. There are two only when neither bot could be loaded, and both lose."""
+    """Usually none, and at most one for each bot. A bot with a fault loses."""
     capped: bool
     """Whether it reached `max_moves`, and was scored as it stood."""
+    _is_lost: bool = False
+    """Whether it is a game for one that ended in a loss."""
 
 
 @dataclass
@@ -132,24 +127,31 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         for bot in self._bots.values():
             bot.close()
 
-    def play(self, fixture: Fixture) -> Outcome:
-        state = Match(self._contest.game, seed=fixture.deal_seed).state
+    def play(self, fixture: Fixture, *, to_first_fault: bool = False) -> Outcome:
+        """Play a game. While two bots are left in it, a seat with a fault moves at random."""
+        match = Match(self._contest.game, seed=fixture.deal_seed)
         seats = range(len(fixture.names))
-        loaded = [self._load(fixture, seat, state.view(seat)) for seat in seats]
-        faults = [fault for fault in loaded if fault]
+        loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in seats}
+        faults: dict[int, Fault] = {seat: fault for seat, fault in loaded.items() if fault}
+        enough = 1 if to_first_fault else max(1, len(seats) - 1)
+        stand_in, most = Random(fixture.bot_seed), self._contest.limits.max_moves
         moves: list[EncodedMove] = []
-        while not faults and len(moves) < self._contest.limits.max_moves:
-            if (seat := state.to_move) is None:
-                break
+        while len(faults) < enough and not match.is_over and len(match.moves) < most:
+            view = match.state.view(seat := match.state.to_move)
             try:
-                move, encoded = self._bots[fixture.names[seat]].choose(state.view(seat), len(moves))
+                if seat in faults:
+                    move = stand_in.choice(sorted(view.moves(), key=repr))
+                    encoded = encode_move(view, move)
+                else:
+                    move, encoded = self._bots[fixture.names[seat]].choose(view, len(match.moves))
             except Forfeit as forfeit:
-                faults.append(forfeit.fault)
+                faults[seat] = forfeit.fault
             else:
-                state = state.play(move)
+                match = match.play(move)
                 moves.append(encoded)
-        capped = state.to_move is not None and not faults
-        return Outcome(fixture, tuple(moves), tuple(state.scores), tuple(faults), capped)
+        capped = not match.is_over and len(faults) < enough
+        lost = len(seats) == 1 and match.is_over and is_lost(match.state)
+        return Outcome(fixture, tuple(moves), match.scores, (*faults.values(),), capped, lost)
 
     def _load(self, fixture: Fixture, seat: int, view: View) -> Fault | None:
         name = fixture.names[seat]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,8 @@ from html import escape
 from operator import attrgetter
 
 from ._protocol import Fault, one_line, printable
-from ._results import Results, Standing, ranked, record_of
+from ._results import PlayedGame, Results, record_of
+from ._standings import SoloStanding, Standing, ranked
 
 # Text takes the page's colour and every tint is translucent, so one style suits light and dark
 # pages. Where a viewer strips the style, plain tables remain.
@@ -39,18 +41,21 @@ div.pw-result .pw-fault pre {{ margin: 6px 0; white-space: pre-wrap; background:
 div.pw-result .pw-note {{ margin-top: 8px }}
 </style>"""
 _MOST_NAMED_COLUMNS = 8
+_SEATS = "first", "second", "third", "fourth"
 
 
 # What the formats share
 
 
 def _headline(result: Results) -> str:
-    games = _games(len(result.games))
-    return f"{result.game.title}: {len(result.names)} bots, {games}, seed {result.seed}"
+    bots, games = f"{len(result.names)} bot{'s' * (len(result.names) > 1)}", len(result.games)
+    return f"{result.game.title}: {bots}, {_games(games)}, seed {result.seed}"
 
 
 def _standings_table(result: Results) -> list[tuple[str, ...]]:
     """The headings, and then a row for each bot. A row begins with the rank and the name."""
+    if result.game.seats == 1:
+        return _solo_table(result)
     # Even a bot that cannot move beats one that fails first.
     forfeits = ["Won by forfeit"] if result.faults else []
     rows = [("", "Bot", "Wins", *forfeits, "Draws", "Losses", "Faults", "Score", "95% interval")]
@@ -63,8 +68,30 @@ def _standings_table(result: Results) -> list[tuple[str, ...]]:
     return rows
 
 
+def _solo_table(result: Results) -> list[tuple[str, ...]]:
+    headings = "Mean score", "95% interval", "Wins", "Losses", "Faults", "Moves to win"
+    rows: list[tuple[str, ...]] = [("", "Bot", *headings)]
+    for rank, line in _solo_lines(result):
+        low, high = line.interval
+        interval = f"{_figure(low)} to {_figure(high)}" if math.isfinite(low) else "–"
+        score = _figure(line.score if line.played else None)
+        counts = map(str, (line.wins, line.losses, line.faults))
+        rows.append((str(rank), one_line(line.name), score, interval, *counts, _figure(line.moves)))
+    return rows
+
+
+def _solo_lines(result: Results) -> list[tuple[int, SoloStanding]]:
+    return [(n, line) for n, line in ranked(result.standings) if isinstance(line, SoloStanding)]
+
+
+def _figure(number: float | None) -> str:
+    if number is None:
+        return "–"
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
+
+
 def _wins_by_forfeit(result: Results, name: str) -> int:
-    return record_of(name, (game for game in result.games_of(name) if game.faults)).wins
+    return record_of(name, (game for game in result.games_of(name) if game._is_forfeit)).wins
 
 
 def _distinct_faults(result: Results) -> list[tuple[Fault, int]]:
@@ -79,6 +106,13 @@ def _notes(result: Results) -> list[str]:
     lines = []
     if result.interrupted:
         lines.append(f"Interrupted after {len(result.games):,} of {_games(result.planned)}.")
+        if result.game.seats == 1:
+            lines.append("The bots may not have played the same deals.")
+    if result.faults and result.game.seats == 1:
+        lowest = _figure(result._lowest_score)
+        lines.append(f"A game with a fault counts as {lowest}, the lowest score in any game.")
+    if played_on := sum(bool(game.faults) and not game._is_forfeit for game in result.games):
+        lines.append(f"Played on, with random moves for a bot with a fault: {_games(played_on)}.")
     if result._shared_a_process:
         lines.append(
             "Played in one process, as a browser has no more. The bots were not kept apart, "
@@ -135,8 +169,7 @@ def as_html(result: Results) -> str:
     return (
         f'{_STYLE}<div class="pw-result tex2jax_ignore mathjax_ignore">'
         f"{_title(_headline(result))}{_standings_html(result)}{remarks}"
-        f"{_title('Head to head', 'wins–draws–losses of the bot on the left')}{_grid(result)}"
-        f"{_faults_html(result)}</div>"
+        f"{_head_to_head(result)}{_faults_html(result)}</div>"
     )
 
 
@@ -177,12 +210,23 @@ def _standings_html(result: Results) -> str:
 
 
 def _interval_bar(line: Standing) -> str:
+    if isinstance(line, SoloStanding):  # Its score has no scale to be drawn on.
+        return ""
     low, high = line.interval
     return (
         f'<div class="pw-range" aria-hidden="true">'
         f'<div style="left:{low:.1%};width:{high - low:.1%}"></div>'
         f'<div style="left:{line.score:.1%}"></div></div>'
     )
+
+
+def _head_to_head(result: Results) -> str:
+    if result.game.seats == 1:
+        return ""
+    remark = "wins–draws–losses of the bot on the left"
+    if result.game.seats > 2:
+        remark = "games in which the bot on the left finished ahead–level–behind"
+    return _title("Head to head", remark) + _grid(result)
 
 
 def _grid(result: Results) -> str:
@@ -225,6 +269,8 @@ def _faults_html(result: Results) -> str:
 
 def as_csv(result: Results, table: str) -> str:
     tables = {"standings": _standings_rows, "games": _game_rows}
+    if result.game.seats == 1:
+        tables = {"standings": _solo_standings_rows, "games": _solo_game_rows}
     if table not in tables:
         raise ValueError(f"table must be 'standings' or 'games', not {table!r}.")
     text = io.StringIO()
@@ -235,7 +281,7 @@ def as_csv(result: Results, table: str) -> str:
 def _standings_rows(result: Results) -> Iterator[Sequence[object]]:
     tallies = "wins", "draws", "losses", "faults", "wins_by_forfeit"
     yield "rank", "name", *tallies, "score", "low", "high", "first_fault"
-    reasons = {fault.bot: fault.reason for fault in reversed(result.faults)}
+    reasons = _first_faults(result)
     for rank, line in ranked(result.standings):
         counts = line.wins, line.draws, line.losses, line.faults
         forfeits = _wins_by_forfeit(result, line.name)
@@ -244,11 +290,42 @@ def _standings_rows(result: Results) -> Iterator[Sequence[object]]:
 
 
 def _game_rows(result: Results) -> Iterator[Sequence[object]]:
-    yield "game", "first", "second", "first_score", "second_score", "winner", "ending", "fault"
+    seats = _SEATS[: result.game.seats]
+    yield "game", *seats, *(f"{seat}_score" for seat in seats), "winner", "ending", "fault"
     for number, game in enumerate(result.games):
-        ending = "forfeit" if game.faults else "capped" if game.capped else "finished"
-        reasons = " ".join(fault.reason for fault in game.faults)
-        yield number, *game.names, *game.scores, game.winner or "", ending, reasons
+        yield number, *game.names, *game.scores, game.winner or "", *_ending(game)
+
+
+def _solo_standings_rows(result: Results) -> Iterator[Sequence[object]]:
+    tallies = "wins", "losses", "capped", "faults"
+    yield "rank", "name", "score", "low", "high", *tallies, "moves_to_win", "first_fault"
+    reasons = _first_faults(result)
+
+    def cell(number: float | None) -> object:
+        return "" if number is None or math.isinf(number) else round(number, 4)
+
+    for rank, line in _solo_lines(result):
+        scores = map(cell, (line.score if line.played else None, *line.interval))
+        counts = line.wins, line.losses, line.draws, line.faults
+        yield rank, line.name, *scores, *counts, cell(line.moves), reasons.get(line.name, "")
+
+
+def _solo_game_rows(result: Results) -> Iterator[Sequence[object]]:
+    yield "game", "name", "deal", "score", "moves", "ending", "fault"
+    for number, game in enumerate(result.games):
+        deal = game._fixture.number // len(result.names)
+        yield number, *game.names, deal, *game.scores, len(game._moves), *_ending(game)
+
+
+def _first_faults(result: Results) -> dict[str, str]:
+    return {fault.bot: fault.reason for fault in reversed(result.faults)}
+
+
+def _ending(game: PlayedGame) -> tuple[str, str]:
+    """How a game ended, and the reasons for its faults."""
+    endings = {"forfeit": game._is_forfeit, "capped": game.capped, "lost": game._is_lost}
+    ending = next((word for word, applies in endings.items() if applies), "finished")
+    return ending, " ".join(fault.reason for fault in game.faults)
 
 
 def csv_cell(cell: object) -> object:

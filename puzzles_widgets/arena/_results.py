@@ -1,25 +1,25 @@
 """The games of a tournament as they were played, and the standings that they add up to."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import permutations
+from statistics import fmean
+from typing import Literal, NamedTuple
 
 from ..engine import Game, Match
-from ..engine.internal import Controller, Seat, leader
+from ..engine.internal import Controller, Seat
 from ._protocol import Fault, decode_move, one_line
 from ._referee import Outcome
-
-_Z = 1.96  # for 95% intervals
+from ._standings import SoloStanding, Standing
 
 
 @dataclass(frozen=True, repr=False)
 class PlayedGame(Outcome):
     """One game of a tournament. `pw.Replay(played.match)` steps through it."""
 
-    _game: Game = field(hash=False)
+    _game: Game = field(hash=False, kw_only=True)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -29,21 +29,36 @@ class PlayedGame(Outcome):
     @property
     def winner(self) -> str | None:
         """The winner's name. Unlike `match.winner`, it counts forfeits and capped games."""
-        if self.faults:
-            return next((n for n in self.names if all(f.bot != n for f in self.faults)), None)
-        seat = leader(self.scores)
-        return None if seat is None else self.names[seat]
+        return next((name for name in self.names if self._result_of(name) == "win"), None)
 
     @cached_property
     def match(self) -> Match:
-        """The moves, up to the end or the fault. Each seat is a bot's, whatever its name."""
-        seed = self._fixture.deal_seed
-        state, moves = Match(self._game, seed=seed).state, []
+        """The moves, up to the end or the forfeit. Each seat is a bot's, whatever its name."""
+        match = Match(self._game, seed=self._fixture.deal_seed)
         for encoded in self._moves:
-            moves.append(decode_move(state.view(state.to_move), encoded))
-            state = state.play(moves[-1])
+            match = match.play(decode_move(match.state.view(match.state.to_move), encoded))
         seats = [Seat(one_line(name), n, Controller.FUNCTION) for n, name in enumerate(self.names)]
-        return Match(self._game, seed=seed, moves=moves)._seated(seats)
+        return match._seated(seats)
+
+    @property
+    def _is_forfeit(self) -> bool:
+        """Whether faults ended it."""
+        return len(self.faults) >= max(1, len(self.names) - 1)
+
+    def _result_of(self, name: str, opponent: str | None = None) -> Literal["win", "draw", "loss"]:
+        """How a bot did against the best of the others, or against one of them."""
+        scores = dict(zip(self.names, self.scores, strict=True))
+        for fault in self.faults:
+            del scores[fault.bot]
+        if name not in scores or self._is_lost:
+            return "loss"
+        if len(self.names) == 1 and self.capped:
+            return "draw"
+        own = scores.pop(name)
+        rivals = [score for rival, score in scores.items() if opponent in (None, rival)]
+        return (
+            "win" if not rivals or own > max(rivals) else "draw" if own == max(rivals) else "loss"
+        )
 
     def __repr__(self) -> str:
         sides = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))
@@ -57,47 +72,15 @@ class Record(NamedTuple):
     losses: int
 
 
-def record_of(name: str, games: Iterable[PlayedGame]) -> Record:
+def record_of(name: str, games: Iterable[PlayedGame], opponent: str | None = None) -> Record:
     """What became of the games, all of which `name` played in."""
-    tally = Counter(
-        "win" if game.winner == name else "loss" if game.winner or game.faults else "draw"
-        for game in games
-    )
+    tally = Counter(game._result_of(name, opponent) for game in games)
     return Record(tally["win"], tally["draw"], tally["loss"])
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One bot's line of the table."""
-
-    name: str
-    wins: int
-    draws: int
-    losses: int
-    faults: int
-    """How many of the losses were forfeits."""
-
-    @property
-    def played(self) -> int:
-        return self.wins + self.draws + self.losses
-
-    @property
-    def score(self) -> float:
-        """The share of the points, from 0 to 1. A draw is half a win."""
-        return (self.wins + self.draws / 2) / self.played if self.played else 0.0
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for `score`."""
-        n, share = self.played, self.score
-        middle = (n * share + _Z**2 / 2) / (n + _Z**2)
-        reach = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
-        return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
 
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """The games of a round robin, and the questions that can be asked of them."""
+    """The games of a tournament, and the questions that can be asked of them."""
 
     game: Game
     names: tuple[str, ...]
@@ -116,9 +99,8 @@ class Results:
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
         """Best first. Among equal scores, fewer faults come first."""
-        faults = Counter(fault.bot for fault in self.faults)
-        table = (Standing(n, *record_of(n, self.games_of(n)), faults[n]) for n in self.names)
-        return tuple(sorted(table, key=lambda line: (_sort_key(line), line.name)))
+        table = map(self._standing_of, self.names)
+        return tuple(sorted(table, key=lambda line: (line._order, line.name)))
 
     @cached_property
     def faults(self) -> tuple[Fault, ...]:
@@ -133,29 +115,28 @@ class Results:
         return tuple(self._index.get((name, opponent), ()))
 
     def head_to_head(self, name: str, opponent: str) -> Record:
-        """The wins, draws and losses of `name` against `opponent`."""
-        return record_of(name, self.games_of(name, opponent))
+        """How often `name` finished ahead of `opponent`, level with it and behind it."""
+        return record_of(name, self.games_of(name, opponent), opponent)
+
+    def _standing_of(self, name: str) -> Standing:
+        games = self.games_of(name)
+        faults = sum(fault.bot == name for game in games for fault in game.faults)
+        tallies = (*record_of(name, games), faults)
+        if self.game.seats > 1:
+            return Standing(name, *tallies)
+        scores = tuple(self._lowest_score if game.faults else game.scores[0] for game in games)
+        lengths = [len(game._moves) for game in games if game.winner]
+        return SoloStanding(name, *tallies, scores, fmean(lengths) if lengths else None)
+
+    @cached_property
+    def _lowest_score(self) -> float:
+        """What a fault counts as in a game for one. Where scores fall, stopping early would pay."""
+        return min(game.scores[0] for game in self.games)
 
     @cached_property
     def _index(self) -> Mapping[tuple[str, str | None], Sequence[PlayedGame]]:
         index: defaultdict[tuple[str, str | None], list[PlayedGame]] = defaultdict(list)
         for game in self.games:
-            one, other = game.names
-            for key in ((one, other), (other, one), (one, None), (other, None)):
+            for key in (*permutations(game.names, 2), *((name, None) for name in game.names)):
                 index[key].append(game)
         return index
-
-
-def _sort_key(line: Standing) -> tuple[float, int]:
-    return -line.score, line.faults
-
-
-def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
-    """Each standing with its rank. Those equal in both score and faults share one.
-
-    >>> table = [Standing(name, wins, 0, 2 - wins, 0) for name, wins in zip("abc", (2, 2, 0))]
-    >>> [rank for rank, _ in ranked(table)]
-    [1, 1, 3]
-    """
-    keys = [*map(_sort_key, standings)]
-    return [(1 + keys.index(_sort_key(line)), line) for line in standings]

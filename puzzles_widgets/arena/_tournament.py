@@ -1,7 +1,6 @@
-"""A round robin: who plays whom, and running those games on an executor."""
+"""A tournament: checking what was asked for, and running its games on an executor."""
 
 import contextlib
-import hashlib
 import math
 import os
 import signal
@@ -10,7 +9,6 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import combinations
 from tempfile import TemporaryDirectory
 from typing import Literal
 
@@ -18,9 +16,10 @@ from ..engine import Game, Option, random_bot
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser, write_atomically
 from ._bot_process import LOAD_TIME, MEMORY_MB, Limits, usable_cores
 from ._entrants import Bots, program_of, read_entrants
-from ._referee import Contest, Fixture, Outcome, play_batch, referee_for
+from ._referee import Contest, Outcome, play_batch, referee_for
 from ._reports import as_csv, as_html, as_text
 from ._results import PlayedGame, Results
+from ._schedule import Fixture, count_games, derive_seed, schedule
 
 MAX_GAMES = 1_000_000
 _BATCHES_FOR_AN_EXECUTOR = 64
@@ -32,7 +31,7 @@ _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "
 
 @dataclass(frozen=True, repr=False)
 class Tournament(Results):
-    """The games of a round robin. It shows as tables in a notebook, and prints as text."""
+    """The games of a tournament. It shows as tables in a notebook, and prints as text."""
 
     def to_csv(
         self, path: str | os.PathLike[str], *, table: Literal["standings", "games"] = "standings"
@@ -63,6 +62,8 @@ def tournament(
 ) -> Tournament:
     """Play `games` games between each pair of bots, each bot in a process of its own.
 
+    In a game for one, three or four, each bot plays `games` games in each seat.
+
     `bots` is a dict from names to functions, levels or .py files, or else a folder with one .py
     file for each bot. A bot that fails loses that game, and the rest goes on. This guards against
     accidents. It is not a sandbox: a bot can do whatever you can.
@@ -72,11 +73,7 @@ def tournament(
 
     A browser has only one process. There the games are played in turn, and a bot cannot be stopped.
     """
-    if check_is_game(game).seats != 2:
-        raise ValueError(
-            f"A tournament needs a game with two seats, and this {game.title} has {game.seats}. "
-            "If it has the option, pass seats=2 to the game."
-        )
+    check_is_game(game)
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
             f"executor must be a concurrent.futures.Executor, not a {type(executor).__name__}. "
@@ -89,13 +86,13 @@ def tournament(
     limits = Limits(move_time, max_moves, load_time, memory_mb)
     programs, skipped = read_entrants(game, bots)
     names = tuple(programs)
-    planned = games * len(names) * (len(names) - 1) // 2
+    planned = count_games(game.seats, len(names), games)
     if planned > MAX_GAMES:
         raise ValueError(f"A tournament may have at most {MAX_GAMES:,} games, not {planned:,}.")
 
     threads = workers or usable_cores()
     contest = Contest(game, programs, limits, max(4, min(12, _MOST_PROCESSES // threads)))
-    fixtures = in_playing_order(round_robin(names, games, seed), names, contest.max_processes)
+    fixtures = in_playing_order(schedule(game, names, games, seed), names, contest.max_processes)
     if executor is None or workers:
         batches = interleaved_batches(fixtures, threads)
     else:
@@ -118,37 +115,19 @@ def first_failure(
     game: Game, name: str, bot: object, *, games: int, seed: int, move_time: float, max_moves: int
 ) -> tuple[int, PlayedGame] | None:
     """The first game against random play that is forfeited or capped, with its number."""
-    limits, opponent = Limits(move_time, max_moves), f"{name}’s random opponent"
-    programs = {name: program_of(game, name, bot), opponent: program_of(game, opponent, random_bot)}
-    with referee_for(Contest(game, programs, limits, max_processes=2)) as referee:
+    limits = Limits(move_time, max_moves)
+    opponents = [f"{name}’s random opponent{n}" for n in ("", " 2", " 3")][: game.seats - 1]
+    bots = {name: bot, **dict.fromkeys(opponents, random_bot)}
+    programs = {each: program_of(game, each, bots[each]) for each in bots}
+    with referee_for(Contest(game, programs, limits, max_processes=game.seats)) as referee:
         for number in range(games):
-            names = (opponent, name) if number % game.seats else (name, opponent)[: game.seats]
-            seeds = _derive_seed(seed, "deal", number), _derive_seed(seed, "bots", number)
-            outcome = referee.play(Fixture(number, names, *seeds))
+            seat = number % game.seats
+            names = (*opponents[:seat], name, *opponents[seat:])
+            seeds = derive_seed(seed, "deal", number), derive_seed(seed, "bots", number)
+            outcome = referee.play(Fixture(number, names, *seeds), to_first_fault=True)
             if outcome.faults or outcome.capped:
                 return number, PlayedGame(**vars(outcome), _game=game)
     return None
-
-
-def round_robin(names: Sequence[str], games: int, seed: int) -> list[Fixture]:
-    """The fixtures. Every pair plays the same deals, each once from either seat.
-
-    >>> ["".join(fixture.names) for fixture in round_robin("abc", games=2, seed=1)]
-    ['ab', 'ba', 'ca', 'ac', 'bc', 'cb']
-    """
-    fixtures: list[Fixture] = []
-    for (i, one), (j, other) in combinations(enumerate(names), 2):
-        for game in range(games):
-            # When `games` is odd, i + j shares out the extra first moves.
-            seated = (one, other) if (game + i + j) % 2 else (other, one)
-            deal = game // 2
-            seeds = _derive_seed(seed, "deal", deal), _derive_seed(seed, "bots", deal, *seated)
-            fixtures.append(Fixture(len(fixtures), seated, *seeds))
-    return fixtures
-
-
-def _derive_seed(*parts: object) -> int:
-    return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:6], "big")
 
 
 def in_playing_order(fixtures: Sequence[Fixture], names: Sequence[str], most: int) -> list[Fixture]:
@@ -159,8 +138,8 @@ def in_playing_order(fixtures: Sequence[Fixture], names: Sequence[str], most: in
     index = {name: number for number, name in enumerate(names)}
 
     def group_and_challenger(fixture: Fixture) -> tuple[int, int]:
-        challenger, member = sorted(index[name] for name in fixture.names)
-        return member // (most - 2), challenger
+        bots = [index[name] for name in fixture.names]
+        return max(bots) // (most - 2), min(bots)
 
     return sorted(fixtures, key=group_and_challenger)
 

@@ -6,7 +6,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena import Fault, PlayedGame, Standing, Tournament
-from puzzles_widgets.arena._referee import Fixture
+from puzzles_widgets.arena._schedule import Fixture
 
 GAME = pw.DotsAndBoxesGame(2, 2)
 FORMULA, MARKUP = "=1+1", '"><img src=x> $é$'
@@ -14,7 +14,7 @@ FORMULA, MARKUP = "=1+1", '"><img src=x> $é$'
 
 def result_of(names, *games, planned=None):
     played = tuple(
-        PlayedGame(Fixture(0, seated, 0, 0), (), scores, tuple(faults), False, GAME)
+        PlayedGame(Fixture(0, seated, 0, 0), (), scores, tuple(faults), False, _game=GAME)
         for seated, scores, *faults in games
     )
     return Tournament(GAME, names, played, 7, planned or len(games), {})

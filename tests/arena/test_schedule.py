@@ -1,15 +1,49 @@
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
+import puzzles_widgets as pw
+from puzzles_widgets.arena._schedule import count_games, schedule
 from puzzles_widgets.arena._tournament import (
     consecutive_batches,
     in_playing_order,
     interleaved_batches,
-    round_robin,
 )
+from tests.engine.mazes import Maze
 
 NAMES = [f"bot {number}" for number in range(7)]
+
+
+def round_robin(names, games, seed):
+    return schedule(pw.DotsAndBoxesGame(), names, games, seed)
+
+
+@pytest.mark.parametrize("seats", [1, 3, 4])
+@pytest.mark.parametrize("bots", [4, 7])
+def test_every_bot_plays_every_deal_once_from_each_seat(seats, bots):
+    fixtures = schedule(Maze(seats, chance=0), NAMES[:bots], 5, seed=1)
+    places = [(f.deal_seed, *place) for f in fixtures for place in enumerate(f.names)]
+    assert len({fixture.deal_seed for fixture in fixtures}) == 5
+    assert len(set(places)) == len(places) == 5 * bots * seats
+    assert len(fixtures) == count_games(seats, bots, 5)
+    assert all(len(set(fixture.names)) == seats for fixture in fixtures)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_bots_meet_about_equally_often(seats):
+    fixtures = schedule(Maze(seats), NAMES, 30, seed=1)
+    met = Counter(pair for f in fixtures for pair in combinations(sorted(f.names), 2))
+    assert len(met) == 21
+    assert max(met.values()) <= 1.2 * min(met.values())
+
+
+@pytest.mark.parametrize(("seats", "deals"), [(1, 4), (2, 84), (3, 28), (4, 28)])
+def test_no_bot_meets_the_same_rolls_twice(seats, deals):
+    fixtures = schedule(Maze(seats), NAMES, 4, seed=1)
+    seen = [(name, fixture.deal_seed) for fixture in fixtures for name in fixture.names]
+    assert len(set(seen)) == len(seen)
+    assert len({fixture.deal_seed for fixture in fixtures}) == deals
 
 
 def test_every_pair_plays_the_same_deals_from_both_seats():

@@ -194,7 +194,7 @@ def test_a_view_that_cannot_be_unpickled_is_blamed_on_no_bot():
     ("game", "bots", "options", "error", "message"),
     [
         (pw.DotsAndBoxesGame, TWO, {}, TypeError, "not its class"),
-        (pw.MemoryGame(), TWO, {}, ValueError, "two seats.*seats=2"),
+        (pw.MemoryGame(), {}, {}, ValueError, "at least 1 bot, but got 0"),
         (SMALL, [entrants.first], {}, TypeError, "must be a dict"),
         (SMALL, {"one": entrants.first}, {}, ValueError, "at least 2 bots"),
         (SMALL, TWO | {3: "hard"}, {}, TypeError, "must be a name"),

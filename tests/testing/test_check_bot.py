@@ -3,6 +3,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.testing import check_bot
 from tests.arena import entrants
+from tests.engine.mazes import Maze
 
 BOXES, CARDS = pw.DotsAndBoxesGame(2, 2), pw.MemoryGame(4, 2)
 
@@ -38,6 +39,16 @@ def test_a_file_is_tried_in_both_seats_and_the_error_holds_the_position(tmp_path
         check_bot(path, BOXES)
     assert caught.value.match.names[1] == "one sided"
     assert len(caught.value.match.moves) == 1
+
+
+def test_a_bot_is_tried_in_each_of_four_seats_and_the_check_stops_at_its_fault():
+    def no_fourth(view, context):
+        return view.moves()[0] if context.seat < 3 else None
+
+    with pytest.raises(AssertionError, match="In game 4, in seat 3") as caught:
+        check_bot(no_fourth, Maze(4, length=30))
+    assert caught.value.match.state.to_move == 3
+    assert pw.CHANCE in caught.value.match.movers
 
 
 def test_swapped_arguments_are_pointed_out():
