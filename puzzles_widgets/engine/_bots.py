@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import numbers
 import os
 import traceback
 from collections.abc import Callable, Mapping
@@ -33,8 +34,16 @@ class BotError(RuntimeError):
     """A bot raised an exception or returned something other than a legal move."""
 
 
+class HeuristicError(BotError):
+    """A search's heuristic raised the exception that is this one's cause."""
+
+
 def _never() -> bool:
     return False
+
+
+def _unseen(values: Mapping[Any, float]) -> None:
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,15 +59,28 @@ class Context:
     """True once the answer is no longer wanted."""
     memory: dict[Any, Any] = field(default_factory=dict)
     """The bot's own notes, kept for one game."""
+    show: Callable[[Mapping[Any, float]], None] = _unseen
+    """Paints `{move: value}` on a widget's board. Without a widget it does nothing."""
 
 
-def name_of(bot: object) -> str:
+def is_watched(context: Context, state: object) -> bool:
+    """Whether thoughts on a state would be seen. A bot may search others than the one on show."""
+    show = getattr(context, "show", _unseen)
+    return show is not _unseen and getattr(show, "state", state) == state
+
+
+def is_number(value: object) -> bool:
+    """Whether a value is a real number, which NaN is not."""
+    return isinstance(value, (int, float, numbers.Real)) and value == value
+
+
+def name_of(bot: object, unnamed: str = "bot") -> str:
     if isinstance(bot, str):
         return bot
-    if isinstance(bot, partial):
-        return name_of(bot.func)
+    if isinstance(bot, partial) and not hasattr(bot, "__name__"):
+        return name_of(bot.func, unnamed)
     name = getattr(bot, "__name__", type(bot).__name__)
-    return "bot" if name == "<lambda>" else name
+    return unnamed if name == "<lambda>" else name
 
 
 class SeatedBot:
@@ -76,7 +98,8 @@ class SeatedBot:
         self._bot = resolve(bot, levels or {})
         self.name = name or name_of(bot)
         self._steps = steps_of(self._bot)
-        self._wants_context = _wants_context(self._bot, self.name)
+        rule = f"A bot takes (view) or (view, context), but {self.name}"
+        self._wants_context = takes_second(self._bot, "context", rule)
         self._seat = seat
         self._seed = seed
         self._memory: dict[Any, Any] = {}
@@ -92,7 +115,12 @@ class SeatedBot:
         return finish(self.think(view, number, seconds, should_stop))
 
     def think(
-        self, view: View, number: int, seconds: float, should_stop: Callable[[], bool]
+        self,
+        view: View,
+        number: int,
+        seconds: float,
+        should_stop: Callable[[], bool],
+        show: Callable[[Mapping[Any, float]], None] | None = None,
     ) -> Steps[Any]:
         """The same in steps, of which a plain bot takes only one."""
         arguments: list[Any] = [view]
@@ -106,14 +134,17 @@ class SeatedBot:
                     seconds=seconds,
                     should_stop=should_stop,
                     memory=self._memory,
+                    show=show or _unseen,
                 )
             )
         try:
             move = (yield from self._steps(*arguments)) if self._steps else self._bot(*arguments)
         except KeyboardInterrupt:
             raise
+        except HeuristicError as error:
+            raise BotError(f"{self.name} stopped. {error}") from error.__cause__
         except BaseException as error:
-            raise BotError(f"{self.name} raised {summary_of(error)}") from _from_users_code(error)
+            raise BotError(f"{self.name} raised {summary_of(error)}") from from_users_code(error)
         try:
             return legal_move(view, move)
         except IllegalMoveError as error:
@@ -141,13 +172,13 @@ def summary_of(error: BaseException) -> str:
 def describe_error(error: BaseException) -> str:
     """An error's message, then a traceback that starts in the user's own code."""
     if not isinstance(error, BotError):
-        return "".join(traceback.format_exception(_from_users_code(error))).strip()
+        return "".join(traceback.format_exception(from_users_code(error))).strip()
     if error.__cause__ is None:
         return str(error)
     return f"{error}\n\n{describe_error(error.__cause__)}"
 
 
-def _from_users_code(error: BaseException) -> BaseException:
+def from_users_code(error: BaseException) -> BaseException:
     frames = error.__traceback__
     while frames and (
         frames.tb_frame.f_code.co_filename.startswith(_PACKAGE)
@@ -171,10 +202,13 @@ def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -
     )
 
 
-def _wants_context(bot: Bot, name: str) -> bool:
-    """Whether to pass a context: not into an unrelated default such as `depth=3`."""
+def takes_second(function: Callable[..., Any], parameter: str, rule: str) -> bool:
+    """Whether to pass a second argument: not into an unrelated default such as `depth=3`.
+
+    `rule` begins the error for a function that takes neither one argument nor two.
+    """
     try:
-        signature = inspect.signature(bot)
+        signature = inspect.signature(function)
     except ValueError:  # some built-in functions have none
         return False
 
@@ -186,5 +220,5 @@ def _wants_context(bot: Bot, name: str) -> bool:
         return True
 
     if not accepts(1) and not accepts(2):
-        raise TypeError(f"A bot takes (view) or (view, context), but {name} takes {signature}.")
-    return accepts(2) and (not accepts(1) or list(signature.parameters)[1:2] == ["context"])
+        raise TypeError(f"{rule} takes {signature}.")
+    return accepts(2) and (not accepts(1) or list(signature.parameters)[1:2] == [parameter])

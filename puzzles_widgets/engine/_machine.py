@@ -18,6 +18,7 @@ from ._settings import Settings, seat_bots
 from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
 from ._steps import Steps, spoken_in
+from ._thoughts import Thoughts, ThoughtStream
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 GRACE_SECONDS = 0.5
@@ -51,7 +52,7 @@ class StateMachine:
     ) -> None:
         self.game, self.settings, self.scheduler, self.speed = game, settings, scheduler, 1.0
         self._language = current_language()
-        self.is_held = self._is_suspended = False
+        self.is_held = self._is_suspended = self._has_thoughts = False
         self._pace, self._on_abandoned = pace, on_abandoned
         self._bots: Sequence[SeatedBot | None] = ()
         self._keep: Callable[[Match], None] = lambda match: None
@@ -79,7 +80,7 @@ class StateMachine:
             if is_first := not self._bots:
                 self.now = Snapshot(0, 0, Phase.WAITING, match, self._pace)
             self._require_open()
-            self._started_with = settings, match, players
+            self._started_with, self._has_thoughts = (settings, match, players), False
             self.game, self.settings, self._bots = match.game, settings, bots
             self.allows_undo, self.is_held = allows_undo, self.is_held and all(bots)
             # A saved game keeps its cards where they were. In a room, each device has its own way.
@@ -292,8 +293,10 @@ class StateMachine:
         elif self._bots[seat] is None:
             phase = Phase.WAITING
         else:
-            phase = Phase.HELD if self.is_held or self._is_suspended else Phase.THINKING
-        self._enter(phase, match=self._laid_out(match), **changes)
+            # Where thoughts are shown, a held bot chooses ahead, so that they can be studied.
+            must_wait = self._is_suspended or (self.is_held and not self._has_thoughts)
+            phase = Phase.HELD if must_wait else Phase.THINKING
+        self._enter(phase, match=self._laid_out(match), thoughts=(), **changes)
 
     def _commit(self, move: Any) -> None:
         match, ply = self.now.match._play_for_viewers(move)
@@ -302,7 +305,9 @@ class StateMachine:
         pauses = ply.pauses(SHARED_SCREEN, match.game, match.players, self._pace)
         self._pause(match, ply, tuple(Delay(each.seconds, each.is_after_move) for each in pauses))
 
-    def _commit_or_hold(self, move: Any) -> None:
+    def _commit_or_hold(self, move: Any, thoughts: Thoughts) -> None:
+        self.now = replace(self.now, thoughts=thoughts)
+        self._has_thoughts |= bool(thoughts)
         if self._is_suspended or (self.is_held and self._stepping_epoch != self.now.epoch):
             self._enter(Phase.HELD, chosen=(move,))
         else:
@@ -310,11 +315,13 @@ class StateMachine:
 
     def _pause(self, match: Match, ply: Ply | None, delays: tuple[Delay, ...]) -> None:
         """Show the first of a move's pauses, or if none is left, go on."""
-        news = {"ply": ply, "announced": ply}
+        news: dict[str, Any] = {"ply": ply, "announced": ply}
         if not delays:
             self._go_on(match, **news)
             return
-        if not delays[0].shows_move:
+        if delays[0].shows_move:
+            news["thoughts"] = ()
+        else:
             del news["announced"]
         self._enter(Phase.PAUSING, match=self._laid_out(match), delays=delays, **news)
 
@@ -388,6 +395,10 @@ class StateMachine:
         def is_stale() -> bool:
             return self.now is not began
 
+        def publish(thoughts: Thoughts) -> None:
+            self._conclude(began, lambda: self._outbox.append(replace(began, thoughts=thoughts)))
+
+        stream = ThoughtStream(began.match, self.scheduler, publish)
         state, move, failure = began.match.state, None, None
         seconds = self.settings.think_time
         should_stop: Callable[[], bool] = is_stale
@@ -396,16 +407,18 @@ class StateMachine:
             should_stop = cut_short(self.scheduler, is_stale)
         try:
             if not is_stale():
-                view = state.view(state.to_move)
-                move = yield from bot.think(view, len(began.match.moves), seconds, should_stop)
+                view, number = state.view(state.to_move), len(began.match.moves)
+                show = stream if stream.is_wanted else None
+                move = yield from bot.think(view, number, seconds, should_stop, show)
         except BaseException as error:
             failure = error
+        thoughts = stream.end()
         with self._lock:
             del self._thinking[began.epoch]
             if cancel := self._cancel_grace.pop(began.epoch, None):
                 cancel()
         if failure is None:
-            self._conclude(began, lambda: self._commit_or_hold(move))
+            self._conclude(began, lambda: self._commit_or_hold(move, thoughts))
         else:
             self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 

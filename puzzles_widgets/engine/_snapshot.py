@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..drawing import Scene
 from ._game import Pause
 from ._match import Match
+from ._thoughts import Thoughts
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 
@@ -52,6 +53,8 @@ class Snapshot:
     """The last move that has been shown. It stays until the next, so that it can be heard."""
     chosen: tuple[Any] | None = None
     """The move that a held bot has settled on."""
+    thoughts: Thoughts = ()
+    """What the bot that is to move has shown. They stay until its move is on the board."""
     error: BaseException | None = None
 
     @property

@@ -12,6 +12,7 @@ from ..engine.internal import Cancel, LiveGame, Phase, Snapshot, has_people, tra
 from ..language import current_language, gettext, numeral, speaking
 from ._layer import Chip, Frame
 from ._surface import Surface
+from ._thoughts import with_thoughts
 
 Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene | None] | None]
 
@@ -40,14 +41,17 @@ def frame_for(snapshot: Snapshot) -> Frame:
     match, phase, view = snapshot.match, snapshot.phase, snapshot.view
     status = gettext("Click to go on") if snapshot.awaits_click else snapshot.status
     bot = match.players[view.to_move] if phase is Phase.THINKING else None
+    thinking = gettext("{name} is thinking…").format(name=bot.shown_name) if bot else ""
+    if thinking and snapshot.thoughts:  # or the two lines would take turns at each new thought
+        status = thinking
     return Frame(
-        snapshot.scene,
+        with_thoughts(snapshot.scene, snapshot.thoughts),
         snapshot.game_id,
         "dismiss" if snapshot.awaits_click else "play" if snapshot.may_move else "idle",
         gettext("Stopped by an error") if phase is Phase.FAILED else status,
         chips_for(match.game, view, match.players),
         announcement=snapshot.announcement,
-        thinking=gettext("{name} is thinking…").format(name=bot.shown_name) if bot else "",
+        thinking=thinking,
         is_won=phase is Phase.OVER and match.winner in snapshot.viewer.own_seats(match.players),
     )
 

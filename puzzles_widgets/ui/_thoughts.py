@@ -1,0 +1,114 @@
+"""A bot's thoughts on the board: a badge with a number for each move, and the best one filled."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product, starmap
+from typing import Any
+
+from ..drawing import Bounds, Rect, Scene, Segment, Shape, Target, Text
+from ..language import numeral
+
+Point = tuple[float, float]
+
+_MOST_BADGES = 200
+_PHONE_PIXELS, _TEXT_PIXELS = 280, 10.5  # a board's width, and the size of a badge's text on it
+_LONGEST_LABEL = 12
+_TOWARDS_TARGET = 0.75
+_NUDGES = sorted(product(range(-4, 5), range(-6, 7)), key=lambda by: math.hypot(2 * by[0], by[1]))
+"""Steps across and down from a badge's place, in half badges, the shortest first."""
+
+
+def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
+    """The scene with each value on its move's target, or as near as it can be read."""
+    if not thoughts:
+        return scene
+    targets = {target.move: target for target in reversed(scene.targets)}
+    ranked = sorted(thoughts, key=lambda thought: thought[1], reverse=True)
+    shown = [(n, targets[move], value) for n, (move, value) in enumerate(ranked) if move in targets]
+    del shown[_MOST_BADGES:]
+    crowds = Counter(_place(target) for _, target, _ in shown)
+    least, most = scene.unit_pixels
+    size = _TEXT_PIXELS / max(least, min(most, _PHONE_PIXELS / max(scene.width, scene.height)))
+    # The game's text lies above all that is painted, so a badge cannot cover it.
+    taken = [_letters_of(shape) for shape in scene.shapes if isinstance(shape, Text)]
+    lines: list[Shape] = []
+    badges: list[Shape] = []
+    for rank, target, value in shown:
+        words, origin = _written(value), getattr(target, "origin", None)
+        if crowds[_place(target)] > 1 and origin is None:  # Only its name tells which move it is.
+            words = f"{_shortened(str(target.label))} {words}"
+        width, height = size * (0.66 * len(words) + 0.7), size * 1.35
+        taken.append(box := _room_for(target, width, height, scene, taken))
+        if origin is not None:
+            thickness = size / (8 if rank else 4)
+            ends = *_middle(origin.bounds), *_middle(box)
+            lines.append(Segment(*ends, stroke="note", line_width=thickness))
+        paper, ink = ("surface", "ink") if rank else ("note", "surface")
+        frame = box.left, box.top, width, height
+        badges += [
+            Rect(*frame, radius=height / 2, fill=paper, stroke="note", line_width=size / 10),
+            Text(words, *frame, colour=ink, size=size, bold=not rank),
+        ]
+    return replace(scene, shapes=(*scene.shapes, *lines, *badges))
+
+
+def _written(value: float) -> str:
+    """A number in few characters.
+
+    >>> [_written(value) for value in (3, 0.1234, 12.345, 2048.4, 1.5e9, math.inf)]
+    ['3', '0.12', '12.3', '2048', '1.5e9', '∞']
+    """
+    size = abs(value)
+    spec = ".2g" if size < 1 else ".0f" if 100 <= size < 1e6 else ".3g"
+    digits = "∞" if size >= 1e300 else numeral(float(size), spec)
+    return "−" * int(value < 0) + digits.replace("e+0", "e").replace("e+", "e")
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+
+
+def _place(target: Target) -> Point:
+    """Where a move's badge belongs: where its result shows, or for a piece, on the way there."""
+    if (origin := getattr(target, "origin", None)) is None:
+        return _middle((target.highlight or target.area).bounds)
+    (x1, y1), (x2, y2) = _middle(origin.bounds), _middle(target.area.bounds)
+    return x1 + _TOWARDS_TARGET * (x2 - x1), y1 + _TOWARDS_TARGET * (y2 - y1)
+
+
+def _room_for(
+    target: Target, width: float, height: float, scene: Scene, taken: Sequence[Bounds]
+) -> Bounds:
+    """The nearest free box in the scene, on the target if it can be. Failing that, its place."""
+    x, y = _place(target)
+
+    def nudged(across: int, down: int) -> Bounds:
+        left = max(0, min(x + (0.53 * across - 0.5) * width, scene.width - width))
+        top = max(0, min(y + (0.53 * down - 0.5) * height, scene.height - height))
+        return Bounds(left, top, left + width, top + height)
+
+    free = None
+    for box in starmap(nudged, _NUDGES):
+        if not any(_overlap(box, other) for other in taken):
+            if _overlap(Bounds(*_middle(box), *_middle(box)), target.area.bounds):
+                return box
+            free = free or box
+    return free or nudged(0, 0)
+
+
+def _letters_of(text: Text) -> Bounds:
+    """About where the letters lie, in a box that may be much larger."""
+    (x, y), length = _middle(text.bounds), 0.6 * text.size * len(text.text)
+    width = min(text.width, length)
+    height = min(text.height, text.size * math.ceil(length / (width or 1)))
+    return Bounds(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+
+def _middle(box: Bounds) -> Point:
+    return (box.left + box.right) / 2, (box.top + box.bottom) / 2
+
+
+def _overlap(a: Bounds, b: Bounds) -> bool:
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
