@@ -34,18 +34,23 @@ class Settings:
     """Every function that has played, and so can be chosen again."""
     has_watched: bool = False
     """Whether a bot has ever been the player."""
+    most_seats: int = 2
 
     @classmethod
     def usual(cls, game: Game, think_time: float) -> "Settings":
         players = (HUMAN, *([usual_opponent(game)] * (game.seats - 1) or [None]))
         think_time = check_seconds("think_time", think_time)
-        return cls(players, ("",) * len(players), option_values(game), think_time=think_time)
+        names, most = ("",) * len(players), max(seat_counts(game))
+        return cls(players, names, option_values(game), think_time=think_time, most_seats=most)
 
     def as_dict(self) -> dict[str, Any]:
         """As a widget's `settings`, and under the names that `changed` takes."""
         player, opponent, *more = self.players
-        seating = {"player": player, "opponent": opponent, "opponent_starts": self.starter > 0}
-        return {**self.own, **seating, **({"more_players": tuple(more)} if more else {})}
+        starts = self.starter if self.starter > 1 else bool(self.starter)
+        seating = {"player": player, "opponent": opponent, "opponent_starts": starts}
+        if more or self.most_seats > 2:
+            seating["more_players"] = tuple(more)
+        return {**self.own, **seating}
 
     def adding(self, game: Game, settings: Mapping[str, Any]) -> "Settings":
         """Like `changed`, but a name that is not known becomes a setting."""
@@ -61,15 +66,22 @@ class Settings:
             known = ", ".join([*own, "players", "names", "seed"])
             raise TypeError(f"{game.title} has no setting {min(unknown)!r}, only {known}.")
         own |= changes
-        players = [own.pop("player"), own.pop("opponent"), *own.pop("more_players", ())]
-        if not isinstance(starts := own.pop("opponent_starts"), bool):
-            raise TypeError(f"opponent_starts must be True or False, not {starts!r}.")
-        first, starter = 0, (self.starter or 1) if starts else 0
+        players, more = [own.pop("player"), own.pop("opponent")], own.pop("more_players", ())
+        if not isinstance(more, list | tuple):
+            raise TypeError(f"more_players must be a list, not {more!r}.")
+        if players[1] is not None:
+            players += more
+        first, starter = 0, own.pop("opponent_starts")
         if table is not None:
             players = _checked_table(game, table)
             # The first person counts as the player, wherever they sit.
             first = players.index(HUMAN) if HUMAN in players else 0
-            starter = -first % len(players)
+            starter = changes.get("opponent_starts") or -first % len(players)
+        elif "more_players" in changes and None not in players:
+            _checked_table(game, players)
+        if "opponent_starts" in changes:
+            _check_starter(changes["opponent_starts"], players)
+        starter = int(starter) if starter in range(len(players)) else 1  # Its seat may have gone.
         names = self.names
         if given_names is not None:
             names = tuple(_rotated(_names_for(players, given_names), first))
@@ -168,7 +180,7 @@ def seat_bots(game: Game, players: Sequence[Any], seed: int) -> tuple[SeatedBot 
 
 
 def option_values(game: Game) -> dict[str, Any]:
-    """The number of seats is left out: the choice of an opponent settles it."""
+    """The number of seats is left out: the choice of opponents settles it."""
     return {o.name: getattr(game, o.name) for o in options_of(game) if o.name != "seats"}
 
 
@@ -183,11 +195,20 @@ def usual_opponent(game: Game) -> Any:
 
 
 def _checked_table(game: Game, players: object, counts: Sequence[int] = ()) -> list[Any]:
-    if not isinstance(players, list | tuple) or len(players) not in (counts or seat_counts(game)):
-        raise ValueError(
-            f"players must be a list of {game.seats}, one for each seat, not {players!r}."
-        )
+    counts = counts or seat_counts(game)
+    if not isinstance(players, list | tuple) or len(players) not in counts:
+        count = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        raise ValueError(f"players must be a list of {count}, one for each seat, not {players!r}.")
     return list(players)
+
+
+def _check_starter(starter: object, players: Sequence[Any]) -> None:
+    """Alone, it is kept for a later game."""
+    is_number = isinstance(starter, int)
+    if not (is_number and (starter in range(max(2, len(players))) or None in players)):
+        raise (ValueError if is_number else TypeError)(
+            f"opponent_starts must be True or False, or an opponent's number, not {starter!r}."
+        )
 
 
 def _names_for(players: Sequence[Any], names: object) -> list[str]:

@@ -34,20 +34,20 @@ _OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if
 
 @dataclass(frozen=True)
 class MemoryGame(Game):
-    """The rules of Memory, with so many `pairs` for one or two `seats`."""
+    """The rules of Memory, with so many `pairs` for one to four `seats`."""
 
     title: ClassVar[str] = translatable("Memory")
     how_to_play: ClassVar[str] = translatable(
         "Turn up two cards. If they are a pair they stay up; if not, they turn back.\n\n"
-        "Alone, find all the pairs in as few turns as you can. With two players, a pair scores and "
-        "earns another turn, and whoever has more pairs wins.\n\n"
+        "Alone, find all the pairs in as few turns as you can. With two to four players, a pair "
+        "scores and earns another turn, and whoever has the most pairs wins.\n\n"
         "To hear a card with a loudspeaker again, click it or press Enter while it is face up. "
         "If a miss is waiting for a click, click a face-down card or press Space."
     )
     shows_scores: ClassVar[bool] = True
 
     pairs: int = option(8, 1, MAX_PAIRS, label=translatable("Pairs"))
-    seats: int = option(1, 1, 2, label=translatable("Players"))
+    seats: int = option(1, 1, 4, label=translatable("Players"))
     faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
     """The pairs in play. With none, each deal samples the built-in figures."""
     columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
@@ -98,6 +98,8 @@ class MemoryGame(Game):
             return ngettext(
                 "All pairs found in {count} turn", "All pairs found in {count} turns", view.turns
             ).format(count=view.turns)
+        if view.to_move is None and self.seats > 2:  # A tie lists names, which leaves no room.
+            return super().status(view, players)
         count = gettext("Turns: {count}").format(count=view.turns)
         return count if self.seats == 1 else f"{super().status(view, players)} · {count}"
 

@@ -20,7 +20,8 @@ _WIDE = 1.2
 _MOST_COLUMNS = 8
 _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
 _GAP_COST = 0.03
-_BARE_LOOKS = {0: ("O", "first"), 1: ("X", "second")}  # for a view shown without its players
+# For a view that is shown without its players.
+_BARE_LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 _RECORDINGS_ONLY = Voicing()
 # A loudspeaker and its waves, about a unit wide, round the origin.
 _SPEAKER = "M-.46 -.14 L-.28 -.14 L-.04 -.35 L-.04 .35 L-.28 .14 L-.46 .14 Z"
@@ -123,9 +124,7 @@ def _size(cards: int, wide: bool, columns: int) -> tuple[float, float]:
 
 
 def _mark_and_colour(players: Sequence[Player], seat: int) -> tuple[str, str]:
-    if not players:
-        return _BARE_LOOKS.get(seat, (str(seat + 1), "ink"))
-    return players[seat].mark, players[seat].colour
+    return (players[seat].mark, players[seat].colour) if players else _BARE_LOOKS[seat]
 
 
 @lru_cache(maxsize=8)
@@ -197,6 +196,11 @@ def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
     disc = Circle(x, y, 0.1, fill=colour)
     if mark == "O":
         return disc, Circle(x, y, reach * 1.15, stroke="surface", line_width=0.024)
+    if mark == "△":
+        corners = [(x, y - 0.072), (x + 0.064, y + 0.042), (x - 0.064, y + 0.042)]
+        return disc, Polygon(corners, fill="surface")
+    if mark == "□":
+        return disc, Rect(x - 0.05, y - 0.05, 0.1, 0.1, fill="surface")
     if mark != "X":
         return disc, Text(mark, x - 0.1, y - 0.1, 0.2, 0.2, colour="surface", size=0.15, bold=True)
     return disc, *(

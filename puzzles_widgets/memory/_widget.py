@@ -34,6 +34,8 @@ _VOICING = ("read_aloud", "spoken_only")
 class Memory(GameWidget):
     """Memory, alone or against an `opponent`: a level, a bot function or `HUMAN`.
 
+    For up to four, list the `players` in order of play instead, as in `[HUMAN, HUMAN, "easy"]`.
+
     `deck` is a Deck, a dict, a list of pairs or of single faces, or a path; `other_decks` are on
     offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
     up for `flip_back` seconds or, with "click", until the next click. `match` is a game to go on
@@ -52,14 +54,17 @@ class Memory(GameWidget):
         *,
         deck: Any = None,
         opponent: Any = None,
-        opponent_starts: bool = False,
+        opponent_starts: int = False,
         other_decks: Iterable[Any] = (),
         match: Match | None = None,
         names: Sequence[str] | None = None,
         read_aloud: str | Sequence[str | None] | None = None,
         spoken_only: Side | None = None,
         language: str | None = None,
+        players: Sequence[Any] | None = None,
     ) -> None:
+        if players is not None and opponent is not None:
+            raise TypeError("Give either players or an opponent, not both.")
         deck = None if deck is None else Deck.of(deck)
         decks = [Deck.of(other) for other in other_decks]
         settings = {
@@ -76,7 +81,7 @@ class Memory(GameWidget):
         self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
         self._stopwatch = Stopwatch()
         super().__init__(
-            game, match=match, seed=seed, settings=settings, names=names, language=language
+            game, players, match=match, seed=seed, settings=settings, names=names, language=language
         )
         self._other_decks = decks
         self._deck_field: DeckField | None = None
@@ -166,7 +171,8 @@ class Memory(GameWidget):
         ]
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
-        game = MemoryGame(settings["pairs"], 1 if settings["opponent"] is None else 2)
+        seats = 1 if settings["opponent"] is None else 2 + len(settings.get("more_players", ()))
+        game = MemoryGame(settings["pairs"], seats)
         deck, count = settings["deck"], game.pairs
         if settings["only"]:
             deck = Deck(settings["only"])

@@ -1,30 +1,60 @@
 """The New Game dialog's usual fields: a game's options, and who plays."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any
 
 import ipywidgets
 
 from ..engine import HUMAN, Game, options_of
 from ..engine.internal import LONGEST_NAME, Settings, name_of, seat_counts, translated_name
-from ..language import gettext, ngettext
+from ..language import gettext, in_this_language, ngettext, translatable
 from ._controls import Choice, set_shown
 from ._room import FRIEND
 
+_SEATS = (
+    translatable("Player"),
+    translatable("Opponent"),
+    translatable("Second opponent"),
+    translatable("Third opponent"),
+)
+_NAMES = (
+    translatable("Your name"),
+    translatable("Opponent’s name"),
+    translatable("Second opponent’s name"),
+    translatable("Third opponent’s name"),
+)
+
+
+class MorePlayers(ipywidgets.VBox):
+    """A choice for each opponent after the first, offered once the seat before it is taken."""
+
+    def __init__(self, opponent: Choice, more: Sequence[Choice]) -> None:
+        super().__init__(more)
+        self._opponent = opponent
+
+    @property
+    def value(self) -> tuple[Any, ...]:
+        chosen = (seat.value for seat in (self._opponent, *self.children))
+        return tuple(takewhile(lambda player: player is not None, chosen))[1:]
+
+    def follow(self, players: Sequence[Any]) -> None:
+        set_shown(self, None not in players)
+        for number, seat in enumerate(self.children, start=2):
+            set_shown(seat, number <= len(players))
+
 
 class Names(ipywidgets.VBox):
-    """A box for each of two people's names."""
+    """A box for each person's name, when several share the screen."""
 
-    def __init__(self, names: tuple[str, ...]) -> None:
-        labels = gettext("Your name"), gettext("Their name")
-        boxes = (
-            ipywidgets.Text(name, description=label, placeholder=translated_name(f"Player {n}"))
-            for n, (name, label) in enumerate(zip(names, labels, strict=True), start=1)
-        )
-        super().__init__([*boxes])
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__([ipywidgets.Text(name) for name in names])
+        self._count = len(names)
 
     @property
     def value(self) -> list[str]:
-        names = [" ".join(box.value.split()) for box in self.children]
+        names = [" ".join(box.value.split()) for box in self.children[: self._count]]
         if max(map(len, names)) > LONGEST_NAME:
             refusal = ngettext(
                 "A name may have at most {count} character.",
@@ -33,6 +63,33 @@ class Names(ipywidgets.VBox):
             )
             raise ValueError(refusal.format(count=LONGEST_NAME))
         return names
+
+    def follow(self, players: Sequence[Any]) -> None:
+        self._count = len(players)
+        people = [seat for seat, player in enumerate(players) if player is HUMAN]
+        set_shown(self, len(people) > 1)
+        for seat, box in enumerate(self.children):
+            set_shown(box, seat in people)
+            is_the_other = (seat, len(players)) == (1, 2)
+            box.description = gettext("Their name") if is_the_other else gettext(_NAMES[seat])
+        for number, seat in enumerate(people, start=1):
+            self.children[seat].placeholder = translated_name(f"Player {number}")
+
+
+class Starter(Choice):
+    """Who starts, among the seats that are taken."""
+
+    def __init__(self, settings: Settings) -> None:
+        player = gettext("Player") if settings.has_watched else gettext("You")
+        self._labels = (player, *map(gettext, _SEATS[1:]))
+        choices = dict(zip(self._labels, (False, True, 2, 3), strict=True))
+        super().__init__(gettext("Who starts"), choices, settings.starter)
+
+    def follow(self, players: Sequence[Any]) -> None:
+        set_shown(self, None not in players)
+        index = self.dropdown.index
+        self.dropdown.options = self._labels[: len(players)]
+        self.dropdown.index = index if index < len(players) else 0
 
 
 def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:
@@ -49,46 +106,48 @@ def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget
 
 
 def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ipywidgets.Widget]:
-    if len(settings.players) != 2:
-        return {}
+    most = max(seat_counts(game))
+    player = _seat_choice(game, settings, 0, has_rooms) if settings.has_watched else None
+    opponents = [_seat_choice(game, settings, seat, has_rooms) for seat in range(1, most)]
+    fields: dict[str, Any] = {"player": player} if player else {}
+    if not opponents:
+        return fields
+    followers: dict[str, MorePlayers | Names | Starter] = {}
+    if most > 2:
+        followers["more_players"] = MorePlayers(opponents[0], opponents[1:])
+    if "names" not in settings.own:
+        followers["names"] = Names([*settings.names, *[""] * most][:most])
+    followers["opponent_starts"] = Starter(settings)
 
-    def choice(label: str, choices: list[tuple[str, object]], value: object) -> Choice:
-        seen: Counter[str] = Counter()  # Two bots may have one name.
-        numbered = {}
-        for name, each in choices:
-            seen[name] += 1
-            numbered[name if seen[name] == 1 else f"{name} ({seen[name]})"] = each
-        return Choice(label, numbered, value)
+    @in_this_language
+    def follow(_: object = None) -> None:
+        more = fields["more_players"].value if most > 2 else ()
+        for field in followers.values():
+            field.follow([player.value if player else HUMAN, opponents[0].value, *more])
 
+    fields |= {"opponent": opponents[0], **followers}
+    for seat in filter(None, [player, *opponents]):
+        seat.dropdown.observe(follow, "value")
+    follow()
+    return fields
+
+
+def _seat_choice(game: Game, settings: Settings, seat: int, has_rooms: bool) -> Choice:
     bots: list[tuple[str, object]] = [(translated_name(level), level) for level in game.bots()]
     bots += [(name_of(function), function) for function in settings.functions]
-    player, opponent = settings.players
-    fields = {}
-    if settings.has_watched:
-        fields["player"] = choice(gettext("Player"), [(gettext("You"), HUMAN), *bots], player)
-    if 2 not in seat_counts(game):
-        return fields
-    nobody = [(gettext("Nobody"), None)] * (1 in seat_counts(game))
-    starters = {
-        gettext("Player") if settings.has_watched else gettext("You"): False,
-        gettext("Opponent"): True,
-    }
-    people = [
-        (gettext("Another person"), HUMAN),
-        *[(gettext("A friend on another device"), FRIEND)] * has_rooms,
-    ]
-    fields["opponent"] = choice(gettext("Opponent"), [*nobody, *bots, *people], opponent)
-    seats = list(fields.values())
-    if "names" not in settings.own:
-        fields["names"] = Names(settings.names)
-    fields["opponent_starts"] = Choice(gettext("Who starts"), starters, settings.starter > 0)
-
-    def show_what_applies(_: object = None) -> None:
-        if "names" in fields:
-            set_shown(fields["names"], all(seat.value is HUMAN for seat in seats))
-        set_shown(fields["opponent_starts"], fields["opponent"].value is not None)
-
-    for seat in seats:
-        seat.dropdown.observe(show_what_applies, "value")
-    show_what_applies()
-    return fields
+    if seat == 0:
+        choices = [(gettext("You"), HUMAN), *bots]
+    else:
+        choices = [
+            *[(gettext("Nobody"), None)] * (seat in seat_counts(game)),
+            *bots,
+            (gettext("Another person"), HUMAN),
+            *[(gettext("A friend on another device"), FRIEND)] * has_rooms,
+        ]
+    seen: Counter[str] = Counter()  # Two bots may have one name.
+    numbered = {}
+    for name, each in choices:
+        seen[name] += 1
+        numbered[name if seen[name] == 1 else f"{name} ({seen[name]})"] = each
+    chosen = settings.players[seat] if seat < len(settings.players) else None
+    return Choice(gettext(_SEATS[seat]), numbered, chosen)

@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -37,10 +38,13 @@ def test_a_table_that_scrolls_follows_the_last_flip():
     assert card.top < scene.focus[1] < card.bottom
 
 
-def test_each_of_three_seats_has_a_mark_of_its_own():
+def test_each_of_four_seats_marks_its_cards_in_a_way_that_needs_no_colour():
     kinds = kinds_of([(face, face) for face in "abc"])
-    state = Table.dealt(tuple("abcabc"), tuple(kinds[face] for face in "abcabc"), seats=3)
-    for move in [0, 1, 0, 1, 0, 3]:
-        state = state.play(move)
-    assert state.scores == (0, 0, 1)
-    assert state._repr_svg_().count(">3</text>") == 2
+    state = Table.dealt(tuple("abcabc"), tuple(kinds[face] for face in "abcabc"), seats=4)
+    pictures = set()
+    for seat in range(4):
+        won = state.play(0).play(3)
+        assert won.scores[seat] == 1
+        pictures.add(re.sub(r"#[0-9a-f]{6}", "", won._repr_svg_()))
+        state = state.play(0).play(1)
+    assert len(pictures) == 4

@@ -22,6 +22,7 @@ class Bar {
     clearTimeout(this.#later);
     this.#later = null;
     if (changed.seats) this.#chips.replaceChildren(...seats.map((seat) => chipFor(...seat)));
+    this.#chips.classList.toggle("pw-crowded", seats.length > 2);
     [...this.#chips.children].forEach((chip, seat) => {
       chip.classList.toggle("pw-active", active.includes(seat));
       setText(chip.lastChild, scores[seat]);
