@@ -8,6 +8,7 @@ from typing import Any
 
 from .._version import __version__
 from ..engine import options_of
+from ..engine.internal import seat_counts
 from ._games import GAMES, ServedGame, games_by_name
 from ._links import readers_for
 from ._own_games import game_named
@@ -24,6 +25,7 @@ _TAKEN = {
 """A game's option that has one of these names gets no flag."""
 _MORE_HELP = {
     "opponent": "a level, human, or a .py file with a function called bot",
+    "seats": "how many play, in a game that has the choice",
     "seed": "gives every pupil the same deal",
     "flip_back": "the seconds that a miss stays up, or click",
     "read_aloud": "the languages of the fronts and the backs, such as es,en",
@@ -104,7 +106,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--name", help="in a folder, the page's name; default the game's, or index")
     add("--runtime", type=Path, metavar="DIR", help="where Pyodide's files are, or are to be kept")
 
-    add = command("examples", _examples, "Copy the example notebooks, overwriting nothing.")
+    add = command("examples", _examples, "Copy the notebooks and their games, overwriting nothing.")
     add("folder", type=Path, metavar="DIR")
 
     add = command("tournament", _tournament, "Play a folder of bots against each other.")
@@ -112,7 +114,8 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--game", required=True, help=game_help)
     for name, title in _game_options(games).items():
         flag = f"--{name.replace('_', '-')}"
-        add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=f"for {title}")
+        text = f"for {title}; default 2" if name == "seats" else f"for {title}"
+        add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=text)
     add("--games", type=int, default=10, metavar="N", help="for each pair of bots; default 10")
     add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
     add("--seed", type=int, metavar="N")
@@ -171,15 +174,15 @@ def _whole(low: int, high: int) -> Callable[[str], int]:
 def _examples(folder: Path) -> None:
     folder = folder.expanduser()
     source = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT
-    if not (notebooks := sorted(source.glob("*.ipynb"))):
+    if not (examples := sorted([*source.glob("*.ipynb"), *source.glob("*.py")])):
         raise CommandError("This installation has no notebooks. Install the package again.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for notebook in notebooks:
-            target = folder / notebook.name
+        for example in examples:
+            target = folder / example.name
             try:
                 with target.open("xb") as file:
-                    file.write(notebook.read_bytes())
+                    file.write(example.read_bytes())
                 print(f"Copied {target}")
             except FileExistsError:
                 print(f"Kept {target}, which was already there")
@@ -201,8 +204,8 @@ def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> 
         raise CommandError(f"--{min(foreign)} is for {owners[min(foreign)]}.")
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
-    if "seats" in own:
-        options["seats"] = 2
+    if "seats" in own and 2 in seat_counts(rules()):
+        options.setdefault("seats", 2)
     try:
         with signals_as_interrupts() as signals:  # held until the results are out
             result = tournament(rules(**options), folder, progress=sys.stderr.isatty(), **arguments)

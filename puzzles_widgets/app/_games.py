@@ -61,8 +61,8 @@ class ServedGame:
         return self
 
     def numbers(self) -> dict[str, Option]:
-        """The rules' options, apart from the seats, which follow from who plays."""
-        return {option.name: option for option in options_of(self.rules) if option.name != "seats"}
+        """The rules' options."""
+        return {option.name: option for option in options_of(self.rules)}
 
     def choices(self) -> dict[str, Sequence[str]]:
         """A link's options that take one of several names."""
@@ -71,22 +71,25 @@ class ServedGame:
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """A link's options with this server's defaults. Raises ValueError if they clash."""
+        if options.get("seats") == 1 and "opponent" in options:
+            raise ValueError("seats must be at least 2 with an opponent, not 1.")
+        starter = options.get("opponent_starts", 0)
+        if starter > 1 and starter >= len(self._players(options)):
+            raise ValueError(f"opponent_starts is {starter}, but there are fewer opponents.")
         return options
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
         """The widget for a link's options, going on with `match` if there is one."""
         if options.get("opponent") in ("human", FRIEND):
             options["opponent"] = pw.HUMAN
-        if self.widget != "GameWidget":
-            return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
-        game = self.rules(**{name: options[name] for name in self.numbers() if name in options})
-        counts = seat_counts(game)
-        others = (max(2, game.seats) if "opponent" in options else game.seats) - 1
-        opponent = options.get("opponent", next(iter(game.bots()), pw.HUMAN))
-        players = [pw.HUMAN, *[opponent] * min(others, max(counts) - 1)]
-        if options.get("opponent_starts"):
-            players.append(players.pop(0))
-        return pw.GameWidget(match or game, None if match else players, seed=options.get("seed"))
+        players = None if match else self._players(options)
+        if self.widget == "GameWidget":
+            game, starts = match or self._game(options), options.get("opponent_starts", False)
+            settings = {} if match else {"opponent_starts": starts}
+            return pw.GameWidget(game, players, seed=options.get("seed"), settings=settings)
+        if options.pop("seats", None):
+            options |= {"players": players, "opponent": None}
+        return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
@@ -104,7 +107,9 @@ class ServedGame:
         seat = next(n for n, player in enumerate(match.players) if player.mark == _PLAYERS_MARK)
         if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
             return 100 * match.scores[seat] / sum(match.scores)
-        return 50 if match.winner is None else 100 * (match.winner == seat)
+        if match.scores[seat] < max(match.scores):
+            return 0
+        return 50 if match.winner is None else 100
 
     def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
         return None
@@ -121,6 +126,20 @@ class ServedGame:
     def pair_scene(pair: Any) -> Scene:
         """The picture of a pair that `misses` gave."""
         raise NotImplementedError
+
+    def _game(self, options: Mapping[str, Any]) -> pw.Game:
+        return self.rules(**{name: options[name] for name in self.numbers() if name in options})
+
+    def _players(self, options: Mapping[str, Any]) -> list[Any]:
+        """A person, and the link's opponent in every other seat.
+
+        By default that is the weakest level, or a person if the game is usually played alone.
+        """
+        game = self._game(options)
+        if "opponent" in options:
+            return [pw.HUMAN, *[options["opponent"]] * max(1, game.seats - 1)]
+        levels = game.bots() if self.rules().seats > 1 else ()
+        return [pw.HUMAN, *[next(iter(levels), pw.HUMAN)] * (game.seats - 1)]
 
 
 @dataclass(frozen=True)
@@ -151,7 +170,7 @@ class _GameWithDecks(ServedGame):
         if side := options.get("spoken_only"):
             deck = name and self._deck(name)
             check_is_heard({"deck": deck, "read_aloud": languages, "spoken_only": side})
-        return options
+        return super().completed(options)
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
         name = options.pop("deck", BUILT_IN_DECKS[0])

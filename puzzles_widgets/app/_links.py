@@ -78,7 +78,8 @@ def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
         **{name: partial(_delay, name) for name in game.delays},
         **dict.fromkeys(game.texts, _brief),
         **{name: partial(_choice, name, known) for name, known in game.choices().items()},
-        **{name: partial(_switch, name) for name in ("opponent_starts", *game.switches)},
+        "opponent_starts": _starter,
+        **{name: partial(_switch, name) for name in game.switches},
     }
 
 
@@ -99,6 +100,10 @@ def _switch(name: str, text: str) -> bool:
     if folded(text) not in _SWITCH:
         raise ValueError(f"{name} must be yes or no, not {_brief(text)!r}.")
     return _SWITCH[folded(text)]
+
+
+def _starter(text: str) -> int:
+    return int(text) if text in ("2", "3") else _switch("opponent_starts", text)
 
 
 def _delay(name: str, text: str) -> float | str:

@@ -38,6 +38,10 @@ def _form(
     """The game's own New Game dialog, whose answers become a link."""
 
     def start(same_deal: bool = False, **values: Any) -> None:
+        if (more := values.pop("more_players", None)) is not None and values["opponent"]:
+            if any(player != values["opponent"] for player in more):
+                raise ValueError(gettext("In a lesson, choose the same for every opponent."))
+            values["seats"] = 2 + len(more) if "seats" in row.numbers() else None
         if "deck" in values:
             values["deck"] = name_of(values["deck"])
         if same_deal:
@@ -66,7 +70,8 @@ def _form(
         with suppress(ValueError):
             decks.setdefault(name, shelf[name])
     widget = row.with_decks(decks).with_more_decks(shelf).open(None, **link.options)
-    fields = {name: field for name, field in widget.fields().items() if name in readers_for(row)}
+    in_a_link = {*readers_for(row), "more_players"}
+    fields = {name: field for name, field in widget.fields().items() if name in in_a_link}
     if row.rules().hides_information:
         label = gettext("The same first deal for everyone")
         is_same = "seed" in link.options

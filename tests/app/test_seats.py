@@ -1,0 +1,129 @@
+"""Three and four seats in links, rooms, the teacher's form and tournaments."""
+
+from contextlib import closing
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.app import main
+from puzzles_widgets.app._links import LinkError, read_link
+from puzzles_widgets.app.teacher._desk import widget_for
+from puzzles_widgets.testing import WidgetDriver
+from tests.app.lesson import Lesson
+from tests.app.test_rooms import GAMES, MEMORY, play
+
+FRIEND = "A friend on another device"
+
+
+@pytest.fixture
+def lesson():
+    with closing(Lesson(GAMES)) as lesson:
+        yield lesson
+
+
+def names_for(query):
+    link = read_link(query, GAMES)
+    with closing(GAMES[link.game].open(None, **link.options)) as widget:
+        with closing(GAMES[link.game].open(widget.match, **link.options)) as resumed:
+            assert resumed.match.players == widget.match.players
+        return widget.match.names
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("game=memory&seats=1", ("You",)),
+        ("game=memory&seats=3", ("Player 1", "Player 2", "Player 3")),
+        ("game=memory&seats=3&opponent_starts=yes", ("Player 2", "Player 3", "Player 1")),
+        ("game=memory&seats=4&opponent=easy&opponent_starts=3", ("easy", "You", "easy", "easy")),
+        ("game=lots&opponent=human&opponent_starts=2", ("Player 3", "Player 1", "Player 2")),
+    ],
+)
+def test_a_link_seats_its_opponent_in_every_other_seat(query, names):
+    assert names_for(query) == names
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("seats=5", "from 1 to 4"),
+        ("seats=1&opponent=friend", "at least 2"),
+        ("seats=3&opponent_starts=3", "fewer opponents"),
+    ],
+)
+def test_a_link_that_cannot_be_seated_is_refused(query, message):
+    with pytest.raises(LinkError, match=message):
+        read_link(f"game=memory&{query}", GAMES)
+
+
+def test_dots_and_boxes_has_no_choice_of_seats():
+    assert read_link("game=dots-and-boxes&seats=3", GAMES).ignored == ("seats",)
+
+
+def fill_the_room(lesson, ann, *friends):
+    pages = [ann]
+    for friend in friends:
+        assert ann.room["isWaiting"]
+        pages.append(lesson.open(friend, f"room={ann.room['code']}"))
+    assert not ann.room["isWaiting"]
+    return pages
+
+
+def test_three_devices_play_a_link_and_take_turns_to_start(lesson):
+    ann = lesson.open("ann", f"{MEMORY}&opponent=friend&seats=3")
+    pages = fill_the_room(lesson, ann, "bo", "cy")
+    for starter in [*pages, ann]:
+        assert [page for page in pages if page.status.startswith("Your turn")] == [starter]
+        play(lesson, *pages)
+        pages[1].press("Play Again")
+        lesson.deliver()
+
+
+def test_the_dialog_invites_three_friends_but_no_mix(lesson):
+    ann = lesson.open("ann", MEMORY)
+    ann.press("New Game")
+    ann.fill("Opponent", "easy"), ann.fill("Second opponent", FRIEND)
+    ann.press("New Game")
+    lesson.deliver()
+    assert "for every opponent, or for none" in ann.notice
+    assert not lesson.lobby.rooms
+
+    ann.fill("Opponent", FRIEND), ann.fill("Third opponent", FRIEND)
+    ann.fill("Who starts", "Third opponent")
+    ann.press("New Game")
+    lesson.deliver()
+    assert fill_the_room(lesson, ann, "bo", "cy", "di")[3].status.startswith("Your turn")
+
+
+def test_the_teachers_form_sets_only_what_a_link_can_say(tmp_path):
+    reports, order = [], {"folder": tmp_path, "decks": []}
+    widget = widget_for(order, GAMES["memory"], read_link(MEMORY, GAMES), reports.append)
+    with closing(widget):
+        form = WidgetDriver.__new__(WidgetDriver)  # A new driver would close the dialog.
+        form.widget = widget
+        form.fill("Opponent", "hard"), form.fill("Second opponent", "easy")
+        form.press("Start the lesson")
+        assert (reports, "the same for every opponent" in form.notice) == ([], True)
+        form.fill("Second opponent", "hard"), form.fill("Who starts", "Second opponent")
+        form.press("Start the lesson")
+    assert names_for(reports[0]["link"]) == ("hard", "You", "hard")
+
+
+def test_a_shared_lead_is_no_draw_for_whoever_is_behind():
+    class Tied:
+        game, scores, winner = GAMES["lots"].rules(), (0, 1, 1), None
+        players = pw.Match(game).players
+
+    assert GAMES["lots"].percentage(Tied) == 0
+    Tied.scores = (1, 1, 0)
+    assert GAMES["lots"].percentage(Tied) == 50
+
+
+@pytest.mark.parametrize(("flags", "seats"), [([], 2), (["--seats=1"], 1), (["--seats=3"], 3)])
+def test_a_tournament_has_two_seats_unless_it_is_told(tmp_path, monkeypatch, flags, seats):
+    def tournament(game, *_, **__):
+        raise ValueError(f"{game.seats} seats")
+
+    monkeypatch.setattr("puzzles_widgets.arena.tournament", tournament)
+    with pytest.raises(SystemExit, match=f"{seats} seats"):
+        main(["tournament", str(tmp_path), "--game=memory", *flags])
