@@ -108,6 +108,7 @@ class Reader:
 def reader(tmp_path, monkeypatch):
     reader = Reader()
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(NOTEBOOKS[0].parent)  # for the gallery's files
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", reader.widgets.append)
     monkeypatch.setattr("puzzles_widgets.ui._game_widget.usual_scheduler", ManualClock)
     monkeypatch.setattr(plt, "show", plt.close)

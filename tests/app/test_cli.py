@@ -125,7 +125,8 @@ def test_examples_are_copied_and_nothing_is_overwritten(tmp_path, capsys):
     main(["examples", str(folder)])
     (folder / "memory.ipynb").write_text("my work")
     main(["examples", str(folder)])
-    expected = {path.name: path.read_bytes() for path in NOTEBOOKS.glob("*.ipynb")}
+    expected = {path.name: path.read_bytes() for path in NOTEBOOKS.glob("*.*") if path.is_file()}
+    assert {"pig.py", "pig.ipynb"} <= expected.keys()
     copies = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert copies == expected | {"memory.ipynb": b"my work"}
     assert f"Kept {folder / 'memory.ipynb'}" in capsys.readouterr().out

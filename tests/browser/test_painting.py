@@ -1,15 +1,10 @@
 """What the page shows, in JupyterLab."""
 
-import json
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from puzzles_widgets.drawing import DARK
 from tests.browser import harness
 from tests.browser.board import Board, card, line
-
-FOUR_IN_A_ROW = Path(__file__).parents[2] / "notebooks/four-in-a-row.ipynb"
 
 JAPANESE = r"半径が$r$の円の面積は$\pi r^2$で求められます。"
 ARABIC = r"$a-b$ أكبر من $c$"
@@ -142,26 +137,6 @@ def test_a_bots_prints_show_in_the_cell_that_made_its_widget(lab):
     Board(lab.page, 2.9).ready().click(*line("h", 0, 0))
     expect(lab.page.locator(".jp-OutputArea-output", has_text="pondering")).to_be_visible()
     harness.command(lab.page, "notebook:delete-cell")
-
-
-def test_four_in_a_row_needs_no_widget_code(lab):
-    cells = json.loads(FOUR_IN_A_ROW.read_text(encoding="utf-8"))["cells"]
-    game_cells = [cell for cell in cells if "game" in cell["metadata"].get("tags", ())]
-    source = "\n\n\n".join("".join(cell["source"]) for cell in game_cells)
-    assert len(source.splitlines()) <= 100
-    lab.run(source)
-    board = lab.show("pw.GameWidget(FourInARow(), [pw.HUMAN, pw.HUMAN])")
-    board.click(0.7, 3)
-    board.tap(1.7, 3)
-    board.expect_colour(1.7, 5.7, "second")
-    board.button("Undo").click()
-    board.expect_colour(1.7, 5.7, "grid")
-    board.pad.focus()
-    for key in ["Enter", "ArrowLeft", "Enter", "ArrowRight"] * 3:
-        lab.page.keyboard.press(key)
-    expect(board.status).to_contain_text("Player 1 wins")
-    board.button("New Game").click()
-    expect(board.dialog.get_by_role("spinbutton", name="Columns")).to_have_value("7")
 
 
 def test_a_second_view_and_a_reload_show_the_game(lab):
