@@ -11,7 +11,7 @@ from ..language import gettext, glossed, translatable
 from ._browser import Shell
 from ._controls import CautiousButton, Notice, UploadButton, box, button, set_shown, words
 from ._dialogs import Body, LeaveDialog, NewGameDialog, paragraphs
-from ._room import check_may_start_another, is_playing_in_room
+from ._room import check_may_start_another, may_save
 
 _CONTROLS = translatable(
     "Click or tap to play. From the keyboard, Tab reaches the board, the arrow keys choose, "
@@ -91,7 +91,7 @@ class Menus(ipywidgets.Box):
 
     def _save(self) -> None:
         match = self._widget.match
-        if is_playing_in_room(match) and match.game.hides_information:
+        if not may_save(match):
             raise RuntimeError(
                 gettext(
                     "This game can be saved once it is over. Until then, the file would give away "
