@@ -31,11 +31,11 @@ def refusal(*arguments):
         ("serve", "port host token no-browser deck labels max-visitors game records teacher-token"),
         (
             "export",
-            "game deck labels pairs seed flip-back read-aloud opponent spoken-only opponent-starts "
-            "rows cols quick-start title language name runtime",
+            "game deck labels pairs seats seed flip-back read-aloud opponent spoken-only "
+            "opponent-starts rows cols quick-start title language name runtime",
         ),
         ("examples", ""),
-        ("tournament", "game pairs rows cols games move-time seed workers csv"),
+        ("tournament", "game pairs seats rows cols games move-time seed workers csv"),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):
