@@ -38,10 +38,12 @@ def _form(
     """The game's own New Game dialog, whose answers become a link."""
 
     def start(same_deal: bool = False, **values: Any) -> None:
-        if (more := values.pop("more_players", None)) is not None and values["opponent"]:
-            if any(player != values["opponent"] for player in more):
-                raise ValueError(gettext("In a lesson, choose the same for every opponent."))
-            values["seats"] = 2 + len(more) if "seats" in row.numbers() else None
+        opponent, more = values.get("opponent"), values.pop("more_players", ())
+        if any(player != opponent for player in more):
+            raise ValueError(gettext("In a lesson, choose the same for every opponent."))
+        # A game that is usually for one is left open, as the class may yet be paired off.
+        if "seats" in row.numbers() and (opponent or row.rules().seats > 1):
+            values["seats"] = 2 + len(more) if opponent else 1
         if "deck" in values:
             values["deck"] = name_of(values["deck"])
         if same_deal:
