@@ -1,7 +1,7 @@
 """A whole picture, and the targets in it that stand for moves."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 from ._shapes import Circle, Painted, Point, Polygon, Rect, Shape
@@ -10,6 +10,24 @@ from ._svg import document
 from ._theme import LIGHT, Theme
 
 Area = Rect | Circle | Polygon
+
+ARROW_KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
+
+
+def unpainted(area: Area) -> Area:
+    """An area's place and form alone, so that two which differ only in paint are equal."""
+    return replace(area, fill=None, stroke=None, line_width=0)
+
+
+def checked_key(key: object) -> str:
+    """A key's name, with a letter in lower case."""
+    if isinstance(key, str) and key in ARROW_KEYS:
+        return key
+    if isinstance(key, str) and key.lower().isalnum() and len(key) == 1:
+        return key.lower()
+    raise ValueError(
+        f"key must be a letter, a digit or one of {', '.join(ARROW_KEYS)}, not {key!r}."
+    )
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,17 @@ class Target:
     """
     sound: Audio | Speech | None = None
     """Plays when the target gains it. Unless the target is enabled, a click plays it again."""
+    origin: Area | None = None
+    """The piece that this move takes to `area`, which can be clicked only once that is picked."""
+    key: str | None = None
+    """A letter, a digit or an arrow key, such as "ArrowLeft", that plays it. So does a swipe in
+    an arrow's direction."""
+
+    def __post_init__(self) -> None:
+        if not (self.origin is None or isinstance(self.origin, Area)):
+            raise TypeError(f"origin must be a Rect, a Circle or a Polygon, not {self.origin!r}.")
+        if self.key is not None:
+            object.__setattr__(self, "key", checked_key(self.key))
 
 
 @dataclass(frozen=True)

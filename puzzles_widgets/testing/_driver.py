@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets
 
 from ..drawing import Scene
+from ..drawing.internal import checked_key
 from ..engine import Match
 from ..engine.internal import ManualClock
 from ..ui import GameWidget, UploadButton
@@ -64,12 +65,21 @@ class WidgetDriver:
         return [b.description for b in self._controls(ipywidgets.Button) if not b.disabled]
 
     def click(self, move: Any = None) -> bool:
-        """Click on a move's target, or with None on nothing. Says whether the click counted."""
+        """Click on a move's target, or with None on nothing. Says whether the click counted.
+
+        If the target has an origin, this stands for both clicks.
+        """
         frame = self._frame
         moves = [target.move for target in frame.scene.targets if target.move == move]
         if move is not None and not moves:
             raise ValueError(f"The board has no target for {move!r}.")
         return self.widget._click(frame.game_id, moves[:1])
+
+    def press_key(self, key: str) -> bool:
+        """Press a target's key, or swipe in its direction. Says whether a move was made."""
+        frame, key = self._frame, checked_key(key)
+        moves = [t.move for t in frame.scene.targets if t.enabled and t.key == key]
+        return frame.mode == "play" and self.widget._click(frame.game_id, moves[:1])
 
     def press(self, label: str) -> None:
         """Press a button. Of two with one label, it is the dialog's."""

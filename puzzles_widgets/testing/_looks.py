@@ -6,7 +6,8 @@ from itertools import product
 from typing import Any
 from xml.etree import ElementTree
 
-from ..drawing import LIGHT, Scene, to_svg
+from ..drawing import LIGHT, Scene, Target, to_svg
+from ..drawing.internal import Area, unpainted
 from ..engine import Match, Pause
 from ._rules import Broken, calling, require
 
@@ -106,23 +107,64 @@ def _check_words(name: str, say: Callable[..., str], *arguments: Any) -> None:
 
 def _check_targets(scene: Scene, moves: Any) -> None:
     targets = {target.move: target for target in scene.targets if target.enabled}
-    labels: dict[Any, Any] = {}
-    areas: dict[Any, Any] = {}
+    owners: dict[tuple[str, Any], Any] = {}
     for move in moves:
         require(move in targets, f"draw() has no Target for the legal move {move!r}.")
-        label, box = targets[move].label, targets[move].area.bounds
+        target = targets[move]
         require(
-            isinstance(label, str) and label.strip(),
+            isinstance(target.label, str) and target.label.strip(),
             f"The Target for {move!r} needs a label, for screen readers.",
         )
-        require(
-            max(box.left, 0) < min(box.right, scene.width)
-            and max(box.top, 0) < min(box.bottom, scene.height),
-            f"The Target for {move!r} is empty or lies outside the scene, so cannot be clicked.",
-        )
-        for seen, key, what in ((labels, label, "label"), (areas, targets[move].area, "area")):
-            other = seen.setdefault(key, move)
+        for what, area in ("Target for", target.area), ("origin of", target.origin):
+            require(
+                area is None or _is_within(scene, area),
+                f"The {what} {move!r} is empty or lies outside the scene, so cannot be clicked.",
+            )
+        for what, value in _distinctions(target).items():
+            other = owners.setdefault((what, value), move)
             require(other == move, f"The Targets for {other!r} and {move!r} have the same {what}.")
+    _check_origins([targets[move] for move in moves])
+
+
+def _is_within(scene: Scene, area: Area) -> bool:
+    left, top, right, bottom = area.bounds
+    return max(left, 0) < min(right, scene.width) and max(top, 0) < min(bottom, scene.height)
+
+
+def _distinctions(target: Target) -> dict[str, Any]:
+    """What a target may not share with another, by name."""
+    found: dict[str, Any] = {"label": target.label}
+    if target.origin:
+        found["origin and area"] = unpainted(target.origin), unpainted(target.area)
+    else:
+        found["area"] = unpainted(target.area)
+    return found | ({"key": target.key} if target.key else {})
+
+
+def _check_origins(targets: list[Target]) -> None:
+    """A click on a piece picks it or puts it back, so can mean nothing else."""
+    pieces: dict[tuple[float, float], tuple[Any, Area]] = {}
+    for target in targets:
+        if target.origin:
+            origin = unpainted(target.origin)
+            other, piece = pieces.setdefault(_middle(origin), (target.move, origin))
+            require(
+                piece == origin,
+                f"The origins of {other!r} and {target.move!r} are different shapes in one place. "
+                "Give all of a piece's moves the same origin.",
+            )
+    for target in targets:
+        if (place := _middle(target.area)) in pieces:
+            require(
+                target.origin and _middle(target.origin) != place,
+                f"The Target for {target.move!r} lies under the origin of {pieces[place][0]!r}, "
+                "so a click there would pick the piece or put it back.",
+            )
+
+
+def _middle(area: Area) -> tuple[float, float]:
+    left, top, right, bottom = area.bounds
+    return round((left + right) / 2, 3), round((top + bottom) / 2, 3)
 
 
 def _check_colours(name: str, scene: Scene) -> None:

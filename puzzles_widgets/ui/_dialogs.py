@@ -99,7 +99,7 @@ class Body(ipywidgets.Box):
 
     def __init__(self, board: ipywidgets.Widget, on_change: Callable[[], object]) -> None:
         super().__init__([board], _dom_classes=["pw-body"])
-        self._board, self._on_change = board, on_change
+        self.board, self._on_change = board, on_change
         self._lock = threading.RLock()
 
     @property
@@ -111,7 +111,7 @@ class Body(ipywidgets.Box):
         with self._lock:
             unwanted = self.dialog if self.comm else dialog
             if self.comm:
-                self.children = [self._board, dialog] if dialog else [self._board]
+                self.children = [self.board, dialog] if dialog else [self.board]
         if unwanted:
             close_tree(unwanted)
         self._on_change()

@@ -24,9 +24,10 @@ from ..drawing import (
     Target,
     Text,
 )
-from ..drawing.internal import Area, Painted
+from ..drawing.internal import Area, Painted, unpainted
 from ._browser import BrowserWidget, palette, static
 from ._changes import Changes
+from ._ways_to_play import WaysToPlay
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class Layer(BrowserWidget):
     """
 
     _esm = static(
-        *("dom.js", "words.js", "link.js", "store.js", "targets.js", "input.js", "items.js"),
-        *("motion.js", "marks.js", "bar.js", "sound.js", "layer.js"),
+        *("dom.js", "words.js", "link.js", "store.js", "targets.js", "pick.js", "input.js"),
+        *("keys.js", "items.js", "motion.js", "marks.js", "bar.js", "sound.js", "layer.js"),
     )
     _css = palette() + static("board.css", "sound.css")
     title = traitlets.Unicode().tag(sync=True)
@@ -76,6 +77,7 @@ class Layer(BrowserWidget):
     def __init__(self, holder: ipywidgets.Box, title: str, channel: str) -> None:
         super().__init__(holder, title=title, channel=channel)
         self._revision = 0
+        self.ways_to_play = WaysToPlay()
         self._forget()
 
     def _forget(self) -> None:
@@ -106,9 +108,10 @@ class Layer(BrowserWidget):
         self, frame: Frame, removed: Sequence[Shape], added: Sequence[Shape]
     ) -> dict[str, Any]:
         """What has changed, given the shapes that have."""
-        facts = _facts(frame)
-        update = {name: fact for name, fact in facts.items() if self._facts.get(name) != fact}
         targets = Changes(self._targets, frame.scene.targets)
+        self.ways_to_play = self.ways_to_play.with_those_of(targets.added)
+        facts = _facts(frame, self.ways_to_play)
+        update = {name: fact for name, fact in facts.items() if self._facts.get(name) != fact}
         self._facts, self._targets = facts, frame.scene.targets
         old_items = [shape for shape in removed if isinstance(shape, Text | Image)]
         new_items = [shape for shape in added if isinstance(shape, Text | Image)]
@@ -126,7 +129,8 @@ class Layer(BrowserWidget):
 
         def entry(target: Target) -> list[Any]:
             routes = [(spot(start), spot(end)) for start, end in target.routes]
-            return target_entry(target, self._number(target.move), routes)
+            origin = spot(unpainted(target.origin)) if target.origin else None
+            return target_entry(target, self._number(target.move), routes, origin)
 
         parts = {
             "gone": [self._release(thing) for thing in (*targets.removed, *old_items)],
@@ -162,7 +166,7 @@ class Layer(BrowserWidget):
         return self._move_numbers[move]
 
 
-def _facts(frame: Frame) -> dict[str, Any]:
+def _facts(frame: Frame, ways: WaysToPlay) -> dict[str, Any]:
     scene = frame.scene
     return {
         "game": frame.game_id,
@@ -174,6 +178,9 @@ def _facts(frame: Frame) -> dict[str, Any]:
         "focus": hundredths(*scene.focus or ()),
         "caption": scene.caption,
         "languages": _languages(scene),
+        "hasPieces": ways.has_pieces,
+        "hasArrows": ways.has_arrows,
+        "letters": ways.letters,
         "mode": frame.mode,
         "status": frame.status,
         "seats": [[chip.name, chip.mark, chip.colour, chip.level] for chip in frame.chips],
@@ -208,8 +215,10 @@ def colour(name: str | None) -> str:
     return f"--{name}" if name in LIGHT.colours else name or ""
 
 
-def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int]]) -> list[Any]:
-    """[move, box, outline, label, enabled, highlight, routes, sound], with numbered moves."""
+def target_entry(
+    target: Target, move_number: int, routes: Sequence[Sequence[int]], origin: int | None
+) -> list[Any]:
+    """[move, box, outline, label, enabled, highlight, routes], then whatever else it has."""
     mark = target.highlight
     highlight = mark and [
         _outline(mark),
@@ -219,7 +228,10 @@ def target_entry(target: Target, move_number: int, routes: Sequence[Sequence[int
     ]
     label = str(target.label)
     entry = [move_number, *area_entry(target.area), label, target.enabled, highlight, routes]
-    return [*entry, _sound_entry(target.sound, target.area)] if target.sound else entry
+    sound = target.sound and _sound_entry(target.sound, target.area)
+    extras = {"sound": sound, "origin": origin, "key": target.key}
+    extras = {name: extra for name, extra in extras.items() if extra is not None}
+    return [*entry, extras] if extras else entry
 
 
 def _sound_entry(sound: Audio | Speech, area: Area) -> dict[str, Any]:

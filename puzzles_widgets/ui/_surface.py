@@ -56,6 +56,10 @@ class Surface(ipywidgets.Box):
     def frame(self) -> Frame | None:
         return self._frame
 
+    def controls(self) -> str:
+        """How this board is worked, for How to Play."""
+        return self._layer.ways_to_play.in_words()
+
     def show(self, frame: Frame) -> None:
         with self._lock:
             if self.comm is None:

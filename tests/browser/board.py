@@ -108,6 +108,13 @@ class Board:
     def tap(self, x, y):
         self.page.touchscreen.tap(*self.at(x, y))
 
+    def drag(self, first, *others):
+        self.page.mouse.move(*self.at(*first))
+        self.page.mouse.down()
+        for place in others:
+            self.page.mouse.move(*self.at(*place), steps=3)
+        self.page.mouse.up()
+
     def swipe(self, start, end):
         session = self.page.context.new_cdp_session(self.page)
         (x1, y1), (x2, y2) = self.at(*start), self.at(*end)

@@ -1,20 +1,16 @@
 """Mouse, touch, keys and dialogs, in JupyterLab."""
 
+import inspect
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+import tests.ui.swaps
 from tests.browser.board import card, dot, line
 
 TWO_PEOPLE = "pw.DotsAndBoxes(2, 2, pw.HUMAN)"
 TOP = ("h", 0, 0)
-
-
-def drag(board, first, *others):
-    board.page.mouse.move(*board.at(*first))
-    board.page.mouse.down()
-    for place in others:
-        board.page.mouse.move(*board.at(*place), steps=3)
-    board.page.mouse.up()
 
 
 def press(page, *keys):
@@ -33,12 +29,12 @@ def test_hover_marks_the_nearest_line_and_sends_nothing(lab):
 
 def test_a_press_that_leaves_its_line_is_cancelled_for_good(lab):
     board = lab.show(TWO_PEOPLE)
-    drag(board, line(*TOP), line("h", 1, 0))
-    drag(board, line(*TOP), line("h", 1, 0), line(*TOP))
-    drag(board, (0.1, 0.1), line(*TOP))
+    board.drag(line(*TOP), line("h", 1, 0))
+    board.drag(line(*TOP), line("h", 1, 0), line(*TOP))
+    board.drag((0.1, 0.1), line(*TOP))
     lab.page.mouse.click(*board.at(*line(*TOP)), button="middle")
     assert lab.moves() == []
-    drag(board, line(*TOP), (0.95, 0.98))  # two pixels over the edge
+    board.drag(line(*TOP), (0.95, 0.98))  # two pixels over the edge
     board.expect_colour(*line(*TOP), "first")
     assert lab.moves() == [TOP]
 
@@ -46,9 +42,9 @@ def test_a_press_that_leaves_its_line_is_cancelled_for_good(lab):
 def test_cards_forgive_a_wandering_pointer_and_gaps_do_nothing(lab):
     board = lab.show("pw.Memory(seed=1)")
     board.click(1.13, 0.6)
-    drag(board, card(0), card(1))
+    board.drag(card(0), card(1))
     assert lab.moves() == []
-    drag(board, card(5), card(6), card(5))
+    board.drag(card(5), card(6), card(5))
     board.expect_colour(*card(5), "card")
     assert lab.moves() == [5]
 
@@ -174,10 +170,10 @@ def test_a_dot_plays_nothing_until_its_neighbour_is_clicked(lab):
 
 def test_a_drag_between_dots_draws_their_line(lab):
     board = lab.show(TWO_PEOPLE)
-    drag(board, dot(0, 0), dot(1, 1))
-    drag(board, dot(0, 0), dot(0, 1), dot(0, 0))
+    board.drag(dot(0, 0), dot(1, 1))
+    board.drag(dot(0, 0), dot(0, 1), dot(0, 0))
     assert lab.moves() == []
-    drag(board, dot(0, 1), dot(0, 0))
+    board.drag(dot(0, 1), dot(0, 0))
     board.swipe(dot(2, 2), (2.5, 1.2))
     assert lab.moves() == [TOP, ("v", 1, 2)]
 
@@ -246,3 +242,67 @@ def test_a_click_shows_at_once_and_is_taken_back_if_refused(lab):
     expect(board.pad.locator(".pw-flip, .pw-preview-mark")).to_have_count(0)
     board.expect_colour(*card(1), "card")
     board.expect_colour(*card(2), "card-back")
+
+
+def swaps(lab, options=""):
+    lab.run(inspect.getsource(tests.ui.swaps))
+    return lab.show(f"pw.GameWidget(Swaps({options}))")
+
+
+def cell(place):
+    return place + 0.5, 0.5
+
+
+def test_a_piece_may_land_on_another_and_near_is_not_enough(lab):
+    board = swaps(lab)
+    spoken = board.pad.locator("[aria-live]")
+    for place in cell(0), (3.1, 0.5), cell(4), cell(1):  # a miss, and then a change of mind
+        board.click(*place)
+    expect(spoken).to_have_text("Piece picked. Its moves: 1 to 0, 1 to 2, 1 to 3.")
+    assert lab.moves() == []
+    board.click(*cell(0))
+    assert lab.moves() == [(1, 0)]
+    board.pad.focus()
+    press(lab.page, "Enter", "ArrowRight", "Enter")
+    assert lab.moves() == [(1, 0), (0, 1)]
+
+
+def test_a_pick_or_a_drag_ends_with_its_position(lab):
+    board = swaps(lab)
+    board.click(*cell(0))
+    expect(board.pad.locator(".pw-piece")).to_have_count(1)
+    lab.run("w.play((4, 3))")
+    expect(board.pad.locator(".pw-piece")).to_have_count(0)
+    board.click(*cell(2))
+    lab.page.mouse.move(*board.at(*cell(0)))
+    lab.page.mouse.down()
+    lab.page.mouse.move(*board.at(*cell(2)), steps=3)
+    expect(board.pad.locator(".pw-carried")).to_have_attribute("d", re.compile("M"))
+    lab.run("w.undo()")
+    expect(board.pad.locator(".pw-carried")).to_have_attribute("d", "")
+    lab.page.mouse.up()
+    assert lab.moves() == []
+
+
+@pytest.mark.parametrize("options", ["", "pause=0.01"])
+def test_each_quick_key_means_what_it_does_after_the_one_before(lab, options):
+    board = swaps(lab, options)
+    board.pad.focus()
+    with lab.busy():
+        press(lab.page, "r", "Shift+R", "x", "Control+Alt+r", "r", "r", "r", "r")
+    expect(board.button("Play Again")).to_be_visible()
+    assert lab.value("w.match.moves") == tuple(("reverse", n) for n in range(6, 0, -1))
+
+
+def test_keys_are_not_kept_for_another_game_or_taken_from_the_notebook(lab):
+    board = swaps(lab)
+    board.pad.focus()
+    with lab.busy(then="w.new_game()"):
+        press(lab.page, "r", "r")
+    expect(board.pad.locator(".pw-preview-mark")).to_have_count(0)
+    editor = lab.page.locator(".cm-content").first
+    editor.click()
+    press(lab.page, "End", "r")
+    expect(editor).to_contain_text("Noner")
+    press(lab.page, "Backspace")
+    assert lab.moves() == []

@@ -1,6 +1,7 @@
-// Pointer and keyboard. Only a finished click leaves the browser.
+// Pointer and keyboard. Only a finished move leaves the browser.
 
 const SLACK_PIXELS = 6;
+const SWIPE_PIXELS = 24;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // How near to a route's end counts as there, as a share of the route's length.
 const CLICK_REACH = 0.4;
@@ -9,7 +10,6 @@ const DRAG_REACH = 0.7;
 class Pointer {
   #point = null;
   #press = null;
-  #picked = null;
   #hasDismissed = false;
 
   constructor(view, signal) {
@@ -27,15 +27,17 @@ class Pointer {
     });
   }
 
-  // The target to highlight, and the start to mark with the ends that it can reach.
+  // The target to highlight, the start to mark with the ends that it can reach, and how far a
+  // piece has been dragged.
   get marks() {
     const { facts, store } = this.view;
     if (facts.mode !== "play") return { hovered: null, start: null, ends: [] };
     const aim = this.#press ?? (this.#point && this.#aimAt(this.#point));
-    const held = this.#press?.start ?? this.#picked;
+    const held = this.#press?.start ?? this.view.pick.start;
     const ends = store.targets.routesFrom(held).map(({ end }) => end);
     const start = (ends.length ? held : aim?.start) ?? null;
-    return { hovered: aim?.isOn && !this.#press ? aim.target : null, start, ends };
+    const carried = this.#press?.start?.isPiece ? this.#travel(this.#press, SLACK_PIXELS) : null;
+    return { hovered: aim?.isOn && !this.#press ? aim.target : null, start, ends, carried };
   }
 
   // The target that letting go would play.
@@ -49,14 +51,15 @@ class Pointer {
     return target?.replays ? target : null;
   }
 
-  unpick() {
-    this.#picked = null;
+  // Ends a press that was about to move a piece.
+  dropPiece() {
+    if (this.#press?.start?.isPiece || this.#press?.target?.origin) this.#press = null;
   }
 
   // A point means the end of a route from the picked start, or another start, or a target.
   #aimAt(point) {
     const { targets } = this.view.store;
-    const route = this.#routeTo(point, this.#picked, CLICK_REACH);
+    const route = this.#routeTo(point, this.view.pick.start, CLICK_REACH);
     if (route) return { target: route.target, route, isOn: true };
     const start = targets.startAt(point);
     const target = start ? null : targets.at(point);
@@ -64,10 +67,13 @@ class Pointer {
   }
 
   #routeTo(point, from, reach) {
-    const [route] = this.view.store.targets
+    const routes = this.view.store.targets
       .routesFrom(from)
       .sort((a, b) => a.end.distanceTo(point) - b.end.distanceTo(point));
+    const [route] = routes;
     if (!route) return null;
+    // Near is not enough for a piece: the next square may be another piece's, or nobody's.
+    if (from.isPiece) return from.holds(point) ? null : routes.find(({ end }) => end.holds(point));
     const most = Math.min(reach * route.end.distanceTo(from), from.distanceTo(point));
     return route.end.holds(point) || route.end.distanceTo(point) < most ? route : null;
   }
@@ -79,7 +85,8 @@ class Pointer {
     this.view.keyboard.isInUse = false;
     this.#point = this.view.pointOf(event);
     const aim = mode === "idle" ? {} : this.#aimAt(this.#point);
-    this.#press = { game, mode, pointer: event.pointerId, audible: this.audible, ...aim };
+    const { audible } = this;
+    this.#press = { game, mode, pointer: event.pointerId, from: this.#point, audible, ...aim };
     // A press on the end of a route may yet turn into a drag from there.
     if (aim.route) this.#press.next = this.view.store.targets.startAt(this.#point);
     this.view.showMarks();
@@ -107,10 +114,26 @@ class Pointer {
     if (press?.pointer !== event.pointerId) return;
     this.#move(event);
     this.#press = null;
-    if (press.audible) this.#playAgain(press.audible);
+    const swipe = event.pointerType !== "mouse" && this.#swipeOf(press);
+    if (swipe) this.view.keys.press(swipe);
+    else if (press.audible) this.#playAgain(press.audible);
     else if (!this.#isStray(press)) this.#finish(press);
     if (press.isOn || event.pointerType === "touch") this.#point = null;
     this.view.showMarks();
+  }
+
+  // The way from a press to the pointer, if that is longer than `pixels`.
+  #travel({ from }, pixels) {
+    const way = [this.#point.x - from.x, this.#point.y - from.y];
+    return Math.hypot(...way) * this.view.pixelsAPoint() > pixels ? way : null;
+  }
+
+  // The arrow key that a press stands for, if any.
+  #swipeOf(press) {
+    const way = this.view.keys.takesSwipes && !press.start && this.#travel(press, SWIPE_PIXELS);
+    if (!way) return null;
+    const along = (key) => ARROWS[key][0] * way[0] + ARROWS[key][1] * way[1];
+    return Object.keys(ARROWS).sort((a, b) => along(b) - along(a))[0];
   }
 
   #playAgain(target) {
@@ -125,11 +148,11 @@ class Pointer {
 
   #finish({ game, mode, start, target, isOn }) {
     const isPick = mode === "play" && start?.holds(this.#point, this.#slack);
-    this.#picked = isPick && !isOn && start !== this.#picked ? start : null;
+    if (!isOn) this.view.pick.toggle(isPick ? start : null);
     this.#hasDismissed = mode === "dismiss";
     if (mode === "dismiss") this.view.click(game, null);
     else if (isOn) this.view.click(game, target);
-    if (isOn) this.view.keyboard.moveTo(target);
+    if (isOn || start?.isPiece) this.view.keyboard.moveTo(isOn ? target : start);
   }
 
   get #slack() {
@@ -156,8 +179,11 @@ class Keyboard {
   }
 
   get target() {
-    const { targets } = this.view.store;
-    return this.#place ? targets.nearest(this.#place) : targets.first();
+    return this.#place ? this.#stops.nearest(this.#place) : this.#stops.first();
+  }
+
+  get #stops() {
+    return this.view.store.targets.stops(this.view.pick.start);
   }
 
   moveTo(target, column = target.x) {
@@ -175,30 +201,45 @@ class Keyboard {
   }
 
   #key(event) {
-    this.view.pointer.unpick();
+    const { facts, keys, pick, pointer, store } = this.view;
+    if (!pick.start?.isPiece) pick.drop(); // Other routes are for the pointer alone.
     if (event.key === "Escape") {
-      this.view.store.speaker.stop();
+      store.speaker.stop();
+      pointer.dropPiece();
+      pick.toggle(null);
       this.view.showMarks();
     }
+    const isOwn = keys.owns(event);
     const arrow = ARROWS[event.key];
     const plays = event.key === "Enter" || event.key === " ";
-    if (!(arrow || plays) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!(isOwn || arrow || plays) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.stopPropagation();
-    const { facts, store } = this.view;
+    if (isOwn) {
+      if (!event.repeat) keys.press(arrow ? event.key : event.key.toLowerCase());
+      return this.#show(false);
+    }
     let target = this.target;
     if (target && !this.#place) this.moveTo(target);
     if (arrow && target) {
-      target = store.targets.next(target, arrow, this.#column) ?? target;
+      target = this.#stops.next(target, arrow, this.#column) ?? target;
       this.moveTo(target, arrow[0] ? target.x : this.#column);
+      pick.news = "";
     } else if (plays && !event.repeat && facts) {
       // A pause leaves the focus on what was just heard, so Space is the way to go on from there.
       const replays = target?.replays && (event.key === "Enter" || facts.mode !== "dismiss");
       if (replays) store.speaker.playAgain(target);
       else if (facts.mode === "dismiss") this.view.click(facts.game, null);
-      else if (facts.mode === "play" && target?.enabled) this.view.click(facts.game, target);
+      else if (facts.mode === "play") this.#choose(target);
     }
     if (target) this.view.reveal(target.x, target.y);
     this.#show(true);
+  }
+
+  #choose(stop) {
+    const { facts, pick } = this.view;
+    if (stop?.isPiece) pick.toggle(stop);
+    else if (stop?.enabled) this.view.click(facts.game, stop);
+    else pick.toggle(null);
   }
 }

@@ -16,6 +16,8 @@ class View {
     this.signal = signal;
     this.bar = new Bar(store.words, signal);
     this.items = new Items(this);
+    this.pick = new Pick(store);
+    this.keys = new Keys(this, signal);
     this.pointer = new Pointer(this, signal);
     this.keyboard = new Keyboard(this, signal);
     this.#spoken.setAttribute("aria-live", "polite");
@@ -24,7 +26,6 @@ class View {
     this.pad.dataset.lmSuppressShortcuts = "true";
     this.pad.setAttribute("role", "application");
     this.pad.setAttribute("aria-label", store.words.gettext("{game} board", { game: store.title }));
-    this.pad.setAttribute("aria-description", store.words.gettext("Arrow keys choose, and Enter or Space plays."));
     this.pad.append(this.effects, this.items.element, this.#marks.element);
     this.pad.append(this.#soundMark.element, this.#spoken);
     el.classList.add("pw-layer");
@@ -109,12 +110,17 @@ class View {
   }
 
   click(game, target) {
+    this.pick.drop();
     this.store.click(game, target);
     this.bar.awaitAnswer();
   }
 
   // Called before the canvas is painted, so it only notes what the next frame has to show.
-  hear(before, changed) {
+  hear(before, changed, isNewPosition) {
+    const isNewTurn = changed.game || changed.mode;
+    if (isNewTurn || isNewPosition) this.pointer.dropPiece();
+    if (isNewTurn || (isNewPosition && this.pick.start?.isPiece)) this.pick.drop();
+    this.keys.hear(before);
     if (changed.turned && before) this.#noteFlips(before);
     if (!this.#news) {
       this.#news = { before, changed: {}, announcements: [] };
@@ -137,7 +143,7 @@ class View {
       this.keyboard.reset();
       this.#caption.style.minHeight = "";
     }
-    if (changed.game || changed.mode) this.pointer.unpick();
+    if (changed.letters || changed.hasArrows || changed.hasPieces) this.#describe();
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
@@ -149,6 +155,20 @@ class View {
     if ("caption" in changed || items.came.length || items.went.length) this.showCaption();
     if (changed.size) this.#settle();
     if (changed.focus?.length) this.reveal(...changed.focus);
+    this.keys.playNext();
+  }
+
+  #describe() {
+    const { hasArrows, hasPieces, letters } = this.facts;
+    const { words } = this.store;
+    const sentences = [
+      hasArrows
+        ? words.gettext("The arrow keys play. With Shift they choose, and Enter or Space plays the choice.")
+        : words.gettext("Arrow keys choose, and Enter or Space plays."),
+      hasPieces && words.gettext("To move a piece, pick it and then its new place, or drag it there. Escape puts it back."),
+      letters.length && words.gettext("These keys play too: {keys}.", { keys: words.listed(letters) }),
+    ];
+    this.pad.setAttribute("aria-description", sentences.filter(Boolean).join(" "));
   }
 
   #resize() {
@@ -185,9 +205,13 @@ class View {
     const focused = this.keyboard.isInUse ? this.keyboard.target : null;
     const isPointing = marks.hovered ?? marks.start ?? this.pointer.audible ?? this.store.clicked.size;
     this.pad.classList.toggle("pw-pointing", Boolean(this.pointer.pressed ?? isPointing));
-    this.#marks.show({ ...marks, focused });
-    setText(this.#spoken, focused ? this.store.speaker.labelOf(focused) : "");
+    this.#marks.show({ ...marks, focused }, this.facts);
+    setText(this.#spoken, this.pick.news || (focused ? this.#labelOf(focused) : ""));
     if (!this.#news) this.#showClicks(items); // An answered click stays until its frame is shown.
+  }
+
+  #labelOf(stop) {
+    return stop.isPiece ? this.pick.labelOf(stop) : this.store.speaker.labelOf(stop);
   }
 
   showSound() {

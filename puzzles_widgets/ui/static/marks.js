@@ -12,18 +12,24 @@ class Marks {
   #cursor = svg("path", "pw-cursor");
   #start = svg("path", "pw-start");
   #ends = svg("path", "pw-ends");
+  #carried = svg("path", "pw-carried");
   #previews = new Map();
 
   constructor() {
-    this.element.append(this.#ends, this.#start, this.#hover, this.#cursor);
+    this.element.append(this.#ends, this.#start, this.#hover, this.#cursor, this.#carried);
     this.element.setAttribute("aria-hidden", "true");
   }
 
-  show({ hovered, focused, start, ends }) {
+  show({ hovered, focused, start, ends, carried }, { seats, active }) {
     trace(this.#hover, hovered);
     trace(this.#cursor, focused);
     outline(this.#start, start?.outline ?? "");
     outline(this.#ends, ends.map((end) => end.outline).join(""));
+    this.element.classList.toggle("pw-piece", Boolean(start?.isPiece && ends.length));
+    outline(this.#carried, carried && start ? start.outline : "");
+    if (!carried) return;
+    this.#carried.setAttribute("transform", `translate(${carried})`);
+    this.#carried.style.fill = cssColour(`--${seats[active[0]]?.[2] ?? "ink"}`);
   }
 
   // Only the first of several quick clicks is sure to be the mover's.

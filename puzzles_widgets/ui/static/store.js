@@ -81,7 +81,10 @@ class Store {
 
   #takeBack() {
     this.clicked.clear();
-    for (const view of this.#views) view.showMarks();
+    for (const view of this.#views) {
+      view.keys.forget();
+      view.showMarks();
+    }
   }
 
   #receive({ revision, whole, rollCall, answered = [], recordings = {}, ...update }) {
@@ -96,6 +99,9 @@ class Store {
     const before = this.facts;
     this.facts = { ...before, ...facts };
     const isNewGame = before?.game !== this.facts.game;
+    const isNewPosition =
+      ["targets", "active", "announcement"].some((name) => name in update) ||
+      gone.some((key) => this.targets.has(key));
     if (whole) [this.targets, this.items, this.pictures, this.clicked].forEach((all) => all.clear());
     if (isNewGame) this.recordings.clear();
     for (const id of answered) this.clicked.delete(id);
@@ -104,7 +110,7 @@ class Store {
     for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
     for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
     for (const [name, url] of Object.entries(recordings)) this.recordings.set(name, url);
-    for (const view of this.#views) view.hear(before, facts);
+    for (const view of this.#views) view.hear(before, facts, isNewPosition);
     // Another tab may be showing the same game.
     this.speaker.hear({ isNewGame, isAudible: this.#views.size > 0 && !document.hidden });
   }

@@ -24,15 +24,25 @@ class Area {
   }
 }
 
+// Where a route starts or ends. A piece is a spot that is the origin of a move.
+class Spot extends Area {
+  enabled = true;
+  isPiece = false;
+}
+
 class Target extends Area {
-  constructor([move, box, outline, label, enabled, highlight, routes, sound], spots) {
+  constructor([move, box, outline, label, enabled, highlight, routes, extras = {}], spots) {
     super(box, outline);
-    Object.assign(this, { move, label, enabled, highlight, sound });
+    const { sound, key, origin } = extras;
+    Object.assign(this, { move, label, enabled, highlight, sound, key, origin: spots.get(origin) });
     this.routes = routes.map(([start, end]) => ({
       start: spots.get(start),
       end: spots.get(end),
       target: this,
     }));
+    if (!this.origin) return;
+    this.origin.isPiece = true;
+    this.routes.push({ start: this.origin, end: this, target: this });
   }
 
   // Whether a click on it only plays its sound again.
@@ -42,10 +52,10 @@ class Target extends Area {
 }
 
 class Targets extends Map {
-  #spots = new Map(); // where routes start and end
+  #spots = new Map();
 
   add(targets, spots) {
-    for (const [key, entry] of Object.entries(spots)) this.#spots.set(+key, new Area(...entry));
+    for (const [key, entry] of Object.entries(spots)) this.#spots.set(+key, new Spot(...entry));
     for (const [key, entry] of Object.entries(targets)) this.set(key, new Target(entry, this.#spots));
   }
 
@@ -69,12 +79,39 @@ class Targets extends Map {
     return found;
   }
 
+  movesOf(piece) {
+    return [...this.values()].filter(({ enabled, origin }) => enabled && origin && origin === piece);
+  }
+
   at(point) {
     let found = null;
     for (const target of this.values()) {
-      if (target.holds(point) && !found?.enabled) found = target;
+      if (!target.origin && target.holds(point) && !found?.enabled) found = target;
     }
     return found;
+  }
+
+  withKey(key) {
+    return [...this.values()].find((target) => target.enabled && target.key === key);
+  }
+
+  // As for the pointer, the picked piece's moves lie above the pieces, and those above the squares.
+  stops(picked) {
+    const all = [...this.values()];
+    const moves = this.movesOf(picked);
+    const origins = new Set(all.filter(({ enabled }) => enabled).map(({ origin }) => origin));
+    const isUnder = (areas, stop) => areas.some((area) => area.holds(stop));
+    const pieces = [...origins].filter((piece) => piece && (piece === picked || !isUnder(moves, piece)));
+    const above = [...moves, ...pieces];
+    const others = all.filter((target) => !target.origin && (target.enabled || !isUnder(above, target)));
+    return new Stops([...above, ...others]);
+  }
+}
+
+// The targets and pieces that the arrow keys visit.
+class Stops {
+  constructor(all) {
+    this.all = all;
   }
 
   nearest(point) {
@@ -99,7 +136,7 @@ class Targets extends Map {
 
   #least(cost) {
     let [best, least] = [null, Infinity];
-    for (const target of this.values()) {
+    for (const target of this.all) {
       const value = cost(target);
       if (value < least) [best, least] = [target, value];
     }

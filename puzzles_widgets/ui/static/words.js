@@ -13,6 +13,10 @@ class Words {
     return this.direction === "rtl" ? `\u2068${text}\u2069` : text;
   }
 
+  listed(texts) {
+    return texts.map((text) => this.isolated(text)).join(", ");
+  }
+
   // Tells the layout and screen readers which language is inside an element.
   mark(element) {
     Object.assign(element, { lang: this.language, dir: this.direction });
