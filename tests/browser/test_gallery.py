@@ -94,8 +94,8 @@ def test_2048_is_played_by_swipes_a_tap_and_quick_keys_until_it_is_lost(visit):
     for move, (dx, dy) in game_2048.ARROWS.items():
         board.swipe((2.6 - dx, 2.6 - dy), (2.6 + dx, 2.6 + dy))
         match = played(move)
-    expect(board.status).to_contain_text("Slid down, a new")
-    assert board.pad.bounding_box()["y"] == top
+        expect(board.status).to_contain_text(f"Slid {move}, a new")
+        assert board.pad.bounding_box()["y"] == top
     board.tap(2.6, 0.3)
     match = played("up")
 
