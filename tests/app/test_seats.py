@@ -1,6 +1,7 @@
 """Three and four seats in links, rooms, the teacher's form and tournaments."""
 
 from contextlib import closing
+from dataclasses import dataclass
 
 import pytest
 
@@ -10,7 +11,9 @@ from puzzles_widgets.app._links import LinkError, read_link
 from puzzles_widgets.app.teacher._desk import widget_for
 from puzzles_widgets.testing import WidgetDriver
 from tests.app.lesson import Lesson
+from tests.app.teacher.test_class import School
 from tests.app.test_rooms import GAMES, MEMORY, play
+from tests.engine.toy_games import FourSeats
 
 FRIEND = "A friend on another device"
 
@@ -107,6 +110,27 @@ def test_the_teachers_form_sets_only_what_a_link_can_say(tmp_path):
         form.fill("Second opponent", "hard"), form.fill("Who starts", "Second opponent")
         form.press("Start the lesson")
     assert names_for(reports[0]["link"]) == ("hard", "You", "hard")
+
+
+def test_the_teachers_form_can_set_a_game_for_one_that_is_usually_for_more(tmp_path):
+    @dataclass(frozen=True)
+    class Party(FourSeats):
+        seats: int = pw.option(2, 1, 4)
+
+    with closing(School(tmp_path, [Party])) as school:
+        fields, dialog = school.form("party")
+        fields["opponent"].dropdown.label = "Nobody"
+        dialog.confirm()
+        assert school.room.link().options == {"seats": 1}
+
+
+def test_a_lesson_for_three_groups_the_class_in_threes(tmp_path):
+    with closing(School(tmp_path)) as school:
+        school.room.begin("game=memory&opponent=human&seats=3")
+        school.arrive("Ann", "Bo", "Cy", "Di")
+        [room] = school.room.pair_off().rooms
+        pages = [school.open(device, f"room={room.code}") for device in room.devices]
+        assert [page.match.game.seats for page in pages] == [3, 3, 3]
 
 
 def test_a_shared_lead_is_no_draw_for_whoever_is_behind():
