@@ -15,8 +15,8 @@ Point = tuple[float, float]
 _MOST_BADGES = 200
 _PHONE_PIXELS, _TEXT_PIXELS = 280, 10.5  # a board's width, and the size of a badge's text on it
 _LONGEST_LABEL = 12
-_TOWARDS_TARGET = 0.75
-_NUDGES = sorted(product(range(-4, 5), range(-6, 7)), key=lambda by: math.hypot(2 * by[0], by[1]))
+_TOWARDS_TARGET = 0.6
+_NUDGES = sorted(product(range(-8, 9), range(-6, 7)), key=lambda by: math.hypot(2 * by[0], by[1]))
 """Steps across and down from a badge's place, in half badges, the shortest first."""
 
 
@@ -39,12 +39,12 @@ def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
         words, origin = _written(value), getattr(target, "origin", None)
         if crowds[_place(target)] > 1 and origin is None:  # Only its name tells which move it is.
             words = f"{_shortened(str(target.label))} {words}"
-        width, height = size * (0.66 * len(words) + 0.7), size * 1.35
+        width, height = size * (0.62 * len(words) + 0.5), size * 1.25
         taken.append(box := _room_for(target, width, height, scene, taken))
         if origin is not None:
+            start = _between(_middle(origin.bounds), _middle(box), 0.3)  # clear of the piece's mark
             thickness = size / (8 if rank else 4)
-            ends = *_middle(origin.bounds), *_middle(box)
-            lines.append(Segment(*ends, stroke="note", line_width=thickness))
+            lines.append(Segment(*start, *_middle(box), stroke="note", line_width=thickness))
         paper, ink = ("surface", "ink") if rank else ("note", "surface")
         frame = box.left, box.top, width, height
         badges += [
@@ -74,28 +74,28 @@ def _place(target: Target) -> Point:
     """Where a move's badge belongs: where its result shows, or for a piece, on the way there."""
     if (origin := getattr(target, "origin", None)) is None:
         return _middle((target.highlight or target.area).bounds)
-    (x1, y1), (x2, y2) = _middle(origin.bounds), _middle(target.area.bounds)
-    return x1 + _TOWARDS_TARGET * (x2 - x1), y1 + _TOWARDS_TARGET * (y2 - y1)
+    return _between(_middle(origin.bounds), _middle(target.area.bounds), _TOWARDS_TARGET)
 
 
 def _room_for(
     target: Target, width: float, height: float, scene: Scene, taken: Sequence[Bounds]
 ) -> Bounds:
-    """The nearest free box in the scene, on the target if it can be. Failing that, its place."""
-    x, y = _place(target)
+    """The nearest free box within the target, or else within the scene, or else one not free."""
+    (x, y), area, whole = (
+        _place(target),
+        target.area.bounds,
+        Bounds(0, 0, scene.width, scene.height),
+    )
 
-    def nudged(across: int, down: int) -> Bounds:
-        left = max(0, min(x + (0.53 * across - 0.5) * width, scene.width - width))
-        top = max(0, min(y + (0.53 * down - 0.5) * height, scene.height - height))
+    def nudged(room: Bounds, by: tuple[int, int]) -> Bounds:
+        left = max(room.left, min(x + (0.53 * by[0] - 0.5) * width, room.right - width))
+        top = max(room.top, min(y + (0.53 * by[1] - 0.5) * height, room.bottom - height))
         return Bounds(left, top, left + width, top + height)
 
-    free = None
-    for box in starmap(nudged, _NUDGES):
-        if not any(_overlap(box, other) for other in taken):
-            if _overlap(Bounds(*_middle(box), *_middle(box)), target.area.bounds):
-                return box
-            free = free or box
-    return free or nudged(0, 0)
+    fits = width <= area.right - area.left and height <= area.bottom - area.top
+    boxes = starmap(nudged, product([area, whole] if fits else [whole], _NUDGES))
+    free = (box for box in boxes if not any(_overlap(box, other) for other in taken))
+    return next(free, nudged(whole, (0, 0)))
 
 
 def _letters_of(text: Text) -> Bounds:
@@ -104,6 +104,10 @@ def _letters_of(text: Text) -> Bounds:
     width = min(text.width, length)
     height = min(text.height, text.size * math.ceil(length / (width or 1)))
     return Bounds(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
 def _middle(box: Bounds) -> Point:
