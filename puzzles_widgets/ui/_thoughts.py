@@ -36,7 +36,7 @@ def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
     lines: list[Shape] = []
     badges: list[Shape] = []
     for rank, target, value in shown:
-        words, origin = _written(value), getattr(target, "origin", None)
+        words, origin = _written(value), target.origin
         if crowds[_place(target)] > 1 and origin is None:  # Only its name tells which move it is.
             words = f"{_shortened(str(target.label))} {words}"
         width, height = size * (0.62 * len(words) + 0.5), size * 1.25
@@ -72,7 +72,7 @@ def _shortened(label: str) -> str:
 
 def _place(target: Target) -> Point:
     """Where a move's badge belongs: where its result shows, or for a piece, on the way there."""
-    if (origin := getattr(target, "origin", None)) is None:
+    if (origin := target.origin) is None:
         return _middle((target.highlight or target.area).bounds)
     return _between(_middle(origin.bounds), _middle(target.area.bounds), _TOWARDS_TARGET)
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.drawing import Rect, Scene, Target, Text
+from puzzles_widgets.drawing import Rect, Scene, Segment, Target, Text
 from puzzles_widgets.ui._thoughts import _overlap, with_thoughts
 from tests.engine.toy_games import Nim, RockPaperScissors
 
@@ -136,3 +136,15 @@ def test_moves_that_share_an_area_are_named_and_cover_neither_each_other_nor_the
     assert [text.text for text in shown] == ["Right 4", "Up 3", "Down 2", "Left 1"]
     boxes = [Rect(1.85, 1.85, 0.3, 0.3).bounds, *(text.bounds for text in shown)]
     assert not any(_overlap(*pair) for pair in combinations(boxes, 2))
+
+
+def test_pieces_bound_for_one_square_each_have_a_line_to_their_own_number_on_it():
+    square = Rect(2, 0, 1, 1)
+    targets = [Target(x, square, f"from {x}", origin=Rect(x, 1, 1, 1)) for x in (1, 2, 3)]
+    scene = with_thoughts(Scene(5, 2, (), targets), [(1, 1), (2, 2), (3, 3)])
+    lines = [shape for shape in scene.shapes if isinstance(shape, Segment)]
+    for line, text in zip(lines, texts(scene), strict=True):
+        assert (int(line.x1), int(line.y1)) == (int(text.text), 1)
+        assert line.x2 == pytest.approx(text.x + text.width / 2)
+        assert (int(line.x2), int(line.y2)) == (2, 0)
+    assert not any(_overlap(a.bounds, b.bounds) for a, b in combinations(texts(scene), 2))
