@@ -294,6 +294,15 @@ def test_each_quick_key_means_what_it_does_after_the_one_before(lab, options):
     assert lab.value("w.match.moves") == tuple(("reverse", n) for n in range(6, 0, -1))
 
 
+def test_a_click_on_undo_leaves_the_keys_with_the_board(lab):
+    board = swaps(lab)
+    with lab.busy():
+        board.click(2.5, 1.5), board.drag(cell(4), cell(3))
+    board.button("Undo").click()
+    expect(board.pad).to_be_focused()
+    assert lab.moves() == [("reverse", 6)]
+
+
 def test_keys_are_not_kept_for_another_game_or_taken_from_the_notebook(lab):
     board = swaps(lab)
     board.pad.focus()

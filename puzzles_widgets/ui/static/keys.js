@@ -18,7 +18,15 @@ class Keys {
     for (const type of ["pointerdown", "focusin"]) {
       document.addEventListener(type, forget, { capture: true, signal });
     }
+    document.addEventListener("click", (event) => this.#takeFocusBack(event), { signal });
     signal.addEventListener("abort", () => this.forget());
+  }
+
+  // After a click on a button under the board, the next key is still meant for the game.
+  #takeFocusBack({ target, detail }) {
+    const { facts, pad } = this.view;
+    const isOurs = detail && target.closest(".pw-actions button")?.closest(".pw-card").contains(pad);
+    if (isOurs && (facts?.hasArrows || facts?.letters.length)) pad.focus({ preventScroll: true });
   }
 
   // Whether a key event is for the targets. With Shift, an arrow still moves the focus among them.
