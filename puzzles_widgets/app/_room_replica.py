@@ -50,9 +50,7 @@ class RoomReplica:
             return
         self._known = match
         if moves := moves_of(match, len(known.moves) - known.setup):
-            self._tell(
-                "move", move=moves[0]
-            )  # The server draws any roll for itself.
+            self._tell("move", move=moves[0])  # The server draws any roll for itself.
         if match.game is not self._dealt and not self._is_laid_out:
             self._is_laid_out = True
             self._tell("laid-out", space=self._live.space)

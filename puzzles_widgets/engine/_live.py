@@ -58,8 +58,8 @@ class LiveGame(StateMachine):
         """A match between people, which starts only if a room takes it. In a rematch, the next
         player starts. Its seed does not follow from the last, which a saved game has given away.
         """
-        people = (HUMAN,) * len(self.settings.players)
-        settings = replace(self.settings.changed(self.game, changes), players=people)
+        settings = self.settings.changed(self.game, changes)
+        settings = replace(settings, players=(people := (HUMAN,) * len(settings.players)))
         if is_in_room(self.now.match.players) and self.now.match.is_over:
             settings = replace(settings, starter=(settings.starter + 1) % len(people))
         match, _ = settings.seat(self._arrange(settings.as_dict(), check_seed(seed)))

@@ -32,7 +32,7 @@ from ._dialogs import Body, Dialog
 from ._fields import option_fields, seat_fields
 from ._menus import Menus
 from ._presenter import Presenter
-from ._room import FRIEND, Host, check_may_start_another, fit_for_rooms, is_playing_in_room
+from ._room import Host, check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
 from ._surface import Space, Surface
 
 
@@ -182,11 +182,9 @@ class GameWidget(Card):
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
-        if self._host and is_in_room(self.match.players):
+        if self._host and (is_in_room(self.match.players) or invites_friends(changes)):
             check_may_start_another(self.match)
             self._host.propose(self._live.deal_for_room(seed, **changes))
-        elif self._host and FRIEND in (opponents := _opponents_in(changes)):
-            self._host.propose(self._deal_for_friends(opponents, seed, changes))
         else:
             self._live.new_game(seed, **changes)
 
@@ -308,22 +306,6 @@ class GameWidget(Card):
         except Exception as error:
             self._notice.say(explain(error))
 
-    def _deal_for_friends(
-        self, opponents: Sequence[Any], seed: int | None, changes: Mapping[str, Any]
-    ) -> Match:
-        if any(opponent is not FRIEND for opponent in opponents):
-            raise ValueError(
-                gettext("Choose a friend on another device for every opponent, or for none.")
-            )
-        # A room is dealt for as many people as the settings have.
-        live, before = self._live, self._live.settings
-        live.settings = before.changed(live.game, {"players": [HUMAN] * (1 + len(opponents))})
-        try:
-            return live.deal_for_room(seed, **changes)
-        except Exception:
-            live.settings = before
-            raise
-
     # Between the page and the live game
 
     def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
@@ -384,10 +366,6 @@ class GameWidget(Card):
 
     def __repr__(self) -> str:
         return f"<{self._live_game.game.title} widget>"
-
-
-def _opponents_in(changes: Mapping[str, Any]) -> list[Any]:
-    return [changes.get("opponent"), *changes.get("more_players", ())]
 
 
 def _abandoned(bot: str) -> str:

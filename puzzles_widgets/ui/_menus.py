@@ -13,10 +13,6 @@ from ._controls import CautiousButton, Notice, UploadButton, box, button, set_sh
 from ._dialogs import Body, LeaveDialog, NewGameDialog, paragraphs
 from ._room import check_may_start_another, may_save
 
-_CONTROLS = translatable(
-    "Click or tap to play. From the keyboard, Tab reaches the board, the arrow keys choose, "
-    "and Enter or Space plays."
-)
 _ABOUT = translatable(
     "Game widgets for Jupyter, on an engine for your own games and bots. Free software under the "
     "BSD 3-Clause licence.\n\n"
@@ -42,8 +38,8 @@ class Menus(ipywidgets.Box):
         def item(label: str, run: Callable[[], object]) -> ipywidgets.Button:
             return button(label, lambda: perform(run))
 
-        def text(title: str, *texts: str) -> ipywidgets.Button:
-            return item(title, lambda: widget.show_dialog(title, paragraphs(*texts)))
+        def text(title: str, first: str, rest: Callable[[], str]) -> ipywidgets.Button:
+            return item(title, lambda: widget.show_dialog(title, paragraphs(first, rest())))
 
         def cautious(label: str, run: Callable[[bool], object]) -> CautiousButton:
             return CautiousButton(label, lambda asks: perform(lambda: run(asks)))
@@ -61,8 +57,8 @@ class Menus(ipywidgets.Box):
         )
         help_menu = menu(
             gettext("Help"),
-            text(gettext("How to Play"), game.translated(game.how_to_play), gettext(_CONTROLS)),
-            text(gettext("About"), f"puzzles_widgets {__version__}", gettext(_ABOUT)),
+            text(gettext("How to Play"), game.translated(game.how_to_play), body.board.controls),
+            text(gettext("About"), f"puzzles_widgets {__version__}", lambda: gettext(_ABOUT)),
         )
         super().__init__([game_menu, help_menu], _dom_classes=["pw-menus"])
 

@@ -1,9 +1,10 @@
 """What a widget does differently in a room: a match that it shares with other devices."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
-from ..engine import Match
+from ..engine import CHANCE, Match
 from ..engine.internal import SHARED_SCREEN, has_chance, is_in_room
 from ..language import gettext
 from ._actions import Action
@@ -21,6 +22,17 @@ class Host(Protocol):
     def ask_to_undo(self) -> None: ...
 
 
+def invites_friends(changes: Mapping[str, Any]) -> bool:
+    """Whether a new game's opponents are on other devices. A room has no bot or shared screen."""
+    opponents = [changes.get("opponent"), *changes.get("more_players", ())]
+    are_friends = [opponent is FRIEND for opponent in opponents]
+    if any(are_friends) and not all(are_friends):
+        raise ValueError(
+            gettext("Choose a friend on another device for every opponent, or for none.")
+        )
+    return any(are_friends)
+
+
 def is_playing_in_room(match: Match) -> bool:
     """While this holds, nothing may help one player, or sweep away the other's game."""
     return is_in_room(match.players) and not match.is_over
@@ -29,7 +41,8 @@ def is_playing_in_room(match: Match) -> bool:
 def may_save(match: Match) -> bool:
     """A file has the seed, which gives away the deal and the rolls to come."""
     game = match.game
-    return not (is_playing_in_room(match) and (game.hides_information or has_chance(game)))
+    has_secrets = CHANCE in match.movers or game.hides_information or has_chance(game)
+    return not (is_playing_in_room(match) and has_secrets)
 
 
 def is_seated(match: Match) -> bool:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from ...arena.internal import csv_cell
+from ...engine.internal import is_lost
 from .._kept_games import KeptGame
 from .._links import game_in, parts_of
 from ._results import Played, names_at
@@ -53,11 +54,12 @@ def _facts(game: Played, names: Mapping[str, str]) -> dict[str, Any]:
     others = [(p, match.scores[seat]) for seat, p in enumerate(match.players) if seat != own]
     turns, par = game.turns_and_par or (None, None)
     missed = (" = ".join(getattr(face, "name", face) for face in pair) for _, pair in game.misses)
-    result = "draw" if match.winner is None else "win" if match.winner == own else "loss"
+    is_behind = match.scores[own] < max(match.scores) or is_lost(match.state)
+    result = "loss" if is_behind else "draw" if match.winner is None else "win"
     return {
         "options": " ".join(f"{name}={getattr(match.game, name)}" for name in game.row.numbers()),
         "opponent": "; ".join(f"Computer ({p.level})" if p.level else p.name for p, _ in others),
-        "result": result if others else "",
+        "result": result if others or is_behind else "",
         "winner": "" if match.winner is None or not others else match.players[match.winner].name,
         "score": match.scores[own],
         "opponent_score": max((score for _, score in others), default=None),
