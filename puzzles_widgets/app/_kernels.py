@@ -4,16 +4,20 @@ import asyncio
 import json
 import os
 import pickle
+import random
+import socket
 import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 import zmq.asyncio
+from jupyter_client.connect import port_names
 from jupyter_client.ioloop.manager import AsyncIOLoopKernelManager
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
@@ -27,6 +31,7 @@ SPARES = 3
 JUPYTER_FOLDERS = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
 _PROGRAM = (sys.executable, "-m", f"{__package__}._game_kernel")
 _PATIENCE_SECONDS = 120
+_PORTS = range(20_000, 32_000)  # below those that any system hands out
 _RECONNECT_MS = 10  # we connect before a kernel listens, and ZeroMQ would try again after 100
 # numpy would start a thread for each core in each kernel.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -135,6 +140,8 @@ class Kernel:
             context=self._pool.context,
             kernel_spec_manager=OwnKernelSpecs(),
             autorestart=False,
+            cache_ports=False,
+            **({} if has_ipc else {name: self._pool.free_port() for name in port_names}),
         )
         if self._pool.forks:
             manager.provisioner = ForkProvisioner(parent=manager, kernel_spec=manager.kernel_spec)
@@ -195,6 +202,7 @@ class Pool:
         self.forks = ForkServer(_PROGRAM, os.environ | _ONE_THREAD) if CAN_FORK else None
         # When a class arrives at once, the first need not wait for the last.
         self.starting = asyncio.Semaphore(os.cpu_count() or 1)
+        self._ports = cycle(random.sample(_PORTS, len(_PORTS)))
         self._spares: deque[Kernel] = deque()
         self._stopping: set[asyncio.Task[None]] = set()
 
@@ -204,6 +212,16 @@ class Pool:
         if name not in self._pickled or self._pickled[name][0] is not row:
             self._pickled[name] = row, pickle.dumps((row, self._key))
         return self._pickled[name][1]
+
+    def free_port(self) -> int:
+        """A port for a kernel on TCP. One that the system chose could go to any connection that is
+        made before the kernel listens.
+        """
+        for port in islice(self._ports, len(_PORTS)):
+            with suppress(OSError), socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+                return port
+        raise OSError("no port is free")
 
     def take(self) -> Kernel:
         return self._spares.popleft() if self._spares else Kernel(self)

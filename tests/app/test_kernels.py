@@ -63,6 +63,7 @@ def test_a_kernel_on_tcp_prints_no_warning(tmp_path, monkeypatch, capfd):
         kernel = pool.take()
         try:
             await kernel.ready()
+            assert max(kernel._manager.ports) < 32_768  # or a connection could have taken one
             return kernel._manager.transport, kernel._manager.ip
         finally:
             pool.discard(kernel)

@@ -92,7 +92,7 @@ def test_errors_and_files_work_in_voila(voila, page, tmp_path):
         "Front,Back,Notes\n" + "".join(f"q{n},a{n},{'x' * 1500}\n" for n in range(8000))
     )
     board.button("New Game").click()
-    board.dialog.get_by_role("combobox", name="Opponent").select_option("Nobody")
+    board.dialog.get_by_role("combobox", name="Opponent", exact=True).select_option("Nobody")
     board.dialog.get_by_role("combobox", name="Deck").select_option("Upload a list or photos…")
     page.evaluate(
         """() => new MutationObserver(() => {

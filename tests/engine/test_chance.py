@@ -127,7 +127,7 @@ def test_check_game_warns_of_rolls_that_wait_in_the_state():
     @dataclass(frozen=True)
     class Loaded(Twelve):
         def start(self, rng):
-            return Totals((rng.randrange(6), 0), to_move=0)
+            return Totals((rng.randrange(6),) * self.seats, to_move=0)
 
         def draw(self, view, players):
             return Scene(2, 1, (), super().draw(view, players).targets)
