@@ -211,11 +211,7 @@ class Pair:
         match, names = self.school.room(self.code)
         for look, name in enumerate(names):
             page = self.pages[name]
-            page.wait_for_function(MODE)
-            page.get_by_role("button", name="Play Again").wait_for()
-            with page.expect_download() as saving:
-                page.get_by_role("button", name="Save").click()
-            saved = pw.Match.load(saving.value.path())
+            saved = saved_match(page)
             if (saved.seed, saved.moves) != (match.seed, match.moves):
                 yield f"{name} has other moves than the records"
             unexplained = plain(page.evaluate("sessionStorage.said"))
@@ -223,6 +219,21 @@ class Pair:
                 unexplained = unexplained.removeprefix(plain(words)).lstrip()
             if unexplained:
                 yield f"{name} saw a move that the records lack: {unexplained[:60]}"
+
+
+def saved_match(page, tries=3):
+    """The last mishap may have killed this page's kernel, and it then reloads under the click."""
+    page.wait_for_function(MODE)
+    page.get_by_role("button", name="Play Again").wait_for()
+    try:
+        with page.expect_download(timeout=10_000) as saving:
+            page.get_by_role("button", name="Save").click()
+    except Error:
+        has_reloaded = page.evaluate("performance.now()") < 15_000
+        if tries == 1 or not has_reloaded:
+            raise
+        return saved_match(page, tries - 1)
+    return pw.Match.load(saving.value.path())
 
 
 def announcements(match):
