@@ -163,7 +163,7 @@ class Lobby:
         return not tab.is_hidden and self._clock() < tab.here_until
 
     def tidy(self) -> None:
-        """Notice who is away or renamed, close old rooms, and write what has had to wait."""
+        """Notice who is away or renamed, and close old rooms."""
         now = self._clock()
         for visit, tab in [*self.tabs.items()]:
             if self._visits.find(visit.id) is None and now >= tab.here_until:
@@ -176,8 +176,6 @@ class Lobby:
         for room in [*self.rooms.values()]:
             if now - room.seen > ROOM_KEPT:
                 self.close_room(room)
-        if self.records and self.records.problem:
-            self.records.flush()
 
     def close_room(self, room: Room) -> None:
         del self.rooms[room.code]

@@ -1,7 +1,7 @@
 """What this project's other packages may use of the engine. None of it is promised to users."""
 
 from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of
-from ._chance import chances_of, draw_outcome
+from ._chance import chances_of
 from ._game import check_is_game, has_chance, leader
 from ._live import LiveGame
 from ._options import check_seed
@@ -56,7 +56,6 @@ __all__ = [
     "check_max_moves",
     "check_seed",
     "describe_error",
-    "draw_outcome",
     "has_chance",
     "has_people",
     "is_in_browser",

@@ -9,12 +9,16 @@ from .._handlers import BaseHandler, PageHandler, VisitHandler
 from ._classroom import LONGEST_NAME, MOST_PUPILS, Classroom, tidy_name
 
 
-class PupilHandler(BaseHandler):
+class ClassroomHandler(BaseHandler):
+    """The base of the pupils' routes here, and of the teacher's."""
+
     @property
     def classroom(self) -> Classroom:
         classroom: Classroom = self.settings["classroom"]
         return classroom
 
+
+class PupilHandler(ClassroomHandler):
     @property
     def name(self) -> str:
         return self.classroom.records.names.get(self.device, "")

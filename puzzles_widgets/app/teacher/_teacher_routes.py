@@ -16,7 +16,8 @@ from ...language import gettext, ngettext, speaking
 from .._handlers import BaseHandler, ChannelsHandler, FileHandler, KernelHandler, QrCodeHandler
 from .._links import Link, LinkError, game_in, read_link
 from .._records import Lesson
-from ._classroom import LONGEST_NAME, Classroom, Pairing, tidy_name
+from ._classroom import LONGEST_NAME, Pairing, tidy_name
+from ._pupil_routes import ClassroomHandler
 from ._reporter import Reporter, ReportFailure
 from ._reports import Reports
 from ._results import names_at
@@ -24,13 +25,8 @@ from ._results import names_at
 T = TypeVar("T")
 
 
-class TeacherHandler(BaseHandler):
+class TeacherHandler(ClassroomHandler):
     """The base of these routes. Its `visits` are the teacher's own, which no other route has."""
-
-    @property
-    def classroom(self) -> Classroom:
-        classroom: Classroom = self.settings["classroom"]
-        return classroom
 
     @property
     def reporter(self) -> Reporter:
