@@ -6,6 +6,7 @@ Each becomes a program: a form that can travel to the bot's own process and be l
 import ast
 import codecs
 import contextlib
+import hashlib
 import io
 import linecache
 import os
@@ -15,7 +16,7 @@ import sys
 import tokenize
 import unicodedata
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -101,24 +102,62 @@ def _show_in_tracebacks(filename: str, source: str) -> None:
     linecache.cache[filename] = (len(source), None, lines, filename)
 
 
-def read_entrants(game: Game, bots: Bots) -> tuple[dict[str, Program], dict[str, str]]:
-    """The programs by name, and for each file of a folder that was passed over, why."""
+@dataclass(frozen=True)
+class Student:
+    """Who handed a program in."""
+
+    name: str
+    id: str = ""
+    """The course platform's number for them, if it gave one."""
+    is_late: bool = False
+    file: str = ""
+    """The name of the file that holds the bot, if one does."""
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """The programs and their students, both by the unique name that tables show."""
+
+    programs: dict[str, Program]
+    students: dict[str, Student]
+    skipped: dict[str, str]
+    """For each file that was passed over, why."""
+
+    def digest(self, name: str) -> str:
+        """A hash of a program and the files beside it that it uses, wherever they were unpacked.
+
+        Ask before it plays, as a bot may write files.
+        """
+        match program := self.programs[name]:
+            case Function():
+                parts = [program.data]
+            case Unreadable():
+                parts = [program.problem.encode()]
+            case Script():
+                parts = [program.source.encode()]
+                for path in sorted(Path(program.path).parent.iterdir()):
+                    if path.is_file() and path.stem in program.source:
+                        parts += [os.fsencode(path.name), path.read_bytes()]
+        return hashlib.sha256(pickle.dumps(parts, protocol=4)).hexdigest()
+
+
+@contextlib.contextmanager
+def read_entrants(game: Game, bots: Bots) -> Iterator[Entrants]:
+    """The entrants, whose files last until the block ends."""
     if isinstance(bots, str | os.PathLike):
         programs, skipped = read_folder(Path(bots).expanduser())
-        found = one_line(f"{bots} holds {len(programs)}. Each is a .py file that defines `bot`.")
     elif isinstance(bots, Mapping):
         programs, skipped = {name: program_of(game, name, bot) for name, bot in bots.items()}, {}
-        found = f"got {len(programs)}."
     else:
         raise TypeError(
             'bots must be a dict such as {"mine": my_bot, "house": "hard"} or a folder of '
             f".py files, not a {type(bots).__name__}."
         )
-    if len(programs) < game.seats:
-        passed_over = "".join(f"\n{name} is {why}." for name, why in list(skipped.items())[:5])
-        least = f"{game.seats} bot{'s' * (game.seats > 1)}"
-        raise ValueError(f"A tournament needs at least {least}, but {found}{passed_over}")
-    return programs, skipped
+    students = {
+        name: Student(name, file=Path(program.path).name if isinstance(program, Script) else "")
+        for name, program in programs.items()
+    }
+    yield Entrants(programs, students, skipped)
 
 
 def program_of(game: Game, name: object, bot: object) -> Program:

@@ -15,7 +15,8 @@ from typing import Literal
 from ..engine import Game, Option, random_bot
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser, write_atomically
 from ._bot_process import LOAD_TIME, MEMORY_MB, Limits, usable_cores
-from ._entrants import Bots, program_of, read_entrants
+from ._entrants import Bots, Entrants, program_of, read_entrants
+from ._protocol import one_line
 from ._referee import Contest, Outcome, play_batch, referee_for
 from ._reports import as_csv, as_html, as_text
 from ._results import PlayedGame, Results
@@ -84,31 +85,47 @@ def tournament(
     games, seed = Option("games", "", 1, MAX_GAMES).check(games), check_seed(seed)
     workers = None if workers is None else Option("workers", "", 1, 10_000).check(workers)
     limits = Limits(move_time, max_moves, load_time, memory_mb)
-    programs, skipped = read_entrants(game, bots)
-    names = tuple(programs)
-    planned = count_games(game.seats, len(names), games)
-    if planned > MAX_GAMES:
-        raise ValueError(f"A tournament may have at most {MAX_GAMES:,} games, not {planned:,}.")
+    with read_entrants(game, bots) as entrants:
+        _require_enough(game, bots, entrants)
+        names = tuple(entrants.programs)
+        planned = count_games(game.seats, len(names), games)
+        if planned > MAX_GAMES:
+            raise ValueError(f"A tournament may have at most {MAX_GAMES:,} games, not {planned:,}.")
 
-    threads = workers or usable_cores()
-    contest = Contest(game, programs, limits, max(4, min(12, _MOST_PROCESSES // threads)))
-    fixtures = in_playing_order(schedule(game, names, games, seed), names, contest.max_processes)
-    if executor is None or workers:
-        batches = interleaved_batches(fixtures, threads)
-    else:
-        batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
-    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
-        show = stack.enter_context(_progress_bar(planned, visible=progress))
-        if is_in_browser():
-            _run_here(contest, fixtures, show)
-        elif executor is None:
-            _run(stack.enter_context(ThreadPoolExecutor(threads)), contest, batches, show)
+        threads = workers or usable_cores()
+        contest = Contest(
+            game, entrants.programs, limits, max(4, min(12, _MOST_PROCESSES // threads))
+        )
+        fixtures = in_playing_order(
+            schedule(game, names, games, seed), names, contest.max_processes
+        )
+        if executor is None or workers:
+            batches = interleaved_batches(fixtures, threads)
         else:
-            contest.stop.path = os.path.join(stack.enter_context(TemporaryDirectory()), "stop")
-            _run(executor, contest, batches, show)
+            batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
+        with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
+            show = stack.enter_context(_progress_bar(planned, visible=progress))
+            if is_in_browser():
+                _run_here(contest, fixtures, show)
+            elif executor is None:
+                _run(stack.enter_context(ThreadPoolExecutor(threads)), contest, batches, show)
+            else:
+                contest.stop.path = os.path.join(stack.enter_context(TemporaryDirectory()), "stop")
+                _run(executor, contest, batches, show)
     outcomes = (contest.finished[number] for number in sorted(contest.finished))
     played = tuple(PlayedGame(**vars(outcome), _game=game) for outcome in outcomes)
-    return Tournament(game, names, played, seed, planned, skipped, is_in_browser())
+    return Tournament(game, names, played, seed, planned, entrants.skipped, is_in_browser())
+
+
+def _require_enough(game: Game, bots: Bots, entrants: Entrants) -> None:
+    if (count := len(entrants.programs)) >= game.seats:
+        return
+    found = f"got {count}."
+    if isinstance(bots, str | os.PathLike):
+        found = one_line(f"{bots} holds {count}. Each is a .py file that defines `bot`.")
+    passed_over = [f"\n{name} is {why}." for name, why in entrants.skipped.items()]
+    least = f"{game.seats} bot{'s' * (game.seats > 1)}"
+    raise ValueError(f"A tournament needs at least {least}, but {found}{''.join(passed_over[:5])}")
 
 
 def first_failure(
