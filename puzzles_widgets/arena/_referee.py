@@ -6,7 +6,7 @@ import pickle
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -65,7 +65,7 @@ class StopSignal:
 
 @dataclass
 class Contest:
-    """What the referees of one tournament share.
+    """What the referees of one tournament or grading share.
 
     Referees in the caller's process report each game at once. One that gets a pickled copy
     cannot, and may never see `stop`, so it returns what it has after `batch_seconds`.
@@ -76,13 +76,15 @@ class Contest:
     limits: Limits
     max_processes: int
     """How many a referee may keep alive."""
+    to_first_fault: bool = False
+    """Whether a fault ends a game, though two bots are left in it."""
     stop: StopSignal = field(default_factory=StopSignal)
     batch_seconds: float = float("inf")
-    finished: dict[int, Outcome] = field(default_factory=dict)
+    report: Callable[[Outcome], object] = lambda outcome: None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = (self.game, self.programs, self.limits, self.max_processes, self.stop)
-        return _unpack_contest, (pack((*parts, _REMOTE_SECONDS)),)
+        parts = (self.game, self.programs, self.limits, self.max_processes, self.to_first_fault)
+        return _unpack_contest, (pack((*parts, self.stop, _REMOTE_SECONDS)),)
 
 
 def _unpack_contest(data: bytes) -> Contest:
@@ -105,7 +107,7 @@ def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
             if contest.stop.is_set():  # its bots may have been killed, through no fault of theirs
                 break
             outcomes.append(outcome)
-            contest.finished[fixture.number] = outcome
+            contest.report(outcome)
             if time.monotonic() > deadline:
                 break
     return outcomes
@@ -127,13 +129,13 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         for bot in self._bots.values():
             bot.close()
 
-    def play(self, fixture: Fixture, *, to_first_fault: bool = False) -> Outcome:
+    def play(self, fixture: Fixture) -> Outcome:
         """Play a game. While two bots are left in it, a seat with a fault moves at random."""
         match = Match(self._contest.game, seed=fixture.deal_seed)
         seats = range(len(fixture.names))
         loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in seats}
         faults: dict[int, Fault] = {seat: fault for seat, fault in loaded.items() if fault}
-        enough = 1 if to_first_fault else max(1, len(seats) - 1)
+        enough = 1 if self._contest.to_first_fault else max(1, len(seats) - 1)
         stand_in, most = Random(fixture.bot_seed), self._contest.limits.max_moves
         moves: list[EncodedMove] = []
         while len(faults) < enough and not match.is_over and len(match.moves) < most:

@@ -91,6 +91,7 @@ class Results:
     skipped: Mapping[str, str]
     """For each file of the folder that was not entered, why."""
     _shared_a_process: bool = False
+    _ids: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def interrupted(self) -> bool:
@@ -122,11 +123,12 @@ class Results:
         games = self.games_of(name)
         faults = sum(fault.bot == name for game in games for fault in game.faults)
         tallies = (*record_of(name, games), faults)
+        id = self._ids.get(name, "")
         if self.game.seats > 1:
-            return Standing(name, *tallies)
+            return Standing(name, *tallies, id=id)
         scores = tuple(self._lowest_score if game.faults else game.scores[0] for game in games)
         lengths = [len(game._moves) for game in games if game.winner]
-        return SoloStanding(name, *tallies, scores, fmean(lengths) if lengths else None)
+        return SoloStanding(name, *tallies, scores, fmean(lengths) if lengths else None, id=id)
 
     @cached_property
     def _lowest_score(self) -> float:

@@ -19,6 +19,8 @@ class Standing:
     losses: int
     faults: int
     """How many of the losses were forfeits."""
+    id: str = field(default="", kw_only=True, repr=False)
+    """The course platform's number for the student, if it gave one."""
 
     @property
     def played(self) -> int:

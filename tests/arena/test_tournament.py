@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _tournament
+from puzzles_widgets.arena import _runner
 from tests.arena import entrants
 from tests.browser.harness import private_environment
 from tests.engine.toy_games import ErrandsGame, Nim, Pile
@@ -154,7 +154,7 @@ def test_bots_wait_their_turn_for_a_process_when_there_is_no_room_for_all(monkey
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", start)
-    monkeypatch.setattr(_tournament, "_MOST_PROCESSES", 4)
+    monkeypatch.setattr(_runner, "_MOST_PROCESSES", 4)
     result = play(Nim(3), dict.fromkeys("abcde", entrants.first), games=4)
     assert (len(result.games), result.faults) == (40, ())
     assert max(alive) == 4
