@@ -114,8 +114,8 @@ def installed_files() -> dict[str, bytes]:
         for path in sorted(found.rglob("*.py")) if found.is_dir() else [found]:
             if "tests" not in (name := path.relative_to(found.parent)).parts:
                 files[name.as_posix()] = path.read_bytes()
-    ours = *_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.po"), *(_PACKAGE / "ui/static").iterdir()
-    for path in sorted(ours):
+    patterns = "*.py", "*.po", "*.jsonl", "ui/static/*"
+    for path in sorted(path for pattern in patterns for path in _PACKAGE.rglob(pattern)):
         files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
     # anywidget would look its version up, with modules that take a page long to compile.
     facts = vars(importlib.import_module("anywidget._version")).items()

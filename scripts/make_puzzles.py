@@ -1,0 +1,339 @@
+"""Make the Dots and Boxes puzzles: python scripts/make_puzzles.py
+
+It plays seeded games, and looks through them for positions that suit a theme. Each theme says,
+from the shape of the board, which lines its prompt asks for. A position is kept only if the solver
+proves that just those lines win, and that they are all equally good.
+
+Difficulty is measured in lines not yet drawn, which is how far there is to look ahead. It rises
+through each theme, and on average from each theme to the next. Nothing depends on the clock, so
+every run writes the same file.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from puzzles_widgets.dots_and_boxes import Board, Chain, Line, solve
+from puzzles_widgets.dots_and_boxes._chains import LONG, Layout
+from puzzles_widgets.dots_and_boxes._puzzles import FILE, THEMES, Goal
+
+SEED = 1
+PER_THEME = 12
+SIZES = [(2, 2), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5), (5, 5)]
+CARELESSNESS = 0.04
+"""The share of lines that are drawn at random, which varies the scores and the shapes."""
+MOST_GAMES = 200_000
+MOST_JUNCTIONS = 6
+"""Boxes with fewer than two sides. The solver's work grows with them, and a phone has to do it."""
+LINES_PER_ANSWER = 3
+"""At most one line in this many is right, so guessing seldom works."""
+
+
+def gift(layout: Layout, line: int) -> int:
+    """How many boxes can be taken after a line."""
+    after = layout.copy()
+    after.draw(line)
+    return after.take_all()[0]
+
+
+def long_chains(board: Board) -> int:
+    return sum(len(chain) >= LONG and not chain.is_loop for chain in board.chains())
+
+
+class Position:
+    """A moment in a game, and facts about it that are worked out when they are first needed."""
+
+    def __init__(self, board: Board, previous: "Position | None") -> None:
+        self.board, self.previous = board, previous
+        self.layout = board._layout()
+        self.lines = self.layout.grid.lines
+        self.lines_left = sum(self.layout.is_open)
+        self.offer = self.layout.offer()
+
+    @property
+    def start_of_turn(self) -> "Position":
+        if self.previous and self.previous.board.to_move == self.board.to_move:
+            return self.previous.start_of_turn
+        return self
+
+    @cached_property
+    def chains(self) -> tuple[Chain, ...]:
+        return self.board.chains()
+
+    @cached_property
+    def safe(self) -> set[Line]:
+        return {self.lines[line] for line in self.layout.safe_lines()}
+
+    @cached_property
+    def gifts(self) -> dict[Line, int]:
+        return {self.lines[line]: gift(self.layout, line) for line in self.layout.open_lines()}
+
+    @cached_property
+    def cheapest(self) -> set[Line]:
+        least = min(self.gifts.values())
+        return {line for line, given in self.gifts.items() if given == least}
+
+    @cached_property
+    def margins(self) -> dict[Line, int]:
+        """The first player's final margin after each line, with perfect play."""
+        mine, theirs = self.board.scores
+        return {line: mine - theirs + gain for line, gain in solve(self.board).move_values.items()}
+
+    @cached_property
+    def winning(self) -> set[Line]:
+        return {line for line, margin in self.margins.items() if margin > 0}
+
+    @cached_property
+    def shape(self) -> tuple[object, ...]:
+        """What stays the same when a board is turned or mirrored, or its chains are bent."""
+        chains = sorted((len(chain), chain.is_loop) for chain in self.chains)
+        return self.lines_left, len(self.safe), *chains
+
+    def has_only(self, answers: set[Line]) -> bool:
+        """Whether these few lines win, all by the same margin, and no others do."""
+        return (
+            0 < len(answers) * LINES_PER_ANSWER <= self.lines_left
+            and answers == self.winning
+            and len({self.margins[line] for line in answers}) == 1
+        )
+
+
+# Each of these gives the lines that a prompt asks for, or none if the position does not suit it.
+
+
+def taking(at: Position) -> set[Line]:
+    if not at.offer or at.offer.decline is not None:
+        return set()
+    return {line for line in at.board.moves() if at.board.play(line).scores != at.board.scores}
+
+
+def playing_safe(at: Position) -> set[Line]:
+    return at.safe if not at.offer and len(at.safe) <= 2 else set()
+
+
+def giving_least(at: Position) -> set[Line]:
+    return set() if at.offer or at.safe else at.cheapest
+
+
+def declining(at: Position, price: int) -> set[Line]:
+    """The line that hands the last boxes back, where all that is left is long."""
+    if not at.offer or at.offer.decline is None or at.offer.price != price:
+        return set()
+    rest = at.layout.copy()
+    if rest.take_all()[0] != price or any(gift(rest, line) < LONG for line in rest.open_lines()):
+        return set()
+    return {at.lines[at.offer.decline]}
+
+
+def was_opened(at: Position, *, loop: bool) -> bool:
+    """Whether the opponent's last line opened a loop, or a long chain, with nothing on offer."""
+    before, line = at.start_of_turn.previous, at.start_of_turn.board.last_line
+    if not before or not line or before.offer:
+        return False
+    return any(
+        chain.is_loop == loop and len(chain) == before.gifts[line] >= LONG
+        for chain in before.chains
+        if set(chain.boxes) & set(at.board.boxes_beside(line))
+    )
+
+
+def double_crossing(at: Position) -> set[Line]:
+    answers = declining(at, price=2)
+    return answers if answers and was_opened(at, loop=False) and long_chains(at.board) else set()
+
+
+def leaving_four(at: Position) -> set[Line]:
+    answers = declining(at, price=4)
+    return answers if answers and was_opened(at, loop=True) else set()
+
+
+def is_close_call(at: Position) -> bool:
+    """Whether to take or to decline is a choice that has to be counted out."""
+    if not at.offer or at.offer.decline is None or at.safe or long_chains(at.board) < 2:
+        return False
+    take, decline = at.lines[at.offer.take], at.lines[at.offer.decline]
+    is_alone = at.layout.copy().take_all()[0] == at.offer.price
+    return is_alone and abs(at.margins[take] - at.margins[decline]) <= 4
+
+
+def taking_all(at: Position) -> set[Line]:
+    if not is_close_call(at):
+        return set()
+    return {line for line in at.winning if at.board.play(line).to_move == at.board.to_move}
+
+
+def leaving_some(at: Position) -> set[Line]:
+    return at.winning if is_close_call(at) and not taking_all(at) else set()
+
+
+def handing_out(at: Position) -> set[Line]:
+    """The lines between two boxes that fall together, where no gift is smaller."""
+    if at.offer or at.safe or min(at.gifts.values()) != 2:
+        return set()
+    pairs = [set(chain.boxes) for chain in at.chains if len(chain) == 2]
+    return {line for line in at.cheapest if set(at.board.boxes_beside(line)) in pairs}
+
+
+def opening(at: Position) -> set[Line]:
+    """The winning lines, where every gift is long and the smallest is a mistake."""
+    if at.offer or at.safe or min(at.gifts.values()) < LONG:
+        return set()
+    return set() if at.cheapest <= at.winning else at.winning
+
+
+def evening_the_chains(at: Position) -> set[Line]:
+    """The safe lines that leave an even number of long chains, where that number is then final."""
+    if at.offer or len(at.safe) < 3 or any(chain.is_loop for chain in at.chains):
+        return set()
+    after = {line: at.board.play(line) for line in at.safe}
+    counts = {line: long_chains(board) for line, board in after.items()}
+    even = {line for line, count in counts.items() if count % 2 == 0}
+    if 0 in counts.values() or 2 * len(even) > len(counts):
+        return set()
+    return even if all(endings(after[line]._layout()) == {counts[line]} for line in even) else set()
+
+
+def endings(layout: Layout) -> set[int | None]:
+    """How many long chains may get opened if both give the least. A loop makes it None."""
+    gifts = {line: layout.gift(link) for line, link in layout.links().items()}
+    found: set[int | None] = set() if gifts else {0}
+    for line, given in gifts.items():
+        if given == min(gifts.values()):
+            rest = layout.copy()
+            rest.draw(line)
+            _, price = rest.take_all()
+            for later in endings(rest):
+                found.add(None if later is None or price == 4 else later + (given >= LONG))
+            if given or len(found) > 1:
+                break  # among gifts of one size, the first stands for all
+    return found
+
+
+def sacrificing(at: Position) -> set[Line]:
+    if at.offer or len(at.safe) < 2 or at.winning & at.safe or len(at.winning) > 3:
+        return set()
+    return at.winning
+
+
+Question = Callable[[Position], set[Line]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a theme's puzzles."""
+
+    theme: str
+    questions: tuple[Question, ...]
+    """Each gets an equal share of the puzzles, in no set order."""
+    fewest_lines: int
+    most_lines: int
+    wins: int = 0
+    """How many of the last are played to the end."""
+
+
+COURSE = (
+    Recipe("take", (taking,), 4, 14),
+    Recipe("safe", (playing_safe,), 5, 16),
+    Recipe("least", (giving_least,), 7, 16),
+    Recipe("double-cross", (double_crossing,), 6, 19, wins=4),
+    Recipe("loop", (leaving_four,), 9, 18, wins=4),
+    Recipe("take-or-leave", (taking_all, leaving_some), 9, 21, wins=3),
+    Recipe("handout", (handing_out,), 10, 22, wins=3),
+    Recipe("opening", (opening,), 13, 21, wins=3),
+    Recipe("count", (evening_the_chains,), 14, 25, wins=3),
+    Recipe("sacrifice", (sacrificing,), 13, 28, wins=4),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A place in the course."""
+
+    theme: str
+    question: Question
+    lines: int
+    """Its board has this many left to draw, or one more."""
+    goal: Goal
+
+
+def slots(recipe: Recipe, rng: Random) -> Iterator[Slot]:
+    questions = [*recipe.questions] * (PER_THEME // len(recipe.questions))
+    rng.shuffle(questions)
+    step = (recipe.most_lines - recipe.fewest_lines) / (PER_THEME - 1)
+    for number, question in enumerate(questions):
+        goal: Goal = "move" if number < PER_THEME - recipe.wins else "win"
+        yield Slot(recipe.theme, question, recipe.fewest_lines + round(number * step), goal)
+
+
+def game(rng: Random) -> Iterator[Position]:
+    """A game between beginners, who take what they can and mostly give away the least."""
+    at = Position(Board(*rng.choice(SIZES)), None)
+    order = list(range(len(at.lines)))
+    rng.shuffle(order)
+    while order:
+        yield at
+        if rng.random() < CARELESSNESS:
+            line = order[0]
+        elif at.offer:
+            line = at.offer.take
+        elif (line := next(filter(at.layout.is_safe, order), -1)) < 0:
+            links = at.layout.links()
+            line = min(filter(links.__contains__, order), key=lambda n: at.layout.gift(links[n]))
+        order.remove(line)
+        at = Position(at.board.play(at.lines[line]), at)
+
+
+def matches(positions: Iterator[Position], empty: list[Slot]) -> Iterator[tuple[Slot, Position]]:
+    """The slots that a game could fill, each with its position."""
+    for at in positions:
+        junctions = sum(missing > 2 for missing in at.board._missing)
+        if at.board.to_move != 0 or junctions > MOST_JUNCTIONS:
+            continue
+        for slot in empty:
+            # To be played out, an open chain or loop is shown whole: when to stop is the lesson.
+            is_whole = slot.goal == "win" and slot.question in (double_crossing, leaving_four)
+            shown = at.start_of_turn if is_whole else at
+            if (
+                shown.lines_left in (slot.lines, slot.lines + 1)
+                and at.has_only(slot.question(at))
+                and (not is_whole or shown.has_only(taking(shown)))
+            ):
+                yield slot, shown
+
+
+def fill(course: list[Slot], rng: Random) -> dict[Slot, Board]:
+    """A board for every slot, each of a new shape and from a game of its own."""
+    boards: dict[Slot, Board] = {}
+    empty, shapes = course.copy(), set()
+    for _ in range(MOST_GAMES):
+        for slot, at in matches(game(rng), empty):
+            if at.shape not in shapes:
+                boards[slot] = at.board
+                shapes.add(at.shape)
+                empty.remove(slot)
+                break
+        if not empty:
+            return boards
+    raise SystemExit(f"{MOST_GAMES} games had no position for {empty}.")
+
+
+def main() -> None:
+    rng = Random(SEED)
+    boards = fill([slot for recipe in COURSE for slot in slots(recipe, rng)], rng)
+
+    def place(slot: Slot) -> tuple[int, bool, int]:
+        return list(THEMES).index(slot.theme), slot.goal == "win", len(boards[slot].moves())
+
+    with FILE.open("w", encoding="utf-8", newline="\n") as file:
+        for slot in sorted(boards, key=place):
+            board = boards[slot]
+            size, moves = [board.rows, board.cols], board.to_moves()
+            row = {"theme": slot.theme, "goal": slot.goal, "size": size, "moves": moves}
+            print(json.dumps(row), file=file)
+    print(f"Wrote {len(boards)} puzzles to {FILE}")
+
+
+if __name__ == "__main__":
+    main()
