@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from .app.offline._export import export
     from .arena import tournament
     from .dots_and_boxes._widget import DotsAndBoxes
+    from .exercises._puzzles import Puzzles
+    from .exercises._widget import Exercise
     from .memory._widget import Memory
     from .ui import GameWidget, Replay
 
@@ -38,6 +40,7 @@ __all__ = [
     "Context",
     "DotsAndBoxes",
     "DotsAndBoxesGame",
+    "Exercise",
     "Game",
     "GameWidget",
     "IllegalMoveError",
@@ -45,6 +48,7 @@ __all__ = [
     "Memory",
     "MemoryGame",
     "MoveLimitError",
+    "Puzzles",
     "Replay",
     "SaveError",
     "State",
@@ -63,8 +67,10 @@ Match._built_in_games = (DotsAndBoxesGame, MemoryGame)
 # Loaded on first use, so that headless play never imports a widget library.
 _LAZY = {
     "DotsAndBoxes": ".dots_and_boxes._widget",
+    "Exercise": ".exercises._widget",
     "GameWidget": ".ui",
     "Memory": ".memory._widget",
+    "Puzzles": ".exercises._puzzles",
     "Replay": ".ui",
     "export": ".app.offline._export",
     "tournament": ".arena",

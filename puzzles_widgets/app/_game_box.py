@@ -16,7 +16,7 @@ from ._kept_games import has_begun, match_from, moves_of, start_of
 from ._links import Link
 from ._protocol import GAME_BOX_ID
 from ._room_replica import Report, RoomReplica
-from ._tab_storage import decrypt, encrypt, has_resumed, offer_of, update_for
+from ._tab_storage import decrypt, encrypt, has_resumed, is_exercise, offer_of, update_for
 
 _MOST_SET_ASIDE = 12
 
@@ -102,7 +102,7 @@ class GameBox(ipywidgets.Box):
         if self._link.room:
             self._replica.hear(match)
             self._show_room()
-        elif self._is_recorded and self._sent:
+        elif self._is_recorded and self._sent and not is_exercise(self._widget):
             with suppress(SaveError):
                 self._report_game(match)
 
@@ -161,6 +161,6 @@ class GameBox(ipywidgets.Box):
         if self._link.room:
             return
         with speaking(self._link.language):
-            offer = offer_of(self.games[match.game.name], match, widget.settings)
+            offer = offer_of(self.games[match.game.name], widget, match)
         update = update_for(match, known, partial(encrypt, key=self.key))
         self.send(update | more | {"offer": offer})

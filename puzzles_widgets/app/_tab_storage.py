@@ -7,20 +7,21 @@ in plain JSON.
 import base64
 import hashlib
 import hmac
-import json
 import operator
 import os
 import secrets
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import puzzles_widgets as pw
+
 from .. import CHANCE, Match, SaveError
 from ..engine.internal import plain, translated_name
 from ._games import ServedGame
-from ._kept_games import has_begun
+from ._kept_games import has_begun, match_from
 
 _KEY_BYTES, _TAG_BYTES = 32, 16
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
@@ -50,19 +51,22 @@ def has_resumed(widget: Any, message: object, unseal: Callable[[str], str]) -> b
     match message:
         case {"start": str(start), "moves": list(moves)}:
             with suppress(LookupError, RecursionError, TypeError, ValueError):
-                record = json.loads(unseal(start))
-                record["moves"] += moves
-                widget.resume(Match.from_json(json.dumps(record), [widget.match.game]))
+                widget.resume(match_from(unseal(start), moves, widget.match.game))
                 return True
     return False
 
 
-def offer_of(game: ServedGame, match: Match, settings: Mapping[str, Any]) -> dict[str, str] | None:
+def is_exercise(widget: object) -> bool:
+    """An exercise's match is no game of the pupil's: it holds answers and refutations too."""
+    return isinstance(widget, pw.Exercise)
+
+
+def offer_of(game: ServedGame, widget: Any, match: Match) -> dict[str, str] | None:
     """The words for Continue. None for a match that is over, or in which no person has moved."""
-    if match.is_over or not has_begun(match):
+    if match.is_over or not has_begun(match) or is_exercise(widget):
         return None
     levels = [translated_name(player.level) for player in match.players]
-    variant, score = game.summary(match, settings)
+    variant, score = game.summary(match, widget.settings)
     return {"kind": " · ".join(filter(None, [variant, *levels])), "score": score}
 
 

@@ -42,8 +42,12 @@ class Hint(NamedTuple):
 def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Hint]:
     """The expert's choice. The reason names a result only if that is proven."""
     decision = yield from _decide(board, seconds, should_stop)
-    purpose, margin = _purpose(board, decision.line), abs(decision.margin or 0)
-    return Hint(decision.line, _outlook(decision).format(purpose=purpose, margin=margin))
+    return Hint(decision.line, explanation(board, *decision))
+
+
+def explanation(board: Board, line: Line, margin: int | None, is_exact: bool = True) -> str:
+    """What a good line does, and the final margin that it is proven to secure, in a sentence."""
+    return _outlook(margin, is_exact).format(purpose=_purpose(board, line), margin=abs(margin or 0))
 
 
 def _purpose(board: Board, line: Line) -> str:
@@ -84,17 +88,16 @@ def _purpose(board: Board, line: Line) -> str:
     return words.format(count=given)
 
 
-def _outlook(decision: Decision) -> str:
+def _outlook(margin: int | None, is_exact: bool) -> str:
     """The end of a hint, with a place for its purpose."""
-    margin = decision.margin
-    if margin is None or (margin <= 0 and not decision.is_exact):
+    if margin is None or (margin <= 0 and not is_exact):
         # Translators: {purpose} is a whole sentence, such as "This line takes a box", with no stop.
         return gettext("{purpose}.")
     if margin == 0:
         return gettext("{purpose}; with best play it is a draw.")
     if margin < 0:
         return gettext("{purpose}; with best play you lose by {margin}.")
-    if decision.is_exact:
+    if is_exact:
         return gettext("{purpose}; with best play you win by {margin}.")
     return gettext("{purpose}; with best play you win by at least {margin}.")
 

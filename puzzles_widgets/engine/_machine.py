@@ -287,10 +287,18 @@ class StateMachine:
         game = match.game.laid_out_for(*self.space)
         return match if game is match.game else match._with(game=game)
 
+    def _has_ended(self, match: Match) -> bool:
+        return match.is_over
+
+    def _bot_at(self, match: Match) -> SeatedBot | None:
+        """The bot that is to move, unless a person is."""
+        bot: SeatedBot | None = self._bots[match.state.to_move]
+        return bot
+
     def _go_on(self, match: Match, **changes: Any) -> None:
-        if (seat := match.state.to_move) is None:
+        if self._has_ended(match):
             phase = Phase.OVER
-        elif self._bots[seat] is None:
+        elif self._bot_at(match) is None:
             phase = Phase.WAITING
         else:
             # Where thoughts are shown, a held bot chooses ahead, so that they can be studied.
@@ -302,7 +310,10 @@ class StateMachine:
         match, ply = self.now.match._play_for_viewers(move)
         if not match.is_over and not match.state.moves():
             raise ValueError("No move is left, so the state's to_move should be None.")
-        pauses = ply.pauses(SHARED_SCREEN, match.game, match.players, self._pace)
+        players, seat = [*match.players], ply.before.to_move
+        if self._bot_at(self.now.match):  # It may have taken a person's seat.
+            players[seat] = replace(players[seat], is_person=False)
+        pauses = ply.pauses(SHARED_SCREEN, match.game, players, self._pace)
         self._pause(match, ply, tuple(Delay(each.seconds, each.is_after_move) for each in pauses))
 
     def _commit_or_hold(self, move: Any, thoughts: Thoughts) -> None:
@@ -355,7 +366,7 @@ class StateMachine:
                     (now.delays[0].seconds or 0) / self.speed,
                     lambda: self._conclude(now, self._end_pause),
                 )
-        elif bot := self._bots[now.match.state.to_move]:
+        elif bot := self._bot_at(now.match):
             self._thinking[now.epoch] = bot.name
             is_reply = now.ply is not None and self._bots[now.ply.before.to_move] is None
             self.scheduler.spawn(self._think(now, bot), after_frame=is_reply)

@@ -19,6 +19,7 @@ _USUAL_NAMES = {
     # Translators: the computer's levels.
     *(translatable("easy"), translatable("medium"), translatable("hard"), translatable("expert")),
     *(translatable("random"), translatable("alpha-beta"), translatable("monte-carlo")),
+    translatable("perfect"),
 }
 
 

@@ -30,6 +30,7 @@ from ._seats import (
 from ._settings import LONGEST_NAME, Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._state import is_lost
+from ._steps import finish
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "check_max_moves",
     "check_seed",
     "describe_error",
+    "finish",
     "has_chance",
     "has_people",
     "is_in_browser",

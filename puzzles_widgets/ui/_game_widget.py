@@ -30,8 +30,9 @@ from ._card import Card, explain
 from ._controls import Notice, box, button, set_shown
 from ._dialogs import Body, Dialog
 from ._fields import option_fields, seat_fields
+from ._layer import Frame
 from ._menus import Menus
-from ._presenter import Presenter
+from ._presenter import Presenter, frame_for
 from ._room import Host, check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
 from ._surface import Space, Surface
 
@@ -93,9 +94,9 @@ class GameWidget(Card):
             game = match.game
         seed, settings = check_seed(seed), settings or {}
         with speaking(self._language_spoken):
-            self._live_game = live = LiveGame(
+            self._live_game = live = self._make_live_game(
                 game,
-                usual_scheduler(),
+                scheduler=usual_scheduler(),
                 seed=seed,
                 think_time=think_time,
                 own=settings,
@@ -278,19 +279,42 @@ class GameWidget(Card):
         self._start_first_game()
         self._body.show(dialog)
 
-    # The menus and buttons
+    # The parts that an exercise replaces
+
+    def _make_live_game(self, game: Game, **keywords: Any) -> LiveGame:
+        return LiveGame(game, **keywords)
+
+    def _make_heading(self) -> ipywidgets.Widget:
+        game = self._live_game.game
+        self._menus = Menus(self, game, self._perform, self._body, self._shell, self._notice)
+        return self._menus
+
+    def _update_heading(self, snapshot: Snapshot) -> None:
+        self._menus.update(snapshot.match)
+
+    def _frame_for(self, snapshot: Snapshot) -> Frame:
+        return frame_for(snapshot)
+
+    # The buttons
 
     def _build(self) -> None:
         game = self._live_game.game
         self._notice = Notice()
         self._surface = Surface(game.translated(game.title), self._click, self._on_seen)
-        self._presenter = Presenter(self._surface, self._live_game, self._overlay, self._on_frame)
+        self._presenter = Presenter(
+            self._surface, self._live_game, self._frame_for, self._overlay, self._on_frame
+        )
         self._body = Body(self._surface, self._attend)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._act, self._watching)
-        self._menus = Menus(self, game, self._perform, self._body, self._shell, self._notice)
-        self.children += (self._shell, self._menus, self._notice, self._body, self._actions)
+        self.children += (
+            self._shell,
+            self._make_heading(),
+            self._notice,
+            self._body,
+            self._actions,
+        )
 
     def _act(self, action: Action) -> None:
         """A second press may arrive after the first has taken its button away."""
@@ -351,7 +375,7 @@ class GameWidget(Card):
 
     def _on_frame(self, snapshot: Snapshot) -> None:
         match = snapshot.match
-        self._menus.update(match)
+        self._update_heading(snapshot)
         if snapshot.phase is not Phase.PAUSING or not match.is_over:
             self._actions.update(match)
             set_shown(self._watching, not (has_people(match.players) or match.is_over))

@@ -63,11 +63,12 @@ class Presenter:
         self,
         surface: Surface,
         live: LiveGame,
+        frame_for: Callable[[Snapshot], Frame],
         overlay: Overlay,
         on_frame: Callable[[Snapshot], None],
     ) -> None:
         self._surface, self._live, self._overlay, self._on_frame = surface, live, overlay, on_frame
-        self._language = current_language()
+        self._frame_for, self._language = frame_for, current_language()
         self._lock = threading.RLock()
         self._snapshot: Snapshot | None = None
         self._showing = object()
@@ -98,7 +99,7 @@ class Presenter:
             self._drop_work()
             if (snapshot := self._snapshot) is None:
                 return
-            frame, showing = frame_for(snapshot), self._showing
+            frame, showing = self._frame_for(snapshot), self._showing
             self._surface.show(frame)
             self._frame_times.append(self._live.scheduler.now)
 

@@ -1,7 +1,17 @@
 """What this project's other packages may use of the widgets. None of it is promised to users."""
 
-from ._browser import palette, static
-from ._dialogs import NewGameDialog
+from ._browser import BrowserWidget, palette, static
+from ._controls import box, button
+from ._dialogs import NewGameDialog, paragraphs
 from ._layer import Frame
 
-__all__ = ["Frame", "NewGameDialog", "palette", "static"]
+__all__ = [
+    "BrowserWidget",
+    "Frame",
+    "NewGameDialog",
+    "box",
+    "button",
+    "palette",
+    "paragraphs",
+    "static",
+]

@@ -57,17 +57,19 @@ def export(
 ) -> Path:
     """Write a widget as it stands to a page that plays with no server, and return its path.
 
+    An exercise is written as it was set.
     `path` is a .html file, a .zip for a course platform, or a folder. The pages in a folder share
     one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
     Pyodide's files are, or are to be kept. `language` is a tag such as "es". If neither this nor
     the widget was given one, the page follows its visitor's browser, or `?lang=` in its address.
     """
-    from ...ui import GameWidget, Replay
+    from ... import Exercise, GameWidget, Replay
 
     if not isinstance(widget, GameWidget | Replay):
         advice = " Wrap it in pw.GameWidget or pw.Replay." * isinstance(widget, Match)
         raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
-    match, to = widget.match, Destination.of(path, name)
+    match = widget._task.start if isinstance(widget, Exercise) else widget.match
+    to = Destination.of(path, name)
     if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
     language = widget._language_asked if language is None else language
@@ -88,9 +90,12 @@ def write_page(
         raise ImportError(
             'Exporting needs the export extra. In the checkout: pip install ".[export]"'
         )
+    from ... import Puzzles
     from ...ui.internal import static
     from .._templates import templates, title_of
 
+    if to.form == "scorm" and any(isinstance(board.widget, Puzzles) for board in boards.values()):
+        raise ValueError("A course cannot mark the puzzles. Export them as .html.")
     tags = [*languages()] if language is None else [checked_language(language)]
     lesson = _lesson_of(boards).encode()
     runtime = runtime_in(pyodide_folder(runtime_folder))

@@ -84,6 +84,8 @@ class LessonWriter:
             return {"human": True}
         if isinstance(value, Deck):
             return {"deck": self._decks.number_of(value)}
+        if isinstance(value, Match):
+            return {"match": value.to_json(), "rules": self._locate(type(value.game))}
         if isinstance(value, partial):
             return {"partial": each([value.func, value.args, value.keywords])}
         if callable(value):
@@ -92,7 +94,7 @@ class LessonWriter:
             return {type(value).__name__: each(value.items() if type(value) is dict else value)}
         raise NotDataError(
             f"{name} cannot be exported, as it holds a {type(value).__name__}. A page keeps "
-            "numbers, text, lists, dicts, decks and functions."
+            "numbers, text, lists, dicts, decks, matches and functions."
         )
 
 
@@ -121,7 +123,7 @@ class Lesson:
     def open(self, name: str) -> Any:
         """A board's widget."""
         board = self.boards[name]
-        kind, match = _code_at(board["widget"]), self._match(name)
+        kind, match = _code_at(board["widget"]), _match_in(board)
         settings, parameters = self._values(board["settings"]), _parameters(kind)
         arguments = {key: value for key, value in settings.items() if key in parameters}
         for key, value in ("game", match.game), ("match", match):
@@ -145,10 +147,6 @@ class Lesson:
         alike = [other for other in self.boards.values() if other["rules"] == board["rules"]]
         return [self._values(other["settings"]) | recalled for other in alike]
 
-    def _match(self, name: str) -> Match:
-        board = self.boards[name]
-        return Match.from_json(board["match"], [_code_at(board["rules"])])
-
     def _values(self, written: Mapping[str, Any]) -> dict[str, Any]:
         return {key: self._read(value) for key, value in written.items()}
 
@@ -158,6 +156,8 @@ class Lesson:
                 return HUMAN
             case {"deck": number}:
                 return self._deck(number)
+            case {"match": _}:
+                return _match_in(written)
             case {"code": place}:
                 return _code_at(place)
             case {"partial": parts}:
@@ -170,6 +170,10 @@ class Lesson:
             case {"dict": items}:
                 return dict(map(self._read, items))
         return written
+
+
+def _match_in(written: Mapping[str, Any]) -> Match:
+    return Match.from_json(written["match"], [_code_at(written["rules"])])
 
 
 def _reference(number: int) -> str:

@@ -18,7 +18,7 @@ import puzzles_widgets
 from ... import Match
 from ...language import speaking
 from .._games import GAMES, row_for
-from .._tab_storage import goes_on, has_resumed, offer_of, update_for
+from .._tab_storage import goes_on, has_resumed, is_exercise, offer_of, update_for
 from ._lesson import Lesson
 
 Post = Callable[[str, list[bytes]], None]
@@ -64,6 +64,8 @@ class Worker:
             is_resumed = has_resumed(widget, kept, self._lesson.with_media)
             widget.observe(self._send_match, "match")
             widget.observe(self._on_exit, "closed")
+        if is_exercise(widget):
+            widget.observe(self._on_solved, "solved")
         self._tell("opened", id=widget.model_id, is_resumed=is_resumed)
         if widget.has_trait("match"):
             self._send_match()
@@ -77,12 +79,17 @@ class Worker:
     def _on_exit(self, _: object) -> None:
         self._tell("left")
 
+    def _on_solved(self, _: object) -> None:
+        self._tell("finished", percentage=None)
+
     def _send_match(self, _: object = None) -> None:
         known, match, settings = self._sent, self._widget.match, self._widget.settings
         self._sent, game = match, row_for(type(match.game))
         update = update_for(match, known, self._lesson.without_media)
         counts = any(_is_as_set(settings, offered) for offered in self._on_offer)
-        self._tell("match", update=update, offer=offer_of(game, match, settings), counts=counts)
+        self._tell("match", update=update, offer=offer_of(game, self._widget, match), counts=counts)
+        if is_exercise(self._widget):
+            return
         # A game that was opened already over was not played here.
         if counts and match.is_over and known and not known.is_over and goes_on(known, match):
             has_played = any(player.is_person for player in match.players)
@@ -155,8 +162,8 @@ def import_widgets() -> None:
     os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes are for a second front end
     sys.modules.update({name: _StandIn(name) for name in ("IPython", "IPython.display")})
     with _standing_in(*_UNUSED):
-        for game in GAMES:
-            getattr(puzzles_widgets, game.widget)
+        for widget in ("Exercise", *(game.widget for game in GAMES)):
+            getattr(puzzles_widgets, widget)
 
 
 def open_all() -> None:

@@ -6,6 +6,7 @@ const ROLES = {
   ".widget-radio": "radiogroup",
   ".pw-notice": "alert",
   ".pw-problem": "alert",
+  ".pw-verdict": "status",
 };
 
 const ONCE = "button:not(.pw-repeats)";
