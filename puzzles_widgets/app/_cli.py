@@ -27,6 +27,8 @@ _MORE_HELP = {
     "opponent": "a level, human, or a .py file with a function called bot",
     "seats": "how many play, in a game that has the choice",
     "seed": "gives every pupil the same deal",
+    "start": "swedish or icelandic, for Dots and Boxes",
+    "position": 'the moves to start from, such as "a1-b1 b1-b2", for Dots and Boxes',
     "flip_back": "the seconds that a miss stays up, or click",
     "read_aloud": "the languages of the fronts and the backs, such as es,en",
     "spoken_only": "the side that is heard and not shown: front or back",

@@ -13,7 +13,7 @@ from .. import GameWidget, Match, SaveError
 from ..language import gettext, speaking
 from ._games import ServedGame
 from ._kept_games import has_begun, match_from, moves_of, start_of
-from ._links import Link
+from ._links import Link, link_to
 from ._protocol import GAME_BOX_ID
 from ._room_replica import Report, RoomReplica
 from ._tab_storage import decrypt, encrypt, has_resumed, is_exercise, offer_of, update_for
@@ -138,6 +138,8 @@ class GameBox(ipywidgets.Box):
         match message:
             case {"isLooking": bool(is_looking)}:
                 self.report({"kind": "looking", "is_looking": is_looking})
+            case {"address": str(address)}:
+                widget._link_to = partial(link_to, address=address)
             case {"agrees": bool(agrees), "serial": int(serial)}:
                 self._replica.answer(agrees, serial)
             case _:

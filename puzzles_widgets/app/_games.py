@@ -11,6 +11,8 @@ from typing import Any
 
 import puzzles_widgets as pw
 
+from ..dots_and_boxes import Board
+from ..dots_and_boxes.internal import STARTS, starting_board
 from ..drawing import Scene
 from ..engine import Option, options_of
 from ..engine.internal import SHARED_SCREEN, seat_counts
@@ -43,7 +45,7 @@ class ServedGame:
     delays: Sequence[str] = ()
     """A link's options that take seconds, or "click"."""
     texts: Sequence[str] = ()
-    """A link's options that take any short text, which `completed` checks."""
+    """A link's options that take any text, which `completed` checks."""
     tagline: str = ""
     icon: str = "icon.svg"
     sample: Callable[[], pw.Match] | None = None
@@ -120,6 +122,14 @@ class ServedGame:
 
     def is_of_deck(self, match: Any, name: str) -> bool:
         """Whether a match was dealt from a deck. Raises ValueError if that is not served."""
+        return True
+
+    def options_for(self, position: Any) -> dict[str, Any]:
+        """The options of a link to a position, in a game whose links can hold one."""
+        raise NotImplementedError
+
+    def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
+        """Whether a match began where a link with these parts begins."""
         return True
 
     @staticmethod
@@ -220,6 +230,49 @@ class _GameWithDecks(ServedGame):
         return decks[name] if name in decks else _built_in_deck(name)
 
 
+@dataclass(frozen=True)
+class _GameWithPositions(ServedGame):
+    """The row of Dots and Boxes. A link's `position` is a list of moves."""
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        return super().choices() | {"start": STARTS}
+
+    def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        board = self._board(options)
+        if "position" in options:
+            if "start" in options or options.get("quick_start"):
+                raise ValueError("position cannot go with start or quick_start.")
+            options = options | self.options_for(board)
+        return super().completed(options)
+
+    def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
+        board = self._board(options)
+        if board.to_move is None:  # There is nothing to play, but a game to review.
+            match = match or pw.Match(self._game(options), moves=board.drawn)
+        if options.pop("position", None) and board.to_move is not None:
+            options["position"] = board
+        return super().open(match, **options)
+
+    def options_for(self, position: Board) -> dict[str, Any]:
+        moves = "".join(filter(str.isalnum, position.to_moves()))  # A link has little room.
+        return {"rows": position.rows, "cols": position.cols, "position": moves}
+
+    def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
+        began = match.rewind(match.setup).state
+        if match.settings.get("quick_start"):
+            return "position" not in asked and match.settings.get("start") == asked.get("start")
+        try:
+            return bool(began == self._board({**asked, "rows": began.rows, "cols": began.cols}))
+        except ValueError:  # Its board is too small.
+            return False
+
+    def _board(self, options: Mapping[str, Any]) -> Board:
+        game: Any = self._game(options)
+        if "position" in options:
+            return Board.from_moves(options["position"], game.rows, game.cols)
+        return starting_board(options.get("start"), game.rows, game.cols)
+
+
 def _languages(text: str) -> object:
     """A link's languages: "es,en" for the two sides, "es," for the fronts, or "es" for both."""
     tags = [tag.strip() or None for tag in text.split(",")]
@@ -243,10 +296,11 @@ GAMES = [
         icon="memory.svg",
         sample=partial(_position, pw.MemoryGame(6), ["expert"], seed=4, moves=11),
     ),
-    ServedGame(
+    _GameWithPositions(
         pw.DotsAndBoxesGame,
         "DotsAndBoxes",
         switches=["quick_start"],
+        texts=["position"],
         tagline=translatable("Draw lines, close boxes, and beware the chains."),
         icon="dots-and-boxes.svg",
         sample=partial(_position, pw.DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3, moves=16),

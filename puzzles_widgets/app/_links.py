@@ -8,10 +8,12 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from ..engine import Option, check_seconds
-from ._games import Games, ServedGame
+from ..engine import Match, Option, check_seconds
+from ..language import gettext
+from ._games import Games, ServedGame, row_for
 
 MOST_CHARACTERS = 2000
+_ROOM_FOR_MORE_OPTIONS = 100
 _NOT_OPTIONS = re.compile(r"game|room|lang|token|redirects|authuser|usp|utm_\w+|\w+clid")
 _SWITCH = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 _SEED = Option("seed", "Seed", 0, 10**15)
@@ -37,6 +39,16 @@ class Link:
         """One spelling for all the ways to write this link. A tab keeps a match for each."""
         options = {"room": self.room} if self.room else self.options
         return urlencode([("game", self.game), *sorted(options.items())])
+
+
+def link_to(match: Match, address: str) -> str:
+    """A link to a match's position, for the page at `address`. Raises LinkError if too long."""
+    options = row_for(type(match.game)).options_for(match.state)
+    query = urlencode({"game": match.game.name, **{k: v for k, v in options.items() if v}})
+    link = f"{address}{'&' if '?' in address else '?'}{query}"
+    if len(link.partition("?")[2]) > MOST_CHARACTERS - _ROOM_FOR_MORE_OPTIONS:
+        raise LinkError(gettext("This game is too long for a link. Copy its moves instead."))
+    return link
 
 
 def parts_of(query: str) -> dict[str, str]:
@@ -76,7 +88,7 @@ def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
     return {
         **{option.name: partial(_number, option) for option in (*game.numbers().values(), _SEED)},
         **{name: partial(_delay, name) for name in game.delays},
-        **dict.fromkeys(game.texts, _brief),
+        **dict.fromkeys(game.texts, str),
         **{name: partial(_choice, name, known) for name, known in game.choices().items()},
         "opponent_starts": _starter,
         **{name: partial(_switch, name) for name in game.switches},

@@ -5,14 +5,19 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import compress
 from random import Random
 
 from ..drawing import Scene, to_svg
 from ..engine import IllegalMoveError, Option, Player, State
+from ..language import gettext
 from ._chains import LOOP, Layout
-from ._grid import MAX_SIZE, NOBODY, Grid, Line, grid, name_of, read_line, split_moves
+from ._grid import MAX_SIZE, NOBODY, Grid, Line, grid, name_of
+from ._move_lists import read_line, split_moves, stated_size
 from ._picture import draw_grid
+
+STARTS = ("swedish", "icelandic")
 
 _ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
 _SAFE_MOVES_LEFT = 10
@@ -65,8 +70,12 @@ class Board(State):
 
     @classmethod
     def from_moves(cls, text: str, rows: int = 5, cols: int = 5) -> "Board":
-        """The board after a list of moves such as "a1-b1 b1-b2". Dot a1 is at the bottom left."""
-        board = cls(rows, cols)
+        """The board after a list of moves such as "a1-b1 b1-b2". Dot a1 is at the bottom left.
+
+        Move numbers, comments and a result are skipped. A header such as [Size "3x4"] outranks
+        `rows` and `cols`.
+        """
+        board = cls(*stated_size(text) or (rows, cols))
         for count, name in enumerate(split_moves(text), 1):
             try:
                 line = read_line(name, board.rows, board.cols)
@@ -193,6 +202,23 @@ def check_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise TypeError(f"board must be a Board, such as match.state, not {type(board).__name__}.")
     return board
+
+
+def starting_board(start: str | None, rows: int, cols: int) -> Board:
+    """A Swedish board has its whole border drawn, and an Icelandic one its left and bottom."""
+    board = Board(rows, cols)
+    if start is None:
+        return board
+    if start not in STARTS:
+        raise ValueError(f'start must be "swedish", "icelandic" or None, not {start!r}.')
+    border = [Line("v", row, 0) for row in range(rows)]
+    border += [Line("h", rows, col) for col in range(cols)]
+    if start == "swedish":
+        if min(rows, cols) == 1:  # The border would close a box, or offer them all.
+            raise ValueError(gettext("A Swedish start needs at least two rows and two columns."))
+        border += [Line("v", row, cols) for row in reversed(range(rows))]
+        border += [Line("h", 0, col) for col in reversed(range(cols))]
+    return reduce(Board.play, border, board)
 
 
 def quick_start(board: Board, seed: int | None = None) -> Board:

@@ -1,4 +1,4 @@
-"""A finished game to step through, with a plot of the proven margin."""
+"""A game to step through, with a plot of the proven margin."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,25 +9,31 @@ import ipywidgets
 from ..drawing import Scene
 from ..engine import Match, Steps
 from ..language import gettext, ngettext
-from ..ui import Replay
+from ..ui import Replay, set_shown
 from ._analysis import REVIEW_SECONDS, Mistake, Review, review_in_steps
 from ._analysis_picture import margin_plot
 from ._deadline import Deadline
+from ._moves_panel import MovesPanel
 from ._picture import spoken, with_marked_line
 
 
 class ReviewPanel(Replay):
     """Move n is the nth line drawn, set-up and all: the slider shows n once it is on the board."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, link_to: Callable[[Match], str] | None = None) -> None:
         self._review: Review | None = None
         self._is_analysing = True
         self._plot, self._verdict = ipywidgets.HTML(), ipywidgets.HTML()
         self._jump = ipywidgets.Button(description=gettext("Losing Move"), disabled=True)
         self._jump.on_click(lambda _: self._show_losing_move())
+        self._moves = MovesPanel(link_to)
+        self._show_moves = ipywidgets.Button(description=gettext("Moves"))
+        self._show_moves.on_click(lambda _: self._toggle_moves())
+        self._has_moves = False
         super().__init__(match)
-        row = ipywidgets.HBox([self._verdict, self._jump], _dom_classes=["pw-beside"])
-        self.children = [*self.children, self._plot, row]
+        buttons = ipywidgets.HBox([self._jump, self._show_moves], _dom_classes=["pw-row"])
+        row = ipywidgets.HBox([self._verdict, buttons], _dom_classes=["pw-beside"])
+        self.children = [*self.children, self._plot, row, self._moves]
 
     def analyse(self, should_stop: Callable[[], bool]) -> Steps[None]:
         def is_unwanted() -> bool:
@@ -49,6 +55,8 @@ class ReviewPanel(Replay):
         """After a mistake, mark the line that was played and a better one."""
         # Progress goes out with the frames, and so no faster than they do.
         self._give_verdict()
+        if self._has_moves:
+            self._moves.show(self.match.rewind(index))
         found = self._review
         self._plot.value = margin_plot(self.match, found.margins if found else {}, index)
         mistakes = found.mistakes if found else ()
@@ -61,6 +69,11 @@ class ReviewPanel(Replay):
 
     def _first_index(self) -> int:
         return len(self.match.moves)
+
+    def _toggle_moves(self) -> None:
+        self._has_moves = not self._has_moves
+        set_shown(self._moves, self._has_moves)
+        self.refresh()
 
     def _show_losing_move(self) -> None:
         if self._review and (mistake := self._review.losing_move):

@@ -10,14 +10,16 @@ import ipywidgets
 from ..drawing import Scene
 from ..engine import Match
 from ..language import gettext, speaking
-from ..ui import Action, Choice, GameWidget
+from ..ui import Action, GameWidget
 from ._analysis import hint, solve
 from ._analysis_picture import with_chains, with_values
-from ._board import Board, quick_start
+from ._board import STARTS, Board, quick_start, starting_board
 from ._deadline import SolveTimeout
 from ._game import DotsAndBoxesGame
+from ._moves_panel import MovesPanel
 from ._picture import with_marked_line
 from ._review_panel import ReviewPanel
+from ._start_fields import MoveListBox, start_fields
 
 _SOLVE_SECONDS = 8
 _MOST_LINES_TO_SOLVE = 150
@@ -27,9 +29,10 @@ _LEAST_BOXES_FOR_QUICK_START = 12
 class DotsAndBoxes(GameWidget):
     """Dots and Boxes against a level, a bot function or `HUMAN`.
 
-    `position` is a Board to start from, and sets the size. `match` is a game to go on with.
-    With `coordinates`, the board shows the letters and numbers that name its dots. `names` are
-    the people's, the player's first. `language` is a tag such as "es".
+    `position` is a Board to start from, and sets the size. Or else `start` is "swedish", for a
+    board with its border drawn, or "icelandic", for the left and bottom sides. `match` is a game to
+    go on with. With `coordinates`, the board shows the letters and numbers that name its dots.
+    `names` are the people's, the player's first. `language` is a tag such as "es".
     """
 
     def __init__(
@@ -48,13 +51,14 @@ class DotsAndBoxes(GameWidget):
         coordinates: bool = False,
         names: Sequence[str] | None = None,
         language: str | None = None,
+        start: str | None = None,
     ) -> None:
         settings = {
             "opponent": opponent,
             "opponent_starts": opponent_starts,
             "quick_start": bool(quick_start),
             "coordinates": coordinates,
-            **_starting_from(position),
+            **_starting_from(position, start),
         }
         game = DotsAndBoxesGame(rows, cols)
         super().__init__(
@@ -70,13 +74,22 @@ class DotsAndBoxes(GameWidget):
         self._panel: ReviewPanel | None = None
         self._hint_for: Match | None = None
         self._awaits_hint = False
+        self._last_list = ""
+        self._moves_panel: MovesPanel | None = None
+        self.observe(self._update_moves, "match")
+        with speaking(self._language_spoken):
+            self._menus.add_aid(gettext("Moves"), self._show_moves)
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
-        start = _starting_from(changes.get("position", self.settings["position"]))
+        old = self.settings["position"]
+        position = changes.get("position", None if changes.get("start") else old)
         is_resized = any(
-            changes.get(side) not in (None, start.get(side)) for side in ("rows", "cols")
+            changes.get(side) not in (None, self.settings[side]) for side in ("rows", "cols")
         )
-        changes |= {"position": None} if is_resized else start
+        if position is None or (position is old and is_resized):
+            changes["position"] = None
+        else:
+            changes |= _starting_from(position, changes.get("start"))
         self._awaits_hint = False
         super().new_game(seed=seed, **changes)
 
@@ -99,12 +112,9 @@ class DotsAndBoxes(GameWidget):
         """Open the finished game for study."""
         if not self.match.is_over:
             raise RuntimeError("A game can be reviewed once it is over.")
-        if self._panel and self._panel.comm:
+        if self._panel and self._panel.comm and self._panel.match is self.match:
             return  # It is open already.
-        with speaking(self._language_spoken):
-            panel = self._panel = ReviewPanel(self.match)
-            self.show_dialog(gettext("Review"), panel)
-        self.in_background(panel.analyse)
+        self._show_review(self.match)
 
     def actions(self) -> list[Action]:
         def is_fresh(match: Match) -> bool:
@@ -132,14 +142,15 @@ class DotsAndBoxes(GameWidget):
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
-        quick = ipywidgets.Checkbox(
-            self.settings["quick_start"], description=gettext("Quick Start")
-        )
         fields = super().fields()
-        if position := self.settings["position"]:
-            starts = {gettext("The position"): position, gettext("An empty board"): None}
-            fields["position"] = Choice(gettext("Start from"), starts, position)
-        return {**fields, "quick_start": quick}
+        if not self._may_advise:
+            return fields | start_fields(self.settings, None)
+        moves: MoveListBox = MoveListBox(
+            self._last_list,
+            size=lambda: (fields["rows"].value, fields["cols"].value),
+            review=lambda: self._review_list(moves),
+        )
+        return fields | start_fields(self.settings, moves)
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
@@ -154,14 +165,45 @@ class DotsAndBoxes(GameWidget):
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         coordinates = bool(settings["coordinates"])
         game = DotsAndBoxesGame(settings["rows"], settings["cols"], coordinates=coordinates)
-        board = settings["position"] or Board(game.rows, game.cols)
+        board = settings["position"] or starting_board(settings["start"], game.rows, game.cols)
         lines = (quick_start(board, seed) if settings["quick_start"] else board).drawn
         return Match(game, seed=seed, moves=lines, setup=len(lines))
 
     def recall(self, match: Match) -> dict[str, Any]:
         is_quick = match.settings.get("quick_start") is True
-        position = match.rewind(match.setup).state if match.setup and not is_quick else None
-        return {**super().recall(match), "position": position, "quick_start": is_quick}
+        start = match.settings["start"] if match.settings.get("start") in STARTS else None
+        is_position = match.setup and not (is_quick or start)
+        position = match.rewind(match.setup).state if is_position else None
+        own = {"start": start, "position": position, "quick_start": is_quick}
+        return super().recall(match) | own
+
+    def _show_moves(self) -> None:
+        panel = self._moves_panel = MovesPanel(self._link_to)
+        panel.show(self.match)
+        self.show_dialog(gettext("Copy this game"), panel)
+
+    def _update_moves(self, _: object) -> None:
+        """Undo is still in reach under the dialog."""
+        if self._moves_panel and self._moves_panel.comm:
+            self._moves_panel.show(self.match)
+
+    def _review_list(self, moves: MoveListBox) -> None:
+        """The game in play waits behind the review, and the list is kept for going on from it."""
+        try:
+            board = moves.read()
+        except ValueError as problem:
+            if dialog := self._body.dialog:
+                dialog.problem.say(str(problem))
+            return
+        self._last_list = moves.text.value
+        game = DotsAndBoxesGame(board.rows, board.cols, coordinates=True)
+        self._show_review(Match(game, moves=board.drawn))
+
+    def _show_review(self, match: Match) -> None:
+        with speaking(self._language_spoken):
+            panel = self._panel = ReviewPanel(match, self._link_to)
+            self.show_dialog(gettext("Review"), panel)
+        self.in_background(panel.analyse)
 
     def _advice(
         self, board: Board, scene: Scene, wants_hint: bool, should_stop: Callable[[], bool]
@@ -186,11 +228,13 @@ class DotsAndBoxes(GameWidget):
         yield replace(scene, caption=reason + too_early)
 
 
-def _starting_from(position: object) -> dict[str, Any]:
+def _starting_from(position: object, start: str | None) -> dict[str, Any]:
     if position is None:
-        return {"position": None}
+        return {"position": None, "start": start}
+    if start is not None:
+        raise ValueError("Give either a position or a start, not both.")
     if not isinstance(position, Board):
         raise TypeError(
             f"position must be a Board, such as Board.from_moves('a1-b1'), not {position!r}."
         )
-    return {"position": position, "rows": position.rows, "cols": position.cols}
+    return {"position": position, "start": None, "rows": position.rows, "cols": position.cols}

@@ -1,6 +1,6 @@
 """The widgets whose work is done by the scripts in static/: what they share, and the shell."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,8 @@ class BrowserWidget(anywidget.AnyWidget):
 class Shell(BrowserWidget):
     """An unseen widget that does for menus and dialogs what ipywidgets cannot do in the browser.
 
-    `on_dialog` gets the values typed when a dialog is confirmed, and None when it is left.
+    `on_dialog` gets the values typed when a dialog is confirmed, and the id of the button if it
+    is not the usual one. It gets None when the dialog is left.
     """
 
     _esm = static("dom.js", "words.js", "link.js", "transfer.js", "shell.js")
@@ -79,7 +80,7 @@ class Shell(BrowserWidget):
     def __init__(
         self,
         root: ipywidgets.Box,
-        on_dialog: Callable[[Mapping[str, Any] | None], object] = lambda typed: None,
+        on_dialog: Callable[..., object] = lambda *answer: None,
     ) -> None:
         super().__init__(root)
         self._on_dialog = on_dialog
@@ -96,7 +97,7 @@ class Shell(BrowserWidget):
     def _receive(self, _: object, message: Any, buffers: Sequence[bytes]) -> None:
         match message:
             case {"kind": "confirm", "typed": dict(typed)}:
-                self._on_dialog(typed)
+                self._on_dialog(typed, message.get("button"))
             case {"kind": "cancel"}:
                 self._on_dialog(None)
             case {"kind": "ask", "button": model_id}:

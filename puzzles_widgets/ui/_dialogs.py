@@ -39,7 +39,10 @@ class LeaveDialog(Dialog):
 
 
 class NewGameDialog(Dialog):
-    """A form of settings. Each field is a widget with a `value`, under its setting's name."""
+    """A form of settings. Each field is a widget with a `value`, under its setting's name.
+
+    A field's button of the class pw-submit is pressed only once all that was typed has arrived.
+    """
 
     def __init__(
         self,
@@ -56,15 +59,18 @@ class NewGameDialog(Dialog):
         super().__init__(gettext("New Game"), [*fields.values(), self.problem], buttons)
         self.sheet.add_class("pw-form")
         for control in walk(self):
-            if isinstance(control, _CONTROLS):
+            if isinstance(control, (*_CONTROLS, ipywidgets.Button)):
                 tag(control)
 
-    def confirm(self, typed: Mapping[str, Any] | None = None) -> None:
+    def confirm(self, typed: Mapping[str, Any] | None = None, pressed: object = None) -> None:
         """`typed` is what the page's controls hold, of which Python may not have heard yet."""
         try:
             for model_id, value in (typed or {}).items():
                 _enter(tagged(self, model_id), value)
-            self._start(**{name: field.value for name, field in self._fields.items()})
+            if isinstance(other := tagged(self, pressed), ipywidgets.Button):
+                other.click()
+            else:
+                self._start(**{name: field.value for name, field in self._fields.items()})
         except Exception as error:
             self.problem.say(explain(error))
 
@@ -120,8 +126,8 @@ class Body(ipywidgets.Box):
         if self.dialog:
             self.show(None)
 
-    def answer(self, typed: Mapping[str, Any] | None) -> None:
+    def answer(self, typed: Mapping[str, Any] | None, pressed: object = None) -> None:
         if typed is None:
             self.dismiss()
         elif isinstance(dialog := self.dialog, NewGameDialog):
-            dialog.confirm(typed)
+            dialog.confirm(typed, pressed)

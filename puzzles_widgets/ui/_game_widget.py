@@ -68,6 +68,8 @@ class GameWidget(Card):
     _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
     _host: Host | None = None
+    _link_to: Callable[[Match], str] | None = None
+    """Makes a link to a match's position. Only a served page has one."""
     _notice: Notice
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -153,6 +155,10 @@ class GameWidget(Card):
     def _live(self) -> LiveGame:
         self._start_first_game()  # A subclass may use the game before its `__init__` has ended.
         return self._live_game
+
+    @property
+    def _may_advise(self) -> bool:
+        return not is_playing_in_room(self.match)
 
     @traitlets.default("match")
     def _first_match(self) -> Match:

@@ -49,7 +49,8 @@ def export_games(
                     _offers(each, given, decks, has_examples)
                 ):
                     widget = widgets.enter_context(closing(each.open(None, **options)))
-                    board = Board(widget, widget.match, label, is_fresh="seed" not in options)
+                    is_fresh = "seed" not in options and not widget.match.is_over
+                    board = Board(widget, widget.match, label, is_fresh=is_fresh)
                     boards[f"{key}-{number}" if number else key] = board
             page = write_page(boards, to, title, runtime, language)
     except (ImportError, OSError, TypeError, ValueError) as error:

@@ -3,7 +3,7 @@
 import { watchConnection } from "./connection.js";
 import { offerMatches } from "./continue.js";
 import { startVoila } from "./front-end.js";
-import { enterRoom, followRoom } from "./room.js";
+import { addressForOthers, enterRoom, followRoom } from "./room.js";
 import { baseUrl, forget, keep, matchOf, startOf, visit } from "./tab.js";
 
 const RETRY_MS = 5000;
@@ -89,6 +89,7 @@ async function play(manager) {
   await appearanceOf(".pw-pad[data-mode]");
   const box = await manager.get_model(game.dataset.box);
   await shareMatch(box);
+  box.send({ address: addressForOthers().href }); // for links to positions
   isGameOpen = true;
   if (isIn("loading", "failed")) show("playing");
   followRoom(box);

@@ -5,25 +5,28 @@ const game = document.getElementById("game");
 const invitation = document.getElementById("invitation");
 const request = document.getElementById("request");
 const line = document.getElementById("room-line");
+const { networkName } = invitation.dataset;
 const isThisComputer = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-
-function addressOf(code) {
-  const address = new URL(document.querySelector(".brand").href);
-  address.searchParams.set("room", code);
-  return address;
-}
 
 // A reload must lead back to the room, and not open another.
 export function enterRoom(code) {
   page.dataset.room = code;
-  history.replaceState(history.state, "", addressOf(code));
+  const address = new URL(document.querySelector(".brand").href);
+  address.searchParams.set("room", code);
+  history.replaceState(history.state, "", address);
+}
+
+// The page's address as another device would need it.
+export function addressForOthers() {
+  const address = new URL(document.querySelector(".brand").href);
+  address.searchParams.delete("lang"); // They have a language of their own.
+  if (isThisComputer && networkName) address.hostname = networkName;
+  return address;
 }
 
 function invite(code) {
-  const link = addressOf(code);
-  link.searchParams.delete("lang"); // The friend has a language of their own.
-  const { networkName } = invitation.dataset;
-  if (isThisComputer && networkName) link.hostname = networkName;
+  const link = addressForOthers();
+  link.searchParams.set("room", code);
   invitation.querySelector(".unreachable").hidden = !isThisComputer || Boolean(networkName);
   invitation.querySelector("input").value = link.href;
   invitation.querySelector("img").src = `qr?${new URLSearchParams({ link: link.href })}`;

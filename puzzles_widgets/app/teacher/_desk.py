@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import ipywidgets
 
 from ... import HUMAN, Replay
+from ...dots_and_boxes import Board
 from ...engine.internal import with_names
 from ...language import gettext, speaking
 from ...memory import BUILT_IN_DECKS, Deck
@@ -46,6 +47,8 @@ def _form(
             values["seats"] = 2 + len(more) if opponent else 1
         if "deck" in values:
             values["deck"] = name_of(values["deck"])
+        if isinstance(values.get("position"), Board):
+            values |= row.options_for(values["position"])
         if same_deal:
             values["seed"] = secrets.randbelow(10**6)
         texts = {name: _text_of(value) for name, value in values.items() if _is_set(value)}

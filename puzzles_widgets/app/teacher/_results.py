@@ -76,7 +76,7 @@ class Played:
         return with_names(self.match, names_at(self.kept, names))
 
     def is_as_set(self, link: str, decks: Mapping[str, Deck]) -> bool:
-        """Whether it has the game, the size, the deck and the opponent of a lesson's link."""
+        """Whether it has the game, size, start, deck and opponent of a lesson's link."""
         if link not in self._verdicts:
             self._verdicts[link] = not link or self._fits(parts_of(link), decks)
         return self._verdicts[link]
@@ -85,6 +85,8 @@ class Played:
         game, row = self.match.game, self.row.with_more_decks(decks)
         own = {link_name(name): str(getattr(game, name)) for name in row.numbers()}
         if any(asked.get(name, text) != text for name, text in (own | {"game": game.name}).items()):
+            return False
+        if not row.is_set_up_as(self.match, asked):
             return False
         levels = {player.level for player in self.match.players if player.level}
         is_any_level = "opponent" not in asked and row.rules().seats > 1

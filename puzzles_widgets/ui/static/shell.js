@@ -11,6 +11,9 @@ const ROLES = {
 
 const ONCE = "button:not(.pw-repeats)";
 
+// Python refuses far less, but a huge message would cut the connection before it could say so.
+const LONGEST_PASTE = 1_000_000;
+
 class Shell {
   #focused = null;
   #isByTouch = false;
@@ -100,6 +103,7 @@ class Shell {
     for (const handle of this.#all(".noUi-handle")) {
       handle.setAttribute("aria-label", this.words.gettext("Move"));
     }
+    for (const box of this.#all(".pw-move-list textarea")) box.maxLength = LONGEST_PASTE;
     this.#tendFocus();
   }
 
@@ -152,6 +156,10 @@ class Shell {
       event.preventDefault(); // A double click is one press.
     } else if (button.matches(".pw-confirm")) {
       this.#confirm(button.closest(".pw-dialog"));
+    } else if (button.matches(".pw-submit")) {
+      this.#confirm(button.closest(".pw-dialog"), modelIdOf(button));
+    } else if (button.matches(".pw-copy button")) {
+      this.#copy(button);
     } else if (button.matches(".pw-upload")) {
       this.uploads.askForFiles(button, el);
     } else if (button.matches(".pw-cautious")) {
@@ -163,14 +171,25 @@ class Shell {
   }
 
   // Python's own copy of a value just typed may be stale, so the values go with the request.
-  #confirm(dialog) {
+  #confirm(dialog, button) {
     const typed = {};
     for (const control of dialog.querySelectorAll("input, select, textarea")) {
       if (!control.offsetParent) continue; // Python may be about to show it, with a value of its own.
       const value = control.type === "checkbox" ? control.checked : control.value;
       typed[modelIdOf(control)] = control.selectedIndex ?? value;
     }
-    this.link.send({ kind: "confirm", typed });
+    this.link.send({ kind: "confirm", typed, button });
+  }
+
+  async #copy(button) {
+    const field = button.closest(".pw-copy").querySelector("textarea");
+    field.select();
+    // Only a page on HTTPS has the clipboard.
+    const copying = navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+    if (!(await copying) && !document.execCommand("copy")) return;
+    for (const each of this.#all(".pw-copy button")) {
+      setText(each, each === button ? this.words.gettext("Copied") : this.words.gettext("Copy"));
+    }
   }
 
   leaveLine(text) {
