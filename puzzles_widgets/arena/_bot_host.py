@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from ..engine import BotError, View
 from ..engine.internal import SeatedBot, describe_error, summary_of
-from ._entrants import Function, Program
+from ._programs import Function, Program
 from ._protocol import READY, Fault, FaultKind, encode_move, is_installed, receive_classes
 
 _LONGEST_REASON = 600

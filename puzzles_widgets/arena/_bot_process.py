@@ -17,7 +17,7 @@ from weakref import WeakSet
 
 from ..engine import Option, View, check_seconds
 from ..engine.internal import check_max_moves
-from ._entrants import Program
+from ._programs import Program
 from ._protocol import (
     READY,
     STANDARD_LIBRARY,

@@ -12,7 +12,7 @@ from typing import Any
 from ..engine import View
 from ._bot_host import Host
 from ._bot_process import IN_A_BOT, Limits, require_outside_a_bot
-from ._entrants import Program
+from ._programs import Program
 from ._protocol import EncodedMove, Fault, Forfeit, encode_move
 
 

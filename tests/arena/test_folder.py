@@ -3,8 +3,8 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _entrants
-from puzzles_widgets.arena._entrants import read_folder, read_script
+from puzzles_widgets.arena._entrants import read_entrants
+from puzzles_widgets.arena._programs import MAX_BYTES, read_program
 
 BOT = "# café ’s best\ndef bot(view):\n    return view.moves()[0]\n"
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
@@ -15,6 +15,11 @@ def hand_in(folder, files):
     for name, content in files.items():
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def read_folder(folder):
+    with read_entrants(ONE_BOX, folder) as entrants:
+        return entrants.programs, entrants.skipped
 
 
 @pytest.mark.parametrize(
@@ -33,13 +38,13 @@ def hand_in(folder, files):
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
-    assert read_script(hand_in(tmp_path, {"a.py": data}) / "a.py").source == BOT
+    assert read_program(hand_in(tmp_path, {"a.py": data}) / "a.py").source == BOT
 
 
 def test_a_declared_encoding_is_believed(tmp_path):
     source = "# coding: koi8-r\nname = 'бот'\n"
     hand_in(tmp_path, {"a.py": source.encode("koi8-r")})
-    assert read_script(tmp_path / "a.py").source == source
+    assert read_program(tmp_path / "a.py").source == source
 
 
 @pytest.mark.parametrize(
@@ -47,27 +52,27 @@ def test_a_declared_encoding_is_believed(tmp_path):
     [
         (b"PK\x03\x04\0\0word/document.xml", "not plain text"),
         (rb"{\rtf1 def bot}", "not plain text"),
-        (b'{"cells": [], "nbformat": 4}', "renamed notebook"),
-        (b"#" * (_entrants.MAX_BYTES + 1), "larger than 5 MB"),
+        (b'{"cells": [], "nbformat": 4}', "defines no function called `bot`"),
+        (b"#" * (MAX_BYTES + 1), "larger than 5 MB"),
     ],
     ids=["word", "rtf", "notebook", "huge"],
 )
 def test_a_file_that_is_no_program_says_so(tmp_path, data, problem):
-    assert problem in read_script(hand_in(tmp_path, {"a.py": data}) / "a.py").problem
+    assert problem in read_program(hand_in(tmp_path, {"a.py": data}) / "a.py").problem
 
 
 def test_which_files_are_entered_and_under_what_names(tmp_path):
     litter = ["._a.py", ".DS_Store", "_notes.py", "Thumbs.db"]
-    names = ["Jose\u0301 (1).py", "LOUD.PY", "late.py.txt", "lesson.ipynb", *litter]
+    names = ["Jose\u0301 (1).py", "LOUD.PY", "late.py.txt", "a.py.txt", "lesson.pdf", *litter]
     hand_in(tmp_path, dict.fromkeys(names, BOT))
     hand_in(tmp_path, {"a.py": "from tools import x\nimport math, b", "b.py": BOT})
     hand_in(tmp_path, dict.fromkeys(["tools.py", "math.py", "empty.py"], "x = 1"))
     (tmp_path / "zipped").mkdir()
     bots, skipped = read_folder(tmp_path)
-    assert list(bots) == ["José (1)", "LOUD", "a", "b", "empty", "math"]
+    assert list(bots) == ["José (1)", "LOUD", "a", "b", "empty", "late", "math"]
     assert skipped == {
-        "late.py.txt": "not a .py file",
-        "lesson.ipynb": "not a .py file",
+        "a.py.txt": "another form of a.py",
+        "lesson.pdf": "not a .py file",
         "tools.py": "a helper that another file imports",
         "zipped": "a folder",
     }
@@ -89,8 +94,8 @@ def test_controls_in_a_files_name_or_its_error_are_spelled_out(tmp_path):
 
 
 def test_too_few_bots_says_what_was_passed_over(tmp_path):
-    with pytest.raises(ValueError, match=r"(?s)holds 0.*a.ipynb is not a .py file"):
-        pw.tournament(ONE_BOX, hand_in(tmp_path, {"a.ipynb": "{}"}))
+    with pytest.raises(ValueError, match=r"(?s)holds 0.*a.pdf is not a .py file"):
+        pw.tournament(ONE_BOX, hand_in(tmp_path, {"a.pdf": ""}))
 
 
 def test_a_class_hands_in(tmp_path, capfd):

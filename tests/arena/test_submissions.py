@@ -1,0 +1,296 @@
+import io
+import stat
+import tempfile
+import warnings
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.arena import _archives, _submissions
+from puzzles_widgets.arena._entrants import read_entrants
+from puzzles_widgets.arena._programs import Unreadable
+
+from .test_notebook_bots import notebook
+
+GAME = pw.DotsAndBoxesGame(1, 1)
+BOT = "def bot(view):\n    return view.moves()[0]\n"
+ADA, BO = "Ada L_11_assignsubmission_file", "Bo_12_assignsubmission_file"
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def locked(data):
+    data = bytearray(data)
+    data[data.index(b"PK\x01\x02") + 8] |= 1
+    return bytes(data)
+
+
+@pytest.fixture
+def as_zip(tmp_path):
+    def write(files):
+        path = tmp_path / "class.zip"
+        path.write_bytes(files if isinstance(files, bytes) else zipped(files))
+        return path
+
+    return write
+
+
+@pytest.fixture(params=["zip", "folder", "wrapped zip", "zip in a folder"])
+def export(request, tmp_path, as_zip):
+    def write(files):
+        if request.param == "zip":
+            return as_zip(files)
+        if request.param == "zip in a folder":
+            return as_zip(files).parent
+        if request.param == "wrapped zip":
+            litter = {"__MACOSX/week 1/._a.py": "\0", ".DS_Store": "", "week 1/": ""}
+            return as_zip({f"week 1/{name}": files[name] for name in files} | litter)
+        folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(folder)
+        return folder
+
+    return write
+
+
+def rows(path):
+    """Each student's id, and the file that plays or why none does."""
+    with read_entrants(GAME, path) as entrants:
+        return {
+            name: (student.id, student.file or entrants.programs[name].problem)
+            for name, student in entrants.students.items()
+        }
+
+
+def test_moodle(export):
+    files = {
+        f"{ADA}/bot.py": BOT,
+        "Ada L_11_assignsubmission_onlinetext/onlinetext.html": "Here it is",
+        "Zoë O'Neil_12_assignsubmission_file_/week/hw.ipynb": notebook(BOT),
+        "Flat_13_assignsubmission_file_my_bot.py": BOT,
+        "Group A-Cy_14_assignsubmission_file_/a.py": BOT,
+        "Default group_assignsubmission_file/a.py": BOT,
+        "Participant_15_assignsubmission_file/a.py": BOT,
+        "Participant_16_assignsubmission_file/report.pdf": "%PDF",
+        "Text_17_assignsubmission_onlinetext_onlinetext.html": BOT,
+        "Void_18_assignsubmission_file/": "",
+    }
+    assert rows(export(files)) == {
+        "Ada L": ("11", "bot.py"),
+        "Default group": ("", "a.py"),
+        "Flat": ("13", "my_bot.py"),
+        "Group A-Cy": ("14", "a.py"),
+        "Participant (15)": ("15", "a.py"),
+        "Participant (16)": ("16", "No .py file or notebook was handed in, only report.pdf."),
+        "Text": ("17", "No .py file or notebook was handed in, only online text."),
+        "Void": ("18", "No file was handed in."),
+        "Zoë O'Neil": ("12", "hw.ipynb"),
+    }
+
+
+def test_canvas(export):
+    files = {
+        "ada_LATE_11_901_bot-1.py": BOT,
+        "group2_12_902_week_1_2_bot.py": BOT,
+        "anon_a1B2c_903_bot.py.txt": BOT,
+        "LATE_anon_12345_904_bot.ipynb": notebook(BOT),
+        "王明_13_link.html": "",
+        "de_la_o_LATE_14_text.html": "",
+        "model.py": BOT,
+    }
+    path = export(files)
+    assert rows(path) == {
+        "ada": ("11", "bot-1.py"),
+        "anon_12345": ("anon_12345", "bot.ipynb"),
+        "anon_a1B2c": ("anon_a1B2c", "bot.py.txt"),
+        "de_la_o": ("14", "No .py file or notebook was handed in, only online text."),
+        "group2": ("12", "week_1_2_bot.py"),
+        "model": ("", "model.py"),
+        "王明": ("13", "No .py file or notebook was handed in, only a link."),
+    }
+    with read_entrants(GAME, path) as entrants:
+        late = [name for name, student in entrants.students.items() if student.is_late]
+    assert late == ["ada", "anon_12345", "de_la_o"]
+
+
+@pytest.mark.parametrize(
+    "stems", [["ada_2024_12_final", "bo_2024_11_final"], ["ada", "team_1_2_final"]]
+)
+def test_plain_names_with_numbers_are_not_taken_for_canvas(export, stems):
+    assert [*rows(export({f"{stem}.py": BOT for stem in stems}))] == stems
+
+
+def test_a_folder_or_a_zip_for_each_student(export):
+    files = {"ada/bot.py": BOT, "bo.zip": zipped({"hw/a.py": BOT}), "cy/": "", "_old/a.py": BOT}
+    assert rows(export(files | {"marks.csv": ""})) == {
+        "ada": ("", "bot.py"),
+        "bo": ("", "a.py"),
+        "cy": ("", "No file was handed in."),
+    }
+
+
+def test_a_class_of_one_keeps_its_name(as_zip):
+    assert [*rows(as_zip({"ada/bot.py": BOT}))] == ["ada"]
+    assert [*rows(as_zip({f"{ADA}/a.py": BOT}))] == ["Ada L"]
+
+
+def test_among_loose_files_a_folder_needs_a_bot(export):
+    files = {"a.py": f"import lib.x\n{BOT}", "b.py": BOT, "c/bot.py": BOT, "lib/x.py": BOT}
+    with read_entrants(GAME, export(files | {"data/book.txt": ""})) as entrants:
+        assert [*entrants.programs] == ["a", "b", "c"]
+        assert entrants.skipped == {"lib": "a helper that another file imports", "data": "a folder"}
+        assert (Path(entrants.programs["a"].path).parent / "data" / "book.txt").exists()
+
+
+def test_the_export_left_beside_its_files_is_no_student(as_zip):
+    files = {f"{ADA}/bot.py": BOT, f"{BO}/bot.py": BOT}
+    assert [*rows(as_zip(files | {"download.zip": zipped(files)}))] == ["Ada L", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({"a.py": "x = 1", "z.py": BOT}, "z.py"),
+        ({"a.py": BOT, "bot.py": "def bot(view)"}, "bot.py"),
+        ({"a.py": BOT, "z.py": f"import a\n{BOT}"}, "z.py"),
+        ({"a.py": "from z import bot", "z.py": BOT}, "z.py"),
+        ({"bot.py": "class Bot: ...", "main.py": "import bot as b\nbot = b.Bot()"}, "main.py"),
+        ({"test_it.py": BOT, "z.py": BOT}, "z.py"),
+        ({"a.ipynb": notebook(BOT), "z.py": BOT}, "z.py"),
+        ({"a.py": "x = 1", "z.ipynb": notebook(BOT)}, "z.ipynb"),
+        ({"bot.py": BOT, "bot-2.py": BOT, "bot-10.py": BOT}, "bot-10.py"),
+        ({"bot.py": BOT, "bot (1).py": BOT}, "bot (1).py"),
+        ({"a.zip": zipped({"old.py": BOT}), "a-1.zip": zipped({"new.py": BOT})}, "new.py"),
+        ({".ipynb_checkpoints/a.py": BOT, "venv/bot.py": BOT, "hw/z.py": BOT}, "z.py"),
+    ],
+)
+def test_which_of_a_students_files_plays(as_zip, files, chosen):
+    assert rows(as_zip({f"{ADA}/{name}": files[name] for name in files}))["Ada L"][1] == chosen
+
+
+def test_a_choice_between_bots_is_noted(as_zip):
+    with read_entrants(GAME, as_zip({f"{ADA}/a.py": BOT, f"{ADA}/b.py": BOT})) as entrants:
+        assert entrants.students["Ada L"].notes == ("a.py plays, and not b.py.",)
+
+
+def test_renamed_helpers_import_and_never_meet(as_zip):
+    files = {}
+    for number, name in enumerate(["ada", "bo"], 1):
+        checks = f"import utils\nassert utils.OWNER == open('me.txt').read() == {name!r}\n"
+        files[f"{name}_{number}_91_bot-1.py"] = checks + BOT
+        files[f"{name}_{number}_92_utils.py"] = "OWNER = 'an old draft'"
+        files[f"{name}_{number}_93_utils-2.py"] = f"OWNER = {name!r}"
+        files[f"{name}_{number}_94_me-1.txt"] = name
+    files["cy_3_95_essay.pdf"] = ""
+    result = pw.tournament(GAME, as_zip(files), games=1, move_time=30, workers=1, progress=False)
+    assert [line.name for line in result.standings][2:] == ["cy"]
+    assert {fault.reason for fault in result.faults} == {
+        "cy could not be loaded: No .py file or notebook was handed in, only essay.pdf."
+    }
+
+
+def test_a_digest_changes_only_with_what_the_bot_may_use(export):
+    def digests(files):
+        with read_entrants(GAME, export(files)) as entrants:
+            return {name: entrants.digest(name) for name in entrants.programs}
+
+    files = {f"{ADA}/bot.py": BOT, f"{ADA}/q1.dat": "1", f"{BO}/a.pdf": "", "cy.py": BOT}
+    files |= {"di.py": f"import _tools\n{BOT}", "_tools.py": "open('book.txt')", "book.txt": "1"}
+    before = digests(files)
+    after = digests(files | {f"{ADA}/q1.dat": "2", "book.txt": "2", "marks.csv": ""})
+    assert digests(files) == before
+    assert [name for name in before if before[name] != after[name]] == ["Ada L", "di"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_unmarked_names_and_backslashes(as_zip, encoding):
+    name = "José Ørn".encode(encoding)
+    data = zipped({f"{'#' * len(name)}\\bot.py": BOT}).replace(b"#" * len(name), name)
+    assert rows(as_zip(data)) == {"José Ørn": ("", "bot.py")}
+
+
+def test_no_path_leads_outside_and_nothing_is_left(as_zip, tmp_path, monkeypatch):
+    (scratch := tmp_path / "a" / "b").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    link = zipfile.ZipInfo("link/bot.py")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    names = ["../../../up.py", "ada/../../../bot.py", f"{tmp_path}/root.py", "C:\\drive.py"]
+    path = as_zip(dict.fromkeys([*names, "bo/bot.py"], BOT) | {link: str(tmp_path / "class.zip")})
+    with read_entrants(GAME, path) as entrants:
+        (own,) = scratch.iterdir()
+        written = [each for each in tmp_path.rglob("*") if each.is_file() and each != path]
+        assert {each.name for each in written} == {"up.py", "bot.py", "root.py", "drive.py"}
+        assert all(each.is_relative_to(own) and not each.is_symlink() for each in written)
+        assert entrants.programs["link"] == Unreadable("bot.py is a link, or not a file.")
+    assert not any(scratch.iterdir())
+
+
+def test_names_that_windows_would_misread_are_changed(as_zip, monkeypatch):
+    monkeypatch.setattr(_archives, "_IS_WINDOWS", True)
+    files = dict.fromkeys(["ada/bot.py", "ada/NUL.txt", "ada/D:x", "ada/.. /y", "ada/z."], BOT)
+    with read_entrants(GAME, as_zip(files)) as entrants:
+        folder = Path(entrants.programs["ada"].path).parent
+        assert {each.name for each in folder.iterdir()} == {"bot.py", "_NUL.txt", "D_x", "z_"}
+
+
+def test_a_name_that_comes_twice_overwrites_nothing(as_zip):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        path = as_zip({zipfile.ZipInfo("ada/bot.py"): BOT, zipfile.ZipInfo("ada/bot.py"): BOT * 2})
+    with read_entrants(GAME, path) as entrants:
+        folder = Path(entrants.programs["ada"].path).parent
+        assert sorted(each.read_text() for each in folder.iterdir()) == [BOT, BOT * 2]
+
+
+def understated(data):
+    """A zip of one file that claims to hold ten bytes."""
+    at = data.index(b"PK\x01\x02") + 24
+    return data[:at] + (10).to_bytes(4, "little") + data[at + 4 :]
+
+
+@pytest.mark.parametrize(
+    ("files", "outcome"),
+    [
+        ({"bot.py": BOT, "film.mp4": "0" * 20_000}, "bot.py"),
+        ({"z.py": BOT} | {f"{number}.txt": "" for number in range(30)}, "z.py"),
+        ({"bot.py": "#" * 20_000, "tools.py": ""}, "bot.py is too large to unpack."),
+        ({"a.zip": zipped({"bot.py": "#" * 20_000})}, "bot.py is too large to unpack."),
+        ({"a.zip": understated(zipped({"bot.py": "#" * 20_000}))}, "bot.py is damaged."),
+        ({"a.zip": zipped({"bot.py": BOT})[:-30]}, "a.zip is damaged, cut short or not a zip."),
+        ({"a.zip": locked(zipped({"bot.py": BOT}))}, "a.zip is locked with a password."),
+        ({"a.zip": zipped({"a.py": BOT}, zipfile.ZIP_BZIP2)}, "a.py is packed by an unusual"),
+        ({"a.zip": zipped({"b.zip": zipped({"bot.py": BOT})})}, "bot.py"),
+        ({"a.zip": zipped({"b.zip": zipped({"c.zip": ""})})}, "c.zip is inside too many other"),
+        ({"a/" * 30 + "bot.py": BOT}, "bot.py is in too many folders."),
+        ({"a" * 300 + ".py": BOT}, "a" * 300 + ".py is unreadable"),
+    ],
+    ids=range(12),
+)
+def test_a_huge_or_broken_file_costs_only_its_student(as_zip, monkeypatch, files, outcome):
+    monkeypatch.setattr(_submissions, "CLASS_BYTES", 20_000)
+    monkeypatch.setattr(_submissions, "STUDENT_FILES", 10)
+    found = rows(as_zip({f"{ADA}/{name}": files[name] for name in files} | {f"{BO}/b.py": BOT}))
+    assert found["Bo"] == ("12", "b.py")
+    assert found["Ada L"][1] == outcome or (" is " in outcome and outcome in found["Ada L"][1])
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        (zipped({"a.py": BOT})[:-30], "cut short"),
+        (b"<html>Please log in</html>", "not a zip"),
+        (locked(zipped({"a.py": BOT})), "password"),
+        (zipped(dict.fromkeys("abcd", "")), "over 3 files"),
+    ],
+    ids=range(4),
+)
+def test_a_zip_that_cannot_be_read_says_why(as_zip, monkeypatch, data, problem):
+    monkeypatch.setattr(_archives, "MAX_ENTRIES", 3)
+    with pytest.raises(ValueError, match=f"class.zip cannot be read: .*{problem}"):
+        rows(as_zip(data))
