@@ -26,7 +26,7 @@ from .memory import MemoryGame
 
 if TYPE_CHECKING:
     from .app.offline._export import export
-    from .arena import tournament
+    from .arena import grade, tournament
     from .dots_and_boxes._widget import DotsAndBoxes
     from .exercises._puzzles import Puzzles
     from .exercises._widget import Exercise
@@ -55,6 +55,7 @@ __all__ = [
     "__version__",
     "alpha_beta",
     "export",
+    "grade",
     "monte_carlo",
     "option",
     "random_bot",
@@ -73,6 +74,7 @@ _LAZY = {
     "Puzzles": ".exercises._puzzles",
     "Replay": ".ui",
     "export": ".app.offline._export",
+    "grade": ".arena",
     "tournament": ".arena",
 }
 

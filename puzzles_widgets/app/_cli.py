@@ -1,13 +1,15 @@
-"""The command line: its flags, and the small commands `examples` and `tournament`."""
+"""The command line: its flags, and the small commands `examples`, `tournament` and `grade`."""
 
 import argparse
+import contextlib
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._version import __version__
-from ..engine import options_of
+from ..engine import Game, options_of
 from ..engine.internal import seat_counts
 from ._games import GAMES, ServedGame, games_by_name
 from ._links import readers_for
@@ -16,10 +18,13 @@ from ._serve import serve
 from ._terminal import CommandError
 from .offline._command import export_games
 
+if TYPE_CHECKING:
+    from ..arena import Grades, Tournament
+
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
 _TAKEN = {
-    *("command", "csv", "deck", "folder", "games", "help", "labels", "language"),
+    *("against", "command", "csv", "deck", "folder", "games", "help", "labels", "language"),
     *("move_time", "name", "path", "runtime", "title", "workers"),
 }
 """A game's option that has one of these names gets no flag."""
@@ -111,18 +116,26 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add = command("examples", _examples, "Copy the notebooks and their games, overwriting nothing.")
     add("folder", type=Path, metavar="DIR")
 
-    add = command("tournament", _tournament, "Play a folder of bots against each other.")
-    add("folder", type=Path, metavar="DIR", help="a .py file for each bot")
-    add("--game", required=True, help=game_help)
-    for name, title in _game_options(games).items():
-        flag = f"--{name.replace('_', '-')}"
-        text = f"for {title}; default 2" if name == "seats" else f"for {title}"
-        add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=text)
-    add("--games", type=int, default=10, metavar="N", help="for each pair of bots; default 10")
-    add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
-    add("--seed", type=int, metavar="N")
-    add("--workers", type=int, metavar="N", help="games at once; default one for each core")
+    def add_contest(add: Callable[..., object], each: str) -> None:
+        add("folder", type=Path, metavar="FILE", help="a zip or a folder of what was handed in")
+        add("--game", required=True, help=game_help)
+        for name, title in _game_options(games).items():
+            flag = f"--{name.replace('_', '-')}"
+            text = f"for {title}; default 2" if name == "seats" else f"for {title}"
+            add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=text)
+        add("--games", type=int, default=10, metavar="N", help=f"{each}; default 10")
+        add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
+        add("--seed", type=int, metavar="N")
+        add("--workers", type=int, metavar="N", help="games at once; default one for each core")
+
+    add = command("tournament", _tournament, "Play a class's bots against each other.")
+    add_contest(add, "for each pair of bots")
     add("--csv", type=Path, metavar="FILE", help="write the standings here too")
+
+    add = command("grade", _grade, "Play each student's bot against the same opponents.")
+    add_contest(add, "against each opponent")
+    add("--against", default="", metavar="BOTS", help="levels or .py files, such as easy,hard")
+    add("--csv", type=Path, metavar="FILE", help="write the marks here, and the reports beside it")
     return parser
 
 
@@ -196,30 +209,75 @@ def _examples(folder: Path) -> None:
 
 def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> None:
     from ..arena import tournament  # here, so that the other commands start quickly
-    from ..arena.internal import printable, signals_as_interrupts
 
+    rules = _rules_with_options(game, arguments)
+    with _contest(csv):
+        _hand_over(tournament(rules(), folder, progress=sys.stderr.isatty(), **arguments), csv)
+
+
+def _grade(folder: Path, game: str, against: str, csv: Path | None, **arguments: Any) -> None:
+    from ..arena import grade
+
+    rules = _rules_with_options(game, arguments)
+    opponents = [name.strip() for name in against.split(",") if name.strip()]
+    with _contest(csv):
+        stem = csv.with_suffix("") if csv else Path("grades")
+        if stem.resolve().is_relative_to(folder.expanduser().resolve()):
+            stem = stem.with_name(f"_{stem.name}")  # or the next run would take them for students
+        checkpoint, reports = f"{stem}-checkpoint.jsonl", f"{stem}-reports"
+        arguments |= {"checkpoint": checkpoint, "progress": sys.stderr.isatty()}
+        grades = grade(rules(), folder, against=opponents, **arguments)
+        advice = "To go on from here, run the same command again."
+        _hand_over(grades, csv, *[advice] * grades.interrupted)
+        grades.write_reports(reports)
+        _say(f"\nEach student's report is in {reports}. The games are kept in {checkpoint}.")
+    if any(each.score is None for each in grades.values()):
+        raise CommandError("Some students have no score. Mend the opponent, and run it again.")
+
+
+def _rules_with_options(game: str, arguments: dict[str, Any]) -> Callable[[], Game]:
+    """What makes the game with the options among the arguments, which are taken out of them."""
     row = game_named(game)
     rules, owners = row.rules, _game_options([*GAMES, row])
     own = {option.name for option in options_of(rules)}
     options = {name: arguments.pop(name) for name in owners if name in arguments}
     if foreign := options.keys() - own:
         raise CommandError(f"--{min(foreign)} is for {owners[min(foreign)]}.")
-    if csv and (csv.is_dir() or not csv.parent.is_dir()):
-        raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
     if "seats" in own and 2 in seat_counts(rules()):
         options.setdefault("seats", 2)
-    try:
-        with signals_as_interrupts() as signals:  # held until the results are out
-            result = tournament(rules(**options), folder, progress=sys.stderr.isatty(), **arguments)
-            try:
-                if csv:  # first, as the terminal may be gone
-                    result.to_csv(csv)
-            finally:
-                encoding = sys.stdout.encoding  # a bot's name may be in any alphabet
-                print(str(result).encode(encoding, "replace").decode(encoding), flush=True)
-    except (OSError, ValueError) as error:
-        raise CommandError(printable(str(error))) from error
+    return partial(rules, **options)
+
+
+@contextlib.contextmanager
+def _contest(csv: Path | None) -> Iterator[None]:
+    """A block in which bots play. A signal that stops them is held until the results are out."""
+    from ..arena.internal import printable, signals_as_interrupts
+
+    if csv and (csv.is_dir() or not csv.parent.is_dir()):
+        raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
+    with signals_as_interrupts() as signals:
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            raise CommandError(printable(str(error))) from error
+        except KeyboardInterrupt:
+            if not signals:
+                raise
     if signals:
         sys.exit(128 + signals[0])
+
+
+def _hand_over(result: "Tournament | Grades", csv: Path | None, *advice: str) -> None:
+    """Write and print a result, and then pass on the interrupt that cut it short, if one did."""
+    try:
+        if csv:  # first, as the terminal may be gone
+            result.to_csv(csv)
+    finally:
+        _say("\n".join([str(result), *advice]))
     if result.interrupted:
         raise KeyboardInterrupt
+
+
+def _say(text: str) -> None:
+    encoding = sys.stdout.encoding  # a name may be in any alphabet
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)

@@ -4,7 +4,9 @@ Bots and views go out as pickles. Moves and faults come back as plain data, beca
 bot sends is trusted.
 """
 
+import contextlib
 import functools
+import hashlib
 import io
 import linecache
 import marshal
@@ -14,7 +16,8 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Literal
 
 import cloudpickle
@@ -104,6 +107,36 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if by_value and isinstance(value, _CACHED_FUNCTION):
                 return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
+
+
+def fingerprint(value: object) -> str:
+    """A hash of a function or a class that follows its code, and outlasts a kernel's restart."""
+    pickler = _Fingerprinter(value)
+    digest = hashlib.sha256(pickler.data)
+    for filename in sorted(pickler.filenames):
+        with contextlib.suppress(OSError):
+            digest.update(Path(filename).read_bytes())
+    return digest.hexdigest()
+
+
+class _Fingerprinter(_Pickler):
+    """A pickle that is never loaded, without the names and numbers that each kernel makes up.
+
+    What can be imported is pickled as a mere name, so `filenames` are the user's modules.
+    """
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return list, ((value.co_code, value.co_consts, value.co_names),)
+        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        filename = getattr(sys.modules.get(name), "__file__", None)
+        if filename and name != "__main__" and not is_installed(filename):
+            self.filenames.add(filename)
+        reduced = super().reducer_override(value)
+        if isinstance(value, type | FunctionType) and isinstance(reduced, tuple) and reduced[2:]:
+            # Its first two parts hold a class's random id, or a function's `__file__`.
+            return list, ((value.__name__, getattr(value, "__code__", None)),), *reduced[2:]
+        return reduced
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:

@@ -67,7 +67,7 @@ def tournament(
     games, seed = Option("games", "", 1, MAX_GAMES).check(games), check_seed(seed)
     limits = Limits(move_time, max_moves, load_time, memory_mb)
     with read_entrants(game, bots) as entrants:
-        _require_enough(game, bots, entrants)
+        require_at_least(game.seats, "A tournament", bots, entrants)
         names = tuple(entrants.programs)
         planned = count_games(game.seats, len(names), games)
         check_total(planned, "A tournament")
@@ -79,15 +79,14 @@ def tournament(
     return Tournament(game, names, played, seed, planned, entrants.skipped, is_in_browser(), ids)
 
 
-def _require_enough(game: Game, bots: Bots, entrants: Entrants) -> None:
-    if (count := len(entrants.programs)) >= game.seats:
+def require_at_least(least: int, what: str, bots: Bots, entrants: Entrants) -> None:
+    if (count := len(entrants.programs)) >= least:
         return
     found = f"got {count}."
     if isinstance(bots, str | os.PathLike):
         found = one_line(f"{bots} holds {count}. Each is a .py file that defines `bot`.")
-    passed_over = [f"\n{name} is {why}." for name, why in entrants.skipped.items()]
-    least = f"{game.seats} bot{'s' * (game.seats > 1)}"
-    raise ValueError(f"A tournament needs at least {least}, but {found}{''.join(passed_over[:5])}")
+    found += "".join(f"\n{name} is {why}." for name, why in [*entrants.skipped.items()][:5])
+    raise ValueError(f"{what} needs at least {least} bot{'s' * (least > 1)}, but {found}")
 
 
 def first_failure(

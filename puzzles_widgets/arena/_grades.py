@@ -1,0 +1,309 @@
+"""The marks that grading gives: each student's, and the class's."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from ..engine import Game, Match
+from ..engine.internal import write_atomically
+from ._formats import (
+    aligned,
+    csv_text,
+    escaped,
+    fault_lines,
+    faults_html,
+    figure,
+    name_html,
+    notes_html,
+    paragraphs,
+    so_many_games,
+    styled,
+    table_html,
+    title_html,
+)
+from ._protocol import Fault, one_line
+from ._replay_page import page, picture_html, replay_html
+from ._results import PlayedGame
+
+_SOLO_COLUMNS = "mean_score", "moves_to_win"
+COLUMNS = "name", "id", "score", *_SOLO_COLUMNS, "faults", "late", "note"
+"""Those of the CSV file, apart from the opponents'."""
+
+_POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+_NOT_IN_A_FILE_NAME = re.compile(r'[\s.<>:"/\\|?*]+')
+
+
+class Round(NamedTuple):
+    """A student against an opponent: one game, or in a game for one, a game each on one deal."""
+
+    student: str
+    opponent: str
+    own: PlayedGame | None
+    theirs: PlayedGame | None
+
+    @property
+    def opponents_faults(self) -> list[Fault]:
+        return [f for f in self.theirs.faults if f.bot != self.student] if self.theirs else []
+
+    @property
+    def result(self) -> Literal["win", "draw", "loss"] | None:
+        """None if it was not played or the opponent failed, which says nothing of the student."""
+        if not self.own or not self.theirs or self.opponents_faults:
+            return None
+        if self.own is self.theirs or self.own.faults:
+            return self.own._result_of(self.student)
+        own, theirs = _merit(self.own), _merit(self.theirs)
+        return "win" if own > theirs else "draw" if own == theirs else "loss"
+
+
+def _merit(solo: PlayedGame) -> tuple[float, ...]:
+    """What makes one game for one better than another: its score, winning, and a shorter win."""
+    return (solo.scores[0], 1, -len(solo._moves)) if solo.winner else (solo.scores[0], 0)
+
+
+def _share(rounds: Sequence[Round]) -> float | None:
+    points = [_POINTS[result] for each in rounds if (result := each.result)]
+    return fmean(points) if len(points) == len(rounds) else None
+
+
+@dataclass(frozen=True, repr=False)
+class Grade:
+    """One student's marks. It shows as their report in a notebook, and prints as text."""
+
+    name: str
+    id: str
+    """The course platform's number for them, if it gave one."""
+    is_late: bool
+    _game: Game
+    _rounds: tuple[Round, ...]
+
+    @property
+    def score(self) -> float | None:
+        """The share of the games won, with a draw as half a win. None until all are played."""
+        return _share(self._rounds)
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        """The same share against each opponent."""
+        return {name: _share(rounds) for name, rounds in self._by_opponent.items()}
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        """The bot's own, each of which lost it a game."""
+        name = self._rounds[0].student
+        return tuple(fault for game in self._played for fault in game.faults if fault.bot == name)
+
+    @property
+    def note(self) -> str:
+        """Why there is no score, or what went wrong. Usually empty."""
+        faults = self.faults
+        first = [f"Faults in {so_many_games(len(faults))}. {fault.reason}" for fault in faults[:1]]
+        return " ".join([*self._warnings, *first])
+
+    @property
+    def lost_game(self) -> Match | None:
+        """A game to learn from: one that a fault cut short, or else the first that was lost."""
+        return self._loss.own.match if self._loss and self._loss.own else None
+
+    @cached_property
+    def _by_opponent(self) -> dict[str, list[Round]]:
+        names = dict.fromkeys(each.opponent for each in self._rounds)
+        return {name: [each for each in self._rounds if each.opponent == name] for name in names}
+
+    @cached_property
+    def _played(self) -> list[PlayedGame]:
+        """A game for one is compared with every opponent's, but played only once."""
+        return [*{each.own._fixture: each.own for each in self._rounds if each.own}.values()]
+
+    @cached_property
+    def _loss(self) -> Round | None:
+        lost = [r for r in self._rounds if r.result == "loss" and r.own and r.own._moves]
+        return min(lost, key=lambda each: not (each.own and each.own.faults), default=None)
+
+    @property
+    def _warnings(self) -> list[str]:
+        lines = []
+        if missing := sum(not (each.own and each.theirs) for each in self._rounds):
+            lines.append(f"No score yet, with {so_many_games(missing)} still to play.")
+        if failed := [each.opponent for each in self._rounds if each.opponents_faults]:
+            lines.append(f"No score, as the opponent {failed[0]} failed. The bot is not to blame.")
+        if doubtful := sum(fault._overloaded for fault in self.faults):
+            lines.append(f"Lost on time on an overloaded machine: {so_many_games(doubtful)}.")
+        if capped := sum(game.capped for game in self._played):
+            lines.append(f"Scored as they stood at the cap on moves: {so_many_games(capped)}.")
+        return lines
+
+    @property
+    def _solo_figures(self) -> tuple[float | None, ...]:
+        """In a game for one, the mean of its own scores, and the mean length of those it won."""
+        if self._game.seats > 1:
+            return ()
+        scores = [game.scores[0] for game in self._played]
+        lengths = [len(game._moves) for game in self._played if game.winner]
+        has_score = self.score is not None
+        return tuple(
+            fmean(values) if values and has_score else None for values in (scores, lengths)
+        )
+
+    @property
+    def _headline(self) -> str:
+        who = f"{self.name} ({self.id})" if self.id else self.name
+        return f"{who}: {'no score' if self.score is None else _percent(self.score)}"
+
+    @property
+    def _table(self) -> list[Sequence[str]]:
+        rows: list[Sequence[str]] = [("Against", "Wins", "Draws", "Losses", "Score")]
+        for name, rounds in self._by_opponent.items():
+            tally = Counter[str | None](each.result for each in rounds)
+            rows.append((name, *(str(tally[word]) for word in _POINTS), _percent(_share(rounds))))
+        return rows
+
+    def _html(self, lost_game: str) -> str:
+        rule = "The score is the share of the games won, with a draw as half a win."
+        if self._game.seats == 1:
+            rule += " Each opponent played the same deals alone, and the better result won."
+        heading = title_html(self._headline, escaped(self._game.title))
+        parts = [heading, _table_html(self._table), notes_html([rule, *self._warnings])]
+        return styled(*parts, faults_html(self.faults), lost_game)
+
+    def _lost_game_html(self, show: Callable[[Match], str]) -> str:
+        if not (loss := self._loss) or not loss.own or not loss.theirs:
+            return ""
+        ending = [f"At its end, {fault.reason}" for fault in loss.own.faults]
+        if loss.own is not loss.theirs:
+            score, moves = figure(loss.theirs.scores[0]), len(loss.theirs._moves)
+            ending.append(f"On this deal, {loss.opponent} scored {score} in {moves:,} moves.")
+        heading = title_html("A lost game", f"against {escaped(loss.opponent)}")
+        return heading + show(loss.own.match) + notes_html(ending)
+
+    def _page(self) -> str:
+        return page(self._headline, self._html(self._lost_game_html(replay_html)))
+
+    def _repr_html_(self) -> str:
+        return self._html(self._lost_game_html(picture_html))
+
+    def __repr__(self) -> str:
+        table = aligned([[*map(one_line, row)] for row in self._table], names=0)
+        return paragraphs([self._headline], table, self._warnings, fault_lines(self.faults))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Grades(Mapping[str, Grade]):
+    """Each student's `Grade`, by name. It shows as a table in a notebook, and prints as text."""
+
+    _grades: Mapping[str, Grade]
+    seed: int
+    interrupted: bool
+    skipped: Mapping[str, str]
+    """For each file that was passed over, why."""
+    _reused: int = field(kw_only=True)
+    """How many games came from the checkpoint."""
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write a row for each student, for a spreadsheet."""
+        first = self._first
+        solo = _SOLO_COLUMNS[: len(first._solo_figures)]
+        rows: list[Sequence[object]] = [(*COLUMNS[:3], *first.scores, *solo, *COLUMNS[-3:])]
+        for grade in self.values():
+            figures = grade.score, *grade.scores.values(), *grade._solo_figures
+            cells = ("" if number is None else round(number, 4) for number in figures)
+            late = "yes" * grade.is_late
+            rows.append((grade.name, grade.id, *cells, len(grade.faults), late, grade.note))
+        write_atomically(path, csv_text(rows).encode())
+
+    def write_reports(self, folder: str | os.PathLike[str]) -> None:
+        """Write a web page for each student, which holds nothing of the others."""
+        (folder := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
+        stems: Counter[str] = Counter()
+        for grade in self.values():
+            words = one_line(f"{grade.name[:40]} {grade.id[:20]}")
+            stem = _NOT_IN_A_FILE_NAME.sub("_", words).strip("_") or "student"
+            stems[stem.casefold()] += 1
+            number = f".{count}" if (count := stems[stem.casefold()]) > 1 else ""
+            write_atomically(folder / f"{stem}{number}.html", grade._page().encode())
+
+    def __getitem__(self, name: str) -> Grade:
+        return self._grades[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._grades)
+
+    def __len__(self) -> int:
+        return len(self._grades)
+
+    @property
+    def _first(self) -> Grade:
+        """Every student has the same game, opponents and number of rounds."""
+        return next(iter(self.values()))
+
+    @property
+    def _headline(self) -> str:
+        students = f"{len(self)} student{'s' * (len(self) > 1)}"
+        games = so_many_games(len(self._first._rounds) // len(self._first.scores))
+        return f"{self._first._game.title}: {students}, {games} an opponent, seed {self.seed}"
+
+    @property
+    def _table(self) -> list[Sequence[str]]:
+        ids = ["Id"] * any(grade.id for grade in self.values())
+        solo = ["Mean score", "Moves to win"][: len(self._first._solo_figures)]
+        rows: list[Sequence[str]] = [
+            ("Student", *ids, "Score", *self._first.scores, *solo, "Faults")
+        ]
+        for name, grade in self.items():
+            shares = map(_percent, (grade.score, *grade.scores.values()))
+            figures = *shares, *map(figure, grade._solo_figures), str(len(grade.faults))
+            rows.append((name, *[grade.id] * len(ids), *figures))
+        return rows
+
+    @property
+    def _notes(self) -> list[str]:
+        lines = ["Interrupted. A student with games still to play has no score."] * self.interrupted
+        if self._reused:
+            lines.append(f"Kept from an earlier run: {so_many_games(self._reused)}.")
+        if failures := self._opponents_faults:
+            lines.append(f"An opponent failed, so some have no score: {failures[0].reason}")
+        if any(fault._overloaded for grade in self.values() for fault in grade.faults):
+            lines.append(
+                "Some games were lost on time while the machine was overloaded. "
+                "Close other programs or use fewer workers, and run it again."
+            )
+        if late := [name for name, grade in self.items() if grade.is_late]:
+            lines.append(f"Handed in late: {', '.join(late)}.")
+        return lines + [f"Not entered: {name} is {why}." for name, why in self.skipped.items()]
+
+    @property
+    def _opponents_faults(self) -> list[Fault]:
+        rounds = (each for grade in self.values() for each in grade._rounds)
+        return [fault for each in rounds for fault in each.opponents_faults]
+
+    @property
+    def _faults(self) -> list[Fault]:
+        return [fault for grade in self.values() for fault in grade.faults]
+
+    def _repr_html_(self) -> str:
+        parts = title_html(self._headline), _table_html(self._table), notes_html(self._notes)
+        return styled(*parts, faults_html(self._faults))
+
+    def __repr__(self) -> str:
+        table = aligned([[*map(one_line, row)] for row in self._table], names=0)
+        return paragraphs([self._headline], table, fault_lines(self._faults), self._notes)
+
+
+def _percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def _table_html(table: Sequence[Sequence[str]]) -> str:
+    (corner, *headings), *rows = table
+
+    def cells(tag: str, texts: Sequence[str]) -> str:
+        return "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts)
+
+    head = f'<th class="pw-name">{corner}</th>{cells("th", headings)}'
+    return table_html("pw-grades", head, [name_html(row[0]) + cells("td", row[1:]) for row in rows])
