@@ -232,7 +232,7 @@ def _grade(folder: Path, game: str, against: str, csv: Path | None, **arguments:
         grades.write_reports(reports)
         _say(f"\nEach student's report is in {reports}. The games are kept in {checkpoint}.")
     if any(each.score is None for each in grades.values()):
-        raise CommandError("Some students have no score. Mend the opponent, and run it again.")
+        raise CommandError("An opponent failed. The next run will play those games again.")
 
 
 def _rules_with_options(game: str, arguments: dict[str, Any]) -> Callable[[], Game]:

@@ -175,12 +175,12 @@ class Grade:
     def _lost_game_html(self, show: Callable[[Match], str]) -> str:
         if not (loss := self._loss) or not loss.own or not loss.theirs:
             return ""
-        ending = [f"At its end, {fault.reason}" for fault in loss.own.faults]
+        ending = [f"It ended when {fault.reason}" for fault in loss.own.faults]
         if loss.own is not loss.theirs:
             score, moves = figure(loss.theirs.scores[0]), len(loss.theirs._moves)
             ending.append(f"On this deal, {loss.opponent} scored {score} in {moves:,} moves.")
         heading = title_html("A lost game", f"against {escaped(loss.opponent)}")
-        return heading + show(loss.own.match) + notes_html(ending)
+        return heading + notes_html(ending) + show(loss.own.match)
 
     def _page(self) -> str:
         return page(self._headline, self._html(self._lost_game_html(replay_html)))

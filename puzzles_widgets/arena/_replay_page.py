@@ -29,7 +29,7 @@ body {{ max-width: 40em; margin: 0 auto; padding: 4px 12px 24px; font: 15px syst
   background: var(--surface); color: var(--ink); overflow-wrap: break-word }}
 .pw-result > .pw-title:first-child {{ font-size: 1.3em }}
 @media (max-width: 380px) {{ body div.pw-result div table :is(th, td) {{ padding: 4px 6px }} }}
-#board svg {{ display: block; max-width: 100%; max-height: 70vh; height: auto }}
+#board svg {{ display: block; margin-top: 8px; max-width: 100%; max-height: 70vh; height: auto }}
 #controls:not([hidden]) {{ display: flex; gap: 8px; max-width: 26em; margin: 8px 0 }}
 #controls input {{ flex: 1; min-width: 0; accent-color: var(--first) }}
 #words {{ min-height: 5.6em; white-space: pre-line }}
@@ -113,11 +113,10 @@ def _steps(whole: Match) -> Iterator[tuple[Scene, str]]:
 
 def _status(match: Match) -> str:
     """Whose turn it is or who won, and each seat's name, mark and score."""
-    game, seats = match.game, zip(match.players, match.scores, strict=True)
-    sides = [
-        f"{player.name}{f' ({player.mark})' * (game.seats > 1)}{f' {score:g}' * game.shows_scores}"
-        for player, score in seats
-    ]
+    game = match.game
+    sides = [player.name + f" ({player.mark})" * (game.seats > 1) for player in match.players]
+    if game.shows_scores:
+        sides = [f"{side}: {score:g}" for side, score in zip(sides, match.scores, strict=True)]
     return f"{SHARED_SCREEN.status(game, match.state, match.players)}\n{' · '.join(sides)}"
 
 

@@ -36,6 +36,7 @@ def refusal(*arguments):
         ),
         ("examples", ""),
         ("tournament", "game pairs seats rows cols games move-time seed workers csv"),
+        ("grade", "game pairs seats rows cols games move-time seed workers against csv"),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):

@@ -1,0 +1,165 @@
+import csv
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.app import main
+from puzzles_widgets.arena import _grading, _referee, _runner
+from puzzles_widgets.arena._protocol import fingerprint
+from tests.arena.test_executors import eventually, posix
+
+SMALL = pw.DotsAndBoxesGame(2, 2)
+FIRST, LAST = (f"def bot(view):\n    return view.moves()[{n}]\n" for n in (0, -1))
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The names in each game that is played. The bots stay in this process, which is quicker."""
+    games, play = [], _referee.Referee.play
+    monkeypatch.setattr(_runner, "referee_for", _referee._LocalReferee)
+    monkeypatch.setattr(_runner, "is_in_browser", lambda: True)
+    monkeypatch.setattr(
+        _referee.Referee, "play", lambda self, game: games.append(game.names) or play(self, game)
+    )
+    return games
+
+
+@pytest.fixture
+def run(tmp_path, played):
+    (folder := tmp_path / "class").mkdir()
+    (folder / "ada.py").write_text(FIRST)
+    (folder / "bo.py").write_text("def bot(view):\n    return 1 / 0\n")
+
+    def run(game=SMALL, bots=folder, **options):
+        played.clear()
+        usual = {"against": "easy", "games": 2, "move_time": 10, "progress": False}
+        return pw.grade(game, bots, checkpoint=tmp_path / "kept", **usual | options)
+
+    return run
+
+
+def test_a_second_run_keeps_the_seed_and_plays_nothing(run, played):
+    first, second = run(), run()
+    assert (played, second.seed) == ([], first.seed)
+    assert [g._page() for g in second.values()] == [g._page() for g in first.values()]
+
+
+def test_only_changed_and_new_students_are_played_again(run, played, tmp_path):
+    run()
+    later = shutil.copytree(tmp_path / "class", tmp_path / "later")
+    (later / "bo.py").write_text(LAST)
+    (later / "abe.py").write_text(FIRST)
+    assert not run(bots=later)["bo"].faults
+    assert sorted(min(names) for names in played) == ["abe", "abe", "bo", "bo"]
+
+
+@pytest.mark.parametrize(
+    ("change", "games"),
+    [
+        ({"seed": 2}, 4),
+        ({"move_time": 9}, 4),
+        ({"max_moves": 5}, 4),
+        ({"game": pw.DotsAndBoxesGame(2, 3)}, 4),
+        ({"against": {"easy": "hard"}}, 4),
+        ({"against": ["hard", "easy"]}, 4),
+        ({"games": 3}, 2),
+    ],
+)
+def test_changed_settings_never_get_old_results(run, played, change, games):
+    run(seed=1)
+    changed = run(**change)
+    assert len(played) == games
+    assert run(**change | {"seed": None}).seed == changed.seed
+    run(seed=1)
+    assert played == []
+
+
+def test_a_torn_or_damaged_line_costs_only_its_game(run, played, tmp_path):
+    whole, kept = run(), tmp_path / "kept"
+    kept.write_bytes(kept.read_bytes().replace(b'"moves":[[', b'"moves":[7,[', 1)[:-9])
+    assert [g.score for g in run().values()] == [g.score for g in whole.values()]
+    assert len(played) == 2
+    run()
+    assert played == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,score\nAda,1\n", "is not a checkpoint"),
+        ('{"format": "puzzles-widgets-grading", "version": 2}', "a newer puzzles_widgets"),
+    ],
+)
+def test_another_file_is_left_alone(run, tmp_path, text, message):
+    (tmp_path / "kept").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        run()
+    assert (tmp_path / "kept").read_text() == text
+
+
+def test_a_file_of_version_1_still_opens(run, played, tmp_path, monkeypatch):
+    monkeypatch.setattr(_grading, "__version__", "1")  # another release plays its games afresh
+    shutil.copy(Path(__file__).with_name("checkpoint-v1.jsonl"), tmp_path / "kept")
+    grades = run(bots={"Ada": "medium"})
+    assert (played, grades.seed, grades["Ada"].score) == ([], 7, 0.5)
+    assert [fault.reason for fault in grades["Ada"].faults] == ["Ada ran out of memory."]
+    assert len(grades["Ada"].lost_game.moves) == 3
+
+
+def test_a_fingerprint_follows_a_cells_code_and_not_its_kernel():
+    cell = "class Rule:\n    def pick(self): return {}\ndef bot(view): return Rule().pick() + N\n"
+
+    def defined(filename, pick, n):
+        exec(
+            compile(cell.format(pick), filename, "exec"), names := {"__name__": "__main__", "N": n}
+        )
+        return fingerprint(names["bot"])
+
+    assert defined("kernel-1", 0, 0) == defined("kernel-2", 0, 0)
+    assert len({defined("kernel-1", *edit) for edit in [(0, 0), (1, 0), (0, 1)]}) == 3
+
+
+def test_a_fingerprint_follows_the_file_of_a_function_that_is_imported(tmp_path, monkeypatch):
+    (tmp_path / "house_rules.py").write_text(FIRST)
+    monkeypatch.syspath_prepend(tmp_path)
+    before = fingerprint(bot := __import__("house_rules").bot)
+    (tmp_path / "house_rules.py").write_text(LAST)
+    assert fingerprint(bot) != before
+
+
+def marks_in(path):
+    with path.open(encoding="utf-8-sig") as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+@posix
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGKILL"])
+def test_the_command_goes_on_where_it_was_stopped(stop, played, tmp_path, capsys):
+    (tmp_path / "ada.py").write_text(FIRST)
+    (tmp_path / "bo.py").write_text(
+        "import os, time\n"
+        f"if not os.path.exists(note := {str(tmp_path / '.stalled')!r}):\n"
+        f"    open(note, 'w'), time.sleep(600)\n{LAST}"
+    )
+    options = "--game=dots-and-boxes --rows=2 --cols=2 --against=easy --games=2 --move-time=30"
+    command = ["grade", str(tmp_path), *options.split(), f"--csv={tmp_path / 'marks.csv'}"]
+    python = [sys.executable, "-m", "puzzles_widgets.app"]
+    with subprocess.Popen([*python, *command, "--workers=1"], stdout=subprocess.PIPE) as first:
+        assert eventually((tmp_path / ".stalled").exists)
+        first.send_signal(signal.Signals[stop])
+        said = first.communicate()[0].decode()
+    if stop == "SIGTERM":
+        assert (first.returncode, "run the same command again" in said) == (143, True)
+        ada, bo = marks_in(tmp_path / "marks.csv").values()
+        assert (bool(ada["score"]), bo["score"], bo["easy"]) == (True, "", "")
+        assert bo["note"] == "No score yet, with 2 games still to play."
+    main(command)
+    assert played == [("bo", "easy"), ("easy", "bo")]
+    assert all(row["score"] for row in marks_in(tmp_path / "marks.csv").values())
+    assert {path.stem for path in (tmp_path / "_marks-reports").iterdir()} == {"ada", "bo"}
+    assert "Kept from an earlier run: 2 games." in capsys.readouterr().out
