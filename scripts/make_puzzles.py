@@ -5,8 +5,9 @@ from the shape of the board, which lines its prompt asks for. A position is kept
 proves that just those lines win, and that they are all equally good.
 
 Difficulty is measured in lines not yet drawn, which is how far there is to look ahead. It rises
-through each theme, and on average from each theme to the next. Nothing depends on the clock, so
-every run writes the same file.
+on average from each theme to the next, and within a theme through the puzzles of one move and then
+through those that are played to the end. Nothing depends on the clock, so every run writes the same
+file, in a minute or two.
 """
 
 import json
@@ -24,9 +25,13 @@ PER_THEME = 12
 SIZES = [(2, 2), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5), (5, 5)]
 CARELESSNESS = 0.04
 """The share of lines that are drawn at random, which varies the scores and the shapes."""
-MOST_GAMES = 200_000
+MOST_GAMES = 50_000
+PATIENCE = 4_000
+"""Each time this many games have passed, a puzzle may be one more line off the size intended."""
 MOST_JUNCTIONS = 6
 """Boxes with fewer than two sides. The solver's work grows with them, and a phone has to do it."""
+MOST_CLUTTER = 0.6
+"""Boxes already taken for each line left, which keeps a small puzzle on a small board."""
 LINES_PER_ANSWER = 3
 """At most one line in this many is right, so guessing seldom works."""
 
@@ -58,6 +63,15 @@ class Position:
             return self.previous.start_of_turn
         return self
 
+    @property
+    def is_presentable(self) -> bool:
+        """Whether the first player is to move, on a board that is tidy and quick to solve."""
+        return (
+            self.board.to_move == 0
+            and sum(self.board.scores) <= MOST_CLUTTER * self.lines_left
+            and sum(missing > 2 for missing in self.board._missing) <= MOST_JUNCTIONS
+        )
+
     @cached_property
     def chains(self) -> tuple[Chain, ...]:
         return self.board.chains()
@@ -71,9 +85,15 @@ class Position:
         return {self.lines[line]: gift(self.layout, line) for line in self.layout.open_lines()}
 
     @cached_property
+    def least_gift(self) -> int:
+        """The fewest boxes that must be given away now: none if there is one to take."""
+        if self.offer or self.safe:
+            return 0
+        return min(map(self.layout.gift, self.layout.links().values()))
+
+    @cached_property
     def cheapest(self) -> set[Line]:
-        least = min(self.gifts.values())
-        return {line for line, given in self.gifts.items() if given == least}
+        return {line for line, given in self.gifts.items() if given == self.least_gift}
 
     @cached_property
     def margins(self) -> dict[Line, int]:
@@ -104,7 +124,7 @@ class Position:
 
 
 def taking(at: Position) -> set[Line]:
-    if not at.offer or at.offer.decline is not None:
+    if not at.offer:
         return set()
     return {line for line in at.board.moves() if at.board.play(line).scores != at.board.scores}
 
@@ -113,8 +133,12 @@ def playing_safe(at: Position) -> set[Line]:
     return at.safe if not at.offer and len(at.safe) <= 2 else set()
 
 
-def giving_least(at: Position) -> set[Line]:
-    return set() if at.offer or at.safe else at.cheapest
+def giving_one(at: Position) -> set[Line]:
+    return at.cheapest if at.least_gift == 1 else set()
+
+
+def giving_several(at: Position) -> set[Line]:
+    return at.cheapest if at.least_gift > 1 else set()
 
 
 def declining(at: Position, price: int) -> set[Line]:
@@ -159,18 +183,16 @@ def is_close_call(at: Position) -> bool:
 
 
 def taking_all(at: Position) -> set[Line]:
-    if not is_close_call(at):
-        return set()
-    return {line for line in at.winning if at.board.play(line).to_move == at.board.to_move}
+    return taking(at) if is_close_call(at) else set()
 
 
 def leaving_some(at: Position) -> set[Line]:
-    return at.winning if is_close_call(at) and not taking_all(at) else set()
+    return at.winning - taking(at) if is_close_call(at) else set()
 
 
 def handing_out(at: Position) -> set[Line]:
     """The lines between two boxes that fall together, where no gift is smaller."""
-    if at.offer or at.safe or min(at.gifts.values()) != 2:
+    if at.least_gift != 2:
         return set()
     pairs = [set(chain.boxes) for chain in at.chains if len(chain) == 2]
     return {line for line in at.cheapest if set(at.board.boxes_beside(line)) in pairs}
@@ -178,15 +200,24 @@ def handing_out(at: Position) -> set[Line]:
 
 def opening(at: Position) -> set[Line]:
     """The winning lines, where every gift is long and the smallest is a mistake."""
-    if at.offer or at.safe or min(at.gifts.values()) < LONG:
-        return set()
-    return set() if at.cheapest <= at.winning else at.winning
+    return set() if at.least_gift < LONG or at.cheapest <= at.winning else at.winning
+
+
+def opening_no_square(at: Position) -> set[Line]:
+    """The same without a loop of four as the answer, which it otherwise nearly always is."""
+    answers = opening(at)
+    squares = {
+        box for chain in at.chains if chain.is_loop and len(chain) == 4 for box in chain.boxes
+    }
+    return set() if any(at.board.boxes_beside(line)[0] in squares for line in answers) else answers
 
 
 def evening_the_chains(at: Position) -> set[Line]:
     """The safe lines that leave an even number of long chains, where that number is then final."""
     if at.offer or len(at.safe) < 3 or any(chain.is_loop for chain in at.chains):
         return set()
+    if (at.lines_left - at.board.rows * at.board.cols + sum(at.board.scores)) % 2 == 0:
+        return set()  # by the long chain rule, the mover wants an odd number
     after = {line: at.board.play(line) for line in at.safe}
     counts = {line: long_chains(board) for line, board in after.items()}
     even = {line for line, count in counts.items() if count % 2 == 0}
@@ -207,7 +238,7 @@ def endings(layout: Layout) -> set[int | None]:
             for later in endings(rest):
                 found.add(None if later is None or price == 4 else later + (given >= LONG))
             if given or len(found) > 1:
-                break  # among gifts of one size, the first stands for all
+                break  # every order of the safe lines is tried, but only one of the gifts
     return found
 
 
@@ -226,7 +257,7 @@ class Recipe:
 
     theme: str
     questions: tuple[Question, ...]
-    """Each gets an equal share of the puzzles, in no set order."""
+    """They share the puzzles equally, in no set order."""
     fewest_lines: int
     most_lines: int
     wins: int = 0
@@ -236,12 +267,12 @@ class Recipe:
 COURSE = (
     Recipe("take", (taking,), 4, 14),
     Recipe("safe", (playing_safe,), 5, 16),
-    Recipe("least", (giving_least,), 7, 16),
+    Recipe("least", (giving_one, giving_one, giving_several), 7, 16),
     Recipe("double-cross", (double_crossing,), 6, 19, wins=4),
     Recipe("loop", (leaving_four,), 9, 18, wins=4),
     Recipe("take-or-leave", (taking_all, leaving_some), 9, 21, wins=3),
     Recipe("handout", (handing_out,), 10, 22, wins=3),
-    Recipe("opening", (opening,), 13, 21, wins=3),
+    Recipe("opening", (opening, opening, opening_no_square), 13, 21, wins=3),
     Recipe("count", (evening_the_chains,), 14, 25, wins=3),
     Recipe("sacrifice", (sacrificing,), 13, 28, wins=4),
 )
@@ -254,7 +285,7 @@ class Slot:
     theme: str
     question: Question
     lines: int
-    """Its board has this many left to draw, or one more."""
+    """About how many are left to draw on its board."""
     goal: Goal
 
 
@@ -285,18 +316,19 @@ def game(rng: Random) -> Iterator[Position]:
         at = Position(at.board.play(at.lines[line]), at)
 
 
-def matches(positions: Iterator[Position], empty: list[Slot]) -> Iterator[tuple[Slot, Position]]:
+def matches(
+    positions: Iterator[Position], empty: list[Slot], slack: int
+) -> Iterator[tuple[Slot, Position]]:
     """The slots that a game could fill, each with its position."""
     for at in positions:
-        junctions = sum(missing > 2 for missing in at.board._missing)
-        if at.board.to_move != 0 or junctions > MOST_JUNCTIONS:
+        if not at.is_presentable:
             continue
         for slot in empty:
             # To be played out, an open chain or loop is shown whole: when to stop is the lesson.
             is_whole = slot.goal == "win" and slot.question in (double_crossing, leaving_four)
             shown = at.start_of_turn if is_whole else at
             if (
-                shown.lines_left in (slot.lines, slot.lines + 1)
+                abs(shown.lines_left - slot.lines) <= slack
                 and at.has_only(slot.question(at))
                 and (not is_whole or shown.has_only(taking(shown)))
             ):
@@ -307,8 +339,8 @@ def fill(course: list[Slot], rng: Random) -> dict[Slot, Board]:
     """A board for every slot, each of a new shape and from a game of its own."""
     boards: dict[Slot, Board] = {}
     empty, shapes = course.copy(), set()
-    for _ in range(MOST_GAMES):
-        for slot, at in matches(game(rng), empty):
+    for played in range(MOST_GAMES):
+        for slot, at in matches(game(rng), empty, slack=played // PATIENCE):
             if at.shape not in shapes:
                 boards[slot] = at.board
                 shapes.add(at.shape)

@@ -40,7 +40,7 @@ THEMES = {
     "double-cross": Theme(
         translatable("The double-cross"),
         translatable(
-            "Give up the last two boxes of the open chain, "
+            "Keep control: give up the last two boxes of the open chain, "
             "so that your opponent has to open the next chain."
         ),
     ),
@@ -85,7 +85,7 @@ THEMES = {
 
 @dataclass(frozen=True)
 class Puzzle:
-    """A position that the first player is to move in, and wins with a best line and no other."""
+    """A position in which the first player is to move, and only the best lines win."""
 
     board: Board
     goal: Goal
