@@ -20,7 +20,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports
 
 EXTRAS_play := app,decks,export
-EXTRAS_lab := decks,export,notebooks
+EXTRAS_lab := decks,export,notebooks,rl
 EXTRAS_dev := dev
 
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'

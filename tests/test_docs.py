@@ -20,6 +20,7 @@ def text_of(page):
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(ROOT / "notebooks")  # for the gallery's files
     made, namespace = [], {"__name__": "__main__", "display": repr}
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", made.append)
     try:

@@ -128,6 +128,10 @@ def test_boards_may_be_played_and_cells_run_again(path, reader):
     for cell in cells:
         reader.run(cell, *WAYS_TO_PLAY)
 
+    # A cell that is tagged as slow, such as a training run, is not run again.
+    tags = [cell["metadata"].get("tags", ()) for cell in cells_of(path, "code")]
+    cells = [cell for cell, its_tags in zip(cells, tags, strict=True) if "slow" not in its_tags]
+
     # Going back, a cell meets what later ones did. The second time, it also meets earlier ones'
     # new classes beside the old values.
     for cell in [*reversed(cells)] * 2:

@@ -9,7 +9,7 @@ from ..drawing import Scene
 from ..engine import Bot, Game, Pause, Player, Step, option
 from ..language import gettext, translatable
 from ._board import Board, draw_board
-from ._grid import MAX_SIZE
+from ._grid import MAX_SIZE, Line, grid
 from ._levels import LEVELS
 from ._picture import spoken, with_marked_line
 
@@ -17,6 +17,9 @@ from ._picture import spoken, with_marked_line
 _FIRST_SECONDS = 0.5
 _SPEED_UP = 0.82
 _TOO_BRIEF_TO_SEE = 0.04
+
+_OWNED_BY = tuple(bytes(owner == seat for owner in range(256)) for seat in (0, 1))
+"""For each seat, a table with which `bytes.translate` marks its boxes."""
 
 # By the number of boxes that the line completes.
 _YOU_DRAW = (
@@ -75,6 +78,19 @@ class DotsAndBoxesGame(Game):
         if players[step.seat].is_person or seconds < _TOO_BRIEF_TO_SEE:
             return ()
         return (Pause(seconds, with_marked_line(self.draw(step.before, players), step.move)),)
+
+    def rl_moves(self) -> Sequence[Line]:
+        """The horizontal lines row by row, and then the vertical ones."""
+        return grid(self.rows, self.cols).lines
+
+    def rl_observation(self, view: Board, seat: int) -> Sequence[int]:
+        """Which lines are not yet drawn, which boxes are the seat's, and which are the other's."""
+        marked = view._owners.translate
+        return view._open + marked(_OWNED_BY[seat]) + marked(_OWNED_BY[1 - seat])
+
+    def _rl_mask(self, view: Board) -> bytes:
+        """1 for each of `rl_moves` that is legal. It spares an environment a third of its time."""
+        return view._open
 
     def to_record(self) -> dict[str, Any]:
         record = super().to_record()

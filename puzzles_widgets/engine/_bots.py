@@ -98,8 +98,7 @@ class SeatedBot:
         self._bot = resolve(bot, levels or {})
         self.name = name or name_of(bot)
         self._steps = steps_of(self._bot)
-        rule = f"A bot takes (view) or (view, context), but {self.name}"
-        self._wants_context = takes_second(self._bot, "context", rule)
+        self._wants_context = wants_context(self._bot, self.name)
         self._seat = seat
         self._seed = seed
         self._memory: dict[Any, Any] = {}
@@ -200,6 +199,10 @@ def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -
     raise (ValueError if isinstance(bot, str) else TypeError)(
         f"{role} must be {choices}a bot function, not {bot!r}."
     )
+
+
+def wants_context(bot: Bot, name: str) -> bool:
+    return takes_second(bot, "context", f"A bot takes (view) or (view, context), but {name}")
 
 
 def takes_second(function: Callable[..., Any], parameter: str, rule: str) -> bool:

@@ -18,6 +18,14 @@ from ._state import State, View, choices_in, is_lost
 
 _OPENING_MOVES = 20
 _HOW_TO_PLAY_ANY_GAME = translatable("Click to make a move.")
+_NO_ENCODING = """{game} has no encoding for reinforcement learning. Give it, or a subclass, these:
+
+    def rl_moves(self):
+        return [...]  # every move that is ever legal: action 0, action 1 and so on
+
+    def rl_observation(self, view, seat):
+        return [...]  # what that seat sees, as numbers from 0 to 1, always as many
+"""
 
 
 @dataclass(frozen=True)
@@ -160,6 +168,14 @@ class Game(ABC):
         A widget asks once for each new game, so nothing moves while it is played.
         """
         return self
+
+    def rl_moves(self) -> Sequence[Any]:
+        """Every move that is ever legal. In reinforcement learning, an action is an index here."""
+        raise NotImplementedError(_NO_ENCODING.format(game=type(self).__name__))
+
+    def rl_observation(self, view: Any, seat: int) -> Sequence[Any]:
+        """A seat's view for a learner: numbers from 0 to 1, or rows of them, always as many."""
+        raise NotImplementedError(_NO_ENCODING.format(game=type(self).__name__))
 
     def to_record(self) -> dict[str, Any]:
         """The fields as JSON values. Override it, with `from_record`, for richer fields."""

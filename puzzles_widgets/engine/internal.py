@@ -1,9 +1,10 @@
 """What this project's other packages may use of the engine. None of it is promised to users."""
 
-from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of
-from ._chance import chances_of
+from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of, wants_context
+from ._chance import chances_of, draw_outcome
 from ._game import check_is_game, has_chance, leader
 from ._live import LiveGame
+from ._match import StableRandom
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
 from ._saving import MAX_MOVES, plain, read_move, write_atomically
@@ -31,6 +32,7 @@ from ._settings import LONGEST_NAME, Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._state import is_lost
 from ._steps import finish
+from ._values import lead
 from ._viewers import SHARED_SCREEN, Viewer
 
 __all__ = [
@@ -50,6 +52,7 @@ __all__ = [
     "SeatedBot",
     "Settings",
     "Snapshot",
+    "StableRandom",
     "Threads",
     "Viewer",
     "chances_of",
@@ -57,12 +60,14 @@ __all__ = [
     "check_max_moves",
     "check_seed",
     "describe_error",
+    "draw_outcome",
     "finish",
     "has_chance",
     "has_people",
     "is_in_browser",
     "is_in_room",
     "is_lost",
+    "lead",
     "leader",
     "looks_of",
     "move_on_event_loop",
@@ -76,6 +81,7 @@ __all__ = [
     "summary_of",
     "translated_name",
     "usual_scheduler",
+    "wants_context",
     "with_names",
     "write_atomically",
 ]

@@ -136,6 +136,28 @@ class MemoryGame(Game):
             return self
         return replace(self, columns=columns_to_fit(2 * self.pairs, self._has_text, width, height))
 
+    def rl_moves(self) -> Sequence[int]:
+        """The cards' positions."""
+        return range(2 * self.pairs)
+
+    def rl_observation(self, view: MemoryView, seat: int) -> Sequence[float]:
+        """Five sets of cards, with a 0 or 1 for each card; then the scores, from the seat's own.
+
+        The sets are the cards that are unmatched, that are also seen, that also have a known
+        partner, that are face up, and that match the one that is face up.
+        """
+        seen, up = view.keys, view.up
+        sets: list[Collection[int | None]] = [
+            {*view.face_down, up},
+            seen,
+            {card for card in seen if view.partners(card)},
+            {up},
+            () if up is None else view.partners(up),
+        ]
+        scores = view.scores[seat:] + view.scores[:seat]
+        marks = [card in cards for cards in sets for card in range(view.cards)]
+        return [*marks, *(score / self.pairs for score in scores)]
+
     def to_record(self) -> dict[str, Any]:
         faces = [[written_face(face) for face in pair] for pair in self.faces]
         extras = {name: value for name in _OPTIONAL if (value := getattr(self, name))}

@@ -116,7 +116,8 @@ def installed_files() -> dict[str, bytes]:
                 files[name.as_posix()] = path.read_bytes()
     patterns = "*.py", "*.po", "*.jsonl", "ui/static/*"
     for path in sorted(path for pattern in patterns for path in _PACKAGE.rglob(pattern)):
-        files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
+        if not path.is_relative_to(_PACKAGE / "rl"):  # it needs numpy, which a page lacks
+            files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
     # anywidget would look its version up, with modules that take a page long to compile.
     facts = vars(importlib.import_module("anywidget._version")).items()
     lines = [
