@@ -82,7 +82,7 @@ def start_fields(
         if not (moves and choice.value == _LIST):
             return choice.value if isinstance(choice.value, Board) else None
         if (board := moves.read()).to_move is None:
-            raise ValueError(gettext("That game is over. Press Review to step through it."))
+            raise ValueError(gettext("That game is over, so it can only be reviewed."))
         return board
 
     fields = {
