@@ -1,5 +1,6 @@
 """The files in a folder or a zip, listed alike, and copied out within limits."""
 
+import errno
 import io
 import os
 import re
@@ -92,6 +93,8 @@ def zip_entries(path: Path) -> Iterator[list[Entry]]:
         except Exception as error:  # damage shows as any of half a dozen errors
             raise FileProblem("damaged, cut short or not a zip") from error
         members = archive.infolist()
+        if len(members) < int.from_bytes(end_record[6:8], "little") < 0xFFFF:
+            raise FileProblem("damaged")  # zipfile would drop the rest without a word
         if len(members) > MAX_ENTRIES:
             raise too_many
         if any(member.flag_bits & _ENCRYPTED for member in members):
@@ -154,7 +157,8 @@ class Allowance:
         except Exception as error:
             with suppress(OSError):
                 path.unlink()
-            if isinstance(error, FileProblem):
+            # A full disk is no student's fault.
+            if isinstance(error, FileProblem) or getattr(error, "errno", 0) == errno.ENOSPC:
                 raise
             cause = error.strerror if isinstance(error, OSError) else None
             raise FileProblem(f"unreadable ({cause})" if cause else "damaged") from error

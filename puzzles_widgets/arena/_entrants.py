@@ -18,8 +18,6 @@ from ._programs import Function, Notebook, Program, Script, Unreadable, is_progr
 from ._protocol import classes_in, one_line, pack_with_sources
 from ._submissions import STUDENT_BYTES, STUDENT_FILES, Submission, read_submissions, shown
 
-__all__ = ["Bots", "Entrants", "Function", "Program", "Student", "program_of", "read_entrants"]
-
 Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
 
 

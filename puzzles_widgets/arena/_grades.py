@@ -82,6 +82,8 @@ class Grade:
     is_late: bool
     _game: Game
     _rounds: tuple[Round, ...]
+    _choices: tuple[str, ...] = ()
+    """How the bot was chosen from what they handed in, if there was a choice."""
 
     @property
     def score(self) -> float | None:
@@ -128,7 +130,7 @@ class Grade:
 
     @property
     def _warnings(self) -> list[str]:
-        lines = []
+        lines = [*self._choices]
         if missing := sum(not (each.own and each.theirs) for each in self._rounds):
             lines.append(f"No score yet, with {so_many_games(missing)} still to play.")
         if failed := [each.opponent for each in self._rounds if each.opponents_faults]:

@@ -13,8 +13,9 @@ from ..engine import Bot, Game, Match, Option
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, name_of
 from ._bot_process import LOAD_TIME, MEMORY_MB, Limits
 from ._checkpoint import Checkpoint
-from ._entrants import Bots, Entrants, Function, read_entrants
+from ._entrants import Bots, Entrants, read_entrants
 from ._grades import COLUMNS, Grade, Grades, Round
+from ._programs import Function
 from ._protocol import fingerprint
 from ._referee import Contest, Outcome
 from ._results import PlayedGame
@@ -84,8 +85,8 @@ def grade(
         finished = known | runner.play(contest, [f for f in plan.fixtures if f.number not in known])
     played = {n: PlayedGame(**vars(outcome), _game=game) for n, outcome in finished.items()}
     grades = {
-        name: Grade(student.name, student.id, student.is_late, game, plan.rounds(name, played))
-        for name, student in entrants.students.items()
+        name: Grade(who.name, who.id, who.is_late, game, plan.rounds(name, played), who.notes)
+        for name, who in entrants.students.items()
     }
     is_interrupted = len(finished) < len(plan.fixtures)
     return Grades(grades, seed, is_interrupted, entrants.skipped, _reused=len(known))

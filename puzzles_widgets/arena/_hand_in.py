@@ -7,7 +7,7 @@ import shutil
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ._archives import Allowance, Entry, FileProblem, free_path, zip_entries
@@ -27,18 +27,21 @@ Read = Script | Notebook | Unreadable
 class HandIn:
     """What one student handed in."""
 
-    def __init__(self, entries: Iterable[Entry], folder: Path, allowance: Allowance) -> None:
+    def __init__(self, entries: Sequence[Entry], folder: Path, allowance: Allowance) -> None:
         self.folder, self._allowance = folder, allowance
         self._files: list[Path] = []
-        self.problems: dict[str, str] = {}
+        self._problems: dict[str, str] = {}
         """For each file that could not be unpacked, why."""
-        self._unpack(entries, folder, nesting=0)
+        if any(map(may_hold_a_bot, entries)):
+            self._unpack(entries, folder, nesting=0)
+        else:  # only their names are of use
+            self._files = [Path(entry.name) for entry in entries if entry.name]
 
     def bot(self) -> tuple[Read, list[str]]:
         """The program, and what its author should know of the choice."""
         paths = sorted(filter(lambda path: is_program(path.name), self._files), key=self._place)
         programs = {path: read_program(path) for path in paths[:MAX_PROGRAMS]}
-        problems = [f"{name} is {why}." for name, why in self.problems.items()][:_MOST_LISTED]
+        problems = [f"{name} is {why}." for name, why in self._problems.items()][:_MOST_LISTED]
         if not programs:
             return Unreadable(" ".join(problems) or self._nothing_to_run()), []
         imported = imported_by(programs)
@@ -67,7 +70,7 @@ class HandIn:
                     path = self._allowance.copy(entry, folder)
                     versions[path.with_name(_original(path.name)[0])].append(path)
             except FileProblem as problem:
-                self.problems[entry.name] = str(problem)
+                self._problems[entry.name] = str(problem)
         for original, paths in versions.items():
             self._files.append(newest := max(paths, key=lambda path: _original(path.name)[1]))
             if is_zip(newest.name):
@@ -84,7 +87,7 @@ class HandIn:
                 self._unpack(entries, free_path(path.with_suffix("")), nesting)
             self._files.remove(path)
         except FileProblem as problem:
-            self.problems[path.name] = str(problem)
+            self._problems[path.name] = str(problem)
 
     def _place(self, path: Path) -> tuple[bool, int, bool, Path]:
         """Among equal claims, the file that comes first plays."""

@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ._statements import Effects, Statement, called, mentions, run_now
+from ._statements import Effects, Statement, called, run_now
 
 MAX_CHARACTERS = 500_000
 MAX_STATEMENTS = 2_000
@@ -126,9 +126,10 @@ def _python_in(source: str, modules: dict[str, str]) -> str:
         return "\n" * magic[0].count("\n") + body
     if magic[1] in ("writefile", "file") and (file := _WRITTEN_MODULE.search(magic[2])):
         appends = {"-a", "--append"} & set(magic[2].split())
-        modules[file[1]] = f"{modules.get(file[1], '') if appends else ''}{body}\n"
+        name = re.sub(r"-|^(?=\d)", "_", file[1])
+        modules[name] = f"{modules.get(name, '') if appends else ''}{body}\n"
         if defines_bot(body):
-            return f"bot = __import__({file[1]!r}).bot"
+            return f"from {name} import bot"
     return ""
 
 
@@ -170,7 +171,7 @@ def _separate(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
             case ast.ImportFrom(module="__future__") | ast.Assert():
                 pass
             case ast.Import(names=[ast.alias(name="bot", asname=None)]):
-                yield _at(node, "bot = __import__('bot').bot")
+                yield _at(node, "from bot import bot")
             case ast.Import():
                 yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
             case ast.ImportFrom(module=module, level=level):
@@ -224,14 +225,15 @@ class _Dependencies:
     """The statements that give a name the value that it has once the whole notebook has run."""
 
     def __init__(self, statements: list[Statement], effects: Effects, name: str) -> None:
-        self._all, self._effects, self._end = statements, effects, len(statements)
+        self._bot, self._effects, self._end = name, effects, len(statements)
         # A bot may fill a cache as it plays, which is no reason to replay its trial games.
         self._in_play = effects.reach({name})
+        self._as_written, self._all = statements, [*map(self._lean, statements)]
         self._writers: dict[str, list[int]] = defaultdict(list)
-        for index, statement in enumerate(statements):
+        for index, statement in enumerate(self._all):
             for written in statement.binds | effects.changes(statement.node, self._in_play):
                 self._writers[written].append(index)
-        self._is_trial = [each.is_broken or self._cannot_run(each.node) for each in statements]
+        self._is_trial = [each.is_broken or self._cannot_run(each.node) for each in self._all]
         self._needed: set[int] = set()
         self._has_unknown_names = False
         self.broken_cells: dict[str, None] = {}
@@ -241,7 +243,7 @@ class _Dependencies:
         steps = []
         for index, statement in enumerate(self._all):
             if index in self._needed:
-                steps.append(Statement(self._without_trials(statement.node), statement.cell))
+                steps.append(statement)
             elif optional := self._optional(statement.node):
                 source = f"try:\n    {optional}\nexcept Exception:\n    pass"
                 steps.append(Statement(_at(statement.node, source), statement.cell))
@@ -270,11 +272,8 @@ class _Dependencies:
                     waiting += [(each, reader, True) for each in statement.reads_later]
                 if index not in self._needed:
                     self._needed.add(index)
-                    lean = Statement(self._without_trials(statement.node), statement.cell)
-                    calls = lean.makes_calls and not isinstance(lean.node, ast.FunctionDef)
-                    now = lean.reads | (lean.reads_later if calls else set())
-                    waiting += [(each, index, lean.makes_calls) for each in now]
-                    waiting += [(each, self._end, True) for each in lean.reads_later]
+                    waiting += [(each, index, statement.makes_calls) for each in statement.reads]
+                    waiting += [(each, self._end, True) for each in statement.reads_later]
 
     def _sources(self, name: str, reader: int) -> list[int]:
         """The last statement before another to bind a name, and those that changed it since."""
@@ -282,7 +281,7 @@ class _Dependencies:
         for index in reversed([each for each in self._writers[name] if each < reader]):
             statement = self._all[index]
             binds = name in statement.binds
-            if self._is_trial[index] or (name == "bot" and _is_loop(statement)):
+            if self._is_trial[index] or self._is_an_experiment(index, name, reader):
                 last_resort += [index] * binds
                 continue
             sources.append(index)
@@ -290,14 +289,24 @@ class _Dependencies:
                 broken = (self._all[each] for each in last_resort if self._all[each].is_broken)
                 self.broken_cells |= dict.fromkeys(each.cell for each in broken)
                 return sources
-        self._has_unknown_names |= not hasattr(builtins, name) or name in ("pow", "sum", "any")
+        self._has_unknown_names |= not hasattr(builtins, name)
         return sources + last_resort[:1]  # to fail there says more than a NameError would
 
     def _cannot_run(self, node: ast.stmt) -> bool:
-        nodes = [*run_now(self._without_trials(node))]
-        functions = {called(each) for each in nodes} & {w.lstrip(".") for w in mentions(nodes)}
-        words = self._effects.reach(functions, self._in_play) | functions
+        functions = {called(each) for each in run_now(node)}
+        words = (self._effects.reach(functions, self._in_play) | functions) - self._effects.own
         return any(word.lstrip(".") in _CANNOT_RUN for word in words)
+
+    def _is_an_experiment(self, index: int, name: str, reader: int) -> bool:
+        """Whether it is a loop that tries out bots, or values for one of the bot's settings."""
+        loop = self._as_written[index]
+        sets_it = name in loop.binds - loop.reads and reader == self._end
+        return _is_loop(loop) and sets_it and self._bot in {name, *loop.reads}
+
+    def _lean(self, statement: Statement) -> Statement:
+        if not hasattr(statement.node, "body"):
+            return statement
+        return Statement(self._without_trials(statement.node), statement.cell)
 
     def _without_trials(self, node: ast.stmt) -> ast.stmt:
         """A loop or the like, without the lines in it that only check or show something."""

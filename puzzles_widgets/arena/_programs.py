@@ -10,8 +10,9 @@ import os
 import pickle
 import re
 import sys
+import tempfile
 import tokenize
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -177,6 +178,21 @@ def read_program(path: Path) -> Script | Notebook | Unreadable:
     if "\0" in text or text.startswith("{\\rtf"):
         return Unreadable(f"{path.name} is not plain text. Save it from a code editor.")
     return Script(str(path.absolute()), text)
+
+
+@contextlib.contextmanager
+def as_script(path: Path) -> Iterator[Path]:
+    """A notebook's bot as a temporary .py file, for whatever can only import one."""
+    program = read_program(path)
+    if not isinstance(program, Notebook):
+        raise ValueError(getattr(program, "problem", f"{path.name} is not a notebook."))
+    with tempfile.TemporaryDirectory() as folder:
+        name = "_bot_in_a_notebook"
+        script = f"from __future__ import annotations\n{program.extract.source}"
+        for module, source in {**program.extract.modules, name: script}.items():
+            Path(folder, f"{module}.py").write_text(source, encoding="utf-8")
+        sys.path.append(os.path.dirname(program.path))  # for its helpers
+        yield Path(folder, f"{name}.py")
 
 
 def _decode(data: bytes) -> str:

@@ -14,8 +14,8 @@ from typing import Any, Generic, TypeVar
 from ..engine import Game, Match, View
 from ..engine.internal import is_in_browser, is_lost
 from ._bot_process import BotProcess, Limits, Watchdog
-from ._entrants import Program
 from ._local_bot import LocalBot
+from ._programs import Program
 from ._protocol import EncodedMove, Fault, Forfeit, encode_move, pack
 from ._schedule import Fixture
 

@@ -5,7 +5,7 @@ import __future__
 import ast
 import dis
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from types import CodeType
 
@@ -40,7 +40,10 @@ class Statement:
         self._scan(self.code, is_later=False)
         for node in run_now(self.node):
             if isinstance(node, ast.For):  # `for bot in bots` defines no bot
-                self.binds -= names_in(node.target)
+                self.binds -= _names_in(node.target)
+        self.makes_calls = any(isinstance(node, ast.Call) for node in run_now(self.node))
+        if self.makes_calls and not isinstance(self.node, ast.FunctionDef | ast.ClassDef):
+            self.reads |= self.reads_later - self.binds  # as in sorted(key=lambda …)
 
     def _scan(self, code: CodeType, *, is_later: bool) -> None:
         """Bytecode has Python's own answer to which names are global."""
@@ -62,10 +65,6 @@ class Statement:
     def is_conditional(self) -> bool:
         return isinstance(self.node, _CONDITIONAL)
 
-    @property
-    def makes_calls(self) -> bool:
-        return any(isinstance(node, ast.Call) for node in run_now(self.node))
-
 
 def run_now(node: ast.AST) -> Iterator[ast.AST]:
     """A node and all under it, but for the bodies of functions."""
@@ -78,11 +77,11 @@ def run_now(node: ast.AST) -> Iterator[ast.AST]:
             nodes += ast.iter_child_nodes(node)
 
 
-def names_in(node: ast.AST) -> set[str]:
+def _names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def mentions(nodes: list[ast.AST]) -> set[str]:
+def _words_in(nodes: list[ast.AST]) -> set[str]:
     """The names that are read, and with a dot before them the attributes."""
     return {
         node.id if isinstance(node, ast.Name) else f".{node.attr}"
@@ -126,9 +125,10 @@ class Effects:
                     special = {f".{each.name}" for each in methods if each.name.startswith("__")}
                     self._mentions[node.name] = special
                 case ast.Assign() | ast.AnnAssign():
-                    words = mentions([*ast.walk(node)])
+                    words = _words_in([*ast.walk(node)])
                     for name in statement.binds:
                         self._mentions[name] = words
+        self.own = set(self._functions)
         self._globals: dict[str, set[str]] = {}
         self._changing_arguments: set[str] = set()
         for _ in range(3):  # a table is seldom handed down through more calls than this
@@ -137,29 +137,28 @@ class Effects:
 
     def _define(self, name: str, function: ast.FunctionDef) -> None:
         self._functions[name] = function
-        self._mentions[name] = mentions([*ast.walk(function)]) - _locals(function)
+        self._mentions[name] = _words_in([*ast.walk(function)]) - _locals(function)
 
     def _study(self, name: str, function: ast.FunctionDef) -> None:
         nodes = [*ast.walk(function)]
         changed = self._changed_by(nodes, self._changing_arguments)
-        declared = {each for node in nodes if isinstance(node, ast.Global) for each in node.names}
-        self._globals[name] = (changed - _locals(function)) | (declared & _stored(function))
+        self._globals[name] = (changed | _stored(function)) - _locals(function)
         if changed & {node.arg for node in nodes if isinstance(node, ast.arg)}:
             self._changing_arguments.add(name)
 
-    def reach(self, names: set[str], without: set[str] | None = None) -> set[str]:
+    def reach(self, names: set[str], without: Set[str] = frozenset()) -> set[str]:
         """The names, and all that their definitions mention in turn."""
-        found, waiting = set(without or ()), [*names]
+        found, waiting = set(without), [*names]
         while waiting:
             if (name := waiting.pop()) not in found:
                 found.add(name)
                 waiting += self._mentions.get(name, ())
-        return found - (without or set())
+        return found - without
 
     def changes(self, node: ast.AST, without: set[str]) -> set[str]:
         """The names whose values a statement changes, leaving out what some functions do."""
         nodes = [*run_now(node)]
-        functions = self.reach(mentions(nodes) & self._functions.keys(), without)
+        functions = self.reach(_words_in(nodes) & self._functions.keys(), without)
         changed = self._changed_by(nodes, self._changing_arguments - without)
         return changed.union(*(self._globals.get(name, ()) for name in functions))
 
@@ -183,8 +182,8 @@ class Effects:
                     changed |= {_root(each) for each in [node.func, *given]} - self._modules
         for node in reversed(nodes):  # to change a row is to change its table
             match node:
-                case ast.For(target=part, iter=whole) if names_in(part) & changed:
-                    changed |= names_in(whole)
+                case ast.For(target=part, iter=whole) if _names_in(part) & changed:
+                    changed |= _names_in(whole)
                 case ast.Assign([ast.Name(id=name)], ast.Subscript() as whole) if name in changed:
                     changed.add(_root(whole))
         return changed

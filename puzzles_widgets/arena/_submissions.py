@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from ._archives import (
+    MAX_DEPTH,
     MAX_ENTRIES,
     Allowance,
     Entry,
@@ -168,10 +169,13 @@ class _Reader:
 
     def _is_an_export(self, entry: Entry) -> bool:
         """Whether a zip is the platform's own, left in the folder that it was unpacked into."""
+        known = {(each.student.name, each.student.id) for each in self.submissions if each.folder}
+        if not known:
+            return False
         with contextlib.suppress(FileProblem):
             path = Allowance(CLASS_BYTES // self._shares, 1).copy(entry, self._new_folder())
             with zip_entries(path) as entries:
-                return bool(self.submissions) and any(owners(entries))
+                return any((who.name, who.id) in known for who, _ in filter(None, owners(entries)))
         return False
 
     def _allowance(self) -> Allowance:
@@ -185,16 +189,17 @@ class _Reader:
 def _unwrapped(entries: list[Entry]) -> tuple[list[str], list[Entry]]:
     """The folders that only wrap the class, and the entries inside them."""
     wrappers: list[str] = []
-    while True:
+    while len(wrappers) < MAX_DEPTH:
         groups = by_first_part(each for each in entries if each.parts[1:] or may_hold_a_bot(each))
         if len(groups) != 1 or any(map(_is_from_a_platform, entries)):
-            return wrappers, entries
+            break
         ((name, files),) = groups.items()
         inside = [file.at(*file.parts[1:]) for file in files if any(file.parts[1:])]
         stems = {stem_of(file.parts[0]) for file in inside if may_hold_a_bot(file)}
         if not inside or ("bot" in stems and len(stems) <= 2):  # a class of one, with a helper
-            return wrappers, entries
+            break
         wrappers, entries = [*wrappers, name], inside
+    return wrappers, entries
 
 
 def _is_from_a_platform(entry: Entry) -> bool:

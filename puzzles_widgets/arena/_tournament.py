@@ -84,7 +84,7 @@ def require_at_least(least: int, what: str, bots: Bots, entrants: Entrants) -> N
         return
     found = f"got {count}."
     if isinstance(bots, str | os.PathLike):
-        found = one_line(f"{bots} holds {count}. Each is a .py file that defines `bot`.")
+        found = one_line(f"{bots} holds {count}. Each is a .py file or a notebook with a `bot`.")
     found += "".join(f"\n{name} is {why}." for name, why in [*entrants.skipped.items()][:5])
     raise ValueError(f"{what} needs at least {least} bot{'s' * (least > 1)}, but {found}")
 

@@ -1,8 +1,17 @@
 """What this project's other packages may use of the arena. None of it is promised to users."""
 
 from ._formats import csv_cell
+from ._programs import as_script
 from ._protocol import one_line, pack, printable
 from ._runner import signals_as_interrupts
 from ._tournament import first_failure
 
-__all__ = ["csv_cell", "first_failure", "one_line", "pack", "printable", "signals_as_interrupts"]
+__all__ = [
+    "as_script",
+    "csv_cell",
+    "first_failure",
+    "one_line",
+    "pack",
+    "printable",
+    "signals_as_interrupts",
+]

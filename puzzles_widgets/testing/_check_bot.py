@@ -20,8 +20,8 @@ def check_bot(
 ) -> None:
     """Raise AssertionError unless `bot` finishes `games` games against random play, in each seat.
 
-    `bot` is a function, a level or a .py file. It runs in a process of its own, as in a
-    tournament, so one that loops for ever fails the check and does not hang it, except in a
+    `bot` is a function, a level, a .py file or a notebook. It runs in a process of its own, as in
+    a tournament, so one that loops for ever fails the check and does not hang it, except in a
     browser, which has only one process. The error's `match` holds the game as it stood.
     """
     __tracebackhide__ = True

@@ -106,6 +106,20 @@ CASES = {
     "input": ["ANSWER = 42", ANSWER, "ANSWER = int(input())", "assert bot(None) == 1"],
     "a loop over bots": ["def bot(view): return 42", "for bot in [len]:\n    print(bot(1))"],
     "a loop that makes bots": ["def bot(view): return 42", "for n in (1, 2):\n    bot = n"],
+    "an experiment": [
+        f"ANSWER = 42\n{ANSWER}",
+        "rates = []\nfor n in (1, 2):\n    ANSWER = n\n    rates.append(bot(None) / 0)",
+    ],
+    "a tournament of its own": [
+        "T = []\ndef tournament(): return 42\ndef evolve(): T.append(tournament())",
+        "evolve()",
+        "bot = lambda view: T[0]",
+    ],
+    "a key function": [
+        "N = 1",
+        "T = max([42, 7], key=lambda n: n * N)",
+        "N = -1\nbot = lambda v: T",
+    ],
     "a main block": [ANSWER, "if __name__ == '__main__':\n    ANSWER = 42\n    input()"],
     "a module's own remove": ["import os\nos.remove('gone')", "bot = lambda v: os.sep and 42"],
     "a written file": ["%%writefile bot.py\ndef bot(view): return 42", "import bot", FAIL],

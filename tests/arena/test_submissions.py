@@ -175,8 +175,9 @@ def test_which_of_a_students_files_plays(as_zip, files, chosen):
 
 
 def test_a_choice_between_bots_is_noted(as_zip):
-    with read_entrants(GAME, as_zip({f"{ADA}/a.py": BOT, f"{ADA}/b.py": BOT})) as entrants:
-        assert entrants.students["Ada L"].notes == ("a.py plays, and not b.py.",)
+    path = as_zip({f"{ADA}/a.py": BOT, f"{ADA}/b.py": BOT})
+    grades = pw.grade(GAME, path, against="easy", games=1, move_time=30, progress=False)
+    assert grades["Ada L"].note == "a.py plays, and not b.py."
 
 
 def test_renamed_helpers_import_and_never_meet(as_zip):
@@ -248,6 +249,12 @@ def test_a_name_that_comes_twice_overwrites_nothing(as_zip):
         assert sorted(each.read_text() for each in folder.iterdir()) == [BOT, BOT * 2]
 
 
+def with_a_broken_index(data):
+    """A zip whose first file has a comment so long that it covers the others."""
+    at = data.index(b"PK\x01\x02") + 32
+    return data[:at] + b"\xff" + data[at + 1 :]
+
+
 def understated(data):
     """A zip of one file that claims to hold ten bytes."""
     at = data.index(b"PK\x01\x02") + 24
@@ -287,8 +294,9 @@ def test_a_huge_or_broken_file_costs_only_its_student(as_zip, monkeypatch, files
         (b"<html>Please log in</html>", "not a zip"),
         (locked(zipped({"a.py": BOT})), "password"),
         (zipped(dict.fromkeys("abcd", "")), "over 3 files"),
+        (with_a_broken_index(zipped({"a.py": BOT, "b.py": BOT})), "damaged"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_zip_that_cannot_be_read_says_why(as_zip, monkeypatch, data, problem):
     monkeypatch.setattr(_archives, "MAX_ENTRIES", 3)

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from ...arena.internal import as_script
 from .._decks import load_decks
 from .._games import FRIEND, GAMES, ServedGame
 from .._links import readers_for
@@ -38,11 +39,14 @@ def export_games(
             raise ValueError(f"--{min(foreign).replace('_', '-')} is not an option of {titles}.")
         if given.get("opponent", "").casefold() == FRIEND:
             raise ValueError("A friend on another device needs a server: puzzles-widgets serve.")
-        if given.get("opponent", "").endswith(".py") and len(games) > 1:
+        if given.get("opponent", "").endswith((".py", ".ipynb")) and len(games) > 1:
             raise ValueError("A bot plays one game. Say which, with --game.")
         # A course marks only what the teacher set, and options are for every board.
         has_examples = len(games) > 1 and not given and to.form != "scorm"
         with ExitStack() as widgets:
+            if given.get("opponent", "").endswith(".ipynb"):
+                script = as_script(Path(given["opponent"]).expanduser())
+                given["opponent"] = str(widgets.enter_context(script))
             boards = {}
             for key, each in games.items():
                 for number, (label, options) in enumerate(

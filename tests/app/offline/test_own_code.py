@@ -10,6 +10,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
 from tests.app.offline.pages import lesson_in
+from tests.arena.test_notebook_bots import notebook
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"
 GAME = (Path(__file__).parents[1] / "last_stone.py").read_text()
@@ -29,6 +30,15 @@ def test_a_game_and_a_bot_come_from_their_files(own_file, drive):
     widget = drive(lesson.open("last-stone")).widget
     widget.play(2), widget.wait()
     assert widget.match.moves == (2, 1)
+
+
+def test_a_notebooks_bot_goes_without_the_rest_of_it(own_file):
+    own_file("first.py", FIRST_MOVE)
+    bot = "bot = lambda view: first.bot(view)"
+    own_file("mine.ipynb", notebook("import numpy, first\n%ls", bot, "input()"))
+    files = export_bot("mine.ipynb").facts["files"]
+    assert files.pop("first.py") == FIRST_MOVE
+    assert [text.split("\n")[1:] for text in files.values()] == [["import first", bot, ""]]
 
 
 def test_the_files_that_a_bot_imports_go_with_it_and_no_others(own_file):
