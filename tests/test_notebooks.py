@@ -83,7 +83,10 @@ def remembering(function):
     return call
 
 
-SLOW_CALLS = (pw, "run_match"), (pw, "tournament"), (testing, "check_bot"), (testing, "check_game")
+SLOW_CALLS = [
+    *((pw, name) for name in ("run_match", "tournament", "grade")),
+    *((testing, name) for name in ("check_bot", "check_game")),
+]
 
 
 class Reader:

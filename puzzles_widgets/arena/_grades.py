@@ -80,10 +80,10 @@ class Grade:
     id: str
     """The course platform's number for them, if it gave one."""
     is_late: bool
+    _choices: tuple[str, ...]
+    """Sentences that say how the bot was picked out of what was handed in."""
     _game: Game
     _rounds: tuple[Round, ...]
-    _choices: tuple[str, ...] = ()
-    """How the bot was chosen from what they handed in, if there was a choice."""
 
     @property
     def score(self) -> float | None:
@@ -103,10 +103,10 @@ class Grade:
 
     @property
     def note(self) -> str:
-        """Why there is no score, or what went wrong. Usually empty."""
+        """Why there is no score, what went wrong, or how the bot was chosen. Usually empty."""
         faults = self.faults
         first = [f"Faults in {so_many_games(len(faults))}. {fault.reason}" for fault in faults[:1]]
-        return " ".join([*self._warnings, *first])
+        return " ".join([*self._warnings, *first, *self._choices])
 
     @property
     def lost_game(self) -> Match | None:
@@ -130,7 +130,7 @@ class Grade:
 
     @property
     def _warnings(self) -> list[str]:
-        lines = [*self._choices]
+        lines = []
         if missing := sum(not (each.own and each.theirs) for each in self._rounds):
             lines.append(f"No score yet, with {so_many_games(missing)} still to play.")
         if failed := [each.opponent for each in self._rounds if each.opponents_faults]:
@@ -171,8 +171,8 @@ class Grade:
         if self._game.seats == 1:
             rule += " Each opponent played the same deals alone, and the better result won."
         heading = title_html(self._headline, escaped(self._game.title))
-        parts = [heading, _table_html(self._table), notes_html([rule, *self._warnings])]
-        return styled(*parts, faults_html(self.faults), lost_game)
+        notes = notes_html([rule, *self._warnings, *self._choices])
+        return styled(heading, _table_html(self._table), notes, faults_html(self.faults), lost_game)
 
     def _lost_game_html(self, show: Callable[[Match], str]) -> str:
         if not (loss := self._loss) or not loss.own or not loss.theirs:
@@ -191,8 +191,9 @@ class Grade:
         return self._html(self._lost_game_html(picture_html))
 
     def __repr__(self) -> str:
-        table = aligned([[*map(one_line, row)] for row in self._table], names=0)
-        return paragraphs([self._headline], table, self._warnings, fault_lines(self.faults))
+        table = _table_lines(self._table)
+        notes = *self._warnings, *self._choices
+        return paragraphs([self._headline], table, notes, fault_lines(self.faults))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -293,12 +294,16 @@ class Grades(Mapping[str, Grade]):
         return styled(*parts, faults_html(self._faults))
 
     def __repr__(self) -> str:
-        table = aligned([[*map(one_line, row)] for row in self._table], names=0)
+        table = _table_lines(self._table)
         return paragraphs([self._headline], table, fault_lines(self._faults), self._notes)
 
 
 def _percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+def _table_lines(table: Sequence[Sequence[str]]) -> list[str]:
+    return aligned([[*map(one_line, row)] for row in table], names=0)
 
 
 def _table_html(table: Sequence[Sequence[str]]) -> str:

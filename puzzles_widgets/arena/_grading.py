@@ -15,7 +15,7 @@ from ._bot_process import LOAD_TIME, MEMORY_MB, Limits
 from ._checkpoint import Checkpoint
 from ._entrants import Bots, Entrants, read_entrants
 from ._grades import COLUMNS, Grade, Grades, Round
-from ._programs import Function
+from ._programs import Function, is_program
 from ._protocol import fingerprint
 from ._referee import Contest, Outcome
 from ._results import PlayedGame
@@ -69,8 +69,8 @@ def grade(
         programs = entrants.programs | plan.by_alias(opponents.programs)
         contest = Contest(game, programs, limits, runner.max_processes, to_first_fault=True)
         if checkpoint is not None:
-            who = _identities(bots, entrants) | plan.by_alias(_identities(against, opponents))
-            kept.begin(seed, _keys(contest, who))
+            theirs = plan.by_alias(_identities(against, opponents))
+            kept.begin(seed, _keys(contest, _identities(bots, entrants) | theirs))
 
         def keep(outcome: Outcome) -> None:
             failures = [fault for fault in outcome.faults if fault.bot not in entrants.programs]
@@ -85,7 +85,7 @@ def grade(
         finished = known | runner.play(contest, [f for f in plan.fixtures if f.number not in known])
     played = {n: PlayedGame(**vars(outcome), _game=game) for n, outcome in finished.items()}
     grades = {
-        name: Grade(who.name, who.id, who.is_late, game, plan.rounds(name, played), who.notes)
+        name: Grade(who.name, who.id, who.is_late, who.notes, game, plan.rounds(name, played))
         for name, who in entrants.students.items()
     }
     is_interrupted = len(finished) < len(plan.fixtures)
@@ -113,7 +113,7 @@ def _by_name(game: Game, against: Opponents) -> Mapping[str, Opponent]:
 
 
 def _column_for(bot: Opponent) -> str:
-    if isinstance(bot, os.PathLike | str) and Path(bot).suffix in (".py", ".ipynb"):
+    if isinstance(bot, os.PathLike | str) and is_program(os.fspath(bot)):
         return Path(bot).stem
     return name_of(bot)
 

@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -134,7 +135,7 @@ def test_a_fingerprint_follows_the_file_of_a_function_that_is_imported(tmp_path,
 
 def marks_in(path):
     with path.open(encoding="utf-8-sig") as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
+        return [*csv.DictReader(file)]
 
 
 @posix
@@ -155,11 +156,40 @@ def test_the_command_goes_on_where_it_was_stopped(stop, played, tmp_path, capsys
         said = first.communicate()[0].decode()
     if stop == "SIGTERM":
         assert (first.returncode, "run the same command again" in said) == (143, True)
-        ada, bo = marks_in(tmp_path / "marks.csv").values()
+        ada, bo = marks_in(tmp_path / "marks.csv")
         assert (bool(ada["score"]), bo["score"], bo["easy"]) == (True, "", "")
         assert bo["note"] == "No score yet, with 2 games still to play."
     main(command)
     assert played == [("bo", "easy"), ("easy", "bo")]
-    assert all(row["score"] for row in marks_in(tmp_path / "marks.csv").values())
+    assert all(row["score"] for row in marks_in(tmp_path / "marks.csv"))
     assert {path.stem for path in (tmp_path / "_marks-reports").iterdir()} == {"ada", "bo"}
     assert "Kept from an earlier run: 2 games." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "late"),
+    [
+        ("Ada_7_assignsubmission_file/bot.py", "Ada_8_assignsubmission_file/essay.pdf", ""),
+        ("ada_7_51_bot.py", "ada_LATE_8_52_essay.pdf", "yes"),
+    ],
+    ids=["Moodle", "Canvas"],
+)
+def test_a_later_zip_plays_only_the_newcomer_even_a_namesake(first, second, late, played, tmp_path):
+    options = f"--game=dots-and-boxes --rows=2 --cols=2 --games=2 --csv={tmp_path / 'marks.csv'}"
+    for files in [first], [first, second]:
+        played.clear()
+        with zipfile.ZipFile(path := tmp_path / f"{len(files)}.zip", "w") as export:
+            for file in files:
+                export.writestr(file, FIRST)
+        main(["grade", str(path), "--against=easy", *options.split()])
+        assert len(played) == 2
+    kept, new = marks_in(tmp_path / "marks.csv")
+    assert (kept["id"], kept["note"], new["id"], new["late"]) == ("7", "", "8", late)
+    assert (new["name"], new["score"]) == (kept["name"], "0.0")
+    assert "essay.pdf" in new["note"]
+
+    main(["tournament", str(path), *options.split()])
+    assert [[*row.items()][-1] for row in marks_in(tmp_path / "marks.csv")] == [
+        ("id", "7"),
+        ("id", "8"),
+    ]

@@ -82,7 +82,11 @@ def test_a_dask_cluster_survives_a_bot_that_loops_for_ever(local):
     with cluster, Client(cluster) as client:
         options = OPTIONS | {"games": 1, "move_time": 0.3, "executor": client.get_executor()}
         result = pw.tournament(SMALL, BOTS | {"endless": entrants.endless}, **options)
+        options |= {"against": "easy", "move_time": 10}
+        graded = pw.grade(SMALL, {"random": pw.random_bot}, **options)["random"]
         assert bot_processes() == []
+    here = pw.grade(SMALL, BOTS, **options | {"executor": None})["random"]
+    assert graded._played[0].match == here._played[0].match
     assert [(fault.bot, fault.kind) for fault in result.faults] == [("endless", "time")] * 2
     assert result.games_of("lambda", "random") == local.games[:1]
 
