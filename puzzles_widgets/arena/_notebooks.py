@@ -200,7 +200,7 @@ def _name_of_bot(statements: list[Statement], effects: Effects) -> str:
         return whole[-1]
     broken = [each.cell.rpartition(", ")[2] for each in statements if each.is_broken]
     hint = f" There is a syntax error in {broken[-1]}." if broken else ""
-    raise NotebookError(f"defines no function called `bot`.{hint}")
+    raise NotebookError(f"defines no function called `bot`.{hint or ' Add: bot = your_function'}")
 
 
 def _is_loop(statement: Statement) -> bool:
@@ -285,7 +285,7 @@ class _Dependencies:
                 last_resort += [index] * binds
                 continue
             sources.append(index)
-            if binds and not statement.is_conditional:
+            if binds and statement.replaces:
                 broken = (self._all[each] for each in last_resort if self._all[each].is_broken)
                 self.broken_cells |= dict.fromkeys(each.cell for each in broken)
                 return sources

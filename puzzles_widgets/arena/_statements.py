@@ -62,8 +62,9 @@ class Statement:
                 self.binds.add(value)
 
     @property
-    def is_conditional(self) -> bool:
-        return isinstance(self.node, _CONDITIONAL)
+    def replaces(self) -> bool:
+        """Whether nothing is left of what its names held before. `import a` keeps `a.b`."""
+        return not isinstance(self.node, (*_CONDITIONAL, ast.Import))
 
 
 def run_now(node: ast.AST) -> Iterator[ast.AST]:
@@ -155,12 +156,23 @@ class Effects:
                 waiting += self._mentions.get(name, ())
         return found - without
 
-    def changes(self, node: ast.AST, without: set[str]) -> set[str]:
-        """The names whose values a statement changes, leaving out what some functions do."""
+    def changes(self, node: ast.AST, in_play: set[str]) -> set[str]:
+        """The names whose values a statement changes, other than through the bot's functions.
+
+        A function that is passed on, as a learner is to `run_match`, counts as called. But if the
+        bot changes the same name, that is a cache which it shares with an earlier bot.
+        """
         nodes = [*run_now(node)]
-        functions = self.reach(_words_in(nodes) & self._functions.keys(), without)
-        changed = self._changed_by(nodes, self._changing_arguments - without)
-        return changed.union(*(self._globals.get(name, ()) for name in functions))
+        named = _words_in(nodes) & self._functions.keys()
+        calls = named & _words_in([each.func for each in nodes if isinstance(each, ast.Call)])
+        return (
+            self._changed_by(nodes, self._changing_arguments - in_play)
+            | self._globals_of(self.reach(calls, in_play))
+            | (self._globals_of(self.reach(named, in_play)) - self._globals_of(in_play))
+        )
+
+    def _globals_of(self, functions: set[str]) -> set[str]:
+        return {name for function in functions for name in self._globals.get(function, ())}
 
     def _changed_by(self, nodes: list[ast.AST], changing_arguments: set[str]) -> set[str]:
         changed = set()

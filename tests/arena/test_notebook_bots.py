@@ -7,20 +7,12 @@ import puzzles_widgets as pw
 from puzzles_widgets.arena._local_bot import _Surroundings
 from puzzles_widgets.arena._programs import Unreadable, read_program
 from puzzles_widgets.testing import check_bot
+from tests.arena.notebooks import code, notebook
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "write-a-bot.ipynb"
 GAME = pw.DotsAndBoxesGame(2, 2)
 ANSWER = "def bot(view):\n    return ANSWER"
 FAIL = "1 / 0"
-
-
-def code(source):
-    return {"cell_type": "code", "source": source.splitlines(True), "outputs": []}
-
-
-def notebook(*cells):
-    words = {"cell_type": "markdown", "source": ["def bot(view): return 'markdown'"]}
-    return json.dumps({"cells": [words, *map(code, cells)], "nbformat": 4})
 
 
 @pytest.fixture
@@ -61,6 +53,16 @@ CASES = {
         "SEEN = {}\ndef bot(view):\n    SEEN[view] = 1\n    return 41 + len(SEEN)",
         "bot('trial')",
         "for n in range(3):\n    print(bot(n))",
+    ],
+    "a cache shared with an earlier bot": [
+        "SEEN = []\ndef old(view): SEEN.append(1)\ndef trial(player): player(None)",
+        "trial(old)",
+        "def bot(view):\n    SEEN.append(1)\n    return 41 + len(SEEN)",
+    ],
+    "a submodule": [
+        "import xml.dom.pulldom",
+        "import xml",
+        "bot = lambda v: xml.dom.pulldom and 42",
     ],
     "a trained object": [
         "class Agent:\n    n = 0\n    def practise(self, n): self.n += n\n"

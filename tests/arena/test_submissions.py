@@ -11,8 +11,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.arena import _archives, _submissions
 from puzzles_widgets.arena._entrants import read_entrants
 from puzzles_widgets.arena._programs import Unreadable
-
-from .test_notebook_bots import notebook
+from tests.arena.notebooks import notebook
 
 GAME = pw.DotsAndBoxesGame(1, 1)
 BOT = "def bot(view):\n    return view.moves()[0]\n"

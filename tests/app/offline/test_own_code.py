@@ -10,7 +10,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
 from tests.app.offline.pages import lesson_in
-from tests.arena.test_notebook_bots import notebook
+from tests.arena.notebooks import notebook
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"
 GAME = (Path(__file__).parents[1] / "last_stone.py").read_text()
