@@ -34,24 +34,29 @@ def sources(path, kind="code"):
 
 def make_a_move(board):
     board.wait()
-    if not board.match.is_over:
+    if board._live.now.may_move:
         move = Random(len(board.match.moves)).choice(board.match.state.moves())
         assert board._click(board._live.now.game_id, [move])
         board.wait()
 
 
 def finish_the_game(board):
-    while not board.match.is_over:
+    board.wait()
+    while board._live.now.may_move:
         make_a_move(board)
 
 
+def another_deal(board):
+    return {} if isinstance(board, pw.Exercise) else {"seed": 2}
+
+
 def start_again(board):
-    board.new_game(seed=2)
+    board.new_game(**another_deal(board))
 
 
 def start_the_smallest_game(board):
     options = [each for each in options_of(board.match.game) if each.name in board.settings]
-    board.new_game(seed=2, **{each.name: each.low for each in options})
+    board.new_game(**another_deal(board), **{each.name: each.low for each in options})
 
 
 def leave(board):

@@ -10,9 +10,11 @@ html_show_copyright = False
 
 def boards():
     """Each board, by the name of its page."""
-    chain = Board.from_moves("a1-b1 a2-b2 b1-c1 b2-c2 c1-d1 c2-d2 a1-a2", rows=1, cols=3)
+    chains = Board.from_moves(
+        "a4-b4 b4-c4 c4-d4 a3-b3 b3-c3 c3-d3 a2-b2 b2-c2 a1-b1 b1-c1 c1-d1 d1-d2 d2-d3 a3-a4", 3, 3
+    )
     return {
-        "chain": pw.DotsAndBoxes(position=chain, opponent="expert"),
+        "chain": pw.Exercise(chains, "Three boxes are on offer. Can you win?", goal="win"),
         "whole-game": pw.DotsAndBoxes(rows=3, cols=3, opponent="medium"),
         "tables": pw.Memory(pairs=4, deck="Times tables"),
     }

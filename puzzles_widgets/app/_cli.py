@@ -33,6 +33,7 @@ _MORE_HELP = {
     "seats": "how many play, in a game that has the choice",
     "seed": "gives every pupil the same deal",
     "start": "swedish or icelandic, for Dots and Boxes",
+    "puzzle": "a puzzle's number, or next, in place of a game of Dots and Boxes",
     "position": 'the moves to start from, such as "a1-b1 b1-b2", for Dots and Boxes',
     "flip_back": "the seconds that a miss stays up, or click",
     "read_aloud": "the languages of the fronts and the backs, such as es,en",

@@ -18,7 +18,7 @@ import puzzles_widgets
 
 from ._fork_server import serve_forks
 from ._game_box import GameBox
-from ._games import GAMES
+from ._games import load_widgets
 from ._protocol import ORDER, ORDER_DONE, PAGE_MESSAGES, REPORT
 
 
@@ -76,8 +76,7 @@ class GameKernelApp(IPKernelApp):
 
 def main() -> None:
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # it would be a quarter of our memory
-    for served in GAMES:  # loaded ahead of need, while nobody waits
-        getattr(puzzles_widgets, served.widget)
+    load_widgets()  # while nobody waits
     # Without Unix sockets, ipykernel warns of plain TCP, though it never leaves this machine.
     logging.getLogger(GameKernelApp.__name__).addFilter(
         lambda r: "without encryption" not in str(r.msg)

@@ -12,7 +12,7 @@ from typing import Any
 import puzzles_widgets as pw
 
 from ..dots_and_boxes import Board
-from ..dots_and_boxes.internal import STARTS, starting_board
+from ..dots_and_boxes.internal import STARTS, puzzles, starting_board
 from ..drawing import Scene
 from ..engine import Option, options_of
 from ..engine.internal import SHARED_SCREEN, seat_counts
@@ -232,12 +232,18 @@ class _GameWithDecks(ServedGame):
 
 @dataclass(frozen=True)
 class _GameWithPositions(ServedGame):
-    """The row of Dots and Boxes. A link's `position` is a list of moves."""
+    """The row of Dots and Boxes. A link's `position` is a list of moves, and its `puzzle` is a
+    number, or "next" for where the browser left off.
+    """
 
     def choices(self) -> dict[str, Sequence[str]]:
         return super().choices() | {"start": STARTS}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        if "puzzle" in options:
+            if others := options.keys() - {"puzzle"}:
+                raise ValueError(f"puzzle cannot go with {min(others)}.")
+            return {"puzzle": str(_puzzle_number(options["puzzle"]) or "next")}
         board = self._board(options)
         if "position" in options:
             if "start" in options or options.get("quick_start"):
@@ -246,6 +252,11 @@ class _GameWithPositions(ServedGame):
         return super().completed(options)
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
+        if "puzzle" in options:
+            course = pw.Puzzles(_puzzle_number(options["puzzle"]))
+            if match:
+                course.resume(match)
+            return course
         board = self._board(options)
         if board.to_move is None:  # There is nothing to play, but a game to review.
             match = match or pw.Match(self._game(options), moves=board.drawn)
@@ -271,6 +282,14 @@ class _GameWithPositions(ServedGame):
         if "position" in options:
             return Board.from_moves(options["position"], game.rows, game.cols)
         return starting_board(options.get("start"), game.rows, game.cols)
+
+
+def _puzzle_number(text: str) -> int | None:
+    if text.casefold() == "next":
+        return None
+    if text not in map(str, range(1, len(puzzles()) + 1)):
+        raise ValueError(f"puzzle must be next, or a number from 1 to {len(puzzles())}.")
+    return int(text)
 
 
 def _languages(text: str) -> object:
@@ -300,11 +319,12 @@ GAMES = [
         pw.DotsAndBoxesGame,
         "DotsAndBoxes",
         switches=["quick_start"],
-        texts=["position"],
+        texts=["position", "puzzle"],
         tagline=translatable("Draw lines, close boxes, and beware the chains."),
         icon="dots-and-boxes.svg",
         sample=partial(_position, pw.DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3, moves=16),
         shortcuts={
+            translatable("Puzzles"): {"puzzle": "next"},
             translatable("Small and easy"): {"rows": 3, "cols": 3, "opponent": "easy"},
             translatable("Expert"): {"opponent": "expert"},
             translatable("Two players"): {"opponent": "human"},
@@ -314,6 +334,12 @@ GAMES = [
 ]
 
 Games = Mapping[str, ServedGame]
+
+
+def load_widgets() -> None:
+    """Import all that the table can open, ahead of need."""
+    for name in ("Puzzles", *(game.widget for game in GAMES)):
+        getattr(pw, name)
 
 
 def row_for(rules: type[pw.Game]) -> ServedGame:

@@ -181,7 +181,10 @@ class Exercise(GameWidget):
         if isinstance(match.state, Board) and number is not None:
             scene = with_marked_line(scene, match.moves[number], _COLOURS[look])
             scene = replace(scene, focus=frame.scene.focus)
-        status = frame.status if snapshot.awaits_click else status
+        if snapshot.awaits_click:
+            status = frame.status
+        elif snapshot.phase is Phase.OVER:
+            frame = replace(frame, chips=tuple(replace(c, is_active=False) for c in frame.chips))
         return replace(frame, scene=scene, status=status, thinking="", is_won=look == "right")
 
     def _show(self, snapshot: Snapshot) -> None:

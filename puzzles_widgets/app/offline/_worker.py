@@ -17,7 +17,7 @@ import puzzles_widgets
 
 from ... import Match
 from ...language import speaking
-from .._games import GAMES, row_for
+from .._games import load_widgets, row_for
 from .._tab_storage import goes_on, has_resumed, is_exercise, offer_of, update_for
 from ._lesson import Lesson
 
@@ -162,8 +162,7 @@ def import_widgets() -> None:
     os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes are for a second front end
     sys.modules.update({name: _StandIn(name) for name in ("IPython", "IPython.display")})
     with _standing_in(*_UNUSED):
-        for widget in ("Exercise", *(game.widget for game in GAMES)):
-            getattr(puzzles_widgets, widget)
+        load_widgets()
 
 
 def open_all() -> None:
