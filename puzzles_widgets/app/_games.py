@@ -324,7 +324,7 @@ GAMES = [
         icon="dots-and-boxes.svg",
         sample=partial(_position, pw.DotsAndBoxesGame(3, 4), ["easy", "easy"], seed=3, moves=16),
         shortcuts={
-            translatable("Puzzles"): {"puzzle": "next"},
+            translatable("Solve puzzles"): {"puzzle": "next"},
             translatable("Small and easy"): {"rows": 3, "cols": 3, "opponent": "easy"},
             translatable("Expert"): {"opponent": "expert"},
             translatable("Two players"): {"opponent": "human"},

@@ -147,3 +147,17 @@ def test_a_change_of_who_plays_alone_reaches_the_tab(new_tab):
     move(widget)
     assert tab.news[-1]["offer"]["kind"] == "1 × 2 · hard"
     assert Match.from_json(decrypt(tab.copy["start"], tab.key)).players[1].level == "hard"
+
+
+def test_a_puzzle_is_kept_by_its_tab_but_is_no_game_for_the_records(new_tab):
+    link, reports = Link("dots-and-boxes", {"puzzle": "next"}), []
+    tab = new_tab()
+    tab.report = reports.append
+    tab.show(link)
+    tab.obey({"kind": "record"})
+    course = tab.load(link)
+    course.number = 30
+    move(course)
+    assert (reports, tab.news[-1]["offer"]) == ([], None)
+    later = new_tab().load(link, tab.copy)
+    assert (later.number, later.feedback) == (30, course.feedback)

@@ -86,3 +86,14 @@ def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
 def test_a_bad_value_is_named_with_its_range(query, message):
     with pytest.raises(LinkError, match=message):
         read_link(query, WITH_DECKS)
+
+
+def test_a_puzzle_has_a_number_and_no_other_option():
+    assert read_link("game=dots-and-boxes&puzzle=Next", GAMES).options == {"puzzle": "next"}
+    assert read_link("game=dots-and-boxes&puzzle=120", GAMES).options == {"puzzle": "120"}
+    for query, problem in (
+        ("121", "from 1 to 120"),
+        ("3&opponent=friend", "cannot go with opponent"),
+    ):
+        with pytest.raises(LinkError, match=problem):
+            read_link(f"game=dots-and-boxes&puzzle={query}", GAMES)

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
 from tests.app.offline.pages import lesson_text
@@ -87,3 +89,23 @@ def test_missed_pairs_still_count_after_a_new_deal_and_a_reload(drive):
     widget.new_game(only=widget.match.game.faces[:6])
     steps = "widget.new_game(); widget.play(0); reload()"
     assert told(pw.export(widget, "page.html"), steps)[-1]["counts"]
+
+
+def test_an_exercise_in_a_teachers_game_keeps_its_answers_and_its_judge(own_file, drive):
+    stones = own_file("stones.py", GAME + "def judge(view, move): return True, 'Of course.'")
+    for how, feedback in ("answers", "Right!"), ("judge", "Right! Of course."):
+        given = {how: stones.Take(1) if how == "answers" else stones.judge}
+        exercise = drive(pw.Exercise(pw.Match(stones.Stones()), "Take one.", **given)).widget
+        steps = (
+            f"widget.play(widget.match.state.moves()[0]); assert reload().feedback == {feedback!r}"
+        )
+        news = told(pw.export(exercise, "page.html"), steps)
+        assert [m["percentage"] for m in news if m["kind"] == "finished"] == [None]
+
+
+def test_the_puzzles_are_exported_but_not_as_a_course(tmp_path):
+    main(["export", "page.html", "--game=dots-and-boxes", "--puzzle=7"])
+    steps = "assert widget.number == 7; widget.number = 9; assert reload().number == 9"
+    assert told(tmp_path / "page.html", steps)[-2]["is_resumed"]
+    with pytest.raises(SystemExit, match="cannot mark the puzzles"):
+        main(["export", "course.zip", "--game=dots-and-boxes", "--puzzle=next"])
