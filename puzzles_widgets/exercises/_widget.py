@@ -215,9 +215,15 @@ class Exercise(GameWidget):
         if mark := task.mark(match):
             headline = gettext("Right!") if look == "right" else gettext("Not quite.")
             return look, headline, mark.verdict.reason or ("" if look == "right" else task.prompt)
+        has_moved = len(match.moves) > match.setup
         if look == "asking":
-            return look, "", task.prompt
-        reason = task.verdict(match, match.setup).reason if len(match.moves) > match.setup else ""
+            is_on_track = has_moved and task.is_played_out
+            return (
+                look,
+                "",
+                gettext("So far, so good. Play on, and win.") if is_on_track else task.prompt,
+            )
+        reason = task.verdict(match, match.setup).reason if has_moved else ""
         return look, gettext("Here is the answer."), reason
 
     def _svg(self) -> str:

@@ -32,7 +32,8 @@ def refusal(*arguments):
         (
             "export",
             "game deck labels pairs seats seed flip-back read-aloud opponent spoken-only "
-            "opponent-starts rows cols position start quick-start title language name runtime",
+            "opponent-starts rows cols position puzzle start quick-start "
+            "title language name runtime",
         ),
         ("examples", ""),
         ("tournament", "game pairs seats rows cols games move-time seed workers csv"),

@@ -106,6 +106,7 @@ def test_winning_takes_the_whole_game(drive):
     driver = drive(exercise := pw.Exercise(OPENED, goal="win"))
     driver.click(line("b3-b4"))
     assert (exercise.feedback, exercise.attempts, driver.status) == ("", 0, "Your turn")
+    assert "So far, so good." in exercise._note.value
     driver.click(TAKE)
     assert "you now lose by 3" in exercise.feedback
     driver.press("Try Again")

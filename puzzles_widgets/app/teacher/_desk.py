@@ -9,8 +9,7 @@ from urllib.parse import urlencode
 
 import ipywidgets
 
-from ... import HUMAN, Replay
-from ...dots_and_boxes import Board
+from ... import HUMAN, Replay, State
 from ...engine.internal import with_names
 from ...language import gettext, speaking
 from ...memory import BUILT_IN_DECKS, Deck
@@ -47,7 +46,7 @@ def _form(
             values["seats"] = 2 + len(more) if opponent else 1
         if "deck" in values:
             values["deck"] = name_of(values["deck"])
-        if isinstance(values.get("position"), Board):
+        if isinstance(values.get("position"), State):
             values |= row.options_for(values["position"])
         if same_deal:
             values["seed"] = secrets.randbelow(10**6)

@@ -1,5 +1,6 @@
 """The page's kernel, run in a Python of its own, as it takes over the widgets' comms."""
 
+import importlib
 import json
 import subprocess
 import sys
@@ -92,7 +93,8 @@ def test_missed_pairs_still_count_after_a_new_deal_and_a_reload(drive):
 
 
 def test_an_exercise_in_a_teachers_game_keeps_its_answers_and_its_judge(own_file, drive):
-    stones = own_file("stones.py", GAME + "def judge(view, move): return True, 'Of course.'")
+    own_file("stones.py", GAME + "def judge(view, move): return True, 'Of course.'")
+    stones = importlib.import_module("stones")
     for how, feedback in ("answers", "Right!"), ("judge", "Right! Of course."):
         given = {how: stones.Take(1) if how == "answers" else stones.judge}
         exercise = drive(pw.Exercise(pw.Match(stones.Stones()), "Take one.", **given)).widget
