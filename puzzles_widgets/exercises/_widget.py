@@ -230,7 +230,7 @@ class Exercise(GameWidget):
         task = self._task
         with speaking(self._language_spoken):
             scene = SHARED_SCREEN.picture(task.start.game, task.start.state, task.start.players)
-        size = max(scene.width, 3) / 22
+        size = max(scene.width, scene.height, 4) / 23
         letters = scene.width / size * 1.6
         height = size * 1.4 * (1 + len(task.prompt) // letters + task.prompt.count("\n")) + size
         words = Text(
