@@ -1,6 +1,7 @@
 """What the two kinds of environment share."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import compress
 from random import Random
 from typing import Any
@@ -10,6 +11,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 
 from ..engine import Game, Match
+from ..engine.internal import check_seed
 from ._encoding import Encoding
 from ._episode import Episode, Terms
 
@@ -22,7 +24,11 @@ class Actions(Discrete):
     def __init__(self, count: int) -> None:
         super().__init__(count)
         self._all = tuple(np.arange(count, dtype=np.int64))
-        self._rng = Random()
+
+    @cached_property
+    def _rng(self) -> Random:
+        """Quicker than NumPy's. It is made late, so that unseeded copies differ."""
+        return Random()
 
     def seed(self, seed: int | None = None) -> Any:
         self._rng = Random(used := super().seed(seed))
@@ -69,6 +75,14 @@ class GameEnv:
         if self._latest is None:
             raise ResetNeeded("No game has begun. Call reset() first.")
         return self._latest
+
+    def _seed(self, seed: int | None, *others: Random) -> None:
+        """Seed the dealer, and other generators apart from it, so that they never change a deal."""
+        # With no seed, this waits for the first game, or copies would all play alike.
+        if seed is not None or self._latest is None:
+            self._dealer.seed(check_seed(seed))
+            for rng in others:
+                rng.seed(self._dealer.random())
 
     def _deal(self) -> Episode:
         self._latest = Episode(self._terms, self._dealer.getrandbits(48))

@@ -87,9 +87,7 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None:  # Apart, so that every opponent meets the same deals.
-            self._dealer.seed(seed)
-            self._opponent.rng.seed(f"{seed}/opponent")
+        self._seed(seed, self._opponent.rng)
         # Gymnasium cannot report a game that ends before the learner's first move.
         for _ in range(_MOST_DEALS):
             if not (episode := self._begin()).is_over:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from ..engine import Game
-from ..engine.internal import check_seed
 from ._base import METADATA, Actions, GameEnv
 from ._episode import Episode
 
@@ -38,8 +37,7 @@ class PettingZooEnv(GameEnv, AECEnv):
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is not None:
-            self._dealer.seed(check_seed(seed))
+        self._seed(seed)
         self.agents = [*self._seats]
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)

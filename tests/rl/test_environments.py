@@ -1,5 +1,7 @@
 import copy
 import pickle
+import re
+import sys
 from collections import Counter
 
 import pytest
@@ -37,7 +39,10 @@ def test_pettingzoos_own_tests_pass_with_no_warning(game, recwarn):
     api_test(pettingzoo_env(game, reward="score"), num_cycles=60)
     api_test(pettingzoo_env(game, max_moves=9), num_cycles=60)
     seed_test(lambda: pettingzoo_env(game), num_cycles=60)
-    assert {str(warning.message) for warning in recwarn} == set()
+    warnings = {str(warning.message) for warning in recwarn}
+    if sys.version_info < (3, 11):  # Its older PettingZoo warns of any dict of array and mask.
+        warnings = {text for text in warnings if not re.search("not a NumPy|probably should", text)}
+    assert warnings == set()
 
 
 @every_game
@@ -199,6 +204,7 @@ def test_a_step_needs_a_game():
 def test_a_copy_plays_on_alike_and_apart(duplicate, game, level):
     env = gym_env(game, level, seat=1)
     env.reset(seed=1)
+    env.action_space.seed(1)
     twin, before = duplicate(env), env.match
     play_on(twin)
     assert env.match == before
@@ -210,6 +216,16 @@ def test_a_copy_plays_on_alike_and_apart(duplicate, game, level):
     assert not env.match.moves
     env.step(0)
     assert env.match == twin.match
+
+
+def test_copies_that_are_never_seeded_play_games_of_their_own():
+    env = gym_env(pw.DotsAndBoxesGame(), "easy", seat=1)
+    twins = [copy.deepcopy(env) for _ in range(2)]
+    samples = [[twin.action_space.sample(np.ones(60, bool)) for _ in range(20)] for twin in twins]
+    assert samples[0] != samples[1]
+    for twin in twins:
+        twin.reset()
+    assert twins[0].match.seed != twins[1].match.seed
 
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
