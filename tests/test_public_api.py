@@ -12,10 +12,10 @@ from puzzles_widgets.app._cli import _parser
 
 PROMISED = Path(__file__).with_name("public_api.txt")
 PACKAGES = ["", ".engine", ".drawing", ".ui", ".arena", ".memory", ".dots_and_boxes", ".testing"]
-PACKAGES += [".language"]
+PACKAGES += [".language", ".rl"]
 # Results, whose members are promised but whose constructors are not.
 RESULTS = {"Chain", "Fault", "Hint", "MemoryView", "Mistake", "PlayedGame", "Review", "Solution"}
-RESULTS |= {"Standing", "Summary", "Tournament", "View"}
+RESULTS |= {"Grade", "Grades", "Standing", "Summary", "Tournament", "View"}
 
 
 def signature(function):

@@ -29,7 +29,7 @@ _TAKEN = {
 }
 """A game's option that has one of these names gets no flag."""
 _MORE_HELP = {
-    "opponent": "a level, human, or a .py file with a function called bot",
+    "opponent": "a level, human, or a .py file or notebook with a function called bot",
     "seats": "how many play, in a game that has the choice",
     "seed": "gives every pupil the same deal",
     "start": "swedish or icelandic: some of the border is drawn already",

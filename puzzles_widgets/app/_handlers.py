@@ -19,7 +19,8 @@ from jupyter_server.base.websocket import WebSocketMixin
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ..language import best_language, speaking
+from ..language import speaking
+from ..language.internal import best_language
 from ._games import Games
 from ._kernels import KernelFailure
 from ._links import MOST_CHARACTERS, Link, LinkError, parts_of, read_link

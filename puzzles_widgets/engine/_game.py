@@ -57,6 +57,7 @@ class Pause:
 
     @property
     def is_after_move(self) -> bool:
+        """`shows_move`, with its default worked out."""
         return bool(self.status) if self.shows_move is None else self.shows_move
 
 

@@ -1,7 +1,6 @@
 """The player's language: gettext over one .po file a language, chosen by a context variable."""
 
 from ._speaking import (
-    best_language,
     current_language,
     gettext,
     in_this_language,
@@ -14,7 +13,6 @@ from ._speaking import (
 from ._writing import glossed, isolated, numeral, text_direction
 
 __all__ = [
-    "best_language",
     "current_language",
     "gettext",
     "glossed",

@@ -3,7 +3,6 @@
 import pytest
 
 from puzzles_widgets.language import (
-    best_language,
     current_language,
     gettext,
     languages,
@@ -12,6 +11,7 @@ from puzzles_widgets.language import (
     speaking,
 )
 from puzzles_widgets.language._updating import update_files
+from puzzles_widgets.language.internal import best_language
 
 POLISH = r"""
 #, fuzzy
