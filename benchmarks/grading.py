@@ -36,7 +36,7 @@ def measure(students: int, games: int) -> tuple[float, float]:
         handed_in, marks = Path(folder, "class.zip"), Path(folder, "marks.csv")
         with zipfile.ZipFile(handed_in, "w") as archive:
             for n in range(students):
-                path = f"Student {n}_{1000 + n}_assignsubmission_file/bot.py"
+                path = f"Student {n:03}_{1000 + n}_assignsubmission_file/bot.py"
                 archive.writestr(path, f"# {n}\n{KINDS[n % len(KINDS)]}\n")
         options = "--game=dots-and-boxes --rows=3 --cols=3 --against=easy,medium,hard --seed=1"
         command = [sys.executable, "-m", "puzzles_widgets.app", "grade", handed_in]

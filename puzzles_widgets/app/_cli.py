@@ -6,9 +6,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._version import __version__
+from ..arena import Grades, Tournament, grade, tournament
+from ..arena.internal import printable, signals_as_interrupts
 from ..engine import Game, options_of
 from ..engine.internal import seat_counts
 from ._games import GAMES, ServedGame, games_by_name
@@ -17,9 +19,6 @@ from ._own_games import game_named
 from ._serve import serve
 from ._terminal import CommandError
 from .offline._command import export_games
-
-if TYPE_CHECKING:
-    from ..arena import Grades, Tournament
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
@@ -209,16 +208,12 @@ def _examples(folder: Path) -> None:
 
 
 def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> None:
-    from ..arena import tournament  # here, so that the other commands start quickly
-
     rules = _rules_with_options(game, arguments)
     with _contest(csv):
         _hand_over(tournament(rules(), folder, progress=sys.stderr.isatty(), **arguments), csv)
 
 
 def _grade(folder: Path, game: str, against: str, csv: Path | None, **arguments: Any) -> None:
-    from ..arena import grade
-
     rules = _rules_with_options(game, arguments)
     opponents = [name.strip() for name in against.split(",") if name.strip()]
     with _contest(csv):
@@ -252,8 +247,6 @@ def _rules_with_options(game: str, arguments: dict[str, Any]) -> Callable[[], Ga
 @contextlib.contextmanager
 def _contest(csv: Path | None) -> Iterator[None]:
     """A block in which bots play. A signal that stops them is held until the results are out."""
-    from ..arena.internal import printable, signals_as_interrupts
-
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
     with signals_as_interrupts() as signals:
@@ -268,7 +261,7 @@ def _contest(csv: Path | None) -> Iterator[None]:
         sys.exit(128 + signals[0])
 
 
-def _hand_over(result: "Tournament | Grades", csv: Path | None, *advice: str) -> None:
+def _hand_over(result: Tournament | Grades, csv: Path | None, *advice: str) -> None:
     """Write and print a result, and then pass on the interrupt that cut it short, if one did."""
     try:
         if csv:  # first, as the terminal may be gone

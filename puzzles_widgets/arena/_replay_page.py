@@ -70,7 +70,8 @@ def picture_html(match: Match) -> str:
     """The last position, for a notebook."""
     image = _data_url("image/svg+xml", match._repr_svg_())
     advice = "To step through it, pass this grade’s lost_game to pw.Replay."
-    return f'<img src="{image}" alt="The last position">{notes_html([_status(match), advice])}'
+    picture = f'<div class="pw-note"><img src="{image}" alt="The last position"></div>'
+    return picture + notes_html([*_status(match).splitlines(), advice])
 
 
 @speaking("en")
