@@ -19,7 +19,6 @@ import puzzles_widgets as pw
 from puzzles_widgets.rl import gym_env, pettingzoo_env
 
 SIZES = 2, 3, 5, 7, 10
-LEAST_SIZE = 3  # for the target. A game on 2x2 is so short that its start and end weigh more.
 MOVES_A_ROUND = 5_000
 
 Play = Callable[[], int]
@@ -98,10 +97,9 @@ def measure(size: int, rounds: int) -> bool:
 
 def main() -> None:
     rounds = int(sys.argv[1]) if sys.argv[1:] else 41
-    print(f"Moves a second of processor time (target: OpenSpiel's, from size {LEAST_SIZE} up)")
+    print("Moves a second of processor time (target: at least OpenSpiel's)")
     print("board  OpenSpiel     pettingzoo_env            gym_env  gym_env steps")
-    slower = [size for size in SIZES if not measure(size, rounds)]
-    if max(slower, default=0) >= LEAST_SIZE:
+    if [size for size in SIZES if not measure(size, rounds)]:
         sys.exit("A target was missed.")
 
 

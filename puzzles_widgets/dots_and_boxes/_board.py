@@ -116,28 +116,25 @@ class Board(State):
         number, mover = self._number(move), self.to_move
         if mover is None or not self._open[number]:
             raise IllegalMoveError(f"{move!r} is already drawn.")
+        after = object.__new__(Board)
+        (fields := after.__dict__).update(self.__dict__)
         still_open, missing = bytearray(self._open), bytearray(self._missing)
-        owners, scores = bytearray(self._owners), list(self.scores)
         still_open[number] = 0
+        fields["to_move"] = 1 - mover
         for box in self._grid.boxes[number]:
             missing[box] -= 1
             if not missing[box]:
-                owners[box] = mover
-                scores[mover] += 1
-        next_mover = mover if scores[mover] > self.scores[mover] else 1 - mover
-        after = object.__new__(Board)
-        vars(after).update(
-            rows=self.rows,
-            cols=self.cols,
-            to_move=None if sum(scores) == len(owners) else next_mover,
-            scores=tuple(scores),
-            _open=bytes(still_open),
-            _missing=bytes(missing),
-            _owners=bytes(owners),
-            _history=self._history + struct.pack("<H", number),
-            _last_mover=mover,
-        )
+                after._award(box, mover)
+        fields["_open"], fields["_missing"] = bytes(still_open), bytes(missing)
+        fields["_history"] += number.to_bytes(2, "little")
+        fields["_last_mover"] = mover
         return after
+
+    def _award(self, box: int, seat: int) -> None:
+        """Give a box to a seat, on a board that `play` is still making."""
+        owners = self._owners[:box] + bytes([seat]) + self._owners[box + 1 :]
+        scores = (self.scores[0] + 1 - seat, self.scores[1] + seat)
+        vars(self).update(_owners=owners, scores=scores, to_move=seat if NOBODY in owners else None)
 
     @property
     def drawn(self) -> tuple[Line, ...]:

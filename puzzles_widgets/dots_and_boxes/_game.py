@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar
 
@@ -18,6 +19,7 @@ _FIRST_SECONDS = 0.5
 _SPEED_UP = 0.82
 _TOO_BRIEF_TO_SEE = 0.04
 
+_empty_board = lru_cache(maxsize=8)(Board)
 _OWNED_BY = tuple(bytes(owner == seat for owner in range(256)) for seat in (0, 1))
 """For each seat, a table with which `bytes.translate` marks its boxes."""
 
@@ -55,7 +57,7 @@ class DotsAndBoxesGame(Game):
     """Whether the picture has the letters and numbers that name its dots."""
 
     def start(self, rng: Random) -> Board:
-        return Board(self.rows, self.cols)
+        return _empty_board(self.rows, self.cols)
 
     def draw(self, view: Board, players: Sequence[Player]) -> Scene:
         return draw_board(view, players, coordinates=self.coordinates)
