@@ -116,8 +116,8 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add = command("examples", _examples, "Copy the notebooks and their games, overwriting nothing.")
     add("folder", type=Path, metavar="DIR")
 
-    def add_contest(add: Callable[..., object], each: str) -> None:
-        add("folder", type=Path, metavar="FILE", help="a zip or a folder of what was handed in")
+    def add_contest(add: Callable[..., object], metavar: str, each: str) -> None:
+        add("folder", type=Path, metavar=metavar, help="a zip or a folder of what was handed in")
         add("--game", required=True, help=game_help)
         for name, title in _game_options(games).items():
             flag = f"--{name.replace('_', '-')}"
@@ -129,11 +129,11 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
         add("--workers", type=int, metavar="N", help="games at once; default one for each core")
 
     add = command("tournament", _tournament, "Play a class's bots against each other.")
-    add_contest(add, "for each pair of bots")
+    add_contest(add, "DIR", "for each pair of bots")
     add("--csv", type=Path, metavar="FILE", help="write the standings here too")
 
     add = command("grade", _grade, "Play each student's bot against the same opponents.")
-    add_contest(add, "against each opponent")
+    add_contest(add, "FILE", "against each opponent")
     add("--against", default="", metavar="BOTS", help="levels or .py files, such as easy,hard")
     add("--csv", type=Path, metavar="FILE", help="write the marks here, and the reports beside it")
     return parser
