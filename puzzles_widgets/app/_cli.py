@@ -13,18 +13,19 @@ from ..arena import Grades, Tournament, grade, tournament
 from ..arena.internal import printable, signals_as_interrupts
 from ..engine import Game, options_of
 from ..engine.internal import seat_counts
+from ._decks import DECK_FLAGS, add_deck_flags
 from ._games import GAMES, ServedGame, games_by_name
 from ._links import readers_for
 from ._own_games import game_named
 from ._serve import serve
-from ._terminal import CommandError
+from ._terminal import CommandError, say
 from .offline._command import export_games
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
 _TAKEN = {
-    *("against", "command", "csv", "deck", "folder", "games", "help", "labels", "language"),
-    *("move_time", "name", "path", "runtime", "title", "workers"),
+    *("against", "command", "csv", "folder", "games", "help", "language", "move_time", "name"),
+    *("path", "runtime", "title", "workers", *DECK_FLAGS),
 }
 """A game's option that has one of these names gets no flag."""
 _MORE_HELP = {
@@ -78,7 +79,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--host", default="127.0.0.1", help="default 127.0.0.1; 0.0.0.0 serves your network")
     add("--token", help="the link's secret; one is made up if the host is not this machine alone")
     add("--no-browser", dest="opens_browser", action="store_false", help="do not open the page")
-    _add_decks(add)
+    add_deck_flags(add)
     add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
     add(
         "--game",
@@ -101,7 +102,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add = command("export", export_games, "Write the games as a page that needs no server.")
     add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")
     add("--game", help=f"{game_help}; default all of ours")
-    _add_decks(add)
+    add_deck_flags(add)
     for name, text in _link_options(games).items():
         flag = f"--{name.replace('_', '-')}"
         if name in _switches():
@@ -137,19 +138,6 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--against", default="", metavar="BOTS", help="levels or .py files, such as easy,hard")
     add("--csv", type=Path, metavar="FILE", help="write the marks here, and the reports beside it")
     return parser
-
-
-def _add_decks(add: Callable[..., object]) -> None:
-    add(
-        "--deck",
-        dest="deck_paths",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="a list, an Anki package, a folder of photos or a built-in deck; may be repeated",
-    )
-    add("--labels", action="store_true", help="pair each photo or sound with its file's name")
 
 
 def _link_options(games: Sequence[ServedGame]) -> dict[str, str]:
@@ -226,7 +214,7 @@ def _grade(folder: Path, game: str, against: str, csv: Path | None, **arguments:
         advice = "To go on from here, run the same command again."
         _hand_over(grades, csv, *[advice] * grades.interrupted)
         grades.write_reports(reports)
-        _say(f"\nEach student's report is in {reports}. The games are kept in {checkpoint}.")
+        say(f"\nEach student's report is in {reports}. The games are kept in {checkpoint}.")
     if any(each.score is None for each in grades.values()):
         raise CommandError("An opponent failed. The next run will play those games again.")
 
@@ -267,11 +255,6 @@ def _hand_over(result: Tournament | Grades, csv: Path | None, *advice: str) -> N
         if csv:  # first, as the terminal may be gone
             result.to_csv(csv)
     finally:
-        _say("\n".join([str(result), *advice]))
+        say("\n".join([str(result), *advice]))
     if result.interrupted:
         raise KeyboardInterrupt
-
-
-def _say(text: str) -> None:
-    encoding = sys.stdout.encoding  # a name may be in any alphabet
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)

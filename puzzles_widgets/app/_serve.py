@@ -9,10 +9,11 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ._decks import load_decks
 from ._games import games_by_name
@@ -34,7 +35,7 @@ def serve(
     token: str | None,
     opens_browser: bool,
     deck_paths: Sequence[Path],
-    labels: bool,
+    deck_options: Mapping[str, Any],
     max_visitors: int,
     game_paths: Sequence[Path],
     records_folder: Path | None,
@@ -44,7 +45,7 @@ def serve(
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
     is_made_up, token = token is None, choose_token(host, token)
     check_teacher_token(teacher_token, records_folder)
-    games = with_own_games(games_by_name(load_decks(deck_paths, labels=labels)), game_paths)
+    games = with_own_games(games_by_name(load_decks(deck_paths, deck_options)), game_paths)
     sockets = listen(host, port)
     name, port = name_on_network(host), sockets[0].getsockname()[1]
 

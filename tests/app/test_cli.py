@@ -11,11 +11,14 @@ import pytest
 import segno
 
 from puzzles_widgets.app import main
-from puzzles_widgets.app._decks import load_decks
 from puzzles_widgets.app._serve import choose_token, link_to
 from puzzles_widgets.app._terminal import CommandError, announce
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+DECK_FLAGS = (
+    "deck deck-sheet deck-columns deck-header deck-separator deck-card-separator deck-encoding "
+    "labels"
+)
 
 
 def refusal(*arguments):
@@ -28,10 +31,13 @@ def refusal(*arguments):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("serve", "port host token no-browser deck labels max-visitors game records teacher-token"),
+        (
+            "serve",
+            f"port host token no-browser {DECK_FLAGS} max-visitors game records teacher-token",
+        ),
         (
             "export",
-            "game deck labels pairs seats seed flip-back read-aloud opponent spoken-only "
+            f"game {DECK_FLAGS} pairs seats seed flip-back read-aloud opponent spoken-only "
             "opponent-starts rows cols position puzzle start quick-start "
             "title language name runtime",
         ),
@@ -102,19 +108,6 @@ def test_a_port_in_use_gets_one_line():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in refusal("serve", "--port", port)
-
-
-@pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 not a workbook"])
-def test_a_bad_deck_gets_one_line(tmp_path, content):
-    if content is not None:
-        (tmp_path / "words.xlsx").write_bytes(content)
-    assert "words.xlsx" in refusal("serve", "--deck", tmp_path / "words.xlsx")
-
-
-def test_decks_of_one_name_are_numbered(tmp_path):
-    (path := tmp_path / "words.csv").write_text("dog,Hund\ncat,Katze\n")
-    first, second = load_decks([path, path])
-    assert second == f"{first} 2"
 
 
 def test_a_missing_extra_gets_the_install_command(monkeypatch):

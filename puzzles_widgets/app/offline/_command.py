@@ -20,7 +20,7 @@ def export_games(
     path: str,
     game: str | None,
     deck_paths: Sequence[Path],
-    labels: bool,
+    deck_options: Mapping[str, Any],
     title: str | None,
     name: str | None,
     runtime: Path | None,
@@ -30,7 +30,7 @@ def export_games(
     given = {option: text for option, text in flags.items() if text is not None}
     try:
         to = Destination.of(path, name)
-        decks = load_decks(deck_paths, labels=labels)
+        decks = load_decks(deck_paths, deck_options)
         rows = [game_named(game)] if game else GAMES
         games = {row.rules.name: row.with_decks(decks) for row in rows}
         taken = {option for each in games.values() for option in readers_for(each)}

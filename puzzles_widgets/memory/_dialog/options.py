@@ -7,7 +7,7 @@ import ipywidgets
 
 from ...language import gettext, glossed, isolated, translatable
 from ...ui import Choice, set_shown
-from ..decks import MEDIA_SUFFIXES, Problem, Setting
+from ..decks import MEDIA_SUFFIXES, Problem, Setting, columns_in, name_or_number
 from .controls import tick_box, watch
 
 Options = Mapping[str, Any]
@@ -78,8 +78,8 @@ class Adjustments(ipywidgets.VBox):
 
     def values(self, options: Sequence[str]) -> dict[str, Any]:
         values = {option: field.value for option, field in self._fields.items()}
-        columns = [_name_or_number(part) for part in values["columns"].split(",") if part.strip()]
-        values |= {"columns": columns or None, "sheet": _name_or_number(values["sheet"])}
+        values["columns"] = columns_in(values["columns"])
+        values["sheet"] = name_or_number(values["sheet"])
         return {option: values[option] for option in options if self._tick.value}
 
     def offer(self, options: Sequence[str]) -> None:
@@ -119,8 +119,3 @@ def _as_field(setting: Setting) -> str:
     choices = {} if isinstance(offered, str) else _choices(offered)
     shown = {value: name for name, value in choices.items()}.get(setting.value, repr(setting.value))
     return gettext(label) if setting.value is None else f"{gettext(label)} {shown}"
-
-
-def _name_or_number(text: str) -> str | int | None:
-    text = text.strip(" ()'")
-    return int(text) if text.isdecimal() else text or None

@@ -16,7 +16,8 @@ Reading is a pipeline:
 from ._built_in import BUILT_IN_DECKS
 from ._deck import Deck, problems_of
 from ._faces import MEDIA_SUFFIXES
-from ._problems import DeckError, Problem, Rival, Setting, counted
+from ._problems import DeckError, Problem, Rival, Setting, counted, quoted
+from ._reading import columns_in, name_or_number
 
 __all__ = [
     "BUILT_IN_DECKS",
@@ -26,6 +27,9 @@ __all__ = [
     "Problem",
     "Rival",
     "Setting",
+    "columns_in",
     "counted",
+    "name_or_number",
     "problems_of",
+    "quoted",
 ]

@@ -43,6 +43,23 @@ class Options:
             raise DeckError(f"header must be True, False or None, not {self.header!r}.")
 
 
+def name_or_number(typed: str) -> str | int | None:
+    """A sheet or a column, as typed into a form or a command."""
+    text = typed.strip(" '")  # as a message quotes it
+    return int(text) if text.isdecimal() else text or None
+
+
+def columns_in(typed: str) -> list[str | int] | None:
+    """The columns that were typed, with commas between them.
+
+    >>> columns_in("(2, 'English')")
+    [2, 'English']
+    """
+    text = typed.strip()
+    parts = (text[1:-1] if text[:1] + text[-1:] == "()" else text).split(",")
+    return [column for column in map(name_or_number, parts) if column is not None] or None
+
+
 @dataclass(frozen=True)
 class Row:
     """A line of text or a row of a sheet."""

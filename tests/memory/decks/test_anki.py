@@ -200,3 +200,14 @@ def test_a_list_about_html_stays_text(pairs):
 def test_old_clozes_and_a_word_after_a_question_mark():
     deck = Deck.parse("Bees make {{c1::honey}}.\t\n?word\tsearch back")
     assert deck.pairs == (("Bees make […].", "honey"), ("?word", "search back"))
+
+
+def test_a_subdeck_is_chosen_by_the_deck_column():
+    text = "#separator:tab\n#deck column:1\nA::One\ta\tb\nA::Two\tc\td\nA::Two::More\te\tf"
+    deck = Deck.parse(text)
+    chosen = Deck.from_files({"notes.txt": text.encode()}, sheet="two")
+    assert (chosen.name, chosen.pairs) == ("Two", deck.pairs[1:])
+    with pytest.raises(DeckError, match="no deck 'Three', only 'A::One'"):
+        Deck.from_files({"notes.txt": text.encode()}, sheet="Three")
+    with pytest.warns(UserWarning, match="Include deck name"):
+        Deck.from_files({"notes.txt": f"{HTML}a\tb".encode()}, sheet="Two")

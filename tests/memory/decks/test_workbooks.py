@@ -71,6 +71,8 @@ def test_tables_on_two_sheets_need_a_choice():
     with pytest.raises(DeckError, match="no sheet 3"):
         read(book, sheet=3)
     assert read(book, sheet="sky") == read(book, sheet=2) == CARDS
+    book["Sky"].title = "2026"
+    assert read(book, sheet=2026) == CARDS
 
 
 def test_a_bold_first_row_is_headings():

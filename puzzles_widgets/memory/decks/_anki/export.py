@@ -23,6 +23,7 @@ from .._tables.grid import (
 )
 from .._tables.headings import named_columns
 from .._text.delimited import read_delimited, split_quoted, unify_line_ends
+from .subdecks import common_name, subdecks
 
 _DIRECTIVE = re.compile(
     r"^ *# ?(separator|html|tags|columns|deck|notetype|if matches|"
@@ -39,6 +40,10 @@ _BREAK = re.compile(r"\n|  ")
 _READ_AS_HTML = Problem(
     "HTML was read as the text that it shows, as under Anki's #html:true.",
     "To keep it as typed, put the line #html:false at the top.",
+)
+_NO_DECK_NAMES = Problem(
+    "The export does not name its notes' decks, so all of them were read.",
+    "Export it again with Include deck name.",
 )
 
 
@@ -85,13 +90,18 @@ def read_anki(text: str, options: Options) -> Reading:
         raise DeckError(cause, "{Set} the right {}.", [Setting("separator")])
     if "html" not in directives and is_html(text):
         warnings.append(_READ_AS_HTML)
+    name = directives.get("deck", "").strip()
+    if options.sheet is not None and "deck column" in directives:
+        rows, name = _in_subdeck(rows, _column(directives, "deck column"), options.sheet)
+    elif options.sheet is not None:
+        warnings.append(_NO_DECK_NAMES)
     notes: list[Note] = []
     for kind in _by_note_type(rows, directives, text):
         sides, doubts = _sides(header, kind, options)
         notes += _without_repeated_fronts([_note(row, sides) for row in kind])
         warnings += [doubt for doubt in doubts if doubt not in warnings]
     reading = read_notes(sorted(notes), "line", warnings)
-    return reading._replace(name=directives.get("deck", "").strip(), notes=asides)
+    return reading._replace(name=name, notes=asides)
 
 
 def with_html_read(reading: Reading) -> Reading:
@@ -115,12 +125,17 @@ def _starts_with_headings(rows: Sequence[Row], directives: dict[str, str]) -> bo
     return bool(named_columns(rows[0].cells)) or (not directives and header_index(rows) == 0)
 
 
+def _in_subdeck(rows: Sequence[Row], column: int, wanted: str | int) -> tuple[list[Row], str]:
+    chosen = set(subdecks(sorted({row.cells.get(column, "") for row in rows}), wanted))
+    return [row for row in rows if row.cells.get(column, "") in chosen], common_name(chosen)
+
+
 def _by_note_type(rows: Sequence[Row], directives: dict[str, str], text: str) -> list[list[Row]]:
     """The rows with what their fields show. Each type of note has its own order of fields."""
     reserved, types = _reserved(directives), defaultdict(list)
     said = _word(directives.get("html", ""))
     has_html = said == "true" if said else is_html(text) or bool(_PICTURE.search(text))
-    type_column = int(_word(directives.get("notetype column", "0")))
+    type_column = _column(directives, "notetype column")
     for row in rows:
         fields = {at: field for at, field in row.cells.items() if at not in reserved}
         if has_html:
@@ -217,10 +232,12 @@ def _is_comment(row: Row) -> bool:
 
 def _reserved(directives: dict[str, str]) -> set[int]:
     """The columns of the guid, the note type, the deck and the tags."""
-    reserved = set()
-    for key, value in directives.items():
-        if key.endswith(" column"):
-            if not re.fullmatch(r"[0-9]{1,5}", _word(value)):
-                raise DeckError(f"#{key} must be a column's number, not {quoted(value)}.")
-            reserved.add(int(_word(value)))
-    return reserved
+    return {_column(directives, key) for key in directives if key.endswith(" column")}
+
+
+def _column(directives: dict[str, str], key: str) -> int:
+    """The column that a line such as #deck column:3 names, or 0 if there is no such line."""
+    value = directives.get(key, "0")
+    if not re.fullmatch(r"[0-9]{1,5}", _word(value)):
+        raise DeckError(f"#{key} must be a column's number, not {quoted(value)}.")
+    return int(_word(value))

@@ -11,15 +11,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
 from .._markup.named_files import with_media
 from .._media.file import File
 from .._media.folders import Folder, check_unpacked, parts_of
-from .._problems import DeckError, Setting, listed
+from .._problems import DeckError, Setting
 from .._reading import MOST_FILE_BYTES, MOST_PAIRS, Options, Reading, import_extra
+from .subdecks import common_name, subdecks
 from .templates import AnkiNote, NoteType, note_type, read_anki_notes
 
 # A package also holds the older of these, with one note that tells an older Anki to update.
@@ -96,7 +97,7 @@ class _Collection:
             for note, template, deck, home in self._rows("nid, ord, did, odid", "cards")
         ]
         decks = sorted({deck for _, _, deck in cards})
-        chosen = set(decks if wanted is None else _subdecks(decks, wanted))
+        chosen = set(decks if wanted is None else subdecks(decks, wanted))
         first: dict[int, int] = {}
         for note, template, deck in cards:
             if deck in chosen:
@@ -111,9 +112,7 @@ class _Collection:
             for note, kind, fields in self._rows("id, mid, flds", "notes")
             if note in first
         ]
-        levels = map(set, zip(*(deck.split("::") for deck in chosen), strict=False))
-        common = [level.pop() for level in takewhile(lambda level: len(level) == 1, levels)]
-        return notes, "" if common in ([], ["Default"]) else common[-1]
+        return notes, common_name(chosen)
 
     def _deck_names(self) -> dict[int, str]:
         if "decks" in self._tables:
@@ -146,20 +145,6 @@ class _Collection:
             if size > _MOST_TEXT:
                 raise _too_large(f"{_MOST_TEXT // 10**6} MB of text")
             yield row
-
-
-def _subdecks(decks: list[str], wanted: str | int) -> list[str]:
-    """A deck and those under it, by its name or the end of it, or by its number from 1."""
-    if type(wanted) is int and 1 <= wanted <= len(decks):
-        wanted = decks[wanted - 1]
-    name = f"::{wanted}::".casefold()
-    paths = {deck: f"::{deck}::".casefold() for deck in decks}
-    whole = [deck for deck, path in paths.items() if path.startswith(name)]
-    if found := whole or [deck for deck, path in paths.items() if name in path]:
-        return found
-    raise DeckError(
-        f"There is no deck {wanted!r}, only {listed(list(map(repr, decks)) or ['none'])}."
-    )
 
 
 # The media

@@ -120,11 +120,11 @@ def _check_archive(data: bytes) -> None:
 def _candidates(names: list[str], hidden: set[str], wanted: str | int | None) -> list[str]:
     if wanted is None:
         return [name for name in names if name not in hidden]
-    for name in names:
-        if name.casefold() == str(wanted).casefold() and isinstance(wanted, str):
-            return [name]
     if type(wanted) is int and 1 <= wanted <= len(names):
         return [names[wanted - 1]]
+    for name in names:  # a number too, as a sheet may be called 2026
+        if name.casefold() == str(wanted).casefold():
+            return [name]
     raise DeckError(f"There is no sheet {wanted!r}, only {listed(list(map(repr, names)))}.")
 
 
