@@ -106,7 +106,8 @@ class Grade:
         """Why there is no score, what went wrong, or how the bot was chosen. Usually empty."""
         faults = self.faults
         first = [f"Faults in {so_many_games(len(faults))}. {fault.reason}" for fault in faults[:1]]
-        return " ".join([*self._warnings, *first, *self._choices])
+        # The fault is last, as an exception's text may end anyhow.
+        return " ".join([*self._warnings, *self._choices, *first])
 
     @property
     def lost_game(self) -> Match | None:
@@ -275,6 +276,11 @@ class Grades(Mapping[str, Grade]):
             lines.append(
                 "Some games were lost on time while the machine was overloaded. "
                 "Close other programs or use fewer workers, and run it again."
+            )
+        if any(fault._lacks_a_module for grade in self.values() for fault in grade.faults):
+            lines.append(
+                "Some bots import what is not installed here. "
+                "If it is a library that you allow, install it and run this again."
             )
         if late := [name for name, grade in self.items() if grade.is_late]:
             lines.append(f"Handed in late: {', '.join(late)}.")

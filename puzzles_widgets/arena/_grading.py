@@ -76,8 +76,8 @@ def grade(
             failures = [fault for fault in outcome.faults if fault.bot not in entrants.programs]
             if broken := [fault for fault in failures if fault.kind == "import"]:
                 raise ValueError(f"The opponent {broken[0].reason}")
-            # What is no fault of the student's is played again by the next run.
-            if not failures and not any(fault._overloaded for fault in outcome.faults):
+            # What may be no fault of the student's is played again by the next run.
+            if not failures and not any(f._overloaded or f._lacks_a_module for f in outcome.faults):
                 kept.add(outcome)
 
         contest.report = keep

@@ -193,6 +193,10 @@ class Fault:
         for words in ("reason", "traceback", "_location"):
             vars(self)[words] = printable(vars(self)[words])
 
+    @property
+    def _lacks_a_module(self) -> bool:
+        return ModuleNotFoundError.__name__ in self.reason
+
 
 class Forfeit(Exception):
     """A fault on its way from a bot's process to the referee."""

@@ -28,7 +28,7 @@ _STYLE = f"""
 body {{ max-width: 40em; margin: 0 auto; padding: 4px 12px 24px; font: 15px system-ui, sans-serif;
   background: var(--surface); color: var(--ink); overflow-wrap: break-word }}
 .pw-result > .pw-title:first-child {{ font-size: 1.3em }}
-@media (max-width: 380px) {{ body div.pw-result div table :is(th, td) {{ padding: 4px 6px }} }}
+@media (max-width: 380px) {{ body div.pw-result div table :is(th, td) {{ padding: 4px; font-size: 13px }} }}
 #board svg {{ display: block; margin-top: 8px; max-width: 100%; max-height: 70vh; height: auto }}
 #controls:not([hidden]) {{ display: flex; gap: 8px; max-width: 26em; margin: 8px 0 }}
 #controls input {{ flex: 1; min-width: 0; accent-color: var(--first) }}
@@ -53,7 +53,7 @@ slider.oninput = () => show(slider.value);
 back.onclick = () => show(slider.valueAsNumber - 1);
 next.onclick = () => show(slider.valueAsNumber + 1);
 controls.hidden = false;
-show(0);
+show(data.dataset.from === "end" ? slider.max : 0);
 """
 
 
@@ -76,7 +76,10 @@ def picture_html(match: Match) -> str:
 
 @speaking("en")
 def replay_html(match: Match) -> str:
-    """The match with a slider, for a `page`. Where scripts are barred, its last position shows."""
+    """The match with a slider, for a `page`. Where scripts are barred, its last position shows.
+
+    One that was cut short opens there too, on the position that the bot could not answer.
+    """
     # Most of a picture is the same from move to move, so each tag is written once.
     pieces: dict[str, int] = {}
     steps = []
@@ -86,12 +89,13 @@ def replay_html(match: Match) -> str:
         steps.append((numbers, words))
     data = json.dumps({"pieces": [*pieces], "steps": steps}, separators=(",", ":"))
     data = data.replace("<", r"\u003c")
+    opening = "start" if match.is_over else "end"
     return (
         f'<div id="board" role="img" aria-label="The board">{picture}</div>'
         '<div id="controls" hidden><button id="back">Back</button>'
         '<input id="slider" type="range" aria-label="Move"><button id="next">Next</button></div>'
         f'<div id="words" role="status">{escaped(words)}</div>{_download_html(match)}'
-        f'<script id="data" type="application/json">{data}</script>'
+        f'<script id="data" type="application/json" data-from="{opening}">{data}</script>'
         f'<script type="module">{_SCRIPT}</script>'
     )
 

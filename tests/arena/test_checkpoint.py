@@ -50,6 +50,16 @@ def test_a_second_run_keeps_the_seed_and_plays_nothing(run, played):
     assert [g._page() for g in second.values()] == [g._page() for g in first.values()]
 
 
+def test_games_lost_to_a_missing_library_are_played_once_it_is_there(run, tmp_path, monkeypatch):
+    (tmp_path / "class/bo.py").write_text(f"import a_late_library\n{FIRST}")
+    assert "install it and run this again" in str(run())
+    monkeypatch.setitem(sys.modules, "a_late_library", csv)
+    grades = run()
+    assert not grades["bo"].faults
+    assert "Kept from an earlier run: 2 games." in str(grades)
+    assert "install it" not in str(grades)
+
+
 def test_only_changed_and_new_students_are_played_again(run, played, tmp_path):
     run()
     later = shutil.copytree(tmp_path / "class", tmp_path / "later")
