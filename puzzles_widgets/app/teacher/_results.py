@@ -76,10 +76,17 @@ class Played:
         return with_names(self.match, names_at(self.kept, names))
 
     def is_as_set(self, link: str, decks: Mapping[str, Deck]) -> bool:
-        """Whether it has the game, size, start, deck and opponent of a lesson's link."""
+        """Whether it has the game, size, start, deck and opponent of a lesson's link.
+
+        With no link any game will do, but for one from a position that the pupil chose.
+        """
         if link not in self._verdicts:
-            self._verdicts[link] = not link or self._fits(parts_of(link), decks)
+            self._verdicts[link] = self._fits(parts_of(link), decks) if link else self._is_usual()
         return self._verdicts[link]
+
+    def _is_usual(self) -> bool:
+        start = self.match.settings.get("start")
+        return self.row.is_set_up_as(self.match, {"start": start} if start else {})
 
     def _fits(self, asked: Mapping[str, str], decks: Mapping[str, Deck]) -> bool:
         game, row = self.match.game, self.row.with_more_decks(decks)

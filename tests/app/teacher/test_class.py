@@ -320,6 +320,21 @@ def test_another_deck_and_a_win_over_a_bot_that_was_not_set_win_no_place(school)
     assert school.shown(is_projected=True)["top"] == [""]
 
 
+def test_with_no_lesson_a_win_from_a_pasted_position_wins_no_place(school):
+    school.records.begin_lesson("")
+    link = "game=dots-and-boxes&rows=1&cols=1&opponent=easy"
+    ann = school.open("ann", f"{link}&position=a1b1a2b2a1a2")
+    bo = school.open("bo", f"{link}&opponent-starts=yes")
+    for page in ann, bo:
+        while not page.match.is_over:
+            page.settle()
+            school.play(page, page.match.state.moves()[0])
+    assert [row["winner"] for row in school.rows()] == ["Ann", "Bo"]
+    [top] = school.shown(is_projected=True)["top"]
+    assert "Bo" in top
+    assert "Ann" not in top
+
+
 def test_undo_after_the_end_leaves_the_result_on_record(school):
     ann = school.open("ann", f"{STONES}&stones=2")
     school.play(ann, 2)
