@@ -81,11 +81,11 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
                 deck = Deck.built_in(str(path)) if is_built_in else Deck.load(path, **options)
                 deck.deal(min(2, deck.most_pairs))
         except (DeckError, ImportError, OSError) as error:
-            reason = _worded(problems_of(error)[0])
+            reason = _worded(problems_of(error)[0], path)
             raise CommandError(f"Cannot use the deck {path}: {reason}") from error
         say(printable(f"{path}: {_summary(deck)}"))
         for problem in problems_of(deck)[: len(deck.warnings)]:
-            print(f"{path}: {_worded(problem)}", file=sys.stderr)
+            print(f"{path}: {_worded(problem, path)}", file=sys.stderr)
         stem, number = deck.name, 1
         while deck.name.casefold() in map(str.casefold, decks):
             number += 1
@@ -105,8 +105,10 @@ def _flag(option: str) -> str:
     return f"--deck-{option.replace('_', '-')}"
 
 
-def _worded(problem: Problem) -> str:
-    return problem.worded("pass", _as_flag)
+def _worded(problem: Problem, path: Path) -> str:
+    """A problem for a line that names the deck's path already."""
+    place = [part for part in problem.place if part != path.name]
+    return problem._replace(place=place).worded("pass", _as_flag)
 
 
 def _as_flag(setting: Setting) -> str:

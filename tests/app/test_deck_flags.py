@@ -22,7 +22,9 @@ def deck_of(path, *flags):
 def test_a_bad_deck_gets_one_line(tmp_path, content):
     if content is not None:
         (tmp_path / "words.xlsx").write_bytes(content)
-    assert "words.xlsx" in refusal("serve", "--deck", tmp_path / "words.xlsx")
+    line = refusal("serve", "--deck", tmp_path / "words.xlsx")
+    assert "words.xlsx" in line
+    assert "words.xlsx: words.xlsx" not in line
 
 
 def test_decks_of_one_name_are_numbered(tmp_path):
