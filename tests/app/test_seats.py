@@ -148,6 +148,6 @@ def test_a_tournament_has_two_seats_unless_it_is_told(tmp_path, monkeypatch, fla
     def tournament(game, *_, **__):
         raise ValueError(f"{game.seats} seats")
 
-    monkeypatch.setattr("puzzles_widgets.arena.tournament", tournament)
+    monkeypatch.setattr("puzzles_widgets.app._cli.tournament", tournament)
     with pytest.raises(SystemExit, match=f"{seats} seats"):
         main(["tournament", str(tmp_path), "--game=memory", *flags])

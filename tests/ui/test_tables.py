@@ -24,7 +24,7 @@ def start(driver, answers):
 def test_a_game_for_two_offers_no_more_seats(drive):
     driver = drive(pw.DotsAndBoxes(opponent=pw.HUMAN))
     driver.press("New Game")
-    assert labels(driver) == ["Opponent", "Your name", "Their name", "Who starts"]
+    assert labels(driver) == ["Opponent", "Your name", "Their name", "Who starts", "Start from"]
     with pytest.raises(ValueError, match="a list of 2,"):
         driver.widget.new_game(players=[pw.HUMAN] * 3)
 
