@@ -28,7 +28,7 @@ class ReviewPanel(Replay):
         self._jump.on_click(lambda _: self._show_losing_move())
         self._moves = MovesPanel(link_to)
         self._show_moves = ipywidgets.Button(description=gettext("Moves"))
-        self._show_moves.on_click(lambda _: self._toggle_moves())
+        self._show_moves.on_click(lambda _: self.toggle_moves())
         self._has_moves = False
         super().__init__(match)
         buttons = ipywidgets.HBox([self._jump, self._show_moves], _dom_classes=["pw-row"])
@@ -70,7 +70,7 @@ class ReviewPanel(Replay):
     def _first_index(self) -> int:
         return len(self.match.moves)
 
-    def _toggle_moves(self) -> None:
+    def toggle_moves(self) -> None:
         self._has_moves = not self._has_moves
         set_shown(self._moves, self._has_moves)
         self.refresh()

@@ -77,8 +77,6 @@ class DotsAndBoxes(GameWidget):
         self._last_list = ""
         self._moves_panel: MovesPanel | None = None
         self.observe(self._update_moves, "match")
-        with speaking(self._language_spoken):
-            self._menus.add_aid(gettext("Moves"), self._show_moves)
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         old = self.settings["position"]
@@ -139,6 +137,8 @@ class DotsAndBoxes(GameWidget):
             ),
             Action(gettext("Quick Start"), lambda: self.new_game(quick_start=True), shown=is_fresh),
             Action(gettext("Review"), self.review, shown=lambda match: match.is_over),
+            # It takes Quick Start's place, as a phone has no room for both.
+            Action(gettext("Moves"), self._show_moves, shown=lambda match: not is_fresh(match)),
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
@@ -178,6 +178,9 @@ class DotsAndBoxes(GameWidget):
         return super().recall(match) | own
 
     def _show_moves(self) -> None:
+        if self._panel and self._panel.comm:  # The moves on show are the review's.
+            self._panel.toggle_moves()
+            return
         panel = self._moves_panel = MovesPanel(self._link_to)
         panel.show(self.match)
         self.show_dialog(gettext("Copy this game"), panel)

@@ -11,7 +11,7 @@ from ..language import gettext, glossed, translatable
 from ._browser import Shell
 from ._controls import CautiousButton, Notice, UploadButton, box, button, set_shown, words
 from ._dialogs import Body, LeaveDialog, NewGameDialog, paragraphs
-from ._room import check_may_start_another, is_playing_in_room, may_save
+from ._room import check_may_start_another, may_save
 
 _ABOUT = translatable(
     "Game widgets for Jupyter, on an engine for your own games and bots. Free software under the "
@@ -48,8 +48,7 @@ class Menus(ipywidgets.Box):
         self._open_button = UploadButton(
             gettext("Open"), lambda files: perform(lambda: self._open(files)), notice.say
         )
-        self._aids: list[ipywidgets.Button] = []
-        self._game_menu = menu(
+        game_menu = menu(
             gettext("Game"),
             cautious(gettext("New Game"), self._ask_for_new_game),
             item(gettext("Save"), self._save),
@@ -61,22 +60,9 @@ class Menus(ipywidgets.Box):
             text(gettext("How to Play"), game.translated(game.how_to_play), body.board.controls),
             text(gettext("About"), f"puzzles_widgets {__version__}", lambda: gettext(_ABOUT)),
         )
-        super().__init__([self._game_menu, help_menu], _dom_classes=["pw-menus"])
-
-    def add_aid(self, label: str, run: Callable[[], object]) -> None:
-        """Add an item that could help a player, and so is not there during play in a room."""
-
-        def run_if_allowed() -> None:
-            if not is_playing_in_room(self._widget.match):
-                self._perform(run)
-
-        self._aids.append(button(label, run_if_allowed, "pw-aid"))
-        *items, leave = self._game_menu.children
-        self._game_menu.children = [*items, self._aids[-1], leave]
+        super().__init__([game_menu, help_menu], _dom_classes=["pw-menus"])
 
     def update(self, match: Match) -> None:
-        for aid in self._aids:
-            set_shown(aid, not is_playing_in_room(match))
         set_shown(self._open_button, not is_in_room(match.players))
 
     def _ask_for_new_game(self, asks: bool) -> None:

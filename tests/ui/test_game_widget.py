@@ -37,7 +37,7 @@ def dialog_text(driver):
 @pytest.mark.parametrize("make", [pw.Memory, pw.DotsAndBoxes])
 def test_menus_and_help(drive, make):
     driver = drive(make())
-    assert [label for label in driver.buttons if label != "Moves"][:6] == MENUS
+    assert driver.buttons[:6] == MENUS
     driver.press("About")
     for fact in ("puzzles_widgets", pw.__version__, "BSD 3-Clause", "Michael Leonhard"):
         assert fact in dialog_text(driver)
