@@ -28,7 +28,9 @@ _STYLE = f"""
 body {{ max-width: 40em; margin: 0 auto; padding: 4px 12px 24px; font: 15px system-ui, sans-serif;
   background: var(--surface); color: var(--ink); overflow-wrap: break-word }}
 .pw-result > .pw-title:first-child {{ font-size: 1.3em }}
-@media (max-width: 380px) {{ body div.pw-result div table :is(th, td) {{ padding: 4px; font-size: 13px }} }}
+@media (max-width: 380px) {{
+  body div.pw-result div table :is(th, td) {{ padding: 4px; font-size: 13px }}
+}}
 #board svg {{ display: block; margin-top: 8px; max-width: 100%; max-height: 70vh; height: auto }}
 #controls:not([hidden]) {{ display: flex; gap: 8px; max-width: 26em; margin: 8px 0 }}
 #controls input {{ flex: 1; min-width: 0; accent-color: var(--first) }}
