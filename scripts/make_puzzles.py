@@ -198,18 +198,24 @@ def handing_out(at: Position) -> set[Line]:
     return {line for line in at.cheapest if set(at.board.boxes_beside(line)) in pairs}
 
 
-def opening(at: Position) -> set[Line]:
-    """The winning lines, where every gift is long and the smallest is a mistake."""
-    return set() if at.least_gift < LONG or at.cheapest <= at.winning else at.winning
+def lines_in_loops(at: Position) -> set[Line]:
+    """Those that open a loop, where every gift is long."""
+    if at.least_gift < LONG:
+        return set()
+    boxes = {box for chain in at.chains if chain.is_loop for box in chain.boxes}
+    return {line for line in at.board.moves() if at.board.boxes_beside(line)[0] in boxes}
 
 
-def opening_no_square(at: Position) -> set[Line]:
-    """The same without a loop of four as the answer, which it otherwise nearly always is."""
-    answers = opening(at)
-    squares = {
-        box for chain in at.chains if chain.is_loop and len(chain) == 4 for box in chain.boxes
-    }
-    return set() if any(at.board.boxes_beside(line)[0] in squares for line in answers) else answers
+def opening_a_loop(at: Position) -> set[Line]:
+    """The winning lines, where they open a loop though a chain is no larger."""
+    loops = lines_in_loops(at)
+    return at.winning if loops and at.cheapest - loops and at.winning <= loops else set()
+
+
+def opening_a_chain(at: Position) -> set[Line]:
+    """The winning lines, where there is a loop and it is a mistake."""
+    loops = lines_in_loops(at)
+    return at.winning if loops and not at.winning & loops else set()
 
 
 def evening_the_chains(at: Position) -> set[Line]:
@@ -272,7 +278,7 @@ COURSE = (
     Recipe("loop", (leaving_four,), 9, 18, wins=4),
     Recipe("take-or-leave", (taking_all, leaving_some), 9, 21, wins=3),
     Recipe("handout", (handing_out,), 10, 22, wins=3),
-    Recipe("opening", (opening, opening, opening_no_square), 13, 21, wins=3),
+    Recipe("opening", (opening_a_loop, opening_a_chain), 13, 21, wins=3),
     Recipe("count", (evening_the_chains,), 14, 25, wins=3),
     Recipe("sacrifice", (sacrificing,), 13, 28, wins=4),
 )

@@ -142,11 +142,19 @@ def test_a_handout_is_any_pair_that_cannot_be_handed_back():
         assert best(board) == {line for line in pairs if len(captures(board.play(line))) == 2}
 
 
-def test_the_smallest_gift_may_be_the_wrong_one_to_open():
+def test_a_loop_is_the_one_to_open_as_often_as_a_chain():
+    loops = 0
     for board in boards("opening"):
         assert not captures(board)
         assert all(gift(board, line) >= 3 for line in board.moves())
-        assert cheapest(board) - best(board)
+        looped = {box for chain in board.chains() if chain.is_loop for box in chain.boxes}
+        in_loops = {line for line in board.moves() if board.boxes_beside(line)[0] in looped}
+        assert in_loops
+        if best(board) & in_loops:
+            assert best(board) <= in_loops
+            assert cheapest(board) - best(board)
+            loops += 1
+    assert loops == 6
 
 
 def test_any_safe_line_that_evens_the_long_chains_will_do():
