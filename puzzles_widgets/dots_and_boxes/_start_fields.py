@@ -21,6 +21,8 @@ class MoveListBox(ipywidgets.VBox):
         self, text: str, size: Callable[[], tuple[int, int]], review: Callable[[], object]
     ) -> None:
         self._size = size
+        self.board: Board | None = None
+        """The last that was read."""
         self.text = ipywidgets.Textarea(
             text,
             description=gettext("Moves"),
@@ -41,6 +43,7 @@ class MoveListBox(ipywidgets.VBox):
             raise ValueError(glossed(error, gettext("These moves cannot be read."))) from None
         if not board.drawn:
             raise ValueError(gettext("Paste or type some moves first."))
+        self.board = board
         return board
 
 

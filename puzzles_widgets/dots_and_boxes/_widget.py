@@ -75,19 +75,22 @@ class DotsAndBoxes(GameWidget):
         self._hint_for: Match | None = None
         self._awaits_hint = False
         self._last_list = ""
+        self._list_box: MoveListBox | None = None
         self._moves_panel: MovesPanel | None = None
         self.observe(self._update_moves, "match")
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
-        old = self.settings["position"]
-        position = changes.get("position", None if changes.get("start") else old)
+        start = changes.get("start")
+        position = changes.get("position", None if start else self.settings["position"])
+        own = _starting_from(position, start)
         is_resized = any(
-            changes.get(side) not in (None, self.settings[side]) for side in ("rows", "cols")
+            changes.get(side) not in (None, own.get(side)) for side in ("rows", "cols")
         )
-        if position is None or (position is old and is_resized):
-            changes["position"] = None
-        else:
-            changes |= _starting_from(position, changes.get("start"))
+        # A pasted list may tell its own size, which then outranks the dialog's.
+        box = self._list_box
+        is_pasted = "position" in changes and box is not None and position is box.board
+        is_kept = position is not None and (is_pasted or not is_resized)
+        changes |= own if is_kept else {"position": None}
         self._awaits_hint = False
         super().new_game(seed=seed, **changes)
 
@@ -150,6 +153,7 @@ class DotsAndBoxes(GameWidget):
             size=lambda: (fields["rows"].value, fields["cols"].value),
             review=lambda: self._review_list(moves),
         )
+        self._list_box = moves
         return fields | start_fields(self.settings, moves)
 
     def overlay(

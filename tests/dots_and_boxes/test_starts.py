@@ -108,6 +108,17 @@ def test_one_start_takes_the_place_of_another(drive):
         pw.DotsAndBoxes(start="danish")
 
 
+def test_a_new_size_clears_a_position_unless_that_was_pasted_with_its_own(drive):
+    driver = drive(pw.DotsAndBoxes(2, 2))
+    driver.widget.new_game(position=Board.from_moves("a1-b1", 3, 3), rows=4, cols=4)
+    assert driver.match.state == Board(4, 4)
+    start_from(driver, "A list of moves", Moves='[Size "2x3"] a1-b1')
+    driver.press("New Game")
+    assert driver.match.state == Board.from_moves("a1-b1", 2, 3)
+    driver.widget.new_game(rows=5)
+    assert driver.match.state == Board(5, 3)
+
+
 def test_a_pasted_list_is_played_on_once_it_is_right(drive):
     driver = drive(pw.DotsAndBoxes(2, 2, pw.HUMAN))
     driver.click(("h", 0, 0))
