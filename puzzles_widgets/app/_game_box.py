@@ -89,7 +89,7 @@ class GameBox(ipywidgets.Box):
                 self._show_room()
             case {"kind": "no-room"}:
                 widget._body.dismiss()
-                widget._notice.say(gettext("The server has too many games for two just now."))
+                widget._notice.say(gettext("The server has too many shared games just now."))
             case {"kind": "record"}:
                 self._is_recorded, self._reported = True, None
                 with suppress(KeyError, SaveError):  # The rules may have changed since.

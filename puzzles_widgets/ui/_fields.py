@@ -87,9 +87,17 @@ class Starter(Choice):
 
     def follow(self, players: Sequence[Any]) -> None:
         set_shown(self, None not in players)
+        self._offer(len(players))
+
+    def set_for_others(self) -> None:
+        """Say "Player" and not "You", to someone who will not be playing."""
+        self._labels = tuple(map(gettext, _SEATS))
+        self._offer(len(self.dropdown.options))
+
+    def _offer(self, seats: int) -> None:
         index = self.dropdown.index
-        self.dropdown.options = self._labels[: len(players)]
-        self.dropdown.index = index if index < len(players) else 0
+        self.dropdown.options = self._labels[:seats]
+        self.dropdown.index = index if index < seats else 0
 
 
 def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:

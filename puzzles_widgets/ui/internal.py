@@ -3,12 +3,14 @@
 from ._browser import BrowserWidget, palette, static
 from ._controls import box, button
 from ._dialogs import NewGameDialog, paragraphs
+from ._fields import Starter
 from ._layer import Frame
 
 __all__ = [
     "BrowserWidget",
     "Frame",
     "NewGameDialog",
+    "Starter",
     "box",
     "button",
     "palette",

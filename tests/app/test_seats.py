@@ -107,6 +107,7 @@ def test_the_teachers_form_sets_only_what_a_link_can_say(tmp_path):
         form.fill("Opponent", "hard"), form.fill("Second opponent", "easy")
         form.press("Start the lesson")
         assert (reports, "the same for every opponent" in form.notice) == ([], True)
+        form.fill("Who starts", "Player")  # The teacher is not the one to play.
         form.fill("Second opponent", "hard"), form.fill("Who starts", "Second opponent")
         form.press("Start the lesson")
     assert names_for(reports[0]["link"]) == ("hard", "You", "hard")

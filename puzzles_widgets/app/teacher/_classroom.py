@@ -130,7 +130,7 @@ class Classroom:
     # Pairs
 
     def pair_off(self) -> Pairing | None:
-        """Give a room to those who are here and in no game for two. None if the game has none."""
+        """Give a room to those who are here and in no shared game. None if the game has none."""
         link = self.link()
         if not (link and FRIEND in (row := self._games[link.game]).choices().get("opponent", ())):
             return None

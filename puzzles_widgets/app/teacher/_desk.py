@@ -13,7 +13,7 @@ from ... import HUMAN, Replay, State
 from ...engine.internal import with_names
 from ...language import gettext, speaking
 from ...memory import BUILT_IN_DECKS, Deck
-from ...ui.internal import NewGameDialog
+from ...ui.internal import NewGameDialog, Starter
 from .._games import ServedGame
 from .._kept_games import match_from
 from .._links import Link, read_link, readers_for
@@ -76,6 +76,8 @@ def _form(
     widget = row.with_decks(decks).with_more_decks(shelf).open(None, **link.options)
     in_a_link = {*readers_for(row), "more_players"}
     fields = {name: field for name, field in widget.fields().items() if name in in_a_link}
+    if isinstance(starter := fields.get("opponent_starts"), Starter):
+        starter.set_for_others()
     if row.rules().hides_information:
         label = gettext("The same first deal for everyone")
         is_same = "seed" in link.options

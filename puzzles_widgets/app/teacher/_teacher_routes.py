@@ -193,7 +193,7 @@ def _words_for(pairing: Pairing | None, names: Mapping[str, str]) -> str:
     paired = ngettext("{count} pupil has been paired.", "{count} pupils have been paired.", count)
     words = [paired.format(count=count)] if count else []
     if pairing.is_full:
-        words.append(gettext("The server has too many games for two just now."))
+        words.append(gettext("The server has too many shared games just now."))
     else:
         alone = gettext("{name} has no partner, and can play alone.")
         words += [alone.format(name=f"\u2068{names[d]}\u2069") for d in pairing.left_over]

@@ -335,6 +335,21 @@ def test_with_no_lesson_a_win_from_a_pasted_position_wins_no_place(school):
     assert "Ann" not in top
 
 
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [
+        ("start=swedish", "A Swedish board"),
+        ("position=a1b1", "A list of moves"),
+        ("quick_start=yes", "Quick Start"),
+    ],
+)
+def test_the_heading_says_where_a_lesson_starts(school, option, words):
+    link = read_link(f"game=dots-and-boxes&{option}", games_by_name({}))
+    school.records.begin_lesson(link.query)
+    [heading] = school.shown()["heading"]
+    assert (f"Start from: {words}" in heading, heading.count("Start from")) == (True, 1)
+
+
 def test_undo_after_the_end_leaves_the_result_on_record(school):
     ann = school.open("ann", f"{STONES}&stones=2")
     school.play(ann, 2)
