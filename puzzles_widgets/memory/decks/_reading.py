@@ -1,6 +1,7 @@
 """What passes along the pipeline: the options, the rows and the result, and their limits."""
 
 import importlib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -41,6 +42,11 @@ class Options:
             object.__setattr__(self, option, SEPARATORS.get(value.lower(), value))
         if self.header is not None and not isinstance(self.header, bool):
             raise DeckError(f"header must be True, False or None, not {self.header!r}.")
+
+
+def name_key(name: str) -> str:
+    """What the spellings of one name share, whatever their case, spaces or way of storing é."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def name_or_number(typed: str) -> str | int | None:

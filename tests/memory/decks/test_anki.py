@@ -207,6 +207,8 @@ def test_a_subdeck_is_chosen_by_the_deck_column():
     deck = Deck.parse(text)
     chosen = Deck.from_files({"notes.txt": text.encode()}, sheet="two")
     assert (chosen.name, chosen.pairs) == ("Two", deck.pairs[1:])
+    decomposed = {"notes.txt": text.replace("Two", "E\u0301te\u0301").encode()}
+    assert Deck.from_files(decomposed, sheet="\u00e9t\u00e9").pairs == chosen.pairs
     with pytest.raises(DeckError, match="no deck 'Three', only 'A::One'"):
         Deck.from_files({"notes.txt": text.encode()}, sheet="Three")
     with pytest.warns(UserWarning, match="Include deck name"):

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from .._problems import DeckError, listed
+from .._reading import name_key
 
 
 def subdecks(decks: list[str], wanted: str | int) -> list[str]:
     """A deck and those under it, by its name or the end of it, or by its number from 1."""
     if type(wanted) is int and 1 <= wanted <= len(decks):
         wanted = decks[wanted - 1]
-    name = f"::{wanted}::".casefold()
-    paths = {deck: f"::{deck}::".casefold() for deck in decks}
+    name = name_key(f"::{wanted}::")
+    paths = {deck: name_key(f"::{deck}::") for deck in decks}
     whole = [deck for deck, path in paths.items() if path.startswith(name)]
     if found := whole or [deck for deck, path in paths.items() if name in path]:
         return found

@@ -7,7 +7,6 @@ archive is ever handed to the operating system, so none can lead outside.
 import io
 import os
 import re
-import unicodedata
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,6 +18,7 @@ from typing import IO, Any
 from urllib.parse import unquote
 
 from .._problems import DeckError
+from .._reading import name_key
 from .file import File
 
 MOST_ARCHIVE_BYTES = 1_000_000_000
@@ -72,7 +72,7 @@ class Folder:
             if file := _first_file(place._near(end) for end in ends for place in places):
                 guessed[name] = file
         # A lone 1.jpg cannot stand for both cats/1.jpg and dogs/1.jpg.
-        claims = {_key(name): file for name, file in guessed.items() if len(parts_of(name)) > 1}
+        claims = {name_key(name): file for name, file in guessed.items() if len(parts_of(name)) > 1}
         claimed = Counter(claims.values())
         return found | {name: file for name, file in guessed.items() if claimed[file] < 2}
 
@@ -82,7 +82,7 @@ class Folder:
 
     @cached_property
     def _by_key(self) -> dict[str, "File | Folder"]:
-        return {_key(name): entry for name, entry in self.entries.items()}
+        return {name_key(name): entry for name, entry in self.entries.items()}
 
     @cached_property
     def _subfolders(self) -> list["Folder"]:
@@ -91,7 +91,7 @@ class Folder:
     def _at(self, parts: list[str]) -> "File | Folder | None":
         if not parts:
             return self
-        entry = self.entries.get(parts[0]) or self._by_key.get(_key(parts[0]))
+        entry = self.entries.get(parts[0]) or self._by_key.get(name_key(parts[0]))
         if isinstance(entry, Folder):
             return entry._at(parts[1:])
         return None if parts[1:] else entry
@@ -111,10 +111,6 @@ def parts_of(path: str) -> list[str]:
 def is_clutter(name: str) -> bool:
     """Whether a file or a folder is one that operating systems and Office leave about."""
     return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _first_file(entries: Iterable[File | Folder | None]) -> File | None:

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, XMLPullParser
 
 from .._faces import subscript, superscript
 from .._problems import DeckError, Problem, Setting, counted, listed, located
-from .._reading import MOST_ROWS, Options, Reading, Row, are_few, filled, import_extra
+from .._reading import MOST_ROWS, Options, Reading, Row, are_few, filled, import_extra, name_key
 from .._tables.grid import Grid, Sides, find_grid, header_index, letters_to_number
 from .cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
 
@@ -122,9 +122,10 @@ def _candidates(names: list[str], hidden: set[str], wanted: str | int | None) ->
         return [name for name in names if name not in hidden]
     if type(wanted) is int and 1 <= wanted <= len(names):
         return [names[wanted - 1]]
-    for name in names:  # a number too, as a sheet may be called 2026
-        if name.casefold() == str(wanted).casefold():
-            return [name]
+    for key in str.casefold, name_key:  # two sheets may differ only by a space
+        for name in names:  # a number too, as a sheet may be called 2026
+            if key(name) == key(str(wanted)):
+                return [name]
     raise DeckError(f"There is no sheet {wanted!r}, only {listed(list(map(repr, names)))}.")
 
 
