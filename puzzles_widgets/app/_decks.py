@@ -10,15 +10,7 @@ from typing import Any
 
 from ..arena.internal import printable
 from ..memory import BUILT_IN_DECKS, Deck, DeckError
-from ..memory.internal import (
-    Problem,
-    Setting,
-    columns_in,
-    counted,
-    name_or_number,
-    problems_of,
-    quoted,
-)
+from ..memory.internal import decks as reading
 from ._terminal import CommandError, say
 
 _BUILT_IN = {name.casefold() for name in BUILT_IN_DECKS}
@@ -32,8 +24,8 @@ def _yes_or_no(text: str) -> bool:
 
 # Each option of Deck.load: how to read its text, what stands for it, and its help.
 _OPTIONS: dict[str, tuple[Callable[[str], object], str, str]] = {
-    "sheet": (name_or_number, "NAME", "an Anki subdeck, or a workbook's sheet"),
-    "columns": (columns_in, "FRONT,BACK", "the columns or Anki fields, by name or number"),
+    "sheet": (reading.name_or_number, "NAME", "an Anki subdeck, or a workbook's sheet"),
+    "columns": (reading.columns_in, "FRONT,BACK", "the columns or Anki fields, by name or number"),
     "header": (_yes_or_no, "yes|no", "whether the first row holds headings"),
     "separator": (str, "TEXT", "what stands between a card's sides, such as tab"),
     "card_separator": (str, "TEXT", r"what stands between cards, such as \n"),
@@ -81,10 +73,10 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
                 deck = Deck.built_in(str(path)) if is_built_in else Deck.load(path, **options)
                 deck.deal(min(2, deck.most_pairs))
         except (DeckError, ImportError, OSError) as error:
-            reason = _worded(problems_of(error)[0], path)
+            reason = _worded(reading.problems_of(error)[0], path)
             raise CommandError(f"Cannot use the deck {path}: {reason}") from error
         say(printable(f"{path}: {_summary(deck)}"))
-        for problem in problems_of(deck)[: len(deck.warnings)]:
+        for problem in reading.problems_of(deck)[: len(deck.warnings)]:
             print(f"{path}: {_worded(problem, path)}", file=sys.stderr)
         stem, number = deck.name, 1
         while deck.name.casefold() in map(str.casefold, decks):
@@ -97,24 +89,25 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
 def _summary(deck: Deck) -> str:
     """Enough for a teacher to see that the right columns were read."""
     faces = (face if isinstance(face, str) else f"[{face.name}]" for face in deck.pairs[0])
-    front, back = map(quoted, faces)
-    return f"{counted(len(deck))}, such as {front} and {back}."
+    front, back = map(reading.quoted, faces)
+    return f"{reading.counted(len(deck))}, such as {front} and {back}."
 
 
 def _flag(option: str) -> str:
     return f"--deck-{option.replace('_', '-')}"
 
 
-def _worded(problem: Problem, path: Path) -> str:
+def _worded(problem: reading.Problem, path: Path) -> str:
     """A problem for a line that names the deck's path already."""
     place = [part for part in problem.place if part != path.name]
     return problem._replace(place=place).worded("pass", _as_flag)
 
 
-def _as_flag(setting: Setting) -> str:
+def _as_flag(setting: reading.Setting) -> str:
     """A setting as it would be typed, in any shell.
 
-    >>> print(*map(_as_flag, [Setting("columns", (1, 2)), Setting("separator", " - ")]))
+    >>> settings = reading.Setting("columns", (1, 2)), reading.Setting("separator", " - ")
+    >>> print(*map(_as_flag, settings))
     --deck-columns=1,2 --deck-separator=" - "
     """
     match setting.value:

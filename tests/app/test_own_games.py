@@ -154,10 +154,7 @@ def test_no_other_file_names_a_game():
     files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
     # Decks are a topic of their own here, though they live in one game's package.
     names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*[Dd]eck)|[Dd]ots.?[Aa]nd")
-    texts = {path: path.read_text("utf-8") for path in files}
-    decks = table.with_name("_decks.py")
-    texts[decks] = texts[decks].replace("from ..memory.internal import", "")
-    assert [path for path in files if names.search(texts[path])] == [table]
+    assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
 
 
 def test_an_option_with_capitals_is_read_from_a_link():

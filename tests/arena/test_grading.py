@@ -96,7 +96,8 @@ def test_a_report_holds_the_lost_game_move_by_move_and_as_a_saved_game(grades, m
     assert pw.Match.from_json(base64.b64decode(saved)) == lost
 
     def steps(page):
-        return json.loads(re.search(r'<script id="data".*?>(.*?)</script>', page)[1])["steps"]
+        data = re.search(r'type="application/json" data-from="start">(.*?)</script>', page)[1]
+        return json.loads(data)["steps"]
 
     assert len({tuple(picture) for picture, _ in steps(page)}) == 1 + len(lost.moves)
     monkeypatch.setattr(_replay_page, "MOST_STEPS", 2)
