@@ -1,33 +1,26 @@
-"""The command line: its flags, and the small commands `examples`, `tournament` and `grade`."""
+"""The command line: its flags, and the small command `examples`."""
 
 import argparse
-import contextlib
+import io
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
+from .._files import write_whole
 from .._version import __version__
-from ..arena import Grades, Tournament, grade, tournament
-from ..arena.internal import printable, signals_as_interrupts
-from ..engine import Game, options_of
-from ..engine.internal import seat_counts
-from ._decks import DECK_FLAGS, add_deck_flags
-from ._games import GAMES, ServedGame, games_by_name
+from ._contests import add_contests
+from ._decks import add_deck_flags
+from ._flags import FORCE_HELP, TAKEN, Add, flag_for, game_help, titles
+from ._games import GAMES, ServedGame
 from ._links import readers_for
 from ._own_games import game_named
 from ._serve import serve
-from ._terminal import CommandError, say
+from ._terminal import CommandError
 from .offline._command import export_games
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"
-_TAKEN = {
-    *("against", "command", "csv", "folder", "games", "help", "language", "move_time", "name"),
-    *("path", "runtime", "title", "workers", *DECK_FLAGS),
-}
-"""A game's option that has one of these names gets no flag."""
 _MORE_HELP = {
     "opponent": "a level, human, or a .py file or notebook with a function called bot",
     "seats": "how many play, in a game that has the choice",
@@ -42,6 +35,8 @@ _MORE_HELP = {
 
 
 def run(argv: Sequence[str] | None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows takes only one alphabet
     try:
         arguments = vars(_parser(_own_game(argv)).parse_args(argv))
         arguments.pop("command")(**arguments)
@@ -62,14 +57,13 @@ def _own_game(argv: Sequence[str] | None) -> list[ServedGame]:
 
 def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     games = [*GAMES, *own]
-    game_help = f"{', '.join(games_by_name({}))} or a .py file"
     parser = argparse.ArgumentParser(
-        prog="puzzles-widgets", description=f"{_titles(GAMES)}.", allow_abbrev=False
+        prog="puzzles-widgets", description=f"{titles(GAMES)}.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
 
-    def command(name: str, run: Callable[..., None], text: str) -> Callable[..., object]:
+    def command(name: str, run: Callable[..., None], text: str) -> Add:
         subparser = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         subparser.set_defaults(command=run)
         return subparser.add_argument
@@ -101,10 +95,10 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
 
     add = command("export", export_games, "Write the games as a page that needs no server.")
     add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")
-    add("--game", help=f"{game_help}; default all of ours")
+    add("--game", help=f"{game_help()}; default all of ours")
     add_deck_flags(add)
     for name, text in _link_options(games).items():
-        flag = f"--{name.replace('_', '-')}"
+        flag = flag_for(name)
         if name in _switches():
             add(flag, action="store_const", const="yes", help=text)
         else:
@@ -113,56 +107,28 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--language", metavar="TAG", help="such as es; by default the page follows the browser")
     add("--name", help="in a folder, the page's name; default the game's, or index")
     add("--runtime", type=Path, metavar="DIR", help="where Pyodide's files are, or are to be kept")
+    add("--force", action="store_true", help=FORCE_HELP)
 
     add = command("examples", _examples, "Copy the notebooks and their games, overwriting nothing.")
     add("folder", type=Path, metavar="DIR")
 
-    def add_contest(add: Callable[..., object], metavar: str, each: str) -> None:
-        add("folder", type=Path, metavar=metavar, help="a zip or a folder of what was handed in")
-        add("--game", required=True, help=game_help)
-        for name, title in _game_options(games).items():
-            flag = f"--{name.replace('_', '-')}"
-            text = f"for {title}; default 2" if name == "seats" else f"for {title}"
-            add(flag, type=int, metavar="N", default=argparse.SUPPRESS, help=text)
-        add("--games", type=int, default=10, metavar="N", help=f"{each}; default 10")
-        add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
-        add("--seed", type=int, metavar="N")
-        add("--workers", type=int, metavar="N", help="games at once; default one for each core")
-
-    add = command("tournament", _tournament, "Play a class's bots against each other.")
-    add_contest(add, "DIR", "for each pair of bots")
-    add("--csv", type=Path, metavar="FILE", help="write the standings here too")
-
-    add = command("grade", _grade, "Play each student's bot against the same opponents.")
-    add_contest(add, "FILE", "against each opponent")
-    add("--against", default="", metavar="BOTS", help="levels or .py files, such as easy,hard")
-    add("--csv", type=Path, metavar="FILE", help="write the marks here, and the reports beside it")
+    add_contests(command, games)
     return parser
 
 
 def _link_options(games: Sequence[ServedGame]) -> dict[str, str]:
     """Each option that a link takes, but for the deck, and its help."""
     owners = {
-        name: f"for {_titles(game for game in games if name in readers_for(game))}"
+        name: f"for {titles(game for game in games if name in readers_for(game))}"
         for game in games
         for name in readers_for(game)
-        if name not in _TAKEN
+        if name not in TAKEN
     }
     return owners | _MORE_HELP
 
 
 def _switches() -> set[str]:
     return {"opponent_starts", *(name for game in GAMES for name in game.switches)}
-
-
-def _titles(games: Iterable[ServedGame]) -> str:
-    return " and ".join(game.rules.title for game in games)
-
-
-def _game_options(games: Sequence[ServedGame]) -> dict[str, str]:
-    """Each option of any game, with the titles of the games that have it."""
-    names = (name for game in games for name in game.numbers() if name not in _TAKEN)
-    return {name: _titles(game for game in games if name in game.numbers()) for name in names}
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:
@@ -183,78 +149,12 @@ def _examples(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for example in examples:
             target = folder / example.name
-            try:
-                with target.open("xb") as file:
-                    file.write(example.read_bytes())
-                print(f"Copied {target}")
-            except FileExistsError:
+            if os.path.lexists(target):
                 print(f"Kept {target}, which was already there")
+            else:
+                write_whole(target, example.read_bytes())
+                print(f"Copied {target}")
     except FileExistsError:
         raise CommandError(f"{folder} is a file, not a folder.") from None
     except OSError as error:
-        raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
-
-
-def _tournament(folder: Path, game: str, csv: Path | None, **arguments: Any) -> None:
-    rules = _rules_with_options(game, arguments)
-    with _contest(csv):
-        _hand_over(tournament(rules(), folder, progress=sys.stderr.isatty(), **arguments), csv)
-
-
-def _grade(folder: Path, game: str, against: str, csv: Path | None, **arguments: Any) -> None:
-    rules = _rules_with_options(game, arguments)
-    opponents = [name.strip() for name in against.split(",") if name.strip()]
-    with _contest(csv):
-        stem = csv.with_suffix("") if csv else Path("grades")
-        if stem.resolve().is_relative_to(folder.expanduser().resolve()):
-            stem = stem.with_name(f"_{stem.name}")  # or the next run would take them for students
-        checkpoint, reports = f"{stem}-checkpoint.jsonl", f"{stem}-reports"
-        arguments |= {"checkpoint": checkpoint, "progress": sys.stderr.isatty()}
-        grades = grade(rules(), folder, against=opponents, **arguments)
-        advice = "To go on from here, run the same command again."
-        _hand_over(grades, csv, *[advice] * grades.interrupted)
-        grades.write_reports(reports)
-        say(f"\nEach student's report is in {reports}. The games are kept in {checkpoint}.")
-    if any(each.score is None for each in grades.values()):
-        raise CommandError("An opponent failed. The next run will play those games again.")
-
-
-def _rules_with_options(game: str, arguments: dict[str, Any]) -> Callable[[], Game]:
-    """What makes the game with the options among the arguments, which are taken out of them."""
-    row = game_named(game)
-    rules, owners = row.rules, _game_options([*GAMES, row])
-    own = {option.name for option in options_of(rules)}
-    options = {name: arguments.pop(name) for name in owners if name in arguments}
-    if foreign := options.keys() - own:
-        raise CommandError(f"--{min(foreign)} is for {owners[min(foreign)]}.")
-    if "seats" in own and 2 in seat_counts(rules()):
-        options.setdefault("seats", 2)
-    return partial(rules, **options)
-
-
-@contextlib.contextmanager
-def _contest(csv: Path | None) -> Iterator[None]:
-    """A block in which bots play. A signal that stops them is held until the results are out."""
-    if csv and (csv.is_dir() or not csv.parent.is_dir()):
-        raise CommandError(printable(f"--csv needs a file in a folder that exists, not {csv}."))
-    with signals_as_interrupts() as signals:
-        try:
-            yield
-        except (OSError, ValueError) as error:
-            raise CommandError(printable(str(error))) from error
-        except KeyboardInterrupt:
-            if not signals:
-                raise
-    if signals:
-        sys.exit(128 + signals[0])
-
-
-def _hand_over(result: Tournament | Grades, csv: Path | None, *advice: str) -> None:
-    """Write and print a result, and then pass on the interrupt that cut it short, if one did."""
-    try:
-        if csv:  # first, as the terminal may be gone
-            result.to_csv(csv)
-    finally:
-        say("\n".join([str(result), *advice]))
-    if result.interrupted:
-        raise KeyboardInterrupt
+        raise CommandError(f"Cannot write to {folder}: {error.strerror or error}.") from None

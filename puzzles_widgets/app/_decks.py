@@ -11,7 +11,7 @@ from typing import Any
 from ..arena.internal import printable
 from ..memory import BUILT_IN_DECKS, Deck, DeckError
 from ..memory.internal import decks as reading
-from ._terminal import CommandError, say
+from ._terminal import CommandError
 
 _BUILT_IN = {name.casefold() for name in BUILT_IN_DECKS}
 
@@ -75,7 +75,7 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
         except (DeckError, ImportError, OSError) as error:
             reason = _worded(reading.problems_of(error)[0], path)
             raise CommandError(f"Cannot use the deck {path}: {reason}") from error
-        say(printable(f"{path}: {_summary(deck)}"))
+        print(printable(f"{path}: {_summary(deck)}"), flush=True)
         for problem in reading.problems_of(deck)[: len(deck.warnings)]:
             print(f"{path}: {_worded(problem, path)}", file=sys.stderr)
         stem, number = deck.name, 1

@@ -58,9 +58,3 @@ def _obeys_escapes() -> bool:
             and system.SetConsoleMode(console, mode.value | _OBEY_ESCAPES)
         )
     return True
-
-
-def say(text: str) -> None:
-    """Print a text that may be in any alphabet, whichever the terminal has."""
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)

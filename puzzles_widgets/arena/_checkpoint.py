@@ -1,13 +1,14 @@
 """The file of finished games from which a stopped grading goes on, described in docs/grading.md."""
 
 import contextlib
+import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..engine.internal import write_atomically
+from .._files import write_whole
 from ._protocol import Fault, one_line
 from ._referee import Outcome
 from ._schedule import Fixture
@@ -29,17 +30,20 @@ class Checkpoint:
         self._key_of: Callable[[Fixture], str] = repr
         self.seed: int | None = None
         """That of the last run."""
+        self._written: set[str] = set()
         for record in _records_in(self._path) if self._path else ():
             match record:
                 case {"seed": int(seed)}:
                     self.seed = seed
                 case {"key": str(key)}:
                     self._games[key] = record
+                case {"wrote": str(digest)}:
+                    self._written.add(digest)
 
     def begin(self, seed: int, key_of: Callable[[Fixture], str]) -> None:
         self._key_of = key_of
         if self._path and not _has_content(self._path):
-            write_atomically(self._path, _line({"format": FORMAT, "version": VERSION}).lstrip())
+            write_whole(self._path, _line({"format": FORMAT, "version": VERSION}).lstrip())
         if seed != self.seed:
             self._append({"seed": seed})
 
@@ -71,6 +75,15 @@ class Checkpoint:
         key = self._key_of(outcome._fixture)
         ending = {"faults": faults, "capped": outcome.capped, "lost": outcome._is_lost}
         self._append({"key": key, "scores": outcome.scores, **ending, "moves": outcome._moves})
+
+    def note_marks(self, csv: bytes) -> None:
+        """Remember a CSV file of marks, so that a later run can tell if it has been edited."""
+        if (digest := hashlib.sha256(csv).hexdigest()) not in self._written:
+            self._written.add(digest)
+            self._append({"wrote": digest})
+
+    def is_edited(self, csv: bytes) -> bool:
+        return bool(self._written) and hashlib.sha256(csv).hexdigest() not in self._written
 
     def _append(self, record: dict[str, Any]) -> None:
         if self._path:

@@ -1,7 +1,6 @@
 """The marks that grading gives: each student's, and the class's."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +9,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from .._files import write_whole
 from ..engine import Game, Match
-from ..engine.internal import write_atomically
+from ._checkpoint import Checkpoint
 from ._formats import (
     aligned,
     csv_text,
@@ -27,6 +27,7 @@ from ._formats import (
     table_html,
     title_html,
 )
+from ._outputs import REPORT, report_names, table_of_results
 from ._protocol import Fault, one_line
 from ._replay_page import page, picture_html, replay_html
 from ._results import PlayedGame
@@ -36,7 +37,6 @@ COLUMNS = "name", "id", "score", *_SOLO_COLUMNS, "faults", "late", "note"
 """Those of the CSV file, apart from the opponents'."""
 
 _POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
-_NOT_IN_A_FILE_NAME = re.compile(r'[\s.<>:"/\\|?*]+')
 
 
 class Round(NamedTuple):
@@ -208,9 +208,10 @@ class Grades(Mapping[str, Grade]):
     """For each file that was passed over, why."""
     _reused: int = field(kw_only=True)
     """How many games came from the checkpoint."""
+    _checkpoint: Checkpoint = field(kw_only=True)
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write a row for each student, for a spreadsheet."""
+    def to_csv(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write a row for each student. Without `force`, it replaces only earlier results."""
         first = self._first
         solo = _SOLO_COLUMNS[: len(first._solo_figures)]
         rows: list[Sequence[object]] = [(*COLUMNS[:3], *first.scores, *solo, *COLUMNS[-3:])]
@@ -219,18 +220,20 @@ class Grades(Mapping[str, Grade]):
             cells = ("" if number is None else round(number, 4) for number in figures)
             late = "yes" * grade.is_late
             rows.append((grade.name, grade.id, *cells, len(grade.faults), late, grade.note))
-        write_atomically(path, csv_text(rows).encode())
+        data = csv_text(rows).encode()
+        table_of_results(self._checkpoint).write(path, data, force=force)
+        self._checkpoint.note_marks(data)
 
-    def write_reports(self, folder: str | os.PathLike[str]) -> None:
-        """Write a web page for each student, which holds nothing of the others."""
-        (folder := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
-        stems: Counter[str] = Counter()
-        for grade in self.values():
-            words = one_line(f"{grade.name[:40]} {grade.id[:20]}")
-            stem = _NOT_IN_A_FILE_NAME.sub("_", words).strip("_") or "student"
-            stems[stem.casefold()] += 1
-            number = f".{count}" if (count := stems[stem.casefold()]) > 1 else ""
-            write_atomically(folder / f"{stem}{number}.html", grade._page().encode())
+    def write_reports(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write a web page for each student, which holds nothing of the others.
+
+        Without `force`, they replace only earlier reports.
+        """
+        folder = Path(folder).expanduser()
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = [REPORT.check(folder / name, force=force) for name in report_names(self.values())]
+        for path, grade in zip(paths, self.values(), strict=True):
+            write_whole(path, grade._page().encode())
 
     def __getitem__(self, name: str) -> Grade:
         return self._grades[name]

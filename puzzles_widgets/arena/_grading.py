@@ -89,7 +89,9 @@ def grade(
         for name, who in entrants.students.items()
     }
     is_interrupted = len(finished) < len(plan.fixtures)
-    return Grades(grades, seed, is_interrupted, entrants.skipped, _reused=len(known))
+    return Grades(
+        grades, seed, is_interrupted, entrants.skipped, _reused=len(known), _checkpoint=kept
+    )
 
 
 def _by_name(game: Game, against: Opponents) -> Mapping[str, Opponent]:

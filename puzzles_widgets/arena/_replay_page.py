@@ -6,7 +6,9 @@ import json
 import re
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 
+from .._files import opening_of
 from ..drawing import DARK, LIGHT, Scene, Theme, to_svg
 from ..engine import Match, SaveError
 from ..engine.internal import SHARED_SCREEN
@@ -57,6 +59,11 @@ next.onclick = () => show(slider.valueAsNumber + 1);
 controls.hidden = false;
 show(data.dataset.from === "end" ? slider.max : 0);
 """
+
+
+def is_page(path: Path) -> bool:
+    opening = opening_of(path)
+    return opening.startswith(b"<!doctype html>") and b"<main><style>\ndiv.pw-result" in opening
 
 
 def page(title: str, body: str) -> str:

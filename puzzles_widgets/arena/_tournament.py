@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..engine import Game, Option, random_bot
-from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser, write_atomically
+from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser
 from ._bot_process import LOAD_TIME, MEMORY_MB, Limits
 from ._entrants import Bots, Entrants, program_of, read_entrants
+from ._outputs import table_of_results
 from ._protocol import one_line
 from ._referee import Contest, referee_for
 from ._reports import as_csv, as_html, as_text
@@ -23,10 +24,17 @@ class Tournament(Results):
     """The games of a tournament. It shows as tables in a notebook, and prints as text."""
 
     def to_csv(
-        self, path: str | os.PathLike[str], *, table: Literal["standings", "games"] = "standings"
+        self,
+        path: str | os.PathLike[str],
+        *,
+        table: Literal["standings", "games"] = "standings",
+        force: bool = False,
     ) -> None:
-        """Write one row for each bot, or for each game, for a spreadsheet."""
-        write_atomically(path, as_csv(self, table).encode())
+        """Write one row for each bot, or for each game, for a spreadsheet.
+
+        Without `force`, it replaces only earlier results.
+        """
+        table_of_results().write(path, as_csv(self, table).encode(), force=force)
 
     def __repr__(self) -> str:
         return as_text(self)

@@ -113,9 +113,9 @@ class Match:
         )
         return earlier._with(**earlier._replay(self.moves[known:count], lambda _, move: move))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the match as JSON. The file is replaced whole or not at all."""
-        _saving.write_atomically(path, self.to_json().encode())
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the match as JSON. Without `force`, it replaces only a saved game."""
+        _saving.SAVED_GAME.write(path, self.to_json().encode(), force=force)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], games: Iterable[type[Game] | Game] = ()) -> "Match":

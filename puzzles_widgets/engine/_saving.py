@@ -4,11 +4,11 @@ import dataclasses
 import enum
 import json
 import os
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .._files import Output, opening_of
 from ._game import Game
 from ._seats import Controller, Seat
 from ._state import IllegalMoveError, State, choices_in, legal_move
@@ -19,6 +19,7 @@ MAX_BYTES = 20_000_000
 MAX_NAME = 1_000
 MAX_MOVES = 20_000
 """Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
+SAVED_GAME = Output("a saved game", lambda path: f'"{FORMAT}"'.encode() in opening_of(path))
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 _SINCE_VERSION_2 = {"seats": list, "settings": dict}
@@ -151,23 +152,3 @@ def as_tuples(value: Any) -> Any:
 def read_bounded(path: str | os.PathLike[str]) -> bytes:
     with Path(path).open("rb") as file:
         return file.read(MAX_BYTES + 1)
-
-
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    """Replace a file whole, or not at all."""
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
-    if target.is_dir():
-        raise IsADirectoryError(f"Cannot save {path}: it is a folder. Add a file name.")
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

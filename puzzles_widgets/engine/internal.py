@@ -7,7 +7,7 @@ from ._live import LiveGame
 from ._match import StableRandom
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
-from ._saving import MAX_MOVES, plain, read_move, write_atomically
+from ._saving import MAX_MOVES, plain, read_move
 from ._scheduler import (
     Cancel,
     EventLoop,
@@ -83,5 +83,4 @@ __all__ = [
     "usual_scheduler",
     "wants_context",
     "with_names",
-    "write_atomically",
 ]

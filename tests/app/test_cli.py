@@ -39,11 +39,11 @@ def refusal(*arguments):
             "export",
             f"game {DECK_FLAGS} pairs seats seed flip-back read-aloud opponent spoken-only "
             "opponent-starts rows cols position puzzle start quick-start "
-            "title language name runtime",
+            "title language name runtime force",
         ),
         ("examples", ""),
-        ("tournament", "game pairs seats rows cols games move-time seed workers csv"),
-        ("grade", "game pairs seats rows cols games move-time seed workers against csv"),
+        ("tournament", "game pairs seats rows cols games move-time seed workers csv force"),
+        ("grade", "game pairs seats rows cols games move-time seed workers against csv force"),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):

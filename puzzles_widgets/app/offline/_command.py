@@ -25,11 +25,12 @@ def export_games(
     name: str | None,
     runtime: Path | None,
     language: str | None = None,
+    force: bool = False,
     **flags: str | None,
 ) -> None:
     given = {option: text for option, text in flags.items() if text is not None}
     try:
-        to = Destination.of(path, name)
+        to = Destination.of(path, name, force=force)
         decks = load_decks(deck_paths, deck_options)
         rows = [game_named(game)] if game else GAMES
         games = {row.rules.name: row.with_decks(decks) for row in rows}

@@ -54,6 +54,7 @@ def export(
     name: str | None = None,
     runtime: str | os.PathLike[str] | None = None,
     language: str | None = None,
+    force: bool = False,
 ) -> Path:
     """Write a widget as it stands to a page that plays with no server, and return its path.
 
@@ -62,6 +63,7 @@ def export(
     one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
     Pyodide's files are, or are to be kept. `language` is a tag such as "es". If neither this nor
     the widget was given one, the page follows its visitor's browser, or `?lang=` in its address.
+    Without `force`, only an earlier export is replaced.
     """
     from ... import Exercise, GameWidget, Replay
 
@@ -69,7 +71,7 @@ def export(
         advice = " Wrap it in pw.GameWidget or pw.Replay." * isinstance(widget, Match)
         raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
     match = widget._task.start if isinstance(widget, Exercise) else widget.match
-    to = Destination.of(path, name)
+    to = Destination.of(path, name, force=force)
     if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
     language = widget._language_asked if language is None else language
@@ -97,13 +99,14 @@ def write_page(
     if to.form == "scorm" and any(isinstance(board.widget, Puzzles) for board in boards.values()):
         raise ValueError("A course cannot mark the puzzles. Export them as .html.")
     tags = [*languages()] if language is None else [checked_language(language)]
+    games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
+    (name, game), *others = games.items()
+    to = to.named("index" if others else name)
     lesson = _lesson_of(boards).encode()
     runtime = runtime_in(pyodide_folder(runtime_folder))
     scripts = {f"runtime-{runtime.digest}/{n}.js": text for n, text in enumerate(runtime.scripts)}
     licences = f"runtime-{runtime.digest}/licences.txt"
     beside = {**scripts, licences: notices()}
-    games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
-    (name, game), *others = games.items()
     own_title = "".join(filter(str.isprintable, " ".join((title or "").split())))
     script = "\n".join([static("words.js"), _joined(*_SCRIPTS)])
     pages = templates(_STATIC)
@@ -128,7 +131,7 @@ def write_page(
         page = pages.get_template("exported.html").render()
         if to.form == "scorm":
             beside["imsmanifest.xml"] = pages.get_template("imsmanifest.xml").render()
-    return to.write(page, beside, "index" if others else name)
+    return to.write(page, beside)
 
 
 def _joined(*names: str) -> str:

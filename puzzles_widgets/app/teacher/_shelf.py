@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ...engine.internal import write_atomically
+from ..._files import write_whole
 from ...memory import Deck
 from ...memory.internal import DeckWriter, read_decks
 from .._links import folded
@@ -55,7 +55,7 @@ class Shelf(Mapping[str, Deck]):
         writer = DeckWriter()
         writer.number_of(deck)
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        write_atomically(self._path(name), json.dumps(writer.record() | {"names": [name]}).encode())
+        write_whole(self._path(name), json.dumps(writer.record() | {"names": [name]}).encode())
         self._names.append(name)
         return name
 

@@ -169,19 +169,20 @@ class Deck:
         self._warn(self._dealer.news())
         return ready(chosen)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write a .csv that `load` reads back, with any pictures and sounds beside it.
 
-        A path that ends in .html gets a sheet of cards to print and cut out.
+        A path that ends in .html gets a sheet of cards to print and cut out. Without `force`, each
+        replaces only a file of its own kind.
         """
-        from ._printing import card_sheet
-        from ._writing import write_csv, write_text
+        from ._printing import CARD_SHEET, card_sheet
+        from ._writing import write_csv
 
         suffix = Path(path).suffix.lower()
         if suffix in (".html", ".htm"):
-            write_text(card_sheet(self._pairs, str(self.name)), path)
+            CARD_SHEET.write(path, card_sheet(self._pairs, str(self.name)).encode(), force=force)
         elif suffix in (".csv", ".txt", ""):
-            write_csv(self._pairs, path)
+            write_csv(self._pairs, path, force=force)
         else:
             raise DeckError(f"A deck is saved as .csv, or as .html to print; not as {suffix}.")
 

@@ -7,6 +7,7 @@ from html import escape
 from importlib.resources import files
 from typing import NamedTuple
 
+from ..._files import Output, opening_of
 from ...drawing import LIGHT, Image, Inline, Scene, Theme, to_svg
 from .._cards.figures import draw_figure
 from .._cards.pairs import Figure, Picture, Sound, Voiced
@@ -14,6 +15,10 @@ from .._cards.typesetting import typeset
 from ._faces import DeckFace, DeckPair
 from ._media.photos import Photo
 from ._problems import DeckError, counted
+
+CARD_SHEET = Output(
+    "a sheet of cards", lambda path: b'</style>\n<body style="--columns: ' in opening_of(path)
+)
 
 
 class _Grid(NamedTuple):

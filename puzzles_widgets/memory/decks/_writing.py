@@ -8,12 +8,12 @@ import csv
 import io
 import os
 import re
-import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count, islice
 from pathlib import Path, PurePath
 
+from ..._files import Output, opening_of, write_whole
 from .._cards.pairs import Figure, Picture, Sound, Voiced
 from ._faces import DeckFace, DeckPair, media_face
 from ._markup.named_files import Finder
@@ -36,11 +36,14 @@ _MEDIA = re.compile(r"\[(sound|figure):([^\]]+)\] ?(.*)", re.DOTALL)
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
 _LONGEST_STEM = 50
 _SUFFIXES = {"audio/mpeg": ".mp3", "audio/mp4": ".m4a", "audio/x-wav": ".wav"}
+_SAVED_DECK = Output("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
 
 
-def write_csv(pairs: Sequence[DeckPair], path: str | os.PathLike[str]) -> None:
+def write_csv(
+    pairs: Sequence[DeckPair], path: str | os.PathLike[str], *, force: bool = False
+) -> None:
     """Write the pairs, with their pictures and sounds beside them, wholly or not at all."""
-    target = _target(path)
+    target = _SAVED_DECK.check(path, force=force)
     made: list[Path] = []
 
     @cache
@@ -63,44 +66,11 @@ def write_csv(pairs: Sequence[DeckPair], path: str | os.PathLike[str]) -> None:
     try:
         text = _csv(map(cell, pair) for pair in pairs)
         check_size(len(text.encode()), "This deck, as a CSV,")
-        write_text(text, target)
+        write_whole(target, text.encode())
     except BaseException:
         for file in made:
             file.unlink(missing_ok=True)
         raise
-
-
-def write_text(text: str, path: str | os.PathLike[str]) -> None:
-    """Replace a file whole, or not at all."""
-    target = _target(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        _create(draft, text.encode())
-        if target.is_file():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _target(path: str | os.PathLike[str]) -> Path:
-    target = Path(os.path.expanduser(path))
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save {path}: its folder does not exist.")
-    if target.is_dir():
-        raise IsADirectoryError(f"Cannot save {path}: it is a folder. Add a file name.")
-    return target
-
-
-def _create(path: Path, data: bytes) -> None:
-    with path.open("xb") as file:
-        try:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        except BaseException:
-            path.unlink()
-            raise
 
 
 def _csv(rows: Iterable[Iterable[str]]) -> str:
@@ -137,7 +107,7 @@ def _put(data: bytes, places: Iterator[Path], made: list[Path]) -> Path:
         is_a_file = place.is_file() and not place.is_symlink()
         if is_a_file and place.stat().st_size == len(data) and place.read_bytes() == data:
             return place
-    _create(place, data)
+    write_whole(place, data)
     made.append(place)
     return place
 

@@ -143,7 +143,7 @@ def test_the_pages_of_a_folder_share_one_runtime(drive):
 
 def test_a_folders_own_index_is_not_replaced():
     Path("index.html").write_text("My site")
-    with pytest.raises(SystemExit, match="not an exported page"):
+    with pytest.raises(SystemExit, match="is not an exported page"):
         export(".")
     assert Path("index.html").read_text() == "My site"
 
