@@ -17,6 +17,8 @@ from ._seats import Player, players_in, seats_for
 from ._state import State, View, choices_in, is_lost
 
 _OPENING_MOVES = 20
+_PUNCTUATION = " ,;:\u060c\uff0c\uff1a\u3001"  # with the Arabic and Chinese forms
+_CLAUSE_START = re.compile("(?=[,;:\u060c] |[\uff0c\uff1a\u3001]| [(])")
 _HOW_TO_PLAY_ANY_GAME = translatable("Click to make a move.")
 _NO_ENCODING = """{game} has no encoding for reinforcement learning. Give it, or a subclass, these:
 
@@ -139,9 +141,10 @@ class Game(ABC):
         if step.is_secret:
             words = gettext("You make a move.") if is_you else gettext("{name} makes a move.")
             return words.format(name=name)
-        labels = {target.move: target.label for target in self.draw(step.before, players).targets}
+        before = _labels_in(self.draw(step.before, players)).get(step.move, str(step.move))
+        after = _labels_in(self.draw(step.after, players)).get(step.move, before)
         words = gettext("You play {move}.") if is_you else gettext("{name} plays {move}.")
-        move = words.format(name=name, move=isolated(str(labels.get(step.move, step.move))))
+        move = words.format(name=name, move=isolated(_still_true(before, after)))
         chance = gettext("Chance gives {outcome}.")
         return " ".join([move, *(chance.format(outcome=isolated(str(o))) for o in step.outcomes)])
 
@@ -215,6 +218,25 @@ def _opening(game: Game) -> Iterator[State]:
         if state.to_move is None or not (moves := choices_in(state)):
             return
         state = state.play(rng.choice(moves))
+
+
+def _labels_in(scene: Scene) -> dict[Any, str]:
+    return {target.move: str(target.label) for target in scene.targets}
+
+
+def _still_true(before: str, after: str) -> str:
+    """A target's label without the clauses that its move has changed, unless that is all of it.
+
+    >>> _still_true("row 2, column 1, empty", "row 2, column 1, O")
+    'row 2, column 1'
+    >>> _still_true("pit 3 (4 seeds)", "pit 3 (empty)")
+    'pit 3'
+    >>> _still_true("hold 12", "hold 0")
+    'hold 12'
+    """
+    later = {clause.strip(_PUNCTUATION) for clause in _CLAUSE_START.split(after)}
+    kept = [each for each in _CLAUSE_START.split(before) if each.strip(_PUNCTUATION) in later]
+    return "".join(kept).strip(_PUNCTUATION) or before
 
 
 def _tie(scores: Sequence[float], players: Sequence[Player]) -> str:
