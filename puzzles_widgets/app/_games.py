@@ -15,7 +15,7 @@ from ..dots_and_boxes import Board
 from ..dots_and_boxes.internal import STARTS, puzzles, starting_board
 from ..drawing import Scene
 from ..engine import Option, options_of
-from ..engine.internal import SHARED_SCREEN, seat_counts
+from ..engine.internal import SHARED_SCREEN, looks_of, seat_counts
 from ..language import gettext, ngettext, numeral, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
 from ..memory.internal import (
@@ -29,7 +29,6 @@ from ..memory.internal import (
 FRIEND = "friend"
 """A link's opponent who plays on another device."""
 
-_PLAYERS_MARK = "O"
 _built_in_deck = cache(Deck.built_in)
 
 
@@ -95,18 +94,21 @@ class ServedGame:
 
     def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
+        variant = self.variant.format(game=match.game)
+        if not match.game.shows_scores:
+            return variant, SHARED_SCREEN.status(match.game, match.state, match.players)
         view = SHARED_SCREEN.views(match.state, match.players)[0]  # A score may be a secret.
         scores = (
             gettext("{name}: {score}").format(name=player.shown_name, score=numeral(score))
             for player, score in zip(match.players, view.scores, strict=True)
         )
-        return self.variant.format(game=match.game), " · ".join(scores)
+        return variant, " · ".join(scores)
 
     def percentage(self, match: pw.Match) -> float | None:
         """The player's mark for a finished game, or None if its scores have no known range."""
         if match.game.seats == 1:
             return None
-        seat = next(n for n, player in enumerate(match.players) if player.mark == _PLAYERS_MARK)
+        seat = _players_seat(match)
         if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
             return 100 * match.scores[seat] / sum(match.scores)
         if match.scores[seat] < max(match.scores):
@@ -124,9 +126,13 @@ class ServedGame:
         """Whether a match was dealt from a deck. Raises ValueError if that is not served."""
         return True
 
-    def options_for(self, position: Any) -> dict[str, Any]:
-        """The options of a link to a position, in a game whose links can hold one."""
+    def options_for(self, match: pw.Match) -> dict[str, Any]:
+        """The options of a link to a match's position, in a game whose links can hold one."""
         raise NotImplementedError
+
+    def is_position(self, options: Mapping[str, Any]) -> bool:
+        """Whether a link's options name a position, and not just a kind of game."""
+        return False
 
     def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
         """Whether a match began where a link with these parts begins."""
@@ -232,8 +238,8 @@ class _GameWithDecks(ServedGame):
 
 @dataclass(frozen=True)
 class _GameWithPositions(ServedGame):
-    """The row of Dots and Boxes. A link's `position` is a list of moves, and its `puzzle` is a
-    number, or "next" for where the browser left off.
+    """The row of Dots and Boxes. A link's `position` is a list of moves, after "O." or "X." if it
+    says who made the first. Its `puzzle` is a number, or "next" for where the browser left off.
     """
 
     def choices(self) -> dict[str, Sequence[str]]:
@@ -248,7 +254,8 @@ class _GameWithPositions(ServedGame):
         if "position" in options:
             if "start" in options or options.get("quick_start"):
                 raise ValueError("position cannot go with start or quick_start.")
-            options = options | self.options_for(board)
+            first_mark, _ = _split_position(options["position"])
+            options = options | _options_for(board, first_mark)
         return super().completed(options)
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
@@ -258,15 +265,22 @@ class _GameWithPositions(ServedGame):
                 course.resume(match)
             return course
         board = self._board(options)
+        first_mark, moves = _split_position(options.pop("position", ""))
+        is_new = match is None
         if board.to_move is None:  # There is nothing to play, but a game to review.
             match = match or pw.Match(self._game(options), moves=board.drawn)
-        if options.pop("position", None) and board.to_move is not None:
+        if moves and board.to_move is not None:
             options["position"] = board
-        return super().open(match, **options)
+        widget = super().open(match, **options)
+        if is_new and first_mark not in ("", widget.match.players[0].mark):
+            widget.resume(widget.match._with_marks_exchanged())
+        return widget
 
-    def options_for(self, position: Board) -> dict[str, Any]:
-        moves = "".join(filter(str.isalnum, position.to_moves()))  # A link has little room.
-        return {"rows": position.rows, "cols": position.cols, "position": moves}
+    def options_for(self, match: pw.Match) -> dict[str, Any]:
+        return _options_for(match.state, match.players[0].mark)
+
+    def is_position(self, options: Mapping[str, Any]) -> bool:
+        return "position" in options
 
     def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
         began = match.rewind(match.setup).state
@@ -280,8 +294,31 @@ class _GameWithPositions(ServedGame):
     def _board(self, options: Mapping[str, Any]) -> Board:
         game: Any = self._game(options)
         if "position" in options:
-            return Board.from_moves(options["position"], game.rows, game.cols)
+            _, moves = _split_position(options["position"])
+            return Board.from_moves(moves, game.rows, game.cols)
         return starting_board(options.get("start"), game.rows, game.cols)
+
+
+def _options_for(board: Board, first_mark: str) -> dict[str, Any]:
+    moves = "".join(filter(str.isalnum, board.to_moves()))  # A link has little room.
+    position = ".".join(filter(None, [first_mark, moves]))
+    return {"rows": board.rows, "cols": board.cols, "position": position}
+
+
+def _split_position(text: str) -> tuple[str, str]:
+    """The mark that made a position's first move, if it is given, and the moves.
+
+    >>> _split_position("X.a1b1"), _split_position("a1b1")
+    (('X', 'a1b1'), ('', 'a1b1'))
+    """
+    mark, _, moves = text.partition(".")
+    return (mark, moves) if mark in ("O", "X") else ("", text)
+
+
+def _players_seat(match: pw.Match) -> int:
+    """The seat of the first person, by look."""
+    looks = looks_of(match)
+    return min(range(len(looks)), key=lambda n: (not match.players[n].is_person, looks[n]))
 
 
 def _puzzle_number(text: str) -> int | None:

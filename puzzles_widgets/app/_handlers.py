@@ -105,7 +105,16 @@ class PageHandler(BaseHandler):
     """The page. It takes no kernel and no place, so a link's preview in a chat takes neither."""
 
     def get(self) -> None:
-        self.show("games.html", **self.facts())
+        self.show_games("games.html")
+
+    def show_games(self, template: str, **more: object) -> None:
+        """A link to a position leads on to an address of its own, which a reload then resumes."""
+        facts = self.facts()
+        if facts["link"] and facts["link"].needs_attempt(self.games):
+            self.set_header("Cache-Control", "no-store")
+            self.redirect(f"./?{self.request.query}&attempt={secrets.token_hex(3)}")
+        else:
+            self.show(template, **facts, **more)
 
     def head(self) -> None:
         self.get()

@@ -10,14 +10,15 @@ from urllib.parse import parse_qsl, urlencode
 
 from ..engine import Match, Option, check_seconds
 from ..language import gettext
-from ._games import Games, ServedGame, row_for
+from ._games import FRIEND, Games, ServedGame, row_for
 
 MOST_CHARACTERS = 2000
 _ROOM_FOR_MORE_OPTIONS = 100
-_NOT_OPTIONS = re.compile(r"game|room|lang|token|redirects|authuser|usp|utm_\w+|\w+clid")
+_NOT_OPTIONS = re.compile(r"game|room|attempt|lang|token|redirects|authuser|usp|utm_\w+|\w+clid")
 _SWITCH = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 _SEED = Option("seed", "Seed", 0, 10**15)
 _LONGEST_DELAY = 60
+_ATTEMPT = re.compile(r"&attempt=(\w{1,16})(?=&|$)", re.ASCII)
 
 
 class LinkError(ValueError):
@@ -33,17 +34,25 @@ class Link:
     ignored: tuple[str, ...] = ()
     room: str = ""
     language: str = "en"
+    attempt: str = ""
+    """Tells the games that start from one position apart, so that its link never resumes one."""
 
     @property
     def query(self) -> str:
         """One spelling for all the ways to write this link. A tab keeps a match for each."""
         options = {"room": self.room} if self.room else self.options
-        return urlencode([("game", self.game), *sorted(options.items())])
+        attempt = [("attempt", self.attempt)] if self.attempt and not self.room else []
+        return urlencode([("game", self.game), *sorted(options.items()), *attempt])
+
+    def needs_attempt(self, games: Games) -> bool:
+        """Whether it names a position alone. A room has a code in place of an attempt."""
+        is_for_room = self.room or self.options.get("opponent") == FRIEND
+        return games[self.game].is_position(self.options) and not (self.attempt or is_for_room)
 
 
 def link_to(match: Match, address: str) -> str:
     """A link to a match's position, for the page at `address`. Raises LinkError if too long."""
-    options = row_for(type(match.game)).options_for(match.state)
+    options = row_for(type(match.game)).options_for(match)
     query = urlencode({"game": match.game.name, **{k: v for k, v in options.items() if v}})
     link = f"{address}{'&' if '?' in address else '?'}{query}"
     if len(link.partition("?")[2]) > MOST_CHARACTERS - _ROOM_FOR_MORE_OPTIONS:
@@ -66,7 +75,7 @@ def game_in(query: str) -> str:
 
 def read_link(query: str, games: Games) -> Link | None:
     """The game that a query string names, if any."""
-    if len(query) > MOST_CHARACTERS:
+    if len(_ATTEMPT.sub("", query, count=1)) > MOST_CHARACTERS:
         raise LinkError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
     given = parts_of(query)
     if "game" not in given:
@@ -80,7 +89,8 @@ def read_link(query: str, games: Games) -> Link | None:
     except (TypeError, ValueError) as error:
         raise LinkError(error) from None
     ignored = (name for name in given if name not in names and not _NOT_OPTIONS.fullmatch(name))
-    return Link(game, options, tuple(ignored))
+    attempt = _ATTEMPT.search(query)
+    return Link(game, options, tuple(ignored), attempt=attempt[1] if attempt else "")
 
 
 def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:

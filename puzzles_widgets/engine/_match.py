@@ -16,7 +16,7 @@ from ._bots import HUMAN
 from ._chance import CHANCE, draw_outcome
 from ._game import Game, check_is_game, leader
 from ._options import check_seed
-from ._seats import Player, Seat, players_in, seats_for, seats_from_names
+from ._seats import Player, Seat, exchanging_looks, players_in, seats_for, seats_from_names
 from ._state import IllegalMoveError, State, is_lost, legal_move
 from ._viewers import SHARED_SCREEN, Ply
 
@@ -218,6 +218,10 @@ class Match:
             _seats=tuple(seats),
             _settings=tuple((settings or {}).items()),
         )
+
+    def _with_marks_exchanged(self) -> "Match":
+        """The match with O as X, and X as O."""
+        return self._seated(exchanging_looks(self._seats, 0, 1), self.settings)
 
     def _with(self, **changes: Any) -> "Match":
         match = copy.copy(self)

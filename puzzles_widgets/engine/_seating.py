@@ -19,11 +19,11 @@ def seen_from(match: Match, look: int | None, names: Sequence[str] = ()) -> Matc
 
 
 def with_names(match: Match, names: Sequence[str]) -> Match:
-    """A match whose people have these names, by look, where it would say "You"."""
+    """A match whose people have these names, in order of look, where it would say "You"."""
+    looks = sorted(seat.look for seat in match._seats if seat.controller is Controller.PERSON)
+    name_of = dict(zip(looks, names, strict=False))
     seats = [
-        replace(seat, name=names[seat.look], is_named=True)
-        if seat.controller is Controller.PERSON and seat.look < len(names)
-        else seat
+        replace(seat, name=name_of[seat.look], is_named=True) if seat.look in name_of else seat
         for seat in match._seats
     ]
     return match._seated(seats, match.settings)

@@ -131,6 +131,25 @@ def seats_for(
     return tuple(seat(player, names[n], by_look.index(n)) for n, player in enumerate(players))
 
 
+def own_look(seats: Sequence[Seat]) -> int:
+    """The look of a person who plays the computer. With any other table it is the first."""
+    looks = [seat.look for seat in seats if seat.controller is Controller.PERSON]
+    return looks[0] if len(looks) == 1 else 0
+
+
+def with_own_look(seats: Sequence[Seat], look: int) -> tuple[Seat, ...]:
+    """The seats with a person who plays the computer in that look, if the table has it."""
+    people = [seat for seat in seats if seat.controller is Controller.PERSON]
+    if len(people) != 1 or look >= len(seats):
+        return tuple(seats)
+    return exchanging_looks(seats, people[0].look, look)
+
+
+def exchanging_looks(seats: Sequence[Seat], one: int, other: int) -> tuple[Seat, ...]:
+    exchange = {one: other, other: one}
+    return tuple(replace(seat, look=exchange.get(seat.look, seat.look)) for seat in seats)
+
+
 def seats_from_names(names: Sequence[str], levels: Collection[str]) -> tuple[Seat, ...]:
     """The seats of a match that has only names, as files of format version 1 do."""
     numbered = [f"Player {seat + 1}" for seat in range(len(names))]

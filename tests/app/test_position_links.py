@@ -4,7 +4,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.app._games import games_by_name
-from puzzles_widgets.app._links import LinkError, link_to, parts_of, read_link
+from puzzles_widgets.app._links import MOST_CHARACTERS, LinkError, link_to, parts_of, read_link
 from puzzles_widgets.dots_and_boxes import Board
 
 GAMES = games_by_name({})
@@ -62,3 +62,27 @@ def test_only_the_lessons_own_start_counts_for_it(opened):
         match = opened(played).match
         assert [asked for asked in queries if ROW.is_set_up_as(match, parts_of(asked))] == [played]
     assert ROW.is_set_up_as(opened("quick_start=yes").match, {})
+
+
+def test_each_attempt_at_a_position_is_kept_apart_from_its_link():
+    query = "game=dots-and-boxes&position=a1b1"
+    link = read_link(query, GAMES)
+    attempts = [read_link(f"{query}&attempt={name}", GAMES) for name in ("a1", "b2")]
+    assert link.needs_attempt(GAMES)
+    assert len({each.query for each in (link, *attempts)}) == 3
+    for attempt in attempts:
+        assert not attempt.needs_attempt(GAMES)
+        assert (attempt.options, attempt.ignored) == (link.options, ())
+        assert read_link(attempt.query, GAMES) == attempt
+    for other in "game=dots-and-boxes&rows=2", f"{query}&opponent=friend":
+        assert not read_link(other, GAMES).needs_attempt(GAMES)
+
+
+def test_a_link_to_an_empty_board_is_a_position_too():
+    link = link_to(pw.Match(pw.DotsAndBoxesGame(2, 2)), "http://school/")
+    assert read_link(link.partition("?")[2], GAMES).needs_attempt(GAMES)
+
+
+def test_the_longest_link_has_room_for_its_attempt():
+    query = "game=dots-and-boxes&position=a1b1".ljust(MOST_CHARACTERS, "+")
+    assert read_link(f"{query}&attempt=a1", GAMES).attempt == "a1"

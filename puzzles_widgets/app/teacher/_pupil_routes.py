@@ -1,5 +1,6 @@
 """The pupils' routes on a server that keeps records: a name first, and news from the teacher."""
 
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -38,7 +39,7 @@ class PupilHandler(ClassroomHandler):
 class NamedPageHandler(PageHandler, PupilHandler):
     def get(self) -> None:
         if self.name:
-            self.show("pupil.html", **self.facts(), news=self.news())
+            self.show_games("pupil.html", news=self.news())
         else:
             self.show("name.html", longest_name=LONGEST_NAME)
 
@@ -79,7 +80,9 @@ class LessonHandler(PupilHandler):
     """The link on the projector. It is short, and leads to whatever is set at the time."""
 
     def get(self) -> None:
-        link = self.classroom.link()
+        link, lesson = self.classroom.link(), self.classroom.records.lesson
+        if link and lesson and link.needs_attempt(self.games):
+            link = replace(link, attempt=str(lesson.id))  # so that a pupil comes back to their game
         kept = [(name, self.get_query_argument(name, "")) for name in ("token", "lang")]
         query = [link.query if link else "", urlencode([each for each in kept if each[1]])]
         self.set_header("Cache-Control", "no-store")

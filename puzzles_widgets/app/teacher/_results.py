@@ -44,7 +44,7 @@ class Played:
         looks, kept = looks_of(self.match), self.kept.devices
         people = (n for n, player in enumerate(self.match.players) if player.is_person)
         in_order = sorted(people, key=lambda n: looks[n])
-        return {n: kept[looks[n]] for n in in_order if looks[n] < len(kept)}
+        return dict(zip(in_order, kept, strict=False))
 
     @property
     def is_result(self) -> bool:
