@@ -74,7 +74,6 @@ class DotsAndBoxes(GameWidget):
         self._panel: ReviewPanel | None = None
         self._hint_for: Match | None = None
         self._awaits_hint = False
-        self._last_list = ""
         self._list_box: MoveListBox | None = None
         self._moves_panel: MovesPanel | None = None
         self.observe(self._update_moves, "match")
@@ -149,7 +148,7 @@ class DotsAndBoxes(GameWidget):
         if not self._may_advise:
             return fields | start_fields(self.settings, None)
         moves: MoveListBox = MoveListBox(
-            self._last_list,
+            "",
             size=lambda: (fields["rows"].value, fields["cols"].value),
             review=lambda: self._review_list(moves),
         )
@@ -182,27 +181,23 @@ class DotsAndBoxes(GameWidget):
         return super().recall(match) | own
 
     def _show_moves(self) -> None:
-        if self._panel and self._panel.comm:  # The moves on show are the review's.
-            self._panel.toggle_moves()
-            return
         panel = self._moves_panel = MovesPanel(self._link_to)
         panel.show(self.match)
         self.show_dialog(gettext("Copy this game"), panel)
 
     def _update_moves(self, _: object) -> None:
-        """Undo is still in reach under the dialog."""
+        """A program may play on while the dialog is open."""
         if self._moves_panel and self._moves_panel.comm:
             self._moves_panel.show(self.match)
 
     def _review_list(self, moves: MoveListBox) -> None:
-        """The game in play waits behind the review, and the list is kept for going on from it."""
+        """The game in play waits behind the review, and so does the dialog."""
         try:
             board = moves.read()
         except ValueError as problem:
             if dialog := self._body.dialog:
                 dialog.problem.say(str(problem))
             return
-        self._last_list = moves.text.value
         game = DotsAndBoxesGame(board.rows, board.cols, coordinates=True)
         self._show_review(Match(game, moves=board.drawn))
 

@@ -155,6 +155,9 @@ class Puzzles(Exercise):
         heading.children = [row, self._tally, super()._make_heading(), self._keeper]
         return heading
 
+    def _block_heading(self, is_blocked: bool) -> None:
+        self._list.disabled = is_blocked
+
     def _on_pick(self, change: traitlets.Bunch) -> None:
         if change.new is not None:
             self.number = change.new + 1

@@ -166,6 +166,9 @@ class Exercise(GameWidget):
         lead = headline and f"<b>{escape(headline)}</b> "
         self._note.value = f'<p class="pw-{look}"><span dir="auto">{lead}{escape(words)}</span></p>'
 
+    def _block_heading(self, is_blocked: bool) -> None:
+        """The note has no controls."""
+
     def _frame_for(self, snapshot: Snapshot) -> Frame:
         frame, match = super()._frame_for(snapshot), _on_show(snapshot)
         look, task = self._look(match), self._task_of(match)

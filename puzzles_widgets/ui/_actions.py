@@ -34,9 +34,13 @@ class Action:
 class ActionRow(ipywidgets.Box):
     """The row of actions, and then `extra`. A press goes to `perform`."""
 
-    def __init__(self, perform: Callable[[Action], object], extra: ipywidgets.Widget) -> None:
+    def __init__(self, perform: Callable[[Action], object], extra: ipywidgets.Box) -> None:
         super().__init__([extra], _dom_classes=["pw-row", "pw-actions"])
-        self._perform, self._extra = perform, extra
+        self._perform = perform
+        self._extra = extra
+        self._buttons: list[tuple[Action, ipywidgets.Button]] = []
+        self._unavailable: list[ipywidgets.Button] = []
+        self._is_blocked = False
 
     def offer(self, actions: Sequence[Action]) -> None:
         def button_for(action: Action) -> ipywidgets.Button:
@@ -50,9 +54,21 @@ class ActionRow(ipywidgets.Box):
     def update(self, match: Match) -> None:
         for action, widget in self._buttons:
             set_shown(widget, action.shown(match))
-            widget.disabled = not action.enabled(match)
             if action.is_on:
                 (widget.add_class if action.is_on() else widget.remove_class)("pw-on")
+        self._unavailable = [each for action, each in self._buttons if not action.enabled(match)]
+        self._disable()
+
+    def block(self, is_blocked: bool) -> None:
+        """Disable the whole row, or give it back."""
+        self._is_blocked = is_blocked
+        self._disable()
+
+    def _disable(self) -> None:
+        for _, widget in self._buttons:
+            widget.disabled = self._is_blocked or widget in self._unavailable
+        for control in self._extra.children:
+            control.disabled = self._is_blocked
 
 
 def watching_controls(widget: ipywidgets.Widget) -> list[ipywidgets.Widget]:

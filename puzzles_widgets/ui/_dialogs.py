@@ -99,35 +99,56 @@ def _enter(control: Any, typed: Any) -> None:
 
 
 class Body(ipywidgets.Box):
-    """The board, and at most one dialog over it. `on_change` hears of each that comes or goes."""
+    """The board, and at most one dialog over it. `on_change` hears of each that comes or goes.
+
+    A form waits behind a dialog that is opened over it, with all that was typed.
+    """
 
     children: Sequence[Any]
 
     def __init__(self, board: ipywidgets.Widget, on_change: Callable[[], object]) -> None:
         super().__init__([board], _dom_classes=["pw-body"])
-        self.board, self._on_change = board, on_change
+        self.board = board
+        self._on_change = on_change
+        self._waiting: NewGameDialog | None = None
         self._lock = threading.RLock()
 
     @property
     def dialog(self) -> Dialog | None:
         return next(iter(self.children[1:]), None)
 
-    def show(self, dialog: Dialog | None) -> None:
-        """Put a dialog in place of the last, which is freed."""
+    def show(self, dialog: Dialog) -> None:
+        """Put a dialog in place of the last."""
         with self._lock:
-            unwanted = self.dialog if self.comm else dialog
-            if self.comm:
-                self.children = [self.board, dialog] if dialog else [self.board]
-        if unwanted:
-            close_tree(unwanted)
+            form = self.dialog if isinstance(self.dialog, NewGameDialog) else self._waiting
+            self._hold(dialog, waiting=form)
+        self._on_change()
+
+    def go_back(self) -> None:
+        """Close the dialog on show."""
+        with self._lock:
+            self._hold(self._waiting, waiting=None)
         self._on_change()
 
     def dismiss(self) -> None:
+        """Close the dialog on show, and any form behind it."""
         if self.dialog:
-            self.show(None)
+            with self._lock:
+                self._hold(None, waiting=None)
+            self._on_change()
 
     def answer(self, typed: Mapping[str, Any] | None, pressed: object = None) -> None:
         if typed is None:
-            self.dismiss()
+            self.go_back()
         elif isinstance(dialog := self.dialog, NewGameDialog):
             dialog.confirm(typed, pressed)
+
+    def _hold(self, dialog: Dialog | None, waiting: NewGameDialog | None) -> None:
+        """Have these two, and free any other. A closed body can have none."""
+        unwanted = {self.dialog, self._waiting, dialog}
+        if self.comm:
+            self.children = [self.board, dialog] if dialog else [self.board]
+            self._waiting = waiting
+            unwanted -= {dialog, waiting}
+        for each in filter(None, unwanted):
+            close_tree(each)

@@ -279,7 +279,7 @@ class GameWidget(Card):
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
         with speaking(self._language_spoken):
-            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.dismiss)])
+            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.go_back)])
         if isinstance(content, Card):
             dialog.add_class("pw-panel")
         self._start_first_game()
@@ -298,6 +298,9 @@ class GameWidget(Card):
     def _update_heading(self, snapshot: Snapshot) -> None:
         self._menus.update(snapshot.match)
 
+    def _block_heading(self, is_blocked: bool) -> None:
+        self._menus.block(is_blocked)
+
     def _frame_for(self, snapshot: Snapshot) -> Frame:
         return frame_for(snapshot)
 
@@ -310,7 +313,7 @@ class GameWidget(Card):
         self._presenter = Presenter(
             self._surface, self._live_game, self._frame_for, self._overlay, self._on_frame
         )
-        self._body = Body(self._surface, self._attend)
+        self._body = Body(self._surface, self._on_dialog)
         self._shell = Shell(self, self._body.answer)
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._act, self._watching)
@@ -323,8 +326,8 @@ class GameWidget(Card):
         )
 
     def _act(self, action: Action) -> None:
-        """A second press may arrive after the first has taken its button away."""
-        if action.shown(self.match) and action.enabled(self.match):
+        """A press may arrive after its button has gone, or after a dialog has opened."""
+        if self._body.dialog is None and action.shown(self.match) and action.enabled(self.match):
             self._perform(action.run)
 
     def _perform(self, run: Callable[[], object]) -> None:
@@ -336,9 +339,18 @@ class GameWidget(Card):
         except Exception as error:
             self._notice.say(explain(error))
 
+    def _on_dialog(self) -> None:
+        """Nothing outside an open dialog acts on the game."""
+        is_open = self._body.dialog is not None
+        self._block_heading(is_open)
+        self._actions.block(is_open)
+        self._attend()
+
     # Between the page and the live game
 
     def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
+        if self._body.dialog:
+            return False
         try:
             return self._live.click(self._live.now.seat, game_id, moves)
         except Exception as error:

@@ -42,19 +42,19 @@ class Menus(ipywidgets.Box):
             return item(title, lambda: widget.show_dialog(title, paragraphs(first, rest())))
 
         def cautious(label: str, run: Callable[[bool], object]) -> CautiousButton:
-            return CautiousButton(label, lambda asks: perform(lambda: run(asks)))
+            return CautiousButton(label, lambda asks: self._act(lambda: run(asks)))
 
         self._widget, self._perform, self._body, self._shell = widget, perform, body, shell
         self._open_button = UploadButton(
-            gettext("Open"), lambda files: perform(lambda: self._open(files)), notice.say
+            gettext("Open"), lambda files: self._act(lambda: self._open(files)), notice.say
         )
-        game_menu = menu(
-            gettext("Game"),
+        self._game_items = [
             cautious(gettext("New Game"), self._ask_for_new_game),
-            item(gettext("Save"), self._save),
+            button(gettext("Save"), lambda: self._act(self._save)),
             self._open_button,
             cautious(gettext("Exit"), self._exit),
-        )
+        ]
+        game_menu = menu(gettext("Game"), *self._game_items)
         help_menu = menu(
             gettext("Help"),
             text(gettext("How to Play"), game.translated(game.how_to_play), body.board.controls),
@@ -65,9 +65,17 @@ class Menus(ipywidgets.Box):
     def update(self, match: Match) -> None:
         set_shown(self._open_button, not is_in_room(match.players))
 
+    def block(self, is_blocked: bool) -> None:
+        """Disable the Game menu, or give it back. Help changes nothing, and stays."""
+        for item in self._game_items:
+            item.disabled = is_blocked
+
+    def _act(self, run: Callable[[], object]) -> None:
+        """A press may have been on its way when a dialog opened."""
+        if self._body.dialog is None:
+            self._perform(run)
+
     def _ask_for_new_game(self, asks: bool) -> None:
-        if isinstance(self._body.dialog, NewGameDialog):
-            return
         check_may_start_another(self._widget.match)
         if fields := self._widget.fields():
             self._body.show(NewGameDialog(fields, self._widget.new_game, self._body.dismiss))

@@ -40,8 +40,7 @@ def test_a_list_is_reviewed_and_a_position_in_it_is_sent_as_a_link(new_page, tmp
         dialog.get_by_role("button", name="Copy").last.click()
         expect(dialog.get_by_role("button", name="Copied")).to_be_visible()
 
-        board.button("New Game").click()
-        dialog.get_by_label("Start from").select_option("A list of moves")
+        dialog.get_by_role("button", name="Close").click()
         expect(moves).to_have_value("1. a1-b1 b1-b2 2. b3-c3 c1-c2")
         moves.press("Control+a")
         moves.press("Control+v")

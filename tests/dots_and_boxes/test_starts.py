@@ -155,7 +155,7 @@ def test_the_list_to_copy_follows_the_game_and_is_read_back(drive):
     driver = drive(pw.DotsAndBoxes(3, 30, pw.HUMAN, quick_start=True, seed=1))
     driver.click(driver.match.state.moves()[0])
     driver.press("Moves")
-    driver.press("Undo")
+    driver.widget.undo()
     [text] = to_copy(driver.widget._moves_panel)
     assert Board.from_moves(text).drawn == driver.match.moves
 

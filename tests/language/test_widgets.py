@@ -83,7 +83,7 @@ def pseudo(drop_in, pseudo_file, drive, monkeypatch):
                 self.settle()
 
         def read_the_menus(self):
-            for label in "How to Play", "About", "New Game":
+            for label in "How to Play", "About", "Close", "New Game":
                 self.press(label)
 
     yield Player
@@ -226,6 +226,7 @@ def test_a_game_of_ones_own_keeps_its_words_among_ours(drive):
     driver.press("Reglas")
     words = {text.strip().split("  ")[0] for text in words_in(driver.widget)}
     assert {"Review", "Next"} <= words
+    driver.press("Cerrar")
     driver.press("Nueva partida")
     driver.fill("Rows", 2)
     driver.press("Nueva partida")

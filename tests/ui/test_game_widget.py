@@ -253,10 +253,10 @@ def test_a_match_resumes_without_its_bots(drive, names, expected):
 def test_exit_frees_everything(make):
     before = set(models)
     driver = WidgetDriver(make())
-    driver.press("New Game")
     for move in driver.match.state.moves()[:2]:
         driver.click(move)
-    driver.press("Exit")
+    for label in "New Game", "About", "Close", "Cancel", "Exit":
+        driver.press(label)
     assert driver.widget.closed
     assert set(models) == before
     assert driver._clock.pending == 0
