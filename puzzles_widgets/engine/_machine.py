@@ -19,6 +19,7 @@ from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
 from ._steps import Steps, spoken_in
 from ._thoughts import Thoughts, ThoughtStream
+from ._undo import allows_undo
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 GRACE_SECONDS = 0.5
@@ -75,14 +76,14 @@ class StateMachine:
         bots = seat_bots(match.game, players, match.seed)
         with speaking(self._language):
             SHARED_SCREEN.picture(match.game, match.state, match.players)
-        allows_undo = not match.game.hides_information
+        has_undo = allows_undo(match.game)
         with self._transition():
             if is_first := not self._bots:
                 self.now = Snapshot(0, 0, Phase.WAITING, match, self._pace)
             self._require_open()
             self._started_with, self._has_thoughts = (settings, match, players), False
             self.game, self.settings, self._bots = match.game, settings, bots
-            self.allows_undo, self.is_held = allows_undo, self.is_held and all(bots)
+            self.allows_undo, self.is_held = has_undo, self.is_held and all(bots)
             # A saved game keeps its cards where they were. In a room, each device has its own way.
             self._awaits_layout = len(match.moves) == match.setup or is_in_room(match.players)
             # A program may yet want to hold the first bot, or to take over the clock.

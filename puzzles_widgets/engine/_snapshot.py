@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from ..drawing import Scene
 from ._game import Pause
 from ._match import Match
+from ._seats import has_people
 from ._thoughts import Thoughts
+from ._undo import undo_point
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
 
@@ -77,10 +79,15 @@ class Snapshot:
 
     @property
     def undo_point(self) -> int | None:
-        """How many moves stood before the viewer's last one."""
-        movers, own = self.match.movers, self.viewer.own_seats(self.match.players)
-        recent_first = reversed(range(self.match.setup, len(movers)))
-        return next((n for n in recent_first if movers[n] in own), None)
+        """How many moves Undo would leave, if the viewer has a move to take back."""
+        return undo_point(self.match, self.viewer.own_seats(self.match.players))
+
+    @property
+    def shows_undo(self) -> bool:
+        """With dice there is seldom a move to take back, so the button waits for one."""
+        if hasattr(self.match.state, "chances"):
+            return self.is_settled and self.undo_point is not None
+        return has_people(self.match.players)
 
     @property
     def view(self) -> Any:

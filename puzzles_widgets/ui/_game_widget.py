@@ -231,7 +231,7 @@ class GameWidget(Card):
             Action(
                 gettext("Undo"),
                 self.undo,
-                shown=lambda match: self._live.allows_undo and has_people(match.players),
+                shown=lambda _: self._live.allows_undo and self._live.now.shows_undo,
                 enabled=lambda _: self._live.now.undo_point is not None,
             ),
         ]

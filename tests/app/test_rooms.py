@@ -386,6 +386,6 @@ def test_a_room_rolls_the_same_dice_for_all_and_keeps_their_seed_to_itself(resta
     assert len(bo.match.moves) == 5
     ann.press("Save")
     assert "once it is over" in ann.notice
-    ann.press("Undo"), lesson.deliver(), bo.answer(True), lesson.deliver()
+    assert "Undo" not in ann.buttons
     play(lesson, ann, bo)
     assert ann.match.moves == bo.match.moves == again(restart(), bo).match.moves

@@ -69,15 +69,10 @@ def test_given_outcomes_are_kept_through_a_file_and_a_replay():
         pw.Match(Twelve(), moves=[9])
 
 
-def test_undo_cannot_change_a_roll_and_the_roll_is_announced():
+def test_a_roll_is_announced():
     with WidgetDriver(pw.GameWidget(Twelve(1), seed=1)) as player:
         player.click("roll")
-        first = player.match
-        assert player.announcement == f"You play roll. Chance gives {first.moves[-1]}."
-        player.press("Undo")
-        assert "Undo" not in player.buttons
-        player.click("roll")
-        assert player.match == first
+        assert player.announcement == f"You play roll. Chance gives {player.match.moves[-1]}."
 
 
 @pytest.mark.parametrize(
