@@ -10,7 +10,7 @@ from ._bots import HUMAN, Bot, SeatedBot, name_of
 from ._game import Game
 from ._match import Match
 from ._options import check_seconds, options_of
-from ._seats import Controller, has_people, is_in_room, seats_for
+from ._seats import Controller, has_people, is_in_room, own_look, seats_for, with_own_look
 
 LONGEST_NAME = 100
 
@@ -35,6 +35,8 @@ class Settings:
     has_watched: bool = False
     """Whether a bot has ever been the player."""
     most_seats: int = 2
+    look: int = 0
+    """The player's, when no other person plays. A resumed match may have made them X."""
 
     @classmethod
     def usual(cls, game: Game, think_time: float) -> "Settings":
@@ -93,7 +95,7 @@ class Settings:
         shift = self.starter - _first_seat(match)
         players, names = (_rotated(each[:count], shift) for each in (self.players, self.names))
         seats = seats_for(players, names, order=_rotated(range(count), -shift))
-        return match._seated(seats, self._saved()), players
+        return match._seated(with_own_look(seats, self.look), self._saved()), players
 
     def resume(
         self, match: Match, table: Any, given_names: Any
@@ -115,6 +117,8 @@ class Settings:
         first = next(n for n, seat in enumerate(seats) if seat.look == 0)
         starter = (_first_seat(match) - first) % len(seats)
         settings = self._seating(_rotated(players, first), _rotated(names, first), starter)
+        settings = replace(settings, look=own_look(old))
+        seats = with_own_look(seats, settings.look)
         return settings, match._seated(seats, settings._saved()), players
 
     def _seating(self, players: Sequence[Any], names: Sequence[str], starter: int) -> "Settings":
