@@ -28,7 +28,9 @@ from puzzles_widgets.dots_and_boxes import (
     quick_start,
     solve,
 )
-from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
+from puzzles_widgets.dots_and_boxes._analysis import solve_within
+from puzzles_widgets.dots_and_boxes._solver import Proof, Solver, in_slices
+from puzzles_widgets.engine import stepwise
 
 LEVELS = pw.DotsAndBoxesGame().bots()
 greedy = LEVELS["medium"]
@@ -65,10 +67,10 @@ mcts = Mcts()
 
 
 def solver(board, context):
-    """Greedy until `solve` finishes in time."""
+    """Greedy until `solve` finishes within the budget that the expert has."""
     try:
         if len(board.moves()) <= HOPELESS:
-            return solve(board, context.seconds).best[0]
+            return stepwise(solve_within)(board, _deadline.Budget(context.seconds)).best[0]
     except SolveTimeout:
         pass
     return greedy(board, context)
@@ -77,13 +79,13 @@ def solver(board, context):
 def prover(board, context):
     """Greedy until it can prove one line best, which it can well before `solve` finishes."""
     layout, search = board._layout(), Solver()
-    search.begin(_deadline.Deadline(context.seconds))
+    search.begin(_deadline.Budget(context.seconds))
     links = layout.links()
     lines = sorted(links, key=lambda line: layout.gift(links[line]))
     proof = Proof(search, layout, layout.open_lines() if layout.offer() else lines)
     try:
         if len(board.moves()) <= HOPELESS:
-            proof.run(target=1)
+            stepwise(in_slices)(proof.run, 1)
             return layout.grid.lines[proof.best.line]
     except SolveTimeout:
         pass
@@ -178,6 +180,16 @@ def stages(seed):
         yield from turns[:2] + turns[2 :: len(turns) // 12 + 1]
 
 
+def effort(seed):
+    """The expert counts positions. This is what its second comes to on this machine."""
+    times = []
+    for board in stages(seed):
+        start = time.process_time()
+        LEVELS["expert"](board, pw.Context(rng=Random(seed), seconds=1))
+        times.append(time.process_time() - start)
+    yield "Most processor time for a move of `expert`, 1 s", "1.25 s", f"{max(times):.2f} s"
+
+
 def latency(seed):
     clock, boards = _deadline.clock, list(stages(seed))
     for seconds in (0.01, 0.2, 1):
@@ -221,7 +233,7 @@ def memory(seed):
         yield f"Memory of a 30 s search, {size}x{size}", "200 MB", f"{peak:.0f} MB, then {left:.0f}"
 
 
-CHECKS = {check.__name__: check for check in (values, empty_3x3, ladder, latency, memory)}
+CHECKS = {check.__name__: check for check in (values, empty_3x3, ladder, effort, latency, memory)}
 
 
 def print_row(*cells):
@@ -235,7 +247,7 @@ def main():
     parser.add_argument("--players", nargs="+", choices=PLAYERS, default=list(PLAYERS))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--cpu-time", action="store_true", help="time our searches by CPU time, on a busy machine"
+        "--cpu-time", action="store_true", help="measure times by CPU time, on a busy machine"
     )
     options = parser.parse_args()
     rows = options.rows or names

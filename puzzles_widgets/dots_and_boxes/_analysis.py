@@ -11,7 +11,7 @@ from ..engine import Steps, check_seconds, stepwise
 from ..language import gettext, ngettext
 from ._board import Board, check_board
 from ._chains import Layout, handout
-from ._deadline import Deadline, ShouldStop, SolveTimeout
+from ._deadline import Budget, Deadline, ShouldStop, SolveTimeout
 from ._grid import Line
 from ._levels import Decision, Expert
 from ._solver import Candidate, Proof, Solver, in_slices
@@ -117,10 +117,14 @@ def solve(
     board: Board, seconds: float | None = None, *, should_stop: ShouldStop = None
 ) -> Steps[Solution]:
     """The exact value of every line. Raises `SolveTimeout` rather than guess."""
-    deadline, layout = Deadline(seconds, should_stop), check_board(board)._layout()
+    return (yield from solve_within(check_board(board), Deadline(seconds, should_stop)))
+
+
+def solve_within(board: Board, budget: Budget) -> Steps[Solution]:
+    layout = board._layout()
     values: dict[int, int] = {}
     with closing(Solver()) as solver:
-        solver.begin(deadline)
+        solver.begin(budget)
         guess = 0
         for lines in _equivalent_lines(layout):
             guess = yield from in_slices(Candidate(solver, layout, lines[0]).value, guess)

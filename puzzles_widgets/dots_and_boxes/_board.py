@@ -53,6 +53,8 @@ class Board(State):
     _history: bytes = field(compare=False)
     _last_mover: int | None = field(compare=False)
 
+    positions_per_second = 300_000  # for the general searches
+
     def __init__(self, rows: int = 5, cols: int = 5) -> None:
         rows = Option("rows", "Rows", 1, MAX_SIZE).check(rows)
         cols = Option("cols", "Columns", 1, MAX_SIZE).check(cols)

@@ -74,6 +74,11 @@ class Layout:
         # With these extra entries, LOOP and OUTSIDE pass for junctions that never change.
         self.missing = bytearray(missing) + b"\4\4"
 
+    @property
+    def cost(self) -> int:
+        """The work of following all its chains, in the solver's positions."""
+        return len(self.missing) * 2 // 3
+
     def copy(self) -> "Layout":
         return Layout(self.grid, self.is_open, self.missing[:LOOP])
 

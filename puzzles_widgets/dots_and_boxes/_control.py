@@ -16,13 +16,13 @@ from itertools import count
 
 from ..engine import Steps, should_yield
 from ._chains import LONG, LOOP, Link
-from ._deadline import Deadline, SolveTimeout
+from ._deadline import Budget, SolveTimeout
 from ._grid import OUTSIDE
 
 _MOST_MOVES = 14
 """In one region of Nimstring. The work doubles with each."""
 _MOST_KNOWN = 40_000
-_SHARE_OF_TIME = 0.5  # after which Nimstring gives up
+_SHARE_OF_BUDGET = 0.5  # after which Nimstring gives up
 
 Region = tuple[Link, ...]
 
@@ -109,42 +109,44 @@ class Nimstring:
 
     >>> from puzzles_widgets.engine import stepwise
     >>> single, long = Link(OUTSIDE, OUTSIDE, 1), Link(OUTSIDE, OUTSIDE, 5)
-    >>> stepwise(Nimstring().winning_links)([single, long], Deadline(None)) == {single}
+    >>> stepwise(Nimstring().winning_links)([single, long], Budget(None)) == {single}
     True
     """
 
     def __init__(self) -> None:
-        self._known: dict[Region, int] = {}  # most regions outlast a move
+        self._known: dict[Region, int] = {}
 
-    def winning_links(self, links: Collection[Link], deadline: Deadline) -> Steps[set[Link] | None]:
+    def winning_links(self, links: Collection[Link], budget: Budget) -> Steps[set[Link] | None]:
         """The links that win control for whoever opens one, or None if that is too hard to tell."""
         regions = _regions(piece for link in links for piece in _cut(link))
+        budget.spend(len(regions))
         if all(len(_moves(region)) <= _MOST_MOVES for region in regions):
             with suppress(SolveTimeout):
-                total, winning = (yield from self._nim_sum(regions, deadline)), set()
+                total, winning = (yield from self._nim_sum(regions, budget)), set()
                 for region in regions:
                     for index in _moves(region):
                         change = [region, *_after(region, index)]
-                        if (yield from self._nim_sum(change, deadline)) == total:
+                        if (yield from self._nim_sum(change, budget)) == total:
                             winning.add(region[index])
                 return winning
         return None
 
-    def _nim_sum(self, regions: Iterable[Region], deadline: Deadline) -> Steps[int]:
+    def _nim_sum(self, regions: Iterable[Region], budget: Budget) -> Steps[int]:
         total = 0
         for region in regions:
-            deadline.check(_SHARE_OF_TIME)
+            budget.check(_SHARE_OF_BUDGET)
             heap = self._known.get(region)
-            total ^= (yield from self._nimber(region, deadline)) if heap is None else heap
+            total ^= (yield from self._nimber(region, budget)) if heap is None else heap
         if should_yield():
             yield
         return total
 
-    def _nimber(self, region: Region, deadline: Deadline) -> Steps[int]:
+    def _nimber(self, region: Region, budget: Budget) -> Steps[int]:
         """The size of a region's heap: the least that no move leads to."""
         options = set()
         for index in _moves(region):
-            options.add((yield from self._nim_sum(_after(region, index), deadline)))
+            budget.spend(2 + len(region))
+            options.add((yield from self._nim_sum(_after(region, index), budget)))
         if len(self._known) > _MOST_KNOWN:
             self._known.clear()
         heap = self._known[region] = next(size for size in count() if size not in options)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import closing, suppress
 from random import Random
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ from ..engine import Bot, Context, Steps, stepwise
 from ._board import Board
 from ._chains import LONG, Layout, Link, handout
 from ._control import Nimstring, play_out
-from ._deadline import Deadline, SolveTimeout
+from ._deadline import Budget, SolveTimeout
 from ._grid import OUTSIDE, Line
 from ._solver import INFINITY, Proof, Solver, in_slices
 
 _MOST_SAFE_LINES = 64
 """With more than this, nothing tells one safe line from another."""
 _PLAYED_OUT = 12  # of the most promising links
-_SHARE_OF_TIME = 0.7  # after which no more are played out
+_SHARE_OF_BUDGET = 0.7  # after which no more are played out
 
 
 def easy(board: Board, context: Context) -> Line:
@@ -51,13 +51,13 @@ def hard(board: Board, context: Context) -> Line:
 
 @stepwise
 def expert(board: Board, context: Context) -> Steps[Line]:
-    """A bot that searches for as long as it is allowed."""
-    # Out of the memory while in use, so that an abandoned search never shares it with the next.
-    player = context.memory.pop(Expert, None) or Expert(Solver())
-    deadline = Deadline(context.seconds, context.should_stop)
-    decision = yield from player.decide(board, deadline, context.rng)
-    context.memory[Expert] = player
-    return decision.line
+    """A bot that searches as many positions as its seconds are worth.
+
+    It reads no clock and keeps no notes, so a position and a seed always give the same line.
+    """
+    budget = Budget(context.seconds, context.should_stop)
+    with closing(Solver()) as solver:
+        return (yield from Expert(solver).decide(board, budget, context.rng)).line
 
 
 LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
@@ -82,81 +82,83 @@ class Decision(NamedTuple):
 
 
 class Expert:
-    """A player that ranks the lines by judgement, and then proves as much as there is time for.
-
-    It keeps its tables from move to move, and is for one thread at a time.
-    """
+    """A player that ranks the lines by judgement, and proves as much as its budget allows."""
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._nimstring = Nimstring()
 
-    def decide(self, board: Board, deadline: Deadline, rng: Random) -> Steps[Decision]:
+    def decide(self, board: Board, budget: Budget, rng: Random) -> Steps[Decision]:
         if board.to_move is None:
             raise ValueError("The game is over, so there is no line to choose.")
         layout, named = board._layout(), board._grid.lines
         if offer := layout.offer():
             if offer.decline is None:
                 return Decision(named[offer.take])
+            budget.spend(layout.cost)
             rest = layout.copy()
             rest.take_all()
             links = rest.links()
             lines = [offer.take, offer.decline]
-            if (yield from self._estimate(links.values(), deadline)) < -offer.price:
+            if (yield from self._estimate(links.values(), budget)) < -offer.price:
                 lines.reverse()
         elif len(safe := layout.safe_lines()) > _MOST_SAFE_LINES:
             return Decision(named[rng.choice(safe)])
         else:
+            budget.spend(2 * layout.cost)
             links = layout.links()
-            lines = yield from self._rank(layout, links, deadline, rng)
-        if len(lines) == 1 or not _is_within_reach(links.values(), deadline):
+            lines = yield from self._rank(layout, links, budget, rng)
+        if len(lines) == 1 or not _is_within_reach(links.values(), budget):
             return Decision(named[lines[0]])
         lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
-        self._solver.begin(deadline)
+        self._solver.begin(budget)
         proof = Proof(self._solver, layout, lines)
         with suppress(SolveTimeout):
             yield from in_slices(proof.run, 1 - lead)
-        self._solver.end()
         margin = None if proof.best.low == -INFINITY else lead + proof.best.low
         return Decision(named[proof.best.line], margin, proof.is_complete)
 
     def _rank(
-        self, layout: Layout, links: dict[int, Link], deadline: Deadline, rng: Random
+        self, layout: Layout, links: dict[int, Link], budget: Budget, rng: Random
     ) -> Steps[list[int]]:
         """A line for each kind of link, the most promising first. Later sorts count for more."""
         lines = sorted(links, key=lambda _: rng.random())
-        if _is_within_reach(links.values(), deadline):
+        if _is_within_reach(links.values(), budget):
             lines.sort(key=lambda line: -_simplification(layout, links[line]))
         lines.sort(key=lambda line: layout.gift(links[line]))
         ranked = [links[line] for line in lines]
-        if winning := (yield from self._nimstring.winning_links(ranked, deadline)):
+        if winning := (yield from self._nimstring.winning_links(ranked, budget)):
             worth = abs(play_out(ranked))
             lines.sort(key=lambda line: links[line] not in winning or links[line].length > worth)
         elif ranked[0].length:
             margins = {}
             with suppress(SolveTimeout):
                 for index, link in enumerate(ranked[:_PLAYED_OUT]):
-                    deadline.check(_SHARE_OF_TIME)
+                    budget.check(_SHARE_OF_BUDGET)
                     if layout.gift(link) == link.length:
+                        budget.spend(len(ranked))
                         margins[lines[index]] = play_out(ranked, first=index)
                         yield
             lines.sort(key=lambda line: -margins.get(line, -INFINITY))
         return list({links[line]: line for line in lines}.values())
 
-    def _estimate(self, links: Collection[Link], deadline: Deadline) -> Steps[int]:
+    def _estimate(self, links: Collection[Link], budget: Budget) -> Steps[int]:
         """The mover's likely margin: the play-out's, but in favour of whoever wins Nimstring."""
         margin = play_out(links)
         if all(link.length >= LONG for link in links):
             return margin
-        winning = yield from self._nimstring.winning_links(links, deadline)
+        winning = yield from self._nimstring.winning_links(links, budget)
         return margin if winning is None else abs(margin) if winning else -abs(margin)
 
 
-def _is_within_reach(links: Collection[Link], deadline: Deadline) -> bool:
-    """Whether the solver might learn anything. If not, it would only keep a person waiting."""
+def _is_within_reach(links: Collection[Link], budget: Budget) -> bool:
+    """Whether the solver might learn anything. If not, it would only keep a person waiting.
+
+    A second is enough for 35 short links, and each further one doubles the work.
+    """
     attached = [link for link in links if not link.is_separate]
     short = sum(link.length < LONG for link in attached)
-    return len(attached) <= 100 and short <= 35 + math.log2(deadline.seconds)
+    return len(attached) <= 100 and math.ldexp(1, short - 35) <= budget.seconds
 
 
 def _simplification(layout: Layout, link: Link) -> int:

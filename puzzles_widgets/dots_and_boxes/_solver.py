@@ -23,10 +23,10 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
-from ..engine import Steps, should_yield
+from ..engine import Steps
 from ._chains import Layout
 from ._control import endgame_value
-from ._deadline import Deadline, SolveTimeout
+from ._deadline import Budget, SolveTimeout
 from ._encoding import TOO_LARGE, Encoding
 
 INFINITY = 10_000
@@ -34,6 +34,9 @@ INFINITY = 10_000
 
 _UNKNOWN = (-INFINITY, INFINITY)
 _CHECK_EVERY = 128
+_SLICE = 1_500
+"""The positions after which a search is broken off. That steers it a little, so it is the same
+with threads as in a browser."""
 _TABLE_BYTES = 120_000_000
 _MOST_ENTRIES = 690_000  # a larger dict would pause for too long as it grows, or is freed
 _COSTLY = 32
@@ -48,7 +51,7 @@ class _SliceOver(Exception):
 
 
 def in_slices(search: Callable[..., T], *arguments: int) -> Steps[T]:
-    """Run a search that asks a solver, breaking it off whenever it should yield.
+    """Run a search that asks a solver, breaking it off after each slice of work.
 
     It is then begun again, and the solver's table soon leads it back to where it was. Yielding
     from inside the recursion would slow every search, even on a thread.
@@ -64,21 +67,20 @@ class Solver:
 
     def __init__(self) -> None:
         self.encoding = Encoding()
-        self.deadline = Deadline(None)
+        self.budget = Budget(None)
         self.visited = 0
+        """The positions that it has worked out. One that it was only passing through is none."""
+        self._tried = 0  # moves, since it last took stock
+        self._slice_left = _SLICE
         self._table: dict[int, tuple[int, int]] = {}
         self._costly: dict[int, tuple[int, int]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, int]] = {}  # shared, to save memory
 
-    def begin(self, deadline: Deadline) -> None:
+    def begin(self, budget: Budget) -> None:
         """Start on a new board. Positions encoded before this may lose their meaning."""
-        self.deadline = deadline
+        self.budget = budget
         if self.encoding.width > _WIDE:  # mostly bits of links that are long gone
             self.close()
-
-    def end(self) -> None:
-        """Let go of the deadline, whose `should_stop` may hold on to a whole game."""
-        self.deadline = Deadline(None)
 
     def close(self) -> None:
         """Give the memory back, even if a traceback still holds the solver."""
@@ -102,18 +104,17 @@ class Solver:
             return low
         if high < target:
             return high
-        self.visited = started = self.visited + 1
-        if not started % _CHECK_EVERY:
-            if not started % (8 * _CHECK_EVERY):
-                self._make_room()
-            self.check_time()
+        started = self.visited
         encoding = self.encoding
         if not position & encoding.attached:
-            best = endgame_value(encoding.decode(position))
+            links = encoding.decode(position)
+            self.spend(2 + len(links) // 3)
+            best = endgame_value(links)
             self._table[position] = self._pairs.setdefault((best, best), (best, best))
             return best
 
         best = -INFINITY
+        tried = 0
         for tier in encoding.tiers:
             untried = position & tier.bits
             if not untried:
@@ -126,6 +127,7 @@ class Solver:
             while untried:
                 counter = encoding.counter_at[untried.bit_length()]
                 untried &= counter.below
+                tried += 1
                 after = position - counter.unit
                 for junction in counter.junctions:
                     sides = after & junction.sides
@@ -150,11 +152,29 @@ class Solver:
         self._table[position] = pair = self._pairs.setdefault(pair, pair)
         if self.visited - started > _COSTLY:
             self._costly[position] = pair
+        self._tried += tried
+        self.visited = visited = self.visited + 1
+        if not visited % _CHECK_EVERY:
+            self._take_stock()
         return best
 
-    def check_time(self) -> None:
-        self.deadline.check()
-        if should_yield():
+    def _take_stock(self) -> None:
+        if not self.visited % (8 * _CHECK_EVERY):
+            self._make_room()
+        # Positions take longer with more moves to try, and with more bits.
+        self.spend(_CHECK_EVERY // 2 + self._tried // 4 + self.encoding.width // 40)
+        self._tried = 0
+        self.check()
+
+    def spend(self, positions: int) -> None:
+        self.budget.spend(positions)
+        self._slice_left -= positions
+
+    def check(self) -> None:
+        """End the search if its budget is spent, or break it off if its slice is."""
+        self.budget.check()
+        if self._slice_left <= 0:
+            self._slice_left = _SLICE
             raise _SliceOver
 
     def _make_room(self) -> None:
@@ -180,13 +200,14 @@ class Candidate:
     def _outcome(self) -> tuple[int, int, int, int]:
         """Boxes it completes, boxes then on offer, the price of declining, and what is left."""
         layout = self._layout.copy()
+        self._solver.spend(layout.cost)
         completed = layout.draw(self.line)
         return completed, *layout.take_all(), self._solver.encoding.encode(layout.links().values())
 
     def reaches(self, target: int) -> bool:
         """Whether its value is at least `target`."""
         if self.low < target <= self.high:
-            self._solver.check_time()
+            self._solver.check()
             completed = self._outcome[0]
             if completed:
                 bound = completed + self._taker_bound(target - completed)

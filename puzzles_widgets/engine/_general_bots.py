@@ -3,7 +3,6 @@
 import functools
 import inspect
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,16 +10,18 @@ from random import Random
 from typing import Any
 
 from ._bots import Context, is_watched, name_of
-from ._chance import CHANCE, chances_of
+from ._budget import Budget
+from ._chance import CHANCE
 from ._options import Option
-from ._scheduler import is_in_browser
 from ._state import State, View, is_lost
 from ._steps import Steps, should_yield, stepwise
 from ._values import BEST, WORST, Heuristic, Value, as_numbers, expected, final, judge, lead
 
 _DEEPEST = 200
 _MOST_DRAWS_IN_A_ROW = 8  # later ones are sampled, as "roll until it is no six" has no end
-_MOST_NODES_IN_A_BROWSER = 100_000  # the page would stall while a larger tree is freed
+_MOST_NODES = 100_000  # a page would stall while a larger tree is freed
+_HEURISTIC_COST = 2  # in positions
+_CHILDREN_IN_A_POSITION = 8  # to compare this many counts as one position
 _PLAYOUTS_BETWEEN_THOUGHTS = 20
 
 
@@ -54,7 +55,7 @@ def _search(steps: Callable[..., Steps[Any]]) -> Callable[..., Any]:
 def alpha_beta(
     state: State, context: Context, *, depth: int | None = None, evaluate: Heuristic | None = None
 ) -> Steps[Any]:
-    """Look ever further ahead, until the time is up or `depth` moves are reached.
+    """Look ever further ahead, until its budget is spent or `depth` moves are reached.
 
     `evaluate(state, seat)` says how good an unfinished position is for the seat that searches. By
     default it is the lead in score. `alpha_beta(evaluate=f, depth=3)` returns such a bot.
@@ -62,33 +63,36 @@ def alpha_beta(
     It takes the expectation over chance, and expects all the other seats to play against it.
     """
     _require_full_information(state)
-    clock = _Clock(context, unlimited=depth is not None)
+    budget = Budget(state, context, unlimited=depth is not None)
     deepest = _DEEPEST if depth is None else Option("depth", "", 1, _DEEPEST).check(depth)
     me = state.to_move or 0
     estimate, looked_short = judge(evaluate, me), False
 
     def value(state: Any, depth: int, alpha: Value, beta: Value, draws: int = 0) -> Steps[Value]:
         nonlocal looked_short
-        if clock.is_up():
+        if budget.is_spent():
             raise TimeoutError
         if should_yield():
             yield
         while draws == _MOST_DRAWS_IN_A_ROW and state.to_move is CHANCE:
-            state = state.play(_any_choice(state, context.rng))
+            state = budget.play(state, _any_choice(state, context.rng, budget))
         if (mover := state.to_move) is None:
             return final(state, me, depth)
         if mover is CHANCE:
             outcomes = []
-            for outcome, probability in chances_of(state).items():
+            for outcome, probability in budget.chances(state).items():
                 # An average needs exact values, so no bound is passed down.
-                result = yield from value(state.play(outcome), depth, WORST, BEST, draws + 1)
+                after = budget.play(state, outcome)
+                result = yield from value(after, depth, WORST, BEST, draws + 1)
                 outcomes.append((probability, result))
             return expected(outcomes)
         if depth == 0:
             looked_short = True
+            if evaluate is not None:
+                budget.spend(_HEURISTIC_COST)
             return estimate(state)
-        for move in state.moves():
-            result = yield from value(state.play(move), depth - 1, alpha, beta)
+        for move in budget.moves(state):
+            result = yield from value(budget.play(state, move), depth - 1, alpha, beta)
             if mover == me:  # ask the state: turns need not alternate
                 alpha = max(alpha, result)
             else:
@@ -106,7 +110,7 @@ def alpha_beta(
             for move in moves.copy():
                 # Pruning leaves only a bound for a worse move, which would mislead a watcher.
                 alpha = WORST if is_watched(context, state) else best
-                values[move] = yield from value(state.play(move), reach, alpha, BEST)
+                values[move] = yield from value(budget.play(state, move), reach, alpha, BEST)
                 if values[move] > best:
                     best = values[move]
                     moves.insert(0, moves.pop(moves.index(move)))  # best first, next time too
@@ -138,42 +142,46 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
     It samples chance, and expects each seat to play for itself.
     """
     _require_full_information(state)
-    clock = _Clock(context, unlimited=playouts is not None)
+    budget = Budget(state, context, unlimited=playouts is not None)
     most = math.inf if playouts is None else Option("playouts", "", 1, 10**9).check(playouts)
-    rng, room = context.rng, _MOST_NODES_IN_A_BROWSER if is_in_browser() else math.inf
+    rng = context.rng
     root = _Node(state, list(state.moves()))
     if len(root.untried) == 1:
         return root.untried[0]
     reward = _SoloReward() if len(state.scores) == 1 else _reward
 
-    def promise(parent: _Node, child: _Node) -> float:
-        return child.reward / child.visits + math.sqrt(2 * math.log(parent.visits) / child.visits)
+    def promise(child: _Node, curiosity: float) -> float:
+        return child.reward / child.visits + math.sqrt(curiosity / child.visits)
 
     def choice(node: _Node) -> Any:
         if node.state.to_move is CHANCE:
-            return _any_choice(node.state, rng)
+            return _any_choice(node.state, rng, budget)
         if node.untried:
             return node.untried.pop(rng.randrange(len(node.untried)))
-        return max(node.children, key=lambda move: promise(node, node.children[move]))
+        budget.spend(1 + len(node.children) // _CHILDREN_IN_A_POSITION)
+        curiosity = 2 * _rough_log(node.visits)
+        return max(node.children, key=lambda move: promise(node.children[move], curiosity))
 
     def visits() -> dict[Any, int]:
         return {move: child.visits for move, child in root.children.items()}
 
-    while root.visits < most and not clock.is_up():
-        path, may_grow = [root], root.visits < room
+    while root.visits < most and not budget.is_spent():
+        path = [root]
+        may_grow = root.visits < _MOST_NODES
         while (node := path[-1]).state.to_move is not None and (may_grow or not node.untried):
             if (move := choice(node)) in node.children:  # select
                 path.append(node.children[move])
                 continue
             if may_grow:  # expand
-                after = node.state.play(move)
-                node.children[move] = _Node(after, list(after.moves()))
+                after = budget.play(node.state, move)
+                node.children[move] = _Node(after, budget.moves(after))
                 path.append(node.children[move])
             break
         end = path[-1].state
-        while end.to_move is not None and not clock.is_up():  # play out
-            end = end.play(_any_choice(end, rng))
-            yield
+        while end.to_move is not None and not budget.is_spent():  # play out
+            end = budget.play(end, _any_choice(end, rng, budget))
+            if should_yield():
+                yield
         root.visits += 1
         for parent, child in pairwise(path):  # back up
             child.visits += 1
@@ -181,12 +189,25 @@ def monte_carlo(state: State, context: Context, *, playouts: int | None = None) 
                 child.reward += reward(end, parent.state.to_move)
         if root.visits % _PLAYOUTS_BETWEEN_THOUGHTS == 0 and is_watched(context, state):
             context.show(visits())
-        yield
+        if should_yield():
+            yield
     if not root.children:
         return root.untried[0]
     if is_watched(context, state):
         context.show(visits())
     return max(root.children, key=lambda move: root.children[move].visits)
+
+
+def _rough_log(number: int) -> float:
+    """The natural logarithm, by straight lines between the powers of two.
+
+    The last digit of `math.log` depends on the platform, and could decide between two moves.
+
+    >>> round(_rough_log(1024), 2), round(_rough_log(1500), 2)
+    (6.93, 7.25)
+    """
+    fraction, exponent = math.frexp(number)
+    return 0.693 * (exponent + 2 * fraction - 2)
 
 
 def _reward(end: State, seat: int) -> float:
@@ -206,23 +227,14 @@ class _SoloReward:
         return (2 * (not is_lost(end)) + share) / 3
 
 
-def _any_choice(state: Any, rng: Random) -> Any:
+def _any_choice(state: Any, rng: Random, budget: Budget) -> Any:
     """A move at random, or an outcome of chance by its probability."""
     if state.to_move is CHANCE:
-        chances = chances_of(state)
+        chances = budget.chances(state)
         return rng.choices(list(chances), list(chances.values()))[0]
-    return rng.choice(list(state.moves()))
+    return rng.choice(budget.moves(state))
 
 
 def _require_full_information(view: object) -> None:
     if not hasattr(view, "play"):
         raise TypeError("This bot looks ahead, so it needs a game that hides nothing.")
-
-
-class _Clock:
-    def __init__(self, context: Context, *, unlimited: bool) -> None:
-        self._should_stop = context.should_stop
-        self._deadline = math.inf if unlimited else time.monotonic() + 0.8 * context.seconds
-
-    def is_up(self) -> bool:
-        return time.monotonic() > self._deadline or self._should_stop()

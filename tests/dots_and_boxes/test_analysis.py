@@ -1,6 +1,4 @@
-import gc
 import json
-import weakref
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -13,12 +11,14 @@ from puzzles_widgets.dots_and_boxes import (
     Line,
     SolveTimeout,
     _deadline,
+    _levels,
     best_move,
     hint,
     quick_start,
     review,
     solve,
 )
+from puzzles_widgets.dots_and_boxes._solver import Solver
 
 POSITIONS = Path(__file__).parents[2] / "benchmarks" / "positions"
 LEVELS = DotsAndBoxesGame().bots()
@@ -123,22 +123,19 @@ def test_a_free_box_is_taken_without_a_search():
 
 @pytest.mark.parametrize("size", [4, 10])
 @pytest.mark.parametrize("seat", [0, 1])
-def test_expert_beats_hard(size, seat, ticks):
+def test_expert_beats_hard(size, seat):
     players = ["hard", "expert"] if seat else ["expert", "hard"]
-    assert run_match(DotsAndBoxesGame(size, size), players, seed=1, move_time=0.5).winner == seat
+    assert run_match(DotsAndBoxesGame(size, size), players, seed=1, move_time=0.15).winner == seat
 
 
-def test_the_experts_table_goes_with_the_games_memory():
+def test_the_experts_table_goes_with_its_move(monkeypatch):
+    made = []
+    monkeypatch.setattr(_levels, "Solver", lambda: made.append(Solver()) or made[-1])
     context = Context()
     LEVELS["expert"](Board(2, 2), context)
-    (expert,) = map(weakref.ref, context.memory.values())
-    solver = weakref.ref(expert()._solver)
-    gc.disable()
-    try:
-        del context
-        assert solver() is None
-    finally:
-        gc.enable()
+    (solver,) = made
+    assert solver.visited
+    assert (solver._table, context.memory) == ({}, {})
 
 
 def test_overlapping_searches_share_nothing():

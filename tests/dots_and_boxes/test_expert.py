@@ -1,20 +1,18 @@
 """Each idea of the expert, on a position that needs it. Effort is counted, and never timed."""
 
-import weakref
 from itertools import count
 from random import Random
 from unittest.mock import Mock
 
 import pytest
 
-from puzzles_widgets import Context
 from puzzles_widgets.dots_and_boxes import Board, SolveTimeout, _control, quick_start, solve
 from puzzles_widgets.dots_and_boxes._analysis import _equivalent_lines
 from puzzles_widgets.dots_and_boxes._chains import Layout, Link
 from puzzles_widgets.dots_and_boxes._control import Nimstring, play_out
-from puzzles_widgets.dots_and_boxes._deadline import Deadline
+from puzzles_widgets.dots_and_boxes._deadline import Budget
 from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
-from puzzles_widgets.dots_and_boxes._levels import Expert, expert
+from puzzles_widgets.dots_and_boxes._levels import Expert
 from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
 from puzzles_widgets.engine import stepwise
 
@@ -68,7 +66,7 @@ def position(text):
 
 
 def decide(board, solver, seed=0, should_stop=None):
-    return stepwise(Expert(solver).decide)(board, Deadline(None, should_stop), Random(seed))
+    return stepwise(Expert(solver).decide)(board, Budget(None, should_stop), Random(seed))
 
 
 class Hopeless(Solver):
@@ -80,27 +78,27 @@ class Hopeless(Solver):
 
 def test_nimstring_remembers_regions_but_not_without_end(monkeypatch):
     links, nimstring, polls = Board(1, 3)._layout().links().values(), Nimstring(), count()
-    deadline = Deadline(None, should_stop=lambda: next(polls) > 1000)
-    winning = stepwise(nimstring.winning_links)(links, deadline)
+    budget = Budget(None, should_stop=lambda: next(polls) > 1000)
+    winning = stepwise(nimstring.winning_links)(links, budget)
     assert winning is not None
     assert len(nimstring._known) > 11
     monkeypatch.setattr(_control, "_MOST_KNOWN", 10)
     forgetful = Nimstring()
-    assert stepwise(forgetful.winning_links)(links, Deadline(None)) == winning
+    assert stepwise(forgetful.winning_links)(links, Budget(None)) == winning
     assert len(forgetful._known) <= 11
 
 
 def test_nimstring_does_not_start_on_a_large_region():
     links = Board(3, 3)._layout().links().values()
     assert (
-        stepwise(Nimstring().winning_links)(links, Deadline(None, lambda: pytest.fail("tried")))
+        stepwise(Nimstring().winning_links)(links, Budget(None, lambda: pytest.fail("tried")))
         is None
     )
 
 
 def test_nimstring_is_not_asked_when_every_link_is_long():
-    links, deadline = [Link(OUTSIDE, 0, 5)] * 3, Deadline(None, lambda: pytest.fail("asked"))
-    assert stepwise(Expert(Solver())._estimate)(links, deadline) == play_out(links) < 0
+    links, budget = [Link(OUTSIDE, 0, 5)] * 3, Budget(None, lambda: pytest.fail("asked"))
+    assert stepwise(Expert(Solver())._estimate)(links, budget) == play_out(links) < 0
 
 
 @pytest.mark.parametrize("idea", NEEDS_JUDGEMENT)
@@ -125,8 +123,8 @@ def test_nimstring_overrules_a_play_out_either_way(random_position):
         layout = random_position(seed, 13)._layout()
         layout.take_all()
         links = layout.links().values()
-        wins = bool(stepwise(Nimstring().winning_links)(links, Deadline(None)))
-        estimate = stepwise(Expert(Solver())._estimate)(links, Deadline(None))
+        wins = bool(stepwise(Nimstring().winning_links)(links, Budget(None)))
+        estimate = stepwise(Expert(Solver())._estimate)(links, Budget(None))
         assert estimate >= 0 if wins else estimate <= 0
         if estimate != play_out(links):
             overruled.add(wins)
@@ -141,7 +139,7 @@ def test_an_interrupted_proof_has_the_line_that_it_could_not_refute():
     board = position(TWO_CORRIDORS + " a1-a2 b1-b2")
     take, decline, _ = board._layout().offer()
     solver = Solver()
-    solver.begin(Deadline(None, should_stop=Mock(side_effect=[False, True])))
+    solver.begin(Budget(None, should_stop=Mock(side_effect=[False, True])))
     proof = Proof(solver, board._layout(), [take, decline])
     with pytest.raises(SolveTimeout):
         proof.run(target=1)
@@ -150,7 +148,7 @@ def test_an_interrupted_proof_has_the_line_that_it_could_not_refute():
 
 def test_no_search_is_made_where_it_cannot_help():
     for board in (position(TWO_CORRIDORS), quick_start(Board(20, 20), seed=1)):
-        solver = Mock(begin=lambda deadline: pytest.fail("searched"))
+        solver = Mock(begin=lambda budget: pytest.fail("searched"))
         assert decide(board, solver).line in board.moves()
 
 
@@ -161,23 +159,6 @@ def test_a_young_game_is_not_even_judged(monkeypatch):
 
 def test_lines_that_must_have_one_value_are_solved_once():
     assert list(map(len, _equivalent_lines(position(TWO_CORRIDORS)._layout()))) == [8]
-
-
-def test_the_expert_remembers_its_last_search():
-    memory, polls = {}, [Mock(return_value=False), Mock(return_value=False)]
-    for poll in polls:
-        expert(Board(2, 3), Context(memory=memory, seconds=600, should_stop=poll))
-    assert polls[1].call_count < polls[0].call_count
-
-
-def test_the_expert_lets_go_of_should_stop():
-    def never():
-        return False
-
-    solver, reference = Solver(), weakref.ref(never)
-    decide(Board(2, 2), solver, should_stop=never)
-    del never
-    assert reference() is None
 
 
 def test_most_joins_are_worked_out_only_once():

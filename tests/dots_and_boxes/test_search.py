@@ -9,9 +9,9 @@ import pytest
 from puzzles_widgets.dots_and_boxes import Board, _solver, best_move, solve
 from puzzles_widgets.dots_and_boxes._chains import LOOP, Link
 from puzzles_widgets.dots_and_boxes._control import Nimstring, endgame_value, play_out
-from puzzles_widgets.dots_and_boxes._deadline import Deadline
+from puzzles_widgets.dots_and_boxes._deadline import Budget
 from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
-from puzzles_widgets.dots_and_boxes._solver import Candidate, Solver
+from puzzles_widgets.dots_and_boxes._solver import Candidate, Solver, in_slices
 from puzzles_widgets.engine import stepwise
 
 
@@ -96,16 +96,20 @@ def test_nimstring_by_regions_matches_playing_it_line_by_line(random_position):
         layout.take_all()
         links = layout.links()
         expected = nimstring_winners(layout) & set(links)
-        winning = stepwise(nimstring.winning_links)(links.values(), Deadline(None))
+        winning = stepwise(nimstring.winning_links)(links.values(), Budget(None))
         assert {line for line, link in links.items() if link in winning} == expected
         outcomes.add(bool(expected))
     assert outcomes == {True, False}
 
 
+def value_of(candidate):
+    return stepwise(in_slices)(candidate.value, 0)
+
+
 def test_a_full_table_sheds_entries_and_stays_exact(monkeypatch):
     monkeypatch.setattr(_solver, "_MOST_ENTRIES", 10_000)
     board, solver = Board(2, 4), Solver()
-    values = [Candidate(solver, board._layout(), line).value(0) for line in range(22)]
+    values = [value_of(Candidate(solver, board._layout(), line)) for line in range(22)]
     assert max(values) == 2
     assert solver.visited > 25_000
     assert len(solver._table) < 12_000
@@ -118,6 +122,6 @@ def test_one_solver_serves_unrelated_positions(random_position, minimax):
     for seed in range(100):
         board = random_position(seed, 6 + seed % 7)
         line = rng.choice(board.moves())
-        solver.begin(Deadline(None))
-        value = Candidate(solver, board._layout(), board._number(line)).value(0)
+        solver.begin(Budget(None))
+        value = value_of(Candidate(solver, board._layout(), board._number(line)))
         assert value == minimax(board)[line]

@@ -73,8 +73,15 @@ class Browser:
 def browser(monkeypatch):
     browser = Browser()
     monkeypatch.setattr(asyncio, "get_event_loop", lambda: browser)
-    monkeypatch.setattr(_deadline, "clock", browser.clock)
-    monkeypatch.setattr(_general_bots, "time", SimpleNamespace(monotonic=browser.clock))
+    monkeypatch.setattr(_deadline, "clock", lambda: browser.now)
+    spend = _deadline.Budget.spend
+
+    def spend_slowly(budget, positions):
+        if browser.tick:
+            browser.sleep(3 * positions / _deadline.POSITIONS_PER_SECOND)
+        spend(budget, positions)
+
+    monkeypatch.setattr(_deadline.Budget, "spend", spend_slowly)
     for module in "_game_widget", "_replay":
         name = f"puzzles_widgets.ui.{module}.usual_scheduler"
         monkeypatch.setattr(name, lambda: browser.scheduler)
@@ -110,7 +117,7 @@ def test_timers_run_in_order_and_outlive_one_that_fails(browser):
 
 
 def test_wait_does_the_work_itself_and_can_time_out(browser):
-    live = browser.game_against(pw.monte_carlo, think_time=5)
+    live = browser.game_against(pw.monte_carlo, think_time=0.05)
     with pytest.raises(TimeoutError, match="thinking"):
         live.wait(1)
     live.wait()
@@ -119,14 +126,17 @@ def test_wait_does_the_work_itself_and_can_time_out(browser):
 
 
 @pytest.mark.parametrize("bot", ["expert", pw.alpha_beta, pw.monte_carlo])
-def test_a_search_has_all_its_time_in_short_turns(browser, bot):
-    browser.tick = 0.004
-    live = browser.game_against(bot, think_time=2)
-    browser.run(1.5)
-    assert live.now.phase is Phase.THINKING
+def test_a_search_spends_its_whole_budget_in_short_turns(browser, bot):
+    whole = LiveGame(DOTS, ManualClock(), think_time=0.1)
+    whole.new_game(1, opponent=bot)
+    whole.play(0, TOP)
+    live = browser.game_against(bot, think_time=0.1)
     browser.run()
-    assert len(live.now.match.moves) == 2
+    whole.wait()
+    assert len(browser.turns) > 4
     assert browser.longest_turn < 0.1
+    assert len(live.now.match.moves) == 2
+    assert live.now.match.moves == whole.now.match.moves
 
 
 @pytest.mark.parametrize(
@@ -142,7 +152,7 @@ def test_a_fixed_effort_gives_the_move_that_a_thread_would(browser, bot):
     sliced = browser.game_against(bot, think_time=3600)
     whole = LiveGame(DOTS, ManualClock(), think_time=3600)
     for live in sliced, whole:
-        moves = quick_start(Board(3, 3), seed=1).drawn[:3] if bot == "expert" else ()
+        moves = quick_start(Board(3, 3), seed=1).drawn[:2] if bot == "expert" else ()
         match = pw.Match(DOTS, seed=1, moves=moves)
         live.resume(match, [bot if seat == match.state.to_move else pw.HUMAN for seat in (0, 1)])
     browser.run()
@@ -181,7 +191,7 @@ def test_clicks_get_their_turn_between_slow_bots(browser):
 
 def test_the_loop_rests_after_every_slice(browser):
     browser.tick = 0.0001
-    browser.game_against(pw.monte_carlo, think_time=0.5)
+    browser.game_against(pw.monte_carlo, think_time=0.05)
     browser.run()
     assert len(browser.turns) > 5
     assert min(began - ended for (_, ended), (began, _) in pairwise(browser.turns)) > 0.003
@@ -245,15 +255,12 @@ def test_stepwise_takes_only_a_generator_function():
         stepwise(lambda board: 1)
 
 
-def test_monte_carlo_keeps_its_tree_small_in_a_browser(monkeypatch):
+def test_monte_carlo_keeps_its_tree_small(monkeypatch):
     nodes, make = [], _general_bots._Node
     monkeypatch.setattr(_general_bots, "_Node", lambda *given: nodes.append(1) or make(*given))
-    monkeypatch.setattr(_general_bots, "_MOST_NODES_IN_A_BROWSER", 20)
-    for platform, most in ("linux", 51), ("emscripten", 21):
-        nodes.clear()
-        monkeypatch.setattr(sys, "platform", platform)
-        pw.monte_carlo(Board(2, 2), pw.Context(), playouts=50)
-        assert len(nodes) == most
+    monkeypatch.setattr(_general_bots, "_MOST_NODES", 20)
+    pw.monte_carlo(Board(2, 2), pw.Context(), playouts=50)
+    assert len(nodes) == 21
 
 
 def test_a_hint_and_the_analysis_are_those_of_a_thread(browser, keep, drive):
