@@ -15,15 +15,24 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from ._programs import is_program
+from ._zip_names import ZipNames
+
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 20
 _MAX_INDEX_BYTES = 200 * MAX_ENTRIES
 _CHUNK_BYTES = 2**16
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip's entry
+_MAX_CODE_BYTES = 20_000_000  # that are searched for the names of a zip's files
+_ENCRYPTED = 0x1  # a flag of a zip's entry
 _IS_WINDOWS = sys.platform == "win32"
 _CLUTTER = re.compile(
-    r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx|__pycache__|venv|site-packages|node_modules",
-    re.IGNORECASE | re.DOTALL,
+    r"\.(git|hg|svn|idea|vs|vscode|tox|ipynb_checkpoints|virtual_documents|\w+_cache|ds_store)"
+    r"|thumbs\.db|desktop\.ini|__macosx|__pycache__|site-packages|node_modules",
+    re.IGNORECASE,
+)
+_COMPANIONS = ("._", "~$", ".~lock.")  # how macOS and office programs name a file beside another
+_IN_A_VENV = re.compile(
+    r"bin|scripts|lib|lib64|include|share|etc|pyvenv\.cfg|cachedir\.tag|\.gitignore", re.IGNORECASE
 )
 _NOT_ON_WINDOWS = re.compile(
     r'[<>:"|?*\x00-\x1f]|[. ]$|^(?=(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$))',
@@ -44,6 +53,8 @@ class Entry:
     """As it is declared, which decides only what is copied first."""
     open: Callable[[], IO[bytes]] | None = None
     """None for a folder, and for what is never followed, such as a link."""
+    upload: int = 0
+    """Canvas's number for the file, which is higher for a later one."""
 
     @property
     def name(self) -> str:
@@ -51,6 +62,18 @@ class Entry:
 
     def at(self, *parts: str) -> "Entry":
         return replace(self, parts=parts)
+
+
+def is_zip(filename: str) -> bool:
+    return filename.lower().endswith(".zip")
+
+
+def _is_clutter(parts: tuple[str, ...], *, is_folder: bool) -> bool:
+    """Whether a system or an editor made the last of these. Code in a venv may be a student's."""
+    *folders, name = parts
+    if folders[-1:] in (["venv"], [".venv"]) and _IN_A_VENV.fullmatch(name):
+        return True
+    return bool(_CLUTTER.fullmatch(name) or (not is_folder and name.startswith(_COMPANIONS)))
 
 
 def folder_entries(root: Path) -> Iterator[Entry]:
@@ -65,12 +88,12 @@ def folder_entries(root: Path) -> Iterator[Entry]:
                 raise
             continue
         for path in paths:
-            if _CLUTTER.fullmatch(path.name):
-                continue
             mode, size = 0, 0
             with suppress(OSError):
                 status = path.lstat() if parts else path.stat()
                 mode, size = status.st_mode, status.st_size
+            if _is_clutter((*parts, path.name), is_folder=stat.S_ISDIR(mode)):
+                continue
             if stat.S_ISDIR(mode):
                 folders.append((*parts, path.name))
                 yield Entry((*parts, path.name, ""))
@@ -80,8 +103,8 @@ def folder_entries(root: Path) -> Iterator[Entry]:
 
 
 @contextmanager
-def zip_entries(path: Path) -> Iterator[list[Entry]]:
-    """What a zip holds. Its paths lose their roots, drives and dots, so none leads outside."""
+def zip_entries(path: Path, clutter: set[str]) -> Iterator[list[Entry]]:
+    """What a zip holds. The names of what it leaves out are added to `clutter`."""
     too_many = FileProblem(f"a zip of over {MAX_ENTRIES:,} files")
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 2**16 - 22))
@@ -99,24 +122,39 @@ def zip_entries(path: Path) -> Iterator[list[Entry]]:
             raise too_many
         if any(member.flag_bits & _ENCRYPTED for member in members):
             raise FileProblem("locked with a password")
+        names = ZipNames(partial(_code_in, archive))
         entries = []
         for member in members:
-            *folders, name = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:(?=[/\\])", "", _path(member)))
-            parts = (*(folder for folder in folders if folder.strip(".")), name)
-            if parts[0] and not any(map(_CLUTTER.fullmatch, parts)):
-                is_file = name and not stat.S_ISLNK(member.external_attr >> 16)
+            parts = _parts(names.path(member))
+            if (depth := _depth_of_clutter(parts)) is not None:
+                clutter.add(parts[depth])
+                parts = (*parts[:depth], "")  # its folder may be all that a student has
+            if parts[0]:
+                is_file = parts[-1] and not stat.S_ISLNK(member.external_attr >> 16)
                 opener = partial(_open_member, archive, member) if is_file else None
                 entries.append(Entry(parts, member.file_size, opener))
         yield entries
 
 
-def _path(member: zipfile.ZipInfo) -> str:
-    """A path as it was meant. Canvas and macOS write UTF-8 unmarked, and Windows its code page."""
-    if not member.flag_bits & _UTF8_NAME:
-        for encoding in "utf-8", "oem" if sys.platform == "win32" else "cp850":
-            with suppress(UnicodeError):
-                return member.filename.encode("cp437").decode(encoding)
-    return member.filename
+def _parts(path: str) -> tuple[str, ...]:
+    """A path loses its root, drive and dots, so that it cannot lead outside."""
+    *folders, name = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:(?=[/\\])", "", path))
+    return (*(folder for folder in folders if folder.strip(".")), name)
+
+
+def _depth_of_clutter(parts: tuple[str, ...]) -> int | None:
+    for depth in range(min(len(parts), 2 * MAX_DEPTH)):
+        if _is_clutter(parts[: depth + 1], is_folder=depth + 1 < len(parts)):
+            return depth
+    return None
+
+
+def _code_in(archive: zipfile.ZipFile) -> Iterator[str]:
+    programs = [member for member in archive.infolist() if is_program(member.filename)]
+    for member in programs:
+        # What cannot be read is reported when it is copied.
+        with suppress(Exception), _open_member(archive, member) as file:
+            yield file.read(_MAX_CODE_BYTES // len(programs)).decode(errors="replace")
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:

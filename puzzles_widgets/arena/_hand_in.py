@@ -2,24 +2,21 @@
 
 import ast
 import contextlib
-import re
 import shutil
 import sys
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ._archives import Allowance, Entry, FileProblem, free_path, zip_entries
+from ._archives import Allowance, Entry, FileProblem, free_path, is_zip, zip_entries
 from ._notebooks import defines_bot
-from ._platforms import ONLINE_PAGES
+from ._platforms import ONLINE_PAGES, may_hold_a_bot
 from ._programs import Notebook, Script, Unreadable, is_program, read_program, stem_of
+from ._versions import Versions, versions_among
 
 MAX_NESTING = 2
 MAX_PROGRAMS = 50
 _MOST_LISTED = 3
-# Canvas makes bot-1.py of a second bot.py, a browser bot (1).py, and Notepad bot.py.txt.
-_COPY = re.compile(r"(.+?)(?:-(\d{1,2})| ?\((\d{1,2})\))*(\.\w+?)(?:\.txt|(?<=ipynb)\.json)?")
 
 Read = Script | Notebook | Unreadable
 
@@ -32,6 +29,9 @@ class HandIn:
         self._files: list[Path] = []
         self._problems: dict[str, str] = {}
         """For each file that could not be unpacked, why."""
+        self._versions: list[Versions] = []
+        self._spares: set[Path] = set()
+        """Versions that do not count, and the folders that they were unpacked into."""
         if any(map(may_hold_a_bot, entries)):
             self._unpack(entries, folder, nesting=0)
         else:  # only their names are of use
@@ -40,59 +40,86 @@ class HandIn:
     def bot(self) -> tuple[Read, list[str]]:
         """The program, and what its author should know of the choice."""
         paths = sorted(filter(lambda path: is_program(path.name), self._files), key=self._place)
-        programs = {path: read_program(path) for path in paths[:MAX_PROGRAMS]}
+        visible = [path for path in paths if not _is_hidden(path.relative_to(self.folder).parts)]
+        programs = {path: read_program(path) for path in (visible or paths)[:MAX_PROGRAMS]}
         problems = [f"{name} is {why}." for name, why in self._problems.items()][:_MOST_LISTED]
         if not programs:
             return Unreadable(" ".join(problems) or self._nothing_to_run()), []
-        imported = imported_by(programs)
+        names = {each.used: each.name for each in self._versions}
+        modules = {path: stem_of(names.get(path, path).name) for path in programs}
+        imported = imported_by({names.get(path, path): programs[path] for path in programs})
 
         def claim(path: Path) -> tuple[bool, int, bool]:
-            strength, is_free = _claim(programs[path]), _module(path) not in imported
-            is_bot_py = _module(path).lower() == "bot" and not isinstance(
-                programs[path], Unreadable
-            )
+            strength = _claim(programs[path])
+            is_free = modules[path] not in imported
+            is_readable = not isinstance(programs[path], Unreadable)
+            is_bot_py = is_readable and modules[path].lower() == "bot"
             return is_bot_py and (strength >= 2 or is_free), strength, is_free
 
         best = max(programs, key=claim)
-        program, notes = programs[best], [*problems]
-        if not _claim(program) and problems and not claim(best)[0]:  # the bot may be among those
-            return Unreadable(" ".join(problems)), []
-        if rivals := [path for path in programs if path != best and claim(path)[1:] >= (3, True)]:
-            notes.append(f"{self._name(best)} plays, and not {_listed(map(self._name, rivals))}.")
-        return program, notes
+        if not _claim(programs[best]) and problems and not claim(best)[0]:
+            return Unreadable(" ".join(problems)), []  # the bot may be among those
+        rivals = [path for path in programs if claim(path)[1:] >= (3, True)]
+        return programs[best], [*problems, *self._choices(best, rivals)]
+
+    def _choices(self, best: Path, rivals: list[Path]) -> list[str]:
+        """Sentences that say which file plays, and which versions of its helpers it gets."""
+        notes = []
+        for versions in self._versions:
+            paths = [versions.used, *versions.others]
+            if best in paths:
+                rivals = [*paths, *rivals]
+            elif versions.others and (may_hold_a_bot(Entry(versions.name.parts)) or versions.copy):
+                others = listed(map(self._name, versions.others))
+                notes.append(f"{self._name(versions.used)} is used, and not {others}.")
+        if names := dict.fromkeys(self._name(path) for path in rivals if path != best):
+            notes.insert(0, f"{self._name(best)} plays, and not {listed(names)}.")
+        return notes[:_MOST_LISTED]
 
     def _unpack(self, entries: Iterable[Entry], folder: Path, nesting: int) -> None:
-        versions = defaultdict(list)
-        # Code goes first, so that a video cannot use up the allowance.
-        for entry in sorted(entries, key=lambda entry: (not may_hold_a_bot(entry), entry.size)):
+        def urgency(entry: Entry) -> tuple[bool, bool, int]:
+            """Code goes first, so that a video cannot use up the allowance."""
+            return _is_hidden(entry.parts[:-1]), not may_hold_a_bot(entry), entry.size
+
+        uploads = {}
+        for entry in sorted(entries, key=urgency):
             try:
                 if entry.name:
                     path = self._allowance.copy(entry, folder)
-                    versions[path.with_name(_original(path.name)[0])].append(path)
+                    uploads[path] = entry.upload if len(entry.parts) == 1 else 0
             except FileProblem as problem:
                 self._problems[entry.name] = str(problem)
-        for original, paths in versions.items():
-            self._files.append(newest := max(paths, key=lambda path: _original(path.name)[1]))
-            if is_zip(newest.name):
-                self._open(newest, nesting + 1)
-            elif newest != original and (is_program(newest.name) or not original.exists()):
+        for versions in versions_among(uploads):
+            self._versions.append(versions)
+            self._spares.update(versions.others)
+            for path in [versions.used, *versions.others]:
+                if path not in versions.replaced:
+                    self._take(path, nesting)
+            if versions.copy:
                 with contextlib.suppress(OSError):
-                    shutil.copyfile(newest, original)  # under the name that the code uses
+                    shutil.copyfile(versions.used, versions.name)
 
-    def _open(self, path: Path, nesting: int) -> None:
+    def _take(self, path: Path, nesting: int) -> None:
+        """Count a file as handed in or, if it is a zip, the files in it."""
+        if not is_zip(path.name):
+            self._files.append(path)
+            return
+        folder = free_path(path.with_suffix(""))
+        if path in self._spares:
+            self._spares.add(folder)
         try:
-            if nesting > MAX_NESTING:
+            if nesting >= MAX_NESTING:
                 raise FileProblem("inside too many other zips")
-            with zip_entries(path) as entries:
-                self._unpack(entries, free_path(path.with_suffix("")), nesting)
-            self._files.remove(path)
+            with zip_entries(path, set()) as entries:
+                self._unpack(entries, folder, nesting + 1)
         except FileProblem as problem:
             self._problems[path.name] = str(problem)
 
-    def _place(self, path: Path) -> tuple[bool, int, bool, Path]:
+    def _place(self, path: Path) -> tuple[bool, bool, int, bool, Path]:
         """Among equal claims, the file that comes first plays."""
         is_test = path.name.lower().startswith("test")
-        return is_test, len(path.parts), ".ipynb" in path.name.lower(), path
+        is_spare = not self._spares.isdisjoint([path, *path.parents])
+        return is_test, is_spare, len(path.parts), ".ipynb" in path.name.lower(), path
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()
@@ -101,32 +128,18 @@ class HandIn:
         names = sorted({ONLINE_PAGES.get(path.name, path.name) for path in self._files})
         if not names:
             return "No file was handed in."
-        return f"No .py file or notebook was handed in, only {_listed(names)}."
+        return f"No .py file or notebook was handed in, only {listed(names)}."
 
 
-def is_zip(filename: str) -> bool:
-    return filename.lower().endswith(".zip")
-
-
-def may_hold_a_bot(entry: Entry) -> bool:
-    return is_program(entry.name) or is_zip(entry.name)
-
-
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     names = list(names)
-    more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
-    return ", ".join(names[:_MOST_LISTED]) + more
+    first = ", ".join(names[:_MOST_LISTED])
+    return f"{first} and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else first
 
 
-def _original(filename: str) -> tuple[str, tuple[int, ...]]:
-    """The name that a copy was made from, and the copy's number."""
-    if not (match := _COPY.fullmatch(filename)):
-        return filename, (0, 0)
-    return match[1] + match[4], (int(match[2] or 0), int(match[3] or 0))
-
-
-def _module(path: Path) -> str:
-    return stem_of(_original(path.name)[0])
+def _is_hidden(parts: Sequence[str]) -> bool:
+    """Such a program plays only if there is no other, as editors keep old drafts so."""
+    return any(part.startswith(".") or part == "venv" for part in parts)
 
 
 def _claim(program: Read) -> int:
@@ -150,7 +163,7 @@ def imported_by(programs: Mapping[Path, Read]) -> set[str]:
     imported = set()
     for path, program in programs.items():
         if not isinstance(program, Unreadable):
-            imported |= _imports(program.source) - {_module(path)}
+            imported |= _imports(program.source) - {stem_of(path.name)}
     return imported - sys.stdlib_module_names
 
 

@@ -1,23 +1,30 @@
 """The names that course platforms give to what students hand in."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from ._archives import Entry
-from ._programs import Notebook, Program, Script
+from ._archives import Entry, is_zip
+from ._programs import Notebook, Program, Script, is_program
 from ._protocol import one_line
 
 # A folder, or else the start of a file's name. The default group has no id.
 _MOODLE = re.compile(
-    r"(?P<name>.+?)(_+(?P<id>\d+))?_+assignsubmission_[a-z]+(_(?P<file>.*))?", re.DOTALL
+    r"(?P<name>.*?)(_+(?P<id>\d+))?_+assignsubmission_[a-z]+(_(?P<file>.*))?", re.DOTALL
 )
-# The student's id comes first, and then the file's. Anonymous grading leaves the name out.
-_CANVAS = re.compile(
-    r"((?P<name>[^ .]*?)_)??(?P<late>LATE_|late_)?(?P<id>(?<=_)[1-9]\d*|anon_[A-Za-z0-9]{5})_"
-    r"([1-9]\d*_(?P<file>.+)|(?P<page>(link|text)\.html))"
+# The student's id comes first, and then the upload's. Anonymous grading leaves the name out.
+_CANVAS_END = (
+    r"(?P<late>LATE_|late_)?(?P<id>(?<=_)[1-9]\d*|anon_[A-Za-z0-9]{5})_"
+    r"((?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<page>(link|text)\.html))"
 )
+_CANVAS = re.compile(r"((?P<name>[^ .]*?)_)??" + _CANVAS_END)
+# Canvas leaves no number between two underscores in a name, but one may end it.
+_CANVAS_GROUP = re.compile(r"(?P<name>[^ .]*?_\d+)_" + _CANVAS_END)
+_LAST_DAY = 31
+_LEAST_GLOBAL_ID = 10**13  # of a student from another institution
 ONLINE_PAGES = {"onlinetext.html": "online text", "text.html": "online text", "link.html": "a link"}
 
 
@@ -41,35 +48,94 @@ class Student:
         return replace(self, file=file, notes=tuple(map(one_line, (*notes, *own))))
 
 
-Owned = tuple[Student, Entry]
-"""A file's owner, and the file under the name that its owner gave it."""
+class Owned(NamedTuple):
+    """A file's owner, and the file under the name that its owner gave it."""
+
+    student: Student
+    entry: Entry
 
 
-def on_moodle(entry: Entry) -> Owned | None:
-    for depth, part in enumerate(entry.parts):
-        if match := _MOODLE.fullmatch(part):
-            parts = (*filter(None, [match["file"]]), *entry.parts[depth + 1 :])
-            return Student(match["name"], match["id"] or ""), entry.at(*parts or [""])
-    return None
+def may_hold_a_bot(entry: Entry) -> bool:
+    return is_program(entry.name) or is_zip(entry.name)
 
 
-def on_canvas(entry: Entry) -> Owned | None:
-    if not (match := _CANVAS.fullmatch(entry.parts[0])):
-        return None
-    student = Student(match["name"] or match["id"], match["id"], is_late=bool(match["late"]))
-    return student, entry.at(match["file"] or match["page"], *entry.parts[1:])
+def is_set_aside(name: str) -> bool:
+    """Whether a name at the top is hidden or the lecturer's own. `. Ada` has no first name."""
+    is_marked = name == "venv" or (name.startswith(("_", ".")) and not name.startswith(". "))
+    return is_marked and not is_from_a_platform(name)
+
+
+def is_from_a_platform(name: str) -> bool:
+    return bool(_MOODLE.fullmatch(name) or _on_canvas(Entry((name,)), _CANVAS))
 
 
 def owners(entries: Sequence[Entry]) -> list[Owned | None]:
-    """Whose each file is, if a platform named it.
+    """Whose each file is, if a platform named it."""
+    moodle = [_on_moodle(entry) for entry in entries]
+    canvas = _canvas_owners([entry for entry in entries if not _on_moodle(entry)])
+    return [owned or canvas.get(entry) for entry, owned in zip(entries, moodle, strict=True)]
 
-    ada_2024_12_final.py could be from Canvas too. So such names count only if they are not
-    outnumbered by other .py files, and if no two students would share an id.
+
+def _on_moodle(entry: Entry) -> Owned | None:
+    for depth, part in enumerate(entry.parts):
+        if match := _MOODLE.fullmatch(part):
+            parts = (*filter(None, [match["file"]]), *entry.parts[depth + 1 :])
+            number = match["id"] or ""
+            return Owned(Student(match["name"] or number, number), entry.at(*parts or [""]))
+        if is_set_aside(part):
+            break
+    return None
+
+
+def _on_canvas(entry: Entry, pattern: re.Pattern[str]) -> Owned | None:
+    """One way to read a file's name, if it is a likely one."""
+    if not (match := pattern.fullmatch(entry.parts[0])):
+        return None
+    upload = int(match["upload"] or 0)
+    is_certain = match["late"] == "LATE_" or match["page"] or match["id"].startswith("anon")
+    if not is_certain and not _are_ids(int(match["id"]), upload):
+        return None
+    student = Student(match["name"] or match["id"], match["id"], is_late=bool(match["late"]))
+    file = entry.at(match["file"] or match["page"], *entry.parts[1:])
+    return Owned(student, replace(file, upload=upload))
+
+
+def _are_ids(user: int, upload: int) -> bool:
+    """A site has about as many files as users, or more. ada_2024_12_final.py holds a date."""
+    return upload > _LAST_DAY and (user < 100 * upload or user >= _LEAST_GLOBAL_ID)
+
+
+def _canvas_owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:
+    """In team_1_501_9001_bot.py a number ends the name, and in ada_501_9001_2024_bot.py a number
+    starts the file's own. A student's other files settle it, or else the size of the number.
     """
-    moodle = [on_moodle(entry) for entry in entries]
-    both = [owned or on_canvas(entry) for owned, entry in zip(moodle, entries, strict=True)]
-    canvas = {(b[0].name, b[0].id) for m, b in zip(moodle, both, strict=True) if b and not m}
-    others = [entry for entry, owned in zip(entries, both, strict=True) if not owned]
-    scripts = sum(entry.parts[0].endswith(".py") for entry in others)
-    is_canvas = len(entries) - len(others) > scripts and len(canvas) == len({i for _, i in canvas})
-    return both if is_canvas else moodle
+    plain = {entry: owned for entry in entries if (owned := _on_canvas(entry, _CANVAS))}
+    grouped = {entry: owned for entry in entries if (owned := _on_canvas(entry, _CANVAS_GROUP))}
+    both = plain.keys() & grouped.keys()
+    namesakes = Counter(student.name for student in {plain[entry].student for entry in both})
+    uploads = Counter(plain[entry].entry.upload for entry in _one_for_each_name(both))
+
+    def looks_like_a_group(entry: Entry) -> bool:
+        student, file = plain[entry]
+        if grouped[entry].student.is_late or uploads[file.upload] > 1:
+            return True
+        is_numbered = len(student.id) <= (4 if namesakes[student.name] > 1 else 2)
+        return is_numbered and student.id.isdigit() and not student.is_late
+
+    groups = set(filter(looks_like_a_group, both))
+    known = {owned.student for entry, owned in plain.items() if entry not in groups}
+    found = grouped | {entry: owned for entry, owned in plain.items() if owned.student in known}
+    return found if _are_from_canvas([*found.values()]) else {}
+
+
+def _one_for_each_name(entries: set[Entry]) -> list[Entry]:
+    """An upload that was unpacked into a folder has many entries."""
+    return [*{entry.parts[0]: entry for entry in entries}.values()]
+
+
+def _are_from_canvas(files: Sequence[Owned]) -> bool:
+    """Not if they are all data, or if most share an id, as ada_2026_101_bot.py shares a year."""
+    students = {(file.student.name, file.student.id) for file in files}
+    sharing = max(Counter(number for _, number in students).values(), default=0)
+    has_work = any(may_hold_a_bot(file.entry) or file.entry.name in ONLINE_PAGES for file in files)
+    return has_work and (sharing == 1 or 2 * sharing <= len(students))

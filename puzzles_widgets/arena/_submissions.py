@@ -9,24 +9,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from ._archives import (
-    MAX_DEPTH,
-    MAX_ENTRIES,
-    Allowance,
-    Entry,
-    FileProblem,
-    by_first_part,
-    folder_entries,
-    zip_entries,
-)
-from ._hand_in import HandIn, Read, has_a_bot, imported_by, is_zip, may_hold_a_bot
-from ._platforms import Student, on_canvas, on_moodle, owners
+from ._archives import Allowance, Entry, FileProblem, by_first_part, is_zip
+from ._hand_in import HandIn, Read, has_a_bot, imported_by, listed
+from ._platforms import Student, is_set_aside, owners
 from ._programs import Unreadable, is_program, read_program, stem_of
 from ._protocol import one_line
+from ._wrappers import Unwrapper
 
 STUDENT_BYTES, STUDENT_FILES = 100_000_000, 1_000
 CLASS_BYTES, CLASS_FILES = 4_000_000_000, 200_000
@@ -74,34 +65,21 @@ class _Reader:
         self.submissions: list[Submission] = []
         self.skipped: dict[str, str] = {}
 
-    def read(self, path: Path, *, is_inner: bool = False) -> None:
-        with contextlib.ExitStack() as stack:
-            if path.is_dir():
-                entries = [*islice(folder_entries(path), MAX_ENTRIES)]
-                if len(entries) == MAX_ENTRIES:
-                    self.skipped[f"every file after {'/'.join(entries[-1].parts)}"] = "one too many"
-            else:
-                entries = stack.enter_context(zip_entries(path))
-            wrappers, entries = _unwrapped(entries)
-            only = entries[0] if len(entries) == 1 and not is_inner else None
-            if only and is_zip(only.parts[0]) and not _is_from_a_platform(only):
-                self.read(Allowance(CLASS_BYTES, 1).copy(only, self._new_folder()), is_inner=True)
-            else:
-                self._sort_out(entries, path.joinpath(*wrappers) if path.is_dir() else None)
+    def read(self, path: Path) -> None:
+        with contextlib.ExitStack() as zips:
+            unwrapper = Unwrapper(zips, self._new_folder, CLASS_BYTES)
+            parts = [(*_by_owner(entries), home) for entries, home in unwrapper.open(path)]
+            self.skipped |= unwrapper.skipped
+            self._shares = sum(len(students) + len(groups) for students, groups, _ in parts)
+            for students, groups, home in parts:
+                for student, files in students.items():
+                    self.submissions.append(self._submission(student, files))
+                self._sort_out(groups, home)
+        if clutter := listed(sorted(unwrapper.clutter, key=lambda name: ("._" in name, name))):
+            self.skipped[f"what a system or an editor left ({clutter})"] = "clutter"
 
-    def _sort_out(self, entries: list[Entry], home: Path | None) -> None:
-        """`home` is where the entries are, unless they are in a zip."""
-        students, others = defaultdict(list), []
-        for entry, owned in zip(entries, owners(entries), strict=True):
-            if owned:
-                students[owned[0]].append(owned[1])
-            else:
-                others.append(entry)
-        groups = by_first_part(others)
-        self._shares = len(students) + len(groups)
-        for student, files in students.items():
-            self.submissions.append(self._submission(student, files))
-
+    def _sort_out(self, groups: dict[str, list[Entry]], home: Path | None) -> None:
+        """Read what no platform has named. `home` is where it is, unless it is in a zip."""
         loose = self._loose_programs(groups, home)
         imported = imported_by(loose)
         for path, program in loose.items():
@@ -115,13 +93,15 @@ class _Reader:
 
         folders = {}
         for name, files in groups.items():
-            if name.startswith("_") or _is_loose_program(files):
+            if is_set_aside(name):
+                self.skipped[name] = "set aside by its name"
+            elif _is_loose_program(files):
                 continue
-            if len(files[0].parts) == 1 and not is_zip(name):
+            elif len(files[0].parts) == 1 and not is_zip(name):
                 self.skipped[name] = "not a .py file"
-            elif name in imported:
+            elif name in imported and not any(stem_of(file.name) == "bot" for file in files):
                 self.skipped[name] = "a helper that another file imports"
-            elif is_zip(name) and (name[:-4] in groups or self._is_an_export(files[0])):
+            elif is_zip(name) and name[:-4] in groups:
                 self.skipped[name] = "a zip of what is beside it"
             else:
                 folders[name] = files
@@ -146,7 +126,9 @@ class _Reader:
     def _loose_programs(
         self, groups: dict[str, list[Entry]], home: Path | None
     ) -> dict[Path, Read]:
-        names = [name for name in groups if _is_loose_program(groups[name]) and name[0] != "_"]
+        names = [
+            name for name in groups if _is_loose_program(groups[name]) and not is_set_aside(name)
+        ]
         if home or not names:
             return {home / name: read_program(home / name) for name in names} if home else {}
         home, programs = self._new_folder(), dict[Path, Read]()
@@ -167,17 +149,6 @@ class _Reader:
         program, notes = hand_in.bot()
         return Submission(student.with_bot(program, notes), program, hand_in.folder)
 
-    def _is_an_export(self, entry: Entry) -> bool:
-        """Whether a zip is the platform's own, left in the folder that it was unpacked into."""
-        known = {(each.student.name, each.student.id) for each in self.submissions if each.folder}
-        if not known:
-            return False
-        with contextlib.suppress(FileProblem):
-            path = Allowance(CLASS_BYTES // self._shares, 1).copy(entry, self._new_folder())
-            with zip_entries(path) as entries:
-                return any((who.name, who.id) in known for who, _ in filter(None, owners(entries)))
-        return False
-
     def _allowance(self) -> Allowance:
         size, files = CLASS_BYTES // self._shares, CLASS_FILES // self._shares
         return Allowance(min(size, STUDENT_BYTES), min(files, STUDENT_FILES))
@@ -186,25 +157,16 @@ class _Reader:
         return Path(mkdtemp(dir=self._scratch))
 
 
-def _unwrapped(entries: list[Entry]) -> tuple[list[str], list[Entry]]:
-    """The folders that only wrap the class, and the entries inside them."""
-    wrappers: list[str] = []
-    while len(wrappers) < MAX_DEPTH:
-        groups = by_first_part(each for each in entries if each.parts[1:] or may_hold_a_bot(each))
-        if len(groups) != 1 or any(map(_is_from_a_platform, entries)):
-            break
-        ((name, files),) = groups.items()
-        inside = [file.at(*file.parts[1:]) for file in files if any(file.parts[1:])]
-        stems = {stem_of(file.parts[0]) for file in inside if may_hold_a_bot(file)}
-        if not inside or ("bot" in stems and len(stems) <= 2):  # a class of one, with a helper
-            break
-        wrappers, entries = [*wrappers, name], inside
-    return wrappers, entries
-
-
-def _is_from_a_platform(entry: Entry) -> bool:
-    top = entry.at(entry.parts[0])
-    return bool(on_moodle(top) or on_canvas(top))
+def _by_owner(entries: list[Entry]) -> tuple[dict[Student, list[Entry]], dict[str, list[Entry]]]:
+    """The files of each student whom a platform names, and the rest by their names at the top."""
+    students = defaultdict(list)
+    others = []
+    for entry, owned in zip(entries, owners(entries), strict=True):
+        if owned:
+            students[owned.student].append(owned.entry)
+        else:
+            others.append(entry)
+    return students, by_first_part(others)
 
 
 def _is_loose_program(files: list[Entry]) -> bool:

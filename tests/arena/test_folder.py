@@ -71,6 +71,7 @@ def test_which_files_are_entered_and_under_what_names(tmp_path):
     bots, skipped = read_folder(tmp_path)
     assert list(bots) == ["José (1)", "LOUD", "a", "b", "empty", "late", "math"]
     assert skipped == {
+        "_notes.py": "set aside by its name",
         "a.py.txt": "another form of a.py",
         "lesson.pdf": "not a .py file",
         "tools.py": "a helper that another file imports",

@@ -1,8 +1,10 @@
 import io
 import stat
+import struct
 import tempfile
 import warnings
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -125,6 +127,137 @@ def test_plain_names_with_numbers_are_not_taken_for_canvas(export, stems):
     assert [*rows(export({f"{stem}.py": BOT for stem in stems}))] == stems
 
 
+@pytest.mark.parametrize(
+    "stems",
+    [
+        ["ada_2026_101_bot", "bo_2026_102_bot", "cy"],
+        ["ada_20261201_1530_bot", "bo"],
+        ["ada_12345678_2_bot", "bo_12345679_3_bot"],
+    ],
+)
+def test_years_times_and_student_numbers_are_no_canvas_ids(export, stems):
+    assert [*rows(export({f"{stem}.py": BOT for stem in stems}))] == stems
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (
+            ["team_1_501_9001_bot.py", "team_2_502_9002_bot.py"],
+            {"team_1": ("501", "bot.py"), "team_2": ("502", "bot.py")},
+        ),
+        (
+            ["team_1_501_9001_bot.py", "team_1_501_9002_a.py", "team_02_502_9003_2026_a.py"],
+            {"team_1": ("501", "bot.py"), "team_02": ("502", "2026_a.py")},
+        ),
+        (
+            ["lab_101_501_9001_bot.py", "lab_102_502_9002_bot.py", "lab_103_LATE_503_9003_a.py"],
+            {"lab_101": ("501", "bot.py"), "lab_102": ("502", "bot.py")}
+            | {"lab_103": ("503", "a.py")},
+        ),
+        (["cs_2026_501_9001_bot.py", "cs_2026_501_9002_a.py"], {"cs_2026": ("501", "bot.py")}),
+        (["ada_501_9001_20261234_bot.py"], {"ada": ("501", "20261234_bot.py")}),
+        (["ada_LATE_11_901_2026_bot.py"], {"ada": ("11", "2026_bot.py")}),
+        (["ada_11_901_2026_data.csv", "ada_11_902_bot.py"], {"ada": ("11", "bot.py")}),
+        (["7_501_9001_bot.py"], {"7": ("501", "bot.py")}),
+        (
+            ["_501_9001_bot.py", "_bo_502_9002_.a.py"],
+            {"501": ("501", "bot.py"), "_bo": ("502", ".a.py")},
+        ),
+        (["ada_12340000000000501_9001_bot.py"], {"ada": ("12340000000000501", "bot.py")}),
+        (
+            ["team_1_501_link.html"],
+            {"team_1": ("501", "No .py file or notebook was handed in, only a link.")},
+        ),
+    ],
+    ids=range(11),
+)
+def test_canvas_names_with_more_numbers(export, names, expected):
+    assert rows(export(dict.fromkeys(names, BOT))) == expected
+
+
+def test_a_platforms_student_may_have_any_name(export):
+    names = [". Name", ".NET Team", "._", "~$", "venv", "__MACOSX", "Thumbs.db"]
+    files = {f"{name} x_{n}_assignsubmission_file/bot.py": BOT for n, name in enumerate(names, 1)}
+    files["Litter_9_assignsubmission_file/.DS_Store"] = ""
+    expected = {f"{name} x": (str(n), "bot.py") for n, name in enumerate(names, 1)}
+    assert rows(export(files)) == expected | {"Litter": ("9", "No file was handed in.")}
+
+
+def test_what_is_set_aside_is_listed(as_zip):
+    files = {f"{ADA}/bot.py": BOT, f"_old/{ADA}/a.py": BOT, ". Bo/bot.py": BOT, ".cy.py": BOT}
+    files |= {"venv/pyvenv.cfg": "", "__MACOSX/._a": "", f"{ADA}/._bot.py": ""}
+    with read_entrants(GAME, as_zip(files)) as entrants:
+        assert {name: each.notes for name, each in entrants.students.items()} == {
+            ". Bo": (),
+            "Ada L": (),
+        }
+        assert entrants.skipped == {
+            **dict.fromkeys(["_old", ".cy.py", "venv"], "set aside by its name"),
+            "what a system or an editor left (__MACOSX, pyvenv.cfg, ._bot.py)": "clutter",
+        }
+
+
+def test_a_student_is_not_lost_to_a_classmates_import(export):
+    assert [*rows(export({"ada.py": f"import bo\n{BOT}", "bo/bot.py": BOT}))] == ["ada", "bo"]
+
+
+def own_files(path):
+    """The only student's notes, and the text of each file in their folder."""
+    with _submissions.read_submissions(path) as ((submission,), _):
+        entries = _archives.folder_entries(submission.folder)
+        paths = ["/".join(entry.parts) for entry in entries if entry.name]
+        return submission.student.notes, {
+            path: (submission.folder / path).read_text("utf-8", "replace") for path in paths
+        }
+
+
+def test_a_students_dot_files_come_along_but_not_their_tools(export):
+    kept = {"bot.py": BOT, ".weights": "1", ".cache/book": "2", "lib/a.txt": "3"}
+    tools = [".git/HEAD", ".venv/lib/a.py", "venv/pyvenv.cfg", "env/lib/site-packages/a.py"]
+    files = kept | dict.fromkeys(tools, "")
+    assert own_files(export({f"{ADA}/{name}": files[name] for name in files}))[1] == kept
+
+
+UUID = "0b1e2f3a-0000-4000-8000-0123456789ab"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "names", "name", "used", "note"),
+    [
+        (f"{ADA}/", ["bot.py", "bot-1.py"], "bot.py", 0, "bot.py plays, and not bot-1.py."),
+        (f"{ADA}/", ["a.py", "a (1).py"], "a.py", 0, "a.py is used, and not a (1).py."),
+        (f"{ADA}/", ["a (2).py", "a (1).py"], "a.py", 0, "a (2).py is used, and not a (1).py."),
+        (f"{ADA}/", ["q (1).npy"], "q.npy", 0, None),
+        (f"{ADA}/", ["q-1.npy", "q-2.npy"], "q.npy", None, None),
+        ("ada_5_9{}_", ["bot.py", "bot-1.py"], "bot.py", 1, "bot-1.py plays, and not bot.py."),
+        ("ada_5_9{}_", ["bot-1.py", "bot.py"], "bot.py", 1, "bot.py plays, and not bot-1.py."),
+        ("ada_5_9{}_", ["bot.py", "bot (1).py"], "bot.py", 0, "bot.py plays, and not bot (1).py."),
+        ("ada_5_9{}_", ["a.py", "a-1.py"], "a.py", 1, "a-1.py is used, and not a.py."),
+        ("ada_5_9{}_", [f"a-{UUID}.py"], "a.py", 0, None),
+        ("ada_5_9{}_", ["a (1)-2.py"], "a.py", 0, None),
+        ("ada_5_9{}_", ["q-3.pkl.gz"], "q.pkl.gz", 0, None),
+        ("ada_5_9{}_", ["q.npy", "q-1.npy"], "q.npy", 0, None),
+    ],
+)
+def test_which_version_the_code_gets(as_zip, prefix, names, name, used, note):
+    code = BOT if name == "bot.py" else ""
+    files = {prefix.format(n) + each: f"{code}# {n}" for n, each in enumerate(names)}
+    files.setdefault(prefix.format(9) + ("x.txt" if code else "main.py"), BOT)
+    notes, texts = own_files(as_zip(files))
+    assert texts.get(name) == (None if used is None else f"{code}# {used}")
+    assert notes == ((note,) if note else ())
+
+
+def test_canvas_numbers_a_zip_but_nothing_inside_it(as_zip):
+    new = zipped({"bot.py": BOT, "bot-1.py": BOT})
+    files = {"ada_5_91_a.zip": zipped({"bot.py": BOT}), "ada_5_92_a-1.zip": new}
+    assert own_files(as_zip(files))[0] == (
+        "a-1/bot.py plays, and not a-1/bot-1.py.",
+        "a-1.zip is used, and not a.zip.",
+    )
+
+
 def test_a_folder_or_a_zip_for_each_student(export):
     files = {"ada/bot.py": BOT, "bo.zip": zipped({"hw/a.py": BOT}), "cy/": "", "_old/a.py": BOT}
     assert rows(export(files | {"marks.csv": ""})) == {
@@ -143,7 +276,8 @@ def test_among_loose_files_a_folder_needs_a_bot(export):
     files = {"a.py": f"import lib.x\n{BOT}", "b.py": BOT, "c/bot.py": BOT, "lib/x.py": BOT}
     with read_entrants(GAME, export(files | {"data/book.txt": ""})) as entrants:
         assert [*entrants.programs] == ["a", "b", "c"]
-        assert entrants.skipped == {"lib": "a helper that another file imports", "data": "a folder"}
+        skipped = {name: why for name, why in entrants.skipped.items() if why != "clutter"}
+        assert skipped == {"lib": "a helper that another file imports", "data": "a folder"}
         assert (Path(entrants.programs["a"].path).parent / "data" / "book.txt").exists()
 
 
@@ -163,9 +297,17 @@ def test_the_export_left_beside_its_files_is_no_student(as_zip):
         ({"test_it.py": BOT, "z.py": BOT}, "z.py"),
         ({"a.ipynb": notebook(BOT), "z.py": BOT}, "z.py"),
         ({"a.py": "x = 1", "z.ipynb": notebook(BOT)}, "z.ipynb"),
-        ({"bot.py": BOT, "bot-2.py": BOT, "bot-10.py": BOT}, "bot-10.py"),
-        ({"bot.py": BOT, "bot (1).py": BOT}, "bot (1).py"),
-        ({"a.zip": zipped({"old.py": BOT}), "a-1.zip": zipped({"new.py": BOT})}, "new.py"),
+        ({"bot.py": BOT, "bot-1.py": BOT, "bot (1).py": BOT, "bot.py.txt": BOT}, "bot.py"),
+        ({"bot-2.py": BOT, "bot-10.py": BOT}, "bot-10.py"),
+        ({"a.py": BOT, "bot (1).py": BOT, "bot (2).py": BOT}, "bot (2).py"),
+        ({"a.py": BOT, "a-1.py": BOT}, "a.py"),
+        ({"a.py": "x = 1", "a-2.py": BOT}, "a-2.py"),
+        ({"a.zip": zipped({"z.py": BOT}), "a-1.zip": zipped({"b.py": BOT})}, "z.py"),
+        ({"part-1.zip": zipped({"z.py": BOT}), "part-2.zip": zipped({"b.py": ""})}, "z.py"),
+        ({".history/bot.py": BOT, ".bot.py": BOT, "z.py": BOT}, "z.py"),
+        ({"venv/bot.py": BOT, "venv/lib/a/bot.py": BOT, "venv/bin/a.py": BOT}, "bot.py"),
+        ({".a.py": BOT}, ".a.py"),
+        ({"_a.py": BOT}, "_a.py"),
         ({".ipynb_checkpoints/a.py": BOT, "venv/bot.py": BOT, "hw/z.py": BOT}, "z.py"),
     ],
 )
@@ -215,6 +357,50 @@ def test_unmarked_names_and_backslashes(as_zip, encoding):
     assert rows(as_zip(data)) == {"José Ørn": ("", "bot.py")}
 
 
+def with_stored_names(files):
+    """A zip whose names are these bytes, and are not marked as UTF-8."""
+    stand_ins = {name: chr(ord("A") + n) * len(name) for n, name in enumerate(files)}
+    data = zipped({stand_ins[name]: files[name] for name in files})
+    for name, stand_in in stand_ins.items():
+        data = data.replace(stand_in.encode(), name)
+    return data
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("gbk", "权重"),
+        ("cp932", "得点表"),
+        ("cp949", "가중치"),
+        ("cp950", "功能"),
+        ("cp866", "веса"),
+        ("cp852", "łańcuch"),
+        ("cp850", "données"),
+    ],
+)
+def test_names_in_a_students_zip_are_read_as_the_code_has_them(as_zip, encoding, word):
+    files = {"my_bot.py": f"import {word}\nopen('{word}_1.txt')\n{BOT}"}
+    files |= {f"{word}.py": "", f"{word}_1.txt": "1"}
+    data = with_stored_names({f"hw/{name}".encode(encoding): files[name] for name in files})
+    with read_entrants(GAME, as_zip({f"{ADA}/a.zip": data})) as entrants:
+        folder = Path(entrants.programs["Ada L"].path).parent
+        assert {each.name for each in folder.iterdir()} == files.keys()
+
+
+def test_half_a_character_is_no_backslash(as_zip):
+    data = with_stored_names({"ソルバー.py".encode("cp932"): BOT})
+    assert rows(as_zip({f"{ADA}/a.zip": data})) == {"Ada L": ("11", "ソルバー.py")}
+
+
+def test_accents_as_macos_stores_them_and_a_path_in_an_extra_field(as_zip):
+    stored = "Иван/bot.py".encode("cp866")
+    member = zipfile.ZipInfo("#" * len(stored))
+    field = struct.pack("<BL", 1, zlib.crc32(stored)) + "Иван/bot.py".encode()
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    data = zipped({member: BOT, "Иван/donne\u0301es.txt": "1"}).replace(b"#" * len(stored), stored)
+    assert own_files(as_zip(data))[1] == {"bot.py": BOT, "donn\xe9es.txt": "1"}
+
+
 def test_no_path_leads_outside_and_nothing_is_left(as_zip, tmp_path, monkeypatch):
     (scratch := tmp_path / "a" / "b").mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
@@ -236,7 +422,8 @@ def test_names_that_windows_would_misread_are_changed(as_zip, monkeypatch):
     files = dict.fromkeys(["ada/bot.py", "ada/NUL.txt", "ada/D:x", "ada/.. /y", "ada/z."], BOT)
     with read_entrants(GAME, as_zip(files)) as entrants:
         folder = Path(entrants.programs["ada"].path).parent
-        assert {each.name for each in folder.iterdir()} == {"bot.py", "_NUL.txt", "D_x", "z_"}
+        names = {each.name for each in folder.iterdir()}
+        assert names == {"bot.py", "_NUL.txt", "D_x", ".._", "z_"}
 
 
 def test_a_name_that_comes_twice_overwrites_nothing(as_zip):
