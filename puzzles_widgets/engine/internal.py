@@ -34,6 +34,7 @@ from ._state import is_lost
 from ._steps import finish
 from ._values import lead
 from ._viewers import SHARED_SCREEN, Viewer
+from ._void import Void
 
 __all__ = [
     "LONGEST_NAME",
@@ -55,6 +56,7 @@ __all__ = [
     "StableRandom",
     "Threads",
     "Viewer",
+    "Void",
     "chances_of",
     "check_is_game",
     "check_max_moves",
