@@ -103,6 +103,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
             add(flag, action="store_const", const="yes", help=text)
         else:
             add(flag, help=text)
+    add("--pass-mark", type=_whole(1, 100), metavar="N", help="in a .zip, the score that passes")
     add("--title", help="the page's title")
     add("--language", metavar="TAG", help="such as es; by default the page follows the browser")
     add("--name", help="in a folder, the page's name; default the game's, or index")

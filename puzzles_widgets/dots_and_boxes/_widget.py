@@ -140,7 +140,12 @@ class DotsAndBoxes(GameWidget):
             Action(gettext("Quick Start"), lambda: self.new_game(quick_start=True), shown=is_fresh),
             Action(gettext("Review"), self.review, shown=lambda match: match.is_over),
             # It takes Quick Start's place, as a phone has no room for both.
-            Action(gettext("Moves"), self._show_moves, shown=lambda match: not is_fresh(match)),
+            Action(
+                gettext("Moves"),
+                self._show_moves,
+                shown=lambda match: not is_fresh(match),
+                is_fair=True,
+            ),
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
@@ -180,6 +185,9 @@ class DotsAndBoxes(GameWidget):
         own = {"start": start, "position": position, "quick_start": is_quick}
         return super().recall(match) | own
 
+    def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
+        return name == "coordinates"
+
     def _show_moves(self) -> None:
         panel = self._moves_panel = MovesPanel(self._link_to)
         panel.show(self.match)
@@ -199,7 +207,9 @@ class DotsAndBoxes(GameWidget):
                 dialog.problem.say(str(problem))
             return
         game = DotsAndBoxesGame(board.rows, board.cols, coordinates=True)
-        self._show_review(Match(game, moves=board.drawn))
+        match = Match(game, moves=board.drawn)
+        # The list may be this very game's, and a review solves it.
+        self.give_help(gettext("Review"), lambda: self._show_review(match))
 
     def _show_review(self, match: Match) -> None:
         with speaking(self._language_spoken):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from ..language import speaking
 from ._bots import HUMAN
 from ._game import Game, check_is_game
 from ._machine import StateMachine
@@ -16,6 +17,7 @@ from ._seating import seen_from
 from ._seats import is_in_room
 from ._settings import Settings, arrange, recall
 from ._viewers import Pace
+from ._void import Void
 
 
 class LiveGame(StateMachine):
@@ -42,6 +44,7 @@ class LiveGame(StateMachine):
         super().__init__(game, settings, scheduler, pace, on_abandoned)
         self._arrange, self._recall = arrange or self.arrange, recall or self.recall
         self._seeds = Random(f"{check_seed(seed)}/later games")
+        self._seeds_seen: set[int] = set()
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         return arrange(self.game, settings, seed)
@@ -52,7 +55,9 @@ class LiveGame(StateMachine):
     def new_game(self, seed: int | None = None, **changes: Any) -> None:
         settings = self.settings.changed(self.game, changes)
         seed = self._seeds.getrandbits(48) if seed is None else check_seed(seed)
-        self._start(settings, *settings.seat(self._arrange(settings.as_dict(), seed)))
+        match, players = settings.seat(self._arrange(settings.as_dict(), seed))
+        self._start(settings, match, players, Void.REPEATED if seed in self._seeds_seen else None)
+        self._seeds_seen.add(seed)
 
     def deal_for_room(self, seed: int | None = None, **changes: Any) -> Match:
         """A match between people, which starts only if a room takes it. In a rematch, the next
@@ -104,6 +109,18 @@ class LiveGame(StateMachine):
         recalled = self._recall(match._with(_settings=tuple(saved.items())))
         settings = replace(self.settings, think_time=think_time).adding(match.game, recalled)
         self._start(*settings.resume(match, players, names))
+        self._seeds_seen.add(match.seed)
+
+    def void(self, reason: Void) -> None:
+        """Have a game in play count for nothing. Its keeper is told before this returns."""
+        with speaking(self._language), self._delivery:
+            if self.void_reason is None and not self.now.match.is_over:
+                self.void_reason = reason
+                self._keep(self.now.match)
+
+    def vouch(self, reason: Void | None) -> None:
+        """Say how a resumed game stands. That is for the host that has kept it since its deal."""
+        self.void_reason = reason
 
     def restart_on(self, scheduler: Scheduler) -> None:
         """Go back to where this game was started or resumed, under another scheduler."""

@@ -21,6 +21,7 @@ from ._steps import Steps, spoken_in
 from ._thoughts import Thoughts, ThoughtStream
 from ._undo import allows_undo
 from ._viewers import SHARED_SCREEN, Pace, Ply, Viewer
+from ._void import Void
 
 GRACE_SECONDS = 0.5
 """How long a bot that is no longer wanted has to return, before it counts as abandoned."""
@@ -42,6 +43,8 @@ class StateMachine:
     """
 
     now: Snapshot
+    void_reason: Void | None
+    """Why this game does not count, or None while it was dealt here and is played unaided."""
 
     def __init__(
         self,
@@ -72,7 +75,13 @@ class StateMachine:
         self._thinking: dict[int, str] = {}  # the bots that have yet to return, by epoch
         self._cancel_grace: dict[int, Cancel] = {}
 
-    def _start(self, settings: Settings, match: Match, players: Sequence[Any]) -> None:
+    def _start(
+        self,
+        settings: Settings,
+        match: Match,
+        players: Sequence[Any],
+        void_reason: Void | None = Void.OPENED,
+    ) -> None:
         bots = seat_bots(match.game, players, match.seed)
         with speaking(self._language):
             SHARED_SCREEN.picture(match.game, match.state, match.players)
@@ -81,7 +90,9 @@ class StateMachine:
             if is_first := not self._bots:
                 self.now = Snapshot(0, 0, Phase.WAITING, match, self._pace)
             self._require_open()
-            self._started_with, self._has_thoughts = (settings, match, players), False
+            self._started_with = settings, match, players, void_reason
+            self._has_thoughts = False
+            self.void_reason = void_reason
             self.game, self.settings, self._bots = match.game, settings, bots
             self.allows_undo, self.is_held = has_undo, self.is_held and all(bots)
             # A saved game keeps its cards where they were. In a room, each device has its own way.
@@ -171,6 +182,7 @@ class StateMachine:
         with self._transition():
             self._require_open()
             if (count := replace(self.now, viewer=viewer).undo_point) is not None:
+                self.void_reason = self.void_reason or Void.UNDONE
                 self._go_on(self.now.match.rewind(count), ply=None, announced=None)
 
     def hold(self, is_held: bool) -> None:

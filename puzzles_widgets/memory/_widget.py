@@ -1,5 +1,6 @@
 """The Memory widget."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
@@ -201,6 +202,14 @@ class Memory(GameWidget):
             settings |= {"deck": source, "pairs": _at_most(pairs, source), "only": faces}
         return settings
 
+    def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
+        """A side to listen to, or a quick look at a miss, is part of the task once it is set."""
+        if name == "flip_back":
+            return bool(as_set == MISS_SECONDS or _seconds_of(chosen) <= _seconds_of(as_set))
+        if name == "spoken_only":
+            return as_set is None
+        return name == "read_aloud"
+
     @property
     def _pairs_wanted(self) -> int:
         """How many pairs there would be, if the deck were big enough."""
@@ -229,6 +238,10 @@ def _checked_flip_back(value: object) -> float | str:
     if value != "click":
         raise ValueError(f'flip_back must be a number of seconds or "click", not {value!r}.')
     return value
+
+
+def _seconds_of(flip_back: Any) -> float:
+    return math.inf if flip_back == "click" else float(flip_back)
 
 
 def _is_finished_solo(match: Match) -> bool:

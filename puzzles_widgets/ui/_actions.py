@@ -29,6 +29,8 @@ class Action:
     is_on: Callable[[], bool] | None = None
     """Makes the button a switch."""
     is_main: bool = False
+    is_fair: bool = False
+    """Whether it gives no help. Any other action voids a marked game that is in play."""
 
 
 class ActionRow(ipywidgets.Box):

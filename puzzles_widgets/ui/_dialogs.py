@@ -29,13 +29,19 @@ def paragraphs(*texts: str) -> ipywidgets.HTML:
     return ipywidgets.HTML("".join(f"<p>{escape(part)}</p>" for part in parts))
 
 
-class LeaveDialog(Dialog):
-    """The question that comes before the button called `label` ends a game in play."""
+class Question(Dialog):
+    """What comes before the button called `label` ends a game in play, or voids it."""
 
-    def __init__(self, label: str, leave: Callable[[], object], stay: Callable[[], object]) -> None:
-        advice = paragraphs(gettext("It is not over yet. To go on with it later, use Save first."))
-        buttons = [button(label, leave), button(gettext("Keep Playing"), stay, "pw-main")]
-        super().__init__(gettext("Leave this game?"), [advice], buttons)
+    def __init__(
+        self,
+        title: str,
+        warning: str,
+        label: str,
+        agree: Callable[[], object],
+        decline: Callable[[], object],
+    ) -> None:
+        buttons = [button(label, agree), button(gettext("Keep Playing"), decline, "pw-main")]
+        super().__init__(title, [paragraphs(warning)], buttons)
 
 
 class NewGameDialog(Dialog):

@@ -1,7 +1,5 @@
 """The widget that plays any game: one viewer of a live game, with menus and buttons round it."""
 
-import functools
-import inspect
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -16,6 +14,7 @@ from ..engine.internal import (
     Phase,
     Snapshot,
     Viewer,
+    Void,
     check_seed,
     has_people,
     is_in_room,
@@ -33,21 +32,10 @@ from ._fields import option_fields, seat_fields
 from ._layer import Frame
 from ._menus import Menus
 from ._presenter import Presenter, frame_for
+from ._referee import Referee
 from ._room import Host, check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
+from ._subclassing import asked_for, starting_afterwards
 from ._surface import Space, Surface
-
-
-def _starting_afterwards(init: Callable[..., None]) -> Callable[..., None]:
-    """Starts the game when the outermost `__init__` ends, so hooks may use all that it set."""
-
-    @functools.wraps(init)
-    def wrapper(self: "GameWidget", *arguments: Any, **keywords: Any) -> None:
-        is_outermost, self._is_being_built = not self._is_being_built, True
-        init(self, *arguments, **keywords)
-        if is_outermost:
-            self._start_first_game()
-
-    return wrapper
 
 
 class GameWidget(Card):
@@ -64,6 +52,9 @@ class GameWidget(Card):
     paused = traitlets.Bool(False, help="Whether the bots are kept from moving.")
     speed = traitlets.Float(1.0, min=0.01, max=1000, help="Divides the length of every delay.")
 
+    has_fair_overlay = False
+    """Whether `overlay` gives no help. If not, a marked game shows none while it is in play."""
+
     _is_being_built = False
     _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
@@ -75,9 +66,9 @@ class GameWidget(Card):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if "__init__" in vars(cls):
-            cls.__init__ = _starting_afterwards(cls.__init__)  # type: ignore[method-assign]
+            cls.__init__ = starting_afterwards(cls.__init__)  # type: ignore[method-assign]
 
-    @_starting_afterwards
+    @starting_afterwards
     def __init__(
         self,
         game: Game | Match,
@@ -116,7 +107,7 @@ class GameWidget(Card):
                     resolve(player, game.bots())
             self._first_game = lambda: live.new_game(seed, **seating)
         else:
-            asked = _asked_for(type(self), {"think_time": think_time, **settings})
+            asked = asked_for(type(self), GameWidget, {"think_time": think_time, **settings})
             self._first_game = lambda: live.resume(match, players, names, keeping=asked)
         self._viewer, self._game_id = Viewer(), 1
         self._was_failed = self._is_unseen = False
@@ -135,12 +126,7 @@ class GameWidget(Card):
             try:
                 first_game()
                 with speaking(self._language_spoken):
-                    self._actions.offer(
-                        [
-                            fit_for_rooms(a, is_undo=a.run == self.undo, is_new_game=a.is_main)
-                            for a in self.actions()
-                        ]
-                    )
+                    self._actions.offer([self._fit(action) for action in self.actions()])
             except BaseException:
                 super().close()
                 raise
@@ -265,6 +251,16 @@ class GameWidget(Card):
         """The settings for more games like a resumed one."""
         return self._live.recall(match)
 
+    def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
+        """Whether a marked game still counts with this setting changed."""
+        return False
+
+    def give_help(self, label: str, run: Callable[[], object]) -> None:
+        """Run help that is behind a button other than an Action. A marked game asks first."""
+        with speaking(self._language_spoken):
+            self._start_first_game()
+            self._referee.ask_to_void(label, Void.HELPED, run)
+
     def refresh(self) -> None:
         """Ask for the overlay again."""
         self._presenter.refresh()
@@ -292,7 +288,9 @@ class GameWidget(Card):
 
     def _make_heading(self) -> ipywidgets.Widget:
         game = self._live_game.game
-        self._menus = Menus(self, game, self._perform, self._body, self._shell, self._notice)
+        self._menus = Menus(
+            self, game, self._perform, self._body, self._shell, self._notice, self._referee
+        )
         return self._menus
 
     def _update_heading(self, snapshot: Snapshot) -> None:
@@ -315,6 +313,9 @@ class GameWidget(Card):
         )
         self._body = Body(self._surface, self._on_dialog)
         self._shell = Shell(self, self._body.answer)
+        self._referee = Referee(
+            self._live_game, self._body, self._perform, self.refresh, self.is_preference
+        )
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._act, self._watching)
         self.children += (
@@ -324,6 +325,11 @@ class GameWidget(Card):
             self._body,
             self._actions,
         )
+
+    def _fit(self, action: Action) -> Action:
+        is_undo = action.run == self.undo
+        guarded = self._referee.guard(action, Void.UNDONE if is_undo else Void.HELPED)
+        return fit_for_rooms(guarded, is_undo=is_undo, is_new_game=action.is_main)
 
     def _act(self, action: Action) -> None:
         """A press may arrive after its button has gone, or after a dialog has opened."""
@@ -389,7 +395,9 @@ class GameWidget(Card):
     def _overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> Iterable[Scene | None] | None:
-        return None if is_playing_in_room(match) else self.overlay(match, scene, should_stop)
+        if is_playing_in_room(match) or (self._referee.is_at_stake and not self.has_fair_overlay):
+            return None
+        return self.overlay(match, scene, should_stop)
 
     def _on_frame(self, snapshot: Snapshot) -> None:
         match = snapshot.match
@@ -413,18 +421,3 @@ class GameWidget(Card):
 def _abandoned(bot: str) -> str:
     words = gettext("{name} did not stop when told to, so it was abandoned.")
     return words.format(name=isolated(bot))
-
-
-def _asked_for(widget_class: type, settings: Mapping[str, Any]) -> list[str]:
-    """The settings that a caller gave, which outrank those that a match was saved with.
-
-    An argument that was left out is the very object that some `__init__` has for its default.
-    """
-    inits = [
-        vars(each)["__init__"]
-        for each in widget_class.__mro__
-        if issubclass(each, GameWidget) and "__init__" in vars(each)
-    ]
-    parameters = [p for init in inits for p in inspect.signature(init).parameters.values()]
-    left_out = {p.name for p in parameters if p.name in settings and p.default is settings[p.name]}
-    return [p.name for p in parameters if p.name in settings.keys() - left_out]

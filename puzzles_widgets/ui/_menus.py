@@ -1,16 +1,19 @@
 """The Game and Help menus, and what their items do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 
 import ipywidgets
 
 from .._version import __version__
 from ..engine import Game, Match, SaveError
-from ..engine.internal import is_in_room
+from ..engine.internal import Void, is_in_room
 from ..language import gettext, glossed, translatable
 from ._browser import Shell
 from ._controls import CautiousButton, Notice, UploadButton, box, button, set_shown, words
-from ._dialogs import Body, LeaveDialog, NewGameDialog, paragraphs
+from ._dialogs import Body, NewGameDialog, Question, paragraphs
+from ._referee import Referee
 from ._room import check_may_start_another, may_save
 
 _ABOUT = translatable(
@@ -31,6 +34,7 @@ class Menus(ipywidgets.Box):
         body: Body,
         shell: Shell,
         notice: Notice,
+        referee: Referee,
     ) -> None:
         def menu(title: str, *items: ipywidgets.Button) -> ipywidgets.Box:
             return box([words(title, "pw-title"), *items], "pw-menu")
@@ -45,6 +49,7 @@ class Menus(ipywidgets.Box):
             return CautiousButton(label, lambda asks: self._act(lambda: run(asks)))
 
         self._widget, self._perform, self._body, self._shell = widget, perform, body, shell
+        self._referee = referee
         self._open_button = UploadButton(
             gettext("Open"), lambda files: self._act(lambda: self._open(files)), notice.say
         )
@@ -88,10 +93,16 @@ class Menus(ipywidgets.Box):
     def _leave(self, label: str, run: Callable[[], object], asks: bool) -> None:
         match = self._widget.match
         is_kept = match.is_over or is_in_room(match.players)
-        if asks and len(match.moves) > match.setup and not is_kept:
-            self._body.show(LeaveDialog(label, lambda: self._perform(run), self._body.dismiss))
-        else:
+        if not asks or len(match.moves) == match.setup or is_kept:
             run()
+            return
+        if self._referee.is_at_stake:
+            warning = gettext("It is not over yet, so it has no score.")
+        else:
+            warning = gettext("It is not over yet. To go on with it later, use Save first.")
+        title = gettext("Leave this game?")
+        leave = partial(self._perform, run)
+        self._body.show(Question(title, warning, label, leave, self._body.dismiss))
 
     def _save(self) -> None:
         match = self._widget.match
@@ -103,16 +114,30 @@ class Menus(ipywidgets.Box):
                 )
             )
         try:
-            self._shell.download(f"{match.game.name}.json", match.to_json())
+            download = partial(self._shell.download, f"{match.game.name}.json", match.to_json())
         except SaveError as error:
             raise SaveError(glossed(error, gettext("This game cannot be saved."))) from error
+        self._referee.ask_to_void(gettext("Save"), Void.SAVED, download)
 
     def _open(self, files: Mapping[str, bytes]) -> None:
         match = self._widget.match
         if is_in_room(match.players):
             return
-        try:
-            self._widget.resume(Match.from_json(next(iter(files.values())), [match.game]))
-        except SaveError as error:
-            gist = gettext("This file cannot be opened as a saved game here.")
-            raise SaveError(glossed(error, gist)) from error
+        with _opening():
+            opened = Match.from_json(next(iter(files.values())), [match.game])
+
+        def resume() -> None:
+            with _opening():
+                self._widget.resume(opened)
+
+        warning = gettext("A game that is opened does not count, and it takes this one’s place.")
+        self._referee.ask(gettext("Open"), warning, resume)
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except SaveError as error:
+        gist = gettext("This file cannot be opened as a saved game here.")
+        raise SaveError(glossed(error, gist)) from error

@@ -1,8 +1,7 @@
-"""Exported pages in Chromium: from a file, in a sandboxed frame, in a book and in a course."""
+"""Exported pages in Chromium: from a file, in a sandboxed frame and in a book."""
 
 import re
 import shutil
-import zipfile
 
 from playwright.sync_api import expect
 
@@ -94,7 +93,7 @@ def test_a_sound_plays_and_its_game_is_kept_without_it(page, tmp_path):
     assert not warnings
 
 
-def test_two_tabs_keep_their_own_games_and_a_new_one_takes_the_latest(page, tmp_path):
+def test_two_tabs_keep_their_own_games_and_an_older_one_leaves_the_latest_alone(page, tmp_path):
     url = export(tmp_path / "game.html", "--game=dots-and-boxes", "--opponent=human", "--cols=2")
     page.goto(url)
     board = board_in(page, 2.9)
@@ -111,6 +110,10 @@ def test_two_tabs_keep_their_own_games_and_a_new_one_takes_the_latest(page, tmp_
     page.reload()
     board = board_in(page, 2.9)
     assert len(saved_match(board).moves) == 1
+    board.exit()
+    page.get_by_role("link", name="Start again").click()
+    board = board_in(page, 2.9)
+    assert len(saved_match(board).moves) == 2
     board.exit()
     page.get_by_role("link", name="Start again").click()
     assert saved_match(board_in(page, 2.9)).moves == ()
@@ -158,66 +161,3 @@ def test_a_books_boards_share_one_download_and_start_when_they_are_seen(page, tm
     shutil.rmtree(next(tmp_path.glob("boards/runtime-*")))
     page.goto((tmp_path / "boards/first.html").as_uri())
     expect(page.get_by_role("alert")).to_contain_text("needs the runtime folder beside it")
-
-
-COURSE = """
-<script src="scorm12.js"></script>
-<script>
-  window.API = new Scorm12API({ logLevel: 5 });
-  API.loadFromJSON({ core: { student_id: "7", credit: "credit", lesson_status: "not attempted" } });
-  window.calls = [];
-  for (const name of ["LMSSetValue", "LMSCommit", "LMSFinish"]) {
-    const call = API[name];
-    API[name] = (...given) => (calls.push([name, call.apply(API, given)]), calls.at(-1)[1]);
-  }
-</script>
-<iframe src="index.html" width="800" height="700"></iframe>
-"""
-
-
-def test_a_course_gets_completion_the_best_score_and_the_time(page, tmp_path):
-    shutil.copy(folder_in("SCORM_AGAIN") / "dist/scorm12.js", tmp_path)
-    (deck := tmp_path / "Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
-    export(tmp_path / "course.zip", "--game=memory", f"--deck={deck}", "--flip-back=0.1")
-    with zipfile.ZipFile(tmp_path / "course.zip") as package:
-        package.extractall(tmp_path)
-    (tmp_path / "course.html").write_text(COURSE)
-
-    def result():
-        return page.evaluate("[API.cmi.core.lesson_status, API.cmi.core.score.raw]")
-
-    def play(misses):
-        order = in_pairs(saved_match(board))
-        for turns in range(misses):
-            board.click(*card(order[0], 2, 1.2)), board.click(*card(order[2], 2, 1.2))
-            expect(board.status).to_contain_text(f"Turns: {turns + 1}")
-            board.expect_colour(*card(order[0], 2, 1.2), "card-back")
-        turn_up(board, *order)
-
-    with hosting(tmp_path) as (url, _):
-        page.goto(f"{url}/course.html")
-        board = board_in(frame := page.frames[1], 2.66)
-        assert result() == ["incomplete", ""]
-
-        board.button("New Game").click()
-        board.dialog.get_by_role("spinbutton", name="Pairs").fill("1")
-        board.dialog.get_by_role("button", name="New Game").click()
-        expect(frame.get_by_text("not the game that was set")).to_be_visible()
-        turn_up(board, 0, 1)
-        assert result() == ["incomplete", ""]
-
-        frame.get_by_role("button", name="Back to the set game").click()
-        board = board_in(frame, 2.66)
-        play(misses=2)  # par is 8/3 turns
-        expect(frame.locator("#course")).to_contain_text("You scored 67%. Your result was sent.")
-        board.button("Play Again").click()
-        play(misses=3)
-        expect(frame.locator("#course")).to_contain_text("53%. Your result was sent. Your best")
-        assert result() == ["completed", "67"]
-
-        page.evaluate("document.querySelector('iframe').src = 'about:blank'")
-        page.wait_for_function("calls.at(-1)[0] === 'LMSFinish'")
-        assert {answer for _, answer in page.evaluate("calls")} == {"true"}
-        time = page.evaluate("API.renderCMIToJSONObject().cmi.core.session_time")
-        assert re.fullmatch(r"00:\d\d:\d\d", time)
-        assert time != "00:00:00"

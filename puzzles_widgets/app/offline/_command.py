@@ -26,6 +26,7 @@ def export_games(
     runtime: Path | None,
     language: str | None = None,
     force: bool = False,
+    pass_mark: int | None = None,
     **flags: str | None,
 ) -> None:
     given = {option: text for option, text in flags.items() if text is not None}
@@ -57,7 +58,7 @@ def export_games(
                     is_fresh = "seed" not in options and not widget.match.is_over
                     board = Board(widget, widget.match, label, is_fresh=is_fresh)
                     boards[f"{key}-{number}" if number else key] = board
-            page = write_page(boards, to, title, runtime, language)
+            page = write_page(boards, to, title, runtime, language, pass_mark)
     except (ImportError, OSError, TypeError, ValueError) as error:
         raise CommandError(str(error)) from error
     print(f"Wrote {page}")

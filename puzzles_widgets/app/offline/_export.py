@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ... import Match
+from ...engine.internal import has_people
 from ...language import gettext, languages, speaking
 from ...language.internal import checked_language, words_for_script
 from ...memory.internal import shown_deck_name
 from .._games import row_for
+from .._tab_storage import is_exercise
 from ._destination import Destination
 from ._lesson import LessonWriter
 from ._notices import notices
@@ -25,7 +27,16 @@ if TYPE_CHECKING:
 
 _EXPORT_EXTRA = ("jinja2", "pooch")
 _STATIC = Path(__file__).parent / "static"
-_SCRIPTS = ("archive.js", "storage.js", "scorm.js", "widgets.js", "kernel.js", "page.js")
+_SCRIPTS = (
+    "archive.js",
+    "storage.js",
+    "matches.js",
+    "scorm.js",
+    "course.js",
+    "widgets.js",
+    "kernel.js",
+    "page.js",
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,7 @@ def export(
     runtime: str | os.PathLike[str] | None = None,
     language: str | None = None,
     force: bool = False,
+    pass_mark: int | None = None,
 ) -> Path:
     """Write a widget as it stands to a page that plays with no server, and return its path.
 
@@ -63,7 +75,8 @@ def export(
     one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
     Pyodide's files are, or are to be kept. `language` is a tag such as "es". If neither this nor
     the widget was given one, the page follows its visitor's browser, or `?lang=` in its address.
-    Without `force`, only an earlier export is replaced.
+    Without `force`, only an earlier export is replaced. `pass_mark` is the score, from 1 to 100,
+    that passes in a course.
     """
     from ... import Exercise, GameWidget, Replay
 
@@ -75,7 +88,8 @@ def export(
     if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
     language = widget._language_asked if language is None else language
-    return write_page({match.game.name: Board(widget, match)}, to, title, runtime, language)
+    boards = {match.game.name: Board(widget, match)}
+    return write_page(boards, to, title, runtime, language, pass_mark)
 
 
 def write_page(
@@ -84,6 +98,7 @@ def write_page(
     title: str | None,
     runtime_folder: str | os.PathLike[str] | None,
     language: str | None,
+    pass_mark: int | None,
 ) -> Path:
     """Write boards, by the names that they have in the page's address."""
     if sys.platform == "emscripten":
@@ -98,6 +113,8 @@ def write_page(
 
     if to.form == "scorm" and any(isinstance(board.widget, Puzzles) for board in boards.values()):
         raise ValueError("A course cannot mark the puzzles. Export them as .html.")
+    if pass_mark is not None:
+        _check_pass_mark(pass_mark, boards, to)
     tags = [*languages()] if language is None else [checked_language(language)]
     games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
     (name, game), *others = games.items()
@@ -117,6 +134,7 @@ def write_page(
         script=script,
         words={tag: _in_language(tag, lambda: words_for_script(script)) for tag in tags},
         form=to.form,
+        pass_mark=pass_mark,
         games=games,
         boards=boards,
         lesson=[*pieces("lesson", lesson)],
@@ -132,6 +150,24 @@ def write_page(
         if to.form == "scorm":
             beside["imsmanifest.xml"] = pages.get_template("imsmanifest.xml").render()
     return to.write(page, beside)
+
+
+def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destination) -> None:
+    if type(pass_mark) is not int or not 1 <= pass_mark <= 100:
+        raise ValueError(f"A pass mark is a whole number from 1 to 100, not {pass_mark!r}.")
+    if to.form != "scorm":
+        raise ValueError("A pass mark is for a course platform. Export to a .zip.")
+    for board in boards.values():
+        match = board.match
+        if is_exercise(board.widget):
+            unscored = "an exercise"
+        elif not has_people(match.players):
+            unscored = "a game between bots"
+        elif match.game.seats == 1 and row_for(type(match.game)).turns_and_par(match) is None:
+            unscored = f"{match.game.title}, played alone,"
+        else:
+            continue
+        raise ValueError(f"A pass mark needs a score, and {unscored} gives none.")
 
 
 def _joined(*names: str) -> str:

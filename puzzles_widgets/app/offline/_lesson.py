@@ -108,6 +108,7 @@ class Lesson:
         self.facts: dict[str, Any] = json.loads(self.with_media(whole["body"]))
         self.boards: dict[str, Any] = self.facts["boards"]
         self._deck = read_decks(self.facts["decks"])
+        self._settings: dict[str, dict[str, Any]] = {}
 
     def without_media(self, text: str) -> str:
         """JSON with the lesson's photos and sounds only numbered, so that a browser can keep it."""
@@ -124,7 +125,7 @@ class Lesson:
         """A board's widget."""
         board = self.boards[name]
         kind, match = _code_at(board["widget"]), _match_in(board)
-        settings, parameters = self._values(board["settings"]), _parameters(kind)
+        settings, parameters = self._settings_of(name), _parameters(kind)
         arguments = {key: value for key, value in settings.items() if key in parameters}
         for key, value in ("game", match.game), ("match", match):
             if key in parameters and parameters[key].default is inspect.Parameter.empty:
@@ -144,8 +145,14 @@ class Lesson:
         """The settings of each board of this one's game, given its widget as it was opened."""
         board = self.boards[name]
         recalled = {key: widget.settings[key] for key in board["recalled"]}
-        alike = [other for other in self.boards.values() if other["rules"] == board["rules"]]
-        return [self._values(other["settings"]) | recalled for other in alike]
+        alike = [key for key, other in self.boards.items() if other["rules"] == board["rules"]]
+        return [self._settings_of(key) | recalled for key in alike]
+
+    def _settings_of(self, name: str) -> dict[str, Any]:
+        """Read once, as a bot that is a `partial` is equal only to itself."""
+        if name not in self._settings:
+            self._settings[name] = self._values(self.boards[name]["settings"])
+        return self._settings[name]
 
     def _values(self, written: Mapping[str, Any]) -> dict[str, Any]:
         return {key: self._read(value) for key, value in written.items()}

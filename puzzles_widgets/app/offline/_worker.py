@@ -4,7 +4,7 @@ import json
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +16,7 @@ from comm.base_comm import BaseComm
 import puzzles_widgets
 
 from ... import Match
+from ...engine.internal import Void, has_chance, has_people
 from ...language import speaking
 from .._games import load_widgets, row_for
 from .._tab_storage import goes_on, has_resumed, is_exercise, offer_of, update_for
@@ -25,7 +26,6 @@ Post = Callable[[str, list[bytes]], None]
 
 # The widget libraries import these, but our widgets never reach the code that uses them.
 _UNUSED = ("numpy", "PIL", "psygnal", "IPython.core.interactiveshell", "IPython.core")
-_PREFERENCES = {"coordinates", "flip_back", "opponent_starts"}
 
 
 class Worker:
@@ -37,17 +37,23 @@ class Worker:
         self._widget: Any = None
         self._name, self._request = "", 0
         self._sent: Match | None = None
-        self._on_offer: list[dict[str, Any]] = []
+        self._sent_reason: Void | None = None
+        self._is_marked = False
         _install(self._lesson.facts["files"], Path("lesson").absolute())
         random.seed()  # or every visit that starts from one snapshot would get one deal
         comm.create_comm = self._create_comm
 
     def receive(self, text: str, buffers: Sequence[Any] = ()) -> None:
         match json.loads(text):
-            case {"kind": "open", "board": name, "kept": kept, "request": request, **more}:
-                self._request = request
-                with speaking(str(more.get("language", "en"))):
-                    self._open(name, kept)
+            case {"kind": "open"} as order:
+                self._request = order["request"]
+                with speaking(order["language"]):
+                    self._open(
+                        order["board"],
+                        order["kept"],
+                        is_marked=order["is_marked"],
+                        deals_anew=order["deals_anew"],
+                    )
             case {"kind": "close"}:
                 self._close()
             case {"kind": "comm_msg", "id": comm_id, "data": data}:
@@ -55,26 +61,39 @@ class Worker:
                 if target := comm.get_comm_manager().comms.get(comm_id):
                     target.handle_msg(message)
 
-    def _open(self, name: str, kept: object) -> None:
+    def _open(
+        self, name: str, kept: object, *, is_marked: bool = False, deals_anew: bool = False
+    ) -> None:
+        """Open a board. With `deals_anew`, a deal that is fixed in the lesson is not shown."""
         self._close()
-        self._name, self._widget = name, self._lesson.open(name)
-        widget, is_resumed = self._widget, False
-        if widget.has_trait("match"):  # a replay has nothing to keep
-            self._on_offer = self._lesson.settings_on_offer(name, widget)
-            is_resumed = has_resumed(widget, kept, self._lesson.with_media)
-            widget.observe(self._send_match, "match")
-            widget.observe(self._on_exit, "closed")
+        self._name = name
+        self._widget = widget = self._lesson.open(name)
+        if not widget.has_trait("match"):  # a replay has nothing to keep
+            self._tell("opened", id=widget.model_id, is_resumed=False)
+            return
+        self._is_marked = is_marked and not is_exercise(widget)
+        if self._is_marked:
+            widget._referee.set_games(self._lesson.settings_on_offer(name, widget))
+        is_resumed = has_resumed(widget, kept, self._lesson.with_media)
+        if is_resumed:
+            widget._live.vouch(_void_reason_in(kept))
+        elif deals_anew and not _is_open_position(widget):
+            widget.new_game()
+        else:
+            widget._live.vouch(None)
+        widget.refresh()  # Whether it may show an overlay is settled only now.
+        widget.observe(self._on_exit, "closed")
         if is_exercise(widget):
             widget.observe(self._on_solved, "solved")
         self._tell("opened", id=widget.model_id, is_resumed=is_resumed)
-        if widget.has_trait("match"):
-            self._send_match()
+        widget._live.keep_with(self._send_match)
 
     def _close(self) -> None:
-        widget, self._widget, self._sent = self._widget, None, None
+        widget = self._widget
         if widget:
             widget.unobserve_all()
             widget.close()
+        self._widget = self._sent = None
 
     def _on_exit(self, _: object) -> None:
         self._tell("left")
@@ -82,18 +101,29 @@ class Worker:
     def _on_solved(self, _: object) -> None:
         self._tell("finished", percentage=None)
 
-    def _send_match(self, _: object = None) -> None:
-        known, match, settings = self._sent, self._widget.match, self._widget.settings
-        self._sent, game = match, row_for(type(match.game))
-        update = update_for(match, known, self._lesson.without_media)
-        counts = any(_is_as_set(settings, offered) for offered in self._on_offer)
-        self._tell("match", update=update, offer=offer_of(game, self._widget, match), counts=counts)
-        if is_exercise(self._widget):
+    def _send_match(self, match: Match) -> None:
+        """The page has each change before it is shown, so a reload takes nothing back."""
+        widget = self._widget
+        known = self._sent
+        reason = widget._referee.void_reason if self._is_marked else None
+        if match is known and reason is self._sent_reason:
             return
-        # A game that was opened already over was not played here.
-        if counts and match.is_over and known and not known.is_over and goes_on(known, match):
-            has_played = any(player.is_person for player in match.players)
-            self._tell("finished", percentage=game.percentage(match) if has_played else None)
+        self._sent = match
+        self._sent_reason = reason
+        game = row_for(type(match.game))
+        result = None
+        if self._is_marked and reason is None and _has_just_ended(known, match):
+            percentage = game.percentage(match) if has_people(match.players) else None
+            result = {"percentage": percentage}
+        self._tell(
+            "match",
+            update=update_for(match, known, self._lesson.without_media),
+            offer=offer_of(game, widget, match),
+            is_in_play=not (match.is_over or is_exercise(widget)),
+            is_played=_is_persons_change(known, match),
+            void=reason and reason.value,
+            result=result,
+        )
 
     def _tell(self, kind: str, **facts: Any) -> None:
         about = {"kind": kind, "board": self._name, "request": self._request}
@@ -117,14 +147,33 @@ class _PageComm(BaseComm):
         self._post(message, [bytes(buffer) for buffer in buffers or ()])
 
 
-def _is_as_set(settings: Mapping[str, Any], offered: Mapping[str, Any]) -> bool:
-    """Whether a game is the one that the teacher set, but for what a pupil may prefer."""
+def _void_reason_in(kept: Any) -> Void | None:
+    """A kept game that does not say how it was played may have come from anywhere."""
+    try:
+        return None if kept["void"] is None else Void(kept["void"])
+    except (KeyError, ValueError):
+        return Void.OPENED
 
-    def is_same(value: Any, other: Any) -> bool:
-        are_pairs = isinstance(value, tuple) and all(isinstance(pair, tuple) for pair in value)
-        return bool(set(value) == set(other or ()) if are_pairs else value == other)
 
-    return all(is_same(offered[key], settings.get(key)) for key in offered.keys() - _PREFERENCES)
+def _is_open_position(widget: Any) -> bool:
+    """Whether it was exported in mid-game, with nothing to give away. No new game starts there."""
+    match = widget.match
+    has_secrets = has_chance(match.game) or not widget._live.allows_undo
+    return len(match.moves) > match.setup and not has_secrets
+
+
+def _has_just_ended(known: Match | None, match: Match) -> bool:
+    return match.is_over and known is not None and not known.is_over and goes_on(known, match)
+
+
+def _is_persons_change(known: Match | None, match: Match) -> bool:
+    """False for a board that was only opened, and for a bot's move."""
+    if known is None:
+        return False
+    if not goes_on(known, match):
+        return True
+    movers = match.movers[len(known.moves) :]
+    return any(player.is_person and seat in movers for seat, player in enumerate(match.players))
 
 
 def _install(files: dict[str, str], folder: Path) -> None:

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 import puzzles_widgets as pw
+from notebooks.game_2048 import Game2048
 from puzzles_widgets.app import main
 from puzzles_widgets.dots_and_boxes import Board
 from puzzles_widgets.memory import Deck
@@ -158,6 +159,38 @@ def test_a_scorm_manifest_lists_every_file_and_keeps_a_title_as_text():
         assert "<script>alert" not in package.read("index.html").decode()
     assert manifest.findtext(".//{*}schemaversion") == "1.2"
     assert manifest.findtext(".//{*}item/{*}title") == title
+    assert manifest.find(".//{*}masteryscore") is None
+
+
+def test_a_pass_mark_is_in_the_manifest_and_the_page(drive):
+    export("flags.zip", "--pass-mark=70")
+    pw.export(drive(pw.Memory()).widget, "widget.zip", pass_mark=70)
+    for name in "flags.zip", "widget.zip":
+        with zipfile.ZipFile(name) as package:
+            manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
+            assert b"passMark: 70," in package.read("index.html")
+        adlcp = "{http://www.adlnet.org/xsd/adlcp_rootv1p2}"
+        assert manifest.findtext(f".//{{*}}item/{adlcp}masteryscore") == "70"
+
+
+@pytest.mark.parametrize("pass_mark", [0, 101, 0.7, "70", True])
+def test_a_pass_mark_is_a_whole_percentage(drive, pass_mark):
+    with pytest.raises(ValueError, match="whole number from 1 to 100"):
+        pw.export(drive(pw.Memory()).widget, "course.zip", pass_mark=pass_mark)
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: pw.Exercise(Board(1, 2)), "an exercise"),
+        (lambda: pw.GameWidget(pw.DotsAndBoxesGame(), ["easy", "hard"]), "a game between bots"),
+        (lambda: pw.GameWidget(Game2048()), "played alone,"),
+    ],
+)
+def test_a_pass_mark_needs_a_score(drive, make, words):
+    with pytest.raises(ValueError, match=f"{words} gives none"):
+        pw.export(drive(make()).widget, "course.zip", pass_mark=50)
+    assert not [*Path().iterdir()]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +207,8 @@ def test_a_scorm_manifest_lists_every_file_and_keeps_a_title_as_text():
         ("game.html --opponent=bot.py", "Say which, with --game"),
         ("game.html --game=gone.py", "There is no file"),
         ("game.html --deck=gone.csv", "gone.csv"),
+        ("game.html --pass-mark=50", "for a course platform"),
+        ("book/ --pass-mark=50", "for a course platform"),
     ],
 )
 def test_a_bad_command_names_its_cause_and_writes_nothing(arguments, words):

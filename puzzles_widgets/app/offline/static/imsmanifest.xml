@@ -11,6 +11,9 @@
       <title>{{ title() }}</title>
       <item identifier="game" identifierref="page">
         <title>{{ title() }}</title>
+        {%- if pass_mark %}
+        <adlcp:masteryscore>{{ pass_mark }}</adlcp:masteryscore>
+        {%- endif %}
       </item>
     </organization>
   </organizations>

@@ -8,7 +8,7 @@ const byId = (id) => document.getElementById(id);
 const [page, game] = [byId("page"), byId("game")];
 const stills = new Map([...page.querySelectorAll("[data-board]")].map((e) => [e.dataset.board, e]));
 const course = exported.isScorm ? new Course(words, sayOfCourse) : null;
-const matches = new Matches(course?.pupil ?? "");
+const matches = course?.isReporting ? new CourseMatches(course.pupil) : new TabMatches();
 const kernel = new Kernel((message, buffers) => inTurn(() => hear(message, buffers)));
 const parts = {};
 let manager = null;
@@ -32,7 +32,7 @@ function fail(problem) {
 }
 
 function sayOfCourse(sentence) {
-  Object.assign(byId("course"), { textContent: sentence, hidden: false });
+  Object.assign(byId("course"), { textContent: sentence, hidden: !sentence });
 }
 
 function advance(share) {
@@ -77,17 +77,35 @@ function open(name) {
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
   byId("fresh").hidden = byId("uncounted").hidden = byId("unkept").hidden = true;
   show("loading");
-  const kept = matches.get(board);
-  // A finished game that the course knows nothing of would look like homework done.
-  const isMisleading = course?.isReporting && !course.isCompleted && !kept?.offer;
-  kernel.send({ kind: "open", board, language, kept: isMisleading ? null : kept, request: ++request });
+  const kept = matches.take(board);
+  // In a new attempt, the last one's finished game would look like homework done.
+  const isFinished = !(kept?.isInPlay || kept?.offer || kept?.void);
+  const isMisleading = course?.isReporting && !course.hasResult && isFinished;
+  kernel.send({
+    kind: "open",
+    board,
+    language,
+    kept: isMisleading ? null : kept,
+    is_marked: Boolean(course?.isReporting),
+    // The deal that was set is shown once, and only where it counts.
+    deals_anew: Boolean(course && (kept || !course.isFirstVisit)),
+    request: ++request,
+  });
 }
 
-function choose() {
+function close(state) {
   if (board) kernel.send({ kind: "close" });
   board = null;
   request++;
-  show("choosing");
+  show(state);
+}
+
+function giveWayToAnotherTab() {
+  if (board && matches.isTakenAway(board)) close("elsewhere");
+}
+
+function choose() {
+  close("choosing");
   const section = byId("continue");
   if (!section) return;
   const inPlay = [...stills.keys()].map((name) => ({ name, ...matches.get(name) }));
@@ -125,12 +143,18 @@ async function hear(message, buffers) {
   page.querySelector(".chooser a:is(.play, .reload)").focus({ preventScroll: true });
 }
 
-function keep({ board: name, request: asked, update, offer, counts }) {
-  const isKept = matches.update(name, update, offer);
-  if (asked !== request) return;
+function keep(news) {
+  if (matches.isTakenAway(news.board)) return giveWayToAnotherTab();
+  if (news.result) course?.finish(news.result.percentage);
+  else if (news.is_in_play) course?.playOn();
+  const isKept = matches.update(news.board, news);
+  if (news.request !== request) return;
   byId("unkept").hidden = isKept;
-  byId("uncounted").hidden = counts || !course?.isReporting;
-  if (offer) byId("fresh").hidden = true;
+  byId("uncounted").hidden = !news.void;
+  for (const reason of page.querySelectorAll("[data-void]")) {
+    reason.hidden = reason.dataset.void !== news.void;
+  }
+  if (news.offer) byId("fresh").hidden = true;
 }
 
 function play({ id, request: asked, is_resumed }) {
@@ -159,17 +183,21 @@ addEventListener("click", (event) => {
     if (!exported.isSingle) location.hash = link.getAttribute("href");
     follow();
   } else if (target.matches("a[download]")) {
-    byId("unsaved").hidden = !matches.isInSandbox; // where a download may be refused in silence
+    const isInSandbox = !browserStorage && window !== window.top;
+    byId("unsaved").hidden = !isInSandbox; // where a download may be refused in silence
   } else if (target.matches("[data-again]")) {
     const name = board;
     matches.forget(name);
     board = null;
     open(name);
+  } else if (target.matches("[data-here]")) {
+    follow();
   } else if (target.matches("button.reload")) {
     location.reload();
   }
 });
 addEventListener("hashchange", follow);
+addEventListener("storage", giveWayToAnotherTab);
 // The page told Python and the course that it had gone.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 follow();

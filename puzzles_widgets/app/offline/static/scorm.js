@@ -1,7 +1,7 @@
-// Reports to the course platform that shows this page, by SCORM 1.2.
+// The line to the course platform that shows this page, by SCORM 1.2.
 
 // The platform's API is in a frame round this one, or round the window that opened it.
-function findPlatform() {
+function findApi() {
   for (let frame of [window, attempt(() => window.top.opener)]) {
     for (; frame; frame = frame === frame.parent ? null : frame.parent) {
       if (attempt(() => frame.API.LMSInitialize)) return frame.API;
@@ -10,91 +10,120 @@ function findPlatform() {
   return null;
 }
 
-function timespan(milliseconds) {
-  const seconds = Math.min(Math.round(milliseconds / 1000), 9999 * 3600);
+function timespan(time) {
+  const seconds = Math.min(Math.max(0, Math.round(time)), 9999 * 3600);
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
   return parts.map((part) => String(part).padStart(2, "0")).join(":");
 }
 
-// One visit to a course's activity. It is completed by a finished game, and keeps the best score.
-class Course {
-  #platform = findPlatform();
-  #seen = 0;
-  #seenSince = document.hidden ? null : performance.now();
+function secondsIn(timespan) {
+  return timespan.split(":").reduce((seconds, part) => 60 * seconds + Number(part), 0) || 0;
+}
 
-  // `say` is given some sentences for the pupil.
-  constructor(words, say) {
-    this.words = words;
-    this.say = (...sentences) => say(sentences.filter(Boolean).join(" "));
+// One opening of the activity from its course. It outlasts a reload of this page's frame, and so
+// do the API's values, stored or not. Only what the launch began with is known to be stored.
+class Launch {
+  #api = findApi();
+  #key;
+  #notes;
+  #shownSince = document.hidden ? null : performance.now();
+  #secondsBooked;
+
+  constructor() {
     // After a reload, some platforms refuse a second start and go on with the first.
-    this.#platform?.LMSInitialize("");
-    this.pupil = this.#get("student_id");
-    if (!this.#get("lesson_status")) {
-      this.#platform = null;
-      say(words.gettext("Your result will not be sent. Open this activity again from your course."));
+    attempt(() => this.#api.LMSInitialize(""));
+    const status = this.#get("core.lesson_status");
+    if (!status) {
+      this.#api = null;
       return;
     }
-    if (this.#get("lesson_status") === "not attempted") this.#send({ lesson_status: "incomplete" });
-    if (this.isCompleted) this.say(words.gettext("You have completed this activity."), this.#best());
+    this.pupil = this.#get("core.student_id");
+    this.passMark = this.#number("student_data.mastery_score") ?? exported.passMark;
+    const isForShow = ["browse", "review"].includes(this.#get("core.lesson_mode"));
+    this.isGraded = !isForShow && this.#get("core.credit") !== "no-credit";
+
+    this.#key = `puzzles-widgets:${exported.lesson}:${this.pupil}`;
+    const earlier = attempt(() => JSON.parse(this.#api[this.#key]));
+    const total = secondsIn(this.#get("core.total_time"));
+    const start = { status, score: this.#number("core.score.raw"), total };
+    this.isNew = !earlier;
+    this.#notes = earlier ?? { start, seconds: 0, taken: null, hasFailed: false };
+    // Moodle replaces the launch's time with the next that it is told. Others have added it up.
+    this.#secondsBooked = total - this.start.total;
+    this.#note({});
+    if (this.isNew && this.isFirst) this.#commit({ lesson_status: "incomplete" });
+
     document.addEventListener("visibilitychange", () => {
-      this.#seen = this.#time();
-      this.#seenSince = document.hidden ? null : performance.now();
-      if (document.hidden) this.#send({}); // a phone may never say that the page has gone
+      this.#countTime();
+      this.#shownSince = document.hidden ? null : performance.now();
+      if (document.hidden) this.#commit({}); // a phone may never say that the page has gone
     });
     addEventListener("pagehide", () => this.#leave());
   }
 
-  get isReporting() {
-    return Boolean(this.#platform);
+  get isOpen() {
+    return Boolean(this.#api);
   }
 
-  // `percentage` is null for a game that has no score.
-  finish(percentage) {
-    if (!this.#platform) return;
-    const best = Math.max(Math.round(percentage), Number(this.#get("score.raw")) || 0);
-    const score = percentage === null ? {} : { "score.min": 0, "score.max": 100, "score.raw": best };
-    const status = this.isCompleted ? {} : { lesson_status: "completed" };
-    const { words } = this;
-    const mark = percentage !== null && words.gettext("You scored {score}%.", { score: Math.round(percentage) });
-    if (this.#get("credit") === "no-credit") {
-      this.say(mark, words.gettext("This visit is not graded."));
-    } else if (this.#send({ ...score, ...status })) {
-      this.say(mark, words.gettext("Your result was sent."), this.#best());
-    } else {
-      this.say(mark, words.gettext("The course platform did not take your result. Tell your teacher."));
-    }
+  // The status and the score that the platform had stored.
+  get start() {
+    return this.#notes.start;
   }
 
-  get isCompleted() {
-    return ["completed", "passed"].includes(this.#get("lesson_status"));
+  get isFirst() {
+    return this.isGraded && this.start.status === "not attempted";
   }
 
-  #best() {
-    const score = this.#get("score.raw");
-    return score && this.words.gettext("Your best score is {score}%.", { score: Number(score) });
+  // The last status and score that the platform is known to have taken since.
+  get taken() {
+    return this.#notes.taken;
   }
 
-  #time() {
-    return this.#seen + (this.#seenSince === null ? 0 : performance.now() - this.#seenSince);
+  // Moodle counts a value as sent even if its request failed, and leaves it out from then on.
+  // After one failure, a launch's "true" proves nothing.
+  send({ status, score }) {
+    const scores = score === null ? {} : { "score.min": 0, "score.max": 100, "score.raw": score };
+    if (!this.#commit({ ...scores, lesson_status: status })) this.#note({ hasFailed: true });
+    if (!this.#notes.hasFailed) this.#note({ taken: { status, score } });
+  }
+
+  // The notes are kept on the API, which lasts exactly as long as the launch.
+  #note(changes) {
+    Object.assign(this.#notes, changes);
+    attempt(() => (this.#api[this.#key] = JSON.stringify(this.#notes)));
+  }
+
+  #countTime() {
+    if (this.#shownSince === null) return;
+    const now = performance.now();
+    this.#note({ seconds: this.#notes.seconds + (now - this.#shownSince) / 1000 });
+    this.#shownSince = now;
   }
 
   #get(name) {
-    return String(attempt(() => this.#platform.LMSGetValue(`cmi.core.${name}`)) ?? "");
+    return String(attempt(() => this.#api.LMSGetValue(`cmi.${name}`)) ?? "");
   }
 
-  // Says whether the platform took it all.
-  #send(values) {
-    const all = { ...values, session_time: timespan(this.#time()), exit: "suspend" };
+  #number(name) {
+    const number = parseFloat(this.#get(name));
+    return Number.isNaN(number) ? null : number;
+  }
+
+  // Says whether the platform answered "true" to it all.
+  #commit(values) {
+    this.#countTime();
+    const time = timespan(this.#notes.seconds - this.#secondsBooked);
+    const all = { ...values, session_time: time, exit: "suspend" };
     const answers = Object.entries(all).map(([name, value]) =>
-      attempt(() => this.#platform.LMSSetValue(`cmi.core.${name}`, String(value))),
+      attempt(() => this.#api.LMSSetValue(`cmi.core.${name}`, String(value))),
     );
-    answers.push(attempt(() => this.#platform.LMSCommit("")));
+    answers.push(attempt(() => this.#api.LMSCommit("")));
     return answers.every((answer) => String(answer) === "true");
   }
 
   #leave() {
-    this.#send({});
-    attempt(() => this.#platform.LMSFinish(""));
-    this.#platform = null;
+    this.#commit({});
+    attempt(() => this.#api.LMSFinish(""));
+    this.#api = null;
   }
 }

@@ -1,4 +1,4 @@
-// What an exported page keeps in the browser: its matches, and a snapshot of Python.
+// The browser's storage, and the snapshot of Python that an exported page keeps there.
 
 // A sandboxed frame may use no storage, but its name outlives a reload.
 const frameName = {
@@ -16,56 +16,38 @@ function attempt(action, otherwise = null) {
   }
 }
 
-// A match is { start, moves, offer, time }. A tab has its own, so two tabs never mix their games,
-// and the browser has the last one in play, for a pupil who comes back another day.
-class Matches {
+// Null where it is forbidden.
+const browserStorage = attempt(() => localStorage);
+const tabStorage = attempt(() => sessionStorage) ?? frameName;
+
+// Values in a storage, under keys with one prefix. The storage may be full, or missing.
+class Shelf {
+  #storage;
   #prefix;
-  #tab = attempt(() => sessionStorage) ?? frameName;
-  #browser = attempt(() => localStorage);
-  #latest = new Map();
 
-  constructor(pupil) {
-    this.#prefix = `puzzles-widgets:${exported.lesson}:${pupil}:`;
+  constructor(storage, prefix) {
+    this.#storage = storage;
+    this.#prefix = prefix;
   }
 
-  get isInSandbox() {
-    return !this.#browser && window !== window.top;
+  text(key) {
+    return attempt(() => this.#storage.getItem(this.#prefix + key));
   }
 
-  get(board) {
-    const read = (storage) => attempt(() => JSON.parse(storage.getItem(this.#prefix + board)));
-    return this.#latest.get(board) ?? read(this.#tab) ?? read(this.#browser);
+  read(key) {
+    return attempt(() => JSON.parse(this.text(key)));
   }
 
-  // Takes a new start, or more moves. Says false if a game in play will not outlast this page.
-  update(board, { start, moves }, offer) {
-    const before = this.#latest.get(board);
-    const earlier = start === undefined ? before : { start, moves: [] };
-    if (!earlier) return true; // it was forgotten while this was on its way
-    const match = { ...earlier, moves: [...earlier.moves, ...moves], offer, time: Date.now() };
-    this.#latest.set(board, match);
-    this.#write(this.#tab, board, match);
-    // A board that is only opened, as in a second tab, does not displace a game in play.
-    if (!offer && before?.offer) this.#erase(this.#browser, board);
-    return !offer || this.#write(this.#browser, board, match);
+  // Says whether it could.
+  write(key, value) {
+    return attempt(() => {
+      this.#storage.setItem(this.#prefix + key, JSON.stringify(value));
+      return true;
+    }, false);
   }
 
-  forget(board) {
-    this.#latest.delete(board);
-    for (const storage of [this.#tab, this.#browser]) this.#erase(storage, board);
-  }
-
-  // A match that does not fit leaves a stub, so that a reload can own up to the loss.
-  #write(storage, board, match) {
-    const put = (value) =>
-      attempt(() => (storage.setItem(this.#prefix + board, JSON.stringify(value)), true));
-    if (put(match)) return Boolean(match.start);
-    put({ ...match, start: null, moves: [] });
-    return false;
-  }
-
-  #erase(storage, board) {
-    attempt(() => storage.removeItem(this.#prefix + board));
+  erase(key) {
+    attempt(() => this.#storage.removeItem(this.#prefix + key));
   }
 }
 
