@@ -48,7 +48,8 @@ class Target:
     routes: tuple[tuple[Area, Area], ...] = ()
     """More ways to play it, each a start and an end: click one and then the other, or drag.
 
-    A start lies above every target's area, and a click on it plays nothing by itself.
+    A start lies above every target's area, and a click on it plays nothing by itself. Only a tap
+    that is off its middle, and on the way to the end, goes through to the target.
     """
     sound: Audio | Speech | None = None
     """Plays when the target gains it. Unless the target is enabled, a click plays it again."""

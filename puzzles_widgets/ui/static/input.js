@@ -11,6 +11,7 @@ class Pointer {
   #point = null;
   #press = null;
   #hasDismissed = false;
+  #isFinger = false;
 
   constructor(view, signal) {
     this.view = view;
@@ -21,10 +22,7 @@ class Pointer {
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", () => this.#forget());
     on("pointerleave", () => this.#forget());
-    // A finger on a start drags from it. Anywhere else it scrolls.
-    on("touchstart", (event) => {
-      if (this.#press?.start || this.#press?.route) event.preventDefault();
-    });
+    on("touchstart", (event) => this.#touch(event));
   }
 
   // The target to highlight, the start to mark with the ends that it can reach, and how far a
@@ -59,6 +57,9 @@ class Pointer {
   // A point means the end of a route from the picked start, or another start, or a target.
   #aimAt(point) {
     const { targets } = this.view.store;
+    // A finger has no hover to warn it that a start covers the end of the line that it is on.
+    const touched = this.#isFinger && targets.onTheWayAt(point);
+    if (touched) return { target: touched, isOn: true };
     const route = this.#routeTo(point, this.view.pick.start, CLICK_REACH);
     if (route) return { target: route.target, route, isOn: true };
     const start = targets.startAt(point);
@@ -79,7 +80,9 @@ class Pointer {
   }
 
   #down(event) {
-    if (event.button !== 0 || !event.isPrimary || !this.view.facts) return;
+    if (!event.isPrimary) return this.#forget(); // Two fingers zoom.
+    if (event.button !== 0 || !this.view.facts) return;
+    this.#isFinger = event.pointerType === "touch";
     const { game, mode } = this.view.facts;
     this.view.pad.setPointerCapture(event.pointerId);
     this.view.keyboard.isInUse = false;
@@ -87,16 +90,23 @@ class Pointer {
     const aim = mode === "idle" ? {} : this.#aimAt(this.#point);
     const { audible } = this;
     this.#press = { game, mode, pointer: event.pointerId, from: this.#point, audible, ...aim };
-    // A press on the end of a route may yet turn into a drag from there.
-    if (aim.route) this.#press.next = this.view.store.targets.startAt(this.#point);
+    // A press that would play a target may yet turn into a drag from a start under it.
+    if (aim.target) this.#press.next = this.view.store.targets.startAt(this.#point);
     this.view.showMarks();
+  }
+
+  // A finger on a start drags from it, unless the board scrolls. Anywhere else it scrolls.
+  #touch(event) {
+    if (!event.cancelable) return this.#forget(); // This touch only stops a board that is gliding.
+    if ((this.#press?.start || this.#press?.next) && !this.view.scrolls) event.preventDefault();
   }
 
   #move(event) {
     if (!event.isPrimary || !this.view.facts) return;
+    this.#isFinger = event.pointerType === "touch";
     const press = this.#press;
     const point = (this.#point = event.buttons && !press ? null : this.view.pointOf(event));
-    if (press?.route && this.#routeTo(point, press.route.start, CLICK_REACH) !== press.route) {
+    if (press?.target && !press.start && this.#hasLeft(press, point)) {
       Object.assign(press, { start: press.next, route: null, target: null, isOn: false });
     }
     if (press?.start) {
@@ -107,6 +117,12 @@ class Pointer {
       if (!press.isOn && this.view.facts.leavingCancels) press.target = null;
     }
     this.view.showMarks();
+  }
+
+  // Whether a press on the end of a route, or on a start that it did not mean, has moved off.
+  #hasLeft({ route, next, target }, point) {
+    if (route) return this.#routeTo(point, route.start, CLICK_REACH) !== route;
+    return Boolean(next) && !target.holds(point, this.#slack);
   }
 
   #up(event) {

@@ -37,6 +37,11 @@ class View {
     return this.store.facts;
   }
 
+  // Whether some of the board is out of sight, until it is scrolled to.
+  get scrolls() {
+    return this.#scrolls || visualViewport.scale > 1.05;
+  }
+
   get canvas() {
     return this.pad.closest(".pw-board")?.querySelector(".pw-canvas");
   }

@@ -2,6 +2,10 @@
 
 const probe = document.createElement("canvas").getContext("2d");
 
+// The share of a start's width that is always the start's, and how fast a way from it widens.
+const CORE = 0.45;
+const SPREAD = 0.55;
+
 class Area {
   #path = null;
 
@@ -28,6 +32,15 @@ class Area {
 class Spot extends Area {
   enabled = true;
   isPiece = false;
+
+  // Whether a point is clear of this spot's middle, and in the direction of another spot.
+  leadsThrough(point, end) {
+    const length = this.distanceTo(end);
+    const [wayX, wayY] = [(end.x - this.x) / length, (end.y - this.y) / length];
+    const along = (point.x - this.x) * wayX + (point.y - this.y) * wayY;
+    const across = (point.x - this.x) * wayY - (point.y - this.y) * wayX;
+    return along > (CORE * this.box[2]) / 2 && Math.abs(across) < SPREAD * along;
+  }
 }
 
 class Target extends Area {
@@ -89,6 +102,13 @@ class Targets extends Map {
       if (!target.origin && target.holds(point) && !found?.enabled) found = target;
     }
     return found;
+  }
+
+  // The target under a point, if the point is on one of its routes, between the start and the end.
+  onTheWayAt(point) {
+    const target = this.at(point);
+    const isOnTheWay = ({ start, end }) => start.leadsThrough(point, end) && end.leadsThrough(point, start);
+    return target?.enabled && target.routes.some(isOnTheWay) ? target : null;
   }
 
   withKey(key) {
