@@ -114,7 +114,7 @@ def _dots(rows: int, cols: int) -> tuple[Shape, ...]:
 @lru_cache(maxsize=4)
 def _coordinates(rows: int, cols: int) -> tuple[Shape, ...]:
     def name(text: str, x: float, y: float) -> Text:
-        return Text(text, x - 0.2, y - 0.15, 0.4, 0.3, colour="muted", size=0.2)
+        return Text(text, x - 0.2, y - 0.2, 0.4, 0.4, colour="muted", size=0.2)
 
     return (
         *(name(LETTERS[col], col + MARGIN, rows + 2 * MARGIN - 0.2) for col in range(cols + 1)),

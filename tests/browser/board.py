@@ -115,13 +115,16 @@ class Board:
             self.page.mouse.move(*self.at(*place), steps=3)
         self.page.mouse.up()
 
-    def swipe(self, start, end):
+    def swipe(self, start, end, *, rests=False):
+        """A finger that `rests` before it is lifted does not fling what it has scrolled."""
         session = self.page.context.new_cdp_session(self.page)
         (x1, y1), (x2, y2) = self.at(*start), self.at(*end)
         for step in range(6):
             point = {"x": x1 + (x2 - x1) * step / 5, "y": y1 + (y2 - y1) * step / 5}
             touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [point]}
             session.send("Input.dispatchTouchEvent", touch)
+        if rests:
+            self.page.wait_for_timeout(150)
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def exit(self):

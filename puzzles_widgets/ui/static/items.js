@@ -1,6 +1,7 @@
 // Text and pictures lie over the canvas as part of the page, where the browser can fit them.
 
 const LEAST_FONT_PIXELS = 9;
+const LONGEST_LABEL = 4; // characters
 const LEAST_SVG_SCALE = 0.4; // below it, a drawing is too small to read
 const WORD_END = /[^\s\u2e80-\uffef]{0,12}[「（]?$/u;
 const WORD_START = /^[^\s\u2e80-\uffef]{0,12}[、。，？！」）]?/u;
@@ -91,7 +92,7 @@ class Items {
         element.classList.toggle("pw-overflows", isSvg && isTiny);
       } else {
         const full = Math.max(entry.size * scale, LEAST_FONT_PIXELS);
-        texts.push({ element, full, pixels: full });
+        texts.push({ element, full, pixels: full, toScale: entry.size * scale, isLabel: isLabel(entry) });
       }
     }
     while (texts.length && scale > 0) {
@@ -133,6 +134,11 @@ function wording(text) {
   return nodes;
 }
 
+// A letter or a number, such as a coordinate, means nothing away from its place.
+function isLabel({ text }) {
+  return typeof text === "string" && text.length <= LONGEST_LABEL;
+}
+
 function spills(element) {
   const words = element.firstChild;
   return words.scrollWidth > element.clientWidth + 0.5 || words.offsetHeight > element.clientHeight + 1;
@@ -143,6 +149,10 @@ function shrink(text) {
   const { classList } = text.element;
   if (text.pixels > LEAST_FONT_PIXELS) {
     text.pixels = Math.max(LEAST_FONT_PIXELS, text.pixels * 0.92);
+  } else if (text.isLabel && text.toScale < LEAST_FONT_PIXELS) {
+    // The board is too small for it to be read, so it shrinks with the board.
+    if (text.pixels === text.toScale) return false;
+    text.pixels = Math.max(text.toScale, text.pixels * 0.92);
   } else if (!classList.contains("pw-breaks")) {
     classList.add("pw-breaks");
     text.pixels = Math.max(LEAST_FONT_PIXELS, text.full * 0.7);
