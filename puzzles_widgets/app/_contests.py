@@ -49,6 +49,7 @@ def _add_shared_flags(add: Add, games: Sequence[ServedGame], metavar: str, each:
     add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
     add("--seed", type=int, metavar="N")
     add("--workers", type=int, metavar="N", help="games at once; default one for each core")
+    add("--trusted", action="store_true", help="let the bots do all that you can, unconfined")
 
 
 def _game_options(games: Sequence[ServedGame]) -> dict[str, str]:

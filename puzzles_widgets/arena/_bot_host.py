@@ -1,6 +1,8 @@
 """The program inside a bot's process. It reads pickled requests and answers in lines of JSON."""
 
 import contextlib
+import gc
+import importlib
 import json
 import linecache
 import os
@@ -9,45 +11,51 @@ import queue
 import random
 import sys
 import threading
-import time
 import traceback
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import IO, Any
 
 from ..engine import BotError, View
 from ..engine.internal import SeatedBot, describe_error, summary_of
-from ._programs import Function, Program
+from ._confinement.entering import confine
+from ._programs import Confined, Function, Program, is_built_in
 from ._protocol import READY, Fault, FaultKind, encode_move, is_installed, receive_classes
+from ._stopwatch import Timer
 
 _LONGEST_REASON = 600
 _LONGEST_LOCATION = 200
 _LONGEST_TRACEBACK = 4000
 
 
-def main() -> None:
+def main(usual_path: Sequence[str]) -> None:
     requests, replies = _take_over_standard_streams()
-    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     sys.dont_write_bytecode = True  # leave the class's folder as it was
-    host = Host()
-    replies.write(READY)
-    while True:
-        replies.flush()
-        reply = host.answer(inbox.get())
-        reply["processor"] = time.process_time() + sum(os.times()[2:4])  # and ended children's
-        replies.write(json.dumps(reply).encode() + b"\n")
+    Timer.listen()
+    host = Host(usual_path)
+    _write(replies, READY)
+    for request in _listen(requests) if sys.platform == "win32" else _requests_in(requests):
+        _write(replies, _line(host.answer(request)))
+        if host.pipe_for_ids is not None:
+            _fork_for_each_game(host.pipe_for_ids, replies)
+            host.begin_as_fork()
 
 
 class Host:
-    """One bot and its state. The referee's requests are `set_up`, `load` and `choose`."""
+    """One bot and its state. The referee's requests are the names of its methods."""
 
     _name = ""
     _cells: Container[str] = ()
     _program: Program
+    _copy = ""
+    _is_fork = False
     _bot: SeatedBot
+    pipe_for_ids: int | None = None
+    """Set once this process is to fork for each game."""
 
-    def __init__(self) -> None:
+    def __init__(self, usual_path: Sequence[str] = ()) -> None:
+        self._usual_path = usual_path
         self._lasting_modules = set(sys.modules)
+        self._environment = dict(os.environ)
 
     def answer(self, request: bytes) -> dict[str, Any]:
         action = "choose"
@@ -59,37 +67,74 @@ class Host:
             words = {"reason": fault.reason, "traceback": fault.traceback}
             return {"kind": fault.kind, **words, "location": fault._location}
 
-    def set_up(self, name: str, program: Program, memory_mb: int | None, view: bytes) -> None:
+    def set_up(
+        self, name: str, program: Program, memory_mb: int | None, view: bytes
+    ) -> dict[str, Any]:
         """Take the program. None of its code runs yet, so a failure here is not the bot's."""
         self.take(name, program)
         pickle.loads(view)
         if memory_mb is not None:
             _limit_memory(memory_mb * 2**20)
+        return {"pid": os.getpid()}
+
+    def confine(self, copy: str) -> dict[str, Any]:
+        assert isinstance(self._program, Confined)
+        self.move_to(copy)
+        guards = confine(self._program, copy, self._usual_path)
+        for name in self._program.clashing_modules:
+            sys.modules.pop(name, None)  # the game keeps its own utils.py, and the bot gets its
+        self._lasting_modules.update(sys.modules)
+        self._environment = dict(os.environ)
+        return {"guards": guards}
+
+    def fork_for_games(self, pipe_for_ids: int) -> None:
+        """Import the bot's libraries, so that no fork has to."""
+        assert isinstance(self._program, Confined)
+        for name in self._program.libraries if self._program.may_import_early else ():
+            with contextlib.suppress(Exception, SystemExit):  # the bot will meet that for itself
+                importlib.import_module(name)
+        _seed_generators(0)  # which imports numpy.random
+        self._lasting_modules.update(sys.modules)
+        self.pipe_for_ids = pipe_for_ids
+
+    def begin_as_fork(self) -> None:
+        self.pipe_for_ids = None
+        self._is_fork = True
 
     def load(self, seat: int, seed: int, classes: bytes) -> None:
         """Start a game with nothing left over from the last."""
-        self.forget_users_modules()
+        if not self._is_fork:
+            self.forget_users_modules()
+            self._restore_environment()
         receive_classes(classes)  # imports the game's module before the clock runs
         self.start_game(seat, seed)
 
     def choose(self, packed_view: bytes, number: int, seconds: float) -> dict[str, Any]:
         view = pickle.loads(packed_view)
-        start = time.monotonic()
-        move = self.move(view, number, seconds)
-        return {"seconds": time.monotonic() - start, "move": encode_move(view, move)}
+        timer = Timer()
+        move = self.move(view, number, seconds, lambda: timer.is_past(seconds))
+        return {"timing": timer.read(), "move": encode_move(view, move)}
 
     def take(self, name: str, program: Program) -> None:
-        self._name, self._program = name, program
+        self._name = name
+        self._program = program
         self._cells = program.cells if isinstance(program, Function) else ()
 
+    def move_to(self, copy: str) -> None:
+        self._copy = copy
+
     def start_game(self, seat: int, seed: int) -> None:
+        program = self._program
+        if isinstance(program, Confined):
+            program = program.in_copy(self._copy)
         _seed_generators(seed + seat)
-        self._bot = SeatedBot(self._program.load(), seat=seat, seed=seed, name=self._name)
+        self._bot = SeatedBot(program.load(), seat=seat, seed=seed, name=self._name)
         _seed_generators(seed + seat)  # the bot may only now have imported numpy
 
-    def move(self, view: View, number: int, seconds: float) -> Any:
-        end = time.monotonic() + seconds
-        return self._bot.choose(view, number, seconds, should_stop=lambda: time.monotonic() > end)
+    def move(self, view: View, number: int, seconds: float, is_up: Callable[[], bool]) -> Any:
+        if is_built_in(self._program):
+            return self._bot.choose(view, number, seconds)
+        return self._bot.choose(view, number, seconds, should_stop=is_up)
 
     def forget_users_modules(self) -> None:
         for name in sys.modules.keys() - self._lasting_modules:
@@ -98,6 +143,11 @@ class Host:
                 del sys.modules[name]
             else:
                 self._lasting_modules.add(name)
+
+    def _restore_environment(self) -> None:
+        if os.environ != self._environment:
+            os.environ.clear()
+            os.environ.update(self._environment)
 
     def fault(self, error: BaseException, *, loading: bool) -> Fault:
         explained = isinstance(error, BotError)
@@ -160,11 +210,45 @@ def _take_over_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
     return pipes
 
 
-def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
-    """Pass requests on. If the referee dies, end this process: Windows has no watchdog."""
-    while size := int.from_bytes(requests.read(8), "big"):
-        inbox.put(requests.read(size))
+def _requests_in(pipe: IO[bytes]) -> Iterator[bytes]:
+    """Each request. Once the referee has gone, this process ends."""
+    while size := int.from_bytes(pipe.read(8), "big"):
+        yield pipe.read(size)
     os._exit(1)
+
+
+def _listen(pipe: IO[bytes]) -> Iterator[bytes]:
+    """The same from a thread, which ends even a bot that is busy. Windows has no watchdog."""
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=lambda: [*map(inbox.put, _requests_in(pipe))], daemon=True).start()
+    return iter(inbox.get, None)
+
+
+def _line(reply: dict[str, Any]) -> bytes:
+    return json.dumps(reply).encode() + b"\n"
+
+
+def _write(pipe: IO[bytes], data: bytes) -> None:
+    pipe.write(data)
+    pipe.flush()
+
+
+def _fork_for_each_game(pipe_for_ids: int, replies: IO[bytes]) -> None:
+    """Returns only in a fork. The next one starts when that has ended."""
+    assert sys.platform == "linux"
+    gc.freeze()  # or a fork's first collection would copy every page
+    ended = None
+    while fork := os.fork():
+        os.write(pipe_for_ids, b"%d\n" % fork)
+        # Left unreaped for now, so that its id stays its own while the referee may use it.
+        end = os.waitid(os.P_PID, fork, os.WEXITED | os.WNOWAIT)
+        assert end
+        code = end.si_status if end.si_code == os.CLD_EXITED else -end.si_status
+        _write(replies, _line({"ended": code}))
+        if ended:
+            os.waitpid(ended, 0)
+        ended = fork
+    os.close(pipe_for_ids)
 
 
 def _limit_memory(size: int) -> None:

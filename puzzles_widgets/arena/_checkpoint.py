@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from .._files import write_whole
+from .._files import opening_of, write_whole
 from ._protocol import Fault, one_line
 from ._referee import Outcome
 from ._schedule import Fixture
@@ -57,7 +57,8 @@ class Checkpoint:
                 Fault(fixture.names[f["seat"]], f["kind"], f["reason"], f["traceback"], f["line"])
                 for f in record["faults"]
             )
-            return Outcome(fixture, moves, scores, faults, record["capped"], record["lost"])
+            guards = tuple(map(str, record.get("guards", ())))
+            return Outcome(fixture, moves, scores, faults, record["capped"], record["lost"], guards)
         return None
 
     def add(self, outcome: Outcome) -> None:
@@ -74,7 +75,8 @@ class Checkpoint:
         ]
         key = self._key_of(outcome._fixture)
         ending = {"faults": faults, "capped": outcome.capped, "lost": outcome._is_lost}
-        self._append({"key": key, "scores": outcome.scores, **ending, "moves": outcome._moves})
+        play = {"guards": outcome._guards, "moves": outcome._moves}
+        self._append({"key": key, "scores": outcome.scores, **ending, **play})
 
     def note_marks(self, csv: bytes) -> None:
         """Remember a CSV file of marks, so that a later run can tell if it has been edited."""
@@ -89,6 +91,10 @@ class Checkpoint:
         if self._path:
             with self._path.open("ab") as file:
                 file.write(_line(record))
+
+
+def is_checkpoint(path: Path) -> bool:
+    return FORMAT.encode() in opening_of(path)[:_LONGEST_HEADER]
 
 
 def _line(record: dict[str, Any]) -> bytes:

@@ -1,22 +1,23 @@
 """The bots of a tournament, from a dict or as students really hand them in, each under a name."""
 
 import contextlib
-import hashlib
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from ..engine import Bot, Game
 from ..engine.internal import is_in_browser, resolve
-from ._archives import Entry, by_first_part, folder_entries
+from ._own_files import OwnFiles, in_own_folder, in_shared_folders
 from ._platforms import Student
-from ._programs import Function, Notebook, Program, Script, Unreadable, is_program, read_program
+from ._programs import Function, Notebook, Program, Script, is_program, read_program
 from ._protocol import classes_in, one_line, pack_with_sources
-from ._submissions import STUDENT_BYTES, STUDENT_FILES, Submission, read_submissions, shown
+from ._sources import Sources, digest_of
+from ._submissions import Submission, read_submissions, shown
+
+_PACKAGE = __name__.partition(".")[0]
 
 Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
 
@@ -29,67 +30,37 @@ class Entrants:
     students: dict[str, Student]
     skipped: dict[str, str] = field(default_factory=dict)
     """For each file that was passed over, why."""
-    _own_folders: dict[str, Path] = field(default_factory=dict)
+    files: dict[str, OwnFiles] = field(default_factory=dict)
+    """Those of each program that is in a file."""
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(program.path) for program in _in_files(self.programs).values()]
 
     def digest(self, name: str) -> str:
-        """A hash of a program and the files beside it that it may use, wherever they are.
-
-        Ask before it plays, as a bot may write files.
-        """
-        digest = hashlib.sha256()
-        for part in self._parts(name):
-            digest.update(hashlib.sha256(part).digest())
-        return digest.hexdigest()
-
-    def _parts(self, name: str) -> Iterator[bytes]:
+        """A hash of a program and all the files that it may use, wherever they are."""
         match program := self.programs[name]:
-            case Function():
-                yield program.data
-            case Unreadable():
-                yield ascii(program.problem).encode()
             case Script() | Notebook():
-                yield ascii(program.source).encode()
-                own = self._own_folders.get(name)
-                for entry in folder_entries(own) if own else _files_named_in(program):
-                    yield from (ascii(entry.parts).encode(), _contents(entry))
-
-
-def _files_named_in(program: Script | Notebook) -> Iterator[Entry]:
-    """What a program or its helpers mention, in a folder that classmates and results share."""
-    path, sources = Path(program.path), [program.source]
-    others = {}
-    with contextlib.suppress(OSError):
-        others = by_first_part(islice(folder_entries(path.parent), 10 * STUDENT_FILES))
-        others.pop(path.name, None)
-    while sources:
-        words = set(re.findall(r"\w+", source := sources.pop()))
-        for name in [*others]:
-            if name.removesuffix(".py") in words or ("." in name and name in source):
-                for entry in others.pop(name):
-                    yield entry
-                    if entry.name.endswith(".py"):
-                        sources.append(_contents(entry).decode(errors="replace"))
-
-
-def _contents(entry: Entry) -> bytes:
-    with contextlib.suppress(OSError):
-        if entry.open:
-            with entry.open() as file:
-                return file.read(min(entry.size, STUDENT_BYTES))
-    return b""
+                own = self.files[name]
+                # A notebook's own file changes with every run of it, and its code does not.
+                others = [each for each in own.names if own.home / each != Path(program.path)]
+                imported = Sources.of(own.mentions.absolute_imports).files
+                code = ascii((program.source, others)).encode()
+                return digest_of(code, [*(own.home / each for each in others), *imported])
+            case _:
+                return digest_of(ascii(program).encode(), [])
 
 
 @contextlib.contextmanager
-def read_entrants(game: Game, bots: Bots) -> Iterator[Entrants]:
-    """The entrants, whose files last until the block ends."""
+def read_entrants(game: Game, bots: Bots, kept_from_all: Sequence[Path] = ()) -> Iterator[Entrants]:
+    """The entrants, whose files last until the block ends. None has a file of another's."""
     if isinstance(bots, str | os.PathLike):
         with read_submissions(Path(bots).expanduser()) as (submissions, skipped):
-            yield _named(submissions, skipped)
+            yield _named(submissions, skipped, kept_from_all)
     elif isinstance(bots, Mapping):
-        programs = {name: program_of(game, name, bot) for name, bot in bots.items()}
-        yield Entrants(
-            programs, {name: Student(name).with_bot(programs[name]) for name in programs}
-        )
+        programs = {name: _program_of(game, name, bot) for name, bot in bots.items()}
+        files = in_shared_folders(_in_files(programs), kept_from_all=kept_from_all)
+        yield Entrants(programs, _students_of(programs), files=files)
     else:
         raise TypeError(
             'bots must be a dict such as {"mine": my_bot, "house": "hard"}, a folder or a zip, '
@@ -97,7 +68,26 @@ def read_entrants(game: Game, bots: Bots) -> Iterator[Entrants]:
         )
 
 
-def _named(submissions: list[Submission], skipped: dict[str, str]) -> Entrants:
+def read_opponents(game: Game, bots: Mapping[str, object]) -> Entrants:
+    """A lecturer's opponents, which may import each other."""
+    programs = {name: _program_of(game, name, bot, is_opponent=True) for name, bot in bots.items()}
+    files: dict[str, OwnFiles] = {}
+    for name, program in _in_files(programs).items():
+        files |= in_shared_folders({name: program})
+    return Entrants(programs, _students_of(programs), files=files)
+
+
+def _students_of(programs: Mapping[str, Program]) -> dict[str, Student]:
+    return {name: Student(name).with_bot(program) for name, program in programs.items()}
+
+
+def _in_files(programs: Mapping[str, Program]) -> dict[str, Script | Notebook]:
+    return {name: each for name, each in programs.items() if isinstance(each, Script | Notebook)}
+
+
+def _named(
+    submissions: list[Submission], skipped: dict[str, str], kept_from_all: Sequence[Path]
+) -> Entrants:
     """The entrants in order, with namesakes told apart by their ids, or else by primes."""
 
     def name_of(student: Student) -> str:
@@ -116,12 +106,15 @@ def _named(submissions: list[Submission], skipped: dict[str, str]) -> Entrants:
         while name in entrants.programs:  # ada.py beside ada.PY
             name += "′"
         entrants.programs[name], entrants.students[name] = each.program, student
-        if each.folder:
-            entrants._own_folders[name] = each.folder
+        if each.folder and isinstance(each.program, Script | Notebook):
+            entrants.files[name] = in_own_folder(each.program, each.folder)
+    loose = {name: each for name, each in entrants.programs.items() if name not in entrants.files}
+    apart = [each.student.name for each in submissions if each.folder]
+    entrants.files.update(in_shared_folders(_in_files(loose), apart, kept_from_all))
     return entrants
 
 
-def program_of(game: Game, name: object, bot: object) -> Program:
+def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = False) -> Program:
     """A function, a level, a .py file or a notebook as a program."""
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f"Each key of bots must be a name, not {name!r}.")
@@ -131,11 +124,21 @@ def program_of(game: Game, name: object, bot: object) -> Program:
             raise FileNotFoundError(one_line(missing))
         return read_program(path)
     function = resolve(bot, game.bots(), role=f"The bot {name!r}")
+    # A student who hands in our search with a vast depth is timed like any other.
+    is_built_in = _is_ours(function) and (is_opponent or function in game.bots().values())
     try:
         classes = classes_in(function) if is_in_browser() else ()
-        return Function(*pack_with_sources(function, classes), classes)
+        return Function(*pack_with_sources(function, classes), classes, is_built_in)
     except Exception as error:
         raise TypeError(
             f"The bot {name!r} cannot be sent to a process of its own: {error}. Does it use a "
             "widget, an open file or a lock that was made outside it?"
         ) from error
+
+
+def _is_ours(bot: object) -> bool:
+    """Whether a bot runs only this package's code, with no heuristic of the user's."""
+    if isinstance(bot, partial):
+        given = filter(callable, (*bot.args, *bot.keywords.values()))
+        return all(map(_is_ours, (bot.func, *given)))
+    return (getattr(bot, "__module__", None) or "").partition(".")[0] == _PACKAGE

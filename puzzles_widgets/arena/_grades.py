@@ -30,7 +30,7 @@ from ._formats import (
 from ._outputs import REPORT, report_names, table_of_results
 from ._protocol import Fault, one_line
 from ._replay_page import page, picture_html, replay_html
-from ._results import PlayedGame
+from ._results import PlayedGame, notes_on_confinement
 
 _SOLO_COLUMNS = "mean_score", "moves_to_win"
 COLUMNS = "name", "id", "score", *_SOLO_COLUMNS, "faults", "late", "note"
@@ -136,8 +136,6 @@ class Grade:
             lines.append(f"No score yet, with {so_many_games(missing)} still to play.")
         if failed := [each.opponent for each in self._rounds if each.opponents_faults]:
             lines.append(f"No score, as the opponent {failed[0]} failed. The bot is not to blame.")
-        if doubtful := sum(fault._overloaded for fault in self.faults):
-            lines.append(f"Lost on time on an overloaded machine: {so_many_games(doubtful)}.")
         if capped := sum(game.capped for game in self._played):
             lines.append(f"Scored as they stood at the cap on moves: {so_many_games(capped)}.")
         return lines
@@ -275,11 +273,7 @@ class Grades(Mapping[str, Grade]):
             lines.append(f"Kept from an earlier run: {so_many_games(self._reused)}.")
         if failures := self._opponents_faults:
             lines.append(f"An opponent failed, so some have no score: {failures[0].reason}")
-        if any(fault._overloaded for grade in self.values() for fault in grade.faults):
-            lines.append(
-                "Some games were lost on time while the machine was overloaded. "
-                "Close other programs or use fewer workers, and run it again."
-            )
+        lines += notes_on_confinement([game for grade in self.values() for game in grade._played])
         if any(fault._lacks_a_module for grade in self.values() for fault in grade.faults):
             lines.append(
                 "Some bots import what is not installed here. "

@@ -11,16 +11,19 @@ from typing import TypeVar
 from .._version import __version__
 from ..engine import Bot, Game, Match, Option
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, name_of
-from ._bot_process import LOAD_TIME, MEMORY_MB, Limits
 from ._checkpoint import Checkpoint
-from ._entrants import Bots, Entrants, read_entrants
+from ._confining import confined
+from ._entrants import Bots, Entrants, read_entrants, read_opponents
 from ._grades import COLUMNS, Grade, Grades, Round
+from ._limits import LOAD_TIME, MEMORY_MB, Limits
+from ._outputs import REPORT, report_names
 from ._programs import Function, is_program
-from ._protocol import fingerprint
 from ._referee import Contest, Outcome
+from ._replay_page import is_page
 from ._results import PlayedGame
 from ._runner import MAX_GAMES, Runner, check_total
 from ._schedule import Fixture, derive_seed
+from ._sources import fingerprint
 from ._tournament import require_at_least
 
 Opponent = Bot | str | os.PathLike[str]
@@ -43,6 +46,7 @@ def grade(
     load_time: float = LOAD_TIME,
     memory_mb: int | None = MEMORY_MB,
     progress: bool = True,
+    trusted: bool = False,
 ) -> Grades:
     """Have each student's bot play `games` games against each opponent, on the same deals.
 
@@ -53,7 +57,7 @@ def grade(
     Finished games are kept in the file `checkpoint`, with the seed. A later call plays only those
     that are missing, or whose bots or settings have changed.
 
-    The other arguments are those of `tournament`. Like that, this is not a sandbox.
+    The other arguments are those of `tournament`.
     """
     check_is_game(game)
     runner = Runner(executor, workers, progress)
@@ -62,22 +66,25 @@ def grade(
     against = _by_name(game, against)
     kept = Checkpoint(checkpoint)
     seed = check_seed(kept.seed if seed is None else seed)
-    with read_entrants(game, against) as opponents, read_entrants(game, bots) as entrants:
+    opponents = read_opponents(game, against)
+    with read_entrants(game, bots, kept_from_all=opponents.paths) as entrants:
         require_at_least(1, "Grading", bots, entrants)
         check_total(games * len(against) * len(entrants.programs), "Grading")
         plan = _Plan(game.seats, entrants.programs, against, games, seed)
         programs = entrants.programs | plan.by_alias(opponents.programs)
+        if not trusted:
+            programs = confined(programs, entrants.files | plan.by_alias(opponents.files), game)
         contest = Contest(game, programs, limits, runner.max_processes, to_first_fault=True)
         if checkpoint is not None:
-            theirs = plan.by_alias(_identities(against, opponents))
-            kept.begin(seed, _keys(contest, _identities(bots, entrants) | theirs))
+            theirs = plan.by_alias(_identities(against, opponents, trusted))
+            kept.begin(seed, _keys(contest, _identities(bots, entrants, trusted) | theirs))
 
         def keep(outcome: Outcome) -> None:
             failures = [fault for fault in outcome.faults if fault.bot not in entrants.programs]
             if broken := [fault for fault in failures if fault.kind == "import"]:
                 raise ValueError(f"The opponent {broken[0].reason}")
             # What may be no fault of the student's is played again by the next run.
-            if not failures and not any(f._overloaded or f._lacks_a_module for f in outcome.faults):
+            if not failures and not any(fault._lacks_a_module for fault in outcome.faults):
                 kept.add(outcome)
 
         contest.report = keep
@@ -92,6 +99,16 @@ def grade(
     return Grades(
         grades, seed, is_interrupted, entrants.skipped, _reused=len(known), _checkpoint=kept
     )
+
+
+def check_reports(folder: Path, game: Game, bots: Bots, *, force: bool) -> None:
+    """Raise before any game is played if the class's reports could not go in the folder."""
+    if folder.exists() and not folder.is_dir():
+        raise FileExistsError(f"{folder} is a file, and the reports need a folder of that name.")
+    if not all(path.is_file() and is_page(path) for path in folder.glob("*.html")):
+        with read_entrants(game, bots) as entrants:
+            for name in report_names(entrants.students.values()):
+                REPORT.check(folder / name, force=force)
 
 
 def _by_name(game: Game, against: Opponents) -> Mapping[str, Opponent]:
@@ -148,7 +165,7 @@ class _Plan:
         self.fixtures = [*self._fixtures.values()]
 
     def by_alias(self, by_opponent: Mapping[str, T]) -> dict[str, T]:
-        return {alias: by_opponent[name] for name in self._aliases for alias in self._aliases[name]}
+        return {alias: each for name, each in by_opponent.items() for alias in self._aliases[name]}
 
     def rounds(self, student: str, played: Mapping[int, PlayedGame]) -> tuple[Round, ...]:
         return tuple(
@@ -170,13 +187,13 @@ class _Plan:
         return self._fixtures.setdefault((number, names), fixture)
 
 
-def _identities(bots: Bots, entrants: Entrants) -> dict[str, object]:
+def _identities(bots: Bots, entrants: Entrants, trusted: bool) -> dict[str, object]:
     """Who each entrant is and what they handed in, whatever the table has to call them."""
 
-    def digest(name: str) -> str:
+    def digest(name: str) -> object:
         if isinstance(bots, Mapping) and isinstance(entrants.programs[name], Function):
             return bot if isinstance(bot := bots[name], str) else fingerprint(bot)
-        return entrants.digest(name)
+        return entrants.digest(name), trusted
 
     return {name: (who.name, who.id, digest(name)) for name, who in entrants.students.items()}
 

@@ -1,58 +1,92 @@
 """A bot that plays in the referee's own process, as it must in a browser."""
 
 import contextlib
+import functools
 import io
 import os
 import random
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from time import monotonic as clock
 from typing import Any
 
 from ..engine import View
 from ._bot_host import Host
-from ._bot_process import IN_A_BOT, Limits, require_outside_a_bot
-from ._programs import Program
-from ._protocol import EncodedMove, Fault, Forfeit, encode_move
+from ._confinement.access import Access, environment_in, holds_libraries
+from ._confinement.audit import Hook, hook_for
+from ._confinement.copy import Copy
+from ._confinement.guards import HOOKS
+from ._limits import Limits
+from ._programs import Confined, Program, is_built_in
+from ._protocol import IN_A_BOT, EncodedMove, Fault, Forfeit, encode_move, require_outside_a_bot
 
 
 class LocalBot:
     """A stand-in for a bot's process. Nothing can stop the bot, so it is timed once it returns."""
 
+    guards: tuple[str, ...] = ()
+
     def __init__(self, name: str, program: Program, limits: Limits) -> None:
         require_outside_a_bot()
-        self._name, self._limits = name, limits
+        self._name = name
+        self._limits = limits
+        self._longest_move = limits.longest_move(is_built_in=is_built_in(program))
         self._host = Host()
         self._host.take(name, program)
         self._surroundings = _Surroundings()
+        self._environment = os.environ | {IN_A_BOT: "1"}
+        self._copy: Copy | None = None
+        self._hooks: list[Hook] = []
+        if isinstance(program, Confined):
+            self._confine(program)
 
     def load(self, seat: int, seed: int, view: View) -> None:
         self._host.forget_users_modules()
+        self._surroundings.environment = self._environment
+        if self._copy:
+            self._surroundings.folder = self._copy.folder
+            self._copy.refresh()
         with self._turn(self._limits.load_time, self._limits.slow_to_load, loading=True):
             self._host.start_game(seat, seed)
 
     def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
-        with self._turn(self._limits.longest_move, self._limits.slow_to_move, loading=False):
-            move = self._host.move(view, number, self._limits.move_time)
+        seconds = self._limits.move_time
+        with self._turn(self._longest_move, self._limits.slow_to_move, loading=False):
+            move = self._host.move(view, number, seconds, _after(seconds))
         return move, encode_move(view, move)
 
     def close(self) -> None:
         self._host.forget_users_modules()
+        if self._copy:
+            self._copy.close()
+
+    def _confine(self, program: Confined) -> None:
+        self._copy = Copy(program.home, program.files)
+        self._host.move_to(self._copy.folder)
+        self._environment = environment_in(self._copy.folder) | {IN_A_BOT: "1"}
+        of_the_game = [*filter(None, program.game_modules.values()), *program.game_data]
+        access = Access.to(self._copy.folder, [*filter(holds_libraries, sys.path), *of_the_game])
+        self._hooks = [hook_for(access, allows_c=False)]
+        self.guards = (HOOKS,)
 
     @contextlib.contextmanager
     def _turn(self, seconds: float, if_late: str, *, loading: bool) -> Iterator[None]:
-        callers, start = _Surroundings(), clock()
+        callers = _Surroundings()
+        start = clock()
         self._surroundings.restore()
-        os.environ[IN_A_BOT] = "1"
         try:
-            with contextlib.redirect_stdout(_Nowhere()), contextlib.redirect_stderr(_Nowhere()):
+            with (
+                contextlib.redirect_stdout(_Nowhere()),
+                contextlib.redirect_stderr(_Nowhere()),
+                _audited_by(self._hooks),
+            ):
                 yield
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             raise Forfeit(self._host.fault(error, loading=loading)) from None
         finally:
-            os.environ.pop(IN_A_BOT, None)
             self._surroundings = _Surroundings()
             callers.restore()
         if (taken := clock() - start) > seconds:
@@ -61,15 +95,48 @@ class LocalBot:
             )
 
 
+def _after(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() > end
+
+
+@contextlib.contextmanager
+def _audited_by(hooks: list[Hook]) -> Iterator[None]:
+    in_force = _hooks_in_force() if hooks else []
+    in_force[:] = hooks
+    try:
+        yield
+    finally:
+        in_force.clear()
+
+
+@functools.cache
+def _hooks_in_force() -> list[Hook]:
+    """A list of hooks that can be emptied again, as Python's own cannot."""
+    hooks: list[Hook] = []
+
+    def call_each(event: str, arguments: tuple[Any, ...]) -> None:
+        for hook in hooks:
+            hook(event, arguments)
+
+    sys.addaudithook(call_each)
+    return hooks
+
+
 class _Surroundings:
-    """What loading a bot changes in a process: the folder, the import path and `random`."""
+    """What a bot changes in a process: the folder, the variables, the import path and `random`."""
 
     def __init__(self) -> None:
-        self._folder, self._path, self._random = os.getcwd(), sys.path.copy(), random.getstate()
+        self.folder = os.getcwd()
+        self.environment = dict(os.environ)
+        self._path = sys.path.copy()
+        self._random = random.getstate()
 
     def restore(self) -> None:
-        if os.getcwd() != self._folder:  # JupyterLite would ask the page
-            os.chdir(self._folder)
+        if os.getcwd() != self.folder:  # JupyterLite would ask the page
+            os.chdir(self.folder)
+        os.environ.clear()
+        os.environ.update(self.environment)
         sys.path[:] = self._path
         random.setstate(self._random)
 

@@ -1,15 +1,15 @@
 """The files of results and reports: what they are called, and which a later run may replace."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from .._files import Output, opening_of
-from ..engine import Game
-from ._checkpoint import Checkpoint
-from ._entrants import Bots, read_entrants
+from ._checkpoint import Checkpoint, is_checkpoint
 from ._protocol import one_line
 from ._replay_page import is_page
 
@@ -54,11 +54,11 @@ def report_names(students: Iterable[_Named]) -> Iterator[str]:
         yield f"{stem}.html" if count == 1 else f"{stem}.{count}.html"
 
 
-def check_reports(folder: Path, game: Game, bots: Bots, *, force: bool) -> None:
-    """Raise before any game is played if the class's reports could not go in the folder."""
-    if folder.exists() and not folder.is_dir():
-        raise FileExistsError(f"{folder} is a file, and the reports need a folder of that name.")
-    if not all(path.is_file() and is_page(path) for path in folder.glob("*.html")):
-        with read_entrants(game, bots) as entrants:
-            for name in report_names(entrants.students.values()):
-                REPORT.check(folder / name, force=force)
+def is_output(path: Path) -> bool:
+    """Whether a path holds marks, reports or a checkpoint, which are for no bot's eyes."""
+    with contextlib.suppress(OSError):
+        if path.is_dir():
+            return any(map(is_page, islice(path.glob("*.html"), 5)))
+        if path.is_file():
+            return is_checkpoint(path) or is_page(path) or table_of_results().is_one(path)
+    return False

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import tokenize
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -43,6 +43,8 @@ class Function:
     cells: Mapping[str, str]
     classes: Sequence[type] = ()
     """For a bot that stays in this process, where a pickled class would overwrite the real one."""
+    is_built_in: bool = False
+    """Whether it is an opponent of ours, which counts its effort and is never hurried."""
 
     def load(self) -> Any:
         for filename, source in self.cells.items():
@@ -112,7 +114,37 @@ class Unreadable:
         raise BotError(self.problem)
 
 
-Program = Function | Script | Notebook | Unreadable
+@dataclass(frozen=True)
+class Confined:
+    """A program from a file, with all that it may read besides Python's installation."""
+
+    program: Script | Notebook
+    home: Path
+    files: tuple[str, ...]
+    """Its own, by their paths from `home`."""
+    libraries: tuple[str, ...]
+    """The dotted names that it imports, apart from its own helpers."""
+    may_import_early: bool
+    """Whether those may be imported before it runs."""
+    game_modules: Mapping[str, str | None]
+    game_data: tuple[str, ...]
+    clashing_modules: tuple[str, ...]
+    """Modules that the game imports, and that the bot has its own of."""
+    private_folders: tuple[str, ...]
+    """The lecturer's and the class's."""
+
+    def in_copy(self, copy: str) -> Script | Notebook:
+        """The program as it lies in a copy of its files."""
+        return replace(
+            self.program, path=str(copy / Path(self.program.path).relative_to(self.home))
+        )
+
+
+Program = Function | Script | Notebook | Unreadable | Confined
+
+
+def is_built_in(program: Program) -> bool:
+    return isinstance(program, Function) and program.is_built_in
 
 
 def _enter(path: str) -> ModuleType:

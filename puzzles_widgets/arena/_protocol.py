@@ -4,9 +4,7 @@ Bots and views go out as pickles. Moves and faults come back as plain data, beca
 bot sends is trusted.
 """
 
-import contextlib
 import functools
-import hashlib
 import io
 import linecache
 import marshal
@@ -16,8 +14,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any, Literal
 
 import cloudpickle
@@ -26,8 +23,9 @@ from ..engine import View
 
 READY = b"puzzles_widgets: ready\n"
 """The first line from a process, once Python has started."""
+IN_A_BOT = "PUZZLES_WIDGETS_BOT"
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
-_THIS_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+THIS_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _CACHED_FUNCTION = type(functools.cache(len))
 _classes_received: list[type] = []
 
@@ -44,14 +42,22 @@ EncodedMove = tuple[int, str]
 """A move's index among the legal moves, and its repr."""
 
 
+def require_outside_a_bot() -> None:
+    if IN_A_BOT in os.environ:  # a script in the bots' folder would start itself without end
+        raise RuntimeError(
+            "A bot's file cannot run a tournament or check_bot as it loads. Put the call under "
+            '`if __name__ == "__main__":`'
+        )
+
+
 def pack(value: object, sent: Sequence[type] = ()) -> bytes:
     """A pickle in which classes already `sent` go by number, saving a millisecond each."""
-    return _Pickler(value, sent).data
+    return Pickler(value, sent).data
 
 
 def classes_in(value: object) -> list[type]:
     """The classes that a pickle of `value` needs. They are sent once, to `receive_classes`."""
-    return _Pickler(value).classes
+    return Pickler(value).classes
 
 
 def receive_classes(data: bytes) -> None:
@@ -70,19 +76,19 @@ def unpack(data: bytes, sent: Sequence[type]) -> Any:
 
 def pack_with_sources(value: object, sent: Sequence[type] = ()) -> tuple[bytes, dict[str, str]]:
     """A pickle, and for tracebacks the text of the cells that its functions come from."""
-    pickler = _Pickler(value, sent)
+    pickler = Pickler(value, sent)
     cells = [name for name in pickler.filenames if not os.path.exists(name)]
     return pickler.data, {name: "".join(linecache.getlines(name)) for name in cells}
 
 
 def is_installed(filename: str) -> bool:
     """Whether a file belongs to Python or a library, and not to the user."""
-    return filename.startswith((STANDARD_LIBRARY + os.sep, _THIS_PACKAGE + os.sep)) or any(
+    return filename.startswith((STANDARD_LIBRARY + os.sep, THIS_PACKAGE + os.sep)) or any(
         folder in filename for folder in ("site-packages", "dist-packages")
     )
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """A pickle of what a notebook defines, for a process that never ran the notebook."""
 
     def __init__(self, value: object, sent: Sequence[type] = ()) -> None:
@@ -107,36 +113,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if by_value and isinstance(value, _CACHED_FUNCTION):
                 return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
-
-
-def fingerprint(value: object) -> str:
-    """A hash of a function or a class that follows its code, and outlasts a kernel's restart."""
-    pickler = _Fingerprinter(value)
-    digest = hashlib.sha256(pickler.data)
-    for filename in sorted(pickler.filenames):
-        with contextlib.suppress(OSError):
-            digest.update(Path(filename).read_bytes())
-    return digest.hexdigest()
-
-
-class _Fingerprinter(_Pickler):
-    """A pickle that is never loaded, without the names and numbers that each kernel makes up.
-
-    What can be imported is pickled as a mere name, so `filenames` are the user's modules.
-    """
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, CodeType):
-            return list, ((value.co_code, value.co_consts, value.co_names),)
-        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-        filename = getattr(sys.modules.get(name), "__file__", None)
-        if filename and name != "__main__" and not is_installed(filename):
-            self.filenames.add(filename)
-        reduced = super().reducer_override(value)
-        if isinstance(value, type | FunctionType) and isinstance(reduced, tuple) and reduced[2:]:
-            # Its first two parts hold a class's random id, or a function's `__file__`.
-            return list, ((value.__name__, getattr(value, "__code__", None)),), *reduced[2:]
-        return reduced
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
@@ -186,8 +162,6 @@ class Fault:
     """From the bot's own code onwards, if it raised an exception."""
     _location: str = field(default="", repr=False)
     """The file, number and text of the bot's own line that raised it."""
-    _overloaded: bool = field(default=False, repr=False)
-    """Whether it ran out of time on a machine that had too much to do."""
 
     def __post_init__(self) -> None:
         for words in ("reason", "traceback", "_location"):
@@ -196,6 +170,10 @@ class Fault:
     @property
     def _lacks_a_module(self) -> bool:
         return ModuleNotFoundError.__name__ in self.reason
+
+    @property
+    def _was_refused(self) -> bool:
+        return PermissionError.__name__ in self.reason
 
 
 class Forfeit(Exception):

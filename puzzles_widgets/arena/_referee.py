@@ -13,11 +13,15 @@ from typing import Any, Generic, TypeVar
 
 from ..engine import Game, Match, View
 from ..engine.internal import is_in_browser, is_lost
-from ._bot_process import BotProcess, Limits, Watchdog
+from ._bot_process import BotProcess
+from ._confined_process import CONFINED_PROCESS
+from ._confinement.guards import TRUST
+from ._limits import Limits
 from ._local_bot import LocalBot
-from ._programs import Program
+from ._programs import Confined, Notebook, Program, Script
 from ._protocol import EncodedMove, Fault, Forfeit, encode_move, pack
 from ._schedule import Fixture
+from ._watchdog import Watchdog
 
 _TICK = 0.05
 _REMOTE_SECONDS = 10.0
@@ -39,6 +43,8 @@ class Outcome:
     """Whether it reached `max_moves`, and was scored as it stood."""
     _is_lost: bool = False
     """Whether it is a game for one that ended in a loss."""
+    _guards: tuple[str, ...] = ()
+    """What confined the bots that came from files."""
 
 
 @dataclass
@@ -153,7 +159,15 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
                 moves.append(encoded)
         capped = not match.is_over and len(faults) < enough
         lost = len(seats) == 1 and match.is_over and is_lost(match.state)
-        return Outcome(fixture, tuple(moves), match.scores, (*faults.values(),), capped, lost)
+        ending = match.scores, (*faults.values(),), capped, lost
+        return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture))
+
+    def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:
+        programs = [self._contest.programs[name] for name in fixture.names]
+        if any(isinstance(program, Script | Notebook) for program in programs):
+            return (TRUST,)
+        bots = [self._bots[name] for name in fixture.names if name in self._bots]
+        return next((bot.guards for bot in bots if bot.guards), ())
 
     def _load(self, fixture: Fixture, seat: int, view: View) -> Fault | None:
         name = fixture.names[seat]
@@ -204,18 +218,26 @@ class _ProcessReferee(Referee[BotProcess]):
         process = self._bots.pop(name, None)
         if process and not process.is_closed:
             self._bots[name] = process
-            return process
+            process.clear_away()
+            if not process.is_closed:
+                return process
+            del self._bots[name]
         if len(self._bots) >= self._contest.max_processes:
             self._bots.pop(next(iter(self._bots))).close()
-        process = self._bots[name] = BotProcess(name, self._contest.limits, self._watchdog)
-        process.set_up(self._contest.programs[name], view)
+        process = self._bots[name] = self._start(name)
+        process.set_up(view)
         return process
 
+    def _start(self, name: str) -> BotProcess:
+        program = self._contest.programs[name]
+        if isinstance(program, Confined):
+            return CONFINED_PROCESS(name, program, self._contest.limits, self._watchdog)
+        return BotProcess(name, program, self._contest.limits, self._watchdog)
+
     def _keep_time(self) -> None:
-        # Counting ticks, not reading a clock, means that no bot pays for a stall of this process.
         while not self._done.wait(_TICK):
             must_stop = self._contest.stop.is_set()
             for process in self._bots.copy().values():
                 if must_stop:
                     process.kill()
-                process.count_down(_TICK)
+                process.keep_time()

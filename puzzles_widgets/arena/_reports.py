@@ -23,7 +23,7 @@ from ._formats import (
     tooltip,
 )
 from ._protocol import one_line
-from ._results import PlayedGame, Results, record_of
+from ._results import PlayedGame, Results, count_repeats, notes_on_confinement, record_of
 from ._standings import SoloStanding, Standing, ranked
 
 _MOST_NAMED_COLUMNS = 8
@@ -109,11 +109,11 @@ def _notes(result: Results) -> list[str]:
         )
     if capped := sum(game.capped for game in result.games):
         lines.append(f"Scored as they stood at the cap on moves: {so_many_games(capped)}.")
-    if doubtful := sum(any(fault._overloaded for fault in game.faults) for game in result.games):
+    if repeats := count_repeats(result.games):
         lines.append(
-            f"Lost on time while the machine was overloaded: {so_many_games(doubtful)}. "
-            "Close other programs or use fewer workers, and run it again."
+            f"Repeated move for move, and so left out of the intervals: {so_many_games(repeats)}."
         )
+    lines += notes_on_confinement(result.games)
     return lines + [f"Not entered: {name} is {why}." for name, why in result.skipped.items()]
 
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ..engine import Game, Match
 from ..engine.internal import Controller, Seat
+from ._confinement.guards import HOOKS, say_which_held
 from ._protocol import Fault, decode_move, one_line
 from ._referee import Outcome
 from ._standings import SoloStanding, Standing
@@ -64,6 +65,24 @@ class PlayedGame(Outcome):
         sides = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))
         notes = [f"{fault.bot} forfeits ({fault.kind})" for fault in self.faults]
         return one_line(f"<Game: {'; '.join([sides, *notes, *['capped'] * self.capped])}>")
+
+
+def count_repeats(games: Sequence[PlayedGame]) -> int:
+    """How many of the games had the same bots, seats, moves and ending as an earlier one."""
+    plays = {(game.names, game._moves, game.scores, game._is_forfeit) for game in games}
+    return len(games) - len(plays)
+
+
+def notes_on_confinement(games: Sequence[PlayedGame]) -> list[str]:
+    """Which guards held the bots from files, and how to lift them if one stopped a bot."""
+    notes = say_which_held(game._guards for game in games)
+    confined = (game for game in games if HOOKS in game._guards)
+    if any(fault._was_refused for game in confined for fault in game.faults):
+        notes.append(
+            "A bot tried to reach beyond its own files. To allow that for bots that you trust, "
+            "add --trusted (in Python, trusted=True)."
+        )
+    return notes
 
 
 class Record(NamedTuple):
@@ -124,11 +143,13 @@ class Results:
         faults = sum(fault.bot == name for game in games for fault in game.faults)
         tallies = (*record_of(name, games), faults)
         id = self._ids.get(name, "")
+        repeats = count_repeats(games)
         if self.game.seats > 1:
-            return Standing(name, *tallies, id=id)
+            return Standing(name, *tallies, id=id, _repeats=repeats)
         scores = tuple(self._lowest_score if game.faults else game.scores[0] for game in games)
         lengths = [len(game._moves) for game in games if game.winner]
-        return SoloStanding(name, *tallies, scores, fmean(lengths) if lengths else None, id=id)
+        moves = fmean(lengths) if lengths else None
+        return SoloStanding(name, *tallies, scores, moves, id=id, _repeats=repeats)
 
     @cached_property
     def _lowest_score(self) -> float:

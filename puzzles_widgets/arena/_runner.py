@@ -9,11 +9,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..engine import Option
 from ..engine.internal import is_in_browser
-from ._bot_process import usable_cores
 from ._referee import Contest, Outcome, play_batch, referee_for
 from ._schedule import Fixture
 
@@ -83,6 +83,15 @@ class Runner:
             with TemporaryDirectory() as folder:
                 contest.stop.path = os.path.join(folder, "stop")
                 _run(self.executor, contest, batches, tick)
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container, as on JupyterHub, sees all of the machine's cores but may use only its quota.
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores or 1, quota // period)
+    return cores or 1
 
 
 def check_total(games: int, what: str) -> None:

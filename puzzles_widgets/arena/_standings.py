@@ -21,6 +21,8 @@ class Standing:
     """How many of the losses were forfeits."""
     id: str = field(default="", kw_only=True, repr=False)
     """The course platform's number for the student, if it gave one."""
+    _repeats: int = field(default=0, kw_only=True, repr=False)
+    """How many of its games were an earlier one over again, and so are no further evidence."""
 
     @property
     def played(self) -> int:
@@ -33,8 +35,9 @@ class Standing:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for `score`."""
-        n, share = self.played, self.score
+        """Wilson's 95% interval for `score`. A game that was repeated counts once."""
+        n = self.played - self._repeats
+        share = self.score
         middle = (n * share + _Z**2 / 2) / (n + _Z**2)
         reach = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
         return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
@@ -59,11 +62,12 @@ class SoloStanding(Standing):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Student's 95% interval for `score`. It has no bounds before the second game."""
-        if (freedom := self.played - 1) < 1:
+        """Student's 95% interval for `score`. It has no bounds until two games differ."""
+        n = self.played - self._repeats
+        if (freedom := n - 1) < 1:
             return -math.inf, math.inf
         t = _FIRST_TS[freedom - 1] if freedom <= 4 else _Z + 2.37 / freedom + 3.4 / freedom**2
-        reach = t * stdev(map(float, self.scores)) / math.sqrt(self.played)
+        reach = t * stdev(map(float, self.scores)) / math.sqrt(n)
         return self.score - reach, self.score + reach
 
     @property

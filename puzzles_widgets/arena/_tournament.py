@@ -6,11 +6,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Literal
 
-from ..engine import Game, Option, random_bot
+from ..engine import Bot, Game, Option, random_bot
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, is_in_browser
-from ._bot_process import LOAD_TIME, MEMORY_MB, Limits
-from ._entrants import Bots, Entrants, program_of, read_entrants
+from ._confining import confined
+from ._entrants import Bots, Entrants, read_entrants
+from ._limits import LOAD_TIME, MEMORY_MB, Limits
 from ._outputs import table_of_results
+from ._programs import Program
 from ._protocol import one_line
 from ._referee import Contest, referee_for
 from ._reports import as_csv, as_html, as_text
@@ -56,14 +58,16 @@ def tournament(
     load_time: float = LOAD_TIME,
     memory_mb: int | None = MEMORY_MB,
     progress: bool = True,
+    trusted: bool = False,
 ) -> Tournament:
     """Play `games` games between each pair of bots, each bot in a process of its own.
 
     In a game for one, three or four, each bot plays `games` games in each seat.
 
     `bots` is a dict from names to functions, levels or .py files, or else a folder or a zip of
-    what students handed in. A bot that fails loses that game, and the rest goes on. This guards
-    against accidents. It is not a sandbox: a bot can do whatever you can.
+    what students handed in. A bot that fails loses that game, and the rest goes on.
+
+    A bot from a file is confined to a fresh copy of its own files, unless `trusted` is true.
 
     `workers` games run at once, by default one for each core, or as many as `executor` takes.
     After Ctrl-C, SIGTERM or SIGHUP, the result holds the games that were finished.
@@ -81,10 +85,15 @@ def tournament(
         check_total(planned, "A tournament")
         most = runner.max_processes
         fixtures = in_playing_order(schedule(game, names, games, seed), names, most)
-        finished = runner.play(Contest(game, entrants.programs, limits, most), fixtures)
+        programs = _programs_of(entrants, game, trusted)
+        finished = runner.play(Contest(game, programs, limits, most), fixtures)
     played = tuple(PlayedGame(**vars(finished[n]), _game=game) for n in sorted(finished))
     ids = {name: student.id for name, student in entrants.students.items() if student.id}
     return Tournament(game, names, played, seed, planned, entrants.skipped, is_in_browser(), ids)
+
+
+def _programs_of(entrants: Entrants, game: Game, trusted: bool) -> dict[str, Program]:
+    return entrants.programs if trusted else confined(entrants.programs, entrants.files, game)
 
 
 def require_at_least(least: int, what: str, bots: Bots, entrants: Entrants) -> None:
@@ -98,13 +107,22 @@ def require_at_least(least: int, what: str, bots: Bots, entrants: Entrants) -> N
 
 
 def first_failure(
-    game: Game, name: str, bot: object, *, games: int, seed: int, move_time: float, max_moves: int
+    game: Game,
+    name: str,
+    bot: Bot | str | os.PathLike[str],
+    *,
+    games: int,
+    seed: int,
+    move_time: float,
+    max_moves: int,
+    trusted: bool,
 ) -> tuple[int, PlayedGame] | None:
     """The first game against random play that is forfeited or capped, with its number."""
     limits = Limits(move_time, max_moves)
     opponents = [f"{name}’s random opponent{n}" for n in ("", " 2", " 3")][: game.seats - 1]
     bots = {name: bot, **dict.fromkeys(opponents, random_bot)}
-    programs = {each: program_of(game, each, bots[each]) for each in bots}
+    with read_entrants(game, bots) as entrants:
+        programs = _programs_of(entrants, game, trusted)
     contest = Contest(game, programs, limits, max_processes=game.seats, to_first_fault=True)
     with referee_for(contest) as referee:
         for number in range(games):

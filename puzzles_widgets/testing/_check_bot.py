@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ..arena import PlayedGame
-from ..arena.internal import first_failure, one_line
+from ..arena.internal import first_failure, notes_on_confinement, one_line
 from ..engine import Bot, Game, Option
 from ..engine.internal import MAX_MOVES, check_is_game, check_seed, name_of
 
@@ -17,12 +17,15 @@ def check_bot(
     move_time: float = 1.0,
     seed: int = 0,
     max_moves: int = MAX_MOVES,
+    trusted: bool = False,
 ) -> None:
     """Raise AssertionError unless `bot` finishes `games` games against random play, in each seat.
 
     `bot` is a function, a level, a .py file or a notebook. It runs in a process of its own, as in
     a tournament, so one that loops for ever fails the check and does not hang it, except in a
     browser, which has only one process. The error's `match` holds the game as it stood.
+
+    A file is confined as it will be when it is marked, unless `trusted` is true.
     """
     __tracebackhide__ = True
     if isinstance(bot, Game):
@@ -31,7 +34,14 @@ def check_bot(
     games, seed = Option("games", "", 1, 100_000).check(games), check_seed(seed)
     name = Path(bot).stem if isinstance(bot, str | os.PathLike) else name_of(bot)
     if failure := first_failure(
-        game, name, bot, games=games, seed=seed, move_time=move_time, max_moves=max_moves
+        game,
+        name,
+        bot,
+        games=games,
+        seed=seed,
+        move_time=move_time,
+        max_moves=max_moves,
+        trusted=trusted,
     ):
         number, played = failure
         error = AssertionError(_explanation(played, name, number))
@@ -51,5 +61,6 @@ def _explanation(played: PlayedGame, name: str, number: int) -> str:
     seat = played.names.index(fault.bot)
     position = f"In game {number + 1}, in seat {seat}, after {len(match.moves)} moves: "
     position += repr(match.state.view(seat))[:300]
-    parts = (fault.reason, "" if fault.kind == "import" else position, fault.traceback)
+    parts = [fault.reason, "" if fault.kind == "import" else position, fault.traceback]
+    parts += notes_on_confinement([played]) if fault._was_refused else []
     return "\n\n".join(filter(None, parts))

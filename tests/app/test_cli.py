@@ -42,8 +42,11 @@ def refusal(*arguments):
             "title language name runtime force",
         ),
         ("examples", ""),
-        ("tournament", "game pairs seats rows cols games move-time seed workers csv force"),
-        ("grade", "game pairs seats rows cols games move-time seed workers against csv force"),
+        ("tournament", "game pairs seats rows cols games move-time seed workers trusted csv force"),
+        (
+            "grade",
+            "game pairs seats rows cols games move-time seed workers trusted against csv force",
+        ),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):

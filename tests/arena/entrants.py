@@ -2,12 +2,10 @@
 
 import ctypes
 import gc
-import hashlib
 import os
 import random
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -113,11 +111,3 @@ def stalls_in_second_seat(folder, view):
         start_a_child(Path(folder, "stalled"))
         ctypes.PyDLL(None).sleep(600)
     return view.moves()[0]
-
-
-def shares_a_core(view):
-    """Never returns, and waits behind threads that need no lock for two thirds of its time."""
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    for _ in range(2):
-        threading.Thread(target=hashlib.pbkdf2_hmac, args=("sha1", b"", b"", 10**9)).start()
-    endless(view)

@@ -11,7 +11,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
 from puzzles_widgets.arena import _grading, _referee, _runner
-from puzzles_widgets.arena._protocol import fingerprint
+from puzzles_widgets.arena._sources import fingerprint
 from tests.arena.test_executors import eventually, posix
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
@@ -143,6 +143,73 @@ def test_a_fingerprint_follows_the_file_of_a_function_that_is_imported(tmp_path,
     assert fingerprint(bot) != before
 
 
+RULES = """
+from dataclasses import dataclass
+import puzzles_widgets as pw
+from course_kit.sizes import ROWS
+
+@dataclass(frozen=True)
+class Lesson(pw.DotsAndBoxesGame):
+    def start(self, rng):
+        import course_late
+        return super().start(rng)
+"""
+COURSE = {
+    "course_rules.py": RULES,
+    "course_kit/__init__.py": "",
+    "course_kit/sizes.py": "from .deeper import ROWS",
+    "course_kit/deeper.py": "ROWS = 2",
+    "course_late.py": "open('layout.txt').close()",
+    "layout.txt": "",
+    "course_house.py": "import course_tactics\nbot = lambda view: course_tactics.pick(view)",
+    "course_tactics.py": "open(f'book-{1}.dat').close()\npick = lambda view: view.moves()[0]",
+    "book-1.dat": "",
+    "notes.txt": "",
+}
+OF_THE_GAME = "course_kit/sizes.py", "course_kit/deeper.py", "course_late.py", "layout.txt"
+
+
+@pytest.mark.parametrize("opponent_is", ["a file", "imported", "in a cell"])
+def test_an_edit_to_what_the_game_or_an_opponent_uses_is_noticed(
+    opponent_is, run, played, tmp_path, monkeypatch
+):
+    for name, text in COURSE.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    game = __import__("course_rules").Lesson(1, 1)
+    cell = {"__name__": "__main__"}
+    exec("def bot(view):\n    import course_tactics\n    return course_tactics.pick(view)", cell)
+    opponent = {
+        "a file": lambda: "course_house.py",
+        "imported": lambda: __import__("course_house").bot,
+        "in a cell": lambda: cell["bot"],
+    }[opponent_is]()
+
+    def games_after_editing(name):
+        with (tmp_path / name).open("a") as file:
+            file.write("\n# edited")
+        assert None not in [each.score for each in run(game, against={"house": opponent}).values()]
+        return len(played)
+
+    try:
+        for name in (*OF_THE_GAME, "course_tactics.py", "book-1.dat"):
+            assert games_after_editing(name) == 4, name
+        assert games_after_editing("notes.txt") == 0
+    finally:
+        for name in [name for name in sys.modules if name.startswith("course_")]:
+            del sys.modules[name]
+
+
+def test_games_of_trusted_bots_are_not_taken_for_confined_ones(run, played):
+    assert "trusted, and not confined" in str(run(trusted=True))
+    run()
+    assert len(played) == 4
+    assert "The bots were confined" in str(run())
+    assert played == []
+
+
 def marks_in(path):
     with path.open(encoding="utf-8-sig") as file:
         return [*csv.DictReader(file)]
@@ -159,6 +226,7 @@ def test_the_command_goes_on_where_it_was_stopped(stop, played, tmp_path, capsys
     )
     options = "--game=dots-and-boxes --rows=2 --cols=2 --against=easy --games=2 --move-time=30"
     command = ["grade", str(tmp_path), *options.split(), f"--csv={tmp_path / 'marks.csv'}"]
+    command.append("--trusted")  # so that the bot can leave its note
     python = [sys.executable, "-m", "puzzles_widgets.app"]
     with subprocess.Popen([*python, *command, "--workers=1"], stdout=subprocess.PIPE) as first:
         assert eventually((tmp_path / ".stalled").exists)

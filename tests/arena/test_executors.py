@@ -145,7 +145,7 @@ def stalled_run(tmp_path, pytestconfig):
 def the_command(folder):
     options = "--game=dots-and-boxes --rows=1 --cols=1 --games=4 --move-time=300 --workers=1"
     marks = f"--csv={folder / 'marks.csv'}"
-    return "-m", "puzzles_widgets.app", "tournament", folder, *options.split(), marks
+    return "-m", "puzzles_widgets.app", "tournament", folder, *options.split(), marks, "--trusted"
 
 
 def games_in_the_marks(folder):
@@ -188,7 +188,7 @@ def fork(number, frame):
         time.sleep(600)
 
 signal.signal(signal.SIGUSR1, fork)
-pw.tournament(pw.DotsAndBoxesGame(1, 1), sys.argv[1], move_time=300, workers=1)
+pw.tournament(pw.DotsAndBoxesGame(1, 1), sys.argv[1], move_time=300, workers=1, trusted=True)
 """
     run, family = stalled_run("-c", script, tmp_path)
     run.send_signal(signal.SIGUSR1)
@@ -225,7 +225,8 @@ def test_the_marks_are_written_though_the_terminal_is_gone(stalled_run, tmp_path
 def test_a_script_gets_its_games_and_its_signals_back(hang_up, stalled_run, tmp_path):
     script = (
         "import signal, sys, puzzles_widgets as pw; "
-        "result = pw.tournament(pw.DotsAndBoxesGame(1, 1), sys.argv[1], move_time=300, workers=1); "
+        "game = pw.DotsAndBoxesGame(1, 1); "
+        "result = pw.tournament(game, sys.argv[1], move_time=300, workers=1, trusted=True); "
         "print(len(result.games), *(signal.getsignal(number).name for number in (1, 15)))"
     )
     run, _ = stalled_run("-c", script, tmp_path, hang_up=hang_up)

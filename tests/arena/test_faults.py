@@ -1,7 +1,4 @@
 import linecache
-import math
-import os
-import re
 import sys
 
 import pytest
@@ -47,40 +44,6 @@ def test_a_failing_bot_loses_and_is_named_with_the_reason(bot, options, kind, wo
     assert words in result.faults[0].reason
     assert words in str(result)
     assert [len(game.match.moves) for game in result.games] == [0, kind != "import"]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it gives no processor time for a kill")
-def test_a_time_fault_gives_the_processor_time_of_that_move_alone(tmp_path):
-    (tmp_path / "it.py").write_text(
-        "import time\nwhile time.process_time() < 1: pass\nbot = lambda view: time.sleep(600)"
-    )
-    (fault,) = against_first(tmp_path / "it.py", games=1, move_time=0.1, load_time=120).faults
-    used, seconds = re.search(r"used (\S+) s of processor time in (\S+) s", fault.reason).groups()
-    assert 0 <= float(used) < 0.5 < float(seconds)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how long a process waited")
-def test_a_bot_that_was_kept_waiting_for_a_core_is_told_so():
-    result = against_first(entrants.shares_a_core, games=1, move_time=0.2)
-    assert "The machine was overloaded" in result.faults[0].reason
-    assert "It used 0.00 s" not in result.faults[0].reason
-    for text in (str(result), result._repr_html_()):
-        assert "Lost on time while the machine was overloaded: 1 game." in text
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no load average")
-@pytest.mark.parametrize(
-    ("waiting", "load", "overloaded"),
-    [(0, 999, False), (math.nan, 999, True), (math.nan, 1, False)],
-)
-def test_the_load_average_counts_only_where_waiting_is_not_told(
-    waiting, load, overloaded, monkeypatch
-):
-    monkeypatch.setattr(_bot_process, "_seconds_waiting_for_a_core", lambda pid: waiting)
-    monkeypatch.setattr(os, "getloadavg", lambda: (load, 0, 0))
-    result = against_first(entrants.late, games=1, move_time=0.1)
-    assert [fault.kind for fault in result.faults] == ["time"]
-    assert ("overloaded" in str(result)) == overloaded
 
 
 def test_a_traceback_starts_in_the_bots_own_code():

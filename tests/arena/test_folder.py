@@ -140,6 +140,6 @@ def test_a_class_hands_in(tmp_path, capfd):
 def test_a_file_that_never_finishes_loading_is_waited_for_once(tmp_path):
     stuck = "with open('tries', 'a') as file:\n    file.write('x')\nwhile True: pass"
     hand_in(tmp_path, {"stuck.py": stuck, "fine.py": BOT})
-    result = pw.tournament(ONE_BOX, tmp_path, load_time=0.5, **OPTIONS | {"games": 3})
+    result = pw.tournament(ONE_BOX, tmp_path, load_time=0.5, trusted=True, **OPTIONS | {"games": 3})
     assert [(fault.bot, fault.kind) for fault in result.faults] == [("stuck", "time")] * 3
     assert (tmp_path / "tries").read_text() == "x"

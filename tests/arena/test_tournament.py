@@ -224,3 +224,19 @@ def test_the_arena_and_the_checks_load_no_widget_library():
         "print(*{'ipywidgets', 'ipycanvas', 'anywidget', 'numpy', 'tqdm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_games_that_repeat_do_not_narrow_the_interval():
+    bots = {"first": entrants.first, "last": lambda view: view.moves()[-1]}
+    two, twenty = (play(SMALL, bots, games=games) for games in (2, 20))
+    assert [line.played for line in twenty.standings] == [20, 20]
+    assert [line.interval for line in twenty.standings] == [line.interval for line in two.standings]
+    assert "left out of the intervals: 18 games" in str(twenty)
+
+    low, high = play(SMALL, TWO, games=20).standings[0].interval
+    assert high - low < 0.42 < two.standings[0].interval[1] - two.standings[0].interval[0]
+
+
+def test_one_game_for_one_many_times_over_gives_no_interval():
+    (line,) = play(pw.MemoryGame(pairs=1), {"first": entrants.first}, games=5).standings
+    assert (line.played, line.interval) == (5, (-float("inf"), float("inf")))

@@ -1,0 +1,105 @@
+"""The process of a bot that is kept to a fresh copy of its own files."""
+
+import contextlib
+import math
+import os
+import signal
+import subprocess
+import sys
+from typing import Any
+
+from ..engine import View
+from ._bot_process import ENVIRONMENT, LONGEST_REPLY, BotProcess, start_python
+from ._confinement.access import environment_to_start
+from ._confinement.copy import Copy
+from ._limits import Limits
+from ._programs import Confined
+from ._watchdog import Watchdog
+
+
+class ConfinedProcess(BotProcess):
+    """One process for all of a bot's games, whose copy is put back between them."""
+
+    def __init__(self, name: str, program: Confined, limits: Limits, watchdog: Watchdog) -> None:
+        self._copy = Copy(program.home, program.files)
+        super().__init__(name, program, limits, watchdog)
+
+    def set_up(self, view: View) -> None:
+        super().set_up(view)
+        self.guards = tuple(self._ask_to_prepare(("confine", self._copy.folder))["guards"])
+
+    def clear_away(self) -> None:
+        try:
+            self._copy.refresh()
+        except OSError:  # Windows cannot delete a file that the bot has left open
+            self.close()
+
+    def close(self) -> None:
+        super().close()
+        self._copy.close()
+
+    def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
+        return start_python(environment_to_start() | ENVIRONMENT, **options)
+
+
+if sys.platform == "linux":
+
+    class ForkingProcess(ConfinedProcess):
+        """A process that imports the bot's libraries once, and forks another for each game.
+
+        So nothing that a bot leaves in memory reaches its next game. The forks' ids come through
+        a pipe of their own, in which no bot can write.
+        """
+
+        _has_forked = False
+
+        def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
+            reading, self._pipe_for_ids = os.pipe()
+            self._ids = os.fdopen(reading, "rb")
+            try:
+                return super()._spawn(pass_fds=[self._pipe_for_ids])
+            finally:
+                os.close(self._pipe_for_ids)
+
+        def load(self, seat: int, seed: int, view: View) -> None:
+            if not self._has_forked:
+                request = ("fork_for_games", self._pipe_for_ids)
+                self._ask(request, self._limits.load_time, self._limits.slow_to_load)
+                self._let_run(True)
+                self._has_forked = True
+                self._pid = int(self._ids.readline())
+                self._copy.refresh()  # a library may have made a cache
+            super().load(seat, seed, view)
+
+        def clear_away(self) -> None:
+            if not self._has_forked:
+                return
+            self._signal_fork(signal.SIGKILL)
+            self._start_timing(self._limits.load_time)
+            next_id = self._ids.readline()
+            is_in_step = self._replies.readline(LONGEST_REPLY).startswith(b'{"ended"')
+            self._allowed = math.inf
+            if next_id and is_in_step:
+                self._pid = int(next_id)
+                super().clear_away()
+            else:
+                self.close()
+
+        def close(self) -> None:
+            super().close()
+            self._ids.close()
+
+        def _let_run(self, may_run: bool) -> None:
+            if self._has_forked:
+                self._signal_fork(signal.SIGCONT if may_run else signal.SIGSTOP)
+            else:
+                super()._let_run(may_run)
+
+        def _signal_fork(self, number: signal.Signals) -> None:
+            """The id is safe to use, as a fork is not reaped until the next one has ended."""
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, number)
+
+    CONFINED_PROCESS: type[ConfinedProcess] = ForkingProcess
+else:
+    CONFINED_PROCESS = ConfinedProcess

@@ -1,0 +1,101 @@
+"""The modules and files that some code asks for, found by reading it."""
+
+import ast
+import dis
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from types import CodeType
+
+_SEPARATORS = re.compile(r"[/\\]")
+_PATTERN = re.compile(r"(?:.*(?:[*?}\]]|%\w)[\w -]*|[_-][\w-]*)?(\.\w+)")
+"""A file's name that the code completes: "*.npy", "level{}.txt", "_best.pt" or only ".json"."""
+
+
+@dataclass
+class Mentions:
+    """What code imports, and the texts in it, any of which may be a path."""
+
+    imports: set[str] = field(default_factory=set)
+    """Dotted names. `from a import b` gives "a" and "a.b", and a relative one keeps its dots."""
+    names: set[str] = field(default_factory=set)
+    """The first part of each text, in lower case, as Windows and macOS would find a file by it."""
+    suffixes: set[str] = field(default_factory=set)
+    """Those of the files whose names it puts together."""
+    uses_environment: bool = False
+
+    @classmethod
+    def in_source(cls, source: str | bytes) -> "Mentions":
+        """Those of a module as it is imported, so not of its `if __name__ == "__main__":`."""
+        found = cls()
+        for node in _nodes_of(source):
+            match node:
+                case ast.Import():
+                    found.imports.update(alias.name for alias in node.names)
+                case ast.ImportFrom():
+                    module = "." * node.level + (node.module or "")
+                    start = f"{module}." if node.module else module
+                    found.imports.update([module], (start + alias.name for alias in node.names))
+                case ast.Constant(value=str(text)):
+                    found.add_text(text)
+                case ast.Attribute(attr="environ") | ast.Name(id="environ"):
+                    found.uses_environment = True
+        return found
+
+    @property
+    def absolute_imports(self) -> list[str]:
+        return sorted(name for name in self.imports if not name.startswith("."))
+
+    def add_code(self, code: CodeType) -> None:
+        """Take in a function that has no file, as it is from a notebook's cell."""
+        for instruction in dis.get_instructions(code):
+            if instruction.opname == "IMPORT_NAME":
+                self.imports.add(instruction.argval)
+            elif instruction.opname == "LOAD_CONST" and isinstance(instruction.argval, str):
+                self.add_text(instruction.argval)
+
+    def add_text(self, text: str) -> None:
+        parts = [part for part in _SEPARATORS.split(text[:300].casefold()) if part.strip(".")]
+        if parts:
+            self.names.add(parts[0])
+            if pattern := _PATTERN.fullmatch(parts[0]):
+                self.suffixes.add(pattern[1])
+
+    def __ior__(self, other: "Mentions") -> "Mentions":
+        self.imports |= other.imports
+        self.names |= other.names
+        self.suffixes |= other.suffixes
+        self.uses_environment |= other.uses_environment
+        return self
+
+    def has_named(self, filename: str) -> bool:
+        """Whether a file or a folder is asked for by its name, with or without the suffix."""
+        path = PurePath(filename)
+        if path.name.casefold() in self.names:
+            return True
+        modules = {name.lstrip(".").partition(".")[0] for name in self.imports}
+        is_imported = path.stem in modules and path.suffix in ("", ".py")
+        return is_imported or path.stem.casefold() in self.names
+
+    def may_compose(self, filename: str) -> bool:
+        return PurePath(filename).suffix.casefold() in self.suffixes
+
+
+def _nodes_of(source: str | bytes) -> Iterator[ast.AST]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            nodes: list[ast.AST] = [ast.parse(source)]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return  # whoever runs it will say what is wrong
+    while nodes:
+        yield (node := nodes.pop())
+        match node:
+            case ast.If(
+                test=ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])
+            ):
+                nodes += node.orelse
+            case _:
+                nodes += ast.iter_child_nodes(node)
