@@ -1,20 +1,20 @@
-"""Finding the bot in a notebook: its definition, and the statements that it depends on.
+"""Finding the bot in a notebook: its definition, and the statements that it may depend on.
 
 Nothing else runs, so a notebook's widgets, plots, trial games and mistakes cost its author nothing.
 """
 
 import ast
-import builtins
 import json
 import marshal
 import re
 import textwrap
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ._statements import Effects, Statement, called, run_now
+from ._dependencies import Dependencies, is_loop
+from ._libraries import CANNOT_RUN
+from ._statements import Mentions, Statement, called
 
 MAX_CHARACTERS = 500_000
 MAX_STATEMENTS = 2_000
@@ -28,10 +28,7 @@ _LINE_MAGICS = {  # and the Python that stands in for each
     re.compile(r"(\s*)([%!?].*|[\w, ]+=\s*[%!].*|[\w.]+\?+\s*|(pip|conda|cd|ls) .*)"): r"\1pass",
 }
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
-_CANNOT_RUN = {"input", "tournament", "grade", "check_bot", "GameWidget", "interact"}
-_ONLY_SHOWS = {"print", "display", "show", "plot", "clear_output", "sleep", "run_match"}
 _MAKES_A_BOT = {"alpha_beta", "monte_carlo"}
-_SETTINGS = ("sys.setrecursionlimit(", "sys.path.")
 
 
 class NotebookError(ValueError):
@@ -81,14 +78,18 @@ def extract_bot(text: str, filename: str) -> Extract:
 def _extract(
     statements: list[Statement], cells: dict[str, str], modules: dict[str, str]
 ) -> Extract:
-    effects = Effects(statements)
-    name = _name_of_bot(statements, effects)
-    needed = _Dependencies(statements, effects, name)
+    mentions = Mentions(statements)
+    name = _name_of_bot(statements, mentions)
+    needed = Dependencies(statements, mentions, name)
     steps, notes = needed.statements(), []
     if name != "bot":
         steps += _statements(f"bot = {name}", "<notebook>")
         notes.append(f"Nothing is called `bot`, so `{name}` plays, as the last bot defined.")
     notes += [f"{cell} has a syntax error, and was left out." for cell in needed.broken_cells]
+    notes += [
+        f"{cell} may change `{name}`, but needs a person or a tournament, and was left out."
+        for cell, name in needed.unrunnable.items()
+    ]
     return Extract(
         tuple(marshal.dumps(step.code) for step in steps),
         "".join(f"{ast.unparse(step.node)}\n" for step in steps),
@@ -168,8 +169,11 @@ def _separate(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements, in the smallest parts that can be taken or left."""
     for node in nodes:
         match node:
-            case ast.ImportFrom(module="__future__") | ast.Assert():
+            case ast.ImportFrom(module="__future__"):
                 pass
+            case ast.Assert(test=test):  # it may call something, but must not fail
+                check = ast.copy_location(ast.Tuple([test], ast.Load()), node)
+                yield ast.copy_location(ast.Expr(check), node)
             case ast.Import(names=[ast.alias(name="bot", asname=None)]):
                 yield _at(node, "from bot import bot")
             case ast.Import():
@@ -190,12 +194,14 @@ def _at(place: ast.stmt, source: str) -> ast.stmt:
 # From statements to the bot
 
 
-def _name_of_bot(statements: list[Statement], effects: Effects) -> str:
+def _name_of_bot(statements: list[Statement], mentions: Mentions) -> str:
     """`bot`, or else the last thing that looks like a bot and is no part of another."""
-    if any("bot" in each.binds and not _is_loop(each) for each in statements):
+    if any("bot" in each.binds and not is_loop(each) for each in statements):
         return "bot"
-    names = [name for each in statements if _looks_like_a_bot(each, effects) for name in each.binds]
-    parts = {part for name in names for part in effects.reach({name}) - {name}}
+    names = [
+        name for each in statements if _looks_like_a_bot(each, mentions) for name in each.binds
+    ]
+    parts = {part for name in names for part in mentions.reach({name}) - {name}}
     if whole := [name for name in names if name not in parts] or names:
         return whole[-1]
     broken = [each.cell.rpartition(", ")[2] for each in statements if each.is_broken]
@@ -203,11 +209,7 @@ def _name_of_bot(statements: list[Statement], effects: Effects) -> str:
     raise NotebookError(f"defines no function called `bot`.{hint or ' Add: bot = your_function'}")
 
 
-def _is_loop(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.For | ast.While)
-
-
-def _looks_like_a_bot(statement: Statement, effects: Effects) -> bool:
+def _looks_like_a_bot(statement: Statement, mentions: Mentions) -> bool:
     match statement.node:
         case ast.Assign(targets=[ast.Name()], value=value):
             return called(value) in _MAKES_A_BOT
@@ -215,110 +217,7 @@ def _looks_like_a_bot(statement: Statement, effects: Effects) -> bool:
             required = [each.arg for each in parameters[: len(parameters) - len(defaults)]]
             takes_a_view = bool(required) and required[1:] in ([], ["context"], ["ctx"])
             answers = any(isinstance(n, ast.Return) and n.value for n in ast.walk(statement.node))
-            words = {word.lstrip(".") for word in effects.reach({name})}
-            plays = words & {"moves", *_MAKES_A_BOT} and not words & {"run_match", *_CANNOT_RUN}
+            words = {word.lstrip(".") for word in mentions.reach({name})}
+            plays = words & {"moves", *_MAKES_A_BOT} and not words & {"run_match", *CANNOT_RUN}
             return bool(takes_a_view and answers and plays)
     return False
-
-
-class _Dependencies:
-    """The statements that give a name the value that it has once the whole notebook has run."""
-
-    def __init__(self, statements: list[Statement], effects: Effects, name: str) -> None:
-        self._bot, self._effects, self._end = name, effects, len(statements)
-        # A bot may fill a cache as it plays, which is no reason to replay its trial games.
-        self._in_play = effects.reach({name})
-        self._as_written, self._all = statements, [*map(self._lean, statements)]
-        self._writers: dict[str, list[int]] = defaultdict(list)
-        for index, statement in enumerate(self._all):
-            for written in statement.binds | effects.changes(statement.node, self._in_play):
-                self._writers[written].append(index)
-        self._is_trial = [each.is_broken or self._cannot_run(each.node) for each in self._all]
-        self._needed: set[int] = set()
-        self._has_unknown_names = False
-        self.broken_cells: dict[str, None] = {}
-        self._follow(name)
-
-    def statements(self) -> list[Statement]:
-        steps = []
-        for index, statement in enumerate(self._all):
-            if index in self._needed:
-                steps.append(statement)
-            elif optional := self._optional(statement.node):
-                source = f"try:\n    {optional}\nexcept Exception:\n    pass"
-                steps.append(Statement(_at(statement.node, source), statement.cell))
-        return steps
-
-    def _optional(self, node: ast.stmt) -> str:
-        """The source of a statement that may matter, though no name leads to it, or else ""."""
-        match node:
-            case ast.ImportFrom(names=[ast.alias(name="*")]) if self._has_unknown_names:
-                return ast.unparse(node)
-            case ast.Expr() if ast.unparse(node).startswith(_SETTINGS):
-                return f"import os, sys; {ast.unparse(node)}"
-        return ""
-
-    def _follow(self, bot: str) -> None:
-        """Each question is a name, the statement that reads it, and whether that may call it."""
-        waiting, asked = [(bot, self._end, True)], set()
-        while waiting:
-            if (question := waiting.pop()) in asked:
-                continue
-            asked.add(question)
-            name, reader, may_call = question
-            for index in self._sources(name, reader):
-                statement = self._all[index]
-                if may_call:
-                    waiting += [(each, reader, True) for each in statement.reads_later]
-                if index not in self._needed:
-                    self._needed.add(index)
-                    waiting += [(each, index, statement.makes_calls) for each in statement.reads]
-                    waiting += [(each, self._end, True) for each in statement.reads_later]
-
-    def _sources(self, name: str, reader: int) -> list[int]:
-        """The last statement before another to bind a name, and those that changed it since."""
-        sources, last_resort = [], []
-        for index in reversed([each for each in self._writers[name] if each < reader]):
-            statement = self._all[index]
-            binds = name in statement.binds
-            if self._is_trial[index] or self._is_an_experiment(index, name, reader):
-                last_resort += [index] * binds
-                continue
-            sources.append(index)
-            if binds and statement.replaces:
-                broken = (self._all[each] for each in last_resort if self._all[each].is_broken)
-                self.broken_cells |= dict.fromkeys(each.cell for each in broken)
-                return sources
-        self._has_unknown_names |= not hasattr(builtins, name)
-        return sources + last_resort[:1]  # to fail there says more than a NameError would
-
-    def _cannot_run(self, node: ast.stmt) -> bool:
-        functions = {called(each) for each in run_now(node)}
-        words = (self._effects.reach(functions, self._in_play) | functions) - self._effects.own
-        return any(word.lstrip(".") in _CANNOT_RUN for word in words)
-
-    def _is_an_experiment(self, index: int, name: str, reader: int) -> bool:
-        """Whether it is a loop that tries out bots, or values for one of the bot's settings."""
-        loop = self._as_written[index]
-        sets_it = name in loop.binds - loop.reads and reader == self._end
-        return _is_loop(loop) and sets_it and self._bot in {name, *loop.reads}
-
-    def _lean(self, statement: Statement) -> Statement:
-        if not hasattr(statement.node, "body"):
-            return statement
-        return Statement(self._without_trials(statement.node), statement.cell)
-
-    def _without_trials(self, node: ast.stmt) -> ast.stmt:
-        """A loop or the like, without the lines in it that only check or show something."""
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            return node
-        for block in ("body", "orelse", "finalbody"):
-            if lines := getattr(node, block, None):
-                kept = [self._without_trials(line) for line in lines if not self._only_shows(line)]
-                setattr(node, block, kept or [ast.copy_location(ast.Pass(), lines[0])])
-        return node
-
-    def _only_shows(self, node: ast.stmt) -> bool:
-        if isinstance(node, ast.Expr) and called(node.value) in {"bot", *_ONLY_SHOWS, *_CANNOT_RUN}:
-            return not self._effects.changes(node, self._in_play)
-        return isinstance(node, ast.Assert)

@@ -1,22 +1,17 @@
-"""What a statement at the top of a notebook reads, binds and changes, found without running it."""
+"""What a statement at the top of a notebook reads and binds, found without running it."""
 
 import __future__
 
 import ast
 import dis
 import inspect
-from collections.abc import Iterator, Set
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
-_CHANGES_ITS_OBJECT = {
-    *("add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem"),
-    *("popleft", "put", "remove", "reverse", "rotate", "setdefault", "sort", "subtract", "update"),
-    *("difference_update", "intersection_update", "register", "seed", "fill", "resize"),
-    *("fit", "partial_fit", "learn", "train", "eval", "load_state_dict", "load_weights"),
-}
-_CHANGES_ITS_ARGUMENT = {"heapify", "heappop", "heappush", "insort", "setattr", "shuffle"}
+_READS_BY_NAME = {"exec", "eval", "globals", "vars", "locals"}
 _CONDITIONAL = (ast.If, ast.For, ast.While, ast.Try, ast.Match)
 
 
@@ -41,6 +36,8 @@ class Statement:
         for node in run_now(self.node):
             if isinstance(node, ast.For):  # `for bot in bots` defines no bot
                 self.binds -= _names_in(node.target)
+        if not _READS_BY_NAME.isdisjoint(self.reads | self.reads_later):
+            self.reads_later |= words_in_strings(self.node)
         self.makes_calls = any(isinstance(node, ast.Call) for node in run_now(self.node))
         if self.makes_calls and not isinstance(self.node, ast.FunctionDef | ast.ClassDef):
             self.reads |= self.reads_later - self.binds  # as in sorted(key=lambda …)
@@ -67,15 +64,23 @@ class Statement:
         return not isinstance(self.node, (*_CONDITIONAL, ast.Import))
 
 
-def run_now(node: ast.AST) -> Iterator[ast.AST]:
+def run_now(node: ast.AST, *, into_classes: bool = True) -> Iterator[ast.AST]:
     """A node and all under it, but for the bodies of functions."""
     nodes = [node]
     while nodes:
         yield (node := nodes.pop())
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             nodes += [ast.Call(decorator, [], []) for decorator in node.decorator_list]
-        elif not isinstance(node, ast.Lambda):
+        elif not isinstance(node, ast.Lambda if into_classes else (ast.Lambda, ast.ClassDef)):
             nodes += ast.iter_child_nodes(node)
+
+
+def words_in_strings(node: ast.AST) -> set[str]:
+    """The names that `exec` or `globals()` could be given."""
+    constants = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return {
+        word for text in constants if isinstance(text, str) for word in re.findall(r"\w+", text)
+    }
 
 
 def _names_in(node: ast.AST) -> set[str]:
@@ -99,24 +104,14 @@ def called(node: ast.AST) -> str:
     return ""
 
 
-def _root(node: ast.AST) -> str:
-    """The name that an expression such as `table[key].values()` starts from, or else ""."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-class Effects:
-    """What calling each of a notebook's functions may change. A method goes by `.name`."""
+class Mentions:
+    """The words that each of a notebook's definitions uses. A method goes by `.name`."""
 
     def __init__(self, statements: list[Statement]) -> None:
-        self._functions: dict[str, ast.FunctionDef] = {}
+        self._functions: set[str] = set()
         self._mentions: dict[str, set[str]] = {}
-        self._modules: set[str] = set()
         for statement in statements:
             match node := statement.node:
-                case ast.Import():
-                    self._modules |= statement.binds
                 case ast.FunctionDef():
                     self._define(node.name, node)
                 case ast.ClassDef():
@@ -129,76 +124,25 @@ class Effects:
                     words = _words_in([*ast.walk(node)])
                     for name in statement.binds:
                         self._mentions[name] = words
-        self.own = set(self._functions)
-        self._globals: dict[str, set[str]] = {}
-        self._changing_arguments: set[str] = set()
-        for _ in range(3):  # a table is seldom handed down through more calls than this
-            for name, function in self._functions.items():
-                self._study(name, function)
 
     def _define(self, name: str, function: ast.FunctionDef) -> None:
-        self._functions[name] = function
+        self._functions.add(name)
         self._mentions[name] = _words_in([*ast.walk(function)]) - _locals(function)
 
-    def _study(self, name: str, function: ast.FunctionDef) -> None:
-        nodes = [*ast.walk(function)]
-        changed = self._changed_by(nodes, self._changing_arguments)
-        self._globals[name] = (changed | _stored(function)) - _locals(function)
-        if changed & {node.arg for node in nodes if isinstance(node, ast.arg)}:
-            self._changing_arguments.add(name)
-
-    def reach(self, names: set[str], without: Set[str] = frozenset()) -> set[str]:
+    def reach(self, names: set[str]) -> set[str]:
         """The names, and all that their definitions mention in turn."""
-        found, waiting = set(without), [*names]
+        found = set()
+        waiting = [*names]
         while waiting:
             if (name := waiting.pop()) not in found:
                 found.add(name)
                 waiting += self._mentions.get(name, ())
-        return found - without
+        return found
 
-    def changes(self, node: ast.AST, in_play: set[str]) -> set[str]:
-        """The names whose values a statement changes, other than through the bot's functions.
-
-        A function that is passed on, as a learner is to `run_match`, counts as called. But if the
-        bot changes the same name, that is a cache which it shares with an earlier bot.
-        """
-        nodes = [*run_now(node)]
-        named = _words_in(nodes) & self._functions.keys()
-        calls = named & _words_in([each.func for each in nodes if isinstance(each, ast.Call)])
-        return (
-            self._changed_by(nodes, self._changing_arguments - in_play)
-            | self._globals_of(self.reach(calls, in_play))
-            | (self._globals_of(self.reach(named, in_play)) - self._globals_of(in_play))
-        )
-
-    def _globals_of(self, functions: set[str]) -> set[str]:
-        return {name for function in functions for name in self._globals.get(function, ())}
-
-    def _changed_by(self, nodes: list[ast.AST], changing_arguments: set[str]) -> set[str]:
-        changed = set()
-        for node in nodes:
-            match node:
-                case ast.Attribute(ctx=ast.Store() | ast.Del()):
-                    changed.add(_root(node))
-                case ast.Subscript(ctx=ast.Store() | ast.Del()):
-                    changed.add(_root(node))
-                case ast.Call(func=ast.Attribute(value=owner)) if (
-                    ast.unparse(owner) not in self._modules  # os.remove changes no `os`
-                    and called(node) in _CHANGES_ITS_OBJECT
-                ):
-                    changed.add(_root(owner))
-            if isinstance(node, ast.Call):
-                name = "." * isinstance(node.func, ast.Attribute) + called(node)
-                if name in changing_arguments or called(node) in _CHANGES_ITS_ARGUMENT:
-                    given = [*node.args, *(keyword.value for keyword in node.keywords)]
-                    changed |= {_root(each) for each in [node.func, *given]} - self._modules
-        for node in reversed(nodes):  # to change a row is to change its table
-            match node:
-                case ast.For(target=part, iter=whole) if _names_in(part) & changed:
-                    changed |= _names_in(whole)
-                case ast.Assign([ast.Name(id=name)], ast.Subscript() as whole) if name in changed:
-                    changed.add(_root(whole))
-        return changed
+    def players(self, bot: str) -> set[str]:
+        """The names that the bot's own function may have, as after `bot = partial(mine, n=3)`."""
+        others = set() if bot in self._functions else self._mentions.get(bot, set())
+        return {bot, "__call__", *(word.lstrip(".") for word in others)} - {"__init__"}
 
 
 def _stored(function: ast.FunctionDef) -> set[str]:
