@@ -122,10 +122,12 @@ class Dependencies:
     def _is_an_experiment(self, index: int, name: str, reader: int) -> bool:
         """Whether it is a loop that tries out bots, or values for one of the bot's settings."""
         loop = self._as_written[index]
-        if not is_loop(loop) or reader != self._end:
+        if not is_loop(loop):
             return False
-        if name in loop.binds and name in self._changes[index].only_tried:
+        if name in self._changes[index].only_tried:
             return True
+        if reader != self._end:
+            return False
         if name in loop.binds - loop.reads:
             return self._bot in {name, *loop.reads}
         # Run on a doubt alone, such a loop would leave another bot in this one's place.
