@@ -133,11 +133,13 @@ class Match:
             "setup": self.setup,
             "moves": [*map(_saving.plain, self.moves)],
         }
-        return _saving.encode(record, self.game.title)
+        return _saving.encode(record, self.game.title, self._own_among([self.game]))
 
     @classmethod
+    @_saving.within_memory()
     def from_json(cls, text: str | bytes, games: Iterable[type[Game] | Game] = ()) -> "Match":
-        record = _saving.decode(text)
+        games = [*games]
+        record = _saving.decode(text, cls._own_among(games))
         rules = _saving.game_named(record["game"], [*cls._built_in_games, *games])
         numbers = iter(range(1, len(record["moves"]) + 1))
 
@@ -159,9 +161,16 @@ class Match:
                 match = match._with(state=start, moves=(), movers=(), _checkpoints=())
             match = match._with(**match._replay(record["moves"], read_move))
             return match._with(setup=match._after_chance(record["setup"]))
+        except MemoryError:
+            raise
         except Exception as error:  # the rules may fail in any way on values that they never wrote
             problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
             raise _saving.SaveError(f"The saved game is damaged: {problem[:300]}") from error
+
+    @classmethod
+    def _own_among(cls, games: _saving.Games) -> _saving.Games:
+        built_in = cls._built_in_games
+        return [game for game in games if game not in built_in and type(game) not in built_in]
 
     def _replay(
         self, moves: Iterable[Any], read: Callable[[State, Any], Any] = legal_move

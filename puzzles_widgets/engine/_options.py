@@ -6,10 +6,15 @@ One declaration of an option drives its spinner, its validation and its saved re
 import dataclasses
 import math
 import numbers
+import reprlib
 import secrets
 from typing import Any
 
 _KEY = "puzzles_widgets.option"
+
+brief = reprlib.Repr()
+"""For a refused value in a message. One that came from a file may be of any size."""
+brief.maxother = brief.maxstring = 80
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,8 +30,9 @@ class Option:
         is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
         if is_whole and self.low <= (number := int(value)) <= self.high:  # type: ignore[call-overload]
             return int(number)
+        given = brief.repr(value)
         raise (ValueError if is_whole else TypeError)(
-            f"{self.name} must be a whole number from {self.low} to {self.high}, not {value!r}."
+            f"{self.name} must be a whole number from {self.low} to {self.high}, not {given}."
         )
 
 

@@ -3,12 +3,16 @@
 import dataclasses
 import enum
 import json
+import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from .._files import Output, opening_of
+from ._bulk import check_bulk
 from ._game import Game
 from ._seats import Controller, Seat
 from ._state import IllegalMoveError, State, choices_in, legal_move
@@ -23,13 +27,16 @@ SAVED_GAME = Output("a saved game", lambda path: f'"{FORMAT}"'.encode() in openi
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 _SINCE_VERSION_2 = {"seats": list, "settings": dict}
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+Games = Sequence[type[Game] | Game]
 
 
 class SaveError(ValueError):
     """A match cannot be saved, or a file is not a saved match that this version can open."""
 
 
-def encode(record: Mapping[str, Any], title: str) -> str:
+def encode(record: Mapping[str, Any], title: str, own_games: Games) -> str:
     """A match's fields as the text of a file, with a line for each."""
     try:
         lines = [
@@ -39,12 +46,13 @@ def encode(record: Mapping[str, Any], title: str) -> str:
         text = "{\n" + ",\n".join(lines) + "\n}\n"
         _check_size(len(text.encode()))
         _check_contents(record["moves"], record["names"])
+        check_bulk(text, own_games)
     except (TypeError, ValueError) as error:
         raise SaveError(f"This {title} match cannot be saved: {error}") from error
     return text
 
 
-def game_named(name: str, games: Iterable[type[Game] | Game]) -> type[Game] | Game:
+def game_named(name: str, games: Games) -> type[Game] | Game:
     known = {_name_of(game): game for game in games}
     if name not in known:
         raise SaveError(
@@ -75,19 +83,31 @@ def _name_of(game: object) -> str:
     raise TypeError(f"games must hold games or their classes, not {game!r}.")
 
 
-def decode(text: str | bytes) -> dict[str, Any]:
+@contextmanager
+def within_memory() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise SaveError("There is not enough free memory to open this file.") from None
+
+
+def decode(text: str | bytes, own_games: Games) -> dict[str, Any]:
     """A file's fields, each of the right type."""
     _check_size(len(text))
-    if not text.strip():
+    if not text or text.isspace():
         raise SaveError("This is not a saved game: the file is empty.")
     try:
-        record = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+        if not isinstance(text, str):
+            text = text.decode(json.detect_encoding(text), "surrogatepass")
+        check_bulk(text, own_games)
+        record = json.loads(text.removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         raise SaveError(
             "This is not a saved game, or an editor has changed its encoding: it is not UTF-8."
         ) from error
     except (ValueError, RecursionError) as error:
-        raise SaveError(f"This is not a saved game, or it is damaged: {error}.") from error
+        problem = str(error).removesuffix(".")
+        raise SaveError(f"This is not a saved game, or it is damaged: {problem}.") from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise SaveError(f'This is not a saved game: it lacks "format": "{FORMAT}".')
     version = record.get("version")
@@ -104,13 +124,28 @@ def decode(text: str | bytes) -> dict[str, Any]:
     _check_contents(record["moves"], record["names"])
     if not 0 <= record["setup"] <= len(record["moves"]):
         raise SaveError('The saved game is damaged: "setup" is not a count of its moves.')
-    try:
-        json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError) as error:
+    if any(map(_is_broken, _values_in(record))):
         raise SaveError(
             "The saved game is damaged: it holds broken text or a number that is not finite."
-        ) from error
+        )
     return record
+
+
+def _values_in(record: dict[str, Any]) -> Iterator[Any]:
+    """Every key and value, at any depth."""
+    waiting: list[Any] = [record]
+    while waiting:
+        yield (value := waiting.pop())
+        if isinstance(value, dict):
+            waiting += [*value, *value.values()]
+        elif isinstance(value, list):
+            waiting += value
+
+
+def _is_broken(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.isascii() and bool(_HALF_A_CHARACTER.search(value))
+    return isinstance(value, float) and not math.isfinite(value)
 
 
 def _check_size(size: int) -> None:

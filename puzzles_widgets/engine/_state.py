@@ -1,15 +1,13 @@
 """Positions, and what a seat may know of them."""
 
-import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ._chance import CHANCE, chances_of
+from ._options import brief
 
 _EXAMPLES_SHOWN = 4
-_brief = reprlib.Repr()
-_brief.maxother = _brief.maxstring = 80
 
 
 class IllegalMoveError(ValueError):
@@ -69,7 +67,7 @@ class State(ABC):
 def legal_move(view: View, move: object) -> Any:
     """The rules' own value for `move`, so that a plain tuple can stand for a named one."""
     if view.to_move is None:
-        raise IllegalMoveError(f"{_brief.repr(move)} cannot be played: the game is over.")
+        raise IllegalMoveError(f"{brief.repr(move)} cannot be played: the game is over.")
     is_chance = view.to_move is CHANCE  # type: ignore[comparison-overlap]
     if isinstance(view, State) and not is_chance and (own := view.resolve_move(move)) is not None:
         return own
@@ -82,7 +80,7 @@ def legal_move(view: View, move: object) -> Any:
     examples = ", ".join(map(repr, moves[:_EXAMPLES_SHOWN]))
     verb = "include" if len(moves) > _EXAMPLES_SHOWN else "are"
     kind = "possible outcome" if is_chance else "legal move"
-    raise IllegalMoveError(f"{_brief.repr(move)} is not a {kind}. The {kind}s {verb} {examples}.")
+    raise IllegalMoveError(f"{brief.repr(move)} is not a {kind}. The {kind}s {verb} {examples}.")
 
 
 def choices_in(view: Any) -> tuple[Any, ...]:
