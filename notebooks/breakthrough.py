@@ -15,6 +15,8 @@ class Position(pw.State):
     scores: tuple = (0, 0)
     last_move: tuple = ()
 
+    positions_per_second = 180_000  # these rules are quick, so the levels can look further
+
     def moves(self):
         if self.to_move is None:
             return []

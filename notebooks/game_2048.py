@@ -34,6 +34,7 @@ class Grid(pw.State):
     to_move: object = pw.CHANCE
     scores: tuple = (0,)
     is_lost: bool = False
+    positions_per_second = 200_000  # these rules are quick, so the levels can look further
 
     def moves(self):
         if self.to_move != 0:
