@@ -12,6 +12,7 @@ from ..language import current_language, speaking
 from ._bots import SeatedBot
 from ._game import Game
 from ._match import Match
+from ._patience import Patience
 from ._scheduler import Cancel, Scheduler, cut_short
 from ._seats import is_in_room
 from ._settings import Settings, seat_bots
@@ -425,15 +426,21 @@ class StateMachine:
         stream = ThoughtStream(began.match, self.scheduler, publish)
         state, move, failure = began.match.state, None, None
         seconds = self.settings.think_time
-        should_stop: Callable[[], bool] = is_stale
+        patience = Patience(seconds)
+
+        def is_unwanted() -> bool:
+            return is_stale() or patience.has_run_out()
+
+        should_stop: Callable[[], bool] = is_unwanted
         if not bot.is_stepwise:
             seconds = min(seconds, self.scheduler.longest_call)
-            should_stop = cut_short(self.scheduler, is_stale)
+            should_stop = cut_short(self.scheduler, is_unwanted)
         try:
             if not is_stale():
                 view, number = state.view(state.to_move), len(began.match.moves)
                 show = stream if stream.is_wanted else None
-                move = yield from bot.think(view, number, seconds, should_stop, show)
+                steps = bot.think(view, number, seconds, should_stop, show)
+                move = yield from patience.waiting_for(steps)
         except BaseException as error:
             failure = error
         thoughts = stream.end()
