@@ -1,6 +1,5 @@
 """Puzzles on the served page, and an exercise in a course."""
 
-import shutil
 import zipfile
 
 import pytest
@@ -12,8 +11,9 @@ from puzzles_widgets.dots_and_boxes._picture import MARGIN
 from puzzles_widgets.dots_and_boxes.internal import puzzles
 from tests.browser import harness
 from tests.browser.board import Board, line
+from tests.browser.courses import add_platforms
 from tests.browser.exports import folder_in, hosting
-from tests.browser.test_exported_page import COURSE, board_in
+from tests.browser.test_exported_page import board_in
 from tests.exercises.test_exercise import DECLINE, ONE_TAKEN, TAKE
 
 
@@ -64,15 +64,14 @@ def test_a_kept_record_of_version_1_is_read_and_only_added_to(server, page):
 
 
 def test_a_course_is_completed_by_solving_and_not_by_being_shown(page, tmp_path, drive):
-    shutil.copy(folder_in("SCORM_AGAIN") / "dist/scorm12.js", tmp_path)
     exercise = drive(pw.Exercise(ONE_TAKEN, "What <now>?")).widget
     exercise.play(DECLINE)
     path = pw.export(exercise, tmp_path / "a.zip", runtime=folder_in("PUZZLES_WIDGETS_RUNTIME"))
     with zipfile.ZipFile(path) as package:
         package.extractall(tmp_path)
-    (tmp_path / "course.html").write_text(COURSE)
+    add_platforms(tmp_path)
     with hosting(tmp_path) as (url, _):
-        page.goto(f"{url}/course.html")
+        page.goto(f"{url}/scorm-again.html")
         board = board_in(frame := page.frames[1], 3.9)
         expect(board.status).to_have_text("What <now>?")
         board.click(*line(*TAKE))

@@ -14,6 +14,8 @@ from tests.browser.exports import export, hosting
 from tests.browser.test_exported_page import board_in, in_pairs, saved_match, turn_up
 
 KEPT = Path(__file__).with_name("kept")
+# A tab that sleeps does not hear that another has taken its game.
+ASLEEP = "addEventListener('storage', (event) => event.stopImmediatePropagation())"
 
 
 @pytest.fixture
@@ -94,7 +96,9 @@ def test_a_peek_voids_a_game_in_every_tab_and_its_deal_does_not_come_back(page, 
         expect(first.dialog).to_have_count(0)
         expect(frame.locator("#uncounted")).to_be_hidden()
 
-        (tab := page.context.new_page()).goto(launch)
+        tab = page.context.new_page()
+        tab.add_init_script(ASLEEP)
+        tab.goto(launch)
         second = board_in(tab.frames[1], 2.66)
         expect(frame.get_by_text("open in another tab")).to_be_visible()
         expect(first.pad).to_be_hidden()
@@ -102,11 +106,13 @@ def test_a_peek_voids_a_game_in_every_tab_and_its_deal_does_not_come_back(page, 
         with tab.expect_download():
             second.dialog.get_by_role("button", name="Save").click()
         turn_up(second, 0)
-        tab.close()
 
         frame.get_by_role("button", name="Play it here").click()
         first = board_in(frame, 2.66)
         expect(frame.get_by_text("as it was saved before its end")).to_be_visible()
+        second.click(*card(1, 2, 1.2))
+        expect(tab.frames[1].get_by_text("open in another tab")).to_be_visible()
+        tab.close()
         match = kept_match(page)
         assert (match.seed, match.moves) == (1, (0,))
         assert in_pairs(match) == [1, 3, 0, 2]
@@ -121,6 +127,8 @@ def test_a_peek_voids_a_game_in_every_tab_and_its_deal_does_not_come_back(page, 
         page.evaluate("isDown = true")
         play(first)
         expect(frame.locator("#course")).to_contain_text("so this browser keeps it")
+        page.evaluate("document.querySelector('iframe').style.height = '400px'")
+        expect(frame.locator("#course")).to_be_in_viewport(ratio=1)
         page.goto(launch)
         expect(page.frames[1].locator("#course")).to_contain_text("Your result was sent.")
         assert on_moodle(page) == ("passed", "100")

@@ -1,6 +1,7 @@
 """Which games count, and how a marked widget asks before an act voids one."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -240,3 +241,18 @@ def test_a_deal_counts_once(mark):
     finish(driver)
     driver.press("Same Deal")
     assert reason(driver) is Void.REPEATED
+
+
+@pytest.mark.parametrize("level", pw.MemoryGame().bots())
+def test_a_reload_does_not_make_the_computer_forget(drive, level):
+    def played(is_reloading):
+        driver = drive(pw.Memory(6, seed=3, opponent=level))
+        choose = Random(1).choice
+        while not driver.match.is_over:
+            if is_reloading:
+                driver.widget.resume(pw.Match.from_json(driver.match.to_json()))
+            driver.click(choose(driver.match.state.moves()))
+            driver.settle()
+        return driver.match.moves
+
+    assert played(is_reloading=True) == played(is_reloading=False)

@@ -39,7 +39,7 @@ def reload():
     updates = [message["update"] for message in news]
     start = max(n for n, update in enumerate(updates) if "start" in update)
     moves = [move for update in updates[start:] for move in update["moves"]]
-    return open_board({{"start": updates[start]["start"], "moves": moves, "void": news[-1]["void"]}})
+    return open_board(dict(start=updates[start]["start"], moves=moves, void=news[-1]["void"]))
 
 widget = open_board()
 {}

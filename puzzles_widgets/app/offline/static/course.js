@@ -17,12 +17,12 @@ class Course {
   #earned = null; // on this page, as the browser may keep nothing
   #isShowingScore = false;
 
-  // `say` is given some sentences for the pupil.
+  // `say` is given some sentences for the pupil, and whether they ask for something to be done.
   constructor(words, say) {
     this.#words = words;
-    this.#say = (...sentences) => say(sentences.filter(Boolean).join(" "));
+    this.#say = say;
     if (!this.isReporting) {
-      this.#say(words.gettext("Your result will not be sent. Open this activity again from your course."));
+      say(words.gettext("Your result will not be sent. Open this activity again from your course."), true);
       return;
     }
     this.#shelf = new Shelf(browserStorage, `puzzles-widgets-result:${exported.lesson}:`);
@@ -118,14 +118,15 @@ class Course {
     const words = this.#words;
     const best = this.#best?.score ?? null;
     this.#isShowingScore = score !== null;
-    this.#say(
+    const sentences = [
       score !== null && words.gettext("You scored {score}%.", { score }),
       !this.#launch.isGraded && words.gettext("This visit is not graded."),
       this.#isOwed && this.#advice(),
       wasOwed && !this.#isOwed && words.gettext("Your result was sent."),
       best !== null && best !== score && words.gettext("Your best score is {score}%.", { score: best }),
       this.#standing(wasOwed || this.#isShowingScore),
-    );
+    ];
+    this.#say(sentences.filter(Boolean).join(" "), this.#isOwed);
   }
 
   #advice() {

@@ -31,8 +31,9 @@ function fail(problem) {
   show("failed");
 }
 
-function sayOfCourse(sentence) {
-  Object.assign(byId("course"), { textContent: sentence, hidden: !sentence });
+function sayOfCourse(text, isUrgent) {
+  Object.assign(byId("course"), { textContent: text, hidden: !text });
+  byId("course").classList.toggle("urgent", isUrgent);
 }
 
 function advance(share) {
@@ -175,6 +176,7 @@ function play({ id, request: asked, is_resumed }) {
 
 page.classList.toggle("framed", window !== window.top);
 page.classList.toggle("single", exported.isSingle);
+page.classList.toggle("in-course", exported.isScorm);
 addEventListener("click", (event) => {
   const { target } = event;
   const link = target.closest("a[href^='#']");
