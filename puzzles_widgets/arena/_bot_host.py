@@ -15,13 +15,14 @@ import traceback
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import IO, Any
 
-from ..engine import BotError, View
+from ..engine import BotError, View, random_bot
 from ..engine.internal import SeatedBot, describe_error, summary_of
 from ._confinement.entering import confine
 from ._programs import Confined, Function, Program, is_built_in
 from ._protocol import READY, Fault, FaultKind, encode_move, is_installed, receive_classes
 from ._stopwatch import Timer
 
+_REHEARSED_MOVES = 10
 _LONGEST_REASON = 600
 _LONGEST_LOCATION = 200
 _LONGEST_TRACEBACK = 4000
@@ -48,6 +49,7 @@ class Host:
     _program: Program
     _copy = ""
     _is_fork = False
+    _first_view: bytes
     _bot: SeatedBot
     pipe_for_ids: int | None = None
     """Set once this process is to fork for each game."""
@@ -72,6 +74,7 @@ class Host:
     ) -> dict[str, Any]:
         """Take the program. None of its code runs yet, so a failure here is not the bot's."""
         self.take(name, program)
+        self._first_view = view
         pickle.loads(view)
         if memory_mb is not None:
             _limit_memory(memory_mb * 2**20)
@@ -93,7 +96,7 @@ class Host:
         for name in self._program.libraries if self._program.may_import_early else ():
             with contextlib.suppress(Exception, SystemExit):  # the bot will meet that for itself
                 importlib.import_module(name)
-        _seed_generators(0)  # which imports numpy.random
+        self._rehearse()
         self._lasting_modules.update(sys.modules)
         self.pipe_for_ids = pipe_for_ids
 
@@ -144,8 +147,16 @@ class Host:
             else:
                 self._lasting_modules.add(name)
 
+    def _rehearse(self) -> None:
+        """Make some moves with a bot of ours, so that no fork has to fill the game's caches."""
+        _seed_generators(0)  # which imports numpy.random
+        self._bot = SeatedBot(random_bot, seat=0, seed=0)
+        with contextlib.suppress(BotError):  # the view is of a seat that has no move yet
+            for number in range(_REHEARSED_MOVES):
+                _line(self.choose(self._first_view, number, 1.0))
+
     def _restore_environment(self) -> None:
-        if os.environ != self._environment:
+        if self._copy:
             os.environ.clear()
             os.environ.update(self._environment)
 

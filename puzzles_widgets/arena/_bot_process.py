@@ -51,7 +51,7 @@ _TRAVEL_SECONDS = 0.5
 
 
 class BotProcess:
-    """One bot's process, suspended between requests so that it takes no time from other bots.
+    """One bot's process, suspended outside its turn so that it cannot think on others' time.
 
     Calls block, so another thread must keep calling `keep_time`.
     """
@@ -67,7 +67,8 @@ class BotProcess:
         self._allowed = math.inf
         self._overdue = False
         self._classes_sent: list[type] = []
-        self._reaping = threading.Lock()
+        self._is_suspended = False
+        self._signalling = threading.RLock()
         self._process = self._spawn()
         self._pid = self._process.pid
         """That of the process in which the bot runs, which may be a child of the one started."""
@@ -82,7 +83,7 @@ class BotProcess:
 
     def set_up(self, view: View) -> None:
         """Wait for Python to start, and hand it the bot. No failure here is the bot's fault."""
-        self._allowed = _START_SECONDS
+        self._start_timing(_START_SECONDS)
         output = b""
         while not output.endswith(READY):
             if not (line := self._replies.readline()):
@@ -116,11 +117,17 @@ class BotProcess:
         raise self._forfeit("illegal move", "answered with something that is not a legal move.")
 
     def keep_time(self) -> None:
-        stopwatch = self._stopwatch
-        if self._allowed < math.inf:
-            stopwatch.tick()
-            stopwatch.tell_if_past(self._limits.move_time)
-            if stopwatch.seconds > self._allowed and stopwatch is self._stopwatch:
+        """End a process that is late, and suspend one that is idle.
+
+        Suspending it here, and not after each move, spares a quick game thousands of signals.
+        """
+        with self._signalling:
+            if self._allowed == math.inf:
+                self._suspend(True)
+                return
+            self._stopwatch.tick()
+            self._stopwatch.tell_if_past(self._limits.move_time)
+            if self._stopwatch.seconds > self._allowed:
                 self._overdue = True
                 self.kill()
 
@@ -133,7 +140,7 @@ class BotProcess:
             return
         self.kill()
         self._watchdog.forget(self._process.pid)
-        with self._reaping:
+        with self._signalling:
             self._process.wait()
         self._replies.close()
         with contextlib.suppress(OSError):  # a request may be left half written
@@ -144,7 +151,7 @@ class BotProcess:
 
     def _signal(self, name: str) -> None:
         """Signal the process and any that it started. Windows can only end the one."""
-        with self._reaping, contextlib.suppress(OSError):
+        with self._signalling, contextlib.suppress(OSError):
             if self._process.returncode is not None:
                 return  # its number may belong to another process by now
             if sys.platform != "win32":
@@ -152,9 +159,10 @@ class BotProcess:
             elif name == "SIGKILL":
                 self._process.kill()
 
-    def _let_run(self, may_run: bool) -> None:
-        if not is_built_in(self._program):  # which does nothing between its turns
-            self._signal("SIGCONT" if may_run else "SIGSTOP")
+    def _suspend(self, is_suspended: bool) -> None:
+        if is_suspended != self._is_suspended:
+            self._is_suspended = is_suspended
+            self._signal("SIGSTOP" if is_suspended else "SIGCONT")
 
     def _ask_to_prepare(self, request: tuple[Any, ...]) -> Any:
         try:
@@ -165,7 +173,6 @@ class BotProcess:
 
     def _ask(self, request: tuple[Any, ...], seconds: float, if_late: str) -> Any:
         data = pickle.dumps(request)
-        self._let_run(True)
         self._start_timing(seconds)
         try:
             self._requests.write(len(data).to_bytes(8, "big") + data)
@@ -174,7 +181,6 @@ class BotProcess:
         except OSError:
             line = b""
         self._allowed = math.inf
-        self._let_run(False)
         if self._overdue:
             raise self._out_of_time(if_late)
         if not line:
@@ -197,8 +203,10 @@ class BotProcess:
         return reply
 
     def _start_timing(self, seconds: float) -> None:
-        self._stopwatch = Stopwatch(self._pid)
-        self._allowed = seconds
+        with self._signalling:
+            self._suspend(False)
+            self._stopwatch = Stopwatch(self._pid)
+            self._allowed = seconds
 
     def _out_of_time(self, if_late: str) -> Forfeit:
         used = self._stopwatch.computing

@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 import sys
-from typing import Any
+from typing import IO, Any
 
 from ..engine import View
 from ._bot_process import ENVIRONMENT, LONGEST_REPLY, BotProcess, start_python
@@ -65,21 +65,19 @@ if sys.platform == "linux":
             if not self._has_forked:
                 request = ("fork_for_games", self._pipe_for_ids)
                 self._ask(request, self._limits.load_time, self._limits.slow_to_load)
-                self._let_run(True)
                 self._has_forked = True
-                self._pid = int(self._ids.readline())
+                self._pid = int(self._read_from(self._ids))
                 self._copy.refresh()  # a library may have made a cache
             super().load(seat, seed, view)
 
         def clear_away(self) -> None:
             if not self._has_forked:
                 return
-            self._signal_fork(signal.SIGKILL)
-            self._start_timing(self._limits.load_time)
-            next_id = self._ids.readline()
-            is_in_step = self._replies.readline(LONGEST_REPLY).startswith(b'{"ended"')
-            self._allowed = math.inf
-            if next_id and is_in_step:
+            # The id is still its own, as a fork is not reaped until the next one has ended.
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+            next_id = self._read_from(self._ids)
+            if next_id and self._read_from(self._replies).startswith(b'{"ended"'):
                 self._pid = int(next_id)
                 super().clear_away()
             else:
@@ -89,16 +87,11 @@ if sys.platform == "linux":
             super().close()
             self._ids.close()
 
-        def _let_run(self, may_run: bool) -> None:
-            if self._has_forked:
-                self._signal_fork(signal.SIGCONT if may_run else signal.SIGSTOP)
-            else:
-                super()._let_run(may_run)
-
-        def _signal_fork(self, number: signal.Signals) -> None:
-            """The id is safe to use, as a fork is not reaped until the next one has ended."""
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self._pid, number)
+        def _read_from(self, pipe: IO[bytes]) -> bytes:
+            self._start_timing(self._limits.load_time)
+            line = pipe.readline(LONGEST_REPLY)
+            self._allowed = math.inf
+            return line
 
     CONFINED_PROCESS: type[ConfinedProcess] = ForkingProcess
 else:

@@ -100,6 +100,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.data = buffer.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        if value is _received_class:
+            return NotImplemented  # it is in every view, and cloudpickle is slow to say so
         if isinstance(value, CodeType):  # cloudpickle would drop the name that tracebacks need
             self.filenames.add(value.co_filename)
             return marshal.loads, (marshal.dumps(value),)

@@ -6,7 +6,7 @@ import pickle
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -97,7 +97,7 @@ def _unpack_contest(data: bytes) -> Contest:
     return Contest(*pickle.loads(data))
 
 
-def play_batch(contest: Contest, fixtures: Sequence[Fixture]) -> list[Outcome]:
+def play_batch(contest: Contest, fixtures: Iterable[Fixture]) -> list[Outcome]:
     """Play the fixtures in order, or as many of them as the contest leaves time for."""
     outcomes = []
     deadline = time.monotonic() + contest.batch_seconds

@@ -6,9 +6,12 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,16 +73,16 @@ class Runner:
         return finished
 
     def _play(self, contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None:
-        if self.executor is None or self.workers:
-            batches = interleaved_batches(fixtures, self._threads)
-        else:
-            batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
         if is_in_browser():
             _run_here(contest, fixtures, tick)
         elif self.executor is None:
             with ThreadPoolExecutor(self._threads) as threads:
-                _run(threads, contest, batches, tick)
+                _run(threads, contest, shared_out(fixtures, self._threads), tick)
         else:
+            if self.workers:
+                batches = interleaved_batches(fixtures, self.workers)
+            else:
+                batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
             with TemporaryDirectory() as folder:
                 contest.stop.path = os.path.join(folder, "stop")
                 _run(self.executor, contest, batches, tick)
@@ -97,6 +100,26 @@ def usable_cores() -> int:
 def check_total(games: int, what: str) -> None:
     if games > MAX_GAMES:
         raise ValueError(f"{what} may have at most {MAX_GAMES:,} games, not {games:,}.")
+
+
+def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture]]:
+    """A run of the fixtures for each thread, so that few bots are started twice.
+
+    A thread that has finished takes over the second half of the longest run that is left.
+    """
+    count = min(count, len(fixtures))
+    ends = [len(fixtures) * number // count for number in range(1, count + 1)]
+    runs = [deque(fixtures[start:end]) for start, end in pairwise([0, *ends])]
+    lock = threading.Lock()
+
+    def take(own: deque[Fixture]) -> Fixture | None:
+        with lock:
+            if not own:
+                longest = max(runs, key=len)
+                own.extendleft([longest.pop() for _ in range(math.ceil(len(longest) / 2))])
+            return own.popleft() if own else None
+
+    return [iter(partial(take, run), None) for run in runs]
 
 
 def interleaved_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
@@ -118,12 +141,15 @@ def _run_here(contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None
 
 
 def _run(
-    executor: Executor, contest: Contest, batches: Sequence[Sequence[Fixture]], tick: Tick
+    executor: Executor, contest: Contest, batches: Sequence[Iterable[Fixture]], tick: Tick
 ) -> None:
     """Have every game reported. However this ends, the referees are told to stop."""
     running: dict[Future[list[Outcome]], Sequence[Fixture]] = {}
 
-    def submit(batch: Sequence[Fixture]) -> None:
+    def submit(batch: Iterable[Fixture]) -> None:
+        if not isinstance(batch, Sequence):  # a thread's, which ends only when all are taken
+            running[executor.submit(play_batch, contest, batch)] = ()
+            return
         # Only its own bots travel with a batch, as a class's may be large.
         programs = {name: contest.programs[name] for fixture in batch for name in fixture.names}
         running[executor.submit(play_batch, replace(contest, programs=programs), batch)] = batch

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena._runner import consecutive_batches, interleaved_batches
+from puzzles_widgets.arena._runner import consecutive_batches, interleaved_batches, shared_out
 from puzzles_widgets.arena._schedule import count_games, schedule
 from puzzles_widgets.arena._tournament import in_playing_order
 from tests.engine.mazes import Maze
@@ -74,3 +74,11 @@ def test_batches_hold_every_game_once(split, count):
     assert all(batches)
     assert len(batches) <= count
     assert sorted(fixture for batch in batches for fixture in batch) == fixtures
+
+
+def test_a_thread_that_has_finished_takes_over_half_of_what_is_left():
+    quick, slow = shared_out(range(8), 2)
+    assert next(slow) == 4
+    assert [next(quick) for _ in range(5)] == [0, 1, 2, 3, 6]
+    assert ([*slow], [*quick]) == ([5, 7], [])
+    assert shared_out([], 2) == []

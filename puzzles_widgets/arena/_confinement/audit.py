@@ -1,6 +1,8 @@
 """Confinement by an audit hook, which Python calls before it opens a file, a socket and so on."""
 
+import contextlib
 import errno
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -92,9 +94,10 @@ def refuse_the_unaudited() -> None:
     """Replace the few functions that reach outside with no audit event."""
     for reason, modules in _UNAUDITED.items():
         for name, functions in modules.items():
-            for function in functions:
-                if hasattr(sys.modules.get(name), function):
-                    setattr(sys.modules[name], function, _refusal(reason))
+            with contextlib.suppress(ImportError):  # of another system
+                module = importlib.import_module(name)
+                for function in vars(module).keys() & functions:
+                    setattr(module, function, _refusal(reason))
 
 
 class _Guard:
