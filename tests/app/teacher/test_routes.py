@@ -98,6 +98,19 @@ def test_the_link_leads_to_what_is_set(server, teacher):
     assert place == f"./?game=memory&pairs=3&token={TOKEN}"
 
 
+def test_a_position_starts_afresh_from_its_own_link_but_not_from_the_lessons(server, teacher):
+    position = "game=dots-and-boxes&position=X.a1b1"
+    pupil, _ = name(server, "Eve")
+
+    def places(path):
+        return {ask(server, path, headers=pupil).headers["Location"] for _ in range(2)}
+
+    assert len(places(f"/?{position}")) == 2
+    ask(server, f"/teacher/lessons?{position}", "PUT", teacher)
+    [place] = places("/lesson")
+    assert ask(server, place.removeprefix("."), headers=pupil).status == 200
+
+
 def test_the_printed_link_is_kept_for_the_next_start(server):
     with contextlib.closing(Records(server.folder / "records")) as records:
         assert records.token("teacher", lambda: "another") == teachers_token(server)
