@@ -6,11 +6,13 @@ import traceback
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
+from IPython import get_ipython
 
 from ..engine import BotError
 from ..engine.internal import describe_error
-from ..language import gettext, translatable
+from ..language import gettext, speaking, translatable
 from ._controls import close_tree, words
+from ._lost_board import lost_board_note
 
 _CANNOT_START = translatable(
     "The game cannot start. This browser may be too old: it needs Safari 16, Firefox 110, "
@@ -25,6 +27,8 @@ class Card(ipywidgets.VBox):
 
     if TYPE_CHECKING:
         children: Any
+
+    _language_spoken: str
 
     def __init__(self) -> None:
         super().__init__(_dom_classes=["pw-themed", "pw-card"])
@@ -41,6 +45,9 @@ class Card(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         bundle = super()._repr_mimebundle_(**kwargs)
+        if shell := get_ipython():
+            with speaking(self._language_spoken):
+                shell.display_pub.publish({"text/html": lost_board_note()})
         return {**bundle, "text/plain": repr(self), "image/svg+xml": self._svg()}
 
 

@@ -99,6 +99,24 @@ def test_a_board_says_that_its_kernel_has_stopped(show, page, jupyter, ending):
     assert page.locator(".jupyter-widgets-disconnected").evaluate_all(icons) == 0
 
 
+def test_a_notebook_on_a_new_kernel_says_to_run_the_cell_again(show, page):
+    other_widget = "import ipywidgets; ipywidgets.IntSlider()"
+    show("lab", GAME, REPLAY, other_widget).ready()
+    notes = page.get_by_text("Run the cell again to see this board.").filter(visible=True)
+    errors = page.get_by_text("model not found").filter(visible=True)
+    page.wait_for_function("jupyterapp.shell.currentWidget.model.cells.get(2).outputs.length")
+    expect(notes).to_have_count(0)
+    harness.command(page, "docmanager:save")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
+    page.evaluate(f"{SESSION}.restartKernel()")
+    page.reload()
+    expect(notes).to_have_count(2)
+    expect(errors).to_have_count(1)  # That widget is not ours.
+    harness.command(page, "notebook:run-all-cells")
+    Board(page, 2.9).ready()
+    expect(notes).to_have_count(0)
+
+
 def test_voila_says_to_reload_after_a_crash(show, page):
     show("voila", "import os; print(f'process {os.getpid()}')", GAME).ready()
     psutil.Process(int(page.get_by_text("process ").inner_text().split()[1])).kill()
