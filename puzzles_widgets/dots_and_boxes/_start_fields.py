@@ -17,14 +17,11 @@ _QUICK, _LIST = "quick", "list"
 class MoveListBox(ipywidgets.VBox):
     """A box for pasted moves. `size` is the board's, unless the list tells its own."""
 
-    def __init__(
-        self, text: str, size: Callable[[], tuple[int, int]], review: Callable[[], object]
-    ) -> None:
+    def __init__(self, size: Callable[[], tuple[int, int]], review: Callable[[], object]) -> None:
         self._size = size
         self.board: Board | None = None
         """The last that was read."""
         self.text = ipywidgets.Textarea(
-            text,
             description=gettext("Moves"),
             placeholder="1. a1-b1 b2-b3 2. c1-c2",
             _dom_classes=["pw-move-list"],

@@ -153,7 +153,6 @@ class DotsAndBoxes(GameWidget):
         if not self._may_advise:
             return fields | start_fields(self.settings, None)
         moves: MoveListBox = MoveListBox(
-            "",
             size=lambda: (fields["rows"].value, fields["cols"].value),
             review=lambda: self._review_list(moves),
         )
