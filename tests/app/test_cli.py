@@ -39,7 +39,7 @@ def refusal(*arguments):
             "export",
             f"game {DECK_FLAGS} pairs seats seed flip-back read-aloud opponent spoken-only "
             "opponent-starts rows cols position puzzle start quick-start "
-            "title language name runtime force",
+            "pass-mark title language name runtime force",
         ),
         ("examples", ""),
         ("tournament", "game pairs seats rows cols games move-time seed workers trusted csv force"),

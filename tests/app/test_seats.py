@@ -138,6 +138,7 @@ def test_a_shared_lead_is_no_draw_for_whoever_is_behind():
     class Tied:
         game, scores, winner = GAMES["lots"].rules(), (0, 1, 1), None
         players = pw.Match(game).players
+        _seats = pw.Match(game)._seats
 
     assert GAMES["lots"].percentage(Tied) == 0
     Tied.scores = (1, 1, 0)
@@ -149,6 +150,6 @@ def test_a_tournament_has_two_seats_unless_it_is_told(tmp_path, monkeypatch, fla
     def tournament(game, *_, **__):
         raise ValueError(f"{game.seats} seats")
 
-    monkeypatch.setattr("puzzles_widgets.app._cli.tournament", tournament)
+    monkeypatch.setattr("puzzles_widgets.app._contests.tournament", tournament)
     with pytest.raises(SystemExit, match=f"{seats} seats"):
         main(["tournament", str(tmp_path), "--game=memory", *flags])
