@@ -53,13 +53,13 @@ def test_open_says_why_and_the_game_goes_on(drive, encoding):
 
 
 def test_the_largest_game_of_memory_opens():
-    photos = [Picture(f"{n}", bytes([n]) * 420_000, "image/png") for n in range(32)]
+    photos = [Picture(f"{n}", bytes([n]) * 460_000, "image/png") for n in range(32)]
     texts = [f"{n}😀".ljust(2000, ",") for n in range(32)]
     game = pw.MemoryGame(32, faces=tuple(zip(photos, texts, strict=True)))
     faces = pw.Match(game, seed=1).state.faces
     match = pw.Match(game, seed=1, moves=[faces.index(text) for text in texts[:2]] * 1000)
     text = match.to_json()
-    assert len(text) > 18_000_000
+    assert len(text) > 19_500_000
     assert pw.Match.from_json(text.encode()) == match
     assert pw.Match.from_json(json.dumps(json.loads(text), indent=8)) == match
 
