@@ -93,7 +93,7 @@ def test_a_kernel_opens_one_and_the_next_goes_on_from_the_tabs_copy(server):
     with new_kernel(server, LINK) as visit:
         answer = load_page(server, visit, {"start": start, "moves": [2]})
     assert not answer["is_fresh"]
-    assert answer["offer"] == {"kind": "", "score": "Player 1: 0 · Player 2: 0"}
+    assert answer["offer"] == {"kind": "", "score": "Player 2’s turn"}
 
 
 def test_a_kernel_opens_a_room_for_one(server):
