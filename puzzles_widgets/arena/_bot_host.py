@@ -1,8 +1,6 @@
 """The program inside a bot's process. It reads pickled requests and answers in lines of JSON."""
 
 import contextlib
-import gc
-import importlib
 import json
 import linecache
 import os
@@ -18,6 +16,7 @@ from typing import IO, Any
 from ..engine import BotError, View, random_bot
 from ..engine.internal import SeatedBot, describe_error, summary_of
 from ._confinement.entering import confine
+from ._forking import Forks
 from ._programs import Confined, Function, Program, is_built_in
 from ._protocol import READY, Fault, FaultKind, encode_move, is_installed, receive_classes
 from ._stopwatch import Timer
@@ -36,9 +35,17 @@ def main(usual_path: Sequence[str]) -> None:
     _write(replies, READY)
     for request in _listen(requests) if sys.platform == "win32" else _requests_in(requests):
         _write(replies, _line(host.answer(request)))
-        if host.pipe_for_ids is not None:
-            _fork_for_each_game(host.pipe_for_ids, replies)
-            host.begin_as_fork()
+        if host.forks:
+            _serve_in_forks(host, requests, replies)
+
+
+def _serve_in_forks(host: "Host", requests: IO[bytes], replies: IO[bytes]) -> None:
+    assert host.forks
+    tell_of_imports = host.forks.start_one_for_each_game(replies)
+    for request in _requests_in(requests):
+        reply = host.answer(request)
+        tell_of_imports()
+        _write(replies, _line(reply))
 
 
 class Host:
@@ -48,10 +55,9 @@ class Host:
     _cells: Container[str] = ()
     _program: Program
     _copy = ""
-    _is_fork = False
     _first_view: bytes
     _bot: SeatedBot
-    pipe_for_ids: int | None = None
+    forks: Forks | None = None
     """Set once this process is to fork for each game."""
 
     def __init__(self, usual_path: Sequence[str] = ()) -> None:
@@ -90,23 +96,16 @@ class Host:
         self._environment = dict(os.environ)
         return {"guards": guards}
 
-    def fork_for_games(self, pipe_for_ids: int) -> None:
-        """Import the bot's libraries, so that no fork has to."""
+    def fork_for_games(self, line_for_ids: int) -> None:
         assert isinstance(self._program, Confined)
-        for name in self._program.libraries if self._program.may_import_early else ():
-            with contextlib.suppress(Exception, SystemExit):  # the bot will meet that for itself
-                importlib.import_module(name)
+        forks = Forks(line_for_ids, imports_early=self._program.may_import_early)
+        forks.import_libraries(self._program.libraries)
         self._rehearse()
-        self._lasting_modules.update(sys.modules)
-        self.pipe_for_ids = pipe_for_ids
-
-    def begin_as_fork(self) -> None:
-        self.pipe_for_ids = None
-        self._is_fork = True
+        self.forks = forks
 
     def load(self, seat: int, seed: int, classes: bytes) -> None:
         """Start a game with nothing left over from the last."""
-        if not self._is_fork:
+        if not self.forks:
             self.forget_users_modules()
             self._restore_environment()
         receive_classes(classes)  # imports the game's module before the clock runs
@@ -242,24 +241,6 @@ def _line(reply: dict[str, Any]) -> bytes:
 def _write(pipe: IO[bytes], data: bytes) -> None:
     pipe.write(data)
     pipe.flush()
-
-
-def _fork_for_each_game(pipe_for_ids: int, replies: IO[bytes]) -> None:
-    """Returns only in a fork. The next one starts when that has ended."""
-    assert sys.platform == "linux"
-    gc.freeze()  # or a fork's first collection would copy every page
-    ended = None
-    while fork := os.fork():
-        os.write(pipe_for_ids, b"%d\n" % fork)
-        # Left unreaped for now, so that its id stays its own while the referee may use it.
-        end = os.waitid(os.P_PID, fork, os.WEXITED | os.WNOWAIT)
-        assert end
-        code = end.si_status if end.si_code == os.CLD_EXITED else -end.si_status
-        _write(replies, _line({"ended": code}))
-        if ended:
-            os.waitpid(ended, 0)
-        ended = fork
-    os.close(pipe_for_ids)
 
 
 def _limit_memory(size: int) -> None:

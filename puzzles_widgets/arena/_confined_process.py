@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import signal
+import socket
 import subprocess
 import sys
 from typing import IO, Any
@@ -48,22 +49,21 @@ if sys.platform == "linux":
         """A process that imports the bot's libraries once, and forks another for each game.
 
         So nothing that a bot leaves in memory reaches its next game. The forks' ids come through
-        a pipe of their own, in which no bot can write.
+        a socket of their own. A pipe would not do: a fork could open it again, under /proc.
         """
 
         _has_forked = False
 
         def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
-            reading, self._pipe_for_ids = os.pipe()
-            self._ids = os.fdopen(reading, "rb")
-            try:
-                return super()._spawn(pass_fds=[self._pipe_for_ids])
-            finally:
-                os.close(self._pipe_for_ids)
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                self._ids = ours.makefile("rb")
+                self._line_for_ids = theirs.fileno()
+                return super()._spawn(pass_fds=[self._line_for_ids])
 
         def load(self, seat: int, seed: int, view: View) -> None:
             if not self._has_forked:
-                request = ("fork_for_games", self._pipe_for_ids)
+                request = ("fork_for_games", self._line_for_ids)
                 self._ask(request, self._limits.load_time, self._limits.slow_to_load)
                 self._has_forked = True
                 self._pid = int(self._read_from(self._ids))

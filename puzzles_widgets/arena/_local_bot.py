@@ -67,7 +67,7 @@ class LocalBot:
         self._environment = environment_in(self._copy.folder) | {IN_A_BOT: "1"}
         of_the_game = [*filter(None, program.game_modules.values()), *program.game_data]
         access = Access.to(self._copy.folder, [*filter(holds_libraries, sys.path), *of_the_game])
-        self._hooks = [hook_for(access, allows_c=False)]
+        self._hooks = [hook_for(access)]
         self.guards = (HOOKS,)
 
     @contextlib.contextmanager

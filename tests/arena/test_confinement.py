@@ -59,9 +59,9 @@ def faults_of(bots, game=ONE_BOX, **options):
     return {name: grade.faults[0].reason for name, grade in grades.items() if grade.faults}
 
 
-def unrefused(acts, tmp_path):
+def unrefused(acts, tmp_path, at_the_top=""):
     """Has a bot try each act, and returns those that raised no PermissionError."""
-    source = f"""
+    source = f"""{at_the_top}
 import ctypes, json, multiprocessing.util, os, shutil, signal, socket, sqlite3, subprocess, sys
 def called(result):
     if result == -1:
@@ -161,6 +161,33 @@ def test_ctypes_is_no_way_out(guards, thesis, bystander, tmp_path, monkeypatch):
     acts = [f"called(ctypes.CDLL(None, use_errno=True).{call})" for call in calls]
     acts.append(f"ctypes.CDLL(None).chmod({thesis.encode()}, 0); raise PermissionError")
     assert unrefused(acts, tmp_path) == []
+
+
+@pytest.mark.skipif(not has_landlock(), reason="This system has no Landlock.")
+def test_a_library_sees_its_own_process_and_no_other(bystander, tmp_path):
+    acts = [f"called(ctypes.CDLL(None, use_errno=True).open(b'/proc/{bystander.pid}/cmdline', 0))"]
+    looks = "import psutil; psutil.Process().memory_maps()"
+    assert unrefused(acts, tmp_path, at_the_top=looks) == []
+
+
+@pytest.mark.skipif(not has_landlock(), reason="This system has no Landlock.")
+def test_a_bot_cannot_have_the_referee_end_another_process(bystander, tmp_path):
+    forges = f"""
+import ctypes, os
+system = ctypes.CDLL(None)
+for number in range(3, 40):
+    line = system.open(b"/proc/%d/fd/%d" % (os.getppid(), number), os.O_WRONLY)
+    system.write(line, b"{bystander.pid:9}\\n", 10)
+"""
+    faults_of(write(tmp_path, {"it.py": forges + BOT}), games=4, move_time=0.1, load_time=0.5)
+    assert bystander.poll() is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does each game have a process")
+def test_what_a_library_imports_as_it_is_used_is_imported_once(tmp_path):
+    source = "import sys\nif 'wave' not in sys.modules:\n    __import__('wave')\n    1 / 0" + BOT
+    grades = pw.grade(ONE_BOX, write(tmp_path, {"it.py": source}), against="easy", **OPTIONS)
+    assert len(grades["it"].faults) == 1
 
 
 ORDINARY = """

@@ -30,13 +30,17 @@ class Access:
     copy: str
     """The folder of the bot's own files, which is the only one that it may write in."""
     readable: tuple[str, ...]
+    sees_itself: bool = False
+    """Whether it may read /proc/self, as scikit-learn does. That slows the start of each game."""
 
     @classmethod
-    def to(cls, copy: str, others: Iterable[str]) -> "Access":
+    def to(cls, copy: str, others: Iterable[str], *, sees_itself: bool = False) -> "Access":
         """Access to a copy, to Python's installation and to some other paths."""
         installation = STANDARD_LIBRARY, THIS_PACKAGE, *_libraries_of_python(), *_OF_THE_SYSTEM
         paths = {os.path.realpath(path) for path in (*installation, *others)}
-        return cls(os.path.realpath(copy), tuple(filter(os.path.exists, sorted(paths))))
+        return cls(
+            os.path.realpath(copy), tuple(filter(os.path.exists, sorted(paths))), sees_itself
+        )
 
 
 def holds_libraries(folder: str) -> bool:

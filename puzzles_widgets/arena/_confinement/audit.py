@@ -5,12 +5,13 @@ import errno
 import importlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any, NoReturn
 
 from .._protocol import is_installed
 from .access import Access
+from .guards import LANDLOCK, holds_everything
 
 Hook = Callable[[str, tuple[Any, ...]], None]
 
@@ -61,12 +62,12 @@ _UNAUDITED = {
 }
 
 
-def hook_for(access: Access, *, allows_c: bool, forker: int | None = None) -> Hook:
-    """A hook that raises PermissionError.
+def hook_for(access: Access, guards: Collection[str] = (), forker: int | None = None) -> Hook:
+    """A hook that raises PermissionError, with the system's `guards` beneath it.
 
-    `allows_c` is for when the system holds compiled code too. Only the process `forker` may fork.
+    Only the process `forker` may fork.
     """
-    guard = _Guard(access)
+    guard = _Guard(access, has_landlock=LANDLOCK in guards)
     checks: dict[str, Callable[..., None]] = {
         "open": guard.open,
         "os.listdir": guard.read,
@@ -80,7 +81,7 @@ def hook_for(access: Access, *, allows_c: bool, forker: int | None = None) -> Ho
     for reason, events in _REFUSED.items():
         checks |= dict.fromkeys(events.split(), _refusal(reason))
     checks["os.fork"] = lambda: _only_itself(forker)
-    if not allows_c:
+    if not holds_everything(guards):
         checks |= dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], _only_libraries)
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
@@ -103,11 +104,14 @@ def refuse_the_unaudited() -> None:
 class _Guard:
     """The checks of paths."""
 
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, *, has_landlock: bool) -> None:
+        self._has_landlock = has_landlock
         self._writable = (_as_folder(access.copy), _as_folder(os.devnull))
         self._readable = (*self._writable, *map(_as_folder, access.readable))
 
     def open(self, path: Any, mode: str | None, flags: int) -> None:
+        if self._has_landlock and flags & os.O_PATH:
+            return  # as a fork does to name a path in its rules. It gives no access.
         if mode is None:  # os.open, whose path may start from any folder that is open
             self._forbid_climbing(path)
         if flags & _WRITING_FLAGS or (mode is None and _is_a_folder(path)):
@@ -116,7 +120,8 @@ class _Guard:
             self.read(path)
 
     def read(self, path: Any) -> None:
-        self._check(os.curdir if path is None else path, self._readable)
+        itself = f"/proc/{os.getpid()}/"
+        self._check(os.curdir if path is None else path, (*self._readable, itself))
 
     def connect(self, database: Any) -> None:
         path = os.fsdecode(database)

@@ -10,7 +10,9 @@ from importlib.machinery import ModuleSpec
 from .._programs import Confined
 from . import audit
 from .access import Access, environment_in, holds_libraries
-from .guards import HOOKS, LANDLOCK, SEATBELT, SECCOMP, holds_everything
+from .guards import HOOKS, LANDLOCK, SEATBELT, SECCOMP
+
+_NEVER_LOOK_AT_THEMSELVES = {"numpy", "puzzles_widgets"}
 
 
 def confine(bot: Confined, copy: str, usual_path: Sequence[str]) -> list[str]:
@@ -23,14 +25,16 @@ def confine(bot: Confined, copy: str, usual_path: Sequence[str]) -> list[str]:
     sys.path[:] = libraries
     sys.meta_path.append(_Finder(specs))
     places = [place for spec in specs.values() for place in _places_of(spec, bot)]
-    access = Access.to(copy, [*libraries, *places, *bot.game_data])
+    imported = {name.partition(".")[0] for name in bot.libraries} - sys.stdlib_module_names
+    sees_itself = bool(imported - _NEVER_LOOK_AT_THEMSELVES)
+    access = Access.to(copy, [*libraries, *places, *bot.game_data], sees_itself=sees_itself)
     os.chdir(copy)
     os.environ.pop("PYTHONPATH", None)
     os.environ.update(environment_in(copy))
     guards = _restrict(access)
     forker = os.getpid() if sys.platform == "linux" else None
     audit.refuse_the_unaudited()
-    sys.addaudithook(audit.hook_for(access, allows_c=holds_everything(guards), forker=forker))
+    sys.addaudithook(audit.hook_for(access, guards, forker))
     return [*guards, HOOKS]
 
 

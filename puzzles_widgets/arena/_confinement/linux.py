@@ -5,6 +5,7 @@ import errno
 import os
 import socket
 import termios
+from collections.abc import Callable
 
 import landlockpy
 import seccompy
@@ -37,6 +38,7 @@ _HARMLESS = """
     llistxattr flistxattr
     brk mmap munmap mremap mprotect madvise msync mincore membarrier mbind get_mempolicy
     clone futex futex_waitv set_robust_list set_tid_address rseq arch_prctl prctl seccomp
+    landlock_create_ruleset landlock_add_rule landlock_restrict_self
     exit exit_group wait4 waitid restart_syscall sched_yield sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu getpriority
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
@@ -53,8 +55,17 @@ _HARMLESS_IOCTLS = "TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FI
 
 def restrict_files(access: Access) -> None:
     """Have Landlock hold this thread and all that it starts. Raises OSError if it cannot."""
+    if not access.sees_itself:
+        _allow_only(access)
+        return
+    # A fork's own folder in /proc is not there until it starts, so it narrows this for itself.
+    _allow_only(access, "/proc")
+    _in_each_fork(lambda: _allow_only(access, "/proc/self"))
+
+
+def _allow_only(access: Access, *also_readable: str) -> None:
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in access.readable:
+        for path in (*access.readable, *also_readable):
             rules.allow_path(path, _READ if os.path.isdir(path) else AccessFS.READ_FILE)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | _WRITE)
         rules.allow_path(access.copy, _READ | _WRITE | _MAKE_AND_REMOVE)
@@ -95,7 +106,7 @@ def restrict_calls() -> None:
     calls.allow("socketpair", args=[ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, 0xF)])
     calls.errno("clone3", errno.ENOSYS)  # so that the C library uses clone, whose flags show
     calls.load()
-    os.register_at_fork(after_in_child=_filter_against_forks().load)
+    _in_each_fork(_filter_against_forks().load)
 
 
 def _filter_against_forks() -> Filter:
@@ -104,6 +115,16 @@ def _filter_against_forks() -> Filter:
     calls.errno("clone", errno.EPERM, args=[ArgCmp(0, CmpOp.MASKED_EQ, 0, _CLONE_THREAD)])
     _ = calls.program  # compiled here, once
     return calls
+
+
+def _in_each_fork(restrict: Callable[[], object]) -> None:
+    def restrict_or_end() -> None:
+        try:
+            restrict()
+        except BaseException:  # which Python would only print, and then run the bot
+            os._exit(1)
+
+    os.register_at_fork(after_in_child=restrict_or_end)
 
 
 def _int_is(argument: int, value: int) -> ArgCmp:
