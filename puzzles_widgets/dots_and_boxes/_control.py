@@ -114,7 +114,7 @@ class Nimstring:
     """
 
     def __init__(self) -> None:
-        self._known: dict[Region, int] = {}
+        self._known: dict[Region, int] = {}  # most regions outlast a move
 
     def winning_links(self, links: Collection[Link], budget: Budget) -> Steps[set[Link] | None]:
         """The links that win control for whoever opens one, or None if that is too hard to tell."""

@@ -8,7 +8,7 @@ from ..engine import check_seconds
 
 ShouldStop = Callable[[], bool] | None
 
-POSITIONS_PER_SECOND = 440_000
+POSITIONS_PER_SECOND = 520_000
 """Of the solver's, on a small board. All other work is counted in those too."""
 
 

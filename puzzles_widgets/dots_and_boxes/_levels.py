@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from contextlib import closing, suppress
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -51,13 +51,13 @@ def hard(board: Board, context: Context) -> Line:
 
 @stepwise
 def expert(board: Board, context: Context) -> Steps[Line]:
-    """A bot that searches as many positions as its seconds are worth.
-
-    It reads no clock and keeps no notes, so a position and a seed always give the same line.
-    """
+    """A bot that searches as many positions as its seconds are worth. It reads no clock."""
+    # Out of the memory while in use, so that an abandoned search never shares it with the next.
+    player = context.memory.pop(Expert, None) or Expert(Solver())
     budget = Budget(context.seconds, context.should_stop)
-    with closing(Solver()) as solver:
-        return (yield from Expert(solver).decide(board, budget, context.rng)).line
+    decision = yield from player.decide(board, budget, context.rng)
+    context.memory[Expert] = player
+    return decision.line
 
 
 LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
@@ -82,7 +82,10 @@ class Decision(NamedTuple):
 
 
 class Expert:
-    """A player that ranks the lines by judgement, and proves as much as its budget allows."""
+    """A player that ranks the lines by judgement, and proves as much as its budget allows.
+
+    It keeps its tables from move to move, and is for one thread at a time.
+    """
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
@@ -115,6 +118,7 @@ class Expert:
         proof = Proof(self._solver, layout, lines)
         with suppress(SolveTimeout):
             yield from in_slices(proof.run, 1 - lead)
+        self._solver.end()
         margin = None if proof.best.low == -INFINITY else lead + proof.best.low
         return Decision(named[proof.best.line], margin, proof.is_complete)
 

@@ -82,6 +82,10 @@ class Solver:
         if self.encoding.width > _WIDE:  # mostly bits of links that are long gone
             self.close()
 
+    def end(self) -> None:
+        """Let go of the budget, whose `should_stop` may hold on to a whole game."""
+        self.budget = Budget(None)
+
     def close(self) -> None:
         """Give the memory back, even if a traceback still holds the solver."""
         self.encoding = Encoding()

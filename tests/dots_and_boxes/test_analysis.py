@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -11,14 +13,12 @@ from puzzles_widgets.dots_and_boxes import (
     Line,
     SolveTimeout,
     _deadline,
-    _levels,
     best_move,
     hint,
     quick_start,
     review,
     solve,
 )
-from puzzles_widgets.dots_and_boxes._solver import Solver
 
 POSITIONS = Path(__file__).parents[2] / "benchmarks" / "positions"
 LEVELS = DotsAndBoxesGame().bots()
@@ -128,14 +128,17 @@ def test_expert_beats_hard(size, seat):
     assert run_match(DotsAndBoxesGame(size, size), players, seed=1, move_time=0.15).winner == seat
 
 
-def test_the_experts_table_goes_with_its_move(monkeypatch):
-    made = []
-    monkeypatch.setattr(_levels, "Solver", lambda: made.append(Solver()) or made[-1])
+def test_the_experts_table_goes_with_the_games_memory():
     context = Context()
     LEVELS["expert"](Board(2, 2), context)
-    (solver,) = made
-    assert solver.visited
-    assert (solver._table, context.memory) == ({}, {})
+    (expert,) = map(weakref.ref, context.memory.values())
+    solver = weakref.ref(expert()._solver)
+    gc.disable()
+    try:
+        del context
+        assert solver() is None
+    finally:
+        gc.enable()
 
 
 def test_overlapping_searches_share_nothing():

@@ -1,18 +1,20 @@
 """Each idea of the expert, on a position that needs it. Effort is counted, and never timed."""
 
+import weakref
 from itertools import count
 from random import Random
 from unittest.mock import Mock
 
 import pytest
 
+from puzzles_widgets import Context
 from puzzles_widgets.dots_and_boxes import Board, SolveTimeout, _control, quick_start, solve
 from puzzles_widgets.dots_and_boxes._analysis import _equivalent_lines
 from puzzles_widgets.dots_and_boxes._chains import Layout, Link
 from puzzles_widgets.dots_and_boxes._control import Nimstring, play_out
 from puzzles_widgets.dots_and_boxes._deadline import Budget
 from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
-from puzzles_widgets.dots_and_boxes._levels import Expert
+from puzzles_widgets.dots_and_boxes._levels import Expert, expert
 from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
 from puzzles_widgets.engine import stepwise
 
@@ -159,6 +161,23 @@ def test_a_young_game_is_not_even_judged(monkeypatch):
 
 def test_lines_that_must_have_one_value_are_solved_once():
     assert list(map(len, _equivalent_lines(position(TWO_CORRIDORS)._layout()))) == [8]
+
+
+def test_the_expert_remembers_its_last_search():
+    memory, polls = {}, [Mock(return_value=False), Mock(return_value=False)]
+    for poll in polls:
+        expert(Board(2, 3), Context(memory=memory, seconds=600, should_stop=poll))
+    assert polls[1].call_count < polls[0].call_count
+
+
+def test_the_expert_lets_go_of_should_stop():
+    def never():
+        return False
+
+    solver, reference = Solver(), weakref.ref(never)
+    decide(Board(2, 2), solver, should_stop=never)
+    del never
+    assert reference() is None
 
 
 def test_most_joins_are_worked_out_only_once():

@@ -24,8 +24,8 @@ from tests.engine.toy_games import Pile
 
 # A change to a search or to its rate changes these, and with them the marks that a seed gives.
 DIGESTS = {
-    "dots 5x5": [120, 2569104720],
-    "dots 9x9": [360, 3611504169],
+    "dots 5x5": [120, 1559410632],
+    "dots 9x9": [360, 1871916310],
     "dots 3x3": [48, 2331079546],
     "four in a row": [62, 49064286],
     "dice": [215, 1309945659],
@@ -56,13 +56,11 @@ def test_nor_does_the_order_of_a_set(seed):
 
 @pytest.mark.parametrize("bot", SEARCHES)
 def test_nor_do_slices_or_earlier_searches(bot):
-    memory = {}
     for seed in range(4):
         board = quick_start(Board(4, 4), seed)
         work = [count(), count()]
         whole, sliced = (
-            pw.Context(rng=Random(1), seconds=0.02, memory=memory, should_stop=never(polls))
-            for polls in work
+            pw.Context(rng=Random(1), seconds=0.02, should_stop=never(polls)) for polls in work
         )
         line = bot(board, whole)
         hint(board, 0.01)
