@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ._archives import Allowance, Entry, FileProblem, free_path, is_zip, zip_entries
-from ._notebooks import defines_bot
+from ._notebook.extract import defines_bot
 from ._platforms import ONLINE_PAGES, may_hold_a_bot
 from ._programs import Notebook, Script, Unreadable, is_program, read_program, stem_of
 from ._versions import Versions, versions_among

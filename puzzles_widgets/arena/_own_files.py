@@ -108,7 +108,8 @@ class _Shelf:
         for name in sorted(names):
             if (self._home / name).is_dir():
                 entries = islice(folder_entries(self._home / name), 10 * STUDENT_FILES)
-                files += ["/".join((name, *entry.parts)) for entry in entries if entry.open]
+                paths = ("/".join((name, *entry.parts)) for entry in entries if entry.open)
+                files += [path for path in paths if "/." not in path]
             elif (self._home / name).is_file():
                 files.append(name)
         return files

@@ -24,7 +24,8 @@ _CANVAS = re.compile(r"((?P<name>[^ .]*?)_)??" + _CANVAS_END)
 # Canvas leaves no number between two underscores in a name, but one may end it.
 _CANVAS_GROUP = re.compile(r"(?P<name>[^ .]*?_\d+)_" + _CANVAS_END)
 _LAST_DAY = 31
-_LEAST_GLOBAL_ID = 10**13  # of a student from another institution
+_YEARS = range(2000, 2100)
+_DATE = re.compile(r"20[2-9]\d(0[1-9]|1[0-2])[0-3]\d")
 ONLINE_PAGES = {"onlinetext.html": "online text", "text.html": "online text", "link.html": "a link"}
 
 
@@ -101,8 +102,10 @@ def _on_canvas(entry: Entry, pattern: re.Pattern[str]) -> Owned | None:
 
 
 def _are_ids(user: int, upload: int) -> bool:
-    """A site has about as many files as users, or more. ada_2024_12_final.py holds a date."""
-    return upload > _LAST_DAY and (user < 100 * upload or user >= _LEAST_GLOBAL_ID)
+    """Not if they read as a date or a time, or as a student's long number and a draft's."""
+    if _DATE.fullmatch(str(user)) and upload < 10**6:
+        return False
+    return upload > _LAST_DAY or not (user <= _LAST_DAY or user in _YEARS or user >= 10**6)
 
 
 def _canvas_owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:

@@ -19,7 +19,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from ..engine import BotError
-from ._notebooks import Extract, NotebookError, extract_bot
+from ._notebook.extract import Extract, NotebookError, extract_bot
 from ._protocol import unpack
 
 MAX_BYTES = 5_000_000

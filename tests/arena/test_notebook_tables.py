@@ -10,8 +10,8 @@ from types import ModuleType
 
 import pytest
 
-from puzzles_widgets.arena import _things
 from puzzles_widgets.arena._local_bot import _Surroundings
+from puzzles_widgets.arena._notebook import things
 from puzzles_widgets.arena._programs import as_script, read_program
 from tests.arena.notebooks import notebook
 
@@ -236,7 +236,7 @@ def test_a_bot_that_learns_as_it_plays_is_trained_by_its_games(bot_of):
 
 
 def test_a_notebook_too_tangled_to_follow_is_run(bot_of, monkeypatch):
-    monkeypatch.setattr(_things, "_MOST_WORK", 100)
+    monkeypatch.setattr(things, "_MOST_WORK", 100)
     cells = cells_of(FILLS[:10])
     assert bot_of(cells)(None) == whole(cells)(None)
 

@@ -32,7 +32,13 @@ def own_files(folder, **options):
     ],
 )
 def test_a_bot_gets_what_it_asks_for(code, file, tmp_path):
-    files = {file: "", "settings.json": '{"net": "model.bin"}', "roster.xlsx": "", "_answer.py": ""}
+    files = {
+        file: "",
+        "settings.json": '{"net": "model.bin"}',
+        "roster.xlsx": "",
+        "data/.env": "",
+        "_answer.py": "",
+    }
     found = own_files(write(tmp_path, files | {"ada.py": code + BOT, "bo.py": BOT}))
     assert found["ada"] - {"settings.json"} == {"ada.py", file}
     assert found["bo"] == {"bo.py"}

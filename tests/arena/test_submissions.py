@@ -159,6 +159,10 @@ def test_years_times_and_student_numbers_are_no_canvas_ids(export, stems):
         (["ada_501_9001_20261234_bot.py"], {"ada": ("501", "20261234_bot.py")}),
         (["ada_LATE_11_901_2026_bot.py"], {"ada": ("11", "2026_bot.py")}),
         (["ada_11_901_2026_data.csv", "ada_11_902_bot.py"], {"ada": ("11", "bot.py")}),
+        (
+            ["ada_123456_789_bot.py", "bo_502_2_bot.py"],
+            {"ada": ("123456", "bot.py"), "bo": ("502", "bot.py")},
+        ),
         (["7_501_9001_bot.py"], {"7": ("501", "bot.py")}),
         (
             ["_501_9001_bot.py", "_bo_502_9002_.a.py"],
@@ -170,7 +174,7 @@ def test_years_times_and_student_numbers_are_no_canvas_ids(export, stems):
             {"team_1": ("501", "No .py file or notebook was handed in, only a link.")},
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_canvas_names_with_more_numbers(export, names, expected):
     assert rows(export(dict.fromkeys(names, BOT))) == expected

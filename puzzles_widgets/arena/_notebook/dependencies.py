@@ -4,9 +4,9 @@ import ast
 import builtins
 from collections import defaultdict
 
-from ._changes import EVERY_NAME, changes_in
-from ._libraries import CANNOT_RUN
-from ._statements import Mentions, Statement, called, run_now, words_in_strings
+from .changes import EVERY_NAME, changes_in
+from .libraries import CANNOT_RUN
+from .statements import Mentions, Statement, called, run_now, words_in_strings
 
 _ONLY_SHOWS = {"print", "display", "show", "plot", "clear_output", "sleep", "run_match"}
 _SETTINGS = ("sys.setrecursionlimit(", "sys.path.")

@@ -9,8 +9,8 @@ import builtins
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 
-from ._libraries import CANNOT_RUN, Call, kind_of_module, outcome_of
-from ._scopes import (
+from .libraries import CANNOT_RUN, Call, kind_of_module, outcome_of
+from .scopes import (
     ANSWER,
     CLASS,
     OUTER,
@@ -25,8 +25,8 @@ from ._scopes import (
     scope_of,
     variables,
 )
-from ._statements import Statement, called
-from ._things import DATA, ITEMS, Heap, Kind, Thing
+from .statements import Statement, called
+from .things import DATA, ITEMS, Heap, Kind, Thing
 
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp)
 

@@ -12,9 +12,9 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ._dependencies import Dependencies, is_loop
-from ._libraries import CANNOT_RUN
-from ._statements import Mentions, Statement, called
+from .dependencies import Dependencies, is_loop
+from .libraries import CANNOT_RUN
+from .statements import Mentions, Statement, called
 
 MAX_CHARACTERS = 500_000
 MAX_STATEMENTS = 2_000

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 
-from ._statements import Statement, called
-from ._things import TooTangled
-from ._tracer import Place, Tracer, Write
+from .statements import Statement, called
+from .things import TooTangled
+from .tracer import Place, Tracer, Write
 
 EVERY_NAME = "*"
 _CLOCKS = ("time", "perf_counter", "process_time", "monotonic")

@@ -8,7 +8,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 
-from ._things import DATA, ITEMS, Heap, Kind, Thing
+from .things import DATA, ITEMS, Heap, Kind, Thing
 
 CANNOT_RUN = {
     *("input", "getpass", "breakpoint", "set_trace", "mainloop", "interact", "GameWidget"),

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterable
 
-from ._libraries import Call
-from ._statements import run_now
-from ._things import ITEMS, Heap, Kind, Thing
+from .libraries import Call
+from .statements import run_now
+from .things import ITEMS, Heap, Kind, Thing
 
 Value = set[Thing]
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
