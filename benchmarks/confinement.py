@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MOST_TIMES = 1.2
-ROUNDS = 3
+ROUNDS = 5
 THIS_CHECKOUT = Path(__file__).parents[1]
 RANDOM = "import random\ndef bot(board):\n    return random.choice(board.moves())"
 GREEDY = "def bot(board):\n    return max(board.moves(), key=lambda m: sum(board.play(m).scores))"

@@ -1,7 +1,6 @@
 """Writing a file for the user: whole or not at all, and never over a file that is not ours."""
 
 import os
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +40,7 @@ def opening_of(path: Path) -> bytes:
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
     """Write or replace a file whole, or not at all."""
     target = _place_for_a_file(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
         with draft.open("xb") as file:
             file.write(data)

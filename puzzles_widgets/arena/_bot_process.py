@@ -93,6 +93,9 @@ class BotProcess:
         request = ("set_up", self.name, self._program, self._limits.memory_mb, pack(view))
         self._pid = self._ask_to_prepare(request).get("pid", self._pid)
 
+    def end_game(self) -> None:
+        """The game is over. This does not wait."""
+
     def clear_away(self) -> None:
         """Get ready for another game, or else close."""
 
@@ -162,7 +165,10 @@ class BotProcess:
     def _suspend(self, is_suspended: bool) -> None:
         if is_suspended != self._is_suspended:
             self._is_suspended = is_suspended
-            self._signal("SIGSTOP" if is_suspended else "SIGCONT")
+            self._signal_the_bot("SIGSTOP" if is_suspended else "SIGCONT")
+
+    def _signal_the_bot(self, name: str) -> None:
+        self._signal(name)
 
     def _ask_to_prepare(self, request: tuple[Any, ...]) -> Any:
         try:

@@ -70,12 +70,12 @@ if sys.platform == "linux":
                 self._copy.refresh()  # a library may have made a cache
             super().load(seat, seed, view)
 
+        def end_game(self) -> None:
+            self._signal_the_bot("SIGKILL")
+
         def clear_away(self) -> None:
             if not self._has_forked:
                 return
-            # The id is still its own, as a fork is not reaped until the next one has ended.
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self._pid, signal.SIGKILL)
             next_id = self._read_from(self._ids)
             if next_id and self._read_from(self._replies).startswith(b'{"ended"'):
                 self._pid = int(next_id)
@@ -86,6 +86,14 @@ if sys.platform == "linux":
         def close(self) -> None:
             super().close()
             self._ids.close()
+
+        def _signal_the_bot(self, name: str) -> None:
+            """Not the whole group: one that is stopped as it forks can leave the fork stopped."""
+            is_a_fork = self._pid != self._process.pid
+            # The id is still its own, as a fork is not reaped until the next one has ended.
+            with self._signalling, contextlib.suppress(ProcessLookupError):
+                if is_a_fork and self._process.returncode is None:
+                    os.kill(self._pid, signal.Signals[name])
 
         def _read_from(self, pipe: IO[bytes]) -> bytes:
             self._start_timing(self._limits.load_time)

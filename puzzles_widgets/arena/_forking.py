@@ -29,29 +29,39 @@ class Forks:
                 importlib.import_module(name)
 
     def start_one_for_each_game(self, replies: IO[bytes]) -> Callable[[], None]:
-        """Returns only in a fork. The next one starts when that has ended.
+        """Returns only in a fork. Each is made ahead, and waits until the one before has ended.
 
         A library may import more of itself as it is used, which can take seconds. The function
         that is returned tells this process of such modules.
         """
         assert sys.platform == "linux"
         hearing, telling = os.pipe2(os.O_NONBLOCK)
-        ended = None
-        gc.freeze()  # or a fork's first collection would copy every page
-        while fork := os.fork():
+        forks: list[int] = []
+        while True:
+            gc.freeze()  # or a fork's first collection would copy every page
+            gate, bolt = os.pipe()
+            if not (fork := os.fork()):
+                break
+            os.close(gate)
+            if forks:
+                replies.write(json.dumps({"ended": _exit_code_of(forks[-1])}).encode() + b"\n")
+                replies.flush()
+                self._import_what_is_told(hearing)
+            if len(forks) > 1:  # only now, so that an id stays its fork's while it may be used
+                os.waitpid(forks.pop(0), 0)
+            forks.append(fork)
+            os.close(bolt)
             os.write(self.line_for_ids, b"%d\n" % fork)
-            replies.write(json.dumps({"ended": _exit_code_of(fork)}).encode() + b"\n")
-            replies.flush()
-            if ended:  # only now, so that an id stays its fork's while the referee may use it
-                os.waitpid(ended, 0)
-            ended = fork
-            with contextlib.suppress(BlockingIOError):
-                names = os.read(hearing, _MOST_BYTES_OF_NAMES)
-                self.import_libraries(names.decode(errors="replace").split())
-                gc.freeze()
-        os.close(self.line_for_ids)
-        os.close(hearing)
+        for line in (self.line_for_ids, hearing, bolt):
+            os.close(line)
+        os.read(gate, 1)
+        os.close(gate)
         return _teller_of_imports(telling)
+
+    def _import_what_is_told(self, pipe: int) -> None:
+        with contextlib.suppress(BlockingIOError):
+            names = os.read(pipe, _MOST_BYTES_OF_NAMES)
+            self.import_libraries(names.decode(errors="replace").split())
 
 
 def _exit_code_of(fork: int) -> int:

@@ -16,11 +16,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine import BotError
-from ._notebook.extract import Extract, NotebookError, extract_bot
 from ._protocol import unpack
+
+if TYPE_CHECKING:
+    from ._notebook.extract import Extract
 
 MAX_BYTES = 5_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000
@@ -72,7 +74,7 @@ class Notebook:
     """The part of a notebook that makes its bot."""
 
     path: str
-    extract: Extract
+    extract: "Extract"
 
     @property
     def source(self) -> str:
@@ -203,6 +205,9 @@ def read_program(path: Path) -> Script | Notebook | Unreadable:
         return Unreadable(f"{path.name} is larger than {most // 10**6} MB.")
     text = re.sub(r"\r*\n|\r", "\n", _decode(data)).lstrip("\ufeff").rstrip("\0\x1a")
     if is_notebook or (text.lstrip().startswith("{") and '"nbformat"' in text):
+        # Imported here, as every bot's process imports this module.
+        from ._notebook.extract import NotebookError, extract_bot
+
         try:
             return Notebook(str(path.absolute()), extract_bot(text, path.name))
         except NotebookError as error:

@@ -139,8 +139,11 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         """Play a game. While two bots are left in it, a seat with a fault moves at random."""
         match = Match(self._contest.game, seed=fixture.deal_seed)
         seats = range(len(fixture.names))
-        loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in seats}
-        faults: dict[int, Fault] = {seat: fault for seat, fault in loaded.items() if fault}
+        # A confined bot goes last, as its last game may still be being cleared away.
+        programs = [self._contest.programs[name] for name in fixture.names]
+        order = sorted(seats, key=lambda seat: isinstance(programs[seat], Confined))
+        loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in order}
+        faults: dict[int, Fault] = {seat: fault for seat in seats if (fault := loaded[seat])}
         enough = 1 if self._contest.to_first_fault else max(1, len(seats) - 1)
         stand_in, most = Random(fixture.bot_seed), self._contest.limits.max_moves
         moves: list[EncodedMove] = []
@@ -160,10 +163,9 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         capped = not match.is_over and len(faults) < enough
         lost = len(seats) == 1 and match.is_over and is_lost(match.state)
         ending = match.scores, (*faults.values(),), capped, lost
-        return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture))
+        return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture, programs))
 
-    def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:
-        programs = [self._contest.programs[name] for name in fixture.names]
+    def _guards_of(self, fixture: Fixture, programs: list[Program]) -> tuple[str, ...]:
         if any(isinstance(program, Script | Notebook) for program in programs):
             return (TRUST,)
         bots = [self._bots[name] for name in fixture.names if name in self._bots]
@@ -212,6 +214,12 @@ class _ProcessReferee(Referee[BotProcess]):
         super().__exit__()
         self._watchdog.close()
         self._timekeeper.join()
+
+    def play(self, fixture: Fixture) -> Outcome:
+        outcome = super().play(fixture)
+        for name in self._bots.keys() & fixture.names:
+            self._bots[name].end_game()
+        return outcome
 
     def _bot_for(self, name: str, view: View) -> BotProcess:
         """The bot's process, started if need be instead of the one that has been idle longest."""

@@ -184,10 +184,11 @@ for number in range(3, 40):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does each game have a process")
-def test_what_a_library_imports_as_it_is_used_is_imported_once(tmp_path):
+def test_what_a_library_imports_as_it_is_used_is_soon_there_already(tmp_path):
     source = "import sys\nif 'wave' not in sys.modules:\n    __import__('wave')\n    1 / 0" + BOT
-    grades = pw.grade(ONE_BOX, write(tmp_path, {"it.py": source}), against="easy", **OPTIONS)
-    assert len(grades["it"].faults) == 1
+    options = OPTIONS | {"games": 6}
+    grades = pw.grade(ONE_BOX, write(tmp_path, {"it.py": source}), against="easy", **options)
+    assert len(grades["it"].faults) == 2  # the second game's process was made during the first
 
 
 ORDINARY = """
@@ -292,6 +293,11 @@ def bot(view):
     assert (grade.score, [reason in fault.reason for fault in grade.faults]) == (0.5, [True] * 2)
 
 
+def test_no_game_is_lost_to_the_referees_own_signals(tmp_path, monkeypatch):
+    monkeypatch.setattr(_referee, "_TICK", 0.0005)
+    assert faults_of(write(tmp_path, {"it.py": BOT}), games=300, load_time=5) == {}
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_no_fork_outlives_a_killed_run(tmp_path):
     import psutil
@@ -349,7 +355,8 @@ RULES = """
 from dataclasses import dataclass
 from pathlib import Path
 import puzzles_widgets as pw
-import confined_utils
+import confined_utils, tempfile
+tempfile.gettempdir()
 
 @dataclass(frozen=True)
 class Count(pw.State):
@@ -387,8 +394,9 @@ def test_a_bot_gets_the_lecturers_game_and_libraries_but_not_what_lies_beside(
     }
     write(tmp_path, course)
     own_utils = "from confined_utils import MINE"
+    uses_the_rules = "from confined_rules import tempfile\ntempfile.mkstemp()"
     bots = {
-        "Rules_1_assignsubmission_file/bot.py": "from confined_rules import Counting",
+        "Rules_1_assignsubmission_file/bot.py": uses_the_rules,
         "Kit_2_assignsubmission_file/bot.py": "import confined_kit",
         "Utils_3_assignsubmission_file/bot.py": own_utils,
         "Utils_3_assignsubmission_file/confined_utils.py": "MINE = 1",
@@ -408,6 +416,7 @@ def test_a_bot_gets_the_lecturers_game_and_libraries_but_not_what_lies_beside(
     assert faults.keys() == {"Answer", "Zip"}
     assert "No module named 'confined_answer'" in faults["Answer"]
     assert "PermissionError" in faults["Zip"]
+    assert "operating system (Landlock and seccomp)" in str(grades) or not has_landlock()
 
 
 def test_a_path_stays_text_in_the_profile_for_macos():

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.machinery import ModuleSpec
 
@@ -31,6 +32,7 @@ def confine(bot: Confined, copy: str, usual_path: Sequence[str]) -> list[str]:
     os.chdir(copy)
     os.environ.pop("PYTHONPATH", None)
     os.environ.update(environment_in(copy))
+    tempfile.tempdir = copy  # the game's module may have asked for the usual one already
     guards = _restrict(access)
     forker = os.getpid() if sys.platform == "linux" else None
     audit.refuse_the_unaudited()

@@ -55,6 +55,8 @@ _HARMLESS_IOCTLS = "TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FI
 
 def restrict_files(access: Access) -> None:
     """Have Landlock hold this thread and all that it starts. Raises OSError if it cannot."""
+    with contextlib.suppress(OSError):
+        seccompy.supported()  # It looks for the C library once, and could not under Landlock.
     if not access.sees_itself:
         _allow_only(access)
         return
