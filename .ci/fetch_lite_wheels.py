@@ -7,11 +7,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from importlib.metadata import version
+from importlib.metadata import requires, version
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-WHEELS = ROOT / ".ci" / "wheels"
+from packaging.requirements import Requirement
+
+WHEELS = Path(__file__).with_name("wheels")
 PYODIDE = "--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--only-binary=:all:"
 FOR_THE_KERNEL = "micropip", "ipython", "jedi"
 # The site takes these libraries' scripts from this environment, so their versions must agree.
@@ -32,10 +33,19 @@ def write_empty_pillow():
             wheel.writestr(name, text)
 
 
+def needed_in_a_browser():
+    """Our own dependencies. pip would read their markers for this machine."""
+    for requirement in map(Requirement, requires("puzzles-widgets")):
+        marker = requirement.marker
+        if marker is None or marker.evaluate({"sys_platform": "emscripten", "extra": ""}):
+            yield f"{requirement.name}{requirement.specifier}"
+
+
 if __name__ == "__main__":
     shutil.rmtree(WHEELS, ignore_errors=True)
     WHEELS.mkdir()
     write_empty_pillow()
-    wanted = [ROOT, *FOR_THE_KERNEL, *(f"{name}=={version(name)}" for name in WITH_SCRIPTS)]
+    pinned = [f"{name}=={version(name)}" for name in WITH_SCRIPTS]
+    wanted = [*needed_in_a_browser(), *FOR_THE_KERNEL, *pinned]
     pip = [sys.executable, "-m", "pip", "download", "--quiet", *PYODIDE]
     subprocess.run([*pip, f"--find-links={WHEELS}", f"--dest={WHEELS}", *wanted], check=True)
