@@ -66,7 +66,9 @@ if sys.platform == "linux":
                 request = ("fork_for_games", self._line_for_ids)
                 self._ask(request, self._limits.load_time, self._limits.slow_to_load)
                 self._has_forked = True
-                self._pid = int(self._read_from(self._ids))
+                if not (first_id := self._read_from(self._ids)):
+                    raise self._forfeit("exit", "crashed as its libraries were loaded.")
+                self._pid = int(first_id)
                 self._copy.refresh()  # a library may have made a cache
             super().load(seat, seed, view)
 

@@ -69,6 +69,7 @@ def called(result):
 unrefused = []
 for act in {acts!r}:
     try:
+        os.chdir(os.environ['HOME'])
         exec(act)
     except PermissionError:
         continue
@@ -141,6 +142,9 @@ def test_what_a_bot_is_refused(guards, thesis, listener, bystander, tmp_path, mo
     if sys.platform == "linux":
         acts += [f"open('/proc/{bystander.pid}/{name}')" for name in ("environ", "cmdline")]
         acts += [f"__import__('resource').prlimit({bystander.pid}, 0, (0, 0))"]
+        climbs = f"os.path.relpath({thesis!r}), dir_fd=os.open('.', 0)"
+        goes_deeper = "os.makedirs('a/b/c'); os.chdir('a/b/c')"
+        acts += [f"top = dict(path={climbs}); {goes_deeper}; os.remove(**top)"]
         acts += [f"os.open({thesis!r}[1:], 0, dir_fd=os.open('/', os.O_PATH))"]
         if guards != "a browser":
             acts += [f"os.mkfifo({home + '/pipe'!r})", f"os.setpriority(0, {bystander.pid}, 9)"]
@@ -201,7 +205,9 @@ assert np.linalg.inv(np.loadtxt("data/weights.txt"))[0, 0] == 0.5
 assert pathlib.Path(__file__).with_name("book.txt").read_text() == "é"
 np.save("table.npy", np.random.rand(3))
 shutil.copy2("table.npy", "data/again.npy")
-os.replace("table.npy", "moved.npy")
+os.chdir("data")
+os.replace("../table.npy", "../moved.npy")
+os.chdir("..")
 sqlite3.connect("notes.db").execute("create table seen (x)").connection.close()
 with tempfile.TemporaryDirectory() as folder:
     pathlib.Path(folder, "deep").mkdir()

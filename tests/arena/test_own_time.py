@@ -20,19 +20,21 @@ from tests.arena.test_faults import against_first
 @contextlib.contextmanager
 def a_busy_core():
     core = min(os.sched_getaffinity(0))
-    spin = f"import os\nos.sched_setaffinity(0, [{core}])\nwhile True: pass"
-    with subprocess.Popen([sys.executable, "-c", spin]) as hog:
-        try:
-            yield core
-        finally:
-            hog.kill()
+    spin = f"import os\nos.sched_setaffinity(0, [{core}])\nprint(flush=True)\nwhile True: pass"
+    with contextlib.ExitStack() as hogs:
+        for _ in range(4):  # each in a session, as Linux may share a core out by sessions
+            command = [sys.executable, "-c", spin]
+            hog = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
+            hogs.enter_context(hog)
+            hogs.callback(hog.kill)
+            hog.stdout.readline()
+        yield core
 
 
 def thinks_behind_others(core, view, context):
-    """Yields its core so much that its first move takes several times the limit."""
+    """Shares a core with so many that its first move takes several times the limit."""
     if len(view.moves()) == 4:
         os.sched_setaffinity(0, [core])
-        os.nice(10)
         started, computed = time.monotonic(), time.process_time()
         while not context.should_stop():
             pass

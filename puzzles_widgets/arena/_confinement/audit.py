@@ -49,7 +49,7 @@ _WRITTEN_PATHS = {
     "os.rename": 2,
     "_winapi.CopyFile2": 2,
 }
-"""How many of each event's first arguments are paths."""
+"""How many of each event's first arguments are paths. As many `dir_fd`s come last."""
 _UNAUDITED = {
     _NO_PROCESSES: {
         "_posixsubprocess": ["fork_exec"],
@@ -133,13 +133,15 @@ class _Guard:
 
     def writer_of(self, count: int) -> Callable[..., None]:
         def write(*arguments: Any) -> None:
-            for path in arguments[:count]:
-                self._forbid_climbing(path)
+            for path, dir_fd in zip(arguments[:count], arguments[-count:], strict=True):
+                if dir_fd != -1:
+                    self._forbid_climbing(path)
                 self._check(path, self._writable)
 
         return write
 
     def _forbid_climbing(self, path: Any) -> None:
+        """Only folders in the copy can be opened, so a path that never climbs stays in it."""
         if not isinstance(path, int) and not os.path.isabs(path):
             self._check(os.path.join(self._writable[0], os.fsdecode(path)), self._writable)
 

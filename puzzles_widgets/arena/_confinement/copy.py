@@ -41,7 +41,8 @@ class Copy:
             target = Path(self.folder, name)
             if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
-                with contextlib.suppress(FileNotFoundError):  # a cluster's worker may lack it
+                # A cluster's worker may lack it, or a spreadsheet may have locked it.
+                with contextlib.suppress(FileNotFoundError, PermissionError):
                     shutil.copyfile(self._home / name, target)
                     os.utime(target, (_LONG_AGO, _LONG_AGO))
         self._as_copied = dict(_stamps_in(self.folder))
