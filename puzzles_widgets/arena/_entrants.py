@@ -32,6 +32,7 @@ class Entrants:
     """For each file that was passed over, why."""
     files: dict[str, OwnFiles] = field(default_factory=dict)
     """Those of each program that is in a file."""
+    _digests_of_modules: dict[str, str] = field(default_factory=dict)
 
     @property
     def paths(self) -> list[Path]:
@@ -44,11 +45,17 @@ class Entrants:
                 own = self.files[name]
                 # A notebook's own file changes with every run of it, and its code does not.
                 others = [each for each in own.names if own.home / each != Path(program.path)]
-                imported = Sources.of(own.mentions.absolute_imports).files
-                code = ascii((program.source, others)).encode()
-                return digest_of(code, [*(own.home / each for each in others), *imported])
+                imported = [*map(self._digest_of_module, own.mentions.absolute_imports)]
+                code = ascii((program.source, others, imported)).encode()
+                return digest_of(code, [own.home / each for each in others])
             case _:
                 return digest_of(ascii(program).encode(), [])
+
+    def _digest_of_module(self, name: str) -> str:
+        """That of a library of the lecturer's. Those that are installed all have the same."""
+        if name not in self._digests_of_modules:
+            self._digests_of_modules[name] = digest_of(b"", Sources.of([name]).files)
+        return self._digests_of_modules[name]
 
 
 @contextlib.contextmanager

@@ -2,11 +2,12 @@
 
 import ast
 import dis
+import functools
+import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from types import CodeType
 
 _SEPARATORS = re.compile(r"[/\\]")
@@ -27,8 +28,12 @@ class Mentions:
     uses_environment: bool = False
 
     @classmethod
+    @functools.lru_cache(maxsize=1000)  # a class's bots share their helpers and libraries
     def in_source(cls, source: str | bytes) -> "Mentions":
-        """Those of a module as it is imported, so not of its `if __name__ == "__main__":`."""
+        """Those of a module as it is imported, so not of its `if __name__ == "__main__":`.
+
+        The result is shared, so add it to another rather than change it.
+        """
         found = cls()
         for node in _nodes_of(source):
             match node:
@@ -70,17 +75,19 @@ class Mentions:
         self.uses_environment |= other.uses_environment
         return self
 
-    def has_named(self, filename: str) -> bool:
-        """Whether a file or a folder is asked for by its name, with or without the suffix."""
-        path = PurePath(filename)
-        if path.name.casefold() in self.names:
-            return True
+    def named_among(self, filenames: Iterable[str]) -> set[str]:
+        """The files and folders that it imports, or names with or without their suffix."""
         modules = {name.lstrip(".").partition(".")[0] for name in self.imports}
-        is_imported = path.stem in modules and path.suffix in ("", ".py")
-        return is_imported or path.stem.casefold() in self.names
+        return {
+            filename
+            for filename in filenames
+            if filename.removesuffix(".py") in modules
+            or filename.casefold() in self.names
+            or os.path.splitext(filename)[0].casefold() in self.names
+        }
 
     def may_compose(self, filename: str) -> bool:
-        return PurePath(filename).suffix.casefold() in self.suffixes
+        return filename.casefold().endswith(tuple(self.suffixes))
 
 
 def _nodes_of(source: str | bytes) -> Iterator[ast.AST]:

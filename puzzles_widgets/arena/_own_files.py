@@ -1,6 +1,7 @@
 """Which files go with a program: all of a student's folder, or what it asks for in a shared one."""
 
 import contextlib
+import functools
 import os
 import re
 import unicodedata
@@ -77,6 +78,9 @@ class _Shelf:
     def __init__(self, home: Path, without: Iterable[Path] = ()) -> None:
         self._home = home
         self._names: set[str] = set()
+        # Every bot of a class asks the same shelf.
+        self._is_output = functools.cache(lambda name: is_output(home / name))
+        self._mentions_under = functools.cache(self._read)
         with contextlib.suppress(OSError):
             self._names = {name for name in os.listdir(home) if not name.startswith(".")}
         for path in without:
@@ -95,12 +99,12 @@ class _Shelf:
         """The names that some code asks for, or its helpers do, and all that they mention."""
         mentions = Mentions()
         mentions |= start
-        wanted: list[str] = []
-        while more := [name for name in self if name not in wanted and self._is_in(name, mentions)]:
-            wanted += more
-            for path in self.files_of(more):
-                mentions |= _mentions_in(self._home / path)
-        return wanted, mentions
+        wanted: set[str] = set()
+        while more := self._asked_by(mentions, self._names - wanted):
+            wanted |= more
+            for name in more:
+                mentions |= self._mentions_under(name)
+        return sorted(wanted), mentions
 
     def files_of(self, names: Iterable[str]) -> list[str]:
         """The paths of the files with those names, and of those in folders with those names."""
@@ -114,11 +118,17 @@ class _Shelf:
                 files.append(name)
         return files
 
-    def _is_in(self, name: str, mentions: Mentions) -> bool:
-        if is_zip(name):  # the class's own, as likely as not
-            return False
-        is_data = not is_program(name) and mentions.may_compose(name)
-        return (is_data or mentions.has_named(name)) and not is_output(self._home / name)
+    def _asked_by(self, mentions: Mentions, names: set[str]) -> set[str]:
+        composed = {name for name in names if mentions.may_compose(name) and not is_program(name)}
+        asked = mentions.named_among(names) | composed
+        # A zip is as likely as not the class's own.
+        return {name for name in asked if not (is_zip(name) or self._is_output(name))}
+
+    def _read(self, name: str) -> Mentions:
+        mentions = Mentions()
+        for path in self.files_of([name]):
+            mentions |= _mentions_in(self._home / path)
+        return mentions
 
 
 def _owners(
@@ -129,6 +139,7 @@ def _owners(
     for student, (wanted, _) in asked.items():
         for name in wanted:
             askers.setdefault(name, []).append(student)
+    named = {student: mentions.named_among(wanted) for student, (wanted, mentions) in asked.items()}
     owners = {}
     for name, students in askers.items():
         namesake = by_stem.get(_namesake(name, by_stem) or "")
@@ -136,7 +147,7 @@ def _owners(
         if namesake and (namesake in students or len(students) == 1):
             owners[name] = [namesake]
         else:
-            owners[name] = [each for each in students if asked[each][1].has_named(name)] or students
+            owners[name] = [each for each in students if name in named[each]] or students
     return owners
 
 
@@ -146,6 +157,7 @@ def _namesake(filename: str, students: Iterable[str]) -> str | None:
     return max((name for name in students if _words(name) in words), key=len, default=None)
 
 
+@functools.lru_cache(maxsize=10_000)
 def _words(name: str) -> str:
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())
     return f" {' '.join(words)} "

@@ -24,8 +24,8 @@ from ..engine import View
 READY = b"puzzles_widgets: ready\n"
 """The first line from a process, once Python has started."""
 IN_A_BOT = "PUZZLES_WIDGETS_BOT"
-STANDARD_LIBRARY = os.path.dirname(os.__file__)
-THIS_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+STANDARD_LIBRARY = os.path.dirname(os.path.abspath(os.__file__))
+THIS_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _CACHED_FUNCTION = type(functools.cache(len))
 _classes_received: list[type] = []
 
@@ -83,6 +83,7 @@ def pack_with_sources(value: object, sent: Sequence[type] = ()) -> tuple[bytes, 
 
 def is_installed(filename: str) -> bool:
     """Whether a file belongs to Python or a library, and not to the user."""
+    filename = os.path.normpath(filename)  # Python 3.10 keeps a ".." that it was started with
     return filename.startswith((STANDARD_LIBRARY + os.sep, THIS_PACKAGE + os.sep)) or any(
         folder in filename for folder in ("site-packages", "dist-packages")
     )

@@ -14,7 +14,7 @@ from puzzles_widgets.arena import _bot_process, _confined_process, _referee, _ru
 from puzzles_widgets.arena._confinement import macos
 from puzzles_widgets.arena._confinement.access import Access
 from puzzles_widgets.testing import check_bot
-from tests.arena.test_executors import eventually, has_ended
+from tests.arena.test_executors import eventually, has_ended, spawned_pool
 
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
 BOT = "\ndef bot(view):\n    return view.moves()[0]\n"
@@ -241,11 +241,11 @@ def test_numpy_helpers_and_data_still_work(guards, tmp_path, monkeypatch):
 
 
 FORGETS = """
-import os, random
+import getpass, os
 assert sorted(os.listdir()) == ["book.txt", "bot.py", "gone.txt"], os.listdir()
 assert open("book.txt").read() == "a"
 assert not {"SECRET_TOKEN", "NOTE"} & os.environ.keys()
-assert os.path.expanduser("~") == os.getcwd()
+assert (os.path.expanduser("~"), getpass.getuser()) == (os.getcwd(), "bot")
 os.environ["NOTE"] = "seen"
 os.makedirs("cache/inner")
 os.remove("gone.txt")
@@ -297,6 +297,13 @@ def bot(view):
     options = OPTIONS | {"games": 4, "move_time": 0.2}
     grade = pw.grade(ONE_BOX, write(tmp_path, {"it.py": source}), against="easy", **options)["it"]
     assert (grade.score, [reason in fault.reason for fault in grade.faults]) == (0.5, [True] * 2)
+
+
+def test_a_bot_is_confined_on_another_executor_too(thesis, tmp_path):
+    write(tmp_path / "class", {"spy.py": f"open({thesis!r}){BOT}", "ada.py": BOT})
+    with spawned_pool() as pool:
+        faults = faults_of(tmp_path / "class", executor=pool)
+    assert [(name, "PermissionError" in faults[name]) for name in faults] == [("spy", True)]
 
 
 def test_no_game_is_lost_to_the_referees_own_signals(tmp_path, monkeypatch):

@@ -1,10 +1,14 @@
 """Which of the files in a shared folder go with a bot."""
 
+import os
+
 import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
 from puzzles_widgets.arena._entrants import read_entrants
+from puzzles_widgets.arena._protocol import is_installed
+from puzzles_widgets.arena._sources import Sources
 from tests.arena.test_confinement import BOT, faults_of, write
 
 
@@ -80,3 +84,10 @@ def test_opponents_may_import_each_other(tmp_path):
     against = [tmp_path / "weak.py", tmp_path / "strong.py"]
     grades = pw.grade(pw.DotsAndBoxesGame(1, 1), {"ada": "easy"}, against=against, games=2)
     assert grades["ada"].scores == {"weak": 0.5, "strong": 0.5}
+
+
+def test_pythons_own_files_are_known_by_any_path():
+    folder, name = os.path.split(os.__file__)
+    above, last = os.path.split(folder)
+    assert is_installed(os.path.join(above, "elsewhere", "..", last, name))
+    assert Sources.of(["os", "json.decoder", "numpy", "puzzles_widgets.memory"]).files == []

@@ -75,4 +75,5 @@ def environment_to_start() -> dict[str, str]:
 
 def environment_in(copy: str) -> dict[str, str]:
     """Variables that send libraries' caches and temporary files to the bot's copy."""
-    return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), copy)
+    folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), copy)
+    return folders | {"USER": "bot"}  # some name a cache after the user, and could not look one up
