@@ -4,11 +4,11 @@ import ast
 import contextlib
 import shutil
 import sys
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ._archives import Allowance, Entry, FileProblem, free_path, is_zip, zip_entries
+from ._mentions import parsed
 from ._notebook.extract import defines_bot
 from ._platforms import ONLINE_PAGES, may_hold_a_bot
 from ._programs import Notebook, Script, Unreadable, is_program, read_program, stem_of
@@ -150,7 +150,7 @@ def _claim(program: Read) -> int:
         case Script() if defines_bot(program.source):
             return 3
         case Script():
-            return 2 * any(map(_binds_bot, _nodes(program.source)))
+            return 2 * any(map(_binds_bot, ast.walk(parsed(program.source))))
     return 0
 
 
@@ -169,21 +169,12 @@ def imported_by(programs: Mapping[Path, Read]) -> set[str]:
 
 def _imports(source: str) -> set[str]:
     names = set()
-    for node in _nodes(source):
+    for node in ast.walk(parsed(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name.partition(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module:
             names.add(node.module.partition(".")[0])
     return names
-
-
-def _nodes(source: str) -> Iterable[ast.AST]:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.walk(ast.parse(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ()  # its own process will say what is wrong
 
 
 def _binds_bot(node: ast.AST) -> bool:

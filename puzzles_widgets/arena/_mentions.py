@@ -90,13 +90,18 @@ class Mentions:
         return filename.casefold().endswith(tuple(self.suffixes))
 
 
-def _nodes_of(source: str | bytes) -> Iterator[ast.AST]:
+def parsed(source: str | bytes) -> ast.Module:
+    """The tree of some code, or an empty one. Whoever runs the code will say what is wrong."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            nodes: list[ast.AST] = [ast.parse(source)]
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # whoever runs it will say what is wrong
+        return ast.Module([], [])
+
+
+def _nodes_of(source: str | bytes) -> Iterator[ast.AST]:
+    nodes: list[ast.AST] = [parsed(source)]
     while nodes:
         yield (node := nodes.pop())
         match node:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...arena.internal import as_script
 from .._decks import load_decks
+from .._flags import flag_for
 from .._games import FRIEND, GAMES, ServedGame
 from .._links import readers_for
 from .._own_games import game_named, load_file
@@ -38,7 +39,7 @@ def export_games(
         taken = {option for each in games.values() for option in readers_for(each)}
         if foreign := {*given, *["deck"] * bool(decks)} - taken:
             titles = " or ".join(each.rules.title for each in games.values())
-            raise ValueError(f"--{min(foreign).replace('_', '-')} is not an option of {titles}.")
+            raise ValueError(f"{flag_for(min(foreign))} is not an option of {titles}.")
         if given.get("opponent", "").casefold() == FRIEND:
             raise ValueError("A friend on another device needs a server: puzzles-widgets serve.")
         if given.get("opponent", "").endswith((".py", ".ipynb")) and len(games) > 1:
