@@ -59,7 +59,7 @@ def in_shared_folders(
         shelf.remove(name for name in shelf if _namesake(name, with_own_folders))
         here = {name: path for name, path in paths.items() if path.parent == home}
         asked = {name: shelf.asked_for(Mentions.in_source(programs[name].source)) for name in here}
-        owners = _owners(asked, {stem_of(path.name): name for name, path in here.items()})
+        owners = _owners(asked, {name: stem_of(path.name) for name, path in here.items()})
         for name, (wanted, mentions) in asked.items():
             own = [each for each in wanted if name in owners[each]]
             found[name] = OwnFiles(home, (here[name].name, *shelf.files_of(own)), mentions)
@@ -132,9 +132,9 @@ class _Shelf:
 
 
 def _owners(
-    asked: Mapping[str, tuple[list[str], Mentions]], by_stem: Mapping[str, str]
+    asked: Mapping[str, tuple[list[str], Mentions]], stems: Mapping[str, str]
 ) -> dict[str, list[str]]:
-    """Who gets each of the files that were asked for."""
+    """Who gets each of the files that were asked for. `stems` are those of the programs."""
     askers: dict[str, list[str]] = {}
     for student, (wanted, _) in asked.items():
         for name in wanted:
@@ -142,10 +142,11 @@ def _owners(
     named = {student: mentions.named_among(wanted) for student, (wanted, mentions) in asked.items()}
     owners = {}
     for name, students in askers.items():
-        namesake = by_stem.get(_namesake(name, by_stem) or "")
+        namesake = _namesake(name, stems.values())
+        namesakes = [each for each in students if stems[each] == namesake]
         # If several ask for a_star.py and a.py does not, the likeness is chance.
-        if namesake and (namesake in students or len(students) == 1):
-            owners[name] = [namesake]
+        if namesakes or (namesake and len(students) == 1):
+            owners[name] = namesakes
         else:
             owners[name] = [each for each in students if name in named[each]] or students
     return owners

@@ -91,3 +91,9 @@ def test_pythons_own_files_are_known_by_any_path():
     above, last = os.path.split(folder)
     assert is_installed(os.path.join(above, "elsewhere", "..", last, name))
     assert Sources.of(["os", "json.decoder", "numpy", "puzzles_widgets.memory"]).files == []
+
+
+def test_a_bot_that_is_entered_twice_has_its_data_both_times(tmp_path):
+    write(tmp_path, {"ada.py": f"open('ada_weights.txt'){BOT}", "ada_weights.txt": ""})
+    found = own_files(dict.fromkeys(["one", "two"], tmp_path / "ada.py"))
+    assert found["one"] == found["two"] == {"ada.py", "ada_weights.txt"}
