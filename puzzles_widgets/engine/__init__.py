@@ -11,6 +11,7 @@ from ._saving import SaveError
 from ._seats import Player
 from ._state import IllegalMoveError, State, View, legal_move
 from ._steps import Steps, should_yield, stepwise
+from ._workers import in_worker, steps_in_worker
 
 __all__ = [
     "CHANCE",
@@ -32,6 +33,7 @@ __all__ = [
     "View",
     "alpha_beta",
     "check_seconds",
+    "in_worker",
     "legal_move",
     "monte_carlo",
     "option",
@@ -39,5 +41,6 @@ __all__ = [
     "random_bot",
     "run_match",
     "should_yield",
+    "steps_in_worker",
     "stepwise",
 ]

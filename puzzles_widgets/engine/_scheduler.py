@@ -48,9 +48,22 @@ def is_in_browser() -> bool:
     return sys.platform == "emscripten"
 
 
+_chosen: contextvars.ContextVar[Scheduler | None] = contextvars.ContextVar("chosen", default=None)
+
+
 def usual_scheduler() -> Scheduler:
-    """Threads, or where none can start, the event loop."""
-    return _shared_event_loop() if is_in_browser() else Threads()
+    """The host's own scheduler, or else threads, or where none can start, the event loop."""
+    return _chosen.get() or (_shared_event_loop() if is_in_browser() else Threads())
+
+
+@contextmanager
+def scheduled_by(scheduler: Scheduler) -> Iterator[None]:
+    """Give this scheduler to every widget that is made meanwhile."""
+    token = _chosen.set(scheduler)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 def cut_short(scheduler: Scheduler, should_stop: Callable[[], bool]) -> Callable[[], bool]:

@@ -15,6 +15,7 @@ from ._scheduler import (
     Scheduler,
     Threads,
     is_in_browser,
+    scheduled_by,
     usual_scheduler,
 )
 from ._seating import looks_of, seen_from, with_names
@@ -31,10 +32,11 @@ from ._seats import (
 from ._settings import LONGEST_NAME, Settings, seat_counts
 from ._snapshot import Phase, Snapshot
 from ._state import is_lost
-from ._steps import finish
+from ._steps import finish, steps_of, time_slice
 from ._values import lead
 from ._viewers import SHARED_SCREEN, Viewer
 from ._void import Void
+from ._workers import working_through
 
 __all__ = [
     "LONGEST_NAME",
@@ -77,12 +79,16 @@ __all__ = [
     "plain",
     "read_move",
     "resolve",
+    "scheduled_by",
     "seat_counts",
     "seats_for",
     "seen_from",
+    "steps_of",
     "summary_of",
+    "time_slice",
     "translated_name",
     "usual_scheduler",
     "wants_context",
     "with_names",
+    "working_through",
 ]

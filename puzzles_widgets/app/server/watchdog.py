@@ -1,0 +1,49 @@
+"""Breaks off a turn that keeps the event loop to itself, such as an endless loop in some rules."""
+
+import _thread
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from greenlet import getcurrent, greenlet
+
+_SIGNAL = signal.SIGABRT  # Windows has it too, and a real abort still ends the process.
+
+
+class Interrupted(BaseException):
+    """Raised in a turn that has run too long. No `except Exception` on its way can swallow it."""
+
+
+class Watched(greenlet):
+    """A greenlet that the watchdog may interrupt."""
+
+    running_since: float | None = None
+    """The thread's processor time when its present work began or last waited. None is no work."""
+
+
+@contextmanager
+def watchdog(seconds: float = 3) -> Iterator[None]:
+    """Interrupt any turn that uses so much processor time without waiting. For the main thread."""
+    has_ended = threading.Event()
+
+    def check(*_: object) -> None:
+        turn = getcurrent()
+        began = turn.running_since if isinstance(turn, Watched) else None
+        if began is not None and time.thread_time() - began > seconds:
+            raise Interrupted(f"This game kept the server busy for over {seconds:g} seconds.")
+
+    def tick() -> None:
+        while not has_ended.wait(seconds / 4):
+            _thread.interrupt_main(_SIGNAL)
+
+    usual = signal.signal(_SIGNAL, check)
+    ticker = threading.Thread(target=tick, name="watchdog", daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        has_ended.set()
+        ticker.join()
+        signal.signal(_SIGNAL, usual or signal.SIG_DFL)
