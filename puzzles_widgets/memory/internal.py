@@ -1,19 +1,42 @@
 """What this project's other packages may use of Memory. None of it is promised to users."""
 
 from . import decks
-from ._cards.pairs import are_among
+from ._cards.pairs import MAX_PAIRS, Face, Pair, are_among, read_face, written_face
+from ._cards.recent import Recent
+from ._cards.typesetting import has_maths, typeset
 from ._deck_names import shown_deck_name
 from ._deck_records import DeckWriter, read_decks
 from ._summary import misses_in
 from ._voicing import check_is_heard, checked_read_aloud
+from .decks._dealing import Dealer, ready
+from .decks._faces import DeckFace, DeckPair
+from .decks._media.file import File
+from .decks._media.photos import Photo
+from .decks._store import DeckStore, storing_decks_in
 
 __all__ = [
+    "MAX_PAIRS",
+    "Dealer",
+    "DeckFace",
+    "DeckPair",
+    "DeckStore",
     "DeckWriter",
+    "Face",
+    "File",
+    "Pair",
+    "Photo",
+    "Recent",
     "are_among",
     "check_is_heard",
     "checked_read_aloud",
     "decks",
+    "has_maths",
     "misses_in",
     "read_decks",
+    "read_face",
+    "ready",
     "shown_deck_name",
+    "storing_decks_in",
+    "typeset",
+    "written_face",
 ]

@@ -165,7 +165,10 @@ class Deck:
                 f"The number of pairs must be a whole number from 1 to {self.most_pairs} "
                 f"for this deck, not {count!r}."
             )
-        chosen = self._dealer.choose(int(count), rng or Random())
+        return self._dealt(int(count), rng or Random())
+
+    def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
+        chosen = self._dealer.choose(count, rng)
         self._warn(self._dealer.news())
         return ready(chosen)
 

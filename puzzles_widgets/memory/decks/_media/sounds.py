@@ -60,7 +60,8 @@ def sound_type(file: File) -> str | None:
 
 
 def size_of(sound: Sound) -> int:
-    return sound.size if isinstance(sound, Recording) else len(sound.data)
+    """A sound that is still a file knows its size without being read."""
+    return getattr(sound, "size", None) or len(sound.data)
 
 
 def check_length(sound: Sound) -> Sound:
