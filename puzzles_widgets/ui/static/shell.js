@@ -199,6 +199,11 @@ class Shell {
     // JupyterLab hides an output when its widget closes.
     const parent = this.root.parentElement;
     (parent.matches(".jp-OutputArea-output") ? parent : this.root).after(line);
+    // A box knows nothing of the line, and would keep it beside whatever it shows next.
+    const box = new MutationObserver((changes) => {
+      if (changes.some(({ addedNodes }) => addedNodes.length)) line.remove();
+    });
+    if (parent.matches(".widget-box")) box.observe(parent, { childList: true });
   }
 }
 
