@@ -2,10 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play lab test lint new-venv
+.PHONY: play voila lab test lint new-venv
 
 play: $(VENV)/.has-play
 	$(BIN)/puzzles-widgets serve $(ARGS)
+
+# Voila would keep the kernel of a closed tab for ever.
+voila: $(VENV)/.has-voila
+	$(BIN)/voila notebooks/games.ipynb --MappingKernelManager.cull_idle_timeout=600 $(ARGS)
 
 lab: $(VENV)/.has-lab
 	$(BIN)/jupyter lab notebooks $(ARGS)
@@ -20,6 +24,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports
 
 EXTRAS_play := app,decks,export
+EXTRAS_voila := decks,voila
 EXTRAS_lab := decks,export,notebooks,rl
 EXTRAS_dev := dev
 

@@ -1,4 +1,4 @@
-"""`make play`, with shell scripts for Pythons so that nothing is installed."""
+"""`make play` and `make voila`, with shell scripts for Pythons so that nothing is installed."""
 
 import os
 import shutil
@@ -15,8 +15,11 @@ case "$1 $2" in
   "-V "*) echo Python 3.{minor}.6 ;;
   "-c "*) exec {real} -c "import sys; sys.version_info = (3, {minor}, 6); $2" ;;
   "-m venv") mkdir -p "$3/bin" && cp -n "$0" "$3/bin/python"; {ending} "$3/bin/pip" ;;
-  "-m pip") [ {minor} -ge 10 ] && cp "$0" "$(dirname "$0")/puzzles-widgets" ;;
+  "-m pip")
+    case "$6" in *app*) program=puzzles-widgets ;; *voila*) program=voila ;; esac
+    [ {minor} -ge 10 ] && cp "$0" "$(dirname "$0")/$program" ;;
   "serve "*) echo Serving ;;
+  *".ipynb "*) echo "Serving $1" ;;
 esac
 """
 
@@ -33,8 +36,8 @@ def make(tmp_path):
         (tmp_path / name).write_text(PYTHON.format(minor=minor, real=sys.executable, ending=ending))
         (tmp_path / name).chmod(0o755)
 
-    def run(python, *arguments):
-        command = ["make", "play", f"PYTHON=./{python}", *arguments]
+    def run(python, *arguments, goal="play"):
+        command = ["make", goal, f"PYTHON=./{python}", *arguments]
         environment = {"PATH": os.environ["PATH"]}  # without the settings of a make that runs us
         return subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True
@@ -62,3 +65,9 @@ def test_an_environment_of_the_users_own_is_never_deleted(make, tmp_path):
     (work := tmp_path / "mine/work.txt").touch()
     assert "mine has an old Python" in make("new", "VENV=mine").stderr
     assert work.exists()
+
+
+def test_voila_is_added_to_an_environment_that_lacks_it(make, tmp_path):
+    assert make("new").stdout.endswith("Serving\n")
+    assert not (tmp_path / ".venv/bin/voila").exists()
+    assert make("new", goal="voila").stdout.endswith("Serving notebooks/games.ipynb\n")
