@@ -19,9 +19,11 @@ from ..engine.internal import SHARED_SCREEN, looks_of, seat_counts
 from ..language import gettext, ngettext, numeral, translatable
 from ..memory import BUILT_IN_DECKS, Deck, summarise
 from ..memory.internal import (
+    MISS_SECONDS,
     are_among,
     check_is_heard,
     checked_read_aloud,
+    is_preference,
     misses_in,
     shown_deck_name,
 )
@@ -53,6 +55,8 @@ class ServedGame:
     """The labels and options of the links under that picture."""
     variant: str = ""
     """What Continue says is being played, as a format for the `game`."""
+    usual_level: str = ""
+    """The opponent in a link that names none, if its widget has one of its own."""
 
     def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
         return self
@@ -124,6 +128,22 @@ class ServedGame:
 
     def is_of_deck(self, match: Any, name: str) -> bool:
         """Whether a match was dealt from a deck. Raises ValueError if that is not served."""
+        return True
+
+    def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
+        """The parts of a link, with the sizes, the deck and the opponent that it leaves out."""
+        game = self.rules()
+        usual = {name: str(getattr(game, name)) for name in self.numbers() if name != "seats"}
+        if game.seats > 1:
+            usual["opponent"] = self.usual_level or next(iter(game.bots()), "human")
+        return usual | dict(asked)
+
+    def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
+        """The name of a setting in which a match was easier than a link with these parts asks."""
+        return None
+
+    def is_full_game(self, match: Any) -> bool:
+        """Whether a match is more than a scrap of a game, such as one from a chosen position."""
         return True
 
     def options_for(self, match: pw.Match) -> dict[str, Any]:
@@ -223,6 +243,27 @@ class _GameWithDecks(ServedGame):
         faces = match.game.faces
         return are_among(faces, self._deck(name).pairs) if faces else name == BUILT_IN_DECKS[0]
 
+    def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
+        asked = {"deck": next(iter(self.decks), BUILT_IN_DECKS[0]), **asked}
+        if "pairs" not in asked:
+            try:
+                asked["pairs"] = str(min(self.rules().pairs, self._deck(asked["deck"]).most_pairs))
+            except ValueError:  # The deck is not served today, so nobody can tell.
+                asked["pairs"] = ""
+        return super().with_defaults(asked)
+
+    def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
+        flip_back = asked.get("flip_back", MISS_SECONDS)
+        if not is_preference("flip_back", match.settings.get("flip_back", flip_back), flip_back):
+            return "flip_back"
+        side = asked.get("spoken_only")
+        is_kept = match.game.spoken_only == side
+        return None if is_kept or is_preference("spoken_only", None, side) else "spoken_only"
+
+    def is_full_game(self, match: Any) -> bool:
+        is_of_missed_pairs = match.game.pairs != match.settings.get("pairs", match.game.pairs)
+        return match.game.pairs > 1 and not is_of_missed_pairs
+
     @staticmethod
     def pair_scene(pair: Any) -> Scene:
         game = pw.MemoryGame(1, faces=(pair,), columns=2)
@@ -283,13 +324,21 @@ class _GameWithPositions(ServedGame):
         return "position" in options
 
     def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
+        is_quick = bool(match.settings.get("quick_start"))
+        if is_quick != (asked.get("quick_start") == "True"):
+            return False
+        if is_quick:
+            return match.settings.get("start") == asked.get("start")
         began = match.rewind(match.setup).state
-        if match.settings.get("quick_start"):
-            return "position" not in asked and match.settings.get("start") == asked.get("start")
         try:
             return bool(began == self._board({**asked, "rows": began.rows, "cols": began.cols}))
         except ValueError:  # Its board is too small.
             return False
+
+    def is_full_game(self, match: Any) -> bool:
+        start = match.settings.get("start")
+        is_quick = bool(match.settings.get("quick_start"))
+        return is_quick or self.is_set_up_as(match, {"start": start} if start else {})
 
     def _board(self, options: Mapping[str, Any]) -> Board:
         game: Any = self._game(options)
@@ -367,6 +416,7 @@ GAMES = [
             translatable("Two players"): {"opponent": "human"},
         },
         variant="{game.rows} × {game.cols}",
+        usual_level="medium",
     ),
 ]
 

@@ -1,13 +1,13 @@
-"""A game as the server keeps it, and as kernels send it: a saved start, and then plain moves."""
+"""A game and a room as the server keeps them. A game is a saved start, and then plain moves."""
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import Game, Match
-from ..engine.internal import plain
+from ..engine.internal import Void, plain
 
 
 def new_id() -> str:
@@ -26,14 +26,39 @@ class KeptGame:
     began: float | None
     """When a person first moved."""
     changed: float
+    """When the last move was made, or else the deal."""
     is_over: bool = False
-    is_whole: bool = True
-    """False if it was begun elsewhere, as an opened file was."""
     is_left: bool = False
     id: str = field(default_factory=new_id)
+    void: Void | None = None
+    """What was done to it in play, after which it does not count."""
+    deck: str = ""
+    """The name to show, if the game has decks."""
+    deck_id: str = ""
+    """The library's id of a deck that is not served by name."""
 
     def copy(self, **changes: Any) -> "KeptGame":
         return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class KeptRoom:
+    """A room in the records."""
+
+    code: str
+    link: str
+    """The game and the options that it was opened with."""
+    devices: tuple[str, ...]
+    """Those that have a seat, by look."""
+    spaces: Mapping[str, Sequence[int]]
+    """The pixels that each player's board was laid out for, so that a reload moves no card."""
+    game: KeptGame | None
+    seen: float
+    lesson: int | None = None
+    awaited: tuple[str, ...] = ()
+    """The devices that were paired, and have yet to come."""
+    ending: str = ""
+    """Why it was closed, if it was."""
 
 
 def start_of(match: Match) -> str:

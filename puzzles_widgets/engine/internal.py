@@ -7,7 +7,7 @@ from ._live import LiveGame
 from ._match import StableRandom
 from ._options import check_seed
 from ._run import check_max_moves, move_on_event_loop
-from ._saving import MAX_MOVES, plain, read_move
+from ._saving import MAX_MOVES, as_tuples, plain, read_move
 from ._scheduler import (
     Cancel,
     EventLoop,
@@ -59,6 +59,7 @@ __all__ = [
     "Threads",
     "Viewer",
     "Void",
+    "as_tuples",
     "chances_of",
     "check_is_game",
     "check_max_moves",

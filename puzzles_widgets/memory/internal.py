@@ -6,6 +6,8 @@ from ._cards.recent import Recent
 from ._cards.typesetting import has_maths, typeset
 from ._deck_names import shown_deck_name
 from ._deck_records import DeckWriter, read_decks
+from ._game import MISS_SECONDS
+from ._preferences import is_preference
 from ._summary import misses_in
 from ._voicing import check_is_heard, checked_read_aloud
 from .decks._dealing import Dealer, ready
@@ -15,6 +17,7 @@ from .decks._media.photos import Photo
 from .decks._store import DeckStore, storing_decks_in
 
 __all__ = [
+    "MISS_SECONDS",
     "MAX_PAIRS",
     "Dealer",
     "DeckFace",
@@ -31,6 +34,7 @@ __all__ = [
     "checked_read_aloud",
     "decks",
     "has_maths",
+    "is_preference",
     "misses_in",
     "read_decks",
     "read_face",

@@ -58,10 +58,10 @@ def test_a_bad_start_is_explained(query, problem):
 
 def test_only_the_lessons_own_start_counts_for_it(opened):
     queries = ["", "start=swedish", "start=icelandic", "position=a1b1", "position=b1c1"]
+    queries.append("quick_start=True")
     for played in queries:
         match = opened(played).match
         assert [asked for asked in queries if ROW.is_set_up_as(match, parts_of(asked))] == [played]
-    assert ROW.is_set_up_as(opened("quick_start=yes").match, {})
 
 
 def test_each_attempt_at_a_position_is_kept_apart_from_its_link():
