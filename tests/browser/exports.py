@@ -14,6 +14,7 @@ from puzzles_widgets.app import main
 ADVICE = {
     "PUZZLES_WIDGETS_RUNTIME": "the folder of npm's pyodide package",
     "SCORM_AGAIN": "the folder of npm's scorm-again package",
+    "WINDOWS": "a folder that .ci/install_windows has filled, for Wine",
 }
 
 

@@ -1,0 +1,48 @@
+"""The command line on Windows' Python, under Wine, as .ci/install_windows sets them up."""
+
+import os
+import subprocess
+from pathlib import Path, PureWindowsPath
+
+from tests.browser.exports import folder_in
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 300
+
+
+def path_of(path):
+    """A path as Wine's programs see it."""
+    return str(PureWindowsPath("Z:", path))
+
+
+def python():
+    return ["wine", str(folder_in("WINDOWS") / "python" / "python.exe")]
+
+
+def environment():
+    """This checkout on the path, and none of this machine's other settings for Python."""
+    windows = folder_in("WINDOWS")
+    return {
+        "PATH": os.environ["PATH"],
+        "LANG": "C.UTF-8",
+        "WINEPREFIX": str(windows / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b",  # Microsoft's C library: numpy fails on Wine's
+        "PYTHONPATH": path_of(ROOT),
+        "PYTHONPYCACHEPREFIX": path_of(windows / "bytecode"),
+    }
+
+
+def run(folder, *arguments):
+    """What `puzzles-widgets ARGUMENTS` prints, in Windows' code page. It must succeed."""
+    done = subprocess.run(
+        [*python(), "-m", "puzzles_widgets.app", *arguments],
+        cwd=folder,
+        env=environment(),
+        input="",
+        capture_output=True,
+        encoding="cp1252",
+        timeout=PATIENCE,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
