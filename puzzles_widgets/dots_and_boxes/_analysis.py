@@ -190,7 +190,7 @@ def review(
 
     It ends without an error when all are solved, the time is up or `should_stop()` turns true.
     """
-    steps = review_in_steps(check_board(board), Deadline(seconds, should_stop))
+    steps = _reviews(check_board(board), Deadline(seconds, should_stop))
     return (found for found in iter(lambda: _next_review(steps), None))
 
 
@@ -203,7 +203,15 @@ def _next_review(steps: Iterator[Review | None]) -> Steps[Review | None]:
     return None
 
 
-def review_in_steps(board: Board, deadline: Deadline) -> Iterator[Review | None]:
+def review_in_steps(board: Board, setup: int, should_stop: ShouldStop) -> Iterator[Review | None]:
+    """The reviews of a game as far back as its set-up, whose lines are nobody's mistakes."""
+    for found in _reviews(board, Deadline(REVIEW_SECONDS, should_stop)):
+        yield found
+        if found and found.exact_from == setup:
+            return
+
+
+def _reviews(board: Board, deadline: Deadline) -> Iterator[Review | None]:
     """The reviews, with None between them wherever the search can be put aside."""
     layout, drawn = board._layout(), board.drawn
     seat = (board._last_mover if board.to_move is None else board.to_move) or 0

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from time import monotonic as clock
 
 from ..engine import check_seconds
+from ..engine import work_clock as clock
 
 ShouldStop = Callable[[], bool] | None
 

@@ -55,9 +55,10 @@ def expert(board: Board, context: Context) -> Steps[Line]:
     # Out of the memory while in use, so that an abandoned search never shares it with the next.
     player = context.memory.pop(Expert, None) or Expert(Solver())
     budget = Budget(context.seconds, context.should_stop)
-    decision = yield from player.decide(board, budget, context.rng)
-    context.memory[Expert] = player
-    return decision.line
+    try:
+        return (yield from player.decide(board, budget, context.rng)).line
+    finally:  # A server drops the steps of a search that is no longer wanted.
+        context.memory[Expert] = player
 
 
 LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
@@ -116,9 +117,11 @@ class Expert:
         lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
         self._solver.begin(budget)
         proof = Proof(self._solver, layout, lines)
-        with suppress(SolveTimeout):
-            yield from in_slices(proof.run, 1 - lead)
-        self._solver.end()
+        try:
+            with suppress(SolveTimeout):
+                yield from in_slices(proof.run, 1 - lead)
+        finally:
+            self._solver.end()
         margin = None if proof.best.low == -INFINITY else lead + proof.best.low
         return Decision(named[proof.best.line], margin, proof.is_complete)
 

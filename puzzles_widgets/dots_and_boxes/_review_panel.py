@@ -7,12 +7,11 @@ from html import escape
 import ipywidgets
 
 from ..drawing import Scene
-from ..engine import Match, Steps
+from ..engine import Match, Steps, steps_in_worker
 from ..language import gettext, ngettext
 from ..ui import Replay, set_shown
-from ._analysis import REVIEW_SECONDS, Mistake, Review, review_in_steps
+from ._analysis import Mistake, Review, review_in_steps
 from ._analysis_picture import margin_plot
-from ._deadline import Deadline
 from ._moves_panel import MovesPanel
 from ._picture import spoken, with_marked_line
 
@@ -39,11 +38,11 @@ class ReviewPanel(Replay):
         def is_unwanted() -> bool:
             return should_stop() or self.comm is None
 
-        for found in review_in_steps(self.match.state, Deadline(REVIEW_SECONDS, is_unwanted)):
+        board, setup = self.match.state, self.match.setup
+        for found in steps_in_worker(review_in_steps, board, setup, should_stop=is_unwanted):
             if found:
                 self._review = found
-                # The set-up's lines are nobody's mistakes.
-                if found.exact_from == self.match.setup or is_unwanted():
+                if found.exact_from == setup or is_unwanted():
                     break
                 self.refresh()
             yield

@@ -39,6 +39,7 @@ _SLICE = 1_500
 with threads as in a browser."""
 _TABLE_BYTES = 120_000_000
 _MOST_ENTRIES = 690_000  # a larger dict would pause for too long as it grows, or is freed
+_MOST_ENTRIES_AT_REST = 100_000
 _COSTLY = 32
 """A result that took this many positions to find outlives the others when the table is full."""
 _WIDE = 1_500  # bits
@@ -83,8 +84,9 @@ class Solver:
             self.close()
 
     def end(self) -> None:
-        """Let go of the budget, whose `should_stop` may hold on to a whole game."""
-        self.budget = Budget(None)
+        """Hold little until the next move, as a server has a solver for each pupil."""
+        self.budget = Budget(None)  # Its `should_stop` may hold on to a whole game.
+        self._make_room(_MOST_ENTRIES_AT_REST)
 
     def close(self) -> None:
         """Give the memory back, even if a traceback still holds the solver."""
@@ -164,7 +166,7 @@ class Solver:
 
     def _take_stock(self) -> None:
         if not self.visited % (8 * _CHECK_EVERY):
-            self._make_room()
+            self._make_room(_MOST_ENTRIES)
         # Positions take longer with more moves to try, and with more bits.
         self.spend(_CHECK_EVERY // 2 + self._tried // 4 + self.encoding.width // 40)
         self._tried = 0
@@ -181,8 +183,8 @@ class Solver:
             self._slice_left = _SLICE
             raise _SliceOver
 
-    def _make_room(self) -> None:
-        room = min(_MOST_ENTRIES, _TABLE_BYTES // (100 + self.encoding.width // 7))
+    def _make_room(self, most_entries: int) -> None:
+        room = min(most_entries, _TABLE_BYTES // (100 + self.encoding.width // 7))
         joins = [junction.joins for junction in self.encoding.junctions.values()]
         if len(self._table) + 2 * sum(map(len, joins)) > room:
             if len(self._costly) > room // 4:

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 
 from ..drawing import Scene
-from ..engine import Match
+from ..engine import Match, steps_in_worker
 from ..language import gettext, speaking
 from ..ui import Action, GameWidget
 from ._analysis import hint, solve
@@ -224,7 +224,9 @@ class DotsAndBoxes(GameWidget):
             scene = with_chains(scene, board)
         if wants_hint:
             yield replace(scene, caption=gettext("Looking for a good line…"))
-            advice = yield from hint.steps(board, should_stop=should_stop)
+            advice = yield from steps_in_worker(hint, board, should_stop=should_stop)
+            if advice is None:
+                return
             scene, reason = with_marked_line(scene, advice.line, "note"), f"{advice.reason}\n"
         if not is_analysing:
             yield replace(scene, caption=reason.strip())
@@ -232,8 +234,9 @@ class DotsAndBoxes(GameWidget):
         if len(board.moves()) <= _MOST_LINES_TO_SOLVE:
             yield replace(scene, caption=reason + gettext("Solving…"))
             with suppress(SolveTimeout):
-                solution = yield from solve.steps(board, _SOLVE_SECONDS, should_stop=should_stop)
-                yield with_values(scene, solution, reason)
+                solving = steps_in_worker(solve, board, _SOLVE_SECONDS, should_stop=should_stop)
+                if solution := (yield from solving):
+                    yield with_values(scene, solution, reason)
                 return
         too_early = gettext("Too early to solve: values show once proven.")
         yield replace(scene, caption=reason + too_early)

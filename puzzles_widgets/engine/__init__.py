@@ -11,7 +11,7 @@ from ._saving import SaveError
 from ._seats import Player
 from ._state import IllegalMoveError, State, View, legal_move
 from ._steps import Steps, should_yield, stepwise
-from ._workers import in_worker, steps_in_worker
+from ._workers import in_worker, steps_in_worker, work_clock
 
 __all__ = [
     "CHANCE",
@@ -43,4 +43,5 @@ __all__ = [
     "should_yield",
     "steps_in_worker",
     "stepwise",
+    "work_clock",
 ]

@@ -2,21 +2,25 @@
 
 import enum
 import inspect
-import numbers
 import os
+import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 from typing import Any
 
+from ._notepad import Notepad, Thoughts
+from ._patience import Patience
 from ._state import IllegalMoveError, View, legal_move
 from ._steps import Steps, finish, steps_of
+from ._workers import Remote, current_remote, never
 
 Bot = Callable[..., Any]
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_NOT_THE_USERS = {"puzzles_widgets", "ipycanvas", "ipywidgets", "traitlets"}
 
 
 class Human(enum.Enum):
@@ -38,10 +42,6 @@ class HeuristicError(BotError):
     """A search's heuristic raised the exception that is this one's cause."""
 
 
-def _never() -> bool:
-    return False
-
-
 def _unseen(values: Mapping[Any, float]) -> None:
     pass
 
@@ -55,7 +55,7 @@ class Context:
     """Seeded from the match, so that the same seed gives the same game."""
     seconds: float = 1.0
     """The time allowed for this move."""
-    should_stop: Callable[[], bool] = _never
+    should_stop: Callable[[], bool] = never
     """True once the answer is no longer wanted."""
     memory: dict[Any, Any] = field(default_factory=dict)
     """The bot's own notes, kept for one game."""
@@ -67,11 +67,6 @@ def is_watched(context: Context, state: object) -> bool:
     """Whether thoughts on a state would be seen. A bot may search others than the one on show."""
     show = getattr(context, "show", _unseen)
     return show is not _unseen and getattr(show, "state", state) == state
-
-
-def is_number(value: object) -> bool:
-    """Whether a value is a real number, which NaN is not."""
-    return isinstance(value, (int, float, numbers.Real)) and value == value
 
 
 def name_of(bot: object, unnamed: str = "bot") -> str:
@@ -97,7 +92,6 @@ class SeatedBot:
     ) -> None:
         self._bot = resolve(bot, levels or {})
         self.name = name or name_of(bot)
-        self._steps = steps_of(self._bot)
         self._wants_context = wants_context(self._bot, self.name)
         self._seat = seat
         self._seed = seed
@@ -105,13 +99,13 @@ class SeatedBot:
 
     @property
     def is_stepwise(self) -> bool:
-        return self._steps is not None
+        return steps_of(self._bot) is not None
 
     def choose(
-        self, view: View, number: int, seconds: float, should_stop: Callable[[], bool] = _never
+        self, view: View, number: int, seconds: float, should_stop: Callable[[], bool] = never
     ) -> Any:
         """The bot's legal move after `number` moves of the game, or a `BotError`."""
-        return finish(self.think(view, number, seconds, should_stop))
+        return finish(self._think_here(view, number, seconds, should_stop, None))
 
     def think(
         self,
@@ -119,9 +113,70 @@ class SeatedBot:
         number: int,
         seconds: float,
         should_stop: Callable[[], bool],
-        show: Callable[[Mapping[Any, float]], None] | None = None,
+        show: Notepad | None = None,
     ) -> Steps[Any]:
-        """The same in steps, of which a plain bot takes only one."""
+        """The same in steps, of which a plain bot takes only one. A server's worker takes them."""
+        if remote := current_remote():
+            return self._ask_worker(remote, view, number, seconds, should_stop, show)
+        return self._think_here(view, number, seconds, should_stop, show)
+
+    def rest(self) -> None:
+        """The game is over, so a server's worker may free its copy of this bot."""
+        if remote := current_remote():
+            remote.forget(self)
+
+    def _ask_worker(
+        self,
+        remote: Remote,
+        view: View,
+        number: int,
+        seconds: float,
+        should_stop: Callable[[], bool],
+        show: Notepad | None,
+    ) -> Steps[Any]:
+        notepad = Notepad(show.state) if show else None
+        work = partial(
+            SeatedBot._think_in_worker, view=view, number=number, seconds=seconds, notepad=notepad
+        )
+        is_ours = _is_ours(self._bot) and _is_ours(view)
+        steps = remote.follow(work, should_stop, resident=self, is_ours=is_ours)
+        while True:
+            try:
+                thoughts = next(steps)
+            except StopIteration as end:
+                return end.value
+            if show and thoughts is not None:
+                show(dict(thoughts))
+            yield
+
+    def _think_in_worker(
+        self, view: View, number: int, seconds: float, notepad: Notepad | None
+    ) -> Generator[Thoughts | None, None, Any]:
+        """The steps of a worker's copy of this bot. They yield its thoughts, when those are new."""
+        patience = Patience(seconds)
+        thinking = self._think_here(view, number, seconds, patience.has_run_out, notepad)
+        steps = patience.waiting_for(thinking)
+        try:
+            while True:
+                next(steps)
+                yield notepad.news() if notepad else None
+        except StopIteration as end:
+            if notepad:
+                yield notepad.news()
+            return end.value
+        except BotError as error:  # Its traceback can travel only as text.
+            if is_from_users_code(error.__cause__):
+                raise BotError(describe_error(error)) from None
+            raise
+
+    def _think_here(
+        self,
+        view: View,
+        number: int,
+        seconds: float,
+        should_stop: Callable[[], bool],
+        show: Notepad | None,
+    ) -> Steps[Any]:
         arguments: list[Any] = [view]
         if self._wants_context:
             # A generator for each move keeps a game repeatable across Undo and Open.
@@ -136,18 +191,25 @@ class SeatedBot:
                     show=show or _unseen,
                 )
             )
+        steps = steps_of(self._bot)
         try:
-            move = (yield from self._steps(*arguments)) if self._steps else self._bot(*arguments)
+            move = (yield from steps(*arguments)) if steps else self._bot(*arguments)
         except KeyboardInterrupt:
             raise
         except HeuristicError as error:
             raise BotError(f"{self.name} stopped. {error}") from error.__cause__
         except BaseException as error:
+            if steps and isinstance(error, GeneratorExit):
+                raise  # The steps were dropped.
             raise BotError(f"{self.name} raised {summary_of(error)}") from from_users_code(error)
         try:
             return legal_move(view, move)
         except IllegalMoveError as error:
             raise BotError(f"{self.name} {_mistake(move, view)} {error}") from None
+
+
+def _is_ours(thing: object) -> bool:
+    return getattr(thing, "__module__", "").startswith("puzzles_widgets.")
 
 
 def _mistake(move: object, view: View) -> str:
@@ -175,6 +237,12 @@ def describe_error(error: BaseException) -> str:
     if error.__cause__ is None:
         return str(error)
     return f"{error}\n\n{describe_error(error.__cause__)}"
+
+
+def is_from_users_code(error: BaseException | None) -> bool:
+    frames = traceback.walk_tb(error.__traceback__ if error else None)
+    packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
+    return bool(packages - _NOT_THE_USERS - sys.stdlib_module_names)
 
 
 def from_users_code(error: BaseException) -> BaseException:

@@ -5,7 +5,8 @@ import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ._bots import HeuristicError, from_users_code, is_number, name_of, summary_of, takes_second
+from ._bots import HeuristicError, from_users_code, name_of, summary_of, takes_second
+from ._notepad import is_number
 from ._state import State, is_lost
 
 Heuristic = Callable[..., float]

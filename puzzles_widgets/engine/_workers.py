@@ -1,13 +1,15 @@
 """Slow work in another process. A server has one event loop for all its games, and workers."""
 
+import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from ._steps import steps_of
+
 T = TypeVar("T")
-News = TypeVar("News")
 
 
 class Remote(Protocol):
@@ -17,22 +19,23 @@ class Remote(Protocol):
 
     def follow(
         self,
-        work: Callable[..., Generator[News, None, T]],
+        work: partial[Any],
         should_stop: Callable[[], bool],
         *,
-        keeper: object = None,
+        resident: object = None,
         is_ours: bool = True,
-    ) -> Generator[News | None, None, T | None]:
-        """The steps of `work()`. With a keeper it is `work(memory)`, a dict that stays in a worker.
+    ) -> Generator[Any, None, Any]:
+        """The steps of `work()`, or of `work(resident)`. A resident's copy stays in its worker.
 
         Code that is not ours may be slow to yield, so it is kept apart.
         """
 
-    def forget(self, keeper: object) -> None:
-        """Free a keeper's memory. That also happens when the keeper is gone."""
+    def forget(self, resident: object) -> None:
+        """Free a resident's copy. That also happens when the resident itself is gone."""
 
 
 _remote: ContextVar[Remote | None] = ContextVar("remote", default=None)
+_clock: ContextVar[Callable[[], float]] = ContextVar("clock", default=time.monotonic)
 
 
 def current_remote() -> Remote | None:
@@ -61,16 +64,31 @@ def in_worker(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def steps_in_worker(
-    steps: Callable[..., Generator[News, None, T]], *arguments: Any, should_stop: Callable[[], bool]
-) -> Generator[News | None, None, T | None]:
-    """The generator `steps(*arguments, should_stop=should_stop)`. A server runs it in a worker.
+    function: Callable[..., Any], *arguments: Any, should_stop: Callable[[], bool]
+) -> Generator[Any, None, Any]:
+    """The steps of `function(*arguments, should_stop=should_stop)`. A server's worker takes them.
 
-    There the game goes on meanwhile. Of what it yields, only the newest of each slice of time
-    comes back. Once `should_stop()` is true it is dropped, and its result is None.
+    The function is a generator function, or a stepwise one. On a server the game goes on
+    meanwhile, and of all that is yielded in one slice of time, only the newest comes back. Once
+    `should_stop()` is true there, the work is dropped and its result is None.
     """
     if remote := _remote.get():
-        return remote.follow(partial(steps, *arguments, should_stop=never), should_stop)
-    return steps(*arguments, should_stop=should_stop)
+        return remote.follow(partial(function, *arguments, should_stop=never), should_stop)
+    return (steps_of(function) or function)(*arguments, should_stop=should_stop)
+
+
+def work_clock() -> float:
+    """Seconds, for a time limit. In a server's worker they are this work's processor time."""
+    return _clock.get()()
+
+
+@contextmanager
+def timed_by(clock: Callable[[], float]) -> Iterator[None]:
+    token = _clock.set(clock)
+    try:
+        yield
+    finally:
+        _clock.reset(token)
 
 
 def never() -> bool:

@@ -1,6 +1,14 @@
 """What this project's other packages may use of the engine. None of it is promised to users."""
 
-from ._bots import SeatedBot, describe_error, name_of, resolve, summary_of, wants_context
+from ._bots import (
+    SeatedBot,
+    describe_error,
+    is_from_users_code,
+    name_of,
+    resolve,
+    summary_of,
+    wants_context,
+)
 from ._chance import chances_of, draw_outcome
 from ._game import check_is_game, has_chance, leader
 from ._live import LiveGame
@@ -36,7 +44,7 @@ from ._steps import finish, steps_of, time_slice
 from ._values import lead
 from ._viewers import SHARED_SCREEN, Viewer
 from ._void import Void
-from ._workers import working_through
+from ._workers import timed_by, working_through
 
 __all__ = [
     "LONGEST_NAME",
@@ -69,6 +77,7 @@ __all__ = [
     "finish",
     "has_chance",
     "has_people",
+    "is_from_users_code",
     "is_in_browser",
     "is_in_room",
     "is_lost",
@@ -87,6 +96,7 @@ __all__ = [
     "steps_of",
     "summary_of",
     "time_slice",
+    "timed_by",
     "translated_name",
     "usual_scheduler",
     "wants_context",

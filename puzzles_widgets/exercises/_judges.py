@@ -4,10 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ..dots_and_boxes import Board, Line, Solution, SolveTimeout, solve
+from ..dots_and_boxes import Board, Line, SolveTimeout, solve
 from ..dots_and_boxes.internal import explanation
-from ..engine import Context, IllegalMoveError, Steps, legal_move, stepwise
-from ..engine.internal import finish, is_in_browser, read_move
+from ..engine import (
+    Context,
+    IllegalMoveError,
+    Steps,
+    in_worker,
+    legal_move,
+    steps_in_worker,
+    stepwise,
+)
+from ..engine.internal import is_in_browser, read_move
 from ..language import gettext, ngettext
 
 _SOLVE_SECONDS = 30
@@ -93,7 +101,8 @@ class SolverJudge(Judge):
     def __init__(self, start: Board, *, is_win_enough: bool) -> None:
         self._is_win_enough = is_win_enough
         try:  # A page has been given only what a computer has solved, and may be much slower.
-            self._solutions = {start: solve(start, None if is_in_browser() else _SOLVE_SECONDS)}
+            seconds = None if is_in_browser() else _SOLVE_SECONDS
+            self._solutions = {start: in_worker(solve, start, seconds)}
         except SolveTimeout:
             raise ValueError(
                 f"This position, with {len(start.moves())} lines left, was not solved in "
@@ -104,7 +113,9 @@ class SolverJudge(Judge):
             raise ValueError(f"This position cannot be won: with best play the mover {result}.")
 
     def verdict(self, view: Board, move: Line) -> Verdict:
-        solution = finish(self.solving(view))
+        if view not in self._solutions:
+            self._solutions[view] = in_worker(solve, view)
+        solution = self._solutions[view]
         margin = _lead(view) + solution.move_values[move]
         if margin > 0 if self._is_win_enough else move in solution.best:
             return Verdict(True, explanation(view, move, margin))
@@ -127,14 +138,15 @@ class SolverJudge(Judge):
             sides = [view.sides_drawn(*box) for box in view.boxes_beside(line)]
             return sides.count(3), -sides.count(2)
 
-        return max((yield from self.solving(view, context.should_stop)).best, key=plainness)
+        yield from self.prepare(view, context.should_stop)
+        return max(self._solutions[view].best, key=plainness)
 
-    def solving(
-        self, board: Board, should_stop: Callable[[], bool] | None = None
-    ) -> Steps[Solution]:
+    def prepare(self, board: Board, should_stop: Callable[[], bool]) -> Steps[None]:
+        """Solve a position before it is asked about."""
         if board not in self._solutions:
-            self._solutions[board] = yield from solve.steps(board, should_stop=should_stop)
-        return self._solutions[board]
+            solution = yield from steps_in_worker(solve, board, should_stop=should_stop)
+            if solution:
+                self._solutions[board] = solution
 
 
 def _lead(board: Board) -> int:

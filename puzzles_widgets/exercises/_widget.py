@@ -119,7 +119,7 @@ class Exercise(GameWidget):
 
         def solving(judge: SolverJudge) -> Iterator[None]:
             with suppress(SolveTimeout):
-                yield from judge.solving(match.state, should_stop)
+                yield from judge.prepare(match.state, should_stop)
 
         task = self._task_of(match)
         is_due = isinstance(task.judge, SolverJudge) and not task.has_ended(match)

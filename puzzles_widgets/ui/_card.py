@@ -1,15 +1,13 @@
 """What a game's widget and a replay have in common: their frame, and how they put an error."""
 
 import re
-import sys
-import traceback
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 from IPython import get_ipython
 
 from ..engine import BotError
-from ..engine.internal import describe_error
+from ..engine.internal import describe_error, is_from_users_code
 from ..language import gettext, speaking, translatable
 from ._controls import close_tree, words
 from ._lost_board import lost_board_note
@@ -18,7 +16,6 @@ _CANNOT_START = translatable(
     "The game cannot start. This browser may be too old: it needs Safari 16, Firefox 110, "
     "Chrome 105 or later. In a newer one, restart Jupyter, so that it finds the widgets."
 )
-_NOT_THE_USERS = {"puzzles_widgets", "ipycanvas", "ipywidgets", "traitlets"}
 _WORDED_FOR_PEOPLE = (ValueError, RuntimeError, OSError)
 
 
@@ -58,15 +55,9 @@ def explain(error: BaseException) -> str:
     """
     headline = f"{type(error).__name__}: {error}"
     if isinstance(error, BotError):
-        text = describe_error(error) if _is_users(error.__cause__) else str(error)
-    elif _is_users(error):
+        text = describe_error(error) if is_from_users_code(error.__cause__) else str(error)
+    elif is_from_users_code(error):
         text = f"{headline}\n\n{describe_error(error)}"
     else:
         text = (isinstance(error, _WORDED_FOR_PEOPLE) and str(error)) or headline
     return re.sub(r'File "[^"\n]*[/\\]', 'File "', text)
-
-
-def _is_users(error: BaseException | None) -> bool:
-    frames = traceback.walk_tb(error.__traceback__ if error else None)
-    packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
-    return bool(packages - _NOT_THE_USERS - sys.stdlib_module_names)

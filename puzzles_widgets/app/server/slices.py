@@ -8,25 +8,28 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import cloudpickle
 import psutil
 
-from ...engine.internal import summary_of, time_slice
+from ...engine.internal import steps_of, summary_of, time_slice, timed_by
 from ...language import speaking
 
 _FIRST_SLICE_SECONDS = 0.002  # Most jobs need no more, so a crowd of new ones is soon sorted out.
 _SLICE_SECONDS = 0.05
+_LONG_SECONDS = 0.1
+_MOST_OBJECTS = 4_000_000  # about 700 MB of the solver's tables
 
 
 class Order(NamedTuple):
-    """A job, as it travels. `work` makes its generator, from the memory if it has one."""
+    """A job, as it travels."""
 
-    work: Callable[..., Generator[Any, None, Any]]
+    work: partial[Any]
     language: str
-    memory: int | None
+    resident: object
+    home: int
 
 
 class Result(NamedTuple):
@@ -43,18 +46,44 @@ class Slice(NamedTuple):
     seconds: float
     news: bytes | None
     result: bytes | None
-    has_memory: bool
+    is_long: bool
 
 
-@dataclass
-class _Running:
-    order: Order
-    steps: Generator[Any, None, Any]
-    seconds: float = 0
+class _Job:
+    """A generator, with the processor time that it has had."""
+
+    def __init__(self, order: Order) -> None:
+        arguments = [] if order.resident is None else [_resident_of(order)]
+        self.steps = (steps_of(order.work) or order.work)(*arguments)
+        self.seconds = 0.0
+        self._language = order.language
+
+    def advance(self) -> tuple[Any, Result | None]:
+        """The newest thing that it yields in one slice, and its result if it ends."""
+        end = time.perf_counter() + (_SLICE_SECONDS if self.seconds else _FIRST_SLICE_SECONDS)
+        time_of_others = time.thread_time() - self.seconds
+        newest = None
+
+        def clock() -> float:
+            return time.thread_time() - time_of_others
+
+        def is_over() -> bool:
+            return time.perf_counter() > end
+
+        with speaking(self._language), time_slice(is_over), timed_by(clock):
+            try:
+                while True:
+                    if (news := next(self.steps)) is not None:
+                        newest = news
+                    if is_over():
+                        self.seconds = clock()
+                        return newest, None
+            except StopIteration as stop:
+                return newest, Result(stop.value)
 
 
-_jobs: dict[int, _Running] = {}
-_memories: dict[int, dict[Any, Any]] = {}
+_jobs: dict[int, _Job] = {}
+_residents: dict[int, object] = {}  # the least recently used first
 
 
 def begin() -> None:
@@ -79,57 +108,36 @@ def one_step(function: Callable[..., Any], *arguments: Any) -> Generator[None, N
 
 def run_slice(number: int, order: bytes | None) -> Slice:
     """Go on with a job for a moment. Its first slice brings its pickled Order."""
-    began = time.thread_time()
-    news = result = job = None
+    began = time.perf_counter()
+    news = result = None
     try:
         if order is not None:
-            _jobs[number] = _start(pickle.loads(order))
-        job = _jobs[number]
-        newest, ending = _advance(job)
+            _jobs[number] = _Job(pickle.loads(order))
+        newest, ending = _jobs[number].advance()
         news = None if newest is None else cloudpickle.dumps(newest)
         result = None if ending is None else cloudpickle.dumps(ending)
     except Exception as error:
         result = _pickled_failure(error)
     if result:
         drop(number)
-    has_memory = job is not None and job.order.memory in _memories
-    return Slice(time.thread_time() - began, news, result, has_memory)
+    is_long = not result and _jobs[number].seconds > _LONG_SECONDS
+    return Slice(time.perf_counter() - began, news, result, is_long)
 
 
 def drop(number: int) -> None:
-    """Free a job or a memory. No two have the same number."""
-    _memories.pop(number, None)
+    """Free a job or a resident. No two have the same number."""
+    _residents.pop(number, None)
     if job := _jobs.pop(number, None):
         job.steps.close()
-        if job.order.memory is not None and not _memories.get(job.order.memory):
-            _memories.pop(job.order.memory, None)
 
 
-def _start(order: Order) -> _Running:
-    if order.memory is None:
-        return _Running(order, order.work())
-    return _Running(order, order.work(_memories.setdefault(order.memory, {})))
-
-
-def _advance(job: _Running) -> tuple[Any, Result | None]:
-    """The newest thing that the job yields in one slice, and its result if it ends."""
-    end = time.perf_counter() + (_SLICE_SECONDS if job.seconds else _FIRST_SLICE_SECONDS)
-    began = time.thread_time()
-    newest = None
-
-    def is_over() -> bool:
-        return time.perf_counter() > end
-
-    with speaking(job.order.language), time_slice(is_over):
-        try:
-            while True:
-                if (news := next(job.steps)) is not None:
-                    newest = news
-                if is_over():
-                    job.seconds += time.thread_time() - began
-                    return newest, None
-        except StopIteration as stop:
-            return newest, Result(stop.value)
+def _resident_of(order: Order) -> object:
+    """The copy that came first, unless the worker has been too full to keep it."""
+    resident = _residents.pop(order.home, order.resident)
+    while _residents and sys.getallocatedblocks() > _MOST_OBJECTS:
+        drop(next(iter(_residents)))
+    _residents[order.home] = resident
+    return resident
 
 
 def _pickled_failure(error: Exception) -> bytes:

@@ -24,7 +24,6 @@ from .watchdog import Interrupted, Watched
 from .workers import Home, Pools
 
 T = TypeVar("T")
-News = TypeVar("News")
 
 _SLICE_SECONDS = 0.002
 
@@ -87,7 +86,7 @@ class Turns:
         self._stepping: _Task | None = None
         self._parked: list[_Task] = []
         self._jobs: set[asyncio.Future[Any]] = set()
-        self._memories: weakref.WeakKeyDictionary[object, Home] = weakref.WeakKeyDictionary()
+        self._homes: weakref.WeakKeyDictionary[object, Home] = weakref.WeakKeyDictionary()
         self._is_closed = False
 
     def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
@@ -97,14 +96,14 @@ class Turns:
         return result
 
     def close(self) -> None:
-        """Drop every turn, timer, job and memory. A turn that is waiting gets CancelledError."""
+        """Drop every turn, timer, job and resident. A turn that is waiting gets CancelledError."""
         self._is_closed = True
         awaited = self._runner.awaited if self._runner is not None else None
         for pending in [awaited, *self._timers, *self._jobs, *(t.result for t in self._queue)]:
             if pending is not None:
                 pending.cancel()
-        for keeper in list(self._memories):
-            self.forget(keeper)
+        for resident in list(self._homes):
+            self.forget(resident)
         for collection in self._queue, self._timers, self._parked:
             collection.clear()
 
@@ -140,29 +139,31 @@ class Turns:
     # As the engine's way to the workers
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        if steps := steps_of(function):
-            return wait_for(self._pools.players.start(partial(steps, *arguments), self))
-        result: T = wait_for(self._pools.files.start(partial(one_step, function, *arguments), self))
+        if steps_of(function):
+            job = self._pools.players.start(partial(function, *arguments), self)
+        else:
+            job = self._pools.files.start(partial(one_step, function, *arguments), self)
+        result: T = wait_for(job)
         return result
 
     def follow(
         self,
-        work: Callable[..., Generator[News, None, T]],
+        work: partial[Any],
         should_stop: Callable[[], bool],
         *,
-        keeper: object = None,
+        resident: object = None,
         is_ours: bool = True,
-    ) -> Generator[News | None, None, T | None]:
+    ) -> Generator[Any, None, Any]:
         if (task := self._stepping) is None:
             raise RuntimeError("Only slow work can take steps in a worker. Use in_worker.")
-        unread: deque[News] = deque(maxlen=1)
+        unread: deque[Any] = deque(maxlen=1)
 
-        def on_news(news: News) -> None:
+        def on_news(news: Any) -> None:
             unread.append(news)
             self._wake()
 
         workers = self._pools.players if is_ours else self._pools.own_games
-        job = workers.start(work, self, on_news, self._memory_of(keeper))
+        job = workers.start(work, self, on_news, resident, self._home_of(resident))
         job.add_done_callback(self._jobs.discard)
         job.add_done_callback(lambda _: self._wake())
         self._jobs.add(job)
@@ -179,17 +180,17 @@ class Turns:
         finally:
             job.cancel()
 
-    def forget(self, keeper: object) -> None:
-        if home := self._memories.pop(keeper, None):
+    def forget(self, resident: object) -> None:
+        if home := self._homes.pop(resident, None):
             home.forget()
 
-    def _memory_of(self, keeper: object) -> Home | None:
-        if keeper is None:
+    def _home_of(self, resident: object) -> Home | None:
+        if resident is None:
             return None
-        if keeper not in self._memories:
-            home = self._memories[keeper] = Home()
-            weakref.finalize(keeper, _forget_soon, self._loop, home)
-        return self._memories[keeper]
+        if resident not in self._homes:
+            home = self._homes[resident] = Home()
+            weakref.finalize(resident, _forget_soon, self._loop, home)
+        return self._homes[resident]
 
     # Taking turns
 

@@ -10,7 +10,7 @@ import multiprocessing
 import os
 import pickle
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -77,7 +77,7 @@ class _Worker:
 
 @dataclass(eq=False)
 class Home:
-    """The worker that has a job's generator or a bot's memory, if any has."""
+    """The worker that has a job's generator or a resident, if any has."""
 
     number: int = field(default_factory=_numbers.__next__)
     worker: _Worker | None = None
@@ -95,12 +95,14 @@ class Job:
     """Work for a table, in the pool. Cancelling its result drops it."""
 
     order: bytes
+    kind: object
     table: object
     home: Home
     on_news: Callable[[Any], None]
     result: asyncio.Future[Any]
     number: int = field(default_factory=_numbers.__next__)
     started_in: _Worker | None = None
+    is_long: bool = False
     has_lost_a_worker: bool = False
 
 
@@ -122,17 +124,22 @@ class Workers:
 
     def start(
         self,
-        work: Callable[..., Generator[Any, None, T]],
+        work: partial[Any],
         table: object,
         on_news: Callable[[Any], None] = lambda news: None,
-        memory: Home | None = None,
-    ) -> asyncio.Future[T]:
-        """Run the generator `work()`, or `work(memory)`, from a table's share of the time."""
+        resident: object = None,
+        home: Home | None = None,
+    ) -> asyncio.Future[Any]:
+        """Take the steps of `work()`, from a table's share of the time.
+
+        With a resident it is `work(resident)`, and its home keeps the first copy that it gets.
+        """
         if self._is_closed:
             raise WorkerFailure("The server is stopping.")
-        order = slices.Order(work, current_language(), memory.number if memory else None)
+        home = home or Home()
+        order = slices.Order(work, current_language(), resident, home.number)
         result = asyncio.get_running_loop().create_future()
-        job = Job(cloudpickle.dumps(order), table, memory or Home(), on_news, result)
+        job = Job(cloudpickle.dumps(order), work.func, table, home, on_news, result)
         result.add_done_callback(lambda _: self._remove(job))
         self._jobs.append(job)
         self._wake_for(job)
@@ -153,7 +160,7 @@ class Workers:
             job.started_in.drop(job.number)
 
     def _wake_for(self, job: Job) -> None:
-        """Idle workers take turns, which spreads the memories. A new one is the last resort."""
+        """Idle workers take turns, which spreads the residents. A new one is the last resort."""
         if able := [worker for worker in self._idle if job.home.allows(worker)]:
             worker = max(able, key=lambda worker: worker.is_started)
             self._idle.remove(worker)
@@ -172,14 +179,26 @@ class Workers:
         self._idle.append(worker)
 
     def _next_for(self, worker: _Worker) -> Job | None:
-        waiting = (job for job in self._jobs if job.home.allows(worker) and not job.result.done())
-        return min(waiting, key=worker.start_time, default=None)
+        """The job whose table has had the least time.
+
+        A search takes 100 MB within seconds, so of the long jobs of one kind only the oldest runs.
+        """
+        ready = []
+        long_kinds = set()
+        for job in self._jobs:
+            if job.result.done() or not job.home.allows(worker):
+                continue
+            if job.is_long and job.started_in is worker:
+                if job.kind in long_kinds:
+                    continue
+                long_kinds.add(job.kind)
+            ready.append(job)
+        return min(ready, key=worker.start_time, default=None)
 
     def _report(self, job: Job, done: slices.Slice) -> None:
         if job.result.done():
             return
-        if done.result and not done.has_memory:
-            job.home.worker = None
+        job.is_long = done.is_long
         try:
             if done.news:
                 job.on_news(pickle.loads(done.news))
