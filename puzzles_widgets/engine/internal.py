@@ -44,7 +44,7 @@ from ._steps import finish, steps_of, time_slice
 from ._values import lead
 from ._viewers import SHARED_SCREEN, Viewer
 from ._void import Void
-from ._workers import timed_by, working_through
+from ._workers import current_remote, timed_by, working_through
 
 __all__ = [
     "LONGEST_NAME",
@@ -72,6 +72,7 @@ __all__ = [
     "check_is_game",
     "check_max_moves",
     "check_seed",
+    "current_remote",
     "describe_error",
     "draw_outcome",
     "finish",

@@ -7,8 +7,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...drawing import Inline
+from ...engine import Steps, in_worker, stepwise
 from .latex.tokens import TOO_LARGE
 from .latex.vocabulary import TABLES
+from .recent import Recent
 
 if TYPE_CHECKING:  # The rest loads on first use: most decks need none, and exported pages never do.
     from .latex.outlines import Piece
@@ -34,6 +36,7 @@ Drawing = Sequence[Sequence["Piece"]]
 """A formula's lines, each in pieces; or no lines, if it cannot be drawn. JSON can hold it."""
 
 _remembered: dict[str, Drawing] = {}
+_drawings: Recent[Drawing] = Recent(most_bytes=50_000_000)
 
 
 class Run(NamedTuple):
@@ -95,29 +98,48 @@ def _check(formulas: Sequence[str]) -> None:
         raise ValueError(TOO_LARGE)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)  # those on the boards of a whole school
 def _effort(latex: str) -> int:
+    return in_worker(_measured, latex)
+
+
+# These two are stepwise, so that on a server a card's flip waits for nobody's upload.
+
+
+@stepwise
+def _measured(latex: str) -> Steps[int]:
     from .latex.outlines import effort
     from .latex.parser import parse
 
+    yield
     return sum(map(effort, parse(latex)))
+
+
+@stepwise
+def _laid_out(latex: str) -> Steps[Drawing]:
+    from .latex.outlines import pieces_of
+    from .latex.parser import parse
+
+    drawing = []
+    for line in parse(latex):
+        yield
+        try:
+            drawing.append(pieces_of(line))
+        except Exception:  # ziamath has no error of its own
+            return []
+    return drawing
 
 
 def drawing_of(latex: str) -> Drawing:
     """A formula as it was remembered, or else as ziamath draws it."""
-    return _remembered[latex] if latex in _remembered else _drawn(latex)
-
-
-@lru_cache(maxsize=512)
-def _drawn(latex: str) -> Drawing:
-    from .latex.outlines import pieces_of
-    from .latex.parser import parse
-
-    lines = parse(latex)
-    try:
-        return [pieces_of(line) for line in lines]
-    except Exception as error:  # ziamath has no error of its own
-        raise ValueError("it could not be laid out.") from error
+    if latex in _remembered:
+        return _remembered[latex]
+    if (drawing := _drawings.get(latex)) is None:
+        drawing = in_worker(_laid_out, latex)
+        _drawings.put(latex, drawing, len(latex) + len(repr(drawing)))
+    if not drawing:
+        raise ValueError("it could not be laid out.")
+    return drawing
 
 
 def drawn_formulas(texts: Iterable[str]) -> dict[str, Drawing]:

@@ -1,22 +1,26 @@
 """The part of the New Game dialog that chooses a deck: built in, uploaded or pasted."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from html import escape
 from importlib.util import find_spec
 from random import Random
+from typing import Any
 
 import ipywidgets
 import traitlets
 
+from ..._uploads import NoRoom
 from ...language import gettext, glossed, in_this_language, ngettext, numeral
 from ...ui import Choice, UploadButton, set_shown
 from .._cards.pairs import Sound
 from .._deck_names import shown_deck_name
 from ..decks import BUILT_IN_DECKS, Deck, DeckError, problems_of
+from ..decks._media.file import File
+from ..decks._store import deck_store
 from .close_calls import CloseCalls, Outcome, question_in
 from .controls import tick_box, watch
 from .options import FIELDS, TEXT_OPTIONS, Adjustments, Options, options_for
@@ -75,9 +79,10 @@ class DeckField(ipywidgets.VBox):
                 if is_tie
                 else gettext("Choose a deck that can be read first.")
             )
-        if self._outcome is not None:
-            _check_can_deal(self._outcome, self._pairs.value)
-        return self._outcome
+        if (deck := self._outcome) is None:
+            return None
+        _check_can_deal(deck, self._pairs.value)
+        return deck_store().accept(deck) if isinstance(self._source.value, _Own) else deck
 
     def has_lowered_pairs_to(self, count: object) -> bool:
         return self.comm is not None and count == self._pairs.value < self.pairs_wanted
@@ -101,7 +106,7 @@ class DeckField(ipywidgets.VBox):
                 raise _NothingYet(
                     gettext("One pair a line, with a tab or a comma between its sides.")
                 )
-            return Deck.parse(self._text.value, **options)
+            return deck_store().read(partial(Deck.parse, self._text.value, **options), [])
         if source is not _Own.UPLOAD:
             return Deck.built_in(source) if isinstance(source, str) else source
         if not self._uploads.files:
@@ -111,13 +116,13 @@ class DeckField(ipywidgets.VBox):
                     "A list may name pictures and sounds: add them too, or zip them with it."
                 )
             )
-        return Deck.from_files(self._uploads.files, labels=self._labels.value, **options)
+        files: Any = self._uploads.files
+        reader = partial(Deck.from_files, files, labels=self._labels.value, **options)
+        return deck_store().read(reader, [*files.values()])
 
     def _attempt(self, options: Options) -> Outcome:
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # the preview shows them
-                return self._deck(options)
+            return self._deck(options)
         except Exception as error:
             return error
 
@@ -185,6 +190,8 @@ class DeckField(ipywidgets.VBox):
             return f"{'' if has_rivals else first_pairs(outcome)}<small>{_as_html(notes)}</small>"
         if isinstance(outcome, _NothingYet):
             return f"<small>{escape(str(outcome))}</small>"
+        if isinstance(outcome, NoRoom):
+            return f'<div class="pw-problem" role="alert">{escape(str(outcome))}</div>'
         advice = _as_html(self._adjustments.worded(problems, gettext("This is not a deck yet.")))
         # A line that is half typed is no cause for alarm.
         if self._source.value is _Own.PASTE or has_rivals:
@@ -200,7 +207,8 @@ class _Uploads(ipywidgets.VBox):
     """The files that have been chosen so far, in a list from which one can be removed."""
 
     def __init__(self, on_change: Callable[[], object]) -> None:
-        self.files: dict[str, bytes] = {}
+        self.files: dict[str, File] = {}
+        self._sizes: dict[str, int] = {}
         self._on_change = on_change
         self._list = ipywidgets.Select()
         self._remove = ipywidgets.Button(description=gettext("Remove"))
@@ -214,15 +222,20 @@ class _Uploads(ipywidgets.VBox):
     def _add(self, more: Mapping[str, bytes]) -> None:
         """A file takes the place of one with its name, as it is likely to be that one mended."""
         files = dict(self.files)
+        sizes = dict(self._sizes)
         for name, data in more.items():
+            file = deck_store().hold(name, data)
             number = 1
-            while files.get(name, data) != data and (usual := _PHONES_NAME.fullmatch(name)):
+            usual = _PHONES_NAME.fullmatch(name)
+            while usual and files.get(name, file).source != file.source:
                 name = f"image {(number := number + 1)}{usual[1]}"
-            files[name] = data
-        if sum(map(len, files.values())) > _MOST_BYTES:
+            files[name] = file
+            sizes[name] = len(data)
+        if sum(sizes[name] for name in files) > _MOST_BYTES:
             refusal = gettext("The files may take at most {size} MB in all.")
             self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
         else:
+            self._sizes = sizes
             self._hold(files)
             self._on_change()
 
@@ -233,7 +246,7 @@ class _Uploads(ipywidgets.VBox):
     def _refuse(self, problem: str) -> None:
         self._refusal.value = escape(problem)
 
-    def _hold(self, files: dict[str, bytes]) -> None:
+    def _hold(self, files: dict[str, File]) -> None:
         self.files, self._refusal.value = files, ""
         count = ngettext("{count} file", "{count} files", len(files))
         self._list.description = count.format(count=numeral(len(files), ","))

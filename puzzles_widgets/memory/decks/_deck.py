@@ -211,6 +211,11 @@ class Deck:
         return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
+def deck_as_read(pairs: Iterable[DeckPair], name: str) -> Deck:
+    """A deck of pairs that have been read before. Bad maths is passed over when it is dealt."""
+    return Deck(_AsRead(pairs), name=name)
+
+
 def problems_of(outcome: Deck | Exception) -> Sequence[Problem]:
     """A deck's warnings and notes, or an error, not yet put into words."""
     if isinstance(outcome, Deck):

@@ -51,9 +51,12 @@ def read_path(path: Path, options: Options) -> Reading:
     return _read_file(File(path.name, path.absolute()), options, Folder.on_disk(path.parent).find)
 
 
-def read_uploads(uploads: Mapping[str, bytes], options: Options) -> Reading:
-    paths = {path: parts_of(path) or ["The file"] for path in uploads}
-    files = _tidied({path: File(paths[path][-1], bytes(data)) for path, data in uploads.items()})
+def read_uploads(uploads: Mapping[str, bytes | File], options: Options) -> Reading:
+    def as_file(path: str, data: bytes | File) -> File:
+        parts = parts_of(path) or ["The file"]
+        return File(parts[-1], data.source if isinstance(data, File) else bytes(data))
+
+    files = _tidied({path: as_file(path, data) for path, data in uploads.items()})
     if not files:
         raise DeckError("Choose one word list, or several photos or sounds.")
     if len(files) == 1:

@@ -1,6 +1,7 @@
-"""Where the files and decks that a player brings to the New Game dialog are put."""
+"""Where the files and lists that a player brings to the New Game dialog are put, and read."""
 
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -9,17 +10,23 @@ from ._media.file import File
 
 
 class DeckStore:
-    """A kernel's store, which leaves all in memory. A server that many share has its own.
+    """A kernel's store, which does all at once and in memory. A server has its own.
 
-    Either method may refuse, by a ValueError that is worded for the player.
+    There, `read` and `accept` may raise NoRoom.
     """
 
     def hold(self, name: str, data: bytes) -> File:
-        """An upload, for as long as the result is in use."""
+        """An upload, which is kept for as long as the result is."""
         return File(name, data)
 
-    def accept(self, deck: Deck, files: Collection[File] = ()) -> Deck:
-        """The deck to play, for one that was read from these files."""
+    def read(self, reader: Callable[[], Deck], files: list[File]) -> Deck:
+        """The deck that a reader makes of these uploads, or of text."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the preview shows them
+            return reader()
+
+    def accept(self, deck: Deck) -> Deck:
+        """The deck to play, for one that `read` gave."""
         return deck
 
 

@@ -56,7 +56,11 @@ class Uploads {
       try {
         for (let start = 0; start === 0 || start < file.size; start += PIECE_BYTES) {
           const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer();
-          if (life.signal.aborted || !button.isConnected) return life.abort();
+          if (life.signal.aborted) return;
+          if (!button.isConnected) {
+            this.link.send({ kind: "upload-start" }); // which frees what has arrived
+            return life.abort();
+          }
           onTheirWay.push(piece.byteLength);
           this.link.send({ kind: "upload-piece", name }, [piece]);
           await untilAtMost(PIECES_AHEAD);

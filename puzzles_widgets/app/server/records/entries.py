@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ....engine.internal import Void, as_tuples
 from ..._kept_games import KeptGame
-from ..deck_files import keys_in
+from ..library import keys_in
 
 COLUMNS = (
     *("id", "number", "lesson", "link", "devices", "began", "changed", "is_over", "is_left"),

@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, Protocol
 
-from ...memory import Deck
-from .._links import folded
-from .cards import Jobs, ServedDeck
+from ....memory import Deck
+from ..._links import folded
+from .cards import ServedDeck
+from .jobs import Jobs
 
 _LONGEST_NAME = 60
 
@@ -18,7 +19,7 @@ class Decks(Protocol):
 
     def has(self, id: str) -> bool: ...
     def deck(self, id: str) -> ServedDeck: ...
-    def store(self, deck: Deck, id: str, name: str) -> ServedDeck: ...
+    def store(self, deck: Deck, name: str, id: str) -> ServedDeck: ...
 
 
 def id_for(name: str) -> str:
@@ -76,7 +77,7 @@ class Shelf(Mapping[str, ServedDeck]):
             used = {*map(folded, [*taken, *self])}
             free = (name for name in names if folded(name) not in used)
             name = next(name for name in free if not self._library.has(id_for(name)))
-            stored = self._library.store(deck, id_for(name), name)
-            stored.make_ready()
+            stored = self._library.store(deck, name, id_for(name))
             self._decks = {name: stored} | self._decks
+        self.load(name)
         return name

@@ -1,0 +1,138 @@
+"""The pictures and sounds that the server has in memory, and the decks that deal them."""
+
+import asyncio
+from collections.abc import Collection, Iterable
+from random import Random
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from ....engine import in_worker
+from ....engine.internal import current_remote
+from ....memory import Deck
+from ....memory.internal import DeckPair, File, Pair, Recent, ready
+from ..turns import wait_for
+from .contents import Contents, choose_from
+from .files import DeckFiles
+from .jobs import Jobs, in_thread
+from .stand_ins import Card, Media, StandIn, is_a_file, key_of, media_in, with_media
+
+_MOST_BYTES_AT_HAND = 16_000_000  # for each deck, beside what its games hold
+_MOST_MADE_READY_AHEAD = 64
+
+
+class Cards:
+    """One copy of each picture and sound, for as long as a game or a deck holds it."""
+
+    def __init__(self, files: DeckFiles, jobs: Jobs) -> None:
+        self._files = files
+        self._jobs = jobs
+        self._cards: WeakValueDictionary[Media, Card] = WeakValueDictionary()
+        self._stand_ins: WeakKeyDictionary[Media, StandIn] = WeakKeyDictionary()
+        self.unwritten: dict[str, Card] = {}
+        """By key, those for which the disk had no room."""
+
+    @property
+    def size(self) -> int:
+        return sum(len(card.data) for card in self._cards.values())
+
+    def keys(self) -> set[str]:
+        """The files of all that is in memory."""
+        return set(map(key_of, self._stand_ins.values()))
+
+    def stand_ins_for(self, cards: Collection[Card]) -> dict[Media, StandIn]:
+        return {face: self._stand_ins[card] for face, card in self.of(cards).items()}
+
+    def of(self, faces: Collection[Media]) -> dict[Media, Card]:
+        """The card for each face. Raises DeckError if a file cannot be read."""
+        found = self._in_memory(faces)
+        if missing := [face for face in faces if face not in found]:
+            with self._jobs.doing(*missing):
+                found |= self._in_memory(missing)  # Another table may have been first.
+                self._store([face for face in missing if face not in found])
+                found |= self._in_memory(missing)
+                found |= self._read([face for face in missing if face not in found])
+        return found
+
+    def _in_memory(self, faces: Iterable[Media]) -> dict[Media, Card]:
+        cards = {face: self._cards.get(self._stand_ins.get(face, face)) for face in faces}
+        return {face: card for face, card in cards.items() if card}
+
+    def _store(self, faces: list[Media]) -> None:
+        """Give a stand-in to each face that has none, once it is scaled and written."""
+        new = [f for f in faces if not isinstance(f, StandIn) and f not in self._stand_ins]
+        if not new:
+            return
+        elsewhere = in_worker if any(map(is_a_file, new)) else in_thread
+        for face, stored in zip(new, elsewhere(self._files.store, new), strict=True):
+            key = key_of(stored.stand_in)
+            self._stand_ins[face] = stored.stand_in
+            self._jobs.note([key], stored.size)
+            if stored.unwritten:
+                self.unwritten[key] = self._share(stored.stand_in, stored.unwritten)
+            elif not is_a_file(face):
+                self._share(stored.stand_in, face)
+
+    def _read(self, faces: list[Media]) -> dict[Media, Card]:
+        stand_ins: list[Any] = [self._stand_ins.get(face, face) for face in faces]
+        cards = in_thread(self._files.cards, stand_ins) if faces else []
+        self._jobs.note(map(key_of, stand_ins))
+        return dict(zip(faces, map(self._share, stand_ins, cards), strict=True))
+
+    def _share(self, stand_in: StandIn, card: Any) -> Card:
+        shared = self._cards.setdefault(stand_in, card)
+        self._stand_ins[shared] = stand_in
+        return shared
+
+
+class ServedDeck(Deck):
+    """A deck that many tables share. A deal changes nothing in it, and is never slow here."""
+
+    def __init__(self, contents: Contents, cards: Cards, id: str = "") -> None:
+        self._pairs = _unpickled(contents)
+        self._problems = contents.problems
+        self._notes = ()
+        self.name = contents.name
+        self.id = id
+        self.contents = contents
+        self.uploads: Collection[File] = ()
+        """The files that its faces are in, while it has no copy of them."""
+        self._cards = cards
+        self._at_hand: Recent[Card] = Recent(_MOST_BYTES_AT_HAND)
+        self._is_ready = False
+
+    @property
+    def most_pairs(self) -> int:
+        return self.contents.most_pairs
+
+    def make_ready(self) -> None:
+        """Do now what its first players would wait for, unless it has too many media."""
+        if not self._is_ready and 0 < self.contents.media <= _MOST_MADE_READY_AHEAD:
+            self._cards_in(self._pairs)
+            self._is_ready = True
+
+    def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
+        if self.contents.is_quick_to_deal:
+            chosen = self._dealer.choose(count, rng)
+        else:
+            places = in_worker(choose_from, self.contents.pickled, count, rng)
+            chosen = [self._pairs[place] for place in places]
+        return ready(list(with_media(chosen, self._cards_in(chosen).get)))
+
+    def _cards_in(self, pairs: Iterable[DeckPair]) -> dict[Media, Card]:
+        cards = self._cards.of(media_in(pairs))
+        for face, card in cards.items():
+            self._at_hand.put(face, card, len(card.data))
+        return cards
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets a plain deck, whose faces may be stand-ins."""
+        return Contents.as_deck, (self.contents,)
+
+
+def _unpickled(contents: Contents) -> tuple[DeckPair, ...]:
+    pairs: list[DeckPair] = []
+    for part in contents.parts():
+        if pairs and current_remote():
+            wait_for(asyncio.sleep(0))  # The other tables go on between the parts.
+        pairs += part
+    return tuple(pairs)
