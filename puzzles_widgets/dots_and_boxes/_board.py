@@ -14,7 +14,7 @@ from ..engine import IllegalMoveError, Option, Player, State
 from ..language import gettext
 from ._chains import LOOP, Layout
 from ._grid import MAX_SIZE, NOBODY, Grid, Line, grid, name_of
-from ._move_lists import read_line, split_moves, stated_size
+from ._move_lists import read_line, size_filled_by, split_moves, stated_size
 from ._picture import draw_grid
 
 STARTS = ("swedish", "icelandic")
@@ -201,6 +201,11 @@ def check_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise TypeError(f"board must be a Board, such as match.state, not {type(board).__name__}.")
     return board
+
+
+def pasted_board(text: str, size: tuple[int, int]) -> Board:
+    """The board after a list of moves. A whole game tells its own size."""
+    return Board.from_moves(text, *size_filled_by(text) or size)
 
 
 def starting_board(start: str | None, rows: int, cols: int) -> Board:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..drawing import Circle, Polygon, Rect, Scene, Segment, Shape, Target, Text
-from ..engine import Player
+from ..engine import Player, giving_way
 from ..language import current_language, gettext
 from ._grid import LETTERS, MAX_SIZE, NOBODY, Grid, Line
 
@@ -14,7 +14,8 @@ LINE_WIDTH = 0.085
 _DOT_RADIUS = 0.08
 _DOT_REACH = 0.26  # how near to a dot a click is one on the dot
 _MARK_RADIUS = 0.17
-_ROWS_CACHED = 4 * (MAX_SIZE + 1)
+_ROWS_CACHED = 2048  # A server draws the boards of a whole school.
+_SIZES_CACHED = 16
 
 _Look = tuple[str, str]
 """A player's mark and colour."""
@@ -33,11 +34,11 @@ def draw_grid(
     looks = tuple((player.mark, player.colour) for player in players)
     shapes: list[Shape] = [*_guides(rows, cols)]
     targets: list[Target] = []
-    for row in range(rows):
+    for row in giving_way(range(rows)):
         shapes += _boxes(row, owners[row * cols : (row + 1) * cols], looks)
     start, language = 0, current_language()  # The labels are cached too.
     for direction, count, length in (("h", rows + 1, cols), ("v", rows, cols + 1)):
-        for row in range(count):
+        for row in giving_way(range(count)):
             still_open = is_open[start : start + length]
             lines, row_targets = _lines(direction, row, still_open, rows, cols, language)
             shapes += lines
@@ -94,7 +95,7 @@ def spoken(line: Line, rows: int, cols: int) -> str:
     return name.format(row=min(line.row + 1, rows), column=min(line.col + 1, cols))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_SIZES_CACHED)
 def _guides(rows: int, cols: int) -> tuple[Shape, ...]:
     right, bottom = cols + MARGIN, rows + MARGIN
     ends = [(MARGIN, row + MARGIN, right, row + MARGIN) for row in range(rows + 1)]
@@ -102,7 +103,7 @@ def _guides(rows: int, cols: int) -> tuple[Shape, ...]:
     return tuple(Segment(*end, stroke="grid", line_width=0.025) for end in ends)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_SIZES_CACHED)
 def _dots(rows: int, cols: int) -> tuple[Shape, ...]:
     return tuple(
         Circle(col + MARGIN, row + MARGIN, _DOT_RADIUS, fill="ink")
@@ -111,7 +112,7 @@ def _dots(rows: int, cols: int) -> tuple[Shape, ...]:
     )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_SIZES_CACHED)
 def _coordinates(rows: int, cols: int) -> tuple[Shape, ...]:
     def name(text: str, x: float, y: float) -> Text:
         return Text(text, x - 0.2, y - 0.2, 0.4, 0.4, colour="muted", size=0.2)

@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets
 
+from ..engine import in_worker
 from ..language import gettext, glossed, in_this_language
 from ..ui import Choice, set_shown
-from ._board import STARTS, Board
-from ._move_lists import size_filled_by
+from ._board import STARTS, Board, pasted_board
 
 _QUICK, _LIST = "quick", "list"
 
@@ -33,9 +33,8 @@ class MoveListBox(ipywidgets.VBox):
         super().__init__([self.text, row])
 
     def read(self) -> Board:
-        text = self.text.value
         try:
-            board = Board.from_moves(text, *size_filled_by(text) or self._size())
+            board = in_worker(pasted_board, self.text.value, self._size())
         except ValueError as error:
             raise ValueError(glossed(error, gettext("These moves cannot be read."))) from None
         if not board.drawn:

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 
 from ..drawing import Scene
-from ..engine import Match, steps_in_worker
+from ..engine import Match, giving_way, steps_in_worker
 from ..language import gettext, speaking
 from ..ui import Action, GameWidget
 from ._analysis import hint, solve
@@ -174,7 +174,7 @@ class DotsAndBoxes(GameWidget):
         game = DotsAndBoxesGame(settings["rows"], settings["cols"], coordinates=coordinates)
         board = settings["position"] or starting_board(settings["start"], game.rows, game.cols)
         lines = (quick_start(board, seed) if settings["quick_start"] else board).drawn
-        return Match(game, seed=seed, moves=lines, setup=len(lines))
+        return Match(game, seed=seed, moves=giving_way(lines), setup=len(lines))
 
     def recall(self, match: Match) -> dict[str, Any]:
         is_quick = match.settings.get("quick_start") is True
@@ -206,7 +206,7 @@ class DotsAndBoxes(GameWidget):
                 dialog.problem.say(str(problem))
             return
         game = DotsAndBoxesGame(board.rows, board.cols, coordinates=True)
-        match = Match(game, moves=board.drawn)
+        match = Match(game, moves=giving_way(board.drawn))
         # The list may be this very game's, and a review solves it.
         self.give_help(gettext("Review"), lambda: self._show_review(match))
 

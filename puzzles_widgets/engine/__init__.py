@@ -11,7 +11,7 @@ from ._saving import SaveError
 from ._seats import Player
 from ._state import IllegalMoveError, State, View, legal_move
 from ._steps import Steps, should_yield, stepwise
-from ._workers import in_worker, steps_in_worker, work_clock
+from ._workers import giving_way, in_worker, steps_in_worker, work_clock
 
 __all__ = [
     "CHANCE",
@@ -33,6 +33,7 @@ __all__ = [
     "View",
     "alpha_beta",
     "check_seconds",
+    "giving_way",
     "in_worker",
     "legal_move",
     "monte_carlo",

@@ -116,7 +116,9 @@ class SeatedBot:
         show: Notepad | None = None,
     ) -> Steps[Any]:
         """The same in steps, of which a plain bot takes only one. A server's worker takes them."""
-        if remote := current_remote():
+        # Our plain levels do not search, and answer sooner than a worker could be asked.
+        is_quick = self._is_ours(view) and not self.is_stepwise
+        if (remote := current_remote()) and not is_quick:
             return self._ask_worker(remote, view, number, seconds, should_stop, show)
         return self._think_here(view, number, seconds, should_stop, show)
 
@@ -124,6 +126,10 @@ class SeatedBot:
         """The game is over, so a server's worker may free its copy of this bot."""
         if remote := current_remote():
             remote.forget(self)
+
+    def _is_ours(self, view: View) -> bool:
+        modules = [getattr(part, "__module__", None) or "" for part in (self._bot, view)]
+        return all(module.startswith("puzzles_widgets.") for module in modules)
 
     def _ask_worker(
         self,
@@ -138,8 +144,7 @@ class SeatedBot:
         work = partial(
             SeatedBot._think_in_worker, view=view, number=number, seconds=seconds, notepad=notepad
         )
-        is_ours = _is_ours(self._bot) and _is_ours(view)
-        steps = remote.follow(work, should_stop, resident=self, is_ours=is_ours)
+        steps = remote.follow(work, should_stop, resident=self, is_ours=self._is_ours(view))
         while True:
             try:
                 thoughts = next(steps)
@@ -206,10 +211,6 @@ class SeatedBot:
             return legal_move(view, move)
         except IllegalMoveError as error:
             raise BotError(f"{self.name} {_mistake(move, view)} {error}") from None
-
-
-def _is_ours(thing: object) -> bool:
-    return getattr(thing, "__module__", "").startswith("puzzles_widgets.")
 
 
 def _mistake(move: object, view: View) -> str:

@@ -1,7 +1,7 @@
 """Slow work in another process. A server has one event loop for all its games, and workers."""
 
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -32,6 +32,8 @@ class Remote(Protocol):
 
     def forget(self, resident: object) -> None:
         """Free a resident's copy. That also happens when the resident itself is gone."""
+
+    def giving_way(self, items: Iterable[T]) -> Iterable[T]: ...
 
 
 _remote: ContextVar[Remote | None] = ContextVar("remote", default=None)
@@ -75,6 +77,16 @@ def steps_in_worker(
     if remote := _remote.get():
         return remote.follow(partial(function, *arguments, should_stop=never), should_stop)
     return (steps_of(function) or function)(*arguments, should_stop=should_stop)
+
+
+def giving_way(items: Iterable[T]) -> Iterable[T]:
+    """The items of a long loop. Between two of them a server may answer its other games.
+
+    >>> sum(giving_way([1, 2, 3]))
+    6
+    """
+    remote = _remote.get()
+    return remote.giving_way(items) if remote else items
 
 
 def work_clock() -> float:

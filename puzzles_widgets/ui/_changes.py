@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Generic, TypeVar
 
+from ..engine import giving_way
+
 T = TypeVar("T", bound=Hashable)
 
 _STRIDES = (512, 32, 1)
@@ -35,7 +37,7 @@ def _next_agreement(old: Sequence[T], new: Sequence[T], i: int, j: int) -> tuple
     """How many items to skip in each to reach the nearest one that both have."""
     seen_old: dict[T, int] = {}
     seen_new: dict[T, int] = {}
-    for skip in range(max(len(old) - i, len(new) - j)):
+    for skip in giving_way(range(max(len(old) - i, len(new) - j))):
         if i + skip < len(old):
             if old[i + skip] in seen_new:
                 return skip, seen_new[old[i + skip]]

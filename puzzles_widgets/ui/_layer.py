@@ -25,6 +25,7 @@ from ..drawing import (
     Text,
 )
 from ..drawing.internal import Area, Painted, unpainted
+from ..engine import giving_way
 from ._browser import BrowserWidget, palette, static
 from ._changes import Changes
 from ._ways_to_play import WaysToPlay
@@ -133,8 +134,8 @@ class Layer(BrowserWidget):
             return target_entry(target, self._number(target.move), routes, origin)
 
         parts = {
-            "gone": [self._release(thing) for thing in (*targets.removed, *old_items)],
-            "targets": {self._key(target): entry(target) for target in targets.added},
+            "gone": [self._release(thing) for thing in giving_way((*targets.removed, *old_items))],
+            "targets": {self._key(target): entry(target) for target in giving_way(targets.added)},
             "spots": spots,
             "items": {self._key(item): item_entry(item) for item in new_items},
             "pictures": {name: images[name].url for name in images.keys() - self._pictures},

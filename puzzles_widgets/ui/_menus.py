@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from operator import methodcaller
 
 import ipywidgets
 
 from .._version import __version__
-from ..engine import Game, Match, SaveError
+from ..engine import Game, Match, SaveError, in_worker
 from ..engine.internal import Void, is_in_room
 from ..language import gettext, glossed, translatable
 from ._browser import Shell
@@ -114,17 +115,20 @@ class Menus(ipywidgets.Box):
                 )
             )
         try:
-            download = partial(self._shell.download, f"{match.game.name}.json", match.to_json())
+            text = in_worker(match.to_json)
         except SaveError as error:
             raise SaveError(glossed(error, gettext("This game cannot be saved."))) from error
+        download = partial(self._shell.download, f"{match.game.name}.json", text)
         self._referee.ask_to_void(gettext("Save"), Void.SAVED, download)
 
     def _open(self, files: Mapping[str, bytes]) -> None:
         match = self._widget.match
         if is_in_room(match.players):
             return
+        # By name, as cloudpickle would copy a class method's code.
+        read = methodcaller("from_json", next(iter(files.values())), [match.game])
         with _opening():
-            opened = Match.from_json(next(iter(files.values())), [match.game])
+            opened = in_worker(read, Match)
 
         def resume() -> None:
             with _opening():

@@ -6,6 +6,7 @@ from itertools import compress
 
 from ..drawing import LIGHT, Bounds, Scene, Shape, Theme
 from ..drawing.internal import Painted
+from ..engine import giving_way
 from ._canvas import GRAIN, Command, FrameCanvas, assign, call, strokes
 from ._changes import Changes
 
@@ -63,7 +64,7 @@ class Painter:
         changed = _on_canvas([*changes.removed, *changes.added])
         if not changed:
             return []
-        patches = _merged([in_pixels(shape.bounds) for shape in changed])
+        patches = _merged([in_pixels(shape.bounds) for shape in giving_way(changed)])
         touched = self._finder.touching(scene.shapes, map(in_units, patches))
         return self._paint(scene, touched, patches)
 
@@ -81,7 +82,7 @@ class Painter:
             call("scale", *scales),
             assign("line_cap", "round"),
             assign("line_join", "round"),
-            *strokes(_on_canvas(shapes), self._theme),
+            *strokes(giving_way(_on_canvas(shapes)), self._theme),
             call("restore"),
         ]
 
@@ -117,10 +118,10 @@ class Finder:
     """
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        self._rows = bytearray(map(_row_of, shapes))
+        self._rows = bytearray(map(_row_of, giving_way(shapes)))
 
     def follow(self, changes: Changes[Shape]) -> None:
-        for span, shapes in changes.splices:
+        for span, shapes in giving_way(changes.splices):
             self._rows[span] = map(_row_of, shapes)
 
     def touching(self, shapes: Sequence[Shape], patches: Iterable[Bounds]) -> list[Shape]:
@@ -132,7 +133,7 @@ class Finder:
             for row in range(_row(patch.top - 2), _row(patch.bottom) + 1):
                 is_near[row] = True
         near = list(compress(shapes, self._rows.translate(is_near)))
-        extents = [shape.bounds for shape in near]
+        extents = [shape.bounds for shape in giving_way(near)]
         found = {
             index
             for left, top, right, bottom in patches

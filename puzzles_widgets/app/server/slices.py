@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -109,6 +110,8 @@ def one_step(function: Callable[..., Any], *arguments: Any) -> Generator[None, N
 def run_slice(number: int, order: bytes | None) -> Slice:
     """Go on with a job for a moment. Its first slice brings its pickled Order."""
     began = time.perf_counter()
+    if order is None and number not in _jobs:
+        raise LookupError("The process that had this job has died.")
     news = result = None
     try:
         if order is not None:
@@ -116,7 +119,7 @@ def run_slice(number: int, order: bytes | None) -> Slice:
         newest, ending = _jobs[number].advance()
         news = None if newest is None else cloudpickle.dumps(newest)
         result = None if ending is None else cloudpickle.dumps(ending)
-    except Exception as error:
+    except BaseException as error:
         result = _pickled_failure(error)
     if result:
         drop(number)
@@ -140,11 +143,12 @@ def _resident_of(order: Order) -> object:
     return resident
 
 
-def _pickled_failure(error: Exception) -> bytes:
+def _pickled_failure(error: BaseException) -> bytes:
+    """SystemExit would stop the server, and not every exception can be pickled and made again."""
     trace = "".join(traceback.format_exception(error))
-    try:
-        pickled: bytes = cloudpickle.dumps(Result(error=error, trace=trace))
-        pickle.loads(pickled)
-    except Exception:  # Not every exception can be made again from its arguments.
-        return pickle.dumps(Result(error=RuntimeError(summary_of(error)), trace=trace))
-    return pickled
+    if isinstance(error, Exception):
+        with suppress(Exception):
+            pickled: bytes = cloudpickle.dumps(Result(error=error, trace=trace))
+            pickle.loads(pickled)
+            return pickled
+    return pickle.dumps(Result(error=RuntimeError(summary_of(error)), trace=trace))

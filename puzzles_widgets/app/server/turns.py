@@ -9,7 +9,7 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable, Generator, Iterable
 from contextvars import Context, copy_context
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +26,7 @@ from .workers import Home, Pools
 T = TypeVar("T")
 
 _SLICE_SECONDS = 0.002
+_LONG_TURN_SECONDS = 0.005
 
 
 class _Runner(Watched):
@@ -183,6 +184,13 @@ class Turns:
     def forget(self, resident: object) -> None:
         if home := self._homes.pop(resident, None):
             home.forget()
+
+    def giving_way(self, items: Iterable[T]) -> Iterable[T]:
+        runner = self._runner
+        for item in items:
+            if runner is getcurrent() and runner.seconds_running() > _LONG_TURN_SECONDS:
+                wait_for(asyncio.sleep(0))
+            yield item
 
     def _home_of(self, resident: object) -> Home | None:
         if resident is None:

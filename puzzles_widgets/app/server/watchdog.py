@@ -22,6 +22,9 @@ class Watched(greenlet):
     running_since: float | None = None
     """The thread's processor time when its present work began or last waited. None is no work."""
 
+    def seconds_running(self) -> float:
+        return 0 if self.running_since is None else time.thread_time() - self.running_since
+
 
 @contextmanager
 def watchdog(seconds: float = 3) -> Iterator[None]:
@@ -30,8 +33,7 @@ def watchdog(seconds: float = 3) -> Iterator[None]:
 
     def check(*_: object) -> None:
         turn = getcurrent()
-        began = turn.running_since if isinstance(turn, Watched) else None
-        if began is not None and time.thread_time() - began > seconds:
+        if isinstance(turn, Watched) and turn.seconds_running() > seconds:
             raise Interrupted(f"This game kept the server busy for over {seconds:g} seconds.")
 
     def tick() -> None:

@@ -53,16 +53,21 @@ class _Worker:
     def start_time(self, job: "Job") -> float:
         return max(self._clock, self._next_start.get(job.table, 0))
 
-    async def run_slice(self, job: "Job") -> slices.Slice:
-        order = None if job.started_in is self else job.order
-        job.started_in = job.home.worker = self
-        self._clock = self.start_time(job)
+    async def start(self) -> None:
         if not self.is_started:
             self.is_started = True
-            await asyncio.to_thread(lambda: self._pool.active)  # Asking starts the process.
-        done = await asyncio.wrap_future(self._pool.schedule(slices.run_slice, (job.number, order)))
-        self._next_start[job.table] = self._clock + done.seconds
-        return done
+            with suppress(RuntimeError):  # Its first job will fail, and be told why.
+                await asyncio.to_thread(lambda: self._pool.active)  # Asking starts the process.
+
+    def run_slice(self, job: "Job") -> asyncio.Future[slices.Slice]:
+        order = None if job.started_in is self else job.order
+        job.started_in = self
+        job.home.worker = self
+        self._clock = self.start_time(job)
+        return asyncio.wrap_future(self._pool.schedule(slices.run_slice, (job.number, order)))
+
+    def charge(self, job: "Job", seconds: float) -> None:
+        self._next_start[job.table] = self._clock + seconds
 
     def drop(self, number: int) -> None:
         with suppress(RuntimeError):  # It has died, and holds nothing.
@@ -110,7 +115,6 @@ class Workers:
     """Up to `size` processes. One that takes `seconds` over a slice or a call has hung."""
 
     def __init__(self, size: int, seconds: float = 120) -> None:
-        self.size = size
         self._seconds = seconds
         self._idle = [_Worker() for _ in range(size)]
         self._busy: dict[_Worker, asyncio.Task[None]] = {}
@@ -145,6 +149,10 @@ class Workers:
         self._wake_for(job)
         return result
 
+    def warm_up(self) -> None:
+        for worker in list(self._idle):
+            self._wake(worker)
+
     def close(self) -> None:
         self._is_closed = True
         for job in self._jobs:
@@ -162,18 +170,22 @@ class Workers:
     def _wake_for(self, job: Job) -> None:
         """Idle workers take turns, which spreads the residents. A new one is the last resort."""
         if able := [worker for worker in self._idle if job.home.allows(worker)]:
-            worker = max(able, key=lambda worker: worker.is_started)
-            self._idle.remove(worker)
-            # In no caller's context, which would keep that caller's session alive.
-            self._busy[worker] = contextvars.Context().run(asyncio.create_task, self._serve(worker))
+            self._wake(max(able, key=lambda worker: worker.is_started))
+
+    def _wake(self, worker: _Worker) -> None:
+        self._idle.remove(worker)
+        # In no caller's context, which would keep that caller's session alive.
+        self._busy[worker] = contextvars.Context().run(asyncio.create_task, self._serve(worker))
 
     async def _serve(self, worker: _Worker) -> None:
+        await worker.start()
         while job := self._next_for(worker):
             try:
                 done = await asyncio.wait_for(worker.run_slice(job), self._seconds)
             except Exception as error:
                 self._replace(worker, job, error)
                 return
+            worker.charge(job, done.seconds)
             self._report(job, done)
         del self._busy[worker]
         self._idle.append(worker)
@@ -215,7 +227,7 @@ class Workers:
         if job.has_lost_a_worker and not job.result.done():
             has_hung = isinstance(error, asyncio.TimeoutError)
             what = f"gave no answer in {self._seconds:g} seconds" if has_hung else "died"
-            job.result.set_exception(WorkerFailure(f"The process that was doing this {what}."))
+            job.result.set_exception(WorkerFailure(f"The server's worker {what}, twice over."))
         job.has_lost_a_worker = True
         for waiting in self._jobs:
             self._wake_for(waiting)
@@ -243,9 +255,7 @@ class Pools:
 
     def warm_up(self) -> None:
         """Start the players' workers, so that the first bot need not wait for Python to start."""
-        for _ in range(self.players.size):
-            started = self.players.start(partial(slices.one_step, os.getpid), self)
-            started.add_done_callback(lambda done: done.cancelled() or done.exception())
+        self.players.warm_up()
 
     def close(self) -> None:
         for workers in self.players, self.own_games, self.files, self.boards:
