@@ -7,6 +7,6 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run `puzzles-widgets`. A failure is a SystemExit that says why."""
-    from ._cli import run  # here, as every kernel and exported page imports this package
+    from ._cli import run  # here, as every worker and exported page imports this package
 
     run(argv)

@@ -15,7 +15,7 @@ from ._flags import FORCE_HELP, TAKEN, Add, flag_for, game_help, titles
 from ._games import GAMES, ServedGame
 from ._links import readers_for
 from ._own_games import game_named
-from ._serve import serve
+from ._serve import open_teachers_page, serve
 from ._terminal import CommandError
 from .offline._command import export_games
 
@@ -74,7 +74,7 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
     add("--token", help="the link's secret; one is made up if the host is not this machine alone")
     add("--no-browser", dest="opens_browser", action="store_false", help="do not open the page")
     add_deck_flags(add)
-    add("--max-visitors", type=_whole(1, 1000), default=40, metavar="N", help="default 40")
+    add("--max-visitors", type=_whole(1, 5000), default=500, metavar="N", help="default 500")
     add(
         "--game",
         dest="game_paths",
@@ -92,6 +92,10 @@ def _parser(own: Sequence[ServedGame] = ()) -> argparse.ArgumentParser:
         help="keep the class's results here, and serve the teacher's page",
     )
     add("--teacher-token", metavar="TOKEN", help="that page's secret; by default one is made up")
+
+    add = command("teacher", open_teachers_page, "Open the teacher's page of a running server.")
+    add("folder", type=Path, metavar="DIR", help="the server's --records")
+    add("--no-browser", dest="opens_browser", action="store_false", help="print its secret link")
 
     add = command("export", export_games, "Write the games as a page that needs no server.")
     add("path", metavar="PATH", help="a .html file, a folder, or a .zip for Moodle (SCORM 1.2)")

@@ -1,4 +1,4 @@
-"""The table of games, which links, the choice of games, the kernel and the command line all read.
+"""The table of games, which links, the choice of games, the server and the command line all read.
 
 No other file here names a game. A teacher's own get plain rows, in _own_games.py.
 """
@@ -36,7 +36,7 @@ _built_in_deck = cache(Deck.built_in)
 
 @dataclass(frozen=True)
 class ServedGame:
-    """A row of the table. It reaches a kernel as a pickle, so its classes must be importable."""
+    """A row of the table. It reaches a worker as a pickle, so its classes must be importable."""
 
     rules: type[pw.Game]
     widget: str = "GameWidget"
@@ -96,7 +96,15 @@ class ServedGame:
             options |= {"players": players, "opponent": None}
         return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
 
-    def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
+    def deck_name(self, settings: Mapping[str, Any]) -> str:
+        """The name of the deck in a widget's settings, or "" in a game without decks."""
+        return ""
+
+    def unserved_deck(self, settings: Mapping[str, Any]) -> Deck | None:
+        """That deck, unless a link can name it."""
+        return None
+
+    def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
         variant = self.variant.format(game=match.game)
         if not match.game.shows_scores:
@@ -214,15 +222,26 @@ class _GameWithDecks(ServedGame):
         options["read_aloud"] = _languages(options.get("read_aloud", ""))
         return super().open(match, deck=deck, other_decks=self.decks.values(), **options)
 
-    def summary(self, match: Any, settings: Mapping[str, Any]) -> tuple[str, str]:
-        deck, (_, score) = settings.get("deck"), super().summary(match, settings)
+    def deck_name(self, settings: Mapping[str, Any]) -> str:
+        return BUILT_IN_DECKS[0] if settings["deck"] is None else str(settings["deck"].name)
+
+    def unserved_deck(self, settings: Mapping[str, Any]) -> Deck | None:
+        deck: Deck | None = settings["deck"]
+        if deck is None or deck.name not in self.choices()["deck"]:
+            return deck
+        served = self._deck(deck.name)
+        is_built_in = deck.name in BUILT_IN_DECKS  # The dialog makes its own copy of one.
+        return None if served is deck or (is_built_in and served.pairs == deck.pairs) else deck
+
+    def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
+        _, score = super().summary(match, deck_name)
         if match.game.seats == 1:
             pairs = match.game.pairs
             found = ngettext(
                 "{found} of {count} pair found", "{found} of {count} pairs found", pairs
             )
             score = found.format(found=numeral(match.scores[0]), count=pairs)
-        return shown_deck_name(BUILT_IN_DECKS[0] if deck is None else deck.name), score
+        return shown_deck_name(deck_name), score
 
     def percentage(self, match: pw.Match) -> float | None:
         if match.game.seats > 1:

@@ -33,21 +33,29 @@ class Link:
     options: dict[str, Any]
     ignored: tuple[str, ...] = ()
     room: str = ""
-    language: str = "en"
+    lesson: int = 0
+    """The lesson whose game it is. Its options, such as a seed, then stay out of the address."""
     attempt: str = ""
     """Tells the games that start from one position apart, so that its link never resumes one."""
 
     @property
     def query(self) -> str:
-        """One spelling for all the ways to write this link. A tab keeps a match for each."""
-        options = {"room": self.room} if self.room else self.options
-        attempt = [("attempt", self.attempt)] if self.attempt and not self.room else []
-        return urlencode([("game", self.game), *sorted(options.items()), *attempt])
+        """One spelling for all the ways to write this link. A device has a game for each."""
+        if self.room:
+            return urlencode({"game": self.game, "room": self.room})
+        if self.lesson:
+            return urlencode({"game": self.game, "of_lesson": self.lesson})
+        attempt = [("attempt", self.attempt)] if self.attempt else []
+        return urlencode([("game", self.game), *sorted(self.options.items()), *attempt])
+
+    @property
+    def is_for_room(self) -> bool:
+        return bool(self.room) or self.options.get("opponent") == FRIEND
 
     def needs_attempt(self, games: Games) -> bool:
-        """Whether it names a position alone. A room has a code in place of an attempt."""
-        is_for_room = self.room or self.options.get("opponent") == FRIEND
-        return games[self.game].is_position(self.options) and not (self.attempt or is_for_room)
+        """Whether it names a position alone. A room and a lesson have numbers of their own."""
+        has_number = self.attempt or self.lesson or self.is_for_room
+        return games[self.game].is_position(self.options) and not has_number
 
 
 def link_to(match: Match, address: str) -> str:

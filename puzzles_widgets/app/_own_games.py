@@ -29,7 +29,7 @@ _RESERVED = {
 
 @dataclass(frozen=True)
 class _OwnGame(ServedGame):
-    """The row of a game from a file. A kernel loads the file for itself."""
+    """The row of a game from a file. A worker loads the file for itself."""
 
     path: Path = Path()
 

@@ -1,31 +1,26 @@
-"""`puzzles-widgets serve`, up to the point where the server starts: its address, token and link."""
+"""`puzzles-widgets serve`, up to the point where the server starts, and `teacher`."""
 
-import errno
 import importlib.util
-import ipaddress
 import re
 import secrets
-import socket
-import sys
 import threading
 import webbrowser
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._decks import load_decks
 from ._games import games_by_name
 from ._own_games import with_own_games
-from ._records import Records, records_in
 from ._terminal import CommandError, announce
+from .server.addresses import address_of, is_private, listen, name_on_network
 
-_APP_EXTRA = ("ipykernel", "segno", "voila")
-_EVERY_INTERFACE = ("", "0.0.0.0", "::")
+if TYPE_CHECKING:
+    from .server.records import Records
+
+_APP_EXTRA = ("greenlet", "jinja2", "pebble", "platformdirs", "segno", "tornado")
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 _TOKEN_LENGTH = 14  # 69 bits
-_RESERVED_FOR_DOCUMENTATION = ("192.0.2.1", 9)
 
 
 def serve(
@@ -41,57 +36,66 @@ def serve(
     records_folder: Path | None,
     teacher_token: str | None,
 ) -> None:
-    if not all(map(importlib.util.find_spec, _APP_EXTRA)):
-        raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
-    is_made_up, token = token is None, choose_token(host, token)
+    _check_app_extra()
+    is_made_up = token is None
+    token = choose_token(host, token)
     check_teacher_token(teacher_token, records_folder)
-    games = with_own_games(games_by_name(load_decks(deck_paths, deck_options)), game_paths)
+    decks = load_decks(deck_paths, deck_options)
+    games = with_own_games(games_by_name({}), game_paths)
     sockets = listen(host, port)
-    name, port = name_on_network(host), sockets[0].getsockname()[1]
+    name = name_on_network(host)
+    address = address_of(name, sockets[0].getsockname()[1])
 
-    def on_ready(token: str, teacher_token: str) -> None:
-        link = link_to(name, port, token)
-        teachers_link = teacher_token and link_to(name, port, teacher_token, "teacher")
-        announce(link, teachers_link, is_shared=not is_private(host))
-        if opens_browser:
-            page = teachers_link or link
-            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+    from .server.application import Service, Setup, run
+    from .server.records import passing_records, records_in
 
-    # jsonschema would load this parser of IRIs, which Jupyter never uses. It takes seconds.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    from ._server import most_places, run
+    with records_in(records_folder) if records_folder else passing_records(port) as records:
+        token = token and _lasting(records, "pupils", None if is_made_up else token)
+        link = page = _with_token(address, token)
+        service = Service()
+        if records_folder:
+            from .teacher._service import ClassService
 
-    places = min(max_visitors, most_places() or max_visitors)
-    if places < max_visitors:
-        print(
-            f"On this system one server has room for {places} visitors, not {max_visitors}. "
-            "For more, start a second with another --port.",
-            file=sys.stderr,
-        )
-    with records_in(records_folder) if records_folder else nullcontext() as records:
-        if records:
-            token = token and _lasting(records, "pupils", None if is_made_up else token)
             teacher_token = _lasting(records, "teacher", teacher_token)
             if teacher_token == token:
                 raise CommandError("The teacher's token must differ from the pupils'.")
-        run(
-            sockets,
-            token=token,
-            games=games,
-            max_visitors=places,
-            network_name="" if is_private(host) else name,
-            records=records,
-            teacher_token=teacher_token or "",
-            on_ready=partial(on_ready, token, teacher_token or ""),
-        )
+            records.forget_token("address")
+            records.token("address", lambda: address)
+            service = ClassService(teacher_token)
+            page = _with_token(f"{address}teacher", teacher_token)
+
+        def on_ready() -> None:
+            announce(link, records_folder, is_shared=not is_private(host))
+            if opens_browser:
+                threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+        network_name = "" if is_private(host) else name
+        setup = Setup(sockets, games, decks, max_visitors, records, token, network_name)
+        run(setup, service, on_ready)
 
 
-def is_private(host: str) -> bool:
-    """Whether only this machine can reach the host."""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+def open_teachers_page(folder: Path, *, opens_browser: bool) -> None:
+    """Open the teacher's page of the server that has a folder, or else print its secret link."""
+    _check_app_extra()
+    from .server.records import tokens_in
+
+    tokens = tokens_in(folder)
+    if "address" not in tokens:
+        raise CommandError(f"No server has kept records in {folder}. Start one with --records.")
+    link = _with_token(f"{tokens['address']}teacher", tokens.get("teacher", ""))
+    if "teacher" not in tokens:
+        print(f"Open {link}?token= with your --teacher-token at its end.")
+    elif not (opens_browser and webbrowser.open(link)):
+        print(link)
+
+
+def _check_app_extra() -> None:
+    if not all(map(importlib.util.find_spec, _APP_EXTRA)):
+        raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
+
+
+def _with_token(address: str, token: str) -> str:
+    return f"{address}?token={token}" if token else address
 
 
 def choose_token(host: str, token: str | None) -> str:
@@ -119,7 +123,7 @@ def _check_fits_a_link(flag: str, token: str | None) -> None:
         raise CommandError(f"{flag} may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
 
 
-def _lasting(records: Records, name: str, given: str | None) -> str:
+def _lasting(records: "Records", name: str, given: str | None) -> str:
     """A token that outlasts a restart. One that is given shuts out the made-up one for good."""
     if given:
         records.forget_token(name)
@@ -128,31 +132,3 @@ def _lasting(records: Records, name: str, given: str | None) -> str:
 
 def _made_up_token() -> str:
     return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
-
-
-def listen(host: str, port: int) -> list[socket.socket]:
-    from tornado.netutil import bind_sockets
-
-    try:
-        return bind_sockets(port, host)
-    except (OSError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CommandError(f"Port {port} is in use. Choose another with --port.") from None
-        reason = getattr(error, "strerror", None) or "not a host's name"
-        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}.") from None
-
-
-def name_on_network(host: str) -> str:
-    """What others call this machine, when it listens on `host`."""
-    if host not in _EVERY_INTERFACE:
-        return host
-    if host != "::":
-        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.connect(_RESERVED_FOR_DOCUMENTATION)  # picks a route, and sends nothing
-            return str(probe.getsockname()[0])
-    return socket.gethostname()
-
-
-def link_to(name: str, port: int, token: str, path: str = "") -> str:
-    name = f"[{name}]" if ":" in name else name
-    return f"http://{name}:{port}/{path}" + (token and f"?token={token}")

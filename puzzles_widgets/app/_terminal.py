@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import re
 import sys
+from pathlib import Path
 
 _STANDARD_OUTPUT, _OBEY_ESCAPES = -11, 0x4  # STD_OUTPUT_HANDLE, ENABLE_VIRTUAL_TERMINAL_PROCESSING
 
@@ -11,14 +13,16 @@ class CommandError(Exception):
     """Why a command cannot go on, in one line."""
 
 
-def announce(link: str, teachers_link: str = "", *, is_shared: bool) -> None:
+def announce(link: str, records_folder: Path | None = None, *, is_shared: bool) -> None:
     if is_shared:
         _print_qr_code(link)
         print(f"Share this link:\n\n    {link}\n")
     else:
         print(f"Play at:\n\n    {link}\n")
-    if teachers_link:
-        print(f"Keep this link to the teacher's page to yourself:\n\n    {teachers_link}\n")
+    if records_folder:  # Its link is a secret, and this may be on the projector.
+        folder = str(records_folder)
+        typed = folder if re.fullmatch(r"[\w./:~-]+", folder) else f'"{folder}"'
+        print(f"To open the teacher's page, run:\n\n    puzzles-widgets teacher {typed}\n")
     if not is_shared:
         print("To let others on your network in, add --host 0.0.0.0.")
     print("Ctrl-C stops the server.", flush=True)

@@ -11,10 +11,8 @@ from ._game import Game, check_is_game
 from ._machine import StateMachine
 from ._match import Match
 from ._options import check_seconds, check_seed
-from ._saving import SaveError, read_move
+from ._saving import SaveError
 from ._scheduler import Scheduler
-from ._seating import seen_from
-from ._seats import is_in_room
 from ._settings import Settings, arrange, recall
 from ._viewers import Pace
 from ._void import Void
@@ -59,33 +57,13 @@ class LiveGame(StateMachine):
         self._start(settings, match, players, Void.REPEATED if seed in self._seeds_seen else None)
         self._seeds_seen.add(seed)
 
-    def deal_for_room(self, seed: int | None = None, **changes: Any) -> Match:
-        """A match between people, which starts only if a room takes it. In a rematch, the next
-        player starts. Its seed does not follow from the last, which a saved game has given away.
-        """
+    def deal_for_room(self, **changes: Any) -> tuple[Match, dict[str, Any]]:
+        """A match between people, with its settings. The game in play goes on."""
         settings = self.settings.changed(self.game, changes)
-        settings = replace(settings, players=(people := (HUMAN,) * len(settings.players)))
-        if is_in_room(self.now.match.players) and self.now.match.is_over:
-            settings = replace(settings, starter=(settings.starter + 1) % len(people))
-        match, _ = settings.seat(self._arrange(settings.as_dict(), check_seed(seed)))
-        self.settings = settings  # for `recall`, which may need an uploaded deck
-        return match
-
-    def follow(self, kept: int, moves: Sequence[Any]) -> None:
-        """Keep so many moves, and play those that were made elsewhere. No pause holds them up."""
-        with self._transition():
-            self._require_open()
-            if kept < len(self.now.match.moves):
-                self._go_on(self.now.match.rewind(kept), ply=None, announced=None)
-            # Chance's outcomes are among them, and come by themselves from the same seed.
-            while (done := len(self.now.match.moves) - kept) < len(moves):
-                self._commit(read_move(self.now.match.state, moves[done]))
-
-    def rename(self, look: int | None, names: Sequence[str]) -> None:
-        """Show a room's people under other names."""
-        with self._transition():
-            if (match := seen_from(self.now.match, look, names))._seats != self.now.match._seats:
-                self._amend(match)
+        nameless = ("",) * len(settings.players)
+        settings = replace(settings, players=(HUMAN,) * len(nameless), names=nameless)
+        match, _ = settings.seat(self._arrange(settings.as_dict(), check_seed(None)))
+        return match, settings.as_dict()
 
     def resume(
         self,
@@ -121,6 +99,10 @@ class LiveGame(StateMachine):
     def vouch(self, reason: Void | None) -> None:
         """Say how a resumed game stands. That is for the host that has kept it since its deal."""
         self.void_reason = reason
+
+    def seconds_played(self) -> float | None:
+        """How long a resumed game has taken so far. Only a host that has kept it can know."""
+        return None
 
     def restart_on(self, scheduler: Scheduler) -> None:
         """Go back to where this game was started or resumed, under another scheduler."""

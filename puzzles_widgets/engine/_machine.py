@@ -14,7 +14,6 @@ from ._game import Game
 from ._match import Match
 from ._patience import Patience
 from ._scheduler import Cancel, Scheduler, cut_short
-from ._seats import is_in_room
 from ._settings import Settings, seat_bots
 from ._snapshot import Delay, Phase, Snapshot
 from ._state import IllegalMoveError
@@ -88,7 +87,7 @@ class StateMachine:
             SHARED_SCREEN.picture(match.game, match.state, match.players)
         has_undo = allows_undo(match.game)
         with self._transition():
-            if is_first := not self._bots:
+            if is_first := not self.has_begun:
                 self.now = Snapshot(0, 0, Phase.WAITING, match, self._pace)
             self._require_open()
             self._started_with = settings, match, players, void_reason
@@ -96,21 +95,30 @@ class StateMachine:
             self.void_reason = void_reason
             self.game, self.settings, self._bots = match.game, settings, bots
             self.allows_undo, self.is_held = has_undo, self.is_held and all(bots)
-            # A saved game keeps its cards where they were. In a room, each device has its own way.
-            self._awaits_layout = len(match.moves) == match.setup or is_in_room(match.players)
+            # A saved game keeps its cards where they were.
+            self._awaits_layout = len(match.moves) == match.setup
             # A program may yet want to hold the first bot, or to take over the clock.
             self._is_suspended = is_first and not match.is_over and bool(bots[match.state.to_move])
             self._go_on(match, game_id=self.now.game_id + 1, ply=None, announced=None)
             if self._is_suspended:
                 self._cancel_timer = self.scheduler.call_later(_FIRST_MOVE_SECONDS, self.wake)
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether it has had a match."""
+        return bool(self._bots)
+
     # Viewers
+
+    def seen_by(self, viewer: Viewer, snapshot: Snapshot | None = None) -> Snapshot:
+        """A snapshot as one viewer has it, by default the present one."""
+        return replace(snapshot or self.now, viewer=viewer)
 
     def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
         """Have `show` called with this viewer's snapshots, beginning with the present one."""
         with speaking(self._language), self._delivery:
             self._viewers[viewer] = show
-            if self._bots:
+            if self.has_begun:
                 self._show(self.now, viewer)
 
     def keep_with(self, keep: Callable[[Match], None]) -> None:
@@ -123,6 +131,10 @@ class StateMachine:
         self._viewers.pop(viewer, None)
         self.attend(viewer, is_looking=False)
 
+    def leave(self, viewer: Viewer) -> list[str]:
+        """A widget has closed, and its game does too. Returns what `close` does."""
+        return self.close()
+
     def attend(self, viewer: Viewer, *, is_looking: bool) -> None:
         """Bots and pauses stop while no viewer looks, until a program plays, steps or waits."""
         with self._transition():
@@ -134,7 +146,7 @@ class StateMachine:
                 self._is_suspended = True
                 self._stop_timer()
 
-    def lay_out(self, width: float, height: float) -> None:
+    def lay_out(self, viewer: Viewer, width: float, height: float) -> None:
         """Suit later games to a space, and this one too if it is the first to be seen."""
         with self._transition():
             self.space, now = (width, height), self.now
@@ -182,7 +194,7 @@ class StateMachine:
             raise RuntimeError(f"{self.game.title} has no Undo: it would be a free peek.")
         with self._transition():
             self._require_open()
-            if (count := replace(self.now, viewer=viewer).undo_point) is not None:
+            if (count := self.seen_by(viewer).undo_point) is not None:
                 self.void_reason = self.void_reason or Void.UNDONE
                 self._go_on(self.now.match.rewind(count), ply=None, announced=None)
 
@@ -246,7 +258,7 @@ class StateMachine:
                 self._conclude(began, lambda: self._enter(Phase.FAILED, error=failure))
 
         if began.phase is not Phase.CLOSED:
-            self.scheduler.spawn(spoken_in(self._language, run()))
+            self.scheduler.spawn(spoken_in(current_language(), run()))
 
     def close(self) -> list[str]:
         """Stop for good. Returns the names of the bots that are still running."""
@@ -408,7 +420,7 @@ class StateMachine:
     def _show(self, snapshot: Snapshot, viewer: Viewer) -> None:
         try:
             if show := self._viewers.get(viewer):
-                show(replace(snapshot, viewer=viewer))
+                show(self.seen_by(viewer, snapshot))
         except Exception as error:
             self.fail(error, game_id=snapshot.game_id)
 

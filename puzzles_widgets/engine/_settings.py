@@ -10,7 +10,7 @@ from ._bots import HUMAN, Bot, SeatedBot, name_of
 from ._game import Game
 from ._match import Match
 from ._options import check_seconds, options_of
-from ._seats import Controller, has_people, is_in_room, own_look, seats_for, with_own_look
+from ._seats import Controller, has_people, own_look, seats_for, with_own_look
 
 LONGEST_NAME = 100
 
@@ -113,7 +113,7 @@ class Settings:
         if given_names is not None:
             by_look = _names_for([players[seat] for seat in order], given_names)
             names = [by_look[seat.look] for seat in old]
-        seats = old if is_in_room(match.players) else seats_for(players, names, order)
+        seats = seats_for(players, names, order)
         first = next(n for n, seat in enumerate(seats) if seat.look == 0)
         starter = (_first_seat(match) - first) % len(seats)
         settings = self._seating(_rotated(players, first), _rotated(names, first), starter)

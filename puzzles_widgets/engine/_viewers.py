@@ -2,13 +2,13 @@
 
 import io
 import pickle
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
 
 from ..drawing import Scene
-from ..language import gettext
+from ..language import current_language, gettext
 from ._game import Game, Pause, Step
 from ._seats import Player
 from ._state import View
@@ -80,7 +80,7 @@ class Ply:
         self.before, self.move, self.after, self._run = before, move, after, run
         self._outcomes = outcomes
         self._stand_ins: dict[int, list[Any]] = {}
-        self._pauses: dict[tuple[int, ...], tuple[Game, Sequence[Pause]]] = {}
+        self._pauses: dict[Hashable, tuple[Game, Sequence[Pause]]] = {}
 
     def steps(self, seats: Collection[int]) -> list[Step]:
         """The move as each of these seats saw it, each followed by its stand-ins."""
@@ -116,10 +116,11 @@ class Ply:
     ) -> Sequence[Pause]:
         """They are worked out once, unless the game has been laid out anew since."""
         seats = tuple(viewer.seats_in_sight(self.before, players))
-        if seats not in self._pauses or self._pauses[seats][0] is not game:
+        key = seats, tuple(players), current_language()
+        if key not in self._pauses or self._pauses[key][0] is not game:
             pauses = _agreed_answer(game.pauses, self.steps(seats), players)
-            self._pauses[seats] = game, tuple(pace(() if pauses is None else pauses))
-        return self._pauses[seats][1]
+            self._pauses[key] = game, tuple(pace(() if pauses is None else pauses))
+        return self._pauses[key][1]
 
     def _may_miss(self, seat: int) -> bool:
         return seat != self.before.to_move and self.after.view(seat) is not self.after

@@ -1,6 +1,5 @@
 """The Memory widget."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
@@ -18,6 +17,7 @@ from ._deck_names import SAVED_GAME
 from ._dialog.deck_field import DeckField
 from ._dialog.read_aloud import ReadAloud
 from ._game import MISS_SECONDS, MemoryGame
+from ._preferences import is_preference
 from ._summary import Stopwatch, Summary, in_seconds, summarise, verdict
 from ._voicing import (
     Side,
@@ -203,12 +203,7 @@ class Memory(GameWidget):
         return settings
 
     def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
-        """A side to listen to, or a quick look at a miss, is part of the task once it is set."""
-        if name == "flip_back":
-            return bool(as_set == MISS_SECONDS or _seconds_of(chosen) <= _seconds_of(as_set))
-        if name == "spoken_only":
-            return as_set is None
-        return name == "read_aloud"
+        return is_preference(name, chosen, as_set)
 
     @property
     def _pairs_wanted(self) -> int:
@@ -219,8 +214,9 @@ class Memory(GameWidget):
 
     @traitlets.observe("match")
     def _time(self, _: object = None) -> None:
-        now = self._live.now
-        self._stopwatch.watch(now.game_id, now.match, self._live.scheduler.now)
+        live = self._live
+        played = live.seconds_played()
+        self._stopwatch.watch(live.now.game_id, live.now.match, live.scheduler.now, played)
 
     def _remember_deck(self) -> None:
         deck = self.settings["deck"]
@@ -238,10 +234,6 @@ def _checked_flip_back(value: object) -> float | str:
     if value != "click":
         raise ValueError(f'flip_back must be a number of seconds or "click", not {value!r}.')
     return value
-
-
-def _seconds_of(flip_back: Any) -> float:
-    return math.inf if flip_back == "click" else float(flip_back)
 
 
 def _is_finished_solo(match: Match) -> bool:

@@ -29,11 +29,12 @@ from ._card import Card, explain
 from ._controls import Notice, box, button, set_shown
 from ._dialogs import Body, Dialog
 from ._fields import option_fields, seat_fields
+from ._host import current_host
 from ._layer import Frame
 from ._menus import Menus
 from ._presenter import Presenter, frame_for
 from ._referee import Referee
-from ._room import Host, check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
+from ._room import check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
 from ._subclassing import asked_for, starting_afterwards
 from ._surface import Space, Surface
 
@@ -58,7 +59,6 @@ class GameWidget(Card):
     _is_being_built = False
     _trait_notifiers: dict[str, dict[str, list[Any]]]
     _first_game: Callable[[], None] | None = None
-    _host: Host | None = None
     _link_to: Callable[[Match], str] | None = None
     """Makes a link to a match's position. Only a served page has one."""
     _notice: Notice
@@ -86,6 +86,7 @@ class GameWidget(Card):
             match = game
             game = match.game
         seed, settings = check_seed(seed), settings or {}
+        self._host = current_host.get()
         with speaking(self._language_spoken):
             self._live_game = live = self._make_live_game(
                 game,
@@ -98,7 +99,9 @@ class GameWidget(Card):
                 pace=self.pace,
                 on_abandoned=in_this_language(lambda name: self._notice.say(_abandoned(name))),
             )
-        if match is None:
+        if live.has_begun:  # in another tab, or on another device
+            self._first_game = lambda: None
+        elif match is None:
             given = {"players": players, "names": names}
             seating = {name: value for name, value in given.items() if value is not None}
             seating["opponent_starts"] = settings.get("opponent_starts", False)
@@ -109,7 +112,8 @@ class GameWidget(Card):
         else:
             asked = asked_for(type(self), GameWidget, {"think_time": think_time, **settings})
             self._first_game = lambda: live.resume(match, players, names, keeping=asked)
-        self._viewer, self._game_id = Viewer(), 1
+        self._viewer = self._host.viewer if self._host else Viewer()
+        self._game_id = 1
         self._was_failed = self._is_unseen = False
         self._closing = threading.Lock()
         with speaking(self._language_spoken):
@@ -143,25 +147,26 @@ class GameWidget(Card):
         return self._live_game
 
     @property
+    def _now(self) -> Snapshot:
+        return self._live.seen_by(self._viewer)
+
+    @property
     def _may_advise(self) -> bool:
         return not is_playing_in_room(self.match)
 
     @traitlets.default("match")
     def _first_match(self) -> Match:
-        return self._live.now.match
+        return self._now.match
 
     # Playing
 
     def play(self, move: Any) -> None:
         """Make a person's move."""
-        self._live.play(self._live.now.seat, move)
+        self._live.play(self._now.seat, move)
 
     def undo(self) -> None:
         """Take back a person's last move and the replies to it, if there is one."""
-        if self._host and is_in_room(self.match.players):
-            self._host.ask_to_undo()
-        else:
-            self._live.undo(self._viewer)
+        self._live.undo(self._viewer)
 
     def step(self) -> None:
         """Pause the bots after one more move."""
@@ -175,9 +180,9 @@ class GameWidget(Card):
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start again, with changes to the game's options, `players`, `opponent` and the like."""
-        if self._host and (is_in_room(self.match.players) or invites_friends(changes)):
-            check_may_start_another(self.match)
-            self._host.propose(self._live.deal_for_room(seed, **changes))
+        check_may_start_another(self.match)
+        if self._host and invites_friends(changes):
+            self._host.invite(*self._live.deal_for_room(**changes))
         else:
             self._live.new_game(seed, **changes)
 
@@ -190,7 +195,8 @@ class GameWidget(Card):
         if self.comm is None or not self._closing.acquire(blocking=False):
             return
         self._presenter.stop()
-        game, still_running = self._live.game, self._live.close()
+        game = self._live.game
+        still_running = self._live.leave(self._viewer)
         with speaking(self._language_spoken):
             closed = gettext("{game} is closed.").format(game=isolated(game.translated(game.title)))
             self._shell.leave_line(" ".join([closed, *map(_abandoned, still_running)]))
@@ -217,8 +223,8 @@ class GameWidget(Card):
             Action(
                 gettext("Undo"),
                 self.undo,
-                shown=lambda _: self._live.allows_undo and self._live.now.shows_undo,
-                enabled=lambda _: self._live.now.undo_point is not None,
+                shown=lambda _: self._live.allows_undo and self._now.shows_undo,
+                enabled=lambda _: self._now.undo_point is not None,
             ),
         ]
 
@@ -270,7 +276,8 @@ class GameWidget(Card):
 
         In a browser it is told so after a quarter of a second, unless it is a generator function.
         """
-        self._live.in_background(work)
+        with speaking(self._language_spoken):
+            self._live.in_background(work)
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
@@ -284,7 +291,8 @@ class GameWidget(Card):
     # The parts that an exercise replaces
 
     def _make_live_game(self, game: Game, **keywords: Any) -> LiveGame:
-        return LiveGame(game, **keywords)
+        make = self._host.live_game if self._host else LiveGame
+        return make(game, **keywords)
 
     def _make_heading(self) -> ipywidgets.Widget:
         game = self._live_game.game
@@ -358,7 +366,7 @@ class GameWidget(Card):
         if self._body.dialog:
             return False
         try:
-            return self._live.click(self._live.now.seat, game_id, moves)
+            return self._live.click(self._now.seat, game_id, moves)
         except Exception as error:
             self._live.fail(error, game_id=game_id)
             return True
@@ -369,7 +377,7 @@ class GameWidget(Card):
         self._is_unseen = space is None
         if space:
             try:
-                self._live.lay_out(*space)
+                self._live.lay_out(self._viewer, *space)
             except Exception as error:
                 self._live.fail(error)
         self._attend()

@@ -32,12 +32,17 @@ class Referee:
         self._perform = perform
         self._refresh = refresh
         self._is_preference = is_preference
-        self._set_games: list[Mapping[str, Any]] = []
+        self._is_as_set: Callable[[], bool] = lambda: False
 
     def set_games(self, games: Sequence[Mapping[str, Any]]) -> None:
         """Mark the games that have one of these settings, and the bots' present think time."""
         think_time = self._live.settings.think_time
-        self._set_games = [{**settings, "think_time": think_time} for settings in games]
+        set_games = [{**settings, "think_time": think_time} for settings in games]
+        self.mark(lambda: any(map(self._is_played_as, set_games)))
+
+    def mark(self, is_as_set: Callable[[], bool]) -> None:
+        """Mark the game in play for as long as `is_as_set` says that it is one that was set."""
+        self._is_as_set = is_as_set
         self._refresh()
 
     @property
@@ -45,7 +50,7 @@ class Referee:
         """Why the game does not count, or None if it does."""
         if self._live.void_reason:
             return self._live.void_reason
-        return None if any(map(self._is_played_as, self._set_games)) else Void.CHANGED
+        return None if self._is_as_set() else Void.CHANGED
 
     @property
     def is_at_stake(self) -> bool:

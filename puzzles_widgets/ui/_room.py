@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from ..engine import CHANCE, Match
 from ..engine.internal import SHARED_SCREEN, has_chance, is_in_room
@@ -11,15 +11,6 @@ from ._actions import Action
 
 FRIEND = object()
 """The opponent who plays on another device."""
-
-
-class Host(Protocol):
-    """A widget's way to the server that keeps the rooms. Only a served page has one."""
-
-    def propose(self, match: Match) -> None:
-        """Ask for a match to be this room's next, or the first of a new room."""
-
-    def ask_to_undo(self) -> None: ...
 
 
 def invites_friends(changes: Mapping[str, Any]) -> bool:

@@ -4,6 +4,7 @@ from ._browser import BrowserWidget, palette, static
 from ._controls import box, button
 from ._dialogs import NewGameDialog, paragraphs
 from ._fields import Starter
+from ._host import hosted_by
 from ._layer import Frame
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Starter",
     "box",
     "button",
+    "hosted_by",
     "palette",
     "paragraphs",
     "static",

@@ -66,8 +66,9 @@ def free_port():
 
 
 def private_environment(folder):
-    """Keeps a server away from the user's own Jupyter settings and kernels."""
+    """Keeps a server away from the user's own Jupyter settings, kernels and games."""
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    names += ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")  # where a server keeps games
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return {
         **os.environ,

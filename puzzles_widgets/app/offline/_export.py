@@ -15,8 +15,8 @@ from ...language import gettext, languages, speaking
 from ...language.internal import checked_language, words_for_script
 from ...memory.internal import shown_deck_name
 from .._games import row_for
-from .._tab_storage import is_exercise
 from ._destination import Destination
+from ._kept_match import is_exercise
 from ._lesson import LessonWriter
 from ._notices import notices
 from ._own_code import OwnCode, try_out
@@ -33,7 +33,6 @@ _SCRIPTS = (
     "matches.js",
     "scorm.js",
     "course.js",
-    "widgets.js",
     "kernel.js",
     "page.js",
 )
@@ -109,7 +108,7 @@ def write_page(
         )
     from ... import Puzzles
     from ...ui.internal import static
-    from .._templates import templates, title_of
+    from .._templates import STATIC, templates, title_of
 
     if to.form == "scorm" and any(isinstance(board.widget, Puzzles) for board in boards.values()):
         raise ValueError("A course cannot mark the puzzles. Export them as .html.")
@@ -125,7 +124,8 @@ def write_page(
     licences = f"runtime-{runtime.digest}/licences.txt"
     beside = {**scripts, licences: notices()}
     own_title = "".join(filter(str.isprintable, " ".join((title or "").split())))
-    script = "\n".join([static("words.js"), _joined(*_SCRIPTS)])
+    manager = (STATIC / "widgets.js").read_text("utf-8")
+    script = "\n".join([static("words.js"), manager, _joined(*_SCRIPTS)])
     pages = templates(_STATIC)
     pages.globals.update(
         title=lambda: own_title or (gettext("Puzzles") if others else title_of(game.rules)),

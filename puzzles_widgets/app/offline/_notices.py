@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ._runtime import LIBRARIES, PYODIDE_VERSION, folder_of
+from .._front_ends import folder_of
+from ._runtime import LIBRARIES, PYODIDE_VERSION
 
 _KEPT_HERE = Path(__file__).parent / "notices"
 _SCRIPT_NOTICES = "third-party-licenses.json"

@@ -3,7 +3,7 @@
 import base64
 import gzip
 import hashlib
-import importlib.util
+import importlib
 import json
 import os
 import zipfile
@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from .._front_ends import folder_of, front_ends
 
 PYODIDE_VERSION = "314.0.8"
 SOURCE = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE_VERSION}/"
@@ -28,11 +30,6 @@ LIBRARIES = (
 )
 """They are taken from this Python, so a page behaves as its notebook did."""
 
-_FRONT_END = {
-    "@jupyter-widgets/base": ("widgetsnbextension", "static/extension.js"),
-    "anywidget": ("anywidget", "nbextension/index.js"),
-    "ipycanvas": ("ipycanvas", "nbextension/static/index.js"),
-}
 _PACKAGE = Path(__file__).parents[2]
 _PIECE_BYTES = 900_000  # small enough to move a progress bar, and a whole number of base64 groups
 
@@ -88,12 +85,11 @@ def runtime_in(pyodide: Path) -> Runtime:
     python = standard | installed_files()
     loader = {name: (pyodide / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs")}
     loader["pyodide-lock.json"] = json.dumps({"info": info, "packages": {}}).encode()
-    front_end = {name: (folder_of(p) / path).read_bytes() for name, (p, path) in _FRONT_END.items()}
     scripts = [
         *pieces("wasm", (pyodide / "pyodide.asm.wasm").read_bytes()),
         *pieces("loader", _archive(loader)),
         *pieces("python", _archive(python)),
-        *pieces("frontEnd", _archive(front_end)),
+        *pieces("frontEnd", _archive(front_ends())),
     ]
     return Runtime(tuple(scripts), hashlib.sha256("".join(scripts).encode()).hexdigest()[:12])
 
@@ -126,14 +122,6 @@ def installed_files() -> dict[str, bytes]:
         if "version" in name.lower() and type(value) is str
     ]
     return files | {"anywidget/_version.py": "\n".join(lines).encode()}
-
-
-def folder_of(library: str) -> Path:
-    """Where a library is installed: its folder, or its file if it is only one."""
-    spec = importlib.util.find_spec(library)
-    if spec is None or spec.origin is None:
-        raise ImportError(f"Exporting needs {library}. Install puzzles_widgets again.")
-    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
 
 
 def _archive(files: Mapping[str, bytes]) -> bytes:

@@ -6,20 +6,23 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import comm
-from comm.base_comm import BaseComm
 
 import puzzles_widgets
 
 from ... import Match
 from ...engine.internal import Void, has_chance, has_people
 from ...language import speaking
+from .._comms import Comms
 from .._games import load_widgets, row_for
-from .._tab_storage import goes_on, has_resumed, is_exercise, offer_of, update_for
+from .._kept_games import has_begun
+from .._offers import offer_of
+from ._kept_match import goes_on, has_resumed, is_exercise, update_for
 from ._lesson import Lesson
 
 Post = Callable[[str, list[bytes]], None]
@@ -41,7 +44,8 @@ class Worker:
         self._is_marked = False
         _install(self._lesson.facts["files"], Path("lesson").absolute())
         random.seed()  # or every visit that starts from one snapshot would get one deal
-        comm.create_comm = self._create_comm
+        self._comms = Comms(self._post_for_widget)
+        comm.create_comm = self._comms.create
 
     def receive(self, text: str, buffers: Sequence[Any] = ()) -> None:
         match json.loads(text):
@@ -57,9 +61,7 @@ class Worker:
             case {"kind": "close"}:
                 self._close()
             case {"kind": "comm_msg", "id": comm_id, "data": data}:
-                message = {"content": {"data": data}, "buffers": [memoryview(b) for b in buffers]}
-                if target := comm.get_comm_manager().comms.get(comm_id):
-                    target.handle_msg(message)
+                self._comms.deliver(comm_id, data, buffers)
 
     def _open(
         self, name: str, kept: object, *, is_marked: bool = False, deals_anew: bool = False
@@ -118,7 +120,7 @@ class Worker:
         self._tell(
             "match",
             update=update_for(match, known, self._lesson.without_media),
-            offer=offer_of(game, widget, match),
+            offer=_offer_of(widget, match),
             is_in_play=not (match.is_over or is_exercise(widget)),
             is_played=_is_persons_change(known, match),
             void=reason and reason.value,
@@ -129,22 +131,16 @@ class Worker:
         about = {"kind": kind, "board": self._name, "request": self._request}
         self._post(json.dumps(about | facts), [])
 
-    def _create_comm(self, *arguments: Any, **keywords: Any) -> BaseComm:
-        return _PageComm(self._post, *arguments, **keywords)
+    def _post_for_widget(self, message: dict[str, Any], buffers: Sequence[Any]) -> None:
+        self._post(json.dumps(message), [bytes(buffer) for buffer in buffers])
 
 
-class _PageComm(BaseComm):
-    """One widget's line to its model in the page."""
-
-    def __init__(self, post: Post, *arguments: Any, **keywords: Any) -> None:
-        self._post = post
-        super().__init__(*arguments, **keywords)
-
-    def publish_msg(
-        self, msg_type: str, data: Any = None, metadata: Any = None, buffers: Any = None, **_: Any
-    ) -> None:
-        message = json.dumps({"kind": msg_type, "id": self.comm_id, "data": data})
-        self._post(message, [bytes(buffer) for buffer in buffers or ()])
+def _offer_of(widget: Any, match: Match) -> dict[str, str] | None:
+    """The words for Continue. None for a match that is over, or in which no person has moved."""
+    if match.is_over or not has_begun(match) or is_exercise(widget):
+        return None
+    row = row_for(type(match.game))
+    return asdict(offer_of(row, match, row.deck_name(widget.settings)))
 
 
 def _void_reason_in(kept: Any) -> Void | None:

@@ -1,45 +1,134 @@
-// Tells whether the kernel can be heard.
+// A session with the server: one websocket, and the widgets that come over it.
+// server/messages.py describes the frames.
 
-const HEARTBEAT_MS = 10000;
+const SILENCE_MS = 20000; // The server sends a beat every five seconds.
+const LENGTH_BYTES = 4;
 
-// Calls onChange(false) when the connection is lost, and onChange(true) if it was only silent.
-export function watchConnection(kernel, onChange) {
-  let timer;
-  let isLost = false;
-  let hasConnected = kernel.connectionStatus === "connected";
+// The stock front ends are a script of their own, which loads while the server makes the widget.
+const frontEnds = new Promise((resolve) => (window.addFrontEnds = resolve)).then(loadFrontEnds);
 
-  function report(isHeard) {
-    if (isLost === isHeard) onChange(isHeard);
-    isLost = !isHeard;
+function writeFrame(message, buffers) {
+  const sizes = buffers.map((buffer) => buffer.byteLength);
+  const text = new TextEncoder().encode(JSON.stringify([{ ...message, sizes }]));
+  const frame = new Uint8Array(LENGTH_BYTES + text.length + sizes.reduce((a, b) => a + b, 0));
+  new DataView(frame.buffer).setUint32(0, text.length);
+  let at = LENGTH_BYTES;
+  for (const part of [text, ...buffers]) {
+    frame.set(new Uint8Array(part.buffer ?? part, part.byteOffset, part.byteLength), at);
+    at += part.byteLength;
+  }
+  return frame;
+}
+
+// Each message, with its buffers.
+function readFrame(frame) {
+  let at = LENGTH_BYTES;
+  const take = (size) => new Uint8Array(frame.slice(at, (at += size)));
+  const messages = JSON.parse(new TextDecoder().decode(take(new DataView(frame).getUint32(0))));
+  return messages.map((message) => [message, (message.sizes ?? []).map(take)]);
+}
+
+// Calls `hear` with each piece of news for the page, and last of all with "Lost".
+class Connection {
+  hasOpened = false;
+  #socket;
+  #hear;
+  #manager = null;
+  #turn = Promise.resolve();
+  #waiting = new Map();
+  #tickets = 0;
+  #watchdog;
+  #tellLooking = () => this.send({ kind: "Looking", is_looking: !document.hidden });
+
+  constructor(query, hear) {
+    const address = new URL(`socket?${query}`, location.href);
+    address.searchParams.set("version", document.getElementById("scripts").dataset.version);
+    this.#hear = hear;
+    this.#socket = new WebSocket(address.href.replace(/^http/, "ws"));
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onopen = () => this.#begin();
+    this.#socket.onmessage = ({ data }) => this.#receive(data);
+    this.#socket.onclose = () => this.#lose();
+    this.#watch();
   }
 
-  function after(ms, run) {
-    clearTimeout(timer);
-    timer = setTimeout(() => kernel.isDisposed || run(), ms);
+  send(message, buffers = []) {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(writeFrame(message, buffers));
+  }
+
+  // For the widget manager. A control sends no more input until its last has been dealt with.
+  ask(message, buffers, done) {
+    const ticket = ++this.#tickets;
+    const isInput = message.data.method === "update";
+    if (isInput) this.#waiting.set(ticket, done);
+    this.send(isInput ? { ...message, ticket } : message, buffers);
+    return String(ticket);
+  }
+
+  show(id, parent) {
+    return this.#manager.show(id, parent);
+  }
+
+  // The widgets stay on show, but do nothing.
+  hangUp() {
+    clearTimeout(this.#watchdog);
+    document.removeEventListener("visibilitychange", this.#tellLooking);
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+  }
+
+  removeWidgets() {
+    return this.#manager?.close();
+  }
+
+  #begin() {
+    this.hasOpened = true;
+    document.addEventListener("visibilitychange", this.#tellLooking);
+    if (document.hidden) this.#tellLooking();
+  }
+
+  #receive(frame) {
+    this.#watch();
+    for (const [message, buffers] of readFrame(frame)) {
+      if (message.kind === "Beat") this.send(message);
+      else this.#inTurn(() => this.#handle(message, buffers));
+    }
+  }
+
+  async #handle(message, buffers) {
+    if (message.kind.startsWith("comm_")) {
+      this.#manager ??= new WidgetManager(await frontEnds, this);
+      await this.#manager.receive(message, buffers);
+    } else if (message.kind === "Done") {
+      this.#waiting.get(message.ticket)?.();
+      this.#waiting.delete(message.ticket);
+    } else {
+      this.#hear(message);
+    }
+  }
+
+  #inTurn(work) {
+    this.#turn = this.#turn.then(work).catch(console.error);
   }
 
   // A network that has gone away closes no socket.
-  function ask(patience) {
-    after(patience, () => report(false));
-    kernel.requestKernelInfo().catch(() => {});
+  #watch() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.#lose(), SILENCE_MS);
   }
 
-  // Any message will do: the answer itself may be queued behind many others.
-  function hear() {
-    report(true);
-    after(HEARTBEAT_MS, () => ask(HEARTBEAT_MS));
+  #lose() {
+    this.hangUp();
+    this.#inTurn(() => this.#hear({ kind: "Lost" }));
   }
+}
 
-  kernel.anyMessage.connect((_, { direction }) => direction === "recv" && hear());
-  kernel.connectionStatusChanged.connect((_, status) => {
-    hasConnected ||= status === "connected";
-    if (status === "connected" || (status === "connecting" && !hasConnected)) return;
-    // Reconnecting would miss what was painted meanwhile. A reload paints it all.
-    setTimeout(() => kernel.dispose());
-    report(false);
+// Resolves once something inside `parent` matches.
+function appearanceOf(selector, parent) {
+  return new Promise((resolve) => {
+    const look = () => parent.querySelector(selector) && (observer.disconnect(), resolve());
+    const observer = new MutationObserver(look);
+    observer.observe(parent, { childList: true, subtree: true, attributeFilter: ["data-mode"] });
+    look();
   });
-  addEventListener("offline", () => kernel.isDisposed || ask(HEARTBEAT_MS / 10));
-  // A page that is kept for Back must not hold its socket.
-  addEventListener("pagehide", () => kernel.dispose());
-  hear();
 }

@@ -1,25 +1,23 @@
-// Gets this tab a place, starts Voila's front end on its kernel, and keeps the match.
+// A served page. It keeps a session with the server, which has the game, and shows its widget.
 
-import { watchConnection } from "./connection.js";
-import { offerMatches } from "./continue.js";
-import { startVoila } from "./front-end.js";
-import { addressForOthers, enterRoom, followRoom } from "./room.js";
-import { baseUrl, forget, keep, matchOf, startOf, visit } from "./tab.js";
-
-const RETRY_MS = 5000;
-const REQUEST_PATIENCE_MS = 30000;
-const LOADING_PATIENCE_MS = 120000;
+const FIRST_RETRY_MS = 400;
+const LAST_RETRY_MS = 5000;
+const REQUEST_PATIENCE_MS = 10000;
 
 const page = document.getElementById("page");
-const game = document.getElementById("game");
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const game = document.getElementById("game"); // The choice of games has none.
 const isIn = (...states) => states.includes(page.dataset.state);
-const { link } = game.dataset;
-let isGameOpen = false;
+const listeners = {}; // by the kind of news; room.js and pupil.js add theirs
+let connection = null;
+let shown = null; // the connection whose widget is on show
+let retryMs = FIRST_RETRY_MS;
+let retryTimer = null;
+let isLeaving = false;
 
 function show(state) {
+  if (!game) return;
   page.dataset.state = state;
-  game.inert = state === "lost";
+  game.inert = state !== "playing";
 }
 
 // Shows the one sentence of each message that fits the case.
@@ -27,135 +25,85 @@ function explain(reason) {
   for (const part of page.querySelectorAll("[data-why]")) part.hidden = part.dataset.why !== reason;
 }
 
-// The answer, or null if none came.
-function request(url, options) {
-  const patience = new AbortController();
-  setTimeout(() => patience.abort(), REQUEST_PATIENCE_MS);
-  return fetch(url, { ...options, signal: patience.signal }).catch(() => null);
+// An address here, with the token and the language of this page's own.
+function addressOf(path = "./", room = "") {
+  const address = new URL(path, location.href);
+  address.search = document.querySelector(".brand").search;
+  if (room) address.searchParams.set("room", room);
+  return address;
 }
 
-function askServer(method) {
-  const { id, pageNumber } = visit.get();
-  const headers = { "Page-Number": pageNumber };
-  return request(`${baseUrl}visits/${id}${location.search}`, { method, headers, keepalive: true });
+function leave(go) {
+  isLeaving = true;
+  connection.hangUp();
+  go();
 }
 
-async function getPlace() {
-  let answer;
-  while (!(answer = await askServer("PUT"))?.ok) {
-    if (answer?.status === 503) {
-      visit.change({ id: "new" }); // in a duplicate, the id was the original's
-      show("full");
-    }
-    if (!isIn("full") || [400, 403, 404].includes(answer?.status)) throw new Error("There is no place.");
-    explain(answer?.status === 503 ? null : "silent");
-    await sleep(RETRY_MS);
-  }
-  const { id, room } = await answer.json();
-  visit.change({ id });
-  if (room) enterRoom(room);
-  show("loading");
+function connect() {
+  clearTimeout(retryTimer);
+  retryTimer = null;
+  if (connection !== shown) connection?.removeWidgets();
+  const query = addressOf().searchParams;
+  if (game) query.set("link", location.search.slice(1));
+  if (history.state?.hasOpened) query.set("back", "yes");
+  connection = new Connection(query, (news) => isLeaving || listeners[news.kind](news));
 }
 
-function appearanceOf(selector) {
-  return new Promise((resolve) => {
-    const look = () => game.querySelector(selector) && (observer.disconnect(), resolve());
-    const observer = new MutationObserver(look);
-    observer.observe(game, { childList: true, subtree: true });
-    look();
-  });
+// A phone drops its connections when it sleeps. Coming back goes on without a tap.
+function retryNow() {
+  if (retryTimer && !document.hidden && !isLeaving) connect();
 }
 
-// Gives a new kernel the tab's match, and from then on keeps what the kernel tells of it.
-async function shareMatch(box) {
-  const before = matchOf(link);
-  const isOwed = box.get("is_new") && before?.moves;
-  const told = new Promise((resolve) => {
-    box.on("msg:custom", (update) => {
-      if (update.is_fresh && before?.offer) document.getElementById("fresh").hidden = false;
-      keep(link, update);
-      resolve();
-    });
-  });
-  box.send(isOwed ? { start: startOf(link), moves: before.moves } : {});
-  if (isOwed) await told;
+function retryLater() {
+  // A class that has lost its server does not come back all at once.
+  retryTimer = setTimeout(retryNow, retryMs * (0.75 + Math.random() / 2));
+  retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
-async function play(manager) {
-  watchConnection(manager.kernel, (isHeard) => {
-    if (isHeard && isIn("lost")) show(isGameOpen ? "playing" : "loading");
-    if (!isHeard && isIn("loading", "playing")) lose();
-  });
-  await appearanceOf(".pw-pad[data-mode]");
-  const box = await manager.get_model(game.dataset.box);
-  await shareMatch(box);
-  box.send({ address: addressForOthers().href }); // for links to positions
-  isGameOpen = true;
-  if (isIn("loading", "failed")) show("playing");
-  followRoom(box);
-  box.once("change:room", () => forget(link)); // A friend has been invited in its place.
-  await appearanceOf(".pw-closed");
-  if (page.dataset.room) return leaveRoom();
-  chooseAgain();
-  manager.kernel.dispose();
+// A websocket does not say why it was refused.
+async function findOutWhy() {
+  const options = { method: "HEAD", signal: AbortSignal.timeout(REQUEST_PATIENCE_MS) };
+  const answer = await fetch(location.href, options).catch(() => null);
+  explain(answer?.status === 403 ? "refused" : "silent");
 }
 
-// The server knows the way back, and offers it on the choice of games.
-async function leaveRoom() {
-  show("choosing");
-  await askServer("DELETE");
-  location.replace(document.querySelector(".brand").href);
-}
+listeners.Opened = async ({ id, is_resumed, was_lost }) => {
+  const opened = connection;
+  const last = shown;
+  const holder = Object.assign(document.createElement("div"), { className: "pw-served" });
+  shown = opened;
+  history.replaceState({ hasOpened: true }, "");
+  document.getElementById("fresh").hidden = !(was_lost || (last && !is_resumed));
+  opened.send({ kind: "Address", address: addressForOthers().href });
+  await last?.removeWidgets();
+  game.replaceChildren(holder);
+  holder.inert = isWaitingForFriends();
+  // Not awaited: the views need the server's next messages.
+  opened.show(id, holder).catch(() => show("failed"));
+  await appearanceOf(".pw-pad[data-mode]", holder);
+  if (connection !== opened || retryTimer || isIn("failed")) return;
+  retryMs = FIRST_RETRY_MS;
+  show("playing");
+  performance.mark("playable");
+  focusInvitation();
+};
 
-function chooseAgain() {
-  forget(link);
-  offerMatches();
-  show("choosing");
-  askServer("DELETE");
-  history.replaceState(history.state, "", document.querySelector(".brand").href);
-  document.title = document.querySelector(".brand").textContent.trim();
-  document.querySelector(".play").focus({ preventScroll: true });
-}
-
-// Whether a reload would reach the game. If not, the page says why.
-async function canReload() {
-  const answer = await request(location.href, { method: "HEAD" });
-  const isKept = game.dataset.isKept || page.dataset.room || matchOf(link)?.moves;
-  const refusals = { 400: "refused", 403: "refused", 404: "closed" };
-  explain(answer?.ok ? (isKept ? "kept" : "unkept") : (refusals[answer?.status] ?? "silent"));
-  return answer?.ok || answer?.status === 404; // The choice of games then says what happened.
-}
-
-async function lose() {
+listeners.Lost = () => {
+  if (isIn("failed")) return;
   explain(null);
-  show("lost");
-  if (page.dataset.room) await resumeIfLost(isGameOpen ? 500 : RETRY_MS); // A friend is waiting.
-  else while (isIn("lost") && (await canReload())) await sleep(RETRY_MS);
-  // The server is away, and its return is the moment to go on.
-  while (isIn("lost")) await resumeIfLost(RETRY_MS);
-}
+  if (!isIn("full")) show("lost");
+  if (!connection.hasOpened) findOutWhy();
+  retryLater();
+};
 
-// A phone drops its connections when it sleeps. Coming back resumes without a tap.
-async function resumeIfLost(delay) {
-  await sleep(delay);
-  if (isIn("lost") && !document.hidden && (await canReload()) && isIn("lost")) location.reload();
-}
+listeners.Full = () => show("full");
+listeners.Failed = () => show("failed");
+listeners.Reload = () => leave(() => location.reload());
+listeners.GoTo = ({ path, room }) => leave(() => location.replace(addressOf(path, room)));
 
-document.addEventListener("visibilitychange", () => resumeIfLost(500));
-addEventListener("online", () => resumeIfLost(500));
-addEventListener("pagehide", () => visit.change({ pageNumber: visit.get().pageNumber + 1 }));
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-// Voila would ask for the kernel to be shut down, and a reload needs it.
-addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
-// One of Voila's scripts did not arrive.
-document.head.addEventListener("error", () => isIn("loading") && show("failed"), true);
-document.querySelector(".lost .reload").onclick = () => resumeIfLost(0);
-
-try {
-  await getPlace();
-  setTimeout(() => isIn("loading") && show("failed"), LOADING_PATIENCE_MS);
-  await play(await startVoila(visit.get().id));
-} catch (error) {
-  console.error(error);
-  show("failed");
-}
+document.addEventListener("visibilitychange", retryNow);
+addEventListener("online", retryNow);
+// A page that is kept for Back must not hold its place.
+addEventListener("pagehide", () => leave(() => {}));
+document.querySelector(".lost .reload")?.addEventListener("click", retryNow);
+connect();

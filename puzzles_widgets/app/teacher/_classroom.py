@@ -1,179 +1,258 @@
-"""The class as the server knows it: who is here, what has been set, and who is to play whom."""
+"""The lobby of a class: it also knows its pupils, its lessons, and what is set."""
 
-import random
-import time
+import asyncio
 import unicodedata
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
 
-from .._games import FRIEND, ServedGame
-from .._links import Link, LinkError, parts_of, read_link
-from .._lobby import Lobby
-from .._records import Lesson, Records
-from .._rooms import Room
-from .._visits import Full, Visits
-from ._reports import Briefing
-from ._shelf import Shelf
+from ...engine.internal import Void
+from .._games import ServedGame
+from .._links import MOST_CHARACTERS, Link, LinkError, parts_of
+from ..server.keeping import Store
+from ..server.lobby import Lobby, NewTurns
+from ..server.messages import ClassNews, GoTo, PageMessage, Reload, StartAgain
+from ..server.records import Lesson
+from ..server.room_tables import RoomTable
+from ..server.rooms import EndedByTeacher, Room
+from ..server.sessions import Session
+from ..server.tables import Opening, Table
+from ._counting import is_as_set
 
 LONGEST_NAME = 40
 MOST_PUPILS = 10_000
-_AWAY_AFTER = 8  # A page asks for news every three seconds.
-_PATIENCE_SECONDS = 180
 _JOINERS = "\u200c\u200d"  # Persian and some emoji need them.
 _BLANKS = " \u115f\u1160\u2800\u3164\uffa0"
 
 
-@dataclass
-class Pairing:
-    """What came of pairing off the class."""
-
-    rooms: list[Room] = field(default_factory=list)
-    left_over: list[str] = field(default_factory=list)
-    is_full: bool = False
-
-
-class Classroom:
-    """The pupils and the lessons of a server that keeps records."""
+class Classroom(Lobby):
+    """The lobby of a server with `--records`. Every page is told how it stands to the lesson."""
 
     def __init__(
-        self,
-        records: Records,
-        games: dict[str, ServedGame],
-        lobby: Lobby,
-        visits: Visits,
-        clock: Callable[[], float] = time.time,
+        self, games: dict[str, ServedGame], store: Store, places: int, new_turns: NewTurns
     ) -> None:
-        self.records = records
-        self._games, self._lobby, self._visits, self._clock = games, lobby, visits, clock
-        self._heard: dict[str, float] = {}
-        self._invited: dict[str, Room] = {}
-        self._stock_shelf()
-        self.shelf.sweep()
+        self.library = store.library
+        with_shelf = {name: row.with_more_decks(self.library.shelf) for name, row in games.items()}
+        super().__init__(with_shelf, store, places, new_turns)
+        self._link: Link | None = None
+        self._verdicts: WeakKeyDictionary[Table, tuple[object, bool]] = WeakKeyDictionary()
 
-    def briefing(self, language: str) -> Briefing:
-        records = self.records
-        lessons, unwritten = [*records.lessons.values()], [*records.unwritten.values()]
-        return Briefing(
-            lessons, {**records.names}, self.here(), unwritten, records.problem, language
-        )
+    async def start(self) -> None:
+        self._stock_shelf()
+        await self._read_lesson()
 
     # Pupils
 
-    def hear(self, device: str) -> None:
-        if device in self.records.names:
-            self._heard[device] = self._clock()
-
     def here(self) -> set[str]:
         """The pupils who have a page open."""
-        since, lobby = self._clock() - _AWAY_AFTER, self._lobby
-        asking = {device for device, when in self._heard.items() if when > since}
-        playing = {tab.device for tab in lobby.tabs.values() if lobby.is_here(tab)}
-        return (asking | playing) & self.records.names.keys()
+        now = self.store.clock()
+        devices = {session.device for session in self.sessions if session.is_here(now)}
+        return devices & self.records.names.keys()
+
+    async def rename(self, device: str, name: str) -> None:
+        self.records.name(device, name)
+        await self.tell_all()
 
     def send_away(self, device: str) -> None:
-        """Close a pupil's tabs. Their games stay on record."""
-        self._heard.pop(device, None)
-        for visit in [visit for visit, tab in self._lobby.tabs.items() if tab.device == device]:
-            del self._lobby.tabs[visit]
-            self._visits.release(visit)
+        """Close a pupil's tabs, which then connect again as whoever has the device."""
+        for session in [session for session in self.sessions if session.device == device]:
+            session.has_left_for_good = True
+            session.end()
 
-    def remove(self, *devices: str) -> None:
-        """Erase pupils, and close their tabs and their rooms."""
-        for device in devices:
-            self.send_away(device)
-            for room in [room for room in self._lobby.rooms.values() if device in room.devices]:
-                self._lobby.close_room(room)
-        self.records.remove_pupils(*devices)
+    async def remove(self, device: str) -> None:
+        """Erase a pupil, and end their games."""
+        for room in self.rooms:
+            if device in room.devices:
+                self.rooms.end(room)
+        for table in self.tables():
+            if device in table.devices:
+                table.close(Reload())
+        self.send_away(device)
+        await self.records.remove_pupils(device)
+        await self.sweep()
 
     # Lessons
 
     def link(self) -> Link | None:
         """The game that is set, unless it is not served today."""
+        lesson = self.records.lesson
+        return self._link if self._link and lesson and self._link.lesson == lesson.id else None
+
+    async def begin(self, link: str) -> None:
+        """Set a game. It takes the place of an empty lesson, unless that has a game of its own."""
+        last = self.records.lesson
+        self.records.begin_lesson(link)
+        await self._read_lesson()
+        await self.tell_all()
+        if last and last.link in ("", link) and await self.records.is_empty(last.id):
+            await self.delete(last)
+
+    async def delete(self, lesson: Lesson) -> None:
+        """Erase a lesson with its games and rooms, and any deck that no other lesson has."""
+        records = self.records
+        for room in self.rooms:
+            if self._lesson_of(room) == lesson.id:
+                self.rooms.end(room)
+        if lesson == records.lesson and len(records.lessons) > 1:
+            records.begin_lesson("")  # or the one before would be set again
+        erasing = asyncio.ensure_future(records.delete_lesson(lesson.id))
+        for table in self.tables():
+            if table.link.lesson == lesson.id:
+                table.close(Reload())
+                await asyncio.sleep(0)  # The other pupils' clicks go first.
+        await erasing
+        await self.tell_all()
+        self._stock_shelf()
+        await self.sweep()
+
+    async def has_moved_on(self, link: Link, device: str) -> bool:
+        """Whether a link is an earlier lesson's, in which a pupil has no game to look at."""
+        if not link.lesson or link == self.link():
+            return False
+        game = await self.records.last_game(device, link.query)
+        return not (game and game.began)
+
+    async def link_for(self, query: str, device: str, address: str = "") -> Link | None:
+        asked = parts_of(query[:MOST_CHARACTERS])
+        # A game of the teacher's own may have an option that is called lesson.
+        number = asked.get("of_lesson" if "game" in asked else "lesson")
+        if number is None:
+            return await super().link_for(query, device, address)
+        lesson = self.records.lessons.get(int(number)) if number.isdecimal() else None
+        if link := lesson and await self._link_of_lesson(lesson):
+            return link
+        raise EndedByTeacher
+
+    async def _link_of_lesson(self, lesson: Lesson) -> Link | None:
         with suppress(LinkError):
-            return read_link(lesson.link, self._games) if (lesson := self.records.lesson) else None
+            if link := await self.read(lesson.link):
+                return replace(link, lesson=lesson.id)
         return None
 
-    def begin(self, link: str) -> None:
-        """Set a game. It takes the place of an empty lesson, unless that has a game of its own."""
-        records, last = self.records, self.records.lesson
-        if last and last.link in ("", link) and not records.seats_in(last.id):
-            records.delete_lesson(last.id)
-        records.begin_lesson(link)
-        self._invited.clear()
-        self._stock_shelf()
+    async def _read_lesson(self) -> None:
+        lesson = self.records.lesson
+        link = lesson and await self._link_of_lesson(lesson)
+        if lesson == self.records.lesson:
+            self._link = link or None
 
-    def delete(self, lesson: Lesson) -> None:
-        """Erase a lesson with its rooms, and any deck or absent pupil that no other lesson has."""
-        records = self.records
-        was_latest, games = lesson == records.lesson, records.seats_in(lesson.id)
-        for room in [*self._lobby.rooms.values()]:
-            if room.game.id in games if room.game else was_latest:
-                self._lobby.close_room(room)
-        records.delete_lesson(lesson.id)
-        if was_latest and records.lessons:  # or the one before would be set again
-            records.begin_lesson("")
-        seats = (
-            devices for other in records.lessons for devices in records.seats_in(other).values()
-        )
-        self.remove(*records.names.keys() - self.here().union(*seats))
-        self._stock_shelf()
-        self.shelf.sweep()
+    def _lesson_of(self, room: Room) -> int | None:
+        """A game is in the lesson during which its last move was made."""
+        if room.game is None:
+            return room.lesson
+        lessons = reversed(self.records.lessons.values())
+        return next((each.id for each in lessons if each.began <= room.game.changed), None)
 
     def _stock_shelf(self) -> None:
         links = (parts_of(lesson.link) for lesson in reversed(self.records.lessons.values()))
-        names = (link["deck"] for link in links if "deck" in link)
-        self.shelf = Shelf(self.records.path.with_name("decks"), names)
-        for name, row in self._games.items():
-            self._games[name] = row.with_more_decks(self.shelf)
+        self.library.shelf.stock(link["deck"] for link in links if "deck" in link)
 
-    # Pairs
+    # Sessions
 
-    def pair_off(self) -> Pairing | None:
-        """Give a room to those who are here and in no shared game. None if the game has none."""
-        link = self.link()
-        if not (link and FRIEND in (row := self._games[link.game]).choices().get("opponent", ())):
-            return None
-        numbers = {name: link.options[name] for name in row.numbers() if name in link.options}
-        # They may have seen the lesson's own deal by now.
-        link = Link(link.game, {k: value for k, value in link.options.items() if k != "seed"})
-        size, here = max(2, row.rules(**numbers).seats), self.here()
-        busy = (room.devices for room in self._lobby.rooms.values() if self._is_busy(room, here))
-        free = sorted(here.difference(*busy))
-        pairing = Pairing(left_over=random.sample(free, len(free)))
-        while len(pairing.left_over) >= size and not pairing.is_full:
-            try:
-                room = self._lobby.open_room(link, pairing.left_over[:size])
-            except Full:
-                pairing.is_full = True
+    async def admit(self, session: Session, link: Link | None, *, is_back: bool) -> None:
+        if session.device not in self.records.names:
+            session.end(Reload())
+            return
+        self.records.see(session.device)
+        await super().admit(session, link, is_back=is_back)
+        if link is None:
+            self._tell(session, None)
+
+    def hear(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
+        self.records.see(session.device)
+        table = self.sessions.get(session)
+        if isinstance(message, StartAgain) and table and _is_marked(table):
+            return table.run(session, partial(self._start_again, table, session))
+        return super().hear(session, message)
+
+    def on_change(self, table: Table) -> None:
+        for session in list(table.sessions):
+            self._tell(session, table)
+
+    async def tell_all(self) -> None:
+        """Bring every page up to date, with the pupils' clicks in between."""
+        for session, table in list(self.sessions.items()):
+            if table:
+                table.refresh()
             else:
-                del pairing.left_over[:size]
-                pairing.rooms.append(room)
-                self._invited |= dict.fromkeys(room.devices, room)
-        return pairing
+                self._tell(session, None)
+            await asyncio.sleep(0)
 
-    def invitation(self, device: str) -> Room | None:
-        """The room that a pupil has been given, until they have gone there."""
-        room = self._invited.get(device)
-        if room and (room.code not in self._lobby.rooms or self._is_in(room, device)):
-            del self._invited[device]
-        return self._invited.get(device)
+    def _tell(self, session: Session, table: Table | None) -> None:
+        link = self.link()
+        room = table.room if isinstance(table, RoomTable) else None
+        invitation = link and self.rooms.awaiting(session.device, link.lesson)
+        if invitation and invitation is not room:
+            session.end(GoTo(room=invitation.code))
+            return
+        shown = room.lesson if room else table and table.link.lesson
+        void = table and self._void_of(table)
+        session.update(
+            ClassNews(
+                name=self.records.names.get(session.device, ""),
+                has_lesson=link is not None,
+                offer=link.lesson if link and link.lesson != shown else 0,
+                void=void.value if void else "",
+            )
+        )
 
-    def _is_in(self, room: Room, device: str) -> bool:
-        tabs = (tab for tab in self._lobby.tabs.values() if tab.room is room)
-        return any(tab.device == device and self._lobby.is_here(tab) for tab in tabs)
+    # Which games count
 
-    def _is_busy(self, room: Room, here: set[str]) -> bool:
-        """Whether all of its players are at, or on their way to, a game of this lesson."""
-        game, lesson = room.game, self.records.lesson
-        if game and lesson and (game.is_over or game.changed < lesson.began):
-            return False
-        # A phone may have gone to sleep while the other player thinks.
-        is_lively = game and game.moves and self._clock() - game.changed < _PATIENCE_SECONDS
-        awaited = here.intersection(room.devices) if is_lively else {*room.devices}
-        if len(room.devices) < 2 or not here >= awaited:
-            return False
-        return all(self.invitation(d) is room or self._is_in(room, d) for d in awaited)
+    async def _opening(self, link: Link, device: str) -> Opening:
+        """A seed's deal counts once, and only if the pupil did not choose it."""
+        options = dict(link.options)
+        seed = options.get("seed")
+        if seed is None:
+            return Opening(options)
+        has_seen = await self.records.has_seen(device, seed)
+        if link.lesson and has_seen:
+            del options["seed"]
+            return Opening(options)
+        as_set = self.link()
+        is_own = as_set is not None and as_set.options.get("seed") != seed
+        doubt = Void.REPEATED if has_seen else Void.CHANGED if is_own else None
+        return Opening(options, doubt=doubt)
+
+    def _seat(self, table: Table, session: Session, opening: Opening) -> None:
+        super()._seat(table, session, opening)
+        if _is_marked(table):
+            table.widgets[session]._referee.mark(partial(self._is_as_set, table))
+
+    def _is_as_set(self, table: Table) -> bool:
+        live = table.live
+        game = table.keeper.game
+        assert live
+        assert game
+        lesson = self.records.lesson
+        key = game.id, lesson
+        if table not in self._verdicts or self._verdicts[table][0] != key:
+            deck = None if game.deck_id else game.deck
+            verdict = is_as_set(live.now.match, deck, table.row, lesson.link if lesson else "")
+            self._verdicts[table] = key, verdict
+        return self._verdicts[table][1]
+
+    def _void_of(self, table: Table) -> Void | None:
+        """Why a page is to say that its game does not count."""
+        game = table.keeper.game
+        lesson = self.records.lesson
+        if not (game and table.live and _is_marked(table)):
+            return None
+        is_of_lesson = lesson and lesson.link and (not game.is_over or game.changed >= lesson.began)
+        return game.void or (Void.CHANGED if is_of_lesson and not self._is_as_set(table) else None)
+
+    def _start_again(self, table: Table, session: Session) -> None:
+        if self._void_of(table) is None:  # It was a second press.
+            return
+        if self._is_as_set(table):
+            table.widgets[session].new_game()
+        else:
+            table.keeper.give_up()
+            table.close(GoTo("lesson"))
+
+
+def _is_marked(table: Table) -> bool:
+    """Whether what one player does can void its game. In a room there is no help to be had."""
+    return not isinstance(table, RoomTable) and "puzzle" not in table.link.options
 
 
 def tidy_name(text: str) -> str:

@@ -1,41 +1,81 @@
-"""What a teacher's kernel shows: the form that sets a game, or a replay."""
+"""The teacher's desk: a session that shows the form that sets a game, or a replay."""
 
+import asyncio
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import ipywidgets
 
-from ... import HUMAN, Replay, State
+from ... import HUMAN, GameWidget, MemoryGame, Replay, State
 from ...engine.internal import with_names
-from ...language import gettext, speaking
-from ...memory import BUILT_IN_DECKS, Deck
+from ...language import gettext, in_this_language
+from ...memory import Deck
 from ...ui.internal import NewGameDialog, Starter
 from .._games import ServedGame
-from .._kept_games import match_from
-from .._links import Link, read_link, readers_for
-from ._shelf import Shelf
+from .._kept_games import KeptGame
+from .._links import Link, game_in, read_link, readers_for
+from ..server.messages import ForWidget, GoTo, Opened, PageMessage
+from ..server.sessions import Session
+from ..server.shelf import Shelf
+from ..server.tables import report
+from ..server.turns import wait_for
+from ._classroom import Classroom
 
 _MOST_EARLIER_DECKS = 20
 
 
-def widget_for(
-    order: Mapping[str, Any], row: ServedGame, link: Link, report: Callable[[dict[str, Any]], None]
-) -> ipywidgets.Widget:
-    with speaking(link.language):
-        if "start" in order:
-            match = match_from(order["start"], order["moves"], row.rules)
-            return Replay(with_names(match, order["names"]))
-        return _form(row, link, Shelf(Path(order["folder"]), order["decks"]), report)
+class Desk:
+    """One session of the teacher's. It takes no place, so a full class cannot keep her out."""
+
+    def __init__(self, classroom: Classroom, session: Session) -> None:
+        self._classroom = classroom
+        self._session = session
+        self._turns = classroom.new_turns(report)
+
+    async def show_form(self, game: str) -> None:
+        classroom = self._classroom
+
+        def begin(link: str) -> None:
+            wait_for(classroom.begin(link))
+            self._session.end(GoTo())
+
+        row = classroom.games[game]
+        await self._show(partial(form_for, row, classroom.link(), classroom.library.shelf, begin))
+
+    async def show_replay(self, game: KeptGame, names: Sequence[str]) -> None:
+        def replay() -> Replay:
+            rules = self._classroom.games[game_in(game.link)].rules
+            match = self._classroom.library.match_from(game.start, game.moves, rules)
+            return Replay(with_names(match, names))
+
+        await self._show(replay)
+
+    def hear(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
+        session.last_heard = self._classroom.store.clock()
+        if isinstance(message, ForWidget):
+            return self._run(partial(session.deliver, message))
+        return None
+
+    def release(self, session: Session) -> None:
+        self._run(session.free_widgets)
+        self._run(self._turns.close)
+
+    async def _show(self, make: Callable[[], ipywidgets.Widget]) -> None:
+        await self._run(lambda: self._session.tell(Opened(make().model_id)))
+
+    def _run(self, work: Callable[[], None]) -> asyncio.Future[None]:
+        with self._session.entered(), self._classroom.library.taking_uploads(is_for_teacher=True):
+            return self._turns.run(work)
 
 
-def _form(
-    row: ServedGame, link: Link, shelf: Shelf, report: Callable[[dict[str, Any]], None]
-) -> ipywidgets.Widget:
-    """The game's own New Game dialog, whose answers become a link."""
+def form_for(
+    row: ServedGame, last: Link | None, shelf: Shelf, begin: Callable[[str], object]
+) -> GameWidget:
+    """The game's own New Game dialog, whose answers become a link. It starts from the `last`."""
 
     def start(same_deal: bool = False, **values: Any) -> None:
         opponent, more = values.get("opponent"), values.pop("more_players", ())
@@ -45,48 +85,46 @@ def _form(
         if "seats" in row.numbers() and (opponent or row.rules().seats > 1):
             values["seats"] = 2 + len(more) if opponent else 1
         if "deck" in values:
-            values["deck"] = name_of(values["deck"])
+            own = row.unserved_deck(values)
+            taken = row.choices()["deck"]
+            values["deck"] = row.deck_name(values) if own is None else shelf.add(own, taken)
         if isinstance(values.get("position"), State):
             values |= row.options_for(values["position"])
         if same_deal:
             values["seed"] = secrets.randbelow(10**6)
         texts = {name: _text_of(value) for name, value in values.items() if _is_set(value)}
-        query = urlencode({"game": link.game, **texts})
-        checked = read_link(query, {link.game: row.with_more_decks(shelf)})
+        checked = read_link(urlencode({"game": game, **texts}), {game: row})
         assert checked
-        report({"kind": "lesson", "link": checked.query})
-        widget._body.dismiss()
+        widget._body.dismiss()  # or a second press would begin another lesson
+        begin(checked.query)
 
-    def name_of(deck: Deck | None) -> str:
-        if deck is None:
-            return BUILT_IN_DECKS[0]
-        is_built_in = deck.name in BUILT_IN_DECKS and deck.pairs == Deck.built_in(deck.name).pairs
-        if is_built_in or decks.get(deck.name) is deck:
-            return deck.name
-        try:
-            return shelf.add(deck, row.choices()["deck"])
-        except OSError as error:
-            problem = gettext("The deck cannot be saved: {reason}").format(reason=error.strerror)
-            raise ValueError(problem) from None
-
+    game = row.rules.name
+    options = dict(last.options) if last and last.game == game else row.completed({})
     decks: dict[str, Deck] = {**getattr(row, "decks", {})}
     for name in [*shelf][:_MOST_EARLIER_DECKS] if "deck" in row.choices() else ():
         with suppress(ValueError):
             decks.setdefault(name, shelf[name])
-    widget = row.with_decks(decks).with_more_decks(shelf).open(None, **link.options)
+    widget = row.with_decks(decks).open(None, **_free_of_its_deck(options, decks))
     in_a_link = {*readers_for(row), "more_players"}
     fields = {name: field for name, field in widget.fields().items() if name in in_a_link}
     if isinstance(starter := fields.get("opponent_starts"), Starter):
         starter.set_for_others()
     if row.rules().hides_information:
         label = gettext("The same first deal for everyone")
-        is_same = "seed" in link.options
+        is_same = "seed" in options
         fields["same_deal"] = ipywidgets.Checkbox(is_same, description=label, indent=False)
-    dialog = NewGameDialog(fields, speaking(link.language)(start), widget._body.dismiss)
+    dialog = NewGameDialog(fields, in_this_language(start), widget._body.dismiss)
     *_, buttons = dialog.sheet.children
     buttons.children[-1].description = gettext("Start the lesson")
     widget._body.show(dialog)
     return widget
+
+
+def _free_of_its_deck(options: dict[str, Any], decks: Mapping[str, Deck]) -> dict[str, Any]:
+    """A lesson's options, without a size that only its small deck forced on it."""
+    deck = decks.get(options.get("deck", ""))
+    is_forced = deck is not None and options.get("pairs") == deck.most_pairs < MemoryGame().pairs
+    return {name: value for name, value in options.items() if name != "pairs" or not is_forced}
 
 
 def _text_of(value: object) -> str:

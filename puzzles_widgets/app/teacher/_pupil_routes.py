@@ -1,13 +1,14 @@
-"""The pupils' routes on a server that keeps records: a name first, and news from the teacher."""
+"""The pupils' routes on a server that keeps records: a name first, and then the lesson."""
 
-from dataclasses import replace
-from typing import Any
-from urllib.parse import urlencode
+from typing import Any, cast
 
 from tornado.web import HTTPError
 
-from .._handlers import BaseHandler, PageHandler, VisitHandler
+from .._links import Link
+from ..server.access import BaseHandler
+from ..server.routes import PageHandler
 from ._classroom import LONGEST_NAME, MOST_PUPILS, Classroom, tidy_name
+from ._pairing import room_of
 
 
 class ClassroomHandler(BaseHandler):
@@ -15,60 +16,41 @@ class ClassroomHandler(BaseHandler):
 
     @property
     def classroom(self) -> Classroom:
-        classroom: Classroom = self.settings["classroom"]
-        return classroom
+        return cast(Classroom, self.lobby)
 
-
-class PupilHandler(ClassroomHandler):
     @property
     def name(self) -> str:
-        return self.classroom.records.names.get(self.device, "")
-
-    def news(self) -> dict[str, Any]:
-        """Who the pupil is, what has been set, and any room to go to."""
-        classroom = self.classroom
-        lesson, room = classroom.records.lesson, classroom.invitation(self.device)
-        return {
-            "pupil": self.device if self.name else "",
-            "name": self.name,
-            "lesson": lesson.id if lesson and classroom.link() else 0,
-            "room": room.code if room else "",
-        }
+        return self.lobby.records.names.get(self.device, "")
 
 
-class NamedPageHandler(PageHandler, PupilHandler):
-    def get(self) -> None:
+class NamedPageHandler(PageHandler, ClassroomHandler):
+    async def get(self) -> None:
         if self.name:
-            self.show_games("pupil.html", news=self.news())
+            await super().get()
         else:
             self.show("name.html", longest_name=LONGEST_NAME)
 
+    async def show_game(self, link: Link) -> None:
+        if await self.classroom.has_moved_on(link, self.device):
+            self.go_to("lesson")
+        else:
+            await super().show_game(link)
 
-class NamedVisitHandler(VisitHandler, PupilHandler):
-    def put(self, visit_id: str) -> None:
-        if not self.name:
-            raise HTTPError(403)
-        super().put(visit_id)
+    def show_page(self, template: str, **context: object) -> None:
+        has_lesson = self.classroom.link() is not None
+        super().show_page(template, **context, pupil=self.name, has_lesson=has_lesson)
 
 
-class NameHandler(PupilHandler):
-    """A pupil's name. Asking for it shows that the pupil is here."""
-
-    def get(self) -> None:
-        self.classroom.hear(self.device)
-        self.set_header("Cache-Control", "no-store")
-        self.finish(self.news())
-
+class NameHandler(ClassroomHandler):
     def put(self) -> None:
         """Give a name. From then on only the teacher can change it."""
-        records = self.classroom.records
-        if not self.name:
-            if not (name := tidy_name(self.get_argument("name"))):
-                raise HTTPError(400)
-            if len(records.names) >= MOST_PUPILS:
-                raise HTTPError(503)
-            records.name(self.device, name)
-        self.get()
+        if self.name:
+            return
+        if not (name := tidy_name(self.get_argument("name"))):
+            raise HTTPError(400)
+        if len(self.lobby.records.names) >= MOST_PUPILS:
+            raise HTTPError(503)
+        self.lobby.records.name(self.device, name)
 
     def delete(self) -> None:
         """Hand the device to somebody else."""
@@ -76,22 +58,19 @@ class NameHandler(PupilHandler):
         self.recognise(as_another=True)
 
 
-class LessonHandler(PupilHandler):
-    """The link on the projector. It is short, and leads to whatever is set at the time."""
+class LessonHandler(PageHandler, ClassroomHandler):
+    """The link on the projector. It is short, and leads to wherever the pupil should be."""
 
-    def get(self) -> None:
-        link, lesson = self.classroom.link(), self.classroom.records.lesson
-        if link and lesson and link.needs_attempt(self.games):
-            link = replace(link, attempt=str(lesson.id))  # so that a pupil comes back to their game
-        kept = [(name, self.get_query_argument(name, "")) for name in ("token", "lang")]
-        query = [link.query if link else "", urlencode([each for each in kept if each[1]])]
-        self.set_header("Cache-Control", "no-store")
-        self.redirect(f"./?{'&'.join(filter(None, query))}".rstrip("?"))
+    async def get(self) -> None:
+        link = self.classroom.link()
+        if room := room_of(self.classroom, self.device):
+            self.go_to(query=f"room={room.code}")
+        else:
+            self.go_to(query=f"lesson={link.lesson}" if link else "")
 
 
-PUPIL_ROUTES = [
+PUPIL_ROUTES: list[tuple[str, Any]] = [
     (r"/", NamedPageHandler),
-    (r"/visits/(\w+)", NamedVisitHandler),
     (r"/name", NameHandler),
     (r"/lesson", LessonHandler),
 ]

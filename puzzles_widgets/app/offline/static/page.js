@@ -58,7 +58,9 @@ window.addPiece = (part, piece) => {
 async function start() {
   await inView;
   await kernel.start(parts);
-  manager = new WidgetManager(loadFrontEnds(await filesIn(parts.frontEnd)), kernel);
+  const files = [...(await filesIn(parts.frontEnd))];
+  const scripts = files.map(([name, bytes]) => [name, new Function("define", textOf(bytes))]);
+  manager = new WidgetManager(loadFrontEnds(scripts), kernel);
   for (const part in parts) delete parts[part];
 }
 

@@ -1,52 +1,33 @@
-// Shows the server that this pupil is here, and acts on the teacher's news.
+// What a pupil's page shows of the class: the name, the game that is set, and whether this one counts.
 
-const ASK_EVERY_MS = 3000;
-const PATIENCE_MS = 10000;
-
-const [set, setAnew] = ["set", "set-anew"].map((id) => document.getElementById(id));
+const offer = document.getElementById("set");
 const notMe = document.querySelector("#who button");
-let known = JSON.parse(document.getElementById("news").dataset.news);
-let isLeaving = false;
+const uncounted = document.getElementById("uncounted");
+let latestNews = null;
+let putOff = 0; // the lesson that the pupil said Later to
 
-function goTo(room) {
-  const address = new URL(document.querySelector(".brand").href);
-  if (room) address.searchParams.set("room", room);
-  isLeaving = true;
-  location.assign(address);
-}
-
-function follow(news) {
-  if (news.pupil !== known.pupil) return startAgain();
-  if (news.room && news.room !== new URLSearchParams(location.search).get("room")) return goTo(news.room);
-  if (news.lesson !== known.lesson) setAnew.hidden = !news.lesson;
-  if (news.name !== known.name) notMe.textContent = notMe.dataset.words.replace("{name}", () => news.name);
-  set.hidden = !news.lesson;
-  known = news;
-}
-
-// A room was the last pupil's. Any other link is as good for the next.
-function startAgain() {
-  isLeaving = true;
-  if (new URLSearchParams(location.search).has("room")) goTo("");
-  else location.reload();
-}
-
-async function ask() {
-  if (document.hidden || isLeaving) return;
-  const news = await fetch("name", { signal: AbortSignal.timeout(PATIENCE_MS) })
-    .then((answer) => answer.ok && answer.json())
-    .catch(() => null);
-  if (news && !isLeaving) follow(news);
-}
-
-notMe.onclick = async () => {
-  if (!confirm(notMe.dataset.question)) return;
-  isLeaving = true;
-  await fetch("name", { method: "DELETE" }).catch(() => {});
-  startAgain();
+listeners.ClassNews = (news) => {
+  latestNews = news;
+  if (!game) retryMs = FIRST_RETRY_MS;
+  setText(notMe, notMe.dataset.words.replace("{name}", () => news.name));
+  offer.hidden = !news.offer || news.offer === putOff;
+  if (!uncounted) return;
+  uncounted.hidden = !news.void;
+  for (const reason of uncounted.querySelectorAll("[data-void]")) reason.hidden = reason.dataset.void !== news.void;
 };
-setAnew.querySelector("button").onclick = () => (setAnew.hidden = true);
-addEventListener("pageshow", () => (isLeaving = false));
-document.addEventListener("visibilitychange", ask);
-setInterval(ask, ASK_EVERY_MS);
-ask();
+
+// A room was the last pupil's. With no game set, any other link is as good for the next.
+notMe.onclick = () => {
+  if (!confirm(notMe.dataset.question)) return;
+  leave(async () => {
+    await fetch("name", { method: "DELETE" }).catch(() => {});
+    if (latestNews?.has_lesson || page.dataset.room) location.replace(addressOf("lesson"));
+    else location.reload();
+  });
+};
+
+offer.querySelector("button")?.addEventListener("click", () => {
+  putOff = latestNews.offer;
+  offer.hidden = true;
+});
+uncounted?.querySelector("button").addEventListener("click", () => connection.send({ kind: "StartAgain" }));

@@ -1,9 +1,11 @@
 // A widget manager for the stock front ends of ipywidgets, ipycanvas and anywidget.
+// Served pages and exported ones both use it.
 
 const BASE = "@jupyter-widgets/base";
 
 // Runs the front ends, which were built for the classic notebook, and returns them by name.
-function loadFrontEnds(files) {
+// Each comes as its name, and a function of `define`.
+function loadFrontEnds(scripts) {
   const modules = new Map([["module", { uri: "" }]]);
   // They expect to talk to that notebook as they load. This takes any call, and does nothing.
   const nobody = new Proxy(() => {}, {
@@ -12,9 +14,9 @@ function loadFrontEnds(files) {
   });
   window.Jupyter = nobody;
   window.requirejs = Object.assign((names, use) => use(...names.map(() => nobody)), { config() {} });
-  for (const [name, bytes] of files) {
+  for (const [name, run] of scripts) {
     const define = (needs, make) => modules.set(name, make(...needs.map((need) => modules.get(need))));
-    new Function("define", textOf(bytes))(define);
+    run(define);
   }
   modules.get(BASE).load_ipython_extension(); // which adds the style sheets
   return modules.set("@jupyter-widgets/controls", modules.get(BASE));
@@ -43,6 +45,11 @@ class WidgetManager {
   async show(id, parent) {
     const view = await this.create_view(await this.get_model(id));
     view.luminoWidget.constructor.attach(view.luminoWidget, parent);
+  }
+
+  // Removes every model and view, and tells Python nothing.
+  close() {
+    return Promise.allSettled([...this.#models.values()].map((model) => model.close(true)));
   }
 
   async #open(id, { state, buffer_paths }, buffers) {
