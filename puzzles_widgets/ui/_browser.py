@@ -8,13 +8,13 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from .._uploads import MAX_UPLOAD_BYTES, Upload
 from ..drawing import DARK, LIGHT, Theme
-from ..language import gettext, in_this_language
+from ..language import in_this_language
 from ..language.internal import words_for_script
 from ._controls import CautiousButton, UploadButton, tagged
 
 MAX_FILE_BYTES = 20_000_000
-MAX_UPLOAD_BYTES = 200_000_000
 
 _DARK_PAGES = ('body[data-jp-theme-light="false"]', "body.vscode-dark", 'html[theme="dark"]')
 
@@ -84,7 +84,7 @@ class Shell(BrowserWidget):
     ) -> None:
         super().__init__(root)
         self._on_dialog = on_dialog
-        self._arriving: dict[str, bytearray] = {}
+        self._upload: Upload | None = None
         self.on_msg(in_this_language(self._receive))
 
     def download(self, name: str, text: str) -> None:
@@ -104,25 +104,28 @@ class Shell(BrowserWidget):
                 if isinstance(button := tagged(self._holder, model_id), CautiousButton):
                     button.run(True)
             case {"kind": "upload-start"}:
-                self._arriving = {}
+                self._upload = None
             case {"kind": "upload-piece", "name": str(name)} if buffers:
-                if self._bytes_arrived() <= MAX_UPLOAD_BYTES:
-                    self._arriving.setdefault(name, bytearray()).extend(buffers[0])
+                self._upload = self._upload or Upload()
+                self._upload.add(name, buffers[0])
                 self.post({"kind": "upload-received"})
             case {"kind": "upload-end", "button": model_id, "problem": str(problem)}:
                 self._end_upload(tagged(self._holder, model_id), problem)
 
-    def _bytes_arrived(self) -> int:
-        return sum(len(name) + len(data) for name, data in self._arriving.items())
-
     def _end_upload(self, button: object, problem: str) -> None:
-        if self._bytes_arrived() > MAX_UPLOAD_BYTES:
-            problem = gettext("An upload may take at most {size} MB in all.")
-            problem = problem.format(size=MAX_UPLOAD_BYTES // 10**6)
-        arrived, self._arriving = self._arriving, {}
+        try:
+            files = self._upload.files() if self._upload else {}
+        except ValueError as refusal:
+            files = {}
+            problem = str(refusal)
+        self._upload = None
         if not isinstance(button, UploadButton):
             return
         if problem:
             button.on_error(problem)
-        elif arrived:
-            button.on_files({name: bytes(data) for name, data in arrived.items()})
+        elif files:
+            button.on_files(files)
+
+    def close(self) -> None:
+        self._upload = None
+        super().close()

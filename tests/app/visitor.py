@@ -1,29 +1,20 @@
-"""A visitor without a browser. Frames are written and read by jupyter-server's own code."""
+"""A visitor without a browser, for tests and benchmarks. It does what a page's scripts do."""
 
 import asyncio
 import contextlib
 import http.client
 import json
-import uuid
+import re
+import secrets
+from urllib.parse import urlencode
 
-import psutil
-from jupyter_server.services.kernels.connection import base as jupyter
 from tornado.httpclient import HTTPRequest
 from tornado.websocket import websocket_connect
-
-from puzzles_widgets.app._fork_server import CAN_FORK
 
 TOKEN = "class-7b"
 KEY = {"Authorization": f"token {TOKEN}"}
 SERVE = ("puzzles_widgets.app", "serve", "--no-browser")
-V1 = "v1.kernel.websocket.jupyter.org"
 PATIENCE = 120
-
-
-def kernels_of(server):
-    """The processes of a server's kernels, spares included."""
-    children = psutil.Process(server.process.pid).children()
-    return [kernel for forks in children for kernel in forks.children()] if CAN_FORK else children
 
 
 def ask(server, path, method="GET", headers=KEY):
@@ -35,67 +26,165 @@ def ask(server, path, method="GET", headers=KEY):
         return response
 
 
-def admit(server, query="game=memory"):
-    return json.loads(ask(server, f"/visits/new?{query}", "PUT").body)["id"]
-
-
 def run(conversation):
     return asyncio.run(asyncio.wait_for(conversation, PATIENCE))
 
 
-def connect(server, visit, *, is_v1=True, headers=KEY):
-    url = f"ws{server.url[4:]}/api/kernels/{visit}/channels?session_id={uuid.uuid4()}"
-    request = HTTPRequest(url, headers=headers, connect_timeout=PATIENCE, request_timeout=PATIENCE)
-    return websocket_connect(request, subprotocols=[V1] if is_v1 else None)
+def new_device():
+    """The headers of a browser that has the token, and cookies of its own."""
+    secret = secrets.token_hex(16)
+    return KEY | {"Cookie": f"puzzles-widgets-device={secret}; puzzles-widgets-seat={secret}"}
 
 
-def frame_of(kind, content, buffers=(), *, is_v1=True):
-    header = {"msg_type": kind, "msg_id": uuid.uuid4().hex, "version": "5.3", "session": ""}
-    metadata = {"version": "2.1.0"}  # of the widgets' protocol
-    message = {"header": header, "parent_header": {}, "metadata": metadata, "content": content}
-    if is_v1:
-        parts = [json.dumps(part).encode() for part in message.values()]
-        return jupyter.serialize_msg_to_ws_v1([*parts, *buffers], "shell")
-    message |= {"channel": "shell", "buffers": buffers}
-    return jupyter.serialize_binary_message(message) if buffers else json.dumps(message)
+def named_device(server, name):
+    ask(server, f"/name?{urlencode({'name': name})}", "PUT", headers := new_device())
+    return headers
 
 
-def message_in(frame, *, is_v1=True):
-    if is_v1:
-        channel, parts = jupyter.deserialize_msg_from_ws_v1(frame)
-        names = ("header", "parent_header", "metadata", "content")
-        message = dict(zip(names, map(json.loads, parts[:4]), strict=True))
-        return message | {"channel": channel, "buffers": parts[4:]}
-    return (
-        json.loads(frame) if isinstance(frame, str) else jupyter.deserialize_binary_message(frame)
-    )
+def version_of(server, headers=KEY):
+    """What a page tells the server of its scripts. With records, the headers need a name."""
+    return re.search(r'data-version="(\w+)"', ask(server, "/", headers=headers).body.decode())[1]
 
 
-async def exchange(socket, *frames):
-    """All that comes back, as (type, content, cause), or None if the server hangs up."""
-    is_v1 = socket.selected_subprotocol == V1
-    # The kernel answers in order, so once it is done with the last, there is nothing to come.
-    last = frame_of("comm_info_request", {}, is_v1=is_v1)
-    last_id = message_in(last, is_v1=is_v1)["header"]["msg_id"]
-    for frame in (*frames, last):
-        with contextlib.suppress(Exception):  # reading tells if it has hung up
-            await socket.write_message(frame, binary=isinstance(frame, bytes))
-    heard, ends = [], 0
-    while ends < 2:
-        if (frame := await socket.read_message()) is None:
-            return None
-        message = message_in(frame, is_v1=is_v1)
-        content, cause = message["content"], message["parent_header"]
-        heard.append((message["header"]["msg_type"], content, cause.get("msg_type")))
-        ends += cause.get("msg_id") == last_id and content.get("execution_state") != "busy"
-    return heard
+def frame_of(message, buffer=None):
+    sizes = [] if buffer is None else [len(buffer)]
+    text = json.dumps([message | {"sizes": sizes}]).encode()
+    return len(text).to_bytes(4, "big") + text + (buffer or b"")
 
 
-def talk(server, visit, *messages, headers=KEY):
-    """Sends each (type, content) on a new connection, and returns all that comes back."""
+def messages_in(frame):
+    return json.loads(frame[4 : 4 + int.from_bytes(frame[:4], "big")])
 
-    async def converse():
-        with contextlib.closing(await connect(server, visit, headers=headers)) as socket:
-            return await exchange(socket, *(frame_of(*message) for message in messages))
 
-    return run(converse())
+class Visitor:
+    """One tab. `models` are its widgets' states by id, and `board` is what its layer knows."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.models = {}
+        self.news = {}
+        self.board = {}
+        self.targets = {}
+        self.answered = set()
+        self.is_open = True
+        self._clicks = 0
+
+    @classmethod
+    async def connect(cls, server, query, headers, *, version=None, path="socket", **more):
+        version = version or version_of(server, headers)
+        parts = urlencode({"link": query, "version": version, **more})
+        url = f"ws{server.url[4:]}/{path}?{parts}"
+        times = {"connect_timeout": PATIENCE, "request_timeout": PATIENCE}
+        request = HTTPRequest(url, headers=headers, **times)
+        return cls(await websocket_connect(request, max_message_size=10**9))
+
+    @classmethod
+    async def arrive(cls, server, query, headers=None, **options):
+        """A visitor who is shown the board, unless the server has hung up."""
+        visitor = await cls.connect(server, query, headers or new_device(), **options)
+        await visitor.until(lambda: "Opened" in visitor.news)
+        if visitor.is_open:
+            visitor.board.clear()
+            visitor.tell(visitor.layer, kind="seen", space=[800, 600])
+            visitor.tell(visitor.model("CanvasModel"), event="client_ready")
+            visitor.tell(visitor.layer, kind="look", scale=100, dark=False)
+            visitor.tell(visitor.layer, kind="hello")
+            await visitor.sync()
+        return visitor
+
+    def close(self):
+        self.socket.close()
+
+    # What it has
+
+    def model(self, name, **state):
+        """The id of the latest model of a kind."""
+        wanted = {"_model_name": name, **state}.items()
+        return next(key for key in reversed(self.models) if wanted <= self.models[key].items())
+
+    @property
+    def layer(self):
+        return next(key for key, state in self.models.items() if "channel" in state)
+
+    @property
+    def shell(self):
+        return next(key for key, state in self.models.items() if "limits" in state)
+
+    @property
+    def moves(self):
+        """The numbers of the moves that can be clicked."""
+        return [target[0] for target in self.targets.values() if target[4]]
+
+    # What it does
+
+    def send(self, message, buffer=None):
+        with contextlib.suppress(Exception):  # Reading tells if the server has hung up.
+            self.socket.write_message(frame_of(message, buffer), binary=True).add_done_callback(
+                lambda sent: sent.cancelled() or sent.exception()
+            )
+
+    def tell(self, model, buffer=None, /, **content):
+        data = {"method": "custom", "content": content}
+        self.send({"kind": "comm_msg", "id": model, "data": data}, buffer)
+
+    async def set(self, model, **state):
+        data = {"method": "update", "state": state}
+        self.send({"kind": "comm_msg", "id": model, "data": data})
+        await self.sync()
+
+    async def press(self, label):
+        self.tell(self.model("ButtonModel", description=label), event="click")
+        await self.sync()
+
+    async def click(self, move):
+        """Returns once the server has answered."""
+        self._clicks += 1
+        number = self._clicks
+        self.tell(self.layer, kind="click", game=self.board["game"], move=move, id=number)
+        await self.until(lambda: number in self.answered)
+
+    async def play(self, choose=min):
+        """Waits for its turn, and moves."""
+        await self.until(lambda: self.board["mode"] == "play")
+        await self.click(choose(self.moves))
+
+    async def sync(self):
+        """Returns once the server has dealt with all that was sent."""
+        self.news.pop("Done", None)
+        self.send({"kind": "comm_msg", "id": "", "data": None, "ticket": 1})
+        await self.until(lambda: "Done" in self.news)
+
+    async def until(self, is_so):
+        """Reads until something is so, or the server hangs up."""
+        while self.is_open and not is_so():
+            await self.read()
+
+    async def read(self):
+        frame = await self.socket.read_message()
+        self.is_open = frame is not None
+        for message in messages_in(frame) if frame else ():
+            self._hear(message)
+
+    def _hear(self, message):
+        match message:
+            case {"kind": "Beat"}:
+                self.send(message)
+            case {"kind": "comm_close"}:
+                del self.models[message["id"]]
+            case {"data": {"state": state}}:
+                self.models.setdefault(message["id"], {}).update(state)
+            case {"data": {"content": content}}:
+                self._update(content.get("rider") or content)
+            case _:
+                self.news[message["kind"]] = message
+
+    def _update(self, update):
+        if "revision" not in update:
+            return
+        if update.get("whole"):
+            self.targets.clear()
+        for key in update.get("gone", ()):
+            self.targets.pop(key, None)
+        self.targets.update(update.get("targets", {}))
+        self.answered.update(update.get("answered", ()))
+        self.board.update(update)

@@ -84,10 +84,12 @@ class Lobby:
 
     async def read(self, query: str) -> Link | None:
         """A link of a game and its options. Raises LinkError."""
-        deck = parts_of(query[:MOST_CHARACTERS]).get("deck")
-        if deck:
-            await self.in_a_turn(partial(self.store.library.shelf.load, deck))
-        return read_link(query, self.games)
+
+        def read() -> Link | None:
+            self.store.library.shelf.load(parts_of(query[:MOST_CHARACTERS]).get("deck", ""))
+            return read_link(query, self.games)
+
+        return await self.in_a_turn(read)
 
     async def offers_to(self, device: str) -> list[tuple[Link, Offer]]:
         """A device's games in play, the latest first, with what Continue says of each."""

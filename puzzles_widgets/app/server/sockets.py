@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
@@ -17,8 +17,8 @@ from .tables import report
 _BEAT_SECONDS = 5
 _LONGEST_SILENCE = 90
 _MOST_UNSENT_BYTES = 64_000_000
-_MOST_UPLOADED_BYTES = 1_000_000_000  # by all open sessions together
 _LEAST_PIECE_BYTES = 100_000  # of an upload
+_WEIGHT_OF_A_PIECE = 0.2
 _MOST_IN_A_BURST = 1000
 _MESSAGES_A_SECOND = 50
 _SLOW_SECONDS = 0.005
@@ -35,8 +35,6 @@ class Reception(Protocol):
 
 class SessionSocket(WebSocketHandler, BaseHandler):
     """A websocket with a session. A subclass says where that goes, and what it shows."""
-
-    _uploaded: ClassVar[dict["SessionSocket", int]] = {}
 
     @property
     def reception(self) -> Reception:
@@ -106,7 +104,6 @@ class SessionSocket(WebSocketHandler, BaseHandler):
 
     def hang_up(self) -> None:
         self._beat_timer.cancel()
-        self._uploaded.pop(self, None)
         self.close()
         self.reception.release(self.session)
 
@@ -127,20 +124,12 @@ class SessionSocket(WebSocketHandler, BaseHandler):
             self.session.tell(Beat())
 
     def _is_flood(self, message: PageMessage) -> bool:
-        """Uploads are counted in bytes, and all else in messages."""
+        """A piece of an upload counts for less, so that the largest upload is no flood."""
         size = sum(map(len, message.buffers)) if isinstance(message, ForWidget) else 0
-        if size:
-            uploaded = self._uploaded
-            uploaded[self] = uploaded.get(self, 0) + size
-            if sum(uploaded.values()) > _MOST_UPLOADED_BYTES:
-                max(uploaded, key=uploaded.__getitem__).session.end()
+        weight = _WEIGHT_OF_A_PIECE if size >= _LEAST_PIECE_BYTES else 1
         now = self._loop.time()
-        if size < _LEAST_PIECE_BYTES:
-            self._paid_until = max(self._paid_until, now) + 1 / _MESSAGES_A_SECOND
-        return (
-            self.session.is_ended
-            or (self._paid_until - now) * _MESSAGES_A_SECOND > _MOST_IN_A_BURST
-        )
+        self._paid_until = max(self._paid_until, now) + weight / _MESSAGES_A_SECOND
+        return (self._paid_until - now) * _MESSAGES_A_SECOND > _MOST_IN_A_BURST
 
 
 class GameSocket(SessionSocket):

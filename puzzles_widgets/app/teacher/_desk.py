@@ -18,9 +18,9 @@ from ...ui.internal import NewGameDialog, Starter
 from .._games import ServedGame
 from .._kept_games import KeptGame
 from .._links import Link, game_in, read_link, readers_for
+from ..server.library import Shelf
 from ..server.messages import ForWidget, GoTo, Opened, PageMessage
 from ..server.sessions import Session
-from ..server.shelf import Shelf
 from ..server.tables import report
 from ..server.turns import wait_for
 from ._classroom import Classroom
