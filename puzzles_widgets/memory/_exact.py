@@ -22,6 +22,11 @@ def expected_turns(n: int) -> Fraction:
     >>> expected_turns(2)
     Fraction(8, 3)
     """
+    return _expected_turns(_checked(n))
+
+
+@lru_cache(maxsize=64)  # Every frame of a finished game shows its par.
+def _expected_turns(n: int) -> Fraction:
     return sum((turns * chance for turns, chance in turn_distribution(n).items()), Fraction())
 
 

@@ -1,16 +1,15 @@
 """The pictures and sounds that the server has in memory, and the decks that deal them."""
 
-import asyncio
+import time
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from ....engine import in_worker
-from ....engine.internal import current_remote
-from ....memory import Deck
-from ....memory.internal import DeckPair, File, Pair, Recent, ready
-from ..turns import wait_for
+from ....engine import giving_way, in_worker
+from ....memory import Deck, DeckError
+from ....memory.internal import File, Pair, Recent, ready
 from .contents import Contents, choose_from
 from .files import DeckFiles
 from .jobs import Jobs, in_thread
@@ -18,6 +17,7 @@ from .stand_ins import Card, Media, StandIn, is_a_file, key_of, media_in, with_m
 
 _MOST_BYTES_AT_HAND = 16_000_000  # for each deck, beside what its games hold
 _MOST_MADE_READY_AHEAD = 64
+SECONDS_TO_MAKE_READY = 20
 
 
 class Cards:
@@ -88,7 +88,7 @@ class ServedDeck(Deck):
     """A deck that many tables share. A deal changes nothing in it, and is never slow here."""
 
     def __init__(self, contents: Contents, cards: Cards, id: str = "") -> None:
-        self._pairs = _unpickled(contents)
+        self._pairs = tuple(pair for part in giving_way(contents.parts()) for pair in part)
         self._problems = contents.problems
         self._notes = ()
         self.name = contents.name
@@ -104,11 +104,16 @@ class ServedDeck(Deck):
     def most_pairs(self) -> int:
         return self.contents.most_pairs
 
-    def make_ready(self) -> None:
+    def make_ready(self, seconds: float = SECONDS_TO_MAKE_READY) -> None:
         """Do now what its first players would wait for, unless it has too many media."""
-        if not self._is_ready and 0 < self.contents.media <= _MOST_MADE_READY_AHEAD:
-            self._cards_in(self._pairs)
-            self._is_ready = True
+        if self._is_ready or not 0 < self.contents.media <= _MOST_MADE_READY_AHEAD:
+            return
+        end = time.monotonic() + seconds
+        for face in media_in(self._pairs):
+            if time.monotonic() < end:
+                with suppress(DeckError):  # A damaged photo spoils only the deals that have it.
+                    self._cards_for([face])
+        self._is_ready = True
 
     def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
         if self.contents.is_quick_to_deal:
@@ -116,10 +121,10 @@ class ServedDeck(Deck):
         else:
             places = in_worker(choose_from, self.contents.pickled, count, rng)
             chosen = [self._pairs[place] for place in places]
-        return ready(list(with_media(chosen, self._cards_in(chosen).get)))
+        return ready(list(with_media(chosen, self._cards_for(media_in(chosen)).get)))
 
-    def _cards_in(self, pairs: Iterable[DeckPair]) -> dict[Media, Card]:
-        cards = self._cards.of(media_in(pairs))
+    def _cards_for(self, faces: list[Media]) -> dict[Media, Card]:
+        cards = self._cards.of(faces)
         for face, card in cards.items():
             self._at_hand.put(face, card, len(card.data))
         return cards
@@ -127,12 +132,3 @@ class ServedDeck(Deck):
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets a plain deck, whose faces may be stand-ins."""
         return Contents.as_deck, (self.contents,)
-
-
-def _unpickled(contents: Contents) -> tuple[DeckPair, ...]:
-    pairs: list[DeckPair] = []
-    for part in contents.parts():
-        if pairs and current_remote():
-            wait_for(asyncio.sleep(0))  # The other tables go on between the parts.
-        pairs += part
-    return tuple(pairs)

@@ -3,7 +3,6 @@
 import io
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from ....memory.internal import (
     DeckPair,
     DeckStore,
     Photo,
+    Recent,
     deck_as_read,
     decks,
     has_maths,
@@ -24,6 +24,9 @@ from .stand_ins import media_in
 _MOST_PAIRS_DEALT_AT_ONCE = 200
 _PAIRS_IN_A_PART = 200
 _BYTES_OF_A_PAIR = 500  # in memory, beside its text
+
+_DealerAndPlaces = tuple[Dealer, dict[DeckPair, int]]
+_dealers: Recent[_DealerAndPlaces] = Recent(most_bytes=60_000_000)  # in each worker
 
 
 class Contents(NamedTuple):
@@ -62,7 +65,7 @@ def contents_of(deck: Deck, keys: Iterable[str] = ()) -> Contents:
         is_quick_to_deal=len(pairs) <= _MOST_PAIRS_DEALT_AT_ONCE and not any(map(has_maths, texts)),
         media=len(media),
         keys=frozenset(keys),
-        bytes_in_memory=2 * len(pickled) + _BYTES_OF_A_PAIR * len(pairs),
+        bytes_in_memory=_bytes_in_memory(pickled, pairs),
         bytes_on_disk=len(pickled) + sum(sizes),
     )
 
@@ -79,10 +82,16 @@ def choose_from(pickled: bytes, count: int, rng: Random) -> Steps[list[int]]:
     return [places[pair] for pair in dealer.choose(count, rng)]
 
 
-@lru_cache(maxsize=8)
-def _dealer_for(pickled: bytes) -> tuple[Dealer, dict[DeckPair, int]]:
-    pairs = _pairs_of(pickled)
-    return Dealer(pairs), {pair: place for place, pair in enumerate(pairs)}
+def _dealer_for(pickled: bytes) -> _DealerAndPlaces:
+    if not (known := _dealers.get(pickled)):
+        pairs = _pairs_of(pickled)
+        known = Dealer(pairs), {pair: place for place, pair in enumerate(pairs)}
+        _dealers.put(pickled, known, _bytes_in_memory(pickled, pairs))
+    return known
+
+
+def _bytes_in_memory(pickled: bytes, pairs: Sequence[DeckPair]) -> int:
+    return 2 * len(pickled) + _BYTES_OF_A_PAIR * len(pairs)
 
 
 def _pickled(pairs: Sequence[DeckPair]) -> bytes:

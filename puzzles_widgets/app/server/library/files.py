@@ -9,6 +9,7 @@ pictures and sounds are stand-ins. Version 1, which has no "version", holds thei
 
 import json
 import os
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,8 +34,10 @@ from .stand_ins import (
 
 _VERSION = 2
 _DECK = ".deck.json"
-_MOST_SCALED_AHEAD = 64  # Any smaller photos are stored as given, and scaled when they are dealt.
-_AS_GIVEN = "a photo"  # their media type
+# A deck's largest photos are scaled at once. Any others are stored as given, until they are dealt.
+_MOST_SCALED_AHEAD = 64
+_SECONDS_OF_SCALING = 30
+_AS_GIVEN = "a photo"  # in place of a media type
 
 
 class Stored(NamedTuple):
@@ -87,10 +90,8 @@ class DeckFiles:
     def write_deck(self, deck: Deck, name: str, key: str = "") -> tuple[str, int]:
         """Write a deck and its media. Returns its key and their size, or raises OSError."""
         media = media_in(deck.pairs)
-        photos = [face for face in media if isinstance(face, Photo)]
-        photos.sort(key=lambda photo: photo.file.size, reverse=True)
-        as_given = set(photos[_MOST_SCALED_AHEAD:])
-        stand_ins = {face: self._put_face(face, face in as_given) for face in media}
+        scaled = _largest_scaled([face for face in media if isinstance(face, Photo)])
+        stand_ins = {face: self._put_face(scaled.get(face, face)) for face in media}
         pairs = [[*map(written_face, pair)] for pair in with_media(deck.pairs, stand_ins.get)]
         text = json.dumps({"version": _VERSION, "name": name, "pairs": pairs})
         key = key or key_for(text.encode())
@@ -137,15 +138,12 @@ class DeckFiles:
     def _put_card(self, card: Card) -> StandIn:
         return stand_in_for(card, self.put(card.data).name, len(card.data))
 
-    def _put_face(self, face: Media, is_as_given: bool) -> StandIn:
+    def _put_face(self, face: Media) -> StandIn:
         if isinstance(face, StandIn):
             return face
-        if not isinstance(face, Photo):
-            return self._put_card(_card_for(face))
-        if not is_as_given:
-            with suppress(DeckError):  # A damaged photo spoils only the deals that have it.
-                return self._put_card(face.scaled())
-        return self._put_card(Picture(face.name, face.read(), _AS_GIVEN))
+        if isinstance(face, Photo):
+            return self._put_card(Picture(face.name, face.read(), _AS_GIVEN))
+        return self._put_card(_card_for(face))
 
     def _put_if_possible(self, card: Card) -> Card:
         (stored,) = self.store([card])
@@ -156,6 +154,17 @@ class DeckFiles:
         if face.media_type == _AS_GIVEN:
             return Photo(File(face.name, path))
         return stand_in_for(face, path.name, path.stat().st_size)
+
+
+def _largest_scaled(photos: list[Photo]) -> dict[Photo, Picture]:
+    photos.sort(key=lambda photo: photo.file.size, reverse=True)
+    end = time.monotonic() + _SECONDS_OF_SCALING
+    scaled = {}
+    for photo in photos[:_MOST_SCALED_AHEAD]:
+        if time.monotonic() < end:
+            with suppress(DeckError):  # A damaged photo spoils only the deals that have it.
+                scaled[photo] = photo.scaled()
+    return scaled
 
 
 def _card_for(face: Media) -> Any:

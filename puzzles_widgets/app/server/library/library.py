@@ -4,6 +4,7 @@ Methods may wait for a worker, so on the event loop they are called in a turn.
 """
 
 import secrets
+import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -18,7 +19,7 @@ from ....memory import Deck, DeckError
 from ....memory.internal import DeckStore, File, storing_decks_in
 from ... import _kept_games
 from ..turns import wait_for
-from .cards import Cards, ServedDeck
+from .cards import SECONDS_TO_MAKE_READY, Cards, ServedDeck
 from .contents import Contents, contents_of, contents_read_by
 from .files import DeckFiles, erase
 from .jobs import Jobs, in_thread
@@ -78,10 +79,10 @@ class Library:
     def serve(self, decks: Mapping[str, Deck]) -> dict[str, Deck]:
         """The command line's decks, ready to be shared. Only what is dealt of them is stored."""
         served: dict[str, Deck] = {}
+        end = time.monotonic() + SECONDS_TO_MAKE_READY
         for name, deck in decks.items():
             shared = self._served(contents_of(deck))
-            with suppress(DeckError):  # A damaged photo spoils only the deals that have it.
-                shared.make_ready()
+            shared.make_ready(end - time.monotonic())
             served[name] = shared
         return served
 

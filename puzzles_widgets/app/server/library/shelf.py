@@ -66,7 +66,7 @@ class Shelf(Mapping[str, ServedDeck]):
         """Make the deck that a link names quick to look up and to deal, if it is one of these."""
         for known in self:
             if folded(known) == folded(name):
-                with suppress(ValueError):  # Looking it up, or dealing it, says why.
+                with suppress(ValueError):  # Looking it up says why.
                     self[known].make_ready()
 
     def add(self, deck: Deck, taken: Iterable[str]) -> str:
@@ -78,6 +78,6 @@ class Shelf(Mapping[str, ServedDeck]):
             free = (name for name in names if folded(name) not in used)
             name = next(name for name in free if not self._library.has(id_for(name)))
             stored = self._library.store(deck, name, id_for(name))
+            stored.make_ready()
             self._decks = {name: stored} | self._decks
-        self.load(name)
         return name
