@@ -134,9 +134,9 @@ class ServedGame:
         """Each pair that was missed although its other card had been seen, with the seat."""
         return iter(())
 
-    def is_of_deck(self, match: Any, name: str) -> bool:
-        """Whether a match was dealt from a deck. Raises ValueError if that is not served."""
-        return True
+    def deck_of(self, match: Any, likely: Sequence[str]) -> str:
+        """The name of the deck that a match was dealt from, judging by its cards."""
+        return ""
 
     def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
         """The parts of a link, with the sizes, the deck and the opponent that it leaves out."""
@@ -258,15 +258,24 @@ class _GameWithDecks(ServedGame):
     def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
         return misses_in(match)
 
-    def is_of_deck(self, match: Any, name: str) -> bool:
-        faces = match.game.faces
-        return are_among(faces, self._deck(name).pairs) if faces else name == BUILT_IN_DECKS[0]
+    def deck_of(self, match: Any, likely: Sequence[str]) -> str:
+        if not match.game.faces:
+            return BUILT_IN_DECKS[0]
+        for name in filter(None, [*likely, *self.decks, *BUILT_IN_DECKS, *self.more_decks]):
+            try:
+                if are_among(match.game.faces, self._deck(name).pairs):
+                    return name
+            except ValueError:  # It is not served today, so nobody can tell.
+                if name in likely:
+                    return name
+        return "My deck"
 
     def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
-        asked = {"deck": next(iter(self.decks), BUILT_IN_DECKS[0]), **asked}
+        asked = {"deck": BUILT_IN_DECKS[0], **asked}  # `completed` has named any other default.
         if "pairs" not in asked:
             try:
-                asked["pairs"] = str(min(self.rules().pairs, self._deck(asked["deck"]).most_pairs))
+                most = self._deck(asked["deck"]).most_pairs
+                asked["pairs"] = str(min(pw.MemoryGame().pairs, most))
             except ValueError:  # The deck is not served today, so nobody can tell.
                 asked["pairs"] = ""
         return super().with_defaults(asked)

@@ -2,7 +2,6 @@
 
 import enum
 from collections.abc import Mapping
-from urllib.parse import urlencode
 
 from ... import Match
 from ...engine.internal import Void, has_chance
@@ -49,13 +48,6 @@ def is_as_set(match: Match, deck: str | None, row: ServedGame, link: str) -> boo
     `deck` is the name under which its deck is served, or None for a deck of the pupil's own.
     """
     return _difference(match, deck, row, link) is None
-
-
-def in_full(link: str, games: Mapping[str, ServedGame]) -> str:
-    """A lesson's link with its defaults spelled out, by which to judge without its deck."""
-    asked = parts_of(link)
-    row = games.get(asked.get("game", ""))
-    return urlencode(row.with_defaults(asked)) if row else link
 
 
 def _difference(match: Match, deck: str | None, row: ServedGame, link: str) -> Reason | None:

@@ -1,213 +1,169 @@
-"""What the reporter makes from the records: the live page, the CSV file and the next deck."""
+"""The boards' worker. It holds the lessons that the teacher looks at, and replays their games."""
 
-import hashlib
-import json
-import re
-import secrets
-import sqlite3
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+import heapq
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
-from unicodedata import normalize
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ... import Match
-from ...drawing import Scene
-from ...engine.internal import Viewer
-from ...language import current_language, gettext, speaking
-from ...memory import Deck
 from .._games import Games
-from .._kept_games import KeptGame
-from .._links import Link, parts_of, read_link
-from .._records import Lesson, Unwritten, read_game
-from .._templates import picture, templates
-from ._results import Played, Standing, most_missed, numbered, standings
-from ._shelf import Shelf
-from ._spreadsheet import as_csv, rows_of
+from .._links import game_in
+from ..server.library import Library, keys_in
+from ..server.records import Batch, Entry, Lesson
+from ._live_page import Briefing, LivePages, View, boards_of
+from ._outcomes import miss_of
+from ._results import Missed, Played, most_missed, numbered, standings
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 STATIC = Path(__file__).parent / "static"
 _MOST_MISSED = 8
-_TOP_NAMES = 5
 _MOST_RESULTS = 200
-_LESSONS_KEPT, _PAGES_KEPT = 3, 20
-_SPECTATOR = Viewer([])
-_IMAGE = re.compile(r'(<image [^<>]*)href="(data:[^"]+)"')
+_LESSONS_HELD = 3
+_REPLAYED_OUT_OF_SIGHT = 40  # for each page. In a large class, Missed most is some seconds behind.
 
-T = TypeVar("T")
+_reports: "Reports | None" = None
 
 
-@dataclass(frozen=True)
-class Briefing:
-    """What the server knows, and the file may not."""
+class NotOpen(Exception):
+    """The worker is a new one."""
 
-    lessons: Sequence[Lesson]
-    names: Mapping[str, str]
-    here: Collection[str]
-    unwritten: Sequence[Unwritten]
-    problem: str
-    language: str
+
+@dataclass
+class Wanted:
+    """What a report needs first: the lesson's games, or else some of them whole."""
+
+    games: list[str] | None = None
+
+
+def open_reports(games: Games, library: Library) -> None:
+    global _reports
+    _reports = Reports(games, library)
+
+
+def ask(method: Callable[Concatenate["Reports", P], T], *arguments: P.args, **named: P.kwargs) -> T:
+    if _reports is None:
+        raise NotOpen
+    return method(_reports, *arguments, **named)
 
 
 class Reports:
-    """Reports on the records at `path`. Between two, only the games that have moved are read."""
+    """Between two reports, it is sent only the games that have changed."""
 
-    def __init__(self, path: Path, games: Games) -> None:
-        self._path, self._games = path, games
-        self._played: dict[int, dict[str, Played]] = {}
-        self._shown: dict[str, set[str]] = {}
-        self._templates = templates(STATIC)
-        self._templates.globals.update(games=games, parts_of=parts_of)
-        self._templates.globals.update(pair_picture=_pair_picture, status_of=_status_of)
+    def __init__(self, games: Games, library: Library) -> None:
+        self._games = games
+        self._library = library
+        self._lessons: dict[int, dict[str, Played]] = {}
+        self._pages = LivePages(STATIC, games, self._with_media, self._pair_of)
 
-    def live(self, now: Briefing, lesson: Lesson | None, is_projected: bool, stamp: str) -> bytes:
-        """A page's lists, in JSON. Of their parts, it has only those that are new since `stamp`."""
-        played, unreadable = self._read(now, lesson) if lesson else ([], [])
-        is_latest = lesson == (now.lessons[-1] if now.lessons else None)
-        here = {*now.here} if is_latest else set()
-        names = _names_of(now, [game.kept for game in played], here)
-        link = lesson.link if lesson else ""
-        decks = Shelf(self._path.with_name("decks"), [parts_of(link).get("deck", "")])
-        table = standings(played, names, link, decks)
-        with speaking(now.language):
-            facts: dict[str, Any] = {"lesson": lesson, "is_latest": is_latest, "here": here}
-            facts |= {"names": names, "given": now.names}
-            parts: Any = self._templates.get_template("parts.html").make_module(facts)
-            results = sorted((g for g in played if g.is_result), key=lambda g: -g.kept.changed)
-            lists = {"heading": [parts.heading(table)]}
-            if is_projected:
-                lists["top"] = [parts.top([s for s in table if s.wins or s.best][:_TOP_NAMES])]
-            else:
-                boards, last = _by_board(table, names), now.lessons[-1:]
-                lists |= {
-                    "notices": [parts.notices(now.problem, len(unreadable))],
-                    "boards": [parts.board(at, **_board(at[0].latest, names)) for at in boards],
-                    "standings": [parts.standing(s) for s in table if s.finished],
-                    "missed": [parts.missed(most_missed(played)[:_MOST_MISSED])],
-                    "results": [parts.result(g, g.named(names)) for g in results[:_MOST_RESULTS]],
-                    "lessons": [parts.earlier(each, each in last) for each in now.lessons[::-1]],
-                }
-        return json.dumps(self._news(lists, stamp)).encode()
+    def outcomes(self, entries: Sequence[Entry], links: Mapping[Any, str]) -> list[str | None]:
+        """What each finished game came to, or None if today's rules cannot play it through."""
+        outcomes = []
+        for entry in entries:
+            played = Played.of(entry)
+            played.replay(self._games, links[entry.lesson])
+            outcomes.append(played.outcome.to_json() if played.outcome else None)
+        return outcomes
 
-    def results_csv(self, now: Briefing, lessons: Sequence[Lesson]) -> bytes:
-        rows = []
-        for lesson in lessons:
-            played, unreadable = self._read(now, lesson)
-            names = _names_of(now, [*(game.kept for game in played), *unreadable], now.here)
-            rows += rows_of(lesson.id, played, unreadable, names)
-        return as_csv(rows)
+    def begin_lesson(self, lesson_id: int) -> None:
+        self._lessons[lesson_id] = {}
+        if len(self._lessons) > _LESSONS_HELD:
+            del self._lessons[next(iter(self._lessons))]
 
-    def link_to_missed(self, now: Briefing, lesson: Lesson, shelf: Shelf) -> str:
-        """Shelve the most missed pairs as a deck, and return the lesson's link with it, or ""."""
-        if not (missed := most_missed(self._read(now, lesson)[0])[:_MOST_MISSED]):
-            return ""
-        with speaking(now.language):
-            deck = Deck([each.pair for each in missed], name=gettext("Missed pairs"))
-        row = missed[0].row.with_more_decks(shelf)
-        game, asked = row.rules.name, parts_of(lesson.link)
-        options = asked if asked.pop("game", "") == game else {}
-        options |= {"deck": shelf.add(deck, row.choices()["deck"]), "pairs": str(deck.most_pairs)}
-        if "seed" in options:  # or the cards would lie as they did
-            options["seed"] = str(int(options["seed"]) + 1)
-        link = read_link(Link(game, options).query, {game: row})
-        assert link
-        return link.query
+    def take(self, entries: Batch | Iterable[Entry]) -> None:
+        """Bring the lessons that are held up to date."""
+        for entry in entries:
+            earlier = None
+            for lesson_id, games in self._lessons.items():
+                earlier = games.get(entry.game.id, earlier)
+                if lesson_id != entry.lesson or entry.is_given_up:
+                    games.pop(entry.game.id, None)
+            if entry.lesson in self._lessons and not entry.is_given_up:
+                self._lessons[entry.lesson][entry.game.id] = Played.of(entry, earlier)
 
-    def _read(self, now: Briefing, lesson: Lesson) -> tuple[list[Played], list[KeptGame]]:
-        """A lesson's games, and those that today's rules cannot play through."""
-        known, played, unreadable = self._played.get(lesson.id, {}), {}, []
-        for kept in self._kept_games(now, lesson, known):
-            if now.names.keys().isdisjoint(kept.devices) or (kept.is_left and not kept.is_over):
-                continue
-            try:
-                last = known.get(kept.id)
-                is_same = last and last.kept == kept
-                played[kept.id] = last if last and is_same else Played.of(kept, self._games, last)
-            except Exception:  # A teacher's own rules may fail in any way.
-                unreadable.append(kept)
-        _remember(self._played, lesson.id, played, _LESSONS_KEPT)
-        return [*played.values()], unreadable
+    def forget(self, game_ids: Iterable[str]) -> None:
+        for games in self._lessons.values():
+            for game_id in game_ids:
+                games.pop(game_id, None)
 
-    def _kept_games(
-        self, now: Briefing, lesson: Lesson, known: Mapping[str, Played]
-    ) -> Iterator[KeptGame]:
-        unwritten = {each.game.id: each for each in now.unwritten}
-        yield from (each.game for each in now.unwritten if each.lesson == lesson.id)
-        with closing(sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True)) as db:
-            query = """SELECT id, changed, group_concat(device) FROM games JOIN seats ON game = id
-                WHERE lesson = ? GROUP BY id ORDER BY games.rowid"""
-            for game_id, changed, devices in db.execute(query, [lesson.id]).fetchall():
-                last = known[game_id].kept if game_id in known else None
-                has_same_seats = last and {*last.devices} == {*devices.split(",")}
-                if game_id in unwritten:
-                    if unwritten[game_id].lesson is None:
-                        yield unwritten[game_id].game
-                elif last and last.began and last.changed == changed and has_same_seats:
-                    yield last
-                elif kept := read_game(db, game_id):
-                    yield kept
+    def live(self, lesson: Lesson | None, now: Briefing) -> bytes | Wanted:
+        """A page's lists, in JSON."""
+        played = self._games_in(lesson, _REPLAYED_OUT_OF_SIGHT) if lesson else []
+        if isinstance(played, Wanted):
+            return played
+        devices = now.here.union(*(each.game.devices for each in played))
+        names = numbered(now.names)
+        table = standings(played, (device for device in names if device in devices))
+        view = View(lesson, now, names, table)
+        if now.is_projected:
+            return self._pages.projected(view)
+        finished = (each for each in played if each.is_result)
+        results = heapq.nlargest(_MOST_RESULTS, finished, key=lambda each: each.game.changed)
+        missed = most_missed(played)[:_MOST_MISSED]
+        boards = boards_of(table, names)
+        in_sight = [board[0].latest for board in boards[now.boards]]
+        shown = [*filter(None, in_sight), *results, *(each.example for each in missed)]
+        if wanted := self._replay(shown, lesson.link if lesson else ""):
+            return wanted
+        needed = {*shown, *(standing.latest for standing in table)}
+        for each in played:
+            if each.match and each.game.is_over and each not in needed:
+                each.forget_moves()
+        unreadable = sum(each.is_unreadable for each in played)
+        return self._pages.for_teacher(view, boards, results, missed, unreadable)
 
-    def _news(self, lists: Mapping[str, Sequence[str]], stamp: str) -> dict[str, Any]:
-        """Parts go by their digests. So do photos, which would otherwise go with every move."""
-        parts: dict[str, str] = {}
+    def missed_pairs(self, lesson: Lesson) -> list[tuple[str, Any]] | Wanted:
+        """The most missed pairs with their pictures, each after the name of its game."""
+        played = self._games_in(lesson, None)
+        if isinstance(played, Wanted):
+            return played
+        missed = most_missed(played)[:_MOST_MISSED]
+        if wanted := self._replay([each.example for each in missed], lesson.link):
+            return wanted
+        pairs = [(game_in(each.example.game.link), self._pair_of(each)) for each in missed]
+        return [(game, pair) for game, pair in pairs if pair]
 
-        def key_of(part: str) -> str:
-            parts[key := hashlib.sha1(part.encode()).hexdigest()[:16]] = part
-            return key
+    def _games_in(self, lesson: Lesson, most_replayed: int | None) -> list[Played] | Wanted:
+        """A lesson's games, each with an outcome if it can have one."""
+        if lesson.id not in self._lessons:
+            return Wanted()
+        self._lessons[lesson.id] = games = self._lessons.pop(lesson.id)
+        behind = [p for p in games.values() if not (p.is_replayed or p.entry.outcome)]
+        unknown = [each for each in behind if each.outcome is None]
+        in_play = [each for each in behind if each.outcome and not each.game.is_over]
+        in_play.sort(key=lambda each: each.replayed.changed if each.replayed else 0)
+        return self._replay(unknown + in_play[:most_replayed], lesson.link) or [*games.values()]
 
-        def without_photos(html: str) -> str:
-            return _IMAGE.sub(lambda found: f'{found[1]}data-photo="{key_of(found[2])}"', html)
+    def _replay(self, played: Sequence[Played], link: str) -> Wanted | None:
+        if lacking := [each.game.id for each in played if not each.game.start]:
+            return Wanted(list(dict.fromkeys(lacking)))
+        for each in played:
+            each.replay(self._games, link)
+        return None
 
-        keys = {
-            name: [key_of(without_photos(str(p))) for p in each] for name, each in lists.items()
-        }
-        shown = self._shown.pop(stamp, set())
-        _remember(self._shown, stamp := secrets.token_hex(8), {*parts}, _PAGES_KEPT)
-        sent = {key: None if key in shown else part for key, part in parts.items()}
-        return {"lists": keys, "parts": sent, "stamp": stamp}
+    def _with_media(self, played: Played) -> Match:
+        """A replayed game's match, with its pictures. Raises SaveError if they are lost."""
+        assert played.match
+        game = played.game
+        if not keys_in(game.start):
+            return played.match
+        return self._library.match_from(game.start, game.moves, type(played.match.game))
 
-
-def _remember(cache: dict[T, Any], key: T, value: object, most: int) -> None:
-    cache.pop(key, None)
-    cache[key] = value
-    if len(cache) > most:
-        del cache[next(iter(cache))]
-
-
-def _names_of(now: Briefing, games: Sequence[KeptGame], here: Collection[str]) -> dict[str, str]:
-    devices = {*here, *(device for game in games for device in game.devices)}
-    return {device: name for device, name in numbered(now.names).items() if device in devices}
-
-
-def _by_board(table: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:
-    """Pupils by name, with those who share a board together. Émile goes with the E's."""
-    boards: dict[Played | str, list[Standing]] = {}
-    for each in sorted(table, key=lambda s: normalize("NFKD", names[s.device]).casefold()):
-        boards.setdefault(each.latest or each.device, []).append(each)
-    return [*boards.values()]
-
-
-def _board(game: Played | None, names: Mapping[str, str]) -> dict[str, str]:
-    """A game's picture and status, as a spectator would have them."""
-    if game is None:
-        return {}
-    match, language = game.named(names), current_language()
-    try:
-        if language not in game.pictures:
-            scene = _SPECTATOR.picture(match.game, match.state, match.players)
-            game.pictures[language] = picture(scene)
-    except Exception:
-        return {"status": gettext("This board cannot be drawn.")}
-    return {"picture": game.pictures[language], "status": _status_of(match)}
-
-
-def _status_of(match: Match) -> str:
-    with suppress(Exception):  # One game's fault must not blank the page.
-        return _SPECTATOR.status(match.game, match.state, match.players)
-    return ""
-
-
-@lru_cache(4 * _MOST_MISSED)
-def _pair_picture(draw: Callable[[Any], Scene], pair: Any) -> str:
-    return picture(draw(pair))
+    def _pair_of(self, missed: Missed) -> Any:
+        """A missed pair with its pictures, or None if it cannot be had."""
+        example = missed.example
+        if example.match is None:
+            return None
+        row = self._games[game_in(example.game.link)]
+        try:
+            both = zip(
+                row.misses(example.match), row.misses(self._with_media(example)), strict=True
+            )
+        except ValueError:
+            return None
+        wanted = missed.miss
+        return next(
+            (pair for (_, bare), (_, pair) in both if miss_of(wanted.pupil, bare) == wanted), None
+        )

@@ -1,108 +1,95 @@
-"""What a lesson's games come to: each result, each pupil's standing, and the pairs missed."""
+"""What a lesson's games come to: each pupil's standing, and the pairs that were missed most."""
 
-from collections import Counter, defaultdict
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from ... import Match
-from ...engine.internal import has_chance, looks_of, read_move, with_names
+from ...engine.internal import read_move
 from ...language import gettext
-from ...memory import Deck
-from .._games import Games, ServedGame
+from .._games import Games
 from .._kept_games import KeptGame, match_from
-from .._links import game_in, link_name, parts_of
+from .._links import game_in
+from ..server.records import Entry
+from ._outcomes import Miss, Outcome, outcome_of
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Played:
-    """A recorded game with its match."""
+    """A recorded game. Its outcome and its match may be some moves behind, until `replay`."""
 
-    kept: KeptGame
-    row: ServedGame
-    match: Match
-    pictures: dict[str, str] = field(default_factory=dict)
-    """Its board as it has been drawn so far, by language."""
-    _verdicts: dict[str, bool] = field(default_factory=dict)
+    entry: Entry
+    outcome: Outcome | None = None
+    match: Match | None = None
+    is_replayed: bool = False
+    is_unreadable: bool = False
+    """Whether today's rules cannot play it through."""
+    replayed: KeptGame | None = None
+    """The game as `match` has it."""
 
     @classmethod
-    def of(cls, kept: KeptGame, games: Games, earlier: "Played | None" = None) -> "Played":
+    def of(cls, entry: Entry, earlier: "Played | None" = None) -> "Played":
         """An `earlier` state of the game saves playing it through again."""
-        row = games[game_in(kept.link)]
-        known = earlier.kept.moves if earlier else ()
-        if not earlier or (earlier.kept.start, known) != (kept.start, kept.moves[: len(known)]):
-            return cls(kept, row, match_from(kept.start, kept.moves, row.rules))
-        match = earlier.match
-        while (done := len(match.moves) - match.setup) < len(kept.moves):
-            match = match.play(read_move(match.state, kept.moves[done]))
-        return cls(kept, row, match)
+        outcome = Outcome.from_json(entry.outcome) if entry.outcome else None
+        if earlier is None:
+            return cls(entry, outcome)
+        if not entry.game.is_over:
+            outcome = earlier.outcome
+        return cls(entry, outcome, earlier.match, replayed=earlier.replayed)
 
-    @cached_property
-    def devices(self) -> dict[int, str]:
-        """The device of each seat that is a pupil's, by look."""
-        looks, kept = looks_of(self.match), self.kept.devices
-        people = (n for n, player in enumerate(self.match.players) if player.is_person)
-        in_order = sorted(people, key=lambda n: looks[n])
-        return dict(zip(in_order, kept, strict=False))
+    @property
+    def game(self) -> KeptGame:
+        return self.entry.game
 
     @property
     def is_result(self) -> bool:
         """Whether it is finished, and was not only watched."""
-        return self.match.is_over and bool(self.devices)
-
-    @property
-    def counts(self) -> bool:
-        """Whether it may raise a standing. On one device, a pupil could play both sides."""
-        people = sum(player.is_person for player in self.match.players)
-        return self.is_result and self.kept.is_whole and people == len(self.devices)
+        if self.outcome is None or not self.game.is_over:
+            return False
+        return any(side.pupil is not None for side in self.outcome.sides)
 
     @property
     def seconds(self) -> float | None:
-        kept = self.kept
-        return kept.changed - kept.began if kept.began is not None and kept.is_whole else None
+        began = self.game.began
+        return self.game.changed - began if began is not None and self.entry.is_whole else None
 
-    @cached_property
-    def turns_and_par(self) -> tuple[int, float] | None:
-        return self.row.turns_and_par(self.match)
-
-    @cached_property
-    def misses(self) -> list[tuple[str, Any]]:
-        """Each miss by a pupil, as the device and the pair."""
-        misses = self.row.misses(self.match)
-        return [(self.devices[seat], pair) for seat, pair in misses if seat in self.devices]
-
-    def named(self, names: Mapping[str, str]) -> Match:
-        return with_names(self.match, names_at(self.kept, names))
-
-    def is_as_set(self, link: str, decks: Mapping[str, Deck]) -> bool:
-        """Whether it has the game, size, start, deck and opponent of a lesson's link.
-
-        With no link any game will do, but for one from a position that the pupil chose.
-        """
-        if link not in self._verdicts:
-            self._verdicts[link] = self._fits(parts_of(link), decks) if link else self._is_usual()
-        return self._verdicts[link]
-
-    def _is_usual(self) -> bool:
-        start = self.match.settings.get("start")
-        return self.row.is_set_up_as(self.match, {"start": start} if start else {})
-
-    def _fits(self, asked: Mapping[str, str], decks: Mapping[str, Deck]) -> bool:
-        game, row = self.match.game, self.row.with_more_decks(decks)
-        own = {link_name(name): str(getattr(game, name)) for name in row.numbers()}
-        if any(asked.get(name, text) != text for name, text in (own | {"game": game.name}).items()):
-            return False
-        if not row.is_set_up_as(self.match, asked):
-            return False
-        levels = {player.level for player in self.match.players if player.level}
-        is_any_level = "opponent" not in asked and row.rules().seats > 1
-        if not (is_any_level or levels <= {asked.get("opponent")}):
-            return False
+    def replay(self, games: Games, link: str) -> None:
+        """Bring the match and the outcome up to date. The entry must have its start."""
+        if self.is_replayed:
+            return
+        self.is_replayed = True
         try:
-            return "deck" not in asked or row.is_of_deck(self.match, asked["deck"])
-        except ValueError:  # The deck is not served today, so nobody can tell.
-            return True
+            row = games[game_in(self.game.link)]
+            self.match = self._played_on() or match_from(
+                self.game.start, self.game.moves, row.rules
+            )
+            self.replayed = self.game
+            if not self.entry.outcome:
+                self.outcome = outcome_of(self.game, self.match, row, link)
+        except Exception:  # A teacher's own rules may fail in any way.
+            self.match = None
+            self.is_unreadable = True
+
+    def _played_on(self) -> Match | None:
+        match = self.match
+        known = self.replayed
+        moves = self.game.moves
+        if not (match and known and known.start == self.game.start):
+            return None
+        if known.moves != moves[: len(known.moves)]:
+            return None
+        while (done := len(match.moves) - match.setup) < len(moves):
+            match = match.play(read_move(match.state, moves[done]))
+        return match
+
+    def forget_moves(self) -> None:
+        """Keep only the outcome."""
+        self.entry = self.entry._replace(game=self.game.copy(start="", moves=()))
+        self.match = None
+        self.replayed = None
+        self.is_replayed = False
 
 
 @dataclass
@@ -111,76 +98,92 @@ class Standing:
 
     device: str
     finished: int = 0
+    """The finished games that count."""
     wins: int = 0
     best: Played | None = None
     """The best game alone."""
+    merit: tuple[float, float] = (float("inf"), 0)
+    """That game's turns over par, or else its score negated, and then its time. Lower is better."""
     latest: Played | None = None
 
 
 class Missed(NamedTuple):
-    pair: Any
-    row: ServedGame
+    miss: Miss
+    example: Played
+    """The first game in which the pair was missed."""
     pupils: int
     times: int
 
 
-def standings(
-    played: Iterable[Played], devices: Iterable[str], link: str, decks: Mapping[str, Deck]
-) -> list[Standing]:
-    """The best first. Only the game that the link sets counts, and a hidden deal only once."""
+def standings(played: Iterable[Played], devices: Iterable[str]) -> list[Standing]:
+    """The best first."""
     table = {device: Standing(device) for device in devices}
-    seen: set[tuple[str, int]] = set()
-    for game in sorted(played, key=lambda game: game.kept.changed):
-        deals = {(device, game.match.seed) for device in game.devices.values()}
-        counts = game.counts and game.is_as_set(link, decks) and seen.isdisjoint(deals)
-        if game.kept.moves and (game.match.game.hides_information or has_chance(game.match.game)):
-            seen |= deals
-        for seat, device in game.devices.items():
-            if (standing := table.get(device)) is None:
-                continue
-            standing.latest = game
-            standing.finished += game.is_result and game.kept.is_whole
-            if counts and game.match.game.seats == 1:
-                standing.best = min(standing.best or game, game, key=_merit)
-            elif counts:
-                standing.wins += game.match.winner == seat
-    return sorted(
-        table.values(), key=lambda s: (-s.wins, not s.best, s.best and _merit(s.best), -s.finished)
-    )
+    for each in sorted(played, key=lambda each: each.game.changed):
+        outcome = each.outcome
+        for seat, side in enumerate(outcome.sides) if outcome else ():
+            standing = None if side.pupil is None else table.get(each.game.devices[side.pupil])
+            if standing and outcome:
+                standing.latest = each
+                if each.game.is_over and not outcome.why_not:
+                    _count(standing, each, outcome, seat)
+    return sorted(table.values(), key=lambda each: (-each.wins, each.merit, -each.finished))
 
 
-def _merit(game: Played) -> tuple[float, float]:
-    """Lower is better: turns over par, or else a high score, and then time."""
-    turns, par = game.turns_and_par or (0, game.match.scores[0])
-    return turns - par, game.seconds or 0
+def _count(standing: Standing, played: Played, outcome: Outcome, seat: int) -> None:
+    standing.finished += 1
+    if len(outcome.sides) > 1:
+        if outcome.winner == seat:
+            standing.wins += 1
+        return
+    if outcome.turns is None or outcome.par is None:
+        merit = -outcome.sides[0].score, played.seconds or 0
+    else:
+        merit = outcome.turns - outcome.par, played.seconds or 0
+    if merit < standing.merit:
+        standing.best = played
+        standing.merit = merit
 
 
 def most_missed(played: Iterable[Played]) -> list[Missed]:
     """The pairs that most pupils missed come first, so one who clicks at random cannot lead."""
-    devices: defaultdict[tuple[Any, str], list[str]] = defaultdict(list)
-    rows = {}
-    for game in played:
-        rows[name := game.match.game.name] = game.row
-        for device, pair in game.misses if game.kept.is_whole else ():
-            devices[pair, name].append(device)
-    missed = (Missed(p, rows[name], len({*by}), len(by)) for (p, name), by in devices.items())
+    devices: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+    first: dict[tuple[str, int], tuple[Miss, Played]] = {}
+    for each in played:
+        if each.outcome and not each.outcome.why_not:
+            for miss in each.outcome.misses:
+                if device := each.game.devices[miss.pupil]:
+                    pair = miss.words, miss.digest
+                    devices[pair].append(device)
+                    first.setdefault(pair, (miss, each))
+    missed = (Missed(*first[pair], len(set(by)), len(by)) for pair, by in devices.items())
     return sorted(missed, key=lambda each: (-each.pupils, -each.times))
 
 
 def numbered(names: Mapping[str, str]) -> dict[str, str]:
-    """The names with namesakes told apart.
+    """The names, told apart. A pupil's number does not depend on those who came later.
 
-    >>> numbered({"a": "Ann", "b": "Bo", "c": "ann"})
-    {'a': 'Ann', 'b': 'Bo', 'c': 'ann (2)'}
+    >>> numbered({"a": "Ann", "b": "Ann (2)", "c": "ann", "d": "Ann (3)"})
+    {'a': 'Ann', 'b': 'Ann (2)', 'c': 'ann (3)', 'd': 'Ann (3) (2)'}
     """
-    seen: Counter[str] = Counter()
+    last_number: dict[str, int] = {}
     apart = {}
     for device, name in names.items():
-        seen[name.casefold()] += 1
-        apart[device] = name if (count := seen[name.casefold()]) == 1 else f"{name} ({count})"
+        shown = name
+        given = _as_it_looks(name)
+        while _as_it_looks(shown) in last_number:
+            last_number[given] += 1
+            shown = f"{name} ({last_number[given]})"
+        last_number[_as_it_looks(shown)] = 1
+        apart[device] = shown
     return apart
 
 
-def names_at(kept: KeptGame, names: Mapping[str, str]) -> list[str]:
+def _as_it_looks(name: str) -> str:
+    return (
+        unicodedata.normalize("NFKC", name).casefold().replace("\u200c", "").replace("\u200d", "")
+    )
+
+
+def names_at(game: KeptGame, names: Mapping[str, str]) -> list[str]:
     """The names of a game's pupils, by look."""
-    return [names.get(device) or gettext("A removed pupil") for device in kept.devices]
+    return [names.get(device) or gettext("A removed pupil") for device in game.devices]

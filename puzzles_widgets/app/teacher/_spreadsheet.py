@@ -2,69 +2,103 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from ...arena.internal import csv_cell
-from ...engine.internal import is_lost
-from .._kept_games import KeptGame
-from .._links import game_in, parts_of
-from ._results import Played, names_at
+from ...language import speaking
+from .._links import parts_of
+from ..server.records import Batch
+from ._outcomes import Outcome
+from ._results import Played, names_at, numbered
 
 COLUMNS = (
     *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "winner", "score"),
     *("opponent_score", "turns", "par", "seconds", "moves", "missed", "whole", "room", "id"),
+    *("deck", "counted", "why_not"),
 )
+_USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck")
+
+# Thousands of rows have the same link, or the same name.
+_parts_of = lru_cache(1024)(parts_of)
+_cell = lru_cache(4096)(csv_cell)
 
 
-def rows_of(
-    lesson: int, played: Iterable[Played], unreadable: Iterable[KeptGame], names: Mapping[str, str]
-) -> list[dict[str, Any]]:
-    rows = [_row(game.kept, names) | _facts(game, names) for game in played if game.is_result]
-    rows += [_row(kept, names) for kept in unreadable if kept.is_over]
-    return [row | {"lesson": lesson} for row in sorted(rows, key=lambda row: row["finished"])]
+def heading() -> bytes:
+    """The first line. Spreadsheets need the mark of UTF-8."""
+    return _lines([COLUMNS]).encode("utf-8-sig")
 
 
-def as_csv(rows: Iterable[Mapping[str, Any]]) -> bytes:
-    """Text is quoted, as some spreadsheets split at a semicolon. They need the mark of UTF-8."""
-    writer = csv.DictWriter(text := io.StringIO(), COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writeheader()
-    writer.writerows({name: csv_cell(value) for name, value in row.items()} for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str]) -> bytes:
+    """The lines of a batch's results. A game that is `unreadable` has no scores."""
+    names = numbered(names)
+    rows = []
+    with speaking("en"):
+        for entry in batch:
+            played = Played.of(entry)
+            if played.is_result or entry.game.id in unreadable:
+                rows.append(_row(played, names))
+    return _lines(rows).encode(errors="replace")
 
 
-def _row(kept: KeptGame, names: Mapping[str, str]) -> dict[str, Any]:
-    """What can be said of a game without its rules."""
-    pupil, *others = names_at(kept, names)
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    """Text is quoted, as some spreadsheets split at a semicolon."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
+
+
+def _row(played: Played, names: Mapping[str, str]) -> Iterable[object]:
+    game = played.game
+    pupils = names_at(game, names)
+    link = _parts_of(game.link)
+    row: dict[str, Any] = dict.fromkeys(COLUMNS, "")
+    row.update(
+        lesson=played.entry.lesson,
+        finished=datetime.fromtimestamp(game.changed).isoformat(" ", "seconds"),
+        game=link["game"],
+        pupil=pupils[0],
+        opponent="; ".join(pupils[1:]),
+        moves=len(game.moves),
+        whole="yes" if played.entry.is_whole else "no",
+        room=link.get("room", ""),
+        id=game.id,
+        deck=game.deck,
+    )
+    if played.outcome:
+        row.update(_scores(played.outcome, pupils))
+        row["seconds"] = played.seconds and round(played.seconds)
+    for name in _USERS_TEXT:
+        row[name] = _cell(row[name])
+    return row.values()
+
+
+def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
+    [own] = (side for side in outcome.sides if side.pupil == 0)
+    others = [side for side in outcome.sides if side is not own]
+    best_other = max((side.score for side in others), default=None)
+    if outcome.is_lost or (best_other is not None and own.score < best_other):
+        result = "loss"
+    elif others:
+        result = "draw" if outcome.winner is None else "win"
+    else:
+        result = ""
+    winner = outcome.sides[outcome.winner] if others and outcome.winner is not None else None
+    opponents = (f"Computer ({s.level})" if s.level else s.name_among(pupils) for s in others)
     return {
-        "finished": datetime.fromtimestamp(kept.changed).isoformat(" ", "seconds"),
-        "game": game_in(kept.link),
-        "pupil": pupil,
-        "opponent": "; ".join(others),
-        "moves": len(kept.moves),
-        "whole": "yes" if kept.is_whole else "no",
-        "room": parts_of(kept.link).get("room", ""),
-        "id": kept.id,
-    }
-
-
-def _facts(game: Played, names: Mapping[str, str]) -> dict[str, Any]:
-    match, own = game.named(names), next(iter(game.devices))
-    others = [(p, match.scores[seat]) for seat, p in enumerate(match.players) if seat != own]
-    turns, par = game.turns_and_par or (None, None)
-    missed = (" = ".join(getattr(face, "name", face) for face in pair) for _, pair in game.misses)
-    is_behind = match.scores[own] < max(match.scores) or is_lost(match.state)
-    result = "loss" if is_behind else "draw" if match.winner is None else "win"
-    return {
-        "options": " ".join(f"{name}={getattr(match.game, name)}" for name in game.row.numbers()),
-        "opponent": "; ".join(f"Computer ({p.level})" if p.level else p.name for p, _ in others),
-        "result": result if others or is_behind else "",
-        "winner": "" if match.winner is None or not others else match.players[match.winner].name,
-        "score": match.scores[own],
-        "opponent_score": max((score for _, score in others), default=None),
-        "turns": turns,
-        "par": par and round(par, 1),
-        "seconds": game.seconds and round(game.seconds),
-        "missed": "; ".join(dict.fromkeys(missed)),
+        "options": outcome.options,
+        "opponent": "; ".join(opponents),
+        "result": result,
+        "winner": winner.name_among(pupils) if winner else "",
+        "score": own.score,
+        "opponent_score": best_other,
+        "turns": outcome.turns,
+        "par": outcome.par and round(outcome.par, 1),
+        "moves": outcome.moves,
+        "missed": "; ".join(dict.fromkeys(miss.words for miss in outcome.misses)),
+        "deck": outcome.deck,
+        "counted": "no" if outcome.why_not else "yes",
+        "why_not": outcome.why_not,
     }

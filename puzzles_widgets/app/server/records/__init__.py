@@ -1,6 +1,7 @@
 """What a server keeps: games, rooms and, for a class, its pupils and lessons.
 
 records.py   Records, which the server calls
+games.py     the writing and reading of games
 writer.py    a change goes into the journal at once, and into the database a little later
 journal.py   the journal
 database.py  the statements, which run on the writer's thread

@@ -52,8 +52,10 @@ class Database:
 
     def copy_to_path(self) -> None:
         """Write a deleted file again, which can be read for as long as it is open."""
+        if self._path.exists():
+            raise FileExistsError(f"another file has taken the place of {FILE_NAME}")
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._path.touch(mode=0o600, exist_ok=False)
+        self._path.touch(mode=0o600)
         try:
             with closing(sqlite3.connect(self._path)) as copy:
                 self.db.backup(copy)
@@ -109,13 +111,13 @@ class Database:
             self._run("UPDATE seats SET link = NULL WHERE device = ? AND link = ?", *place)
             self._run("INSERT INTO seats VALUES (?, ?, ?)", game_id, *place)
 
-    def add_moves(self, game_id: str, ending: str, *facts: object) -> None:
+    def add_moves(self, game_id: str, ending: str, facts: Sequence[Any], used: float) -> None:
         """`ending` takes the place of the bracket that closes the list of moves."""
         self._run(
             """UPDATE games SET moves = substr(moves, 1, length(moves) - 1) || ?,
-            number = ?, lesson = ?, began = ?, changed = ?, is_over = ?, void = ?, used = ?
-            WHERE id = ?""",
-            *(ending, *facts, game_id),
+            number = ?, lesson = ?, began = ?, changed = ?, is_over = ?, is_whole = ?, void = ?,
+            used = ? WHERE id = ?""",
+            *(ending, *facts, used, game_id),
         )
 
     def use_game(self, game_id: str, used: float) -> None:
@@ -126,7 +128,7 @@ class Database:
         self._run("DELETE FROM games WHERE id = ? AND NOT (is_over AND lesson NOTNULL)", game_id)
 
     def keep_outcome(self, game_id: str, outcome: str) -> None:
-        self._run("UPDATE games SET outcome = ? WHERE id = ?", outcome, game_id)
+        self._run("UPDATE games SET outcome = ? WHERE id = ? AND outcome ISNULL", outcome, game_id)
 
     def note_deal(self, device: str, seed: str, seen: float) -> None:
         self._run("REPLACE INTO deals VALUES (?, ?, ?)", device, seed, seen)
@@ -242,7 +244,7 @@ class Database:
     def has_seen(self, device: str, seed: str) -> bool:
         return bool(self._column("SELECT 1 FROM deals WHERE device = ? AND seed = ?", device, seed))
 
-    def decks_in_use(self) -> list[str]:
+    def keys_in_use(self) -> list[str]:
         """It jumps from key to key, as thousands of games may have each."""
         [keys] = self._column(
             """WITH RECURSIVE used (last) AS (
@@ -253,12 +255,13 @@ class Database:
         return list(json.loads(keys))
 
     def rows_after(
-        self, place: Place, last_lesson: int, count: int, without_outcome: bool
+        self, place: Place, lesson_id: int | None, count: int, without_outcome: bool
     ) -> tuple[str, Place | None]:
         """The next games, as the rows of a Batch, and the place of the last if there may be more.
 
         SQLite writes them as one text, so this thread hardly holds up Python's others.
         """
+        last_lesson = lesson_id or self.last_lesson_id()
         games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ?
             {"AND is_over AND outcome IS NULL" if without_outcome else ""}
             ORDER BY lesson, changed, id"""

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
     game: KeptGame
     lesson: int | None
-    """The lesson of its last move. A puzzle has none, nor has a game outside a class."""
+    """The lesson of its last move. A puzzle has none, nor has a file that came finished."""
     number: int
     """The number of the change that wrote it."""
     is_whole: bool
@@ -39,6 +39,20 @@ class Entry(NamedTuple):
     @property
     def is_given_up(self) -> bool:
         return self.game.is_left and not self.game.is_over
+
+    def facts(self) -> list[Any]:
+        """Its values that a move may change."""
+        game = self.game
+        void = game.void and game.void.value
+        return [
+            self.number,
+            self.lesson,
+            game.began,
+            game.changed,
+            game.is_over,
+            self.is_whole,
+            void,
+        ]
 
     def as_row(self) -> list[Any]:
         """Its values, in the order of COLUMNS."""
@@ -78,6 +92,9 @@ class Erased:
     lessons: set[int]
     pupils: dict[str, int]
     """The number of the change that removed each device."""
+
+    def copy(self) -> "Erased":
+        return Erased(self.lessons.copy(), self.pupils.copy())
 
     def rest_of(self, entry: Entry) -> Entry | None:
         """What is left of a game. A removed pupil's device is empty."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from .database import Database
 from .journal import Change, Journal
@@ -61,11 +61,10 @@ class Writer:
             self._last_unjournalled = self.number
 
     async def run(
-        self, method: Callable[Concatenate[Database, P], T], *arguments: P.args, **_: P.kwargs
+        self, method: Callable[Concatenate[Database, P], T], *arguments: P.args, **named: P.kwargs
     ) -> T:
         """What a method of Database returns. It does not see the changes that are waiting."""
-        call: Any = method
-        return await self._on_thread(lambda: call(self.database, *arguments))
+        return await self._on_thread(lambda: method(self.database, *arguments, **named))
 
     async def commit(self) -> None:
         """Bring the database up to date, or else say why not."""

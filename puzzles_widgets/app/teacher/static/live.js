@@ -2,6 +2,7 @@
 
 const ASK_EVERY_MS = 1000;
 const PATIENCE_MS = 30000;
+const LEAST_BOARDS_DRAWN = 48;
 
 const page = document.getElementById("page");
 const asked = new URLSearchParams(location.search);
@@ -27,7 +28,7 @@ function elementFor(key) {
   element.dataset.key = key;
   for (const photo of element.querySelectorAll("[data-photo]")) photo.setAttribute("href", parts[photo.dataset.photo]);
   for (const time of element.querySelectorAll("time")) time.textContent = dates.format(time.dataset.at * 1000);
-  for (const link of asked.has("lang") ? element.querySelectorAll("a") : []) {
+  for (const link of asked.has("lang") ? element.querySelectorAll("a[href]") : []) {
     link.setAttribute("href", link.getAttribute("href").replace(/\?|$/, `?lang=${document.documentElement.lang}&`));
   }
   return element;
@@ -35,7 +36,8 @@ function elementFor(key) {
 
 // An element that has not changed is left alone, so the browser paints only the boards that moved.
 function fill(list, keys) {
-  for (const child of [...list.children]) if (!keys.includes(child.dataset.key)) child.remove();
+  const wanted = new Set(keys);
+  for (const child of [...list.children]) if (!wanted.has(child.dataset.key)) child.remove();
   keys.forEach((key, place) => {
     const there = list.children[place] ?? null;
     if (there?.dataset.key !== key) list.insertBefore(list.querySelector(`[data-key="${key}"]`) ?? elementFor(key), there);
@@ -51,8 +53,19 @@ function show(news) {
   page.classList.add("filled");
 }
 
+// The server draws only these: the boards in the window, and as many more as make a class.
+function boardsInSight() {
+  const boxes = [...page.querySelectorAll(".boards > *")].map((board) => board.getBoundingClientRect());
+  const above = boxes.filter((box) => box.bottom < 0).length;
+  const below = boxes.filter((box) => box.top > innerHeight).length;
+  const spare = Math.max(0, LEAST_BOARDS_DRAWN - (boxes.length - above - below));
+  const first = Math.max(0, above - Math.max(Math.floor(spare / 2), spare - below));
+  return { first, end: Math.max(first + LEAST_BOARDS_DRAWN, boxes.length - below) };
+}
+
 async function refresh() {
-  const query = new URLSearchParams({ ...Object.fromEntries(asked), stamp });
+  const query = new URLSearchParams({ ...Object.fromEntries(asked), stamp, ...boardsInSight() });
+  if (page.querySelector("#all-pupils")?.open) query.set("pupils", "yes");
   if (page.dataset.state === "projector") query.set("projector", "yes");
   const answer = await fetch(`live?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
   if (answer?.status === 404) return location.replace(location.pathname); // The lesson has been deleted.
@@ -73,6 +86,6 @@ async function keepFresh() {
 
 addEventListener("pointerdown", () => (pressedAt = performance.now()));
 addEventListener("click", () => (pressedAt = -Infinity));
-document.addEventListener("visibilitychange", () => askNow());
+for (const change of ["visibilitychange", "scrollend", "toggle"]) addEventListener(change, () => askNow(), true);
 for (const invitation of page.querySelectorAll("#invitation-to-class")) invite(invitation);
 keepFresh();
