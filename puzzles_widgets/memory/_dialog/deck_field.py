@@ -124,7 +124,7 @@ class DeckField(ipywidgets.VBox):
         try:
             return self._deck(options)
         except Exception as error:
-            return error
+            return error.with_traceback(None)  # whose frames would hold on to the uploads
 
     def _read_afresh(self) -> None:
         """What was said of one list does not hold for another."""

@@ -1,8 +1,8 @@
 """The library, with real turns and workers but no sockets."""
 
 import asyncio
+import contextlib
 import errno
-import gc
 import io
 import os
 import pickle
@@ -91,12 +91,30 @@ def turn(turns):
 
 
 @pytest.fixture
+def at_table(pools):
+    """Runs work as a turn of one table, which stays open."""
+
+    async def open_table():
+        return Turns(pools, pytest.fail)
+
+    async def take_turn(work):
+        return await table.run(work)
+
+    def run(work):
+        return loop.run_until_complete(take_turn(work))
+
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
+        table = loop.run_until_complete(open_table())
+        run.close = table.close
+        yield run
+
+
+@pytest.fixture
 def sweep(turn, library):
     def run(*keys):
         async def in_use():
             return keys
 
-        gc.collect()
         turn(lambda: library.sweep(in_use))
 
     return run
@@ -322,11 +340,10 @@ def test_play_goes_on_with_a_full_disk_and_all_is_written_once_there_is_room(
 ):
     driver = dialog(photos(5))
     id = library.keep(start(turn, driver))
-    match = driver.match
-    begun, saved = turn(lambda: library.start_of(match)), match.to_json()
+    begun = turn(lambda: library.start_of(driver.match))
+    saved = driver.match.to_json()
     name = turn(lambda: library.shelf.add(Deck.from_files(photos(2, first=5)), []))
     driver.widget.close()
-    del match
     sweep(id, *keys_in(begun))
     assert library.match_from(begun, [], pw.MemoryGame).to_json() == saved
     assert len(library.deck(id).deal(5)) == 5
@@ -400,24 +417,24 @@ def test_erasing_makes_room_again(library, turn, dialog, sweep, monkeypatch):
 # Erasing
 
 
-def test_only_what_is_used_outlasts_a_sweep(library, sweep):
+def test_only_what_is_used_outlasts_a_sweep(library, sweep, at_table):
     unused = library.keep(Deck.from_files(photos(2)))
     of_a_game = library.keep(Deck.from_files(photos(2, first=10)))
     start = library.start_of(deal(Deck.from_files(photos(2, first=20)), 2))
     name = library.shelf.add(Deck.from_files(photos(2, first=30)), [])
-    in_play = library.deck(library.keep(Deck.from_files(photos(2, first=40))))
+    in_play = at_table(lambda: library.keep(Deck.from_files(photos(2, first=40))))
     (library.folder / ".0123.part").write_text("half a deck")
     sweep(of_a_game, *keys_in(start))
     assert len(stored(library)) == 3 + 2 + 3 + 3
     restarted = Library(library.folder)
     restarted.shelf.stock([name])
-    for deck in restarted.deck(of_a_game), restarted.shelf[name], restarted.deck(in_play.id):
+    for deck in restarted.deck(of_a_game), restarted.shelf[name], restarted.deck(in_play):
         assert len(deck.deal(2)) == 2
     assert restarted.match_from(start, [], pw.MemoryGame).game.pairs == 2
     with pytest.raises(ValueError, match="can no longer be read"):
         restarted.deck(unused)
 
-    del in_play
+    at_table.close()
     library.shelf.stock([])
     sweep()
     assert stored(library) == []
@@ -426,10 +443,26 @@ def test_only_what_is_used_outlasts_a_sweep(library, sweep):
 def test_uploads_are_erased_once_their_dialog_has_closed(library, turn, dialog, sweep):
     driver = dialog(photos(3))
     sweep()
-    deck = start(turn, driver)
+    id = library.keep(start(turn, driver))
+    assert len(stored(library)) == 3 + 3 + 1
+    sweep(id)
+    assert len(stored(library)) == 3 + 1
+    assert len(Library(library.folder).deck(id).deal(3)) == 3
+
+
+def test_a_picture_that_was_erased_is_stored_again_if_a_game_has_it(library, sweep):
+    match = deal(Deck.from_files(photos(2)), 2)
+    library.start_of(match)
     sweep()
-    assert {*stored(library)} == {f"{deck.id}.deck.json", *deck.contents.keys - {deck.id}}
-    assert len(stored(library)) == 1 + 3
+    assert stored(library) == []
+    start = library.start_of(match)
+    assert Library(library.folder).match_from(start, [], pw.MemoryGame) == match
+
+
+def test_a_sweep_leaves_the_command_lines_deck_ready(library, sweep):
+    library.serve({"photos": Deck.from_files(photos(3))})
+    sweep()
+    assert len(stored(library)) == 3
 
 
 @pytest.mark.parametrize("moment", ["as the records are read", "as the folder is listed"])
@@ -438,12 +471,10 @@ def test_a_deck_that_is_kept_during_a_sweep_is_spared(library, pools, moment):
         return library.keep(Deck.from_files(photos(2)))
 
     id = keep()  # Its files are there, and no game has them.
-    gc.collect()
 
     async def in_use():
         if moment == "as the records are read":
             await Turns(pools, pytest.fail).run(keep)
-            gc.collect()
         else:
             keeping.append(Turns(pools, pytest.fail).run(keep))
         return ()

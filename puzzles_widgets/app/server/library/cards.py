@@ -12,7 +12,7 @@ from ....memory import Deck, DeckError
 from ....memory.internal import File, Pair, Recent, ready
 from .contents import Contents, choose_from
 from .files import DeckFiles
-from .jobs import Jobs, in_thread
+from .jobs import Jobs, Loans, in_thread
 from .stand_ins import Card, Media, StandIn, is_a_file, key_of, media_in, with_media
 
 _MOST_BYTES_AT_HAND = 16_000_000  # for each deck, beside what its games hold
@@ -23,9 +23,10 @@ SECONDS_TO_MAKE_READY = 20
 class Cards:
     """One copy of each picture and sound, for as long as a game or a deck holds it."""
 
-    def __init__(self, files: DeckFiles, jobs: Jobs) -> None:
+    def __init__(self, files: DeckFiles, jobs: Jobs, loans: Loans) -> None:
         self._files = files
         self._jobs = jobs
+        self._loans = loans
         self._cards: WeakValueDictionary[Media, Card] = WeakValueDictionary()
         self._stand_ins: WeakKeyDictionary[Media, StandIn] = WeakKeyDictionary()
         self.unwritten: dict[str, Card] = {}
@@ -35,9 +36,12 @@ class Cards:
     def size(self) -> int:
         return sum(len(card.data) for card in self._cards.values())
 
-    def keys(self) -> set[str]:
-        """The files of all that is in memory."""
-        return set(map(key_of, self._stand_ins.values()))
+    def forget(self, keys: Collection[str]) -> None:
+        """These files are to be erased, so a face that is wanted again must be stored again."""
+        for face, stand_in in list(self._stand_ins.items()):
+            if key_of(stand_in) in keys:
+                del self._stand_ins[face]
+                self._cards.pop(stand_in, None)
 
     def stand_ins_for(self, cards: Collection[Card]) -> dict[Media, StandIn]:
         return {face: self._stand_ins[card] for face, card in self.of(cards).items()}
@@ -53,9 +57,14 @@ class Cards:
                 found |= self._read([face for face in missing if face not in found])
         return found
 
+    def keys_of(self, cards: Iterable[Card]) -> list[str]:
+        return [key_of(self._stand_ins[card]) for card in cards]
+
     def _in_memory(self, faces: Iterable[Media]) -> dict[Media, Card]:
         cards = {face: self._cards.get(self._stand_ins.get(face, face)) for face in faces}
-        return {face: card for face, card in cards.items() if card}
+        found = {face: card for face, card in cards.items() if card}
+        self._loans.lend(self.keys_of(found.values()))
+        return found
 
     def _store(self, faces: list[Media]) -> None:
         """Give a stand-in to each face that has none, once it is scaled and written."""
@@ -66,7 +75,8 @@ class Cards:
         for face, stored in zip(new, elsewhere(self._files.store, new), strict=True):
             key = key_of(stored.stand_in)
             self._stand_ins[face] = stored.stand_in
-            self._jobs.note([key], stored.size)
+            self._loans.lend([key])
+            self._loans.bytes_on_disk += stored.size
             if stored.unwritten:
                 self.unwritten[key] = self._share(stored.stand_in, stored.unwritten)
             elif not is_a_file(face):
@@ -75,7 +85,7 @@ class Cards:
     def _read(self, faces: list[Media]) -> dict[Media, Card]:
         stand_ins: list[Any] = [self._stand_ins.get(face, face) for face in faces]
         cards = in_thread(self._files.cards, stand_ins) if faces else []
-        self._jobs.note(map(key_of, stand_ins))
+        self._loans.lend(map(key_of, stand_ins))
         return dict(zip(faces, map(self._share, stand_ins, cards), strict=True))
 
     def _share(self, stand_in: StandIn, card: Any) -> Card:
@@ -87,7 +97,7 @@ class Cards:
 class ServedDeck(Deck):
     """A deck that many tables share. A deal changes nothing in it, and is never slow here."""
 
-    def __init__(self, contents: Contents, cards: Cards, id: str = "") -> None:
+    def __init__(self, contents: Contents, cards: Cards, loans: Loans, id: str = "") -> None:
         self._pairs = tuple(pair for part in giving_way(contents.parts()) for pair in part)
         self._problems = contents.problems
         self._notes = ()
@@ -96,13 +106,20 @@ class ServedDeck(Deck):
         self.contents = contents
         self.uploads: Collection[File] = ()
         """The files that its faces are in, while it has no copy of them."""
+        self.keys_dealt: set[str] = set()
         self._cards = cards
+        self._loans = loans
         self._at_hand: Recent[Card] = Recent(_MOST_BYTES_AT_HAND)
         self._is_ready = False
 
     @property
     def most_pairs(self) -> int:
         return self.contents.most_pairs
+
+    def lent(self) -> "ServedDeck":
+        """The deck, for the table whose turn it is."""
+        self._loans.lend(self.contents.keys)
+        return self
 
     def make_ready(self, seconds: float = SECONDS_TO_MAKE_READY) -> None:
         """Do now what its first players would wait for, unless it has too many media."""
@@ -116,6 +133,7 @@ class ServedDeck(Deck):
         self._is_ready = True
 
     def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
+        self.lent()
         if self.contents.is_quick_to_deal:
             chosen = self._dealer.choose(count, rng)
         else:
@@ -125,6 +143,7 @@ class ServedDeck(Deck):
 
     def _cards_for(self, faces: list[Media]) -> dict[Media, Card]:
         cards = self._cards.of(faces)
+        self.keys_dealt.update(self._cards.keys_of(cards.values()))
         for face, card in cards.items():
             self._at_hand.put(face, card, len(card.data))
         return cards

@@ -1,12 +1,13 @@
-"""The work that is under way in the library's folder, so that none is done twice or undone."""
+"""What tables are doing in the library, and what they have of it, so that none spoils another's."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from ....engine.internal import current_remote
-from ..turns import wait_for
+from ..turns import Turns, wait_for
 
 T = TypeVar("T")
 
@@ -19,18 +20,10 @@ def in_thread(function: Callable[..., T], *arguments: Any) -> T:
 
 
 class Jobs:
-    """Locks for turns, by what each job is about; and an account of the files that jobs use."""
+    """Locks for turns, by what each job is about."""
 
     def __init__(self) -> None:
         self._running: dict[Hashable, asyncio.Event] = {}
-        self.keys_used: set[str] = set()
-        """Since the last sweep began."""
-        self.bytes_on_disk = 0
-        """Between sweeps, a file that is written twice may count twice."""
-
-    def note(self, keys: Iterable[str], bytes_written: int = 0) -> None:
-        self.keys_used.update(keys)
-        self.bytes_on_disk += bytes_written
 
     @contextmanager
     def doing(self, *subjects: Hashable) -> Iterator[None]:
@@ -52,3 +45,31 @@ class Jobs:
             wait_for(next(iter(self._running.values())).wait())
         with self.doing(self):
             yield
+
+
+class Loans:
+    """The files that tables have been given, by key. A sweep spares them until a table closes.
+
+    It cannot go by what is in memory, as the garbage collector may leave a closed game for hours.
+    """
+
+    def __init__(self) -> None:
+        self.bytes_on_disk = 0
+        """Between sweeps, a file that is written twice may count twice."""
+        self._by_table: WeakKeyDictionary[Turns, set[frozenset[str]]] = WeakKeyDictionary()
+        self._recent: set[frozenset[str]] = set()
+
+    def lend(self, keys: Iterable[str]) -> None:
+        """Note that the table whose turn it is has these."""
+        if isinstance(table := current_remote(), Turns):
+            loan = frozenset(keys)
+            self._recent.add(loan)
+            self._by_table.setdefault(table, set()).add(loan)
+
+    def forget_closed_tables(self) -> None:
+        open_tables = (table for table in self._by_table if not table._is_closed)
+        self._recent = {loan for table in open_tables for loan in self._by_table[table]}
+
+    def keys(self) -> set[str]:
+        """Those of every table that has been open since the closed ones were last forgotten."""
+        return set().union(*self._recent)

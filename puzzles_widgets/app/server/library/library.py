@@ -22,7 +22,7 @@ from ..turns import wait_for
 from .cards import SECONDS_TO_MAKE_READY, Cards, ServedDeck
 from .contents import Contents, contents_of, contents_read_by
 from .files import DeckFiles, erase
-from .jobs import Jobs, in_thread
+from .jobs import Jobs, Loans, in_thread
 from .shelf import Shelf, id_for
 from .stand_ins import key_of, keys_in, media_in, stand_in_for, with_media
 
@@ -41,7 +41,9 @@ class Library:
         self._files = DeckFiles(folder)
         self._jobs = Jobs()
         self._sweeps = Jobs()
-        self._cards = Cards(self._files, self._jobs)
+        self._loans = Loans()
+        self._cards = Cards(self._files, self._jobs, self._loans)
+        self._of_command_line: list[ServedDeck] = []
         self._in_memory: WeakSet[ServedDeck] = WeakSet()
         self._decks: WeakValueDictionary[str, ServedDeck] = WeakValueDictionary()
         self._copies: WeakKeyDictionary[Deck, ServedDeck] = WeakKeyDictionary()
@@ -83,21 +85,22 @@ class Library:
         for name, deck in decks.items():
             shared = self._served(contents_of(deck))
             shared.make_ready(end - time.monotonic())
+            self._of_command_line.append(shared)
             served[name] = shared
         return served
 
     def keep(self, deck: Deck) -> str:
         """Store a deck whole, and return its id. The same deck is stored once."""
         if isinstance(deck, ServedDeck) and deck.id:
-            return deck.id
+            return deck.lent().id
         if deck not in self._copies:
             self._copies[deck] = self.store(deck, name=str(deck.name))
-        return self._copies[deck].id
+        return self._copies[deck].lent().id
 
     def deck(self, id: str) -> ServedDeck:
         """Raises ValueError if it is lost."""
         if deck := self._decks.get(id):
-            return deck
+            return deck.lent()
         with self._jobs.doing(id):
             try:
                 return self._read(id)
@@ -112,27 +115,27 @@ class Library:
         with self._jobs.doing(deck):
             try:
                 id, size = in_worker(self._files.write_deck, deck, name, id)
-                self._jobs.note([id], 0 if id in self._decks else size)
+                self._loans.bytes_on_disk += 0 if id in self._decks else size
                 return self._read(id)
             except OSError:
                 return self._hold_unwritten(deck, name, id or secrets.token_hex(16))
 
     def _read(self, id: str) -> ServedDeck:
         if deck := self._decks.get(id):
-            return deck
+            return deck.lent()
         return self._served(in_worker(self._files.read_deck, id), id)
 
     def _hold_unwritten(self, deck: Deck, name: str, id: str) -> ServedDeck:
         is_served = isinstance(deck, ServedDeck)
         contents = cast(ServedDeck, deck).contents if is_served else in_worker(contents_of, deck)
-        held = self._served(contents._replace(name=name, problems=()), id)
+        keys = contents.keys | {id}
+        held = self._served(contents._replace(name=name, problems=(), keys=keys), id)
         held.uploads = getattr(deck, "uploads", ())
         self._unwritten[id] = held
         return held
 
     def _served(self, contents: Contents, id: str = "") -> ServedDeck:
-        self._jobs.note(contents.keys)
-        deck = ServedDeck(contents, self._cards, id)
+        deck = ServedDeck(contents, self._cards, self._loans, id).lent()
         self._in_memory.add(deck)
         return self._decks.setdefault(id, deck) if id else deck
 
@@ -151,34 +154,41 @@ class Library:
         sources = (file.source for file in self._uploads.values())
         uploads = sum(len(source) for source in sources if isinstance(source, bytes))
         in_memory = decks + uploads + self._cards.size
-        return min(MOST_BYTES_IN_MEMORY - in_memory, MOST_BYTES_ON_DISK - self._jobs.bytes_on_disk)
+        return min(MOST_BYTES_IN_MEMORY - in_memory, MOST_BYTES_ON_DISK - self._loans.bytes_on_disk)
 
     # Erasing
 
     def sweep(self, in_use: Callable[[], Awaitable[Iterable[str]]]) -> None:
-        """Erase what is not on the shelf, in memory, or among the keys that `in_use()` gives.
+        """Erase what is not served, at an open table, or among the keys that `in_use()` gives.
 
         Those are the id of each game's deck, and the `keys_in` its start.
         """
-        jobs = self._jobs
         with self._sweeps.doing("sweep"):
-            jobs.keys_used = self._keys_in_memory()
-            counted = jobs.bytes_on_disk
-            keys = {*wait_for(in_use()), *map(id_for, self.shelf), *jobs.keys_used}
+            self._loans.forget_closed_tables()
+            counted = self._loans.bytes_on_disk
+            keys = {*wait_for(in_use()), *self._keys_held()}
             unused, size = in_worker(self._files.unused, keys)
             if unused:
-                with jobs.alone():
-                    spared = jobs.keys_used.union(map(id_for, self.shelf))
-                    in_thread(erase, [path for key, path in unused.items() if key not in spared])
-            jobs.bytes_on_disk += size - counted
+                with self._jobs.alone():
+                    erased = unused.keys() - self._keys_held()
+                    self._forget(erased)
+                    in_thread(erase, [unused[key] for key in erased])
+            self._loans.bytes_on_disk += size - counted
             with suppress(OSError):
                 self._write_the_unwritten()
 
-    def _keys_in_memory(self) -> set[str]:
+    def _keys_held(self) -> set[str]:
+        keys = {*self._loans.keys(), *map(id_for, self.shelf), *self._cards.unwritten}
+        for deck in [*self._of_command_line, *self.shelf.in_memory(), *self._unwritten.values()]:
+            keys |= deck.contents.keys | deck.keys_dealt
         sources = (file.source for file in self._uploads.values())
-        uploads = {source.name for source in sources if isinstance(source, Path)}
-        decks = ({deck.id, *deck.contents.keys} for deck in self._in_memory)
-        return uploads.union(self._cards.keys(), *decks)
+        return keys | {source.name for source in sources if isinstance(source, Path)}
+
+    def _forget(self, keys: set[str]) -> None:
+        self._cards.forget(keys)
+        for id, deck in list(self._decks.items()):
+            if not keys.isdisjoint(deck.contents.keys):
+                del self._decks[id]
 
     def _write_the_unwritten(self) -> None:
         for key, card in list(self._cards.unwritten.items()):
@@ -201,7 +211,7 @@ class _Intake(DeckStore):
         with library._jobs.doing(object()):
             try:
                 path = in_thread(library._files.put, data)
-                library._jobs.note([path.name], len(data))
+                library._loans.bytes_on_disk += len(data)
                 file = File(name, path)
             except OSError:
                 file = File(name, data)
@@ -220,11 +230,11 @@ class _Intake(DeckStore):
         if deck not in library._copies:
             size = cast(ServedDeck, deck).contents.bytes_on_disk
             self._require(size)
-            library._jobs.bytes_on_disk += size  # or the next pupil would be given the same room
+            library._loans.bytes_on_disk += size  # or the next pupil would be given the same room
             try:
                 library.keep(deck)
             finally:
-                library._jobs.bytes_on_disk -= size
+                library._loans.bytes_on_disk -= size
         return library._copies[deck]
 
     def _require(self, size: int) -> None:

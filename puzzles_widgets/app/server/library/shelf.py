@@ -36,7 +36,7 @@ class Shelf(Mapping[str, ServedDeck]):
 
     def __getitem__(self, name: str) -> ServedDeck:
         if deck := self._decks[name]:
-            return deck
+            return deck.lent()
         try:
             deck = self._library.deck(id_for(name))
         except ValueError as error:
@@ -56,6 +56,9 @@ class Shelf(Mapping[str, ServedDeck]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shelf, (self._library, list(self))
+
+    def in_memory(self) -> list[ServedDeck]:
+        return [deck for deck in self._decks.values() if deck]
 
     def stock(self, names: Iterable[str]) -> None:
         """Hold those of these decks that the library has, and no others."""
