@@ -4,7 +4,10 @@ import asyncio
 import contextlib
 import contextvars
 from functools import partial
+from random import Random
 
+from puzzles_widgets import GameWidget
+from puzzles_widgets.app._games import ServedGame, games_by_name
 from puzzles_widgets.app.server.keeping import Store
 from puzzles_widgets.app.server.library import Library
 from puzzles_widgets.app.server.lobby import Lobby
@@ -12,9 +15,22 @@ from puzzles_widgets.app.server.messages import Answer, Beat, Looking
 from puzzles_widgets.app.server.records import Records
 from puzzles_widgets.app.server.sessions import Session, widgets_in_sessions
 from puzzles_widgets.app.server.turns import Turns
+from puzzles_widgets.app.teacher._classroom import Classroom
+from puzzles_widgets.app.teacher._desk import Desk
+from puzzles_widgets.app.teacher._pairing import pair_off
 from puzzles_widgets.engine.internal import ManualClock, finish, working_through
+from puzzles_widgets.memory import Deck
 from puzzles_widgets.testing import WidgetDriver
+from tests.app.last_stone import LastStone
+from tests.app.lots import Lots
 from tests.app.visitor import messages_in
+from tests.engine.dice import Twelve
+
+WORDS = Deck({"dog": "Hund", "cat": "Katze", "cow": "Kuh"}, name="Words")
+GAMES = games_by_name({"Words": WORDS})
+GAMES |= {rules.name: ServedGame(rules) for rules in (LastStone, Lots, Twelve)}
+DOTS = "game=dots-and-boxes&rows=2&cols=2"
+MEMORY = "game=memory&deck=Words&pairs=3"
 
 
 class ManualTurns(Turns):
@@ -70,10 +86,13 @@ class Page(WidgetDriver):
         results = []
 
         async def turn():
-            await self.table.run(self.session, lambda: results.append(work(*arguments, **keywords)))
+            await self.in_a_turn(lambda: results.append(work(*arguments, **keywords)))
 
         self.lesson.run(turn())
         return results[0]
+
+    def in_a_turn(self, work):
+        return self.table.run(self.session, work)
 
     def say(self, message):
         async def hear():
@@ -108,6 +127,18 @@ class Page(WidgetDriver):
         moves = self.match.state.moves()
         return self.do(self.widget._click, self._frame.game_id, [choose(moves)])
 
+    def turn(self, *faces):
+        """Turns up the cards with these faces, a second apart."""
+        for face in faces:
+            self.lesson.now += 1
+            self.settle()
+            self.click(self.match.state.faces.index(face))
+
+    def finish(self):
+        """Finds every pair of a game of Memory."""
+        for pair in self.match.game.faces:
+            self.turn(*pair)
+
     def leave(self):
         """Closes the tab."""
         self.lesson.call(self.session.end)
@@ -124,6 +155,14 @@ class Page(WidgetDriver):
     def hang_up(self):
         self.is_open = False
         self.lesson.lobby.release(self.session)
+
+
+class DeskPage(Page):
+    def in_a_turn(self, work):
+        return self.desk._run(work)
+
+    def hang_up(self):
+        self.desk.release(self.session)
 
 
 class Lesson:
@@ -186,3 +225,47 @@ class Lesson:
         for page in pages:
             page.say(Beat())
         self.run(self.lobby.tidy())
+
+
+class School(Lesson):
+    """The same for a server with records. A pupil's device is their name in small letters."""
+
+    kind = Classroom
+
+    def __init__(self, games, folder, **options):
+        super().__init__(games, folder, is_for_class=True, **options)
+        self.run(self.lobby.start())
+
+    def arrive(self, *names):
+        """Pupils give their names, and wait on the choice of games. Returns their pages."""
+        for name in names:
+            self.records.name(name.lower(), name)
+        return [self.open(name.lower(), "") for name in names]
+
+    def begin(self, link):
+        """Sets a game, and returns the address that the projector's link then leads to."""
+        self.now += 1
+        self.run(self.lobby.begin(link))
+        return f"lesson={self.records.lesson.id}"
+
+    def form(self, game):
+        """The page on which the teacher sets a game."""
+        page = DeskPage(self, "teacher", "en")
+        page.desk = self.call(Desk, self.lobby, page.session)
+        self.run(page.desk.show_form(game))
+        page.widget = next(w for w in page.session._widgets if isinstance(w, GameWidget))
+        return page
+
+    def pair_off(self):
+        return self.run(pair_off(self.lobby))
+
+
+def play(*pages, moves=1000):
+    """Each page makes a move whenever it may."""
+    rng = Random(0)
+    for _ in range(moves):
+        if pages[0].match.is_over:
+            break
+        mover = next(page for page in pages if page.move(rng.choice))
+        assert mover.match.moves == pages[0].match.moves
+    pages[0].settle()

@@ -3,7 +3,7 @@ from unittest import mock
 
 import pytest
 
-from puzzles_widgets.app._serve import name_on_network
+from puzzles_widgets.app.server.addresses import name_on_network
 
 
 @pytest.fixture

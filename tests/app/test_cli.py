@@ -11,8 +11,9 @@ import pytest
 import segno
 
 from puzzles_widgets.app import main
-from puzzles_widgets.app._serve import choose_token, link_to
+from puzzles_widgets.app._serve import choose_token
 from puzzles_widgets.app._terminal import CommandError, announce
+from puzzles_widgets.app.server.addresses import address_of
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 DECK_FLAGS = (
@@ -41,6 +42,7 @@ def refusal(*arguments):
             "opponent-starts rows cols position puzzle start quick-start "
             "pass-mark title language name runtime force",
         ),
+        ("teacher", "no-browser"),
         ("examples", ""),
         ("tournament", "game pairs seats rows cols games move-time seed workers trusted csv force"),
         (
@@ -76,7 +78,7 @@ def test_a_token_must_fit_in_a_link():
 
 
 def test_a_shared_link_comes_with_its_qr_code(capsys):
-    link = link_to("2001:db8::1", 8866, "abc")
+    link = address_of("2001:db8::1", 8866) + "?token=abc"
     assert link == "http://[2001:db8::1]:8866/?token=abc"
     announce(link, is_shared=True)
     picture, words = capsys.readouterr().out.split("\n\n", 1)

@@ -8,9 +8,9 @@ from puzzles_widgets.app._games import ServedGame
 
 def test_a_game_without_running_scores_says_whose_turn_it_is():
     match = pw.Match(FourInARow(), moves=[3])
-    assert ServedGame(FourInARow).summary(match, {}) == ("", "Player 2’s turn")
+    assert ServedGame(FourInARow).summary(match, "") == ("", "Player 2’s turn")
 
 
 def test_a_game_with_them_says_them():
     match = pw.Match(Pig(), moves=["roll", 4, "hold"])
-    assert ServedGame(Pig).summary(match, {}) == ("", "Player 1: 4 · Player 2: 0")
+    assert ServedGame(Pig).summary(match, "") == ("", "Player 1: 4 · Player 2: 0")

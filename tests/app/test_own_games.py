@@ -1,7 +1,6 @@
 """A teacher's game in a .py file is served, shared and played by bots as ours are."""
 
 import contextlib
-import json
 import re
 import shutil
 import sys
@@ -14,7 +13,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.app import _games, main
 from puzzles_widgets.app._links import read_link
 from tests.app import last_stone
-from tests.app.visitor import SERVE, admit, ask, talk
+from tests.app.visitor import SERVE, Visitor, ask, new_device, run
 from tests.browser import harness
 
 LINK = "game=last-stone&stones=5&opponent=human"
@@ -51,23 +50,6 @@ def in_folder(tmp_path, monkeypatch):
         sys.modules.pop(path.stem, None)
 
 
-def load_page(server, visit, copy):
-    """Sends the tab's copy of its match as a page does, and returns the kernel's answer."""
-    message = {"comm_id": "game-box", "data": {"method": "custom", "content": copy}}
-    heard = talk(server, visit, ("comm_msg", message))
-    sent = (content["data"] for _, content, _ in heard if content.get("comm_id") == "game-box")
-    return next(data["content"] for data in sent if data["method"] == "custom")
-
-
-@contextlib.contextmanager
-def new_kernel(server, query):
-    visit = admit(server, query)
-    try:
-        yield visit
-    finally:
-        ask(server, f"/visits/{visit}", "DELETE")
-
-
 def test_they_are_among_the_choice_of_games(server):
     page = ask(server, "/").body.decode()
     assert re.findall("<h2 .*>(.*)</h2>", page) == [
@@ -78,7 +60,6 @@ def test_they_are_among_the_choice_of_games(server):
     ]
     assert ">Take one stone or two.</p>" in page
     assert 'href="./?game=last-stone&amp;opponent=friend"' in page
-    assert 'id="continue-last-stone"' in page
 
 
 def test_their_links_are_checked(server):
@@ -86,20 +67,20 @@ def test_their_links_are_checked(server):
     assert b"from 1 to 20, not 21" in ask(server, "/?game=last-stone&stones=21").body
 
 
-def test_a_kernel_opens_one_and_the_next_goes_on_from_the_tabs_copy(server):
-    with new_kernel(server, "game=memory") as visit:  # whichever games it showed before
-        assert json.loads(ask(server, f"/visits/{visit}?{LINK}", "PUT").body) == {"id": visit}
-        start = load_page(server, visit, {})["start"]
-    with new_kernel(server, LINK) as visit:
-        answer = load_page(server, visit, {"start": start, "moves": [2]})
-    assert not answer["is_fresh"]
-    assert answer["offer"] == {"kind": "", "score": "Player 2’s turn"}
+def test_one_is_played_against_its_level_and_offered_again(server):
+    headers = new_device()
 
+    async def play():
+        visitor = await Visitor.arrive(server, "game=last-stone&stones=9", headers)
+        await visitor.play()
+        await visitor.until(lambda: "Computer" in visitor.board["announcement"])
+        await visitor.until(lambda: visitor.board["mode"] == "play")
+        visitor.close()
 
-def test_a_kernel_opens_a_room_for_one(server):
-    with new_kernel(server, "game=lots&opponent=friend") as visit:
-        asking = {"comm_id": "game-box", "data": {"method": "request_state"}}
-        assert "'isWaiting': True" in str(talk(server, visit, ("comm_msg", asking)))
+    run(play())
+    page = ask(server, "/", headers=headers).body.decode()
+    assert 'href="./?game=last-stone&amp;stones=9"' in page
+    assert "Your turn" in page
 
 
 @pytest.mark.parametrize("starts", [False, True])

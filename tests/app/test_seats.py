@@ -7,21 +7,12 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
+from puzzles_widgets.app._games import ServedGame
 from puzzles_widgets.app._links import LinkError, read_link
-from puzzles_widgets.app.teacher._desk import widget_for
-from puzzles_widgets.testing import WidgetDriver
-from tests.app.lesson import Lesson
-from tests.app.teacher.test_class import School
-from tests.app.test_rooms import GAMES, MEMORY, play
+from tests.app.lesson import GAMES, MEMORY, School, play
 from tests.engine.toy_games import FourSeats
 
 FRIEND = "A friend on another device"
-
-
-@pytest.fixture
-def lesson():
-    with closing(Lesson(GAMES)) as lesson:
-        yield lesson
 
 
 def names_for(query):
@@ -66,9 +57,9 @@ def test_dots_and_boxes_has_no_choice_of_seats():
 def fill_the_room(lesson, ann, *friends):
     pages = [ann]
     for friend in friends:
-        assert ann.room["isWaiting"]
+        assert ann.room["is_waiting"]
         pages.append(lesson.open(friend, f"room={ann.room['code']}"))
-    assert not ann.room["isWaiting"]
+    assert not ann.room["is_waiting"]
     return pages
 
 
@@ -77,9 +68,8 @@ def test_three_devices_play_a_link_and_take_turns_to_start(lesson):
     pages = fill_the_room(lesson, ann, "bo", "cy")
     for starter in [*pages, ann]:
         assert [page for page in pages if page.status.startswith("Your turn")] == [starter]
-        play(lesson, *pages)
+        play(*pages)
         pages[1].press("Play Again")
-        lesson.deliver()
 
 
 def test_the_dialog_invites_three_friends_but_no_mix(lesson):
@@ -87,51 +77,45 @@ def test_the_dialog_invites_three_friends_but_no_mix(lesson):
     ann.press("New Game")
     ann.fill("Opponent", "easy"), ann.fill("Second opponent", FRIEND)
     ann.press("New Game")
-    lesson.deliver()
     assert "for every opponent, or for none" in ann.notice
-    assert not lesson.lobby.rooms
+    assert not [*lesson.lobby.rooms]
 
     ann.fill("Opponent", FRIEND), ann.fill("Third opponent", FRIEND)
     ann.fill("Who starts", "Third opponent")
     ann.press("New Game")
-    lesson.deliver()
+    ann = lesson.open("ann", f"room={ann.news['GoTo']['room']}")
     assert fill_the_room(lesson, ann, "bo", "cy", "di")[3].status.startswith("Your turn")
 
 
-def test_the_teachers_form_sets_only_what_a_link_can_say(tmp_path):
-    reports, order = [], {"folder": tmp_path, "decks": []}
-    widget = widget_for(order, GAMES["memory"], read_link(MEMORY, GAMES), reports.append)
-    with closing(widget):
-        form = WidgetDriver.__new__(WidgetDriver)  # A new driver would close the dialog.
-        form.widget = widget
-        form.fill("Opponent", "hard"), form.fill("Second opponent", "easy")
-        form.press("Start the lesson")
-        assert (reports, "the same for every opponent" in form.notice) == ([], True)
-        form.fill("Who starts", "Player")  # The teacher is not the one to play.
-        form.fill("Second opponent", "hard"), form.fill("Who starts", "Second opponent")
-        form.press("Start the lesson")
-    assert names_for(reports[0]["link"]) == ("hard", "You", "hard")
+def test_the_teachers_form_sets_only_what_a_link_can_say(school):
+    form = school.form("memory")
+    form.fill("Opponent", "hard"), form.fill("Second opponent", "easy")
+    form.press("Start the lesson")
+    assert (school.records.lesson, "the same for every opponent" in form.notice) == (None, True)
+    form.fill("Who starts", "Player")  # The teacher is not the one to play.
+    form.fill("Second opponent", "hard"), form.fill("Who starts", "Second opponent")
+    form.press("Start the lesson")
+    assert names_for(school.records.lesson.link) == ("hard", "You", "hard")
 
 
-def test_the_teachers_form_can_set_a_game_for_one_that_is_usually_for_more(tmp_path):
+def test_the_teachers_form_can_set_a_game_for_one_that_is_usually_for_more(start):
     @dataclass(frozen=True)
     class Party(FourSeats):
         seats: int = pw.option(2, 1, 4)
 
-    with closing(School(tmp_path, [Party])) as school:
-        fields, dialog = school.form("party")
-        fields["opponent"].dropdown.label = "Nobody"
-        dialog.confirm()
-        assert school.room.link().options == {"seats": 1}
+    school = start(School, {"party": ServedGame(Party)})
+    form = school.form("party")
+    form.fill("Opponent", "Nobody")
+    form.press("Start the lesson")
+    assert school.lobby.link().options == {"seats": 1}
 
 
-def test_a_lesson_for_three_groups_the_class_in_threes(tmp_path):
-    with closing(School(tmp_path)) as school:
-        school.room.begin("game=memory&opponent=human&seats=3")
-        school.arrive("Ann", "Bo", "Cy", "Di")
-        [room] = school.room.pair_off().rooms
-        pages = [school.open(device, f"room={room.code}") for device in room.devices]
-        assert [page.match.game.seats for page in pages] == [3, 3, 3]
+def test_a_lesson_for_three_groups_the_class_in_threes(school):
+    school.begin("game=memory&opponent=human&seats=3")
+    school.arrive("Ann", "Bo", "Cy", "Di")
+    [room] = school.pair_off().rooms
+    pages = [school.open(device, f"room={room.code}") for device in room.devices]
+    assert [page.match.game.seats for page in pages] == [3, 3, 3]
 
 
 def test_a_shared_lead_is_no_draw_for_whoever_is_behind():

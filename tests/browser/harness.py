@@ -226,6 +226,16 @@ def _await_answer(url, process, log):
     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
 
+def wait_for_end(processes):
+    """An orphan that has ended stays a zombie until the system collects it, which may be never."""
+    deadline = time.monotonic() + STARTUP_SECONDS
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, f"{process.cmdline()} is still running."
+                time.sleep(0.05)
+
+
 def _stop(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         family = [

@@ -7,7 +7,6 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Board
-from puzzles_widgets.engine.internal import seen_from
 
 WHOLE_GAME = "1. a1-b1 b1-c1 2. a2-b2 b2-c2 3. a1-a2 b1-b2 c1-c2 0-2"
 
@@ -158,10 +157,3 @@ def test_the_list_to_copy_follows_the_game_and_is_read_back(drive):
     driver.widget.undo()
     [text] = to_copy(driver.widget._moves_panel)
     assert Board.from_moves(text).drawn == driver.match.moves
-
-
-def test_a_room_has_no_lists_during_play(drive):
-    driver = drive(pw.DotsAndBoxes(match=seen_from(pw.Match(pw.DotsAndBoxesGame(2, 2)), 0)))
-    assert "Moves" not in driver.buttons
-    driver.press("New Game")
-    assert "A list of moves" not in driver.widget.fields()["start"].children[0].dropdown.options

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from puzzles_widgets.app._records import Records
 
 from puzzles_widgets.app._games import ServedGame, games_by_name
 from puzzles_widgets.app._links import read_link
-from puzzles_widgets.app._records import Records
 from puzzles_widgets.app.teacher._classroom import Classroom, tidy_name
 from puzzles_widgets.app.teacher._desk import widget_for
 from puzzles_widgets.app.teacher._reports import Reports

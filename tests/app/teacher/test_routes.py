@@ -1,27 +1,24 @@
 """Who may ask what of a server that keeps records."""
 
-import contextlib
 import json
 import re
 import secrets
-from dataclasses import replace
+import webbrowser
 from urllib.parse import urlencode
 
 import pytest
 from tornado.httpclient import HTTPClientError
 
 from puzzles_widgets.app import main
-from puzzles_widgets.app._records import Lesson, Records
-from puzzles_widgets.app.teacher._reporter import Reporter, ReportFailure
-from puzzles_widgets.app.teacher._reports import Briefing, Reports
-from tests.app.visitor import KEY, SERVE, TOKEN, ask, run, talk
+from puzzles_widgets.app.server.records import tokens_in
+from tests.app.visitor import KEY, SERVE, TOKEN, Visitor, ask, run, version_of
 from tests.browser import harness
 
-FLAGS = f"--token={TOKEN}", "--records=records", "--max-visitors=1"
+FLAGS = f"--token={TOKEN}", "--records=class 7b", "--max-visitors=1"
 
 
 def teachers_token(server):
-    return re.search(r"/teacher\?token=(\w+)", (server.folder / ".server.log").read_text())[1]
+    return tokens_in(server.folder / "class 7b")["teacher"]
 
 
 def name(server, text, headers=None):
@@ -45,21 +42,44 @@ def teacher(server):
     return {"Cookie": second.headers["Set-Cookie"].partition(";")[0]}
 
 
+def at_the_desk(server, headers):
+    async def visit():
+        version = version_of(server, name(server, "Flo")[0])
+        options = {"version": version, "path": "teacher/socket", "page": "set", "game": "memory"}
+        visitor = await Visitor.connect(server, "", headers, **options)
+        await visitor.until(lambda: "Opened" in visitor.news)
+        return visitor
+
+    return run(visit())
+
+
 def test_the_pupils_token_opens_nothing_of_the_teachers(server, teacher):
-    visit = json.loads(ask(server, "/teacher/set?game=memory", "PUT", teacher).body)["id"]
     gets = ["/", "/projector", "/live", "/results.csv", "/set?game=memory", "/replay?id=1"]
-    requests = [("GET", path) for path in (*gets, f"/api/kernels/{visit}", f"?token={TOKEN}", "")]
-    requests += [
-        ("PUT", p) for p in ("/pairs", "/lessons", "/lessons/1/missed", "/pupils/a", "/set")
-    ]
-    requests += [("DELETE", path) for path in ("/lessons/1", "/pupils/a", f"/visits/{visit}")]
+    requests = [("GET", path) for path in (*gets, "/qr?link=a", f"?token={TOKEN}", "")]
+    requests += [("PUT", p) for p in ("/pairs", "/lessons", "/lessons/1/missed", "/pupils/a")]
+    requests += [("DELETE", path) for path in ("/lessons/1", "/pupils/a")]
     foreign = teacher | KEY | {"Origin": "http://127.0.0.1:1"}
     for headers in {}, KEY, foreign:
         statuses = {ask(server, f"/teacher{path}", how, headers).status for how, path in requests}
         assert statuses == {403}
         with pytest.raises(HTTPClientError, match="403"):
-            talk(replace(server, url=f"{server.url}/teacher"), visit, headers=headers)
-    assert ask(server, f"/api/kernels/{visit}").status == 404
+            at_the_desk(server, headers)
+
+
+def test_the_terminal_says_only_how_to_get_the_teachers_link(server, monkeypatch, capsys):
+    printed = (server.folder / ".server.log").read_text()
+    assert teachers_token(server) not in printed
+    assert 'puzzles-widgets teacher "class 7b"' in printed
+    link = f"{server.url}/teacher?token={teachers_token(server)}"
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", lambda link: opened.append(link) or True)
+    monkeypatch.chdir(server.folder)
+    main(["teacher", "class 7b"])
+    assert (opened, capsys.readouterr().out) == ([link], "")
+    main(["teacher", "class 7b", "--no-browser"])
+    assert (opened, capsys.readouterr().out) == ([link], f"{link}\n")
+    with pytest.raises(SystemExit, match="No server has kept records in elsewhere"):
+        main(["teacher", "elsewhere"])
 
 
 def test_no_page_holds_the_teachers_token(server, teacher):
@@ -73,29 +93,39 @@ def test_a_name_comes_first_and_once(server):
     pupil, refusal = name(server, " \u200b ")
     assert refusal.status == 400
     assert b"Your name" in ask(server, "/?game=memory", headers=pupil).body
-    assert ask(server, "/visits/new?game=memory", "PUT", pupil).status == 403
     name(server, "</script>'Ann", pupil)
-    assert json.loads(name(server, "Bo", pupil)[1].body)["name"] == "</script>'Ann"
+    name(server, "Bo", pupil)
     page = ask(server, "/?game=memory", headers=pupil).body
     assert b"Your name" not in page
-    assert b"</script>'Ann" not in page
+    assert b"&lt;/script&gt;&#39;Ann" in page
     cookies = ask(server, "/name", "DELETE", pupil).headers.get_all("Set-Cookie")
     [cookie] = (each.partition(";")[0] for each in cookies if "device" in each)
-    assert json.loads(ask(server, "/name", headers=KEY | {"Cookie": cookie}).body)["name"] == ""
+    assert b"Your name" in ask(server, "/", headers=KEY | {"Cookie": cookie}).body
 
 
-def test_the_teacher_has_a_kernel_when_the_class_has_every_place(server, teacher):
-    pupils = [name(server, each)[0] for each in ("Cy", "Di")]
-    assert [ask(server, "/visits/new?game=memory", "PUT", p).status for p in pupils] == [200, 503]
-    visit = json.loads(ask(server, "/teacher/set?game=memory", "PUT", teacher).body)["id"]
-    assert talk(replace(server, url=f"{server.url}/teacher"), visit, headers=teacher)
+def test_the_teacher_can_set_a_game_when_the_class_has_every_place(server, teacher):
+    async def fill():
+        pupils = [await Visitor.arrive(server, "game=memory", name(server, n)[0]) for n in "CD"]
+        pupils[0].close()  # Its place is kept.
+        return [[*pupil.news][0] for pupil in pupils]
+
+    assert run(fill()) == ["Opened", "Full"]
+    assert "Start the lesson" in json.dumps(at_the_desk(server, teacher).models)
 
 
 def test_the_link_leads_to_what_is_set(server, teacher):
     assert ask(server, "/teacher/lessons?game=chess", "PUT", teacher).status == 400
     ask(server, "/teacher/lessons?pairs=3&game=memory", "PUT", teacher)
     place = ask(server, f"/lesson?token={TOKEN}", headers={}).headers["Location"]
-    assert place == f"./?game=memory&pairs=3&token={TOKEN}"
+    assert re.fullmatch(rf"\./\?lesson=\d+&token={TOKEN}", place)
+    pupil, _ = name(server, "Gil")
+    address = place.removeprefix(".")
+    assert b"<title>Memory" in ask(server, address, headers=pupil).body
+    ask(server, "/teacher/lessons?game=dots-and-boxes", "PUT", teacher)
+    assert ask(server, address, headers=pupil).headers["Location"] == f"lesson?token={TOKEN}"
+    ask(server, f"/teacher/lessons/{re.search('[0-9]+', place)[0]}", "DELETE", teacher)
+    page = ask(server, f"{address}&lang=de", headers=pupil)
+    assert (page.status, "beendet" in page.body.decode()) == (410, True)
 
 
 def test_a_position_starts_afresh_from_its_own_link_but_not_from_the_lessons(server, teacher):
@@ -109,23 +139,6 @@ def test_a_position_starts_afresh_from_its_own_link_but_not_from_the_lessons(ser
     ask(server, f"/teacher/lessons?{position}", "PUT", teacher)
     [place] = places("/lesson")
     assert ask(server, place.removeprefix("."), headers=pupil).status == 200
-
-
-def test_the_printed_link_is_kept_for_the_next_start(server):
-    with contextlib.closing(Records(server.folder / "records")) as records:
-        assert records.token("teacher", lambda: "another") == teachers_token(server)
-
-
-def test_the_reporter_is_started_again_and_ends_with_its_server(tmp_path):
-    now, reporter = Briefing([], {}, (), [], "", "en"), Reporter(tmp_path, {})
-    with contextlib.closing(reporter):
-        with pytest.raises(ReportFailure, match="OperationalError"):
-            run(reporter.ask(Reports.results_csv, now, [Lesson(1, "", 0)]))
-        reporter._process.kill()
-        reporter._process.communicate()
-        assert b"pupil" in run(reporter.ask(Reports.results_csv, now, []))
-        reporter._process.communicate()  # It closes the pipe, as the server's death would.
-        assert reporter._process.returncode == 0
 
 
 @pytest.mark.parametrize(
