@@ -104,6 +104,9 @@ class ServedGame:
         """That deck, unless a link can name it."""
         return None
 
+    def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
+        """Tell a teacher's form what she chose in her lessons' links, the latest first."""
+
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
         variant = self.variant.format(game=match.game)
@@ -232,6 +235,12 @@ class _GameWithDecks(ServedGame):
         served = self._deck(deck.name)
         is_built_in = deck.name in BUILT_IN_DECKS  # The dialog makes its own copy of one.
         return None if served is deck or (is_built_in and served.pairs == deck.pairs) else deck
+
+    def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
+        """A size that a small deck forced on a lesson was not her choice."""
+        sizes = ((int(each["pairs"]), each.get("deck")) for each in lessons if "pairs" in each)
+        chosen = (n for n, deck in sizes if deck not in self.decks or n < self.decks[deck].most_pairs)
+        widget._pairs_asked_for = next(chosen, self.numbers()["pairs"].default)
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         _, score = super().summary(match, deck_name)

@@ -324,6 +324,8 @@ class StateMachine:
     def _go_on(self, match: Match, **changes: Any) -> None:
         if self._has_ended(match):
             phase = Phase.OVER
+            for bot in filter(None, self._bots):
+                bot.rest()
         elif self._bot_at(match) is None:
             phase = Phase.WAITING
         else:
@@ -453,6 +455,8 @@ class StateMachine:
                 show = stream if stream.is_wanted else None
                 steps = bot.think(view, number, seconds, should_stop, show)
                 move = yield from patience.waiting_for(steps)
+        except GeneratorExit:
+            raise  # A table that closes drops its steps, and that is no fault of the bot's.
         except BaseException as error:
             failure = error
         thoughts = stream.end()

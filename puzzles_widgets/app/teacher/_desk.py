@@ -10,14 +10,14 @@ from urllib.parse import urlencode
 
 import ipywidgets
 
-from ... import HUMAN, GameWidget, MemoryGame, Replay, State
+from ... import HUMAN, GameWidget, Replay, State
 from ...engine.internal import with_names
 from ...language import gettext, in_this_language
 from ...memory import Deck
 from ...ui.internal import NewGameDialog, Starter
 from .._games import ServedGame
 from .._kept_games import KeptGame
-from .._links import Link, game_in, read_link, readers_for
+from .._links import Link, game_in, parts_of, read_link, readers_for
 from ..server.library import Shelf
 from ..server.messages import ForWidget, GoTo, Opened, PageMessage
 from ..server.sessions import Session
@@ -43,8 +43,7 @@ class Desk:
             wait_for(classroom.begin(link))
             self._session.end(GoTo())
 
-        row = classroom.games[game]
-        await self._show(partial(form_for, row, classroom.link(), classroom.library.shelf, begin))
+        await self._show(partial(form_for, classroom, game, begin))
 
     async def show_replay(self, game: KeptGame, names: Sequence[str]) -> None:
         def replay() -> Replay:
@@ -72,10 +71,8 @@ class Desk:
             return self._turns.run(work)
 
 
-def form_for(
-    row: ServedGame, last: Link | None, shelf: Shelf, begin: Callable[[str], object]
-) -> GameWidget:
-    """The game's own New Game dialog, whose answers become a link. It starts from the `last`."""
+def form_for(classroom: Classroom, game: str, begin: Callable[[str], object]) -> GameWidget:
+    """The game's own New Game dialog, whose answers become a link. It starts as the last lesson."""
 
     def start(same_deal: bool = False, **values: Any) -> None:
         opponent, more = values.get("opponent"), values.pop("more_players", ())
@@ -98,13 +95,18 @@ def form_for(
         widget._body.dismiss()  # or a second press would begin another lesson
         begin(checked.query)
 
-    game = row.rules.name
+    row = classroom.games[game]
+    shelf = classroom.library.shelf
+    last = classroom.link()
     options = dict(last.options) if last and last.game == game else row.completed({})
     decks: dict[str, Deck] = {**getattr(row, "decks", {})}
     for name in [*shelf][:_MOST_EARLIER_DECKS] if "deck" in row.choices() else ():
         with suppress(ValueError):
             decks.setdefault(name, shelf[name])
-    widget = row.with_decks(decks).open(None, **_free_of_its_deck(options, decks))
+    with_earlier_decks = row.with_decks(decks)
+    widget = with_earlier_decks.open(None, **options)
+    links = [parts_of(lesson.link) for lesson in reversed(classroom.records.lessons.values())]
+    with_earlier_decks.carry_over(widget, [link for link in links if link.get("game") == game])
     in_a_link = {*readers_for(row), "more_players"}
     fields = {name: field for name, field in widget.fields().items() if name in in_a_link}
     if isinstance(starter := fields.get("opponent_starts"), Starter):
@@ -118,13 +120,6 @@ def form_for(
     buttons.children[-1].description = gettext("Start the lesson")
     widget._body.show(dialog)
     return widget
-
-
-def _free_of_its_deck(options: dict[str, Any], decks: Mapping[str, Deck]) -> dict[str, Any]:
-    """A lesson's options, without a size that only its small deck forced on it."""
-    deck = decks.get(options.get("deck", ""))
-    is_forced = deck is not None and options.get("pairs") == deck.most_pairs < MemoryGame().pairs
-    return {name: value for name, value in options.items() if name != "pairs" or not is_forced}
 
 
 def _text_of(value: object) -> str:

@@ -22,17 +22,14 @@ def test_a_game_outlives_its_tab_and_the_server(lesson, start, link):
     ann = lesson.open("ann", link)
     ann.do(ann.widget._on_seen, (300, 700))
     play(ann, moves=1)
+    scene = ann.scene
     ann.leave()
-    assert lesson.open("ann", link).match == ann.match
+    assert lesson.open("ann", link, is_back=True).match == ann.match
     later = start()
-    assert later.open("bo", link).match.moves == ()
-    back = later.open("ann", link)
-    assert (back.match, back.scene) == (ann.match, scene_of(ann.match))
+    assert not later.open("bo", link).news["Opened"]["is_resumed"]
+    back = later.open("ann", link, is_back=True)
+    assert (back.match, back.scene.shapes) == (ann.match, scene.shapes)
     assert back.news["Opened"]["is_resumed"]
-
-
-def scene_of(match):
-    return match.game.draw(match.state.view(match.state.to_move), match.players)
 
 
 @pytest.mark.parametrize(

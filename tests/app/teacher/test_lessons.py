@@ -107,9 +107,13 @@ def test_a_lesson_whose_game_is_not_served_today_sets_nothing(school, start):
         school.open("ann", address)
 
 
-@pytest.mark.parametrize(("last", "pairs"), [(MEMORY, 8), ("game=memory", 8), (CAPITALS, 4)])
-def test_a_small_deck_does_not_make_the_next_lesson_small(school, last, pairs):
-    school.begin(last)
+@pytest.mark.parametrize(
+    ("links", "pairs"),
+    [([MEMORY], 8), ([CAPITALS], 4), ([CAPITALS, "game=memory&deck=Words"], 4), ([CAPITALS, MEMORY], 4)],
+)
+def test_a_small_deck_does_not_make_the_next_lesson_small(school, links, pairs):
+    for link in links:
+        school.begin(link)
     form = school.form("memory")
     form.fill("Deck", "Times tables")
     form.press("Start the lesson")
