@@ -239,8 +239,10 @@ class _GameWithDecks(ServedGame):
     def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
         """A size that a small deck forced on a lesson was not her choice."""
         sizes = ((int(each["pairs"]), each.get("deck")) for each in lessons if "pairs" in each)
-        chosen = (n for n, deck in sizes if deck not in self.decks or n < self.decks[deck].most_pairs)
-        widget._pairs_asked_for = next(chosen, self.numbers()["pairs"].default)
+        chosen = (
+            n for n, deck in sizes if deck not in self.decks or n < self.decks[deck].most_pairs
+        )
+        widget._pairs_asked_for = next(chosen, pw.MemoryGame().pairs)
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         _, score = super().summary(match, deck_name)

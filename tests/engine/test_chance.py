@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import pytest
-from puzzles_widgets.app._tab_storage import update_for
 
 import puzzles_widgets as pw
+from puzzles_widgets.app.offline._kept_match import update_for
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.testing import WidgetDriver, check_game
 from tests.engine.dice import Totals, Twelve

@@ -4,7 +4,7 @@ import html
 import io
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import ipywidgets
@@ -13,7 +13,7 @@ from babel.messages.pofile import write_po
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Target
-from puzzles_widgets.engine.internal import seen_from
+from puzzles_widgets.engine.internal import LiveGame, seen_from
 from puzzles_widgets.language import gettext, speaking
 from puzzles_widgets.language._updating import PACKAGE, messages_in
 from puzzles_widgets.ui._controls import walk
@@ -146,9 +146,14 @@ def test_all_of_watching_and_replaying_is_marked(pseudo, clock):
     replay.close()
 
 
-def test_all_of_a_room_is_marked(pseudo):
+def test_all_of_a_room_is_marked(pseudo, monkeypatch):
+    def seen_by(live, viewer, snapshot=None):
+        snapshot = snapshot or live.now
+        return replace(snapshot, viewer=viewer, match=seen_from(snapshot.match, 1))
+
+    monkeypatch.setattr(LiveGame, "seen_by", seen_by)
     match = pw.Match(pw.MemoryGame(3, 2), seed=1, moves=[0])
-    player = pseudo(pw.Memory(match=seen_from(match, 1), language="xx"))
+    player = pseudo(pw.Memory(match=match, language="xx"))
     for label in "Save", "New Game":
         player.press(label)
         assert player.driver.notice

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,10 +15,8 @@ from ...engine.internal import with_names
 from ...language import gettext, in_this_language
 from ...memory import Deck
 from ...ui.internal import NewGameDialog, Starter
-from .._games import ServedGame
 from .._kept_games import KeptGame
-from .._links import Link, game_in, parts_of, read_link, readers_for
-from ..server.library import Shelf
+from .._links import game_in, parts_of, read_link, readers_for
 from ..server.messages import ForWidget, GoTo, Opened, PageMessage
 from ..server.sessions import Session
 from ..server.tables import report

@@ -109,7 +109,12 @@ def test_a_lesson_whose_game_is_not_served_today_sets_nothing(school, start):
 
 @pytest.mark.parametrize(
     ("links", "pairs"),
-    [([MEMORY], 8), ([CAPITALS], 4), ([CAPITALS, "game=memory&deck=Words"], 4), ([CAPITALS, MEMORY], 4)],
+    [
+        ([MEMORY], 8),
+        ([CAPITALS], 4),
+        ([CAPITALS, "game=memory&deck=Words"], 4),
+        ([CAPITALS, MEMORY], 4),
+    ],
 )
 def test_a_small_deck_does_not_make_the_next_lesson_small(school, links, pairs):
     for link in links:
