@@ -1,13 +1,11 @@
 """Two devices, as pupils use them."""
 
-import contextlib
 import re
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.visitor import SERVE, kernels_of
+from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board, line
 
@@ -69,10 +67,9 @@ def test_a_game_from_the_dialog_to_the_rematch_through_every_mishap(server, new_
     draw(playing(bo), first, BOTTOM, "second")
     expect(ann.get_by_text("Your friend is away.")).to_be_hidden()
 
-    with ann.expect_navigation(), bo.expect_navigation():  # Both pages come back by themselves.
-        for kernel in kernels_of(server):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                kernel.kill()
+    for page in ann, bo:  # Both pages come back by themselves.
+        page.evaluate("connection.send({ kind: 'nonsense' })")
+        expect(page.get_by_text("The connection is lost.")).to_be_visible()
     playing(ann), playing(bo)
     draw(first, second, LEFT, "first")
     draw(second, first, RIGHT, "second")
@@ -94,7 +91,7 @@ def test_a_link_opens_a_room_whose_pages_learn_no_card_and_differ_in_language(se
     expect(ann.locator("#invitation")).to_be_hidden()
     first.ready().pad.press("Enter")
     expect(second.status).to_contain_text(re.compile("dog|Hund|cat|Katze"))
-    known = f"{frames} {bo.evaluate('Object.values(sessionStorage)')}"
+    known = f"{frames} {bo.content()}"
     assert len(set(re.findall(r'"(dog|Hund|cat|Katze)\\*"', known))) == 1
     assert '"seed' not in known
     assert [page.locator("html").get_attribute("lang") for page in (ann, bo)] == ["es", "de"]

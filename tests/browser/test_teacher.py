@@ -55,7 +55,10 @@ def test_a_lesson_from_the_upload_to_its_deletion(server, new_page):
     expect(teacher.locator("[data-list=heading]")).to_contain_text("Tiere")
     expect(bo.get_by_text("Your teacher has set a game.")).to_be_visible()
 
-    ann.goto(f"{server.url}/?token=abc&game=memory&deck=Tiere&seed=1&flip_back=0.1")
+    # The same deck with a known deal, and a short look at a miss.
+    lesson = "game=memory&deck=Tiere&seed=1&flip_back=0.1"
+    teacher.request.put(f"{server.url}/teacher/lessons?{lesson}")
+    ann.goto(link)
     give_name(ann, "Ann")
     turn(ann, 0, 1, 2, 1, 0, 2, 1, 3)
     expect(teacher.locator(".boards article.over")).to_contain_text("4 turns, par 2.7")
@@ -67,7 +70,7 @@ def test_a_lesson_from_the_upload_to_its_deletion(server, new_page):
 
     button(teacher, "Set these as the next deck").dblclick()
     expect(ann.get_by_text("Your teacher has set a new game.")).to_be_visible()
-    expect(teacher.locator(".lessons li")).to_have_count(2)
+    expect(teacher.locator(".lessons li")).to_have_count(3)
     button(teacher, "Pair off the pupils").dblclick()
     expect(teacher.locator("#said")).to_have_text("2 pupils have been paired.")
     expect(ann.locator(".pw-bar")).to_contain_text("<b>Bo")
@@ -81,8 +84,50 @@ def test_a_lesson_from_the_upload_to_its_deletion(server, new_page):
     button(teacher, "Remove…").click()
     button(teacher, "Remove").click()
     expect(bo.get_by_label("Your name")).to_be_visible()
+    expect(ann.get_by_text("Your teacher has ended that game.")).to_be_visible()
+    ann.get_by_role("link", name="Play", exact=True).click()
+    expect(ann.locator(".pw-pad")).to_be_visible()
 
-    teacher.locator("[data-lesson]").last.click()
+    teacher.locator("[data-lesson]").nth(1).click()
     button(teacher, "Delete").click()
-    expect(teacher.locator(".lessons li")).to_have_count(1)
+    expect(teacher.locator(".lessons li")).to_have_count(2)
     assert "Ann" not in teacher.request.get(f"{server.url}/teacher/results.csv").text()
+    teacher.locator("[data-lesson]").first.click()
+    button(teacher, "Delete").click()
+    expect(ann.get_by_text("Your teacher has ended that game.")).to_be_visible()
+
+
+def test_a_shared_tablet_that_sleeps_reloads_and_changes_hands(server, new_page):
+    tablet, staff = new_page(), {"Authorization": "token staff-room"}
+    offer = tablet.get_by_text("Your teacher has set a new game.")
+
+    def set_game(link):
+        tablet.request.put(f"{server.url}/teacher/lessons?{link}", headers=staff)
+
+    set_game("game=memory&pairs=2&seed=1")
+    tablet.goto(f"{server.url}/lesson?token=abc")
+    give_name(tablet, "Ann")
+    assert "seed" not in tablet.url + tablet.content()
+    board = Board(tablet, 2).ready()
+    board.button("Save").click()
+    with tablet.expect_download():
+        board.dialog.get_by_role("button", name="Save").click()
+    expect(tablet.get_by_text("as it was saved before its end")).to_be_visible()
+    button(tablet, "Start a game that counts").dblclick()
+    expect(tablet.locator("#uncounted")).to_be_hidden()
+    turn(tablet, 0)
+
+    tablet.evaluate("connection.hangUp()")  # It sleeps, and misses the news.
+    set_game("game=dots-and-boxes")
+    tablet.evaluate("listeners.Lost()")
+    expect(offer).to_be_visible()
+    button(tablet, "Later").click()
+    turn(tablet, 1)
+    expect(offer).to_be_hidden()
+    tablet.reload()
+    expect(offer).to_be_visible()
+
+    tablet.on("dialog", lambda question: question.accept())
+    tablet.locator("#who button").click()
+    give_name(tablet, "Bo")
+    expect(tablet).to_have_title("Dots and Boxes · Puzzles")
