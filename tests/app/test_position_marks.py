@@ -6,7 +6,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._kept_games import KeptGame, moves_of, start_of
 from puzzles_widgets.app._links import link_to, read_link
-from puzzles_widgets.app.teacher._results import Played
+from puzzles_widgets.app.teacher._outcomes import outcome_of
 
 GAMES = games_by_name({})
 ROW = GAMES["dots-and-boxes"]
@@ -57,7 +57,6 @@ def test_a_game_as_x_is_the_pupils_own(as_x):
         as_x.settle()
     match = as_x.match
     kept = KeptGame("game=dots-and-boxes", ("tablet",), start_of(match), (*moves_of(match),), 0, 1)
-    played = Played.of(kept, GAMES)
-    assert played.devices == {1: "tablet"}
-    assert played.named({"tablet": "Ann"}).names == ("medium", "Ann")
+    sides = outcome_of(kept, match, ROW, "").sides
+    assert [side.name_among(["Ann"]) for side in sides] == ["Computer", "Ann"]
     assert ROW.percentage(match) == 50 * match.scores[1] != 50

@@ -36,7 +36,10 @@ def why_not(game: KeptGame, match: Match, row: ServedGame, link: str) -> Reason 
     void = None if game.void is Void.REPEATED and not has_secrets else game.void
     if void and void is not Void.CHANGED:
         return Reason[void.name]
-    if sum(player.is_person for player in match.players) > len(game.devices):
+    people = sum(player.is_person for player in match.players)
+    if (
+        people > 1 and len(game.devices) == 1 and "&room=" not in game.link
+    ):  # A room may be filling.
         return Reason.ONE_DEVICE
     deck = None if game.deck_id else game.deck
     return _difference(match, deck, row, link) or (Reason.CHANGED if void else None)

@@ -156,13 +156,14 @@ class LivePages:
         page.begin_list("notices")
         page.add(macros.notices, now.problem, unreadable)
         page.begin_list("boards")
+        deck = parts_of(view.lesson.link).get("deck", "") if view.lesson else ""
         in_sight = range(len(boards))[now.boards]
         for place, board in enumerate(boards):
             pupils = tuple((view.pupil(each.device), each.finished) for each in board)
             if place not in in_sight:
                 page.add(macros.board_out_of_sight, pupils)
             elif played := board[0].latest:
-                page.add(self._board, pupils, played, *names_at(played.game, view.names))
+                page.add(self._board, pupils, played, deck, *names_at(played.game, view.names))
             else:
                 page.add(macros.board, pupils, None)
         page.begin_list("standings")
@@ -199,9 +200,9 @@ class LivePages:
             del self._pages[next(iter(self._pages))]
         return page.as_json(stamp)
 
-    def _board(self, pupils: object, played: Played, *names: str) -> object:
+    def _board(self, pupils: object, played: Played, set_deck: str, *names: str) -> object:
         """A game's picture and status, as a spectator would have them."""
-        board = partial(self._macros.board, pupils, played)
+        board = partial(self._macros.board, pupils, played, set_deck)
         try:
             match = self._with_media(played)
             scene = _SPECTATOR.picture(match.game, match.state, match.players)

@@ -51,11 +51,7 @@ def dealt(games, query, **changes):
 class WorkersHere:
     """What a worker would do, in this process. All that travels is pickled."""
 
-    def __init__(self):
-        self.calls = []
-
     async def call(self, function, *arguments):
-        self.calls.append((function, *arguments))
         function, arguments = pickle.loads(cloudpickle.dumps((function, arguments)))
         return pickle.loads(cloudpickle.dumps(function(*arguments)))
 
@@ -68,38 +64,15 @@ class WorkersHere:
 
         return asyncio.ensure_future(finish())
 
-    def close(self):
-        pass
 
+class Teacher:
+    """Reads the live page and the CSV."""
 
-class Recorded:
-    def __init__(self, folder, own_games=(LastStone,), pools=None):
-        self.now = 2e9
-        self.records = Records(folder, clock=lambda: self.now)
-        self.library = Library(folder / "decks")
-        links = (parts_of(lesson.link) for lesson in self.records.lessons.values())
-        self.library.shelf.stock(link["deck"] for link in links if "deck" in link)
-        rows = games_by_name({"Words": WORDS}) | {g.name: ServedGame(g) for g in own_games}
-        self.games = {name: row.with_more_decks(self.library.shelf) for name, row in rows.items()}
-        self.pools = pools or SimpleNamespace(boards=WorkersHere(), files=WorkersHere())
-        self.reporter = Reporter(self.records, self.games, self.pools, self.library)
+    def __init__(self, records, games, library, pools=None):
+        self.records = records
+        pools = pools or SimpleNamespace(boards=WorkersHere(), files=WorkersHere())
+        self.reporter = Reporter(records, games, pools, library)
         self.here = set()
-
-    def close(self):
-        self.reporter.close()
-        self.records.close()
-
-    def begin(self, query):
-        self.now += 1
-        return self.records.begin_lesson(query and read_link(query, self.games).query)
-
-    def arrive(self, *names):
-        for name in names:
-            self.records.name(name.lower(), name)
-            self.here.add(name.lower())
-
-    def open(self, devices, query=LINK, void=None, **changes):
-        return Table(self, devices.split(), query, void, changes)
 
     async def news(self, lesson=None, **asked):
         lesson = lesson or self.records.lesson
@@ -118,6 +91,34 @@ class Recorded:
         text = b"".join(await self.reporter.results_csv(lesson)).decode("utf-8-sig")
         rows = list(csv.DictReader(io.StringIO(text)))
         return [tuple(row[name] for name in columns) for row in rows] if columns else rows
+
+
+class Recorded(Teacher):
+    def __init__(self, folder, own_games=(LastStone,), pools=None):
+        self.now = 2e9
+        self.records = Records(folder, clock=lambda: self.now)
+        self.library = Library(folder / "decks")
+        links = (parts_of(lesson.link) for lesson in self.records.lessons.values())
+        self.library.shelf.stock(link["deck"] for link in links if "deck" in link)
+        rows = games_by_name({"Words": WORDS}) | {g.name: ServedGame(g) for g in own_games}
+        self.games = {name: row.with_more_decks(self.library.shelf) for name, row in rows.items()}
+        super().__init__(self.records, self.games, self.library, pools)
+
+    def close(self):
+        self.reporter.close()
+        self.records.close()
+
+    def begin(self, query):
+        self.now += 1
+        return self.records.begin_lesson(query and read_link(query, self.games).query)
+
+    def arrive(self, *names):
+        for name in names:
+            self.records.name(name.lower(), name)
+            self.here.add(name.lower())
+
+    def open(self, devices, query=LINK, void=None, **changes):
+        return Table(self, devices.split(), query, void, changes)
 
 
 class Table:

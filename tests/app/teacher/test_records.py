@@ -342,6 +342,14 @@ async def test_records_that_are_deleted_in_use_are_put_back(records, folder, aft
     assert "have been put back" in capsys.readouterr().err
 
 
+@in_a_loop
+async def test_a_drive_that_counts_no_links_is_not_taken_for_a_deletion(records, monkeypatch):
+    fstat = os.fstat
+    monkeypatch.setattr(os, "fstat", lambda f: os.stat_result([*fstat(f)[:3], 0, *fstat(f)[4:]]))
+    await records.flush()
+    assert records.problem == ""
+
+
 @not_on_windows
 def test_a_file_that_takes_the_records_place_is_left_alone(folder):
     records = Records(folder)
@@ -536,14 +544,16 @@ async def test_games_and_rooms_are_erased_a_day_after_their_last_use(folder, clo
         assert await after_a_kill(is_for_class=False).game(woken.id) == woken
 
 
-def test_another_ports_folder_is_erased_after_a_day_unless_a_server_has_it(home):
+@in_a_loop
+async def test_another_ports_folder_is_erased_after_a_day_unless_a_server_has_it(home):
     for port in 1, 2:
         with passing_records(port):
             pass
     with passing_records(3):
         for path in [*home.glob("port-[13]-*"), *home.glob("port-[13]-*/*")]:
             os.utime(path, (0, time.time() - 25 * HOUR))
-        with passing_records(4):
+        with passing_records(4) as records:
+            await records.tidy()
             assert sorted(path.name[:6] for path in home.iterdir()) == [
                 "port-2",
                 "port-3",

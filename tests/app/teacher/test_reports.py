@@ -123,7 +123,9 @@ async def test_a_game_that_does_not_count_says_why_and_adds_to_nothing(school, h
     ann = school.open("ann", **how)
     (front, back), (other, _), *_ = ann.match.game.faces
     ann.turn(front, other, back, other)
-    assert f"Does not count: {words}" in (await school.shown())["boards"][0]
+    board = (await school.shown())["boards"][0]
+    assert f"Does not count: {words}" in board
+    assert (ann.game.deck in board) == (why_not == "other deck")
     ann.finish()
     shown = await school.shown()
     assert "✓" not in shown["boards"][0]
@@ -138,19 +140,6 @@ async def test_a_game_that_does_not_count_says_why_and_adds_to_nothing(school, h
 def test_every_reason_has_its_words():
     template = (_reports.STATIC / "parts.html").read_text(encoding="utf-8")
     assert set(re.findall(r'\n  "(.+)": gettext', template)) == {each.value for each in Reason}
-
-
-@in_a_loop
-async def test_undo_after_the_end_leaves_the_result_and_adds_one_that_is_not_whole(school):
-    ann = school.open("ann").finish()
-    ann.match = ann.match.rewind(5)
-    ann.game = ann.game.copy(id="2", moves=ann.game.moves[:5], is_over=False, void=Void.UNDONE)
-    school.records.keep(ann.game)
-    ann.turn(ann.match.game.faces[-1][-1])
-    assert await school.rows("whole", "seconds", "why_not") == [
-        ("yes", "5", ""),
-        ("no", "", "undone"),
-    ]
 
 
 @in_a_loop

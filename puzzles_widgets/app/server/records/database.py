@@ -48,7 +48,11 @@ class Database:
 
     @property
     def is_deleted(self) -> bool:
-        return os.fstat(self._file).st_nlink == 0
+        """A renamed file still has a link. Some network drives count none for any file."""
+        file = os.fstat(self._file)
+        if file.st_nlink:
+            return False
+        return not (self._path.exists() and os.path.samestat(file, self._path.stat()))
 
     def copy_to_path(self) -> None:
         """Write a deleted file again, which can be read for as long as it is open."""

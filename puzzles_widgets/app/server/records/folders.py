@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -39,9 +40,7 @@ def passing_records(port: int) -> Iterator[Records]:
             records = _open(home / f"port-{port}-{number}", is_for_class=False)
             break
     with closing(records):
-        for folder in home.glob("port-*"):
-            if folder != records.folder:
-                _erase_if_unused(folder)
+        records.on_expiry = partial(_erase_unused_beside, records.folder)
         yield records
 
 
@@ -57,9 +56,10 @@ def _open(folder: Path, *, is_for_class: bool) -> Records:
         raise CommandError(f"{problem}: {reason_of(error)}.{advice}") from None
 
 
-def _erase_if_unused(folder: Path) -> None:
-    with suppress(*FAILURES):
-        used = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
-        if time.time() - used > KEPT_SECONDS:
-            Database(folder).close()  # This fails if a server has it.
-            shutil.rmtree(folder)
+def _erase_unused_beside(own: Path) -> None:
+    for folder in set(own.parent.glob("port-*")) - {own}:
+        with suppress(*FAILURES):
+            used = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
+            if time.time() - used > KEPT_SECONDS:
+                Database(folder).close()  # This fails if a server has it.
+                shutil.rmtree(folder)

@@ -1,5 +1,6 @@
 """The records as the server sees them. Nothing here waits for the disk, unless it is awaited."""
 
+import asyncio
 import json
 import time
 from collections.abc import Callable
@@ -40,6 +41,8 @@ class Records:
     ) -> None:
         self.folder = folder
         self.is_for_class = is_for_class
+        self.on_expiry: Callable[[], None] = lambda: None
+        """Outside a class, it is run on a thread each time that old games have been erased."""
         self._clock = clock
         self._writer = Writer(folder)
         self._write = self._writer.write
@@ -293,3 +296,4 @@ class Records:
         with suppress(*FAILURES):
             if not await self._read(Database.erase_unused, since):
                 self._next_expiry = self._clock() + _NOTE_EVERY_SECONDS
+                await asyncio.to_thread(self.on_expiry)

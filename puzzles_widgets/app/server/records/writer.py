@@ -116,14 +116,16 @@ class Writer:
     def close(self) -> str:
         """Write what is waiting. Returns why some of it is lost, or "" if none is."""
         self._thread.shutdown()
+        has_files = False
         try:
             if self.database.is_deleted:
                 self._restore()
+            has_files = True
             last = self.database.last_number()
             self.database.commit([change for change in self._waiting if change.number > last])
             self._journal.empty()
         except FAILURES as error:
-            if self._last_unjournalled > self.committed or self.database.is_deleted:
+            if not has_files or self._last_unjournalled > self.committed:
                 return reason_of(error)
         finally:
             self._journal.close()
