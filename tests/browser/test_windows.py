@@ -2,13 +2,17 @@
 
 import csv
 import platform
+import signal
+import subprocess
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from puzzles_widgets.app import main
-from tests.browser import windows
+from tests.app.server.test_process import echoes
+from tests.browser import harness, windows
+from tests.browser.board import line
 from tests.browser.exports import folder_in
 from tests.browser.test_exported_page import board_in, in_pairs, saved_match, turn_up
 
@@ -47,6 +51,23 @@ def test_a_class_gets_the_marks_that_it_gets_here(tmp_path, monkeypatch):
     assert "PermissionError" in report.read_text(encoding="utf-8")
 
 
+def test_the_event_loop_holds_more_than_512_sockets():
+    # This Python's select() takes many more than python.org's, so it would hide the fault.
+    without_select = "import select, runpy; select.select = None"
+    echo = "runpy.run_module('tests.app.server.echo', run_name='__main__')"
+    with subprocess.Popen(
+        windows.python("-c", f"{without_select}; {echo}", "600"),
+        env=windows.environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        try:
+            assert echoes(int(process.stdout.readline()), 600) == ["Hello"] * 600
+        finally:
+            process.kill()
+
+
 def test_an_exported_page_plays(page, tmp_path):
     (tmp_path / "Wörter 词.csv").write_text("Bär,熊\n$x^2$,Quadrat\n", encoding="utf-8")
     runtime = windows.path_of(folder_in("PUZZLES_WIDGETS_RUNTIME"))
@@ -58,3 +79,34 @@ def test_an_exported_page_plays(page, tmp_path):
     turn_up(board, *in_pairs(saved_match(board)))
     expect(board.status).to_contain_text("All pairs found in 2 turns")
     expect(board.card.locator(".pw-items")).to_contain_text("熊")
+
+
+def test_a_game_against_a_bot_outlasts_a_restart_and_reaches_the_teacher(new_page, tmp_path):
+    port = harness.free_port()
+    flags = "--records=Klasse 7ü", "--teacher-token=staff-room"
+    pupil, teacher = new_page(), new_page()
+
+    with windows.serving(tmp_path, port, *flags) as server:
+        pupil.goto(f"{server.url}/?game=dots-and-boxes&rows=1&cols=1&opponent=expert")
+        pupil.get_by_label("Your name").fill("李明")
+        pupil.get_by_role("button", name="Start").click()
+        board = board_in(pupil, 1.9)
+        board.click(*line("h", 0, 0))
+        expect(board.status).to_contain_text("Computer draws")
+
+    with windows.serving(tmp_path, port, *flags) as server:
+        pupil.reload()
+        board = board_in(pupil, 1.9)
+        board.expect_colour(*line("h", 0, 0), "ink")
+        for col in 0, 1:  # The computer has drawn one of these at most.
+            board.click(*line("v", 0, col))
+        expect(board.status).to_contain_text("Computer wins")
+
+        teacher.goto(f"{server.url}/teacher?token=staff-room")
+        expect(teacher.locator(".boards article.over")).to_contain_text("李明")
+        results = teacher.request.get(f"{server.url}/teacher/results.csv").text()
+        assert [row["pupil"] for row in rows_in(results)] == ["李明"]
+
+        server.process.send_signal(signal.SIGINT)  # Wine makes this a Ctrl-C.
+        assert server.process.wait(windows.PATIENCE) == 0
+    assert "Traceback" not in (tmp_path / ".server.log").read_text("cp1252")

@@ -4,6 +4,7 @@ import os
 import subprocess
 from pathlib import Path, PureWindowsPath
 
+from tests.browser import harness
 from tests.browser.exports import folder_in
 
 ROOT = Path(__file__).parents[2]
@@ -15,8 +16,12 @@ def path_of(path):
     return str(PureWindowsPath("Z:", path))
 
 
-def python():
-    return ["wine", str(folder_in("WINDOWS") / "python" / "python.exe")]
+def python(*arguments):
+    return ["wine", str(folder_in("WINDOWS") / "python" / "python.exe"), *arguments]
+
+
+def command(*arguments):
+    return python("-m", "puzzles_widgets.app", *arguments)
 
 
 def environment():
@@ -36,7 +41,7 @@ def environment():
 def run(folder, *arguments):
     """What `puzzles-widgets ARGUMENTS` prints, in Windows' code page. It must succeed."""
     done = subprocess.run(
-        [*python(), "-m", "puzzles_widgets.app", *arguments],
+        command(*arguments),
         cwd=folder,
         env=environment(),
         input="",
@@ -46,3 +51,11 @@ def run(folder, *arguments):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def serving(folder, port, *flags):
+    """Runs a server until the block ends, and then ends it as the Task Manager would."""
+    serve = command("serve", "--no-browser", f"--port={port}", *flags)
+    # Under Wine, Python cannot start with a file as its output.
+    through_a_pipe = "bash", "-c", 'exec "$@" > >(cat) 2>&1', "bash"
+    return harness.running([*through_a_pipe, *serve], port, folder, environment())
