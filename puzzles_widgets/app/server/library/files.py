@@ -95,8 +95,9 @@ class DeckFiles:
         pairs = [[*map(written_face, pair)] for pair in with_media(deck.pairs, stand_ins.get)]
         text = json.dumps({"version": _VERSION, "name": name, "pairs": pairs})
         key = key or key_for(text.encode())
-        self._make_folders()
-        write_whole(self.path_of_deck(key), text.encode())
+        if not self.path_of_deck(key).exists():  # Windows cannot replace one that is being read.
+            self._make_folders()
+            write_whole(self.path_of_deck(key), text.encode())
         return key, len(text) + sum(self._media(each).stat().st_size for each in keys_in(text))
 
     def read_deck(self, key: str) -> Contents:
