@@ -226,7 +226,8 @@ class _GameWithDecks(ServedGame):
         return super().open(match, deck=deck, other_decks=self.decks.values(), **options)
 
     def deck_name(self, settings: Mapping[str, Any]) -> str:
-        return BUILT_IN_DECKS[0] if settings["deck"] is None else str(settings["deck"].name)
+        deck = settings.get("deck")  # A plain GameWidget has no such setting.
+        return BUILT_IN_DECKS[0] if deck is None else str(deck.name)
 
     def unserved_deck(self, settings: Mapping[str, Any]) -> Deck | None:
         deck: Deck | None = settings["deck"]
