@@ -3,8 +3,8 @@
 python -m benchmarks.records [--games N] [--pupils N]
 
 The games are Memory with eight pairs, twenty to a pupil in each lesson. The CSV and the live page
-are set beside replaying the same games. Meanwhile a pupil moves and arrives, over and over, and
-the longest wait for the event loop and for the database are noted.
+are set beside replaying the same games. Meanwhile a game is kept and a pupil arrives, over and
+over, and the longest waits for the event loop and for the database are noted.
 """
 
 import argparse
@@ -88,7 +88,7 @@ async def beside_a_pupil(records, game, work):
     while not task.done():
         began = time.perf_counter()
         await asyncio.sleep(0.002)
-        records.keep(game.copy(void=None))
+        records.keep(game)
         stalls.append(time.perf_counter() - began - 0.002)
     seconds = time.perf_counter() - start
     await arriving

@@ -545,6 +545,23 @@ async def test_games_and_rooms_are_erased_a_day_after_their_last_use(folder, clo
 
 
 @in_a_loop
+async def test_a_rooms_game_that_is_taken_up_late_in_its_day_loses_no_move(
+    folder, clock, after_a_kill
+):
+    with contextlib.closing(Records(folder, is_for_class=False, clock=clock)) as records:
+        game = dealt(records, "ann", "bo")
+        records.keep_room(KeptRoom("BCDFGH", LINK, game.devices, {}, game, clock.now))
+    clock.now += 23 * HOUR
+    records = after_a_kill(is_for_class=False)
+    [room] = records.rooms()
+    clock.now += 2 * HOUR
+    await records.tidy()
+    game = moved(records, room.game, 1)
+    await records.flush()
+    assert await records.game(game.id) == game
+
+
+@in_a_loop
 async def test_another_ports_folder_is_erased_after_a_day_unless_a_server_has_it(home):
     for port in 1, 2:
         with passing_records(port):

@@ -185,7 +185,8 @@ class Database:
 
     def erase_unused(self, since: float) -> bool:
         """Erase some of what nobody has used since a time. Returns whether there may be more."""
-        some = "SELECT id FROM games WHERE lesson IS NULL AND used < ? LIMIT ?"
+        some = """SELECT id FROM games INDEXED BY games_by_use
+            WHERE lesson IS NULL AND used < ? LIMIT ?"""
         with self.db:
             games = self._run(f"DELETE FROM games WHERE id IN ({some})", since, _ERASED_AT_A_TIME)
             if games.rowcount == _ERASED_AT_A_TIME:

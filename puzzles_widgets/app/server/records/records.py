@@ -181,8 +181,7 @@ class Records:
         last = (await self.games.last_games(device, Database.last_game_at, link)).get(link)
         if last is None or last.game.is_left:
             return None
-        self.games.remember(last)
-        self._use(last.game)
+        self._take_up(last)
         return self._with_names(last.game)
 
     async def games_in_play(self, device: str) -> list[KeptGame]:
@@ -208,6 +207,10 @@ class Records:
     async def decks_in_use(self) -> set[str]:
         """The library's keys of every game's own deck, pictures and sounds."""
         return await self.games.keys_in_use()
+
+    def _take_up(self, entry: Entry) -> None:
+        self.games.remember(entry)
+        self._use(entry.game)
 
     def _use(self, game: KeptGame) -> None:
         if not self.is_for_class:
@@ -245,7 +248,7 @@ class Records:
         rooms = []
         for room, entry in self._rooms:
             if entry := entry and self.games.erased.rest_of(entry):
-                self.games.remember(entry)
+                self._take_up(entry)
             rooms.append(replace(room, game=entry.game if entry else None))
         return rooms
 
@@ -262,7 +265,7 @@ class Records:
         await self._commit()
         for _ in range(_STEPS_OF_A_TIDY):
             await self._erase_some()
-        if not (self.is_for_class or self.problem) and self._clock() >= self._next_expiry:
+        if not self.is_for_class and self._clock() >= self._next_expiry:
             await self._expire_some()
 
     async def _commit(self) -> None:
@@ -293,7 +296,8 @@ class Records:
         since = self._clock() - KEPT_SECONDS
         self.games.forget_unused(since)
         self._named_starts = {k: s for k, s in self._named_starts.items() if self.games.knows(k)}
+        await self._commit()  # or a game that has just been used would look idle
         with suppress(*FAILURES):
-            if not await self._read(Database.erase_unused, since):
+            if not self.problem and not await self._read(Database.erase_unused, since):
                 self._next_expiry = self._clock() + _NOTE_EVERY_SECONDS
                 await asyncio.to_thread(self.on_expiry)
