@@ -13,7 +13,7 @@ from ....engine.internal import Void
 from ..._kept_games import KeptGame, KeptRoom
 from ..._terminal import CommandError
 from .database import Database
-from .entries import Lesson, without_names
+from .entries import Entry, Lesson, without_names
 from .games import Games
 from .tokens import write_tokens
 from .writer import FAILURES, Writer, reason_of
