@@ -4,6 +4,7 @@ import asyncio
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -161,8 +162,9 @@ class Table:
         try:
             match = library.match_from(kept.start, kept.moves, row.rules)
             if kept.deck_id:
-                row = row.with_more_decks({kept.deck_id: library.deck(kept.deck_id)})
-                options["deck"] = kept.deck_id
+                with suppress(ValueError):  # If its deck is lost, it goes on with its own pairs.
+                    row = row.with_more_decks({kept.deck_id: library.deck(kept.deck_id)})
+                    options["deck"] = kept.deck_id
             elif kept.deck in row.choices().get("deck", ()):
                 options["deck"] = kept.deck
             return row.open(match, **options)

@@ -109,6 +109,24 @@ def test_a_pupils_deck_is_whole_after_a_kill_and_is_erased_with_the_pupil(serve,
     assert stored(server) == []
 
 
+def test_a_game_goes_on_though_its_decks_file_is_lost(serve):
+    server = serve()
+    ann = named_device(server, "Ann")
+
+    async def play():
+        visitor = await Visitor.arrive(server, "game=memory", ann)
+        await visitor.press("New Game")
+        await bring(visitor, words(20))
+        await visitor.press("New Game")
+        await visitor.play()
+        return on_show(visitor)
+
+    shown = run(play())
+    (file,) = stored(server)
+    file.unlink()
+    assert on_show(run(Visitor.arrive(serve(), "game=memory", ann))) == shown
+
+
 def test_an_opened_games_pictures_outlast_a_kill(serve):
     server = serve()
     ann = named_device(server, "Ann")
