@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 import puzzles_widgets as pw
 from puzzles_widgets.app.server import slices
 from puzzles_widgets.engine import work_clock
@@ -54,6 +56,13 @@ def spin(marker: Path):
     marker.write_text(str(os.getpid()))
     while True:
         pass
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def held():

@@ -169,12 +169,6 @@ asyncio.run(Workers(1).call(jobs.spin, pathlib.Path(sys.argv[1])))
 
 
 def test_a_busy_worker_gives_way_ignores_ctrl_c_and_dies_with_its_server(host, tmp_path):
-    def is_alive():
-        try:
-            return worker.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
     marker = tmp_path / "pid"
     command = [sys.executable, "-c", SERVER, marker]
     with subprocess.Popen(command, cwd=Path(__file__).parents[3]) as server:
@@ -188,4 +182,4 @@ def test_a_busy_worker_gives_way_ignores_ctrl_c_and_dies_with_its_server(host, t
             host.until(lambda: worker.cpu_times().user > used + 0.03)
         finally:
             server.kill()
-    host.until(lambda: not is_alive())
+    host.until(lambda: not jobs.is_alive(worker))
