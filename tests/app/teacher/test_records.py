@@ -511,6 +511,18 @@ async def test_a_port_keeps_its_games_and_its_token_and_two_servers_share_none(h
 
 
 @in_a_loop
+async def test_under_a_hub_the_games_follow_the_servers_path_to_its_new_port(home, monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ann/")
+    with passing_records(40001) as records:
+        game = dealt(records, "anyone")
+    with passing_records(40002) as records:
+        assert await records.last_game("anyone", LINK) == game
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/services/class-7b/")
+    with passing_records(40001) as records:
+        assert await records.last_game("anyone", LINK) is None
+
+
+@in_a_loop
 async def test_names_typed_at_one_screen_outlast_a_reload_but_reach_no_file(home):
     match = with_names(pw.Match(pw.MemoryGame(2, 2)), ["Cyprian", "Dorothea"])
     with passing_records(1) as records:

@@ -1,5 +1,6 @@
 """Where the records are: in a class's folder, or in one of the user's for each port."""
 
+import os
 import shutil
 import sqlite3
 import time
@@ -8,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 import platformdirs
 
@@ -35,9 +37,11 @@ def records_in(folder: Path) -> Iterator[Records]:
 def passing_records(port: int) -> Iterator[Records]:
     """The same for a server without a class, whose games last for a day."""
     home = platformdirs.user_state_path("puzzles-widgets", appauthor=False)
+    # JupyterHub gives a server a new port at each start, and always the same path.
+    port_name = quote(os.environ.get("JUPYTERHUB_SERVICE_PREFIX") or str(port), safe="")
     for number in count(1):  # Servers may share a port's number, on two hosts or as port 0.
         with suppress(FolderInUse):
-            records = _open(home / f"port-{port}-{number}", is_for_class=False)
+            records = _open(home / f"port-{port_name}-{number}", is_for_class=False)
             break
     with closing(records):
         records.on_expiry = partial(_erase_unused_beside, records.folder)
