@@ -186,5 +186,10 @@ class MemoryGame(Game):
         return any(isinstance(face, str) for pair in self.faces for face in pair)
 
 
+def dealt_pairs(game: Game) -> tuple[Pair, ...]:
+    """The pairs that a game has from a deck. Any other game has none."""
+    return game.faces if isinstance(game, MemoryGame) else ()
+
+
 def _missed(step: Step) -> bool:
     return step.before.up is not None and step.after.owners[step.move] is None

@@ -6,7 +6,7 @@ from ._cards.recent import Recent
 from ._cards.typesetting import has_maths
 from ._deck_names import shown_deck_name
 from ._deck_records import DeckWriter, read_decks
-from ._game import MISS_SECONDS
+from ._game import MISS_SECONDS, dealt_pairs
 from ._preferences import is_preference
 from ._summary import misses_in
 from ._voicing import check_is_heard, checked_read_aloud
@@ -33,6 +33,7 @@ __all__ = [
     "are_among",
     "check_is_heard",
     "checked_read_aloud",
+    "dealt_pairs",
     "deck_as_read",
     "decks",
     "has_maths",

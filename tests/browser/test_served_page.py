@@ -18,6 +18,11 @@ IMPATIENT = """{
     const timeout = AbortSignal.timeout.bind(AbortSignal);
     AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
 }"""
+WAKES_AFTER_A_MINUTE = """() => {
+    const now = Date.now;
+    Date.now = () => now() + 60000;
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 FIRST_HANDSHAKE_FAILS = """
     let tries = 0;
     window.WebSocket = class extends WebSocket {
@@ -144,6 +149,14 @@ def test_a_silent_server_is_noticed_and_the_game_goes_on_without_a_reload(visit,
     board.expect_colour(*BOTTOM, "second")
     assert page.evaluate("isSamePage")
     expect(page.get_by_text("This is a new game.")).to_be_hidden()
+
+
+def test_a_phone_that_wakes_does_not_trust_its_old_socket(visit):
+    page = visit(TWO_PEOPLE)
+    with_one_line(page)
+    with page.expect_websocket():
+        page.evaluate(WAKES_AFTER_A_MINUTE)
+    playing(page).expect_colour(*TOP, "first")
 
 
 def test_a_game_plays_saves_and_opens_after_its_first_handshake_fails(visit):

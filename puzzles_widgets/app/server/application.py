@@ -13,12 +13,12 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application
 
 from ...memory import Deck
-from .._games import ServedGame, load_widgets
+from .._games import ServedGame
 from .access import Key, Site
 from .keeping import Store
 from .library import Library
 from .lobby import Lobby
-from .messages import MOST_BYTES
+from .messages import MOST_BYTES, shared_texts
 from .pages import PAGE, Pages
 from .process import run_until_stopped
 from .records import Records
@@ -75,7 +75,7 @@ class Service:
 
 def run(setup: Setup, service: Service, on_ready: Callable[[], None]) -> None:
     """Serve until a signal says to stop."""
-    load_widgets()
+    shared_texts()  # It imports the widgets, which no pupil is to wait for.
     with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
         serve = partial(_serve, setup, service, pools, on_ready)
         run_until_stopped(serve, most_sockets=_SOCKETS_A_PLACE * setup.places)

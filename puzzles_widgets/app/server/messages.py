@@ -8,10 +8,15 @@ end.
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
+
+from ...ui.internal import BrowserWidget
+from .._games import load_widgets
 
 MOST_BYTES = 10_000_000
 _LENGTH_BYTES = 4
+_TEXTS = ("_esm", "_css")
 
 
 # From the server
@@ -135,6 +140,23 @@ PageMessage = ForWidget | Looking | Address | Answer | StartAgain | Beat
 
 class FrameError(ValueError):
     """A frame that our page would not have sent."""
+
+
+@cache
+def shared_texts() -> dict[str, int]:
+    """Our widgets' scripts and styles, numbered. A browser loads them once, and keeps them."""
+    load_widgets()
+    kinds = BrowserWidget.__subclasses__()
+    texts = (getattr(kind, name, "") for kind in kinds for name in _TEXTS)
+    return {text: number for number, text in enumerate(sorted(set(texts)))}
+
+
+def shortened(state: dict[str, Any]) -> dict[str, Any]:
+    """A new widget's state, without what the page knows already."""
+    if state["_model_name"] == "LayoutModel":
+        return {name: value for name, value in state.items() if value is not None}
+    numbers = shared_texts()
+    return state | {name: numbers[state[name]] for name in _TEXTS if state.get(name) in numbers}
 
 
 def write_frame(messages: Sequence[dict[str, Any]], buffers: Sequence[Any]) -> bytes:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .._front_ends import front_ends
 from .._games import Games
 from .._templates import STATIC, sample_of, templates
+from .messages import shared_texts
 
 CONNECTION = (STATIC / "widgets.js", STATIC / "connection.js")
 """How every script begins that shows a widget."""
@@ -50,4 +51,5 @@ def _front_ends_script() -> bytes:
         b"[%s, (function (define) {\n%s\n})]" % (json.dumps(name).encode(), script)
         for name, script in front_ends().items()
     ]
-    return b"addFrontEnds([%s]);" % b",\n".join(parts)
+    texts = json.dumps(list(shared_texts())).encode()
+    return b"addFrontEnds({ scripts: [%s], texts: %s });" % (b",\n".join(parts), texts)

@@ -12,7 +12,7 @@ from comm.base_comm import BaseComm
 
 from ...language import speaking
 from .._comms import Comms
-from .messages import Done, ForWidget, GoTo, News, write_frame
+from .messages import Done, ForWidget, GoTo, News, shortened, write_frame
 
 AWAY_AFTER = 12
 """The seconds of silence after which a page is away. It is asked for a beat every five."""
@@ -106,6 +106,8 @@ class Session:
     def _post(self, message: dict[str, Any], buffers: Sequence[Any]) -> None:
         if self.is_ended:
             return
+        if message["kind"] == "comm_open":
+            message["data"]["state"] = shortened(message["data"]["state"])
         if buffers:
             message["sizes"] = [memoryview(buffer).nbytes for buffer in buffers]
             self._buffers += buffers

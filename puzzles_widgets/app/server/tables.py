@@ -110,7 +110,8 @@ class Table:
         """Free the widgets of a session that has ended."""
 
         def free() -> None:
-            self.widgets.pop(session, None)
+            if widget := self.widgets.pop(session, None):
+                widget.close()  # First, as it still needs its parts to dismiss a dialog.
             session.free_widgets()
 
         self.sessions.discard(session)

@@ -1,11 +1,18 @@
 // A session with the server: one websocket, and the widgets that come over it.
 // server/messages.py describes the frames.
 
-const SILENCE_MS = 20000; // The server sends a beat every five seconds.
+// The server sends a beat every five seconds.
+const FIRST_PATIENCE_MS = 20000;
+const LAST_PATIENCE_MS = 80000;
+const ASLEEP_MS = 12000;
 const LENGTH_BYTES = 4;
 
 // The stock front ends are a script of their own, which loads while the server makes the widget.
-const frontEnds = new Promise((resolve) => (window.addFrontEnds = resolve)).then(loadFrontEnds);
+const frontEnds = new Promise((resolve) => {
+  window.addFrontEnds = ({ scripts, texts }) => resolve({ modules: loadFrontEnds(scripts), texts });
+});
+// It grows each time that it runs out, as a slow network may be busy with one big frame.
+let patienceMs = FIRST_PATIENCE_MS;
 
 function writeFrame(message, buffers) {
   const sizes = buffers.map((buffer) => buffer.byteLength);
@@ -38,7 +45,13 @@ class Connection {
   #waiting = new Map();
   #tickets = 0;
   #watchdog;
-  #tellLooking = () => this.send({ kind: "Looking", is_looking: !document.hidden });
+  #lastHeard;
+
+  // A phone that has slept may hold a socket that leads nowhere.
+  #onVisibility = () => {
+    if (!document.hidden && Date.now() - this.#lastHeard > ASLEEP_MS) this.#lose();
+    else this.send({ kind: "Looking", is_looking: !document.hidden });
+  };
 
   constructor(query, hear) {
     const address = new URL(`socket?${query}`, location.href);
@@ -72,7 +85,7 @@ class Connection {
   // The widgets stay on show, but do nothing.
   hangUp() {
     clearTimeout(this.#watchdog);
-    document.removeEventListener("visibilitychange", this.#tellLooking);
+    document.removeEventListener("visibilitychange", this.#onVisibility);
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }
@@ -83,8 +96,8 @@ class Connection {
 
   #begin() {
     this.hasOpened = true;
-    document.addEventListener("visibilitychange", this.#tellLooking);
-    if (document.hidden) this.#tellLooking();
+    document.addEventListener("visibilitychange", this.#onVisibility);
+    if (document.hidden) this.#onVisibility();
   }
 
   #receive(frame) {
@@ -97,7 +110,10 @@ class Connection {
 
   async #handle(message, buffers) {
     if (message.kind.startsWith("comm_")) {
-      this.#manager ??= new WidgetManager(await frontEnds, this);
+      const { modules, texts } = await frontEnds;
+      const state = message.data?.state ?? {};
+      for (const name of ["_esm", "_css"]) if (Number.isInteger(state[name])) state[name] = texts[state[name]];
+      this.#manager ??= new WidgetManager(modules, this);
       await this.#manager.receive(message, buffers);
     } else if (message.kind === "Done") {
       this.#waiting.get(message.ticket)?.();
@@ -114,7 +130,11 @@ class Connection {
   // A network that has gone away closes no socket.
   #watch() {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.#lose(), SILENCE_MS);
+    this.#lastHeard = Date.now();
+    this.#watchdog = setTimeout(() => {
+      patienceMs = Math.min(2 * patienceMs, LAST_PATIENCE_MS);
+      this.#lose();
+    }, patienceMs);
   }
 
   #lose() {

@@ -33,15 +33,15 @@ class Desk:
         self._classroom = classroom
         self._session = session
         self._turns = classroom.new_turns(report)
+        self._form: GameWidget | None = None
 
     async def show_form(self, game: str) -> None:
-        classroom = self._classroom
+        def form() -> GameWidget:
+            classroom = self._classroom
+            self._form = form_for(classroom, game, lambda link: wait_for(classroom.begin(link)))
+            return self._form
 
-        def begin(link: str) -> None:
-            wait_for(classroom.begin(link))
-            self._session.end(GoTo())
-
-        await self._show(partial(form_for, classroom, game, begin))
+        await self._show(form)
 
     async def show_replay(self, game: KeptGame, names: Sequence[str]) -> None:
         def replay() -> Replay:
@@ -65,8 +65,13 @@ class Desk:
         await self._run(lambda: self._session.tell(Opened(make().model_id)))
 
     def _run(self, work: Callable[[], None]) -> asyncio.Future[None]:
+        def turn() -> None:
+            work()
+            if self._form and self._form._body.dialog is None:  # It was confirmed, or cancelled.
+                self._session.end(GoTo())
+
         with self._session.entered(), self._classroom.library.taking_uploads(is_for_teacher=True):
-            return self._turns.run(work)
+            return self._turns.run(turn)
 
 
 def form_for(classroom: Classroom, game: str, begin: Callable[[str], object]) -> GameWidget:

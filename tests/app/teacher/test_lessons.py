@@ -126,6 +126,12 @@ def test_a_small_deck_does_not_make_the_next_lesson_small(school, links, pairs):
     assert "GoTo" in form.news
 
 
+def test_cancel_leads_back_to_the_class_and_sets_nothing(school):
+    form = school.form("memory")
+    form.press("Cancel")
+    assert ("GoTo" in form.news, school.records.lesson) == (True, None)
+
+
 def test_a_pasted_deck_is_set_outlives_a_restart_and_goes_with_its_lesson(school, start, tmp_path):
     form = school.form("memory")
     form.fill("Deck", "Paste a list…"), form.fill("List", "one, eins\ntwo, zwei")

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, cast
 from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
-from .... import Game, Match, MemoryGame
+from .... import Game, Match
 from ...._uploads import NoRoom, limiting_uploads, unlimited
 from ....engine import SaveError, in_worker
 from ....memory import Deck, DeckError
-from ....memory.internal import DeckStore, File, storing_decks_in
+from ....memory.internal import DeckStore, File, dealt_pairs, storing_decks_in
 from ... import _kept_games
 from ..turns import wait_for
 from .cards import SECONDS_TO_MAKE_READY, Cards, ServedDeck
@@ -243,11 +243,11 @@ class _Intake(DeckStore):
 
 
 def _media_of(match: Match) -> list[Any]:
-    return media_in(match.game.faces) if isinstance(match.game, MemoryGame) else []
+    return media_in(dealt_pairs(match.game))
 
 
 def _with_media(match: Match, change: Callable[[Any], Any]) -> Match:
-    """The same match of Memory, with each picture and sound changed."""
-    game = cast(MemoryGame, match.game)
+    """The same match, with each picture and sound changed."""
+    game: Any = match.game
     game = replace(game, faces=with_media(game.faces, change))
     return match._with(game=game, _checkpoints=()).rewind(len(match.moves))
