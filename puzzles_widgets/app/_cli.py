@@ -12,10 +12,11 @@ from .._version import __version__
 from ._contests import add_contests
 from ._decks import add_deck_flags
 from ._flags import FORCE_HELP, TAKEN, Add, flag_for, game_help, titles
-from ._games import GAMES, ServedGame
+from ._games import GAMES
 from ._links import readers_for
 from ._own_games import game_named
 from ._serve import open_teachers_page, serve
+from ._served_game import ServedGame
 from ._terminal import CommandError
 from .offline._command import export_games
 

@@ -19,8 +19,9 @@ from ..arena.internal import (
 from ..engine import Game, options_of
 from ..engine.internal import seat_counts
 from ._flags import FORCE_HELP, TAKEN, Add, Command, flag_for, game_help, titles
-from ._games import GAMES, ServedGame
+from ._games import GAMES
 from ._own_games import game_named
+from ._served_game import ServedGame
 from ._terminal import CommandError
 
 _CHECKPOINT = "checkpoint.jsonl"

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from ._decks import DECK_FLAGS
-from ._games import ServedGame, games_by_name
+from ._games import games_by_name
+from ._served_game import ServedGame
 
 Add = Callable[..., object]
 """Gives a command a flag."""

@@ -10,7 +10,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from ..engine import Match, Option, check_seconds
 from ..language import gettext
-from ._games import FRIEND, Games, ServedGame, row_for
+from ._games import row_for
+from ._served_game import FRIEND, Games, ServedGame
 
 MOST_CHARACTERS = 2000
 _ROOM_FOR_MORE_OPTIONS = 100

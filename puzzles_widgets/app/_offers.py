@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .. import Match
 from ..engine.internal import translated_name
-from ._games import ServedGame
+from ._served_game import ServedGame
 
 
 @dataclass(frozen=True)

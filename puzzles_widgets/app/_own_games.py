@@ -15,8 +15,9 @@ from typing import Any
 from .. import Game, Match
 from ..engine import options_of
 from ..engine.internal import SHARED_SCREEN
-from ._games import Games, ServedGame, games_by_name
+from ._games import games_by_name
 from ._links import link_name
+from ._served_game import Games, ServedGame
 from ._terminal import CommandError
 
 _TRIAL_MOVES = 30

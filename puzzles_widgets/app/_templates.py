@@ -18,7 +18,7 @@ from ..language import (
 )
 from ..memory.internal import shown_deck_name
 from ..ui.internal import palette
-from ._games import ServedGame
+from ._served_game import ServedGame
 
 STATIC = Path(__file__).parent / "static"
 _FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT.colours})

@@ -7,7 +7,8 @@ from functools import partial
 from random import Random
 
 from puzzles_widgets import GameWidget
-from puzzles_widgets.app._games import ServedGame, games_by_name
+from puzzles_widgets.app._games import games_by_name
+from puzzles_widgets.app._served_game import ServedGame
 from puzzles_widgets.app.server.keeping import Store
 from puzzles_widgets.app.server.library import Library
 from puzzles_widgets.app.server.lobby import Lobby
@@ -264,6 +265,7 @@ def play(*pages, moves=1000):
     """Each page makes a move whenever it may."""
     rng = Random(0)
     for _ in range(moves):
+        pages[0].settle()
         if pages[0].match.is_over:
             break
         mover = next(page for page in pages if page.move(rng.choice))

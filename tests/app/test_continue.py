@@ -3,7 +3,7 @@
 import puzzles_widgets as pw
 from notebooks.four_in_a_row import FourInARow
 from notebooks.pig import Pig
-from puzzles_widgets.app._games import ServedGame
+from puzzles_widgets.app._served_game import ServedGame
 
 
 def test_a_game_without_running_scores_says_whose_turn_it_is():

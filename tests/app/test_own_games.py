@@ -134,7 +134,8 @@ def test_no_other_file_names_a_game():
     table = Path(_games.__file__)
     files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
     # Decks are a topic of their own here, though they live in one game's package.
-    names = re.compile(r"\bMemory|[\"'.=]memory(?![.\w]* import .*[Dd]eck)|[Dd]ots.?[Aa]nd")
+    of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face)"
+    names = re.compile(rf"\bMemory|[\"'.=]memory(?!{of_decks})|[Dd]ots.?[Aa]nd")
     assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.app import main
-from puzzles_widgets.app._games import ServedGame
 from puzzles_widgets.app._links import LinkError, read_link
+from puzzles_widgets.app._served_game import ServedGame
 from tests.app.lesson import GAMES, MEMORY, School, play
 from tests.engine.toy_games import FourSeats
 

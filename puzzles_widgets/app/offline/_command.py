@@ -8,9 +8,10 @@ from typing import Any
 from ...arena.internal import as_script
 from .._decks import load_decks
 from .._flags import flag_for
-from .._games import FRIEND, GAMES, ServedGame
+from .._games import GAMES
 from .._links import readers_for
 from .._own_games import game_named, load_file
+from .._served_game import FRIEND, ServedGame
 from .._terminal import CommandError
 from ._destination import Destination
 from ._export import Board, write_page

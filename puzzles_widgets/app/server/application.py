@@ -13,7 +13,7 @@ from tornado.httpserver import HTTPServer
 from tornado.web import Application
 
 from ...memory import Deck
-from .._games import ServedGame
+from .._served_game import ServedGame
 from .access import Key, Site
 from .keeping import Store
 from .library import Library

@@ -6,8 +6,8 @@ from typing import Any
 
 from ... import Match
 from ...engine.internal import LiveGame, Void, has_chance
-from .._games import ServedGame
 from .._kept_games import KeptGame, has_begun, moves_of, new_id
+from .._served_game import ServedGame
 from .library import Library
 from .records import Records
 

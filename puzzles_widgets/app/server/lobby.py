@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 from ... import Match
 from ...engine.internal import Void, seen_from
 from ...language import gettext
-from .._games import FRIEND, ServedGame
-from .._kept_games import KeptGame, match_from
+from .._kept_games import KeptGame
 from .._links import MOST_CHARACTERS, Link, LinkError, game_in, parts_of, read_link
 from .._offers import Offer, offer_of
+from .._served_game import FRIEND, ServedGame
 from .keeping import Store
+from .library import replayed
 from .messages import Beat, Failed, Full, GoTo, Looking, PageMessage, Reload
 from .places import Places
 from .room_tables import RoomTable
@@ -99,8 +100,8 @@ class Lobby:
             with suppress(KeyError, ValueError, *NO_SUCH_GAME):  # It is not served today.
                 link = await self._link_of(game, device)
                 if link and (link.room or game.began) and "puzzle" not in link.options:
-                    match = match_from(game.start, game.moves, self.games[link.game].rules)
-                    offers.append((link, self._offer(link, game, match, device)))
+                    offer = await self.in_a_turn(partial(self._offer, link, game, device))
+                    offers.append((link, offer))
         return offers
 
     async def _link_of(self, game: KeptGame, device: str) -> Link | None:
@@ -117,8 +118,9 @@ class Lobby:
             link = None
         return replace(link or Link(game_in(room.link), {"opponent": FRIEND}), room=room.code)
 
-    def _offer(self, link: Link, game: KeptGame, match: Match, device: str) -> Offer:
+    def _offer(self, link: Link, game: KeptGame, device: str) -> Offer:
         row = self.games[link.game]
+        match = replayed(game.start, game.moves, row.rules)
         if not link.room:
             return offer_of(row, match, game.deck)
         names = [self.records.names.get(each, "") for each in game.devices]

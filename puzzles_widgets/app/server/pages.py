@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._front_ends import front_ends
-from .._games import Games
+from .._served_game import Games
 from .._templates import STATIC, sample_of, templates
 from .messages import shared_texts
 

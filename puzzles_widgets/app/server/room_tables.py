@@ -7,8 +7,8 @@ from typing import Any
 from ... import Game, Match
 from ...engine.internal import LiveGame, looks_of
 from ...language import gettext, speaking
-from .._games import ServedGame
 from .._links import Link
+from .._served_game import ServedGame
 from .live_games import RoomGame
 from .messages import Answer, PageMessage, RoomNews
 from .rooms import Room

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from .._games import FRIEND
 from .._kept_games import KeptGame, KeptRoom
 from .._links import Link
+from .._served_game import FRIEND
 from .keeping import Store
 
 ROOM_KEPT = 24 * 3600

@@ -12,9 +12,9 @@ from typing import Any, Protocol
 from ... import Exercise, Game, GameWidget, Match
 from ...engine.internal import LiveGame, Phase, Void
 from ...ui.internal import hosted_by
-from .._games import ServedGame
 from .._kept_games import KeptGame
 from .._links import Link, link_to
+from .._served_game import ServedGame
 from .keeping import Keeper, Store, has_secrets
 from .live_games import SharedGame, Tab
 from .messages import Address, ForWidget, News, Opened, PageMessage

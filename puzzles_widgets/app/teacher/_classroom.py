@@ -8,8 +8,8 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from ...engine.internal import Void
-from .._games import ServedGame
 from .._links import MOST_CHARACTERS, Link, LinkError, parts_of
+from .._served_game import ServedGame
 from ..server.keeping import Store
 from ..server.lobby import Lobby, NewTurns
 from ..server.messages import ClassNews, GoTo, PageMessage, Reload, StartAgain

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from ... import Match
 from ...engine.internal import Void, has_chance
-from .._games import ServedGame
 from .._kept_games import KeptGame
 from .._links import link_name, parts_of
+from .._served_game import ServedGame
 
 
 class Reason(enum.Enum):

@@ -15,8 +15,8 @@ from unicodedata import normalize
 from ... import Match
 from ...engine.internal import Viewer, with_names
 from ...language import current_language, gettext
-from .._games import Games
 from .._links import game_in, parts_of
+from .._served_game import Games
 from .._templates import picture, templates
 from ..server.records import Lesson
 from ._results import Missed, Played, Standing, names_at

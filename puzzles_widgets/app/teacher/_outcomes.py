@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from ... import Match
 from ...engine.internal import is_lost, looks_of
 from ...memory.internal import written_face
-from .._games import ServedGame
 from .._kept_games import KeptGame
 from .._links import parts_of
+from .._served_game import ServedGame
 from ._counting import why_not
 
 

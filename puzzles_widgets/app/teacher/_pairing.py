@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field
 
-from .._games import FRIEND
+from .._served_game import FRIEND
 from ..server.rooms import Room, TooManyRooms
 from ._classroom import Classroom
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from ...language import gettext
 from ...memory import Deck
-from .._games import Games
 from .._links import Link, LinkError, parts_of, read_link
+from .._served_game import Games
 from ..server.library import Library
 from ..server.records import Entry, Lesson, Records
 from ..server.turns import Turns

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ... import Match
-from .._games import Games
 from .._links import game_in
+from .._served_game import Games
 from ..server.library import Library, keys_in
 from ..server.records import Batch, Entry, Lesson
 from ._live_page import Briefing, LivePages, View, boards_of

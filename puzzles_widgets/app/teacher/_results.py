@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ... import Match
 from ...engine.internal import read_move
 from ...language import gettext
-from .._games import Games
 from .._kept_games import KeptGame, match_from
 from .._links import game_in
+from .._served_game import Games
 from ..server.records import Entry
 from ._outcomes import Miss, Outcome, outcome_of
 

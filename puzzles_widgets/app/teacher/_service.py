@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from .._games import ServedGame
+from .._served_game import ServedGame
 from ..server.access import Key
 from ..server.application import Service
 from ..server.keeping import Store

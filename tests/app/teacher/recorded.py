@@ -13,9 +13,10 @@ from types import SimpleNamespace
 import cloudpickle
 
 import puzzles_widgets as pw
-from puzzles_widgets.app._games import ServedGame, games_by_name
+from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._kept_games import KeptGame, has_begun, moves_of
 from puzzles_widgets.app._links import parts_of, read_link
+from puzzles_widgets.app._served_game import ServedGame
 from puzzles_widgets.app.server.library import Library
 from puzzles_widgets.app.server.records import Records
 from puzzles_widgets.app.teacher._reporter import Reporter

@@ -3,9 +3,10 @@
 import pytest
 
 from puzzles_widgets import HUMAN
-from puzzles_widgets.app._games import ServedGame, games_by_name
+from puzzles_widgets.app._games import games_by_name
 from puzzles_widgets.app._kept_games import KeptGame
 from puzzles_widgets.app._links import read_link
+from puzzles_widgets.app._served_game import ServedGame
 from puzzles_widgets.app.teacher._counting import Reason, is_as_set, why_not
 from puzzles_widgets.engine.internal import Void
 from tests.app.last_stone import LastStone

@@ -5,8 +5,8 @@ what is in memory, and `files` what is on the disk, where decks and games hold `
 their media. `contents` is a deck on its way to or from a worker, and `jobs` keeps turns apart.
 """
 
-from .library import Library
+from .library import Library, replayed
 from .shelf import Shelf
 from .stand_ins import keys_in
 
-__all__ = ["Library", "Shelf", "keys_in"]
+__all__ = ["Library", "Shelf", "keys_in", "replayed"]

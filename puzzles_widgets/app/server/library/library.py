@@ -29,7 +29,8 @@ from .stand_ins import key_of, keys_in, media_in, stand_in_for, with_media
 # Past either of these, pupils' files and lists are refused.
 MOST_BYTES_ON_DISK = 2_000_000_000
 MOST_BYTES_IN_MEMORY = 800_000_000
-_LONGEST_QUICK_START = 200_000  # characters. One of schema 1 holds its own media.
+_LONGEST_QUICK_START = 20_000  # characters. It may hold a position, or schema 1's media.
+_MOST_QUICK_MOVES = 500
 
 
 class Library:
@@ -63,10 +64,7 @@ class Library:
 
     def match_from(self, start: str, moves: Sequence[Any], rules: type[Game] | Game) -> Match:
         """Raises SaveError if the rules do not take them, or a picture or a sound is lost."""
-        if len(start) > _LONGEST_QUICK_START:
-            match = in_worker(_kept_games.match_from, start, moves, rules)
-        else:
-            match = _kept_games.match_from(start, moves, rules)
+        match = replayed(start, moves, rules)
         if not keys_in(start) or not (faces := _media_of(match)):
             return match
         stand_ins = {face: stand_in_for(face, key_of(face)) for face in faces}
@@ -240,6 +238,13 @@ class _Intake(DeckStore):
     def _require(self, size: int) -> None:
         if size > self._room():
             raise NoRoom
+
+
+def replayed(start: str, moves: Sequence[Any], rules: type[Game] | Game) -> Match:
+    """A kept game's match, with stand-ins for its media. A worker replays a long one."""
+    if len(start) > _LONGEST_QUICK_START or len(moves) > _MOST_QUICK_MOVES:
+        return in_worker(_kept_games.match_from, start, moves, rules)
+    return _kept_games.match_from(start, moves, rules)
 
 
 def _media_of(match: Match) -> list[Any]:
