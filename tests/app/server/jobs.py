@@ -4,12 +4,13 @@ import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import psutil
 
 import puzzles_widgets as pw
 from puzzles_widgets.app.server import slices
-from puzzles_widgets.engine import work_clock
+from puzzles_widgets.engine import _patience, work_clock
 from tests.app.last_stone import LastStone
 
 
@@ -91,6 +92,16 @@ class Counting:
         self.moves += 1
         context.memory["moves"] = context.memory.get("moves", 0) + 1
         return min(self.moves, context.memory["moves"], 2, pile.stones)
+
+
+def thinking_until_told(pile, context):
+    """It takes two stones if it is told to stop after ten seconds, which pass at once."""
+    passed = 0
+    began = _patience.clock()
+    with mock.patch.object(_patience, "clock", side_effect=lambda: began + passed):
+        while not context.should_stop() and passed < 100:
+            passed += 1
+    return 2 if passed in (10, 11) else 1
 
 
 def dividing(pile):

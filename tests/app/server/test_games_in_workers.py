@@ -94,6 +94,11 @@ def test_a_bots_error_reads_as_in_a_kernel(host, bot):
     assert lines[-1] == expected[-1]
 
 
+def test_a_bot_in_a_worker_is_told_to_stop_when_patience_runs_out(host):
+    _, shown = at_a_table(host, LastStone(2), [jobs.thinking_until_told, pw.HUMAN], seconds=2)
+    assert ending(host, shown).match.moves == (2,)
+
+
 def test_a_slow_bot_of_a_teachers_holds_up_none_of_ours(host, tmp_path):
     gate = tmp_path / "gate"
     _, slow = at_a_table(host, jobs.GatedGame(gate=str(gate)), [jobs.waiting, pw.HUMAN])
