@@ -21,7 +21,7 @@ from ...language import speaking
 _FIRST_SLICE_SECONDS = 0.002  # Most jobs need no more, so a crowd of new ones is soon sorted out.
 _SLICE_SECONDS = 0.05
 _LONG_SECONDS = 0.1
-_MOST_OBJECTS = 4_000_000  # about 700 MB of the solver's tables
+_MOST_OBJECTS = 8_000_000  # about 1 GB. A hundred experts in mid-search have 5 million.
 
 
 class Order(NamedTuple):
