@@ -40,6 +40,29 @@ class Timings:
     """How long after its time this process got round to a click."""
 
 
+class Recall:
+    """What a pupil remembers of a game of Memory."""
+
+    def __init__(self, rng):
+        self._rng = rng
+        self._faces = {}
+
+    def look_at(self, page):
+        """Returns the faces of the cards that are up. A label is like "Card 3, bell"."""
+        up = {}
+        for move, _, _, label, is_down, *_ in page.targets.values():
+            if not (is_down or label.endswith("matched")):
+                up[move] = label.split(", ")[1]
+        self._faces |= up
+        return up.values()
+
+    def choose(self, page):
+        up = self.look_at(page)
+        partners = [move for move in page.moves if self._faces.get(move) in up]
+        recalls = partners and self._rng.random() < _RECALL
+        return self._rng.choice(partners if recalls else page.moves)
+
+
 class Pupil:
     """Plays Dots and Boxes against a level, or else the lesson, which must be Memory."""
 
@@ -87,7 +110,7 @@ class Pupil:
         self._timings.arrivals.append(Timing(game, began, time.time() - began))
         self.page = page
         self._game = game
-        self._faces = {}
+        self._recall = Recall(self._rng)
         self._follows_at = None
 
     async def _act(self):
@@ -99,7 +122,7 @@ class Pupil:
         elif lesson := self._lesson_to_follow():
             await self.open(f"lesson={lesson}")
         elif sum(map(int, page.board["scores"])) == _POINTS[self._game]:
-            self._faces = {}
+            self._recall = Recall(self._rng)
             await page.press("Play Again")
         elif page.board["mode"] == "play":
             await self._click()
@@ -113,13 +136,13 @@ class Pupil:
 
     async def _click(self):
         page = self.page
-        await page.click(self._card() if self._game == MEMORY else self._line())
+        await page.click(self._recall.choose(page) if self._game == MEMORY else self._line())
         if not page.is_open:
             return
         asked = page.asked_at
         self._timings.clicks.append(Timing(self._game, asked, page.answered_at - asked))
         if self._game == MEMORY:
-            self._look_at_cards()
+            self._recall.look_at(page)
         elif page.board["active"] == [1]:
             await page.until(lambda: page.announced_at > page.answered_at)
             if page.is_open:
@@ -133,19 +156,3 @@ class Pupil:
         taking = [move for move in moves if fewest[move] == 1]
         safe = [move for move in moves if fewest[move] > 2]
         return self._rng.choice(taking or safe or moves)
-
-    def _look_at_cards(self):
-        """Returns the faces of the cards that are up. A label is like "Card 3, bell"."""
-        targets = self.page.targets.values()
-        turned = {move: label for move, _, _, label, is_down, *_ in targets if not is_down}
-        up = {
-            move: label.split(", ")[1] for move, label in turned.items() if "matched" not in label
-        }
-        self._faces |= up
-        return up.values()
-
-    def _card(self):
-        up = self._look_at_cards()
-        partners = [move for move in self.page.moves if self._faces.get(move) in up]
-        recalls = partners and self._rng.random() < _RECALL
-        return self._rng.choice(partners if recalls else self.page.moves)

@@ -72,21 +72,22 @@ class School:
     async def wait(self, seconds):
         """Raises whatever stops a pupil or the teacher's page."""
         ended, _ = await asyncio.wait(self._tasks, timeout=seconds, return_when="FIRST_COMPLETED")
-        for task in ended:
-            task.result()
+        if ended:
+            await self.dismiss()
+            ended.pop().result()
 
     async def dismiss(self):
         for task in self._tasks:
             task.cancel()
-        await asyncio.wait(self._tasks)
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         self._tasks.clear()
 
     async def teacher(self, method, path):
         return await fetch(self.server, f"/teacher/{path}", AS_TEACHER, method)
 
-    async def set_game(self):
+    async def set_game(self, link="game=memory"):
         """Returns the lesson's number."""
-        await self.teacher("PUT", "lessons?game=memory")
+        await self.teacher("PUT", f"lessons?{link}")
         return next(self._lessons)
 
     async def _keep_looking(self):
@@ -105,10 +106,11 @@ class Period:
     def __init__(self, school):
         self._school = school
         self._before = self._readings()
+        self.began = self._before["clock"]
 
     def end(self):
         after = self._readings()
-        self._span = self._before["clock"], after["clock"]
+        self.ended = after["clock"]
         self.change = {name: after[name] - self._before[name] for name in after}
         return self
 
@@ -117,8 +119,7 @@ class Period:
 
     def milliseconds(self, timings, kind=None):
         """Of those that began in it, however late they ended."""
-        start, end = self._span
-        within = (each for each in timings if start <= each.began < end)
+        within = (each for each in timings if self.began <= each.began < self.ended)
         return [1000 * each.seconds for each in within if kind in (None, each.kind)]
 
     def _readings(self):
@@ -152,7 +153,9 @@ async def day(school, options):
     groups = {"expert": experts, USUAL_LEVEL: others, None: options.pupils - experts - others}
     rng = Random(1)
     pupils = [
-        school.enrol(f"{level}{n}", level, lesson, options.seconds * (n + rng.random()) / count)
+        school.enrol(
+            f"{level or MEMORY}{n}", level, lesson, options.seconds * (n + rng.random()) / count
+        )
         for level, count in groups.items()
         for n in range(count)
     ]
@@ -162,12 +165,14 @@ async def day(school, options):
         period = Period(school)
         if act:
             await act
+            print(f"  {name}: answered after {time.time() - period.began:.2f} s", flush=True)
         await school.wait(seconds)
         periods[name] = period.end()
 
     await during("arriving", options.seconds + SECONDS_A_CLICK)
     if options.teacher:
-        await during("set a game", SECONDS_TO_FOLLOW, school.set_game())
+        # The same link again would take the place of a lesson with no finished game.
+        await during("set a game", SECONDS_TO_FOLLOW, school.set_game("game=memory&pairs=8"))
         await during("delete a lesson", 4, school.teacher("DELETE", f"lessons/{lesson}"))
     stages = Counter(pupil.stage for pupil in pupils[:experts])
     await during("steady", options.seconds)

@@ -1,38 +1,57 @@
-"""The served page beside stock Voila: time to a playable board, and a class of thirty.
+"""Our server beside Solara and stock Voila, each serving the same widgets to Chromium.
 
-Run: python benchmarks/serving.py
+python -m benchmarks.serving [--pupils N] [--loads N]
+
+First the three take turns to open a link, with a warm cache. Then each is started afresh, alone,
+and pupils come one by one with empty caches, play some moves, and stay. It needs Linux.
 """
 
+import argparse
 import contextlib
+import importlib.util
+import math
 import statistics
 import sys
-import tempfile
-import time
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import dataclass, field
 
-import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine.internal import SHARED_SCREEN
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.app.visitor import kernels_of
+from benchmarks.measuring import megabytes, ours, processor_seconds, report, settle, started
 from tests.browser import harness
-from tests.browser.board import Board
+from tests.browser.board import Board, card, line
 
-LOADS = 7
-VISITORS = 30
-MOST_LOAD_RATIO = 0.6
-MOST_MEMORY_RATIO = 1.25
-PATIENCE_MS = 300_000
+MOST_MEMORY_RATIO = 0.5  # of Solara's
+MOST_ARRIVAL_RATIO = 0.1  # of Solara's
+MOST_LOAD_RATIO = 0.2  # of stock Voila's
+GAMES = "memory", "dots-and-boxes"
+MOVES = 4
+GROUP = 4  # pupils who play at once. The first group only warms the server up.
+VIEWPORT = {"width": 1000, "height": 900}
+PATIENCE_MS = 120_000
 
-CELLS = {"memory": "pw.Memory()", "dots-and-boxes": "pw.DotsAndBoxes()"}
-BARE_WIDGET = """
-from ipycanvas import Canvas
-canvas = Canvas(width=200, height=200)
-canvas.on_mouse_down(lambda x, y: canvas.fill_rect(x, y, 10, 10))
-canvas
+OPENING = """
+import urllib.parse
+import puzzles_widgets as pw
+
+def widget_for(query):
+    asked = dict(urllib.parse.parse_qsl(query))
+    widget = pw.Memory if asked["game"] == "memory" else pw.DotsAndBoxes
+    return widget(seed=int(asked["seed"]))
+"""
+IN_VOILA = """
+import os
+widget_for(os.environ["QUERY_STRING"])
+"""
+IN_SOLARA = """
+import ipywidgets, solara
+
+@solara.component
+def Page():
+    query = solara.use_router().search
+    widget = solara.use_memo(lambda: query and widget_for(query), [query])
+    return ipywidgets.Box.element(children=[widget] if widget else [])
 """
 # Timed in the page, from the start of navigation until the board is painted and takes a move.
 PLAYABLE = """() => {
@@ -43,179 +62,176 @@ PLAYABLE = """() => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return data.some((value) => value) && performance.now();
 }"""
-MAY_MOVE_AFTER = """(said) => document.querySelector(".pw-pad").dataset.mode === "play"
-    && document.querySelector(".pw-bar > .pw-unseen").textContent.endsWith(said)"""
+
+
+# Each of these yields a server, and the address that takes a query.
 
 
 @contextlib.contextmanager
-def started(server, *arguments):
-    with tempfile.TemporaryDirectory() as folder, server(Path(folder), *arguments) as running:
-        yield running
+def here():
+    with ours() as server:
+        yield server, f"{server.url}/"
 
 
-def ours(*arguments):
-    return started(harness.serving, "puzzles_widgets.app", "serve", "--no-browser", *arguments)
+@contextlib.contextmanager
+def voila():
+    with started(harness.voila) as server:
+        yield server, f"{server.url}/voila/render/{server.write_notebook(OPENING + IN_VOILA)}"
 
 
-def settle(*servers):
-    """Waits until no kernel is starting: neither side should pay for the other's work."""
-    pids = [server.process.pid for server in servers]
-    while True:
-        before = processor_seconds(*pids)
-        time.sleep(2.5)
-        if abs(processor_seconds(*pids) - before) < 0.25:
-            return
+@contextlib.contextmanager
+def solara():
+    with started(_solara_in) as server:
+        yield server, f"{server.url}/"
 
 
-def time_to_board(context, url):
-    page = context.new_page()  # a new tab is a new visitor, with a kernel that nobody has used
-    page.goto(url, wait_until="commit")
-    seconds = page.wait_for_function(PLAYABLE, timeout=PATIENCE_MS).json_value() / 1000
-    page.close()
-    return seconds
+def _solara_in(folder):
+    """As it is deployed, but with its front end from solara-assets, and calling no other host."""
+    (folder / "games.py").write_text(OPENING + IN_SOLARA)
+    port = harness.free_port()
+    command = [sys.executable, "-m", "solara", "run", "games.py", "--production", "--no-open"]
+    command += ["--no-check-version", "--host=127.0.0.1", f"--port={port}"]
+    environment = harness.private_environment(folder) | {
+        "SOLARA_HOME": str(folder / ".solara"),
+        "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
+        "SOLARA_ASSETS_CDN": "not-installed/",  # no address, so a missing file is an error
+    }
+    return harness.running(command, port, folder, environment)
 
 
-def link_to_board(browser):
-    print(f"Link to playable board, warm cache, median of {LOADS}")
-    holds = True
-    for game, cell in CELLS.items():
-        with ours() as served, started(harness.voila) as stock, browser.new_context() as context:
-            notebook = stock.write_notebook(f"import puzzles_widgets as pw\n{cell}")
-            urls = f"{served.url}/?game={game}", f"{stock.url}/voila/render/{notebook}"
-            times = {url: [] for url in urls}
-            for url in urls * (LOADS + 1):
-                settle(served, stock)
-                times[url].append(time_to_board(context, url))
-        mine, baseline = (statistics.median(times[url][1:]) for url in urls)
-        holds &= report(game, mine, baseline, "s", MOST_LOAD_RATIO)
-    return holds
+HOSTS = {"ours": here, "Solara": solara, "Voila": voila}
+
+
+def seconds_to_board(page, address, game, seed):
+    page.goto(f"{address}?game={game}&seed={seed}", wait_until="commit")
+    return page.wait_for_function(PLAYABLE, timeout=PATIENCE_MS).json_value() / 1000
+
+
+def warm_loads(browser, loads):
+    """The median seconds, by host and game. Each load is a new tab with a new game."""
+    times = defaultdict(list)
+    with contextlib.ExitStack() as stack:
+        hosts = {name: stack.enter_context(host()) for name, host in HOSTS.items()}
+        context = stack.enter_context(browser.new_context(viewport=VIEWPORT))
+        for seed in range(loads + 1):
+            for game in GAMES:
+                for name, (server, address) in hosts.items():
+                    with context.new_page() as page:
+                        times[name, game].append(seconds_to_board(page, address, game, seed))
+                    settle(server)
+    return {key: statistics.median(seconds[1:]) for key, seconds in times.items()}
 
 
 class Pupil:
-    """Plays a seeded game whose every move is known, so that a lost one cannot go unseen."""
+    """A browser of its own, whose seed says which cards or lines will be free."""
 
-    def __init__(self, context, url, seed, errors):
-        if seed % 2:
-            query = "game=memory"
-            self.match = pw.run_match(pw.MemoryGame(), ["expert"], seed)
+    def __init__(self, browser, seed):
+        self.seed = seed
+        self.game = GAMES[seed % 2]
+        self.page = browser.new_page(viewport=VIEWPORT)
+        if self.game == "memory":
+            self._board = Board(self.page, 4.26)
+            self._places = map(card, range(MOVES))
         else:
-            query = "game=dots-and-boxes"
-            self.match = pw.run_match(pw.DotsAndBoxesGame(), [first_line, "medium"], seed)
-        self.positions = [self.match.rewind(count) for count in range(len(self.match.moves))]
-        self.turns = [match for match in self.positions if match.state.to_move == 0]
-        self.page = context.new_page()
-        self.page.on("pageerror", errors.append)
-        self.page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        self.page.goto(f"{url}/?{query}&seed={seed}", wait_until="commit")
+            match = pw.run_match(pw.DotsAndBoxesGame(), [_first_line, "medium"], seed)
+            own = (move for move, seat in zip(match.moves, match.movers, strict=True) if seat == 0)
+            self._board = Board(self.page, 5.9)
+            self._places = (line(*move) for move in own)
 
     def move(self):
-        match = self.turns.pop(0)
-        self.page.wait_for_function(MAY_MOVE_AFTER, arg=announcement(match), polling=50)
-        scene = match.game.draw(match.state.view(0), match.players)
-        move = self.match.moves[len(match.moves)]
-        area = next(target.area for target in scene.targets if target.move == move).bounds
-        Board(self.page, scene.width).click(
-            (area.left + area.right) / 2, (area.top + area.bottom) / 2
-        )
-
-    def has_every_move(self):
-        board = Board(self.page, 1)
-        board.button("Play Again").wait_for()
-        with self.page.expect_download() as saving:
-            board.button("Save").click()
-        return pw.Match.load(saving.value.path()).moves == self.match.moves
+        announcement = self._board.ready().card.locator(".pw-bar > .pw-unseen")
+        before = announcement.text_content()
+        self._board.click(*next(self._places))
+        expect(announcement).not_to_have_text(before)
 
 
-def first_line(board):
+def _first_line(board):
     return board.moves()[0]
 
 
-def announcement(match):
-    """What the page says of the last move, as it would with a person in the first seat."""
-    if not match.moves:
-        return ""
-    named = pw.Match(match.game, names=["You", "medium"][: match.game.seats])
-    _, ply = match.rewind(len(match.moves) - 1)._play_for_viewers(match.moves[-1])
-    return ply.words(SHARED_SCREEN, match.game, named.players)
+@dataclass
+class Crowd:
+    """What a server's pupils cost it."""
+
+    arrivals: list[float] = field(default_factory=list)
+    """The milliseconds of processor time for each."""
+    loads: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    sizes: list[float] = field(default_factory=list)
+    """Its megabytes after each group."""
+
+    def megabytes_each(self):
+        """The slope of the best line through the sizes, and its standard error."""
+        counts = [GROUP * number for number in range(len(self.sizes))]
+        slope, start = statistics.linear_regression(counts, self.sizes)
+        misses = [size - start - slope * n for n, size in zip(counts, self.sizes, strict=True)]
+        variance = sum(miss**2 for miss in misses) / (len(counts) - 2)
+        return slope, math.sqrt(variance / (len(counts) * statistics.pvariance(counts)))
 
 
-def megabytes(*processes):
-    """Their memory, with a shared page left out, divided among its users, and counted for each."""
-    sizes = [process.memory_full_info() for process in processes]
-    return {
-        "unique": sum(s.uss for s in sizes) / 1e6,
-        "proportional": sum(getattr(s, "pss", s.uss) for s in sizes) / 1e6,  # only Linux says
-        "resident": sum(s.rss for s in sizes) / 1e6,
-    }
-
-
-def whole_class(browser):
-    print(f"{VISITORS} visitors at once, half at each game")
-    errors = []
-    with (
-        ours(f"--max-visitors={VISITORS}") as served,
-        started(harness.voila) as stock,
-        browser.new_context(reduced_motion="reduce") as context,
-    ):
-        context.set_default_timeout(PATIENCE_MS)
-        for _ in range(3):
-            harness.open_notebook(page := context.new_page(), stock, "voila", BARE_WIDGET)
-            page.locator("canvas").click()
-        settle(served, stock)
-        server = psutil.Process(served.process.pid)
-        empty, start = megabytes(server), time.perf_counter()
-        pupils = [Pupil(context, served.url, seed, errors) for seed in range(VISITORS)]
-        for pupil in pupils:
-            pupil.page.wait_for_function(PLAYABLE, polling=200)
-        print(f"  all had a board after {time.perf_counter() - start:.0f} s")
-        clicks, work = sum(len(pupil.turns) for pupil in pupils), -processor_seconds(server.pid)
-        while playing := [pupil for pupil in pupils if pupil.turns]:
-            for pupil in playing:
+def crowd_at(host, browser, pupils):
+    crowd = Crowd()
+    with host() as (server, address):
+        for first in range(0, GROUP + max(pupils, 2 * GROUP), GROUP):
+            group = [Pupil(browser, seed) for seed in range(first, first + GROUP)]
+            settle(server)
+            before = processor_seconds(server)
+            loads = [seconds_to_board(each.page, address, each.game, each.seed) for each in group]
+            settle(server)
+            if first:
+                crowd.arrivals.append(1000 * (processor_seconds(server) - before) / GROUP)
+                for pupil, seconds in zip(group, loads, strict=True):
+                    crowd.loads[pupil.game].append(seconds)
+            for pupil in group * MOVES:
                 pupil.move()
-        complete = sum(pupil.has_every_move() for pupil in pupils)
-        work += processor_seconds(server.pid)
-        assert len(kernels_of(served)) == VISITORS
-        full, kernels = megabytes(*family_of(server.pid)), megabytes(*kernels_of(served))
-        bare = megabytes(*psutil.Process(stock.process.pid).children())
-        errors += (served.folder / ".server.log").read_text().partition("server.\n")[2].splitlines()
-    print(f"  {complete} finished with every move; {len(errors)} errors", *errors[:5], sep="\n    ")
-    print(f"  {clicks} clicks, {1000 * work / clicks:.0f} ms of the server's processors each")
-    print(f"  the server alone: {empty['resident']:.0f} MB resident")
-    print(f"  one more kernel: {kernels['unique'] / VISITORS:.0f} MB that it shares with no other")
-    holds = complete == VISITORS and not errors
-    # We are charged for our share of what forks have in common, and the baseline for none of its.
-    for mine, theirs in ("proportional", "unique"), ("resident", "resident"):
-        each = (full[mine] - empty[mine]) / VISITORS  # with the fork server and the server's growth
-        holds &= report(f"{mine} memory", each, bare[theirs] / 3, "MB", MOST_MEMORY_RATIO)
-    return holds
+            crowd.sizes.append(megabytes(server))
+        for context in browser.contexts:
+            expect(context.pages[0].locator(".pw-pad")).to_have_attribute("data-mode", "play")
+            context.close()
+    return crowd
 
 
-def family_of(pid):
-    return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+def report_all(warm, crowds):
+    def compare(figures, unit, rival, most):
+        """Prints ours against each of the others. Only one of those has the target."""
+        others = {name: most if name == rival else None for name in HOSTS if name != "ours"}
+        holds = [report(n, figures["ours"], figures[n], unit, m) for n, m in others.items()]
+        return all(holds)
 
-
-def processor_seconds(*pids):
-    """What the processes and all their descendants have used, with those that have exited."""
-    while True:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return sum(sum(process.cpu_times()[:4]) for pid in pids for process in family_of(pid))
-
-
-def report(name, mine, baseline, unit, most=None):
-    holds = most is None or mine / baseline <= most
-    target = f", target {most}{'' if holds else '  MISSED'}" if most else ""
-    print(
-        f"  {name:19} {mine:6.2f} {unit}, baseline {baseline:6.2f} {unit}: "
-        f"{mine / baseline:.2f} times{target}"
-    )
+    slopes = {name: crowd.megabytes_each() for name, crowd in crowds.items()}
+    errors = ", ".join(f"{name} {error:.2f}" for name, (_, error) in slopes.items())
+    print(f"Memory for each pupil, with standard errors of: {errors}")
+    sizes = {name: slope for name, (slope, _) in slopes.items()}
+    holds = compare(sizes, "MB", "Solara", MOST_MEMORY_RATIO) and sizes["ours"] > 0
+    print("Processor time for an arrival")
+    arrivals = {name: statistics.mean(crowd.arrivals) for name, crowd in crowds.items()}
+    holds &= compare(arrivals, "ms", "Solara", MOST_ARRIVAL_RATIO)
+    for game in GAMES:
+        print(f"From link to playable: {game}, warm cache")
+        holds &= compare({name: warm[name, game] for name in HOSTS}, "s", "Voila", MOST_LOAD_RATIO)
+        print(f"From link to playable: {game}, cold cache")
+        cold = {name: statistics.median(crowd.loads[game]) for name, crowd in crowds.items()}
+        compare(cold, "s", None, None)
     return holds
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pupils", type=int, default=32, help="Voila gets a quarter of them")
+    parser.add_argument("--loads", type=int, default=5, help="of each game, with a warm cache")
+    options = parser.parse_args()
+    if not importlib.util.find_spec("solara"):
+        parser.error('This needs Solara: pip install ".[benchmarks]"')
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = harness.launch(playwright)
-        results = [measure(browser) for measure in (link_to_board, whole_class)]
-    sys.exit(not all(results))
+        warm = warm_loads(browser, options.loads)
+        crowds = {}
+        for name, host in HOSTS.items():
+            # A kernel for each pupil stands far above the noise, and is slow to start.
+            pupils = options.pupils // 4 if host is voila else options.pupils
+            crowds[name] = crowd_at(host, browser, pupils)
+            print(f"{name}, MB:", *(f"{size:.1f}" for size in crowds[name].sizes), flush=True)
+    sys.exit(not report_all(warm, crowds))
 
 
 if __name__ == "__main__":
