@@ -12,6 +12,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.app import _games, main
 from puzzles_widgets.app._links import read_link
+from puzzles_widgets.app._served_game import ServedGame
 from tests.app import last_stone
 from tests.app.visitor import SERVE, Visitor, ask, new_device, run
 from tests.browser import harness
@@ -85,7 +86,7 @@ def test_one_is_played_against_its_level_and_offered_again(server):
 
 @pytest.mark.parametrize("starts", [False, True])
 def test_its_widget_seats_the_links_opponent(starts):
-    row = _games.ServedGame(last_stone.LastStone)
+    row = ServedGame(last_stone.LastStone)
     with contextlib.closing(row.open(None, opponent="random", opponent_starts=starts)) as widget:
         assert [player.is_person for player in widget.match.players] == [not starts, starts]
         with contextlib.closing(row.open(widget.match)) as later:
@@ -144,7 +145,7 @@ def test_an_option_with_capitals_is_read_from_a_link():
     class Odd(last_stone.LastStone):
         mostTaken: int = pw.option(2, 1, 3)
 
-    link = read_link("game=odd&mostTaken=3", {"odd": _games.ServedGame(Odd)})
+    link = read_link("game=odd&mostTaken=3", {"odd": ServedGame(Odd)})
     assert (link.options, link.ignored) == ({"mostTaken": 3}, ())
 
 
