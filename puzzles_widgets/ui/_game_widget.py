@@ -241,7 +241,7 @@ class GameWidget(Card):
         """Scenes to show in turn in place of `scene`, while a person may move or the game is over.
 
         Return a generator for slow work: it runs on a thread of its own, until `should_stop()`.
-        A browser has no threads, so yield often there: None leaves the scene as it is.
+        A browser and a server give it none, so yield often: None leaves the scene as it is.
         """
         return None
 
@@ -275,6 +275,7 @@ class GameWidget(Card):
         """Run `work(should_stop)` on a thread. It is told to stop once the game moves on.
 
         In a browser it is told so after a quarter of a second, unless it is a generator function.
+        On a server it must be one.
         """
         with speaking(self._language_spoken):
             self._live.in_background(work)

@@ -53,6 +53,9 @@ class ManualTurns(Turns):
     def spawn(self, steps, *, after_frame=False):
         self.call_later(0, partial(self.call, finish, steps))
 
+    def giving_way(self, items):
+        return items  # or a slow machine would leave a frame half painted
+
     def call(self, function, *arguments):
         with working_through(None):
             return function(*arguments)

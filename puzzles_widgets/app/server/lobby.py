@@ -66,6 +66,7 @@ class Lobby:
         self._most_idle_tables = places
         self._most_sessions = 2 * places + _SPARE_SESSIONS
         self._next_sweep = 0.0
+        self._door = asyncio.Lock()
         self._tables: dict[Hashable, Table] = {}
 
     def tables(self) -> list[Table]:
@@ -97,7 +98,7 @@ class Lobby:
         kept = await self.records.games_in_play(device)
         offers = []
         for game in kept[:_MOST_OFFERS]:
-            with suppress(KeyError, ValueError, *NO_SUCH_GAME):  # It is not served today.
+            with suppress(ValueError, *NO_SUCH_GAME):  # It is not served today.
                 link = await self._link_of(game, device)
                 if link and (link.room or game.began) and "puzzle" not in link.options:
                     offer = await self.in_a_turn(partial(self._offer, link, game, device))
@@ -110,7 +111,7 @@ class Lobby:
         return await self.link_for(game.link, device)
 
     async def _link_to_room(self, room: Room) -> Link:
-        if room.ending or game_in(room.link) not in self.games:
+        if game_in(room.link) not in self.games:
             raise UnknownRoom
         try:
             link = await self.read(room.link)
@@ -147,10 +148,15 @@ class Lobby:
         except TooManyRooms:
             session.end(Full())
             return
+        except UnknownRoom:  # It has closed just now.
+            session.end(Reload())
+            return
         if session.is_ended:
             return
         self.sessions[session] = table
         table.sessions.add(session)
+        async with self._door:  # A crowd comes in one by one, with the others' clicks in between.
+            await asyncio.sleep(0)
         try:
             await table.run(session, partial(self._seat, table, session, opening))
         except Exception as error:
@@ -241,8 +247,9 @@ class Lobby:
         key = session if is_puzzle else (device, link.query)  # Each tab has its own attempts.
         table = self._open_table(key)
         # A link deals anew once its game is over, and a reload does not. A lesson has one board.
-        is_done = kept is not None and (kept.is_over or is_puzzle)
-        if is_done and not (is_back or link.lesson or (table and table.sessions)):
+        is_done = is_puzzle or (kept and kept.is_over)
+        if kept and is_done and not (is_back or link.lesson or (table and table.sessions)):
+            self.records.drop(kept)
             kept = None
             if table:
                 table.close()

@@ -104,7 +104,11 @@ class Rooms:
         return iter([room for room in self._by_code.values() if not room.ending])
 
     def __getitem__(self, code: str) -> Room:
-        return self._by_code[code]
+        """Raises UnknownRoom unless it is open."""
+        room = self._by_code.get(code)
+        if room is None or room.ending:
+            raise UnknownRoom
+        return room
 
     def find(self, code: str, device: str, address: str) -> Room:
         """Raises UnknownRoom or EndedByTeacher, or TooManyGuesses even if the code is right."""

@@ -20,6 +20,7 @@ from .live_games import SharedGame, Tab
 from .messages import Address, ForWidget, News, Opened, PageMessage
 from .sessions import Session
 from .turns import Turns
+from .workers import WorkerFailure
 
 
 class House(Protocol):
@@ -169,7 +170,9 @@ class Table:
             elif kept.deck in row.choices().get("deck", ()):
                 options["deck"] = kept.deck
             return row.open(match, **options)
-        except ValueError:
+        except WorkerFailure:  # That is no fault of the game's, so it is not given up.
+            raise
+        except Exception:  # A teacher's own rules may fail in any way.
             return None
 
     def _on_exit(self, session: Session) -> None:

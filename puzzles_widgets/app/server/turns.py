@@ -88,7 +88,7 @@ class Turns:
         self._parked: list[_Task] = []
         self._jobs: set[asyncio.Future[Any]] = set()
         self._homes: weakref.WeakKeyDictionary[object, Home] = weakref.WeakKeyDictionary()
-        self._is_closed = False
+        self.is_closed = False
 
     def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """Run `work()` as a turn, at once if the table is free. After `close` it is cancelled."""
@@ -98,7 +98,7 @@ class Turns:
 
     def close(self) -> None:
         """Drop every turn, timer, job and resident. A turn that is waiting gets CancelledError."""
-        self._is_closed = True
+        self.is_closed = True
         awaited = self._runner.awaited if self._runner is not None else None
         for pending in [awaited, *self._timers, *self._jobs, *(t.result for t in self._queue)]:
             if pending is not None:
@@ -203,7 +203,7 @@ class Turns:
     # Taking turns
 
     def _take(self, turn: _Turn) -> None:
-        if self._is_closed:
+        if self.is_closed:
             if turn.result:
                 turn.result.cancel()
             return

@@ -67,7 +67,7 @@ class Loans:
             self._by_table.setdefault(table, set()).add(loan)
 
     def forget_closed_tables(self) -> None:
-        open_tables = (table for table in self._by_table if not table._is_closed)
+        open_tables = (table for table in self._by_table if not table.is_closed)
         self._recent = {loan for table in open_tables for loan in self._by_table[table]}
 
     def keys(self) -> set[str]:
