@@ -1,6 +1,7 @@
 """What the benchmarks of the server share: starting one, and reading its clock and its memory."""
 
 import contextlib
+import sqlite3
 import tempfile
 import time
 from pathlib import Path
@@ -24,9 +25,17 @@ def ours(*flags):
     return started(harness.serving, *visitor.SERVE, *flags)
 
 
-def faults_of(server):
-    """The tracebacks in its terminal."""
+def stop(server):
+    """Returns the tracebacks in its terminal."""
+    server.process.terminate()
+    server.process.wait()
     return (server.folder / ".server.log").read_text().split("Traceback")[1:]
+
+
+def from_records(server, query):
+    """The server must have stopped, as it locks them."""
+    with contextlib.closing(sqlite3.connect(server.folder / "records/records.sqlite")) as db:
+        return db.execute(query).fetchall()
 
 
 def family_of(server):

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from benchmarks.light_page import LightPage, fetch
-from benchmarks.measuring import FOR_A_CLASS, faults_of, ours, processor_seconds, report, settle
+from benchmarks.measuring import FOR_A_CLASS, ours, processor_seconds, report, settle, stop
 from tests.app import visitor
 
 PAIRS = 32
@@ -44,7 +44,6 @@ class Round(NamedTuple):
     start: float
     """The seconds until the server listens."""
     arrival: float
-    last_arrival: float
     work: float
     """The processor time for an arrival."""
     scalings: int
@@ -94,9 +93,8 @@ def one_round(deck, pupils):
         start = time.perf_counter() - began
         settle(server)
         seconds, work = visitor.run(arrive_at_once(server, devices))
-        server.process.terminate()
-        server.process.wait()
-        assert not faults_of(server), faults_of(server)
+        faults = stop(server)
+        assert not faults, faults
         tally = server.folder / "scalings"
         files = [path for path in (server.folder / "records").rglob("*") if path.is_file()]
         deck_bytes = sum(path.stat().st_size for path in files if "decks" in path.parts)
@@ -104,7 +102,6 @@ def one_round(deck, pupils):
         return Round(
             start=start,
             arrival=statistics.median(seconds),
-            last_arrival=max(seconds),
             work=work / pupils,
             scalings=tally.stat().st_size if tally.exists() else 0,
             deck_bytes=deck_bytes,
@@ -133,7 +130,6 @@ def main():
         for each in zip(*rounds, strict=True)
     )
     holds = report("An arrival, median", photos.arrival, text.arrival, "s", MOST_RATIO)
-    report("The last arrival", photos.last_arrival, text.last_arrival, "s")
     report("Processor time for an arrival", 1000 * photos.work, 1000 * text.work, "ms")
     report("Starting the server", photos.start, text.start, "s")
     report("Records, without the deck", photos.other_bytes / 1e3, text.other_bytes / 1e3, "KB")

@@ -13,7 +13,6 @@ import csv
 import io
 import json
 import re
-import sqlite3
 import statistics
 import sys
 import tempfile
@@ -25,7 +24,7 @@ from random import Random
 from playwright.sync_api import Error, expect, sync_playwright
 
 import puzzles_widgets as pw
-from benchmarks.measuring import TEACHER, report
+from benchmarks.measuring import TEACHER, from_records, report, stop
 from benchmarks.pupils import Recall
 from puzzles_widgets.app._kept_games import match_from
 from puzzles_widgets.engine.internal import SHARED_SCREEN, looks_of, seen_from
@@ -38,6 +37,8 @@ MISHAP_CHANCE = 0.08
 MISHAPS = {"sockets cut": "socket.close()", "pages reloaded": "location.reload()"}
 PATIENCE_SECONDS = 600
 PAIRS = 6
+GAMES_IN_ROOMS = """SELECT code, games.devices, start, moves
+    FROM rooms JOIN games ON id = rooms.game JOIN starts ON id = starts.game"""
 VIEWPORT = {"width": 800, "height": 700}
 rng = Random(1)
 
@@ -113,14 +114,10 @@ class School:
 
     def rooms(self):
         """Stops the server, which locks its records. By code, each match and its names by look."""
-        self.server.process.terminate()
-        self.server.process.wait()
-        with contextlib.closing(sqlite3.connect(self.folder / "records/records.sqlite")) as db:
-            names = dict(db.execute("SELECT device, name FROM pupils"))
-            rows = db.execute(
-                """SELECT code, games.devices, start, moves FROM rooms JOIN games ON id = rooms.game
-                JOIN starts ON id = starts.game"""
-            ).fetchall()
+        faults = stop(self.server)
+        assert not faults, faults
+        names = dict(from_records(self.server, "SELECT device, name FROM pupils"))
+        rows = from_records(self.server, GAMES_IN_ROOMS)
         return {
             code: (
                 match_from(start, json.loads(moves), pw.MemoryGame),

@@ -10,11 +10,9 @@ Last, she fetches the results and pairs off the school. It needs Linux.
 
 import argparse
 import asyncio
-import contextlib
 import gc
 import itertools
 import json
-import sqlite3
 import statistics
 import sys
 import time
@@ -29,13 +27,14 @@ from benchmarks.light_page import fetch
 from benchmarks.measuring import (
     FOR_A_CLASS,
     TEACHER,
-    faults_of,
+    from_records,
     megabytes,
     ours,
     percentile,
     processor_seconds,
     report,
     settle,
+    stop,
 )
 from benchmarks.pupils import DOTS, MEMORY, SECONDS_A_CLICK, Pupil, Timings
 from puzzles_widgets.app._kept_games import match_from
@@ -47,6 +46,8 @@ SHARE_OF_EXPERTS = 0.08
 USUAL_LEVEL = "medium"
 THINK_TIME = 1.0
 SECONDS_TO_FOLLOW = 15  # for the pupils to have done what the teacher asked
+GAMES_AGAINST_EXPERT = """SELECT start, moves FROM games JOIN starts ON starts.game = id
+    WHERE link LIKE '%opponent=expert%' ORDER BY length(moves) DESC"""
 AS_TEACHER = {"Authorization": f"token {TEACHER}"}
 
 
@@ -228,14 +229,6 @@ def report_day(timings, periods, stages, memory):
     return all(holds)
 
 
-def games_against_expert(folder):
-    with contextlib.closing(sqlite3.connect(folder / "records/records.sqlite")) as db:
-        return db.execute(
-            """SELECT start, moves FROM games JOIN starts ON starts.game = id
-            WHERE link LIKE '%opponent=expert%' ORDER BY length(moves) DESC"""
-        ).fetchall()
-
-
 def replay(game):
     """For each of `expert`'s moves, whether it makes the same here, and the seconds that takes."""
     start, moves = game
@@ -265,7 +258,7 @@ def main():
     parser.add_argument("--pupils", type=int, default=500)
     parser.add_argument("--seconds", type=float, default=70, help="to arrive, and of steady load")
     parser.add_argument("--no-teacher", dest="teacher", action="store_false", help="she only looks")
-    parser.add_argument("--replayed", type=int, default=20, help="games of expert, longest first")
+    parser.add_argument("--replayed", type=int, default=40, help="games of expert, longest first")
     options = parser.parse_args()
     gc.disable()
     with ours(*FOR_A_CLASS, f"--max-visitors={options.pupils + 10}") as server:
@@ -273,10 +266,8 @@ def main():
         settle(server)
         school = School(server)
         holds = report_day(school.timings, *asyncio.run(day(school, options)))
-        server.process.terminate()
-        server.process.wait()
-        faults = faults_of(server)
-        games = games_against_expert(server.folder)[: options.replayed]
+        faults = stop(server)
+        games = from_records(server, GAMES_AGAINST_EXPERT)[: options.replayed]
     print(f"  {len(faults)} faults in the server's terminal", *faults[:3])
     is_as_strong = not options.replayed or report_expert(games)
     sys.exit(bool(faults) or not (holds and is_as_strong))
