@@ -80,7 +80,8 @@ class Pupil:
     @property
     def stage(self):
         """The quarter of its game of Dots and Boxes, from 0."""
-        return min(3, int(4 * (1 - len(self.page.moves) / len(_BOXES_BESIDE))))
+        lines_left = len(self.page.moves if self.page else _BOXES_BESIDE)
+        return min(3, int(4 * (1 - lines_left / len(_BOXES_BESIDE))))
 
     async def attend(self, lesson, delay=0):
         """Comes after a delay, which also sets the phase of its clicks, and plays for good."""

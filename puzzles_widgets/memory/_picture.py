@@ -20,6 +20,7 @@ _WIDE = 1.2
 _MOST_COLUMNS = 8
 _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
 _GAP_COST = 0.03
+_CARDS_CACHED = 1024  # A server draws the tables of a whole school.
 # For a view that is shown without its players.
 _BARE_LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 _RECORDINGS_ONLY = Voicing()
@@ -127,7 +128,7 @@ def _mark_and_colour(players: Sequence[Player], seat: int) -> tuple[str, str]:
     return (players[seat].mark, players[seat].colour) if players else _BARE_LOOKS[seat]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _layout(cards: int, wide: bool, columns: int) -> tuple[float, float, tuple[Rect, ...]]:
     pitch = _WIDE if wide else 1
     slots = []
@@ -143,11 +144,12 @@ def _inset(slot: Rect, by: float) -> tuple[float, float, float, float]:
     return slot.x + by, slot.y + by, slot.width - 2 * by, slot.height - 2 * by
 
 
+@lru_cache(maxsize=_CARDS_CACHED)
 def _ring(slot: Rect, colour: str) -> Rect:
     return Rect(*_inset(slot, -0.015), radius=_RADIUS + 0.015, stroke=colour, line_width=0.04)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=_CARDS_CACHED)
 def _face_down(position: int, slot: Rect, language: str) -> tuple[tuple[Shape, ...], Target]:
     label = gettext("Card {number}, face down").format(number=position + 1)
     return _back(slot), Target(position, slot, label, _ring(slot, "accent"))
@@ -168,7 +170,7 @@ def _back(slot: Rect) -> tuple[Shape, ...]:
 
 
 def _front(slot: Rect, face: Face, edge: str, voicing: Voicing) -> tuple[Shape, ...]:
-    card = Rect(*_inset(slot, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
+    card = _blank(slot, edge)
     if isinstance(face, Figure):
         size = slot.height * 0.74
         x, y = slot.x + (slot.width - size) / 2, slot.y + (slot.height - size) / 2
@@ -181,6 +183,11 @@ def _front(slot: Rect, face: Face, edge: str, voicing: Voicing) -> tuple[Shape, 
     return card, *text_shapes(str(face), *_inset(slot, 0.07)), *corner
 
 
+@lru_cache(maxsize=_CARDS_CACHED)
+def _blank(slot: Rect, edge: str) -> Rect:
+    return Rect(*_inset(slot, 0.012), radius=_RADIUS, fill="card", stroke=edge, line_width=0.024)
+
+
 def _loudspeaker(x: float, y: float, radius: float) -> tuple[Shape, ...]:
     size, line = 1.2 * radius, 0.11 * radius
     return (
@@ -190,6 +197,7 @@ def _loudspeaker(x: float, y: float, radius: float) -> tuple[Shape, ...]:
     )
 
 
+@lru_cache(maxsize=_CARDS_CACHED)
 def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
     """A disc with the mark of whoever took the card, so that colour is not the only sign."""
     x, y, reach = slot.x + slot.width - 0.06, slot.y + 0.06, 0.04

@@ -10,7 +10,7 @@ from ..drawing.internal import checked_key
 from ..engine import Match
 from ..engine.internal import ManualClock
 from ..ui import GameWidget, UploadButton
-from ..ui.internal import Frame, NewGameDialog
+from ..ui.internal import Frame, NewGameDialog, shows
 
 
 class WidgetDriver:
@@ -116,7 +116,7 @@ class WidgetDriver:
 
     def _controls(self, kind: type) -> list[Any]:
         def shown(widget: Any) -> list[Any]:
-            if widget.comm is None or widget.layout.display == "none":
+            if widget.comm is None or not shows(widget):
                 return []
             return [widget, *(w for child in getattr(widget, "children", ()) for w in shown(child))]
 

@@ -8,7 +8,7 @@ import traitlets
 
 from ..engine import Match
 from ..language import gettext, in_this_language, numeral
-from ._controls import button, set_shown
+from ._controls import BareBox, button, set_shown
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 16.0)
 
@@ -33,7 +33,7 @@ class Action:
     """Whether it gives no help. Any other action voids a marked game that is in play."""
 
 
-class ActionRow(ipywidgets.Box):
+class ActionRow(BareBox):
     """The row of actions, and then `extra`. A press goes to `perform`."""
 
     def __init__(self, perform: Callable[[Action], object], extra: ipywidgets.Box) -> None:
@@ -52,14 +52,17 @@ class ActionRow(ipywidgets.Box):
 
         self._buttons = [(action, button_for(action)) for action in actions]
         self.children = [*(widget for _, widget in self._buttons), self._extra]
+        self._disable()
 
     def update(self, match: Match) -> None:
         for action, widget in self._buttons:
             set_shown(widget, action.shown(match))
             if action.is_on:
                 (widget.add_class if action.is_on() else widget.remove_class)("pw-on")
-        self._unavailable = [each for action, each in self._buttons if not action.enabled(match)]
-        self._disable()
+        unavailable = [each for action, each in self._buttons if not action.enabled(match)]
+        if unavailable != self._unavailable:
+            self._unavailable = unavailable
+            self._disable()
 
     def block(self, is_blocked: bool) -> None:
         """Disable the whole row, or give it back."""

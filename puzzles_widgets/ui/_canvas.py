@@ -6,6 +6,7 @@ Stock canvases share one unlocked manager, which mixes up threads and dies after
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ipycanvas import Canvas
@@ -14,16 +15,20 @@ from ipycanvas.canvas import COMMANDS, _CanvasManager
 from ..drawing import Circle, Path, Polygon, Rect, Segment, Theme
 from ..drawing.internal import Painted
 
-Command = tuple[int, Sequence[Any]]
+Command = str
+"""One command or several, as JSON with commas between. A shape's text is written only once."""
+
+SHAPES_CACHED = 8192
 
 
-def call(method: str, *arguments: Any) -> Command:
+def call(method: str, *numbers: float) -> Command:
     """A call of one of the 2D context's methods."""
-    return COMMANDS[method], arguments
+    return f"[{COMMANDS[method]},[{','.join(map(str, numbers))}]]"
 
 
-def assign(attribute: str, value: Any) -> Command:
-    return call("set", Canvas.ATTRS[attribute], value)
+@lru_cache(maxsize=1024)
+def assign(attribute: str, value: str | int) -> Command:
+    return f"[{COMMANDS['set']},[{Canvas.ATTRS[attribute]},{json.dumps(value)}]]"
 
 
 class FrameCanvas(Canvas):
@@ -40,8 +45,8 @@ class FrameCanvas(Canvas):
     def paint(self, commands: Sequence[Command], rider: Mapping[str, Any] | None = None) -> None:
         """Send one message. ipycanvas ignores the `rider`, which is for others who listen."""
         # A reloaded page has forgotten which canvas is current, so every frame says.
-        switch = call("switchCanvas", f"IPY_MODEL_{self.model_id}")
-        data = json.dumps([switch, *commands], separators=(",", ":")).encode()
+        switch = f'[{COMMANDS["switchCanvas"]},["IPY_MODEL_{self.model_id}"]]'
+        data = f"[{','.join([switch, *commands])}]".encode()
         self._canvas_manager.send({"dtype": "uint8", "rider": rider}, buffers=[data])
 
     def close(self) -> None:
@@ -61,21 +66,25 @@ _PATH_METHODS = {
 
 
 def strokes(shapes: Iterable[Painted], theme: Theme) -> Iterator[Command]:
-    in_force: dict[str, Any] = {}
-
-    def use(**style: Any) -> Iterator[Command]:
-        for attribute, value in style.items():
-            if in_force.get(attribute) != value:
-                in_force[attribute] = value
-                yield assign(attribute, value)
-
+    """A style is set only where it differs from the last."""
+    fill = stroke = width = None
     for shape in shapes:
-        if shape.fill:
-            yield from use(fill_style=theme[shape.fill])
-        if shape.stroke:
-            width = max(1, round(shape.line_width * GRAIN))
-            yield from use(stroke_style=theme[shape.stroke], line_width=width)
-        yield from _paint(shape)
+        if shape.fill and shape.fill != fill:
+            fill = shape.fill
+            yield assign("fill_style", theme[fill])
+        if shape.stroke and shape.stroke != stroke:
+            stroke = shape.stroke
+            yield assign("stroke_style", theme[stroke])
+        if shape.stroke and shape.line_width != width:
+            width = shape.line_width
+            yield assign("line_width", max(1, round(width * GRAIN)))
+        if commands := _commands_for(shape):
+            yield commands
+
+
+@lru_cache(maxsize=SHAPES_CACHED)
+def _commands_for(shape: Painted) -> Command:
+    return ",".join(_paint(shape))
 
 
 def _paint(shape: Painted) -> Iterator[Command]:

@@ -6,27 +6,57 @@ from html import escape
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from ..language import in_this_language
 
 
+def _no_model(kind: type[ipywidgets.Widget]) -> Any:
+    """Our style sheets do the work of layouts and styles, which are half of a widget's cost."""
+    trait = traitlets.Instance(kind, allow_none=True)
+    return trait.tag(sync=True, **ipywidgets.widget_serialization)
+
+
+class BareBox(ipywidgets.Box):
+    layout = _no_model(ipywidgets.Layout)
+
+
+class BareButton(ipywidgets.Button):
+    layout = _no_model(ipywidgets.Layout)
+    style = _no_model(ipywidgets.Style)
+
+
+class BareHTML(ipywidgets.HTML):
+    layout = _no_model(ipywidgets.Layout)
+    style = _no_model(ipywidgets.Style)
+
+
 def box(children: Sequence[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
-    return ipywidgets.Box(children, _dom_classes=classes)
+    return BareBox(children, _dom_classes=classes)
 
 
 def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidgets.Button:
-    widget = ipywidgets.Button(description=label, _dom_classes=classes)
+    widget = BareButton(description=label, _dom_classes=classes)
     widget.on_click(in_this_language(lambda _: on_click()))
     return widget
 
 
 def words(text: str, *classes: str) -> ipywidgets.HTML:
-    return ipywidgets.HTML(escape(text), _dom_classes=classes)
+    return BareHTML(escape(text), _dom_classes=classes)
 
 
 def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
     """Show or hide a widget, in a way that every front end follows."""
-    widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
+    if is_shown == shows(widget):
+        return
+    if widget.layout is None:
+        widget.layout = ipywidgets.Layout(display="none")
+    else:
+        widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
+
+
+def shows(widget: ipywidgets.DOMWidget) -> bool:
+    return widget.layout is None or widget.layout.display != "none"
 
 
 def walk(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
@@ -55,7 +85,7 @@ def tagged(root: ipywidgets.Widget, model_id: object) -> ipywidgets.Widget | Non
     return next((w for w in walk(root) if w.comm and w.model_id == model_id), None)
 
 
-class Notice(ipywidgets.HTML):
+class Notice(BareHTML):
     """A message, with its details after a blank line."""
 
     def __init__(self, look: str = "pw-notice") -> None:
@@ -85,7 +115,7 @@ class Choice(ipywidgets.Box):
         return self._values[self.dropdown.index or 0]
 
 
-class CautiousButton(ipywidgets.Button):
+class CautiousButton(BareButton):
     """A button that can lose a game. `run` is told to ask first by a page, but not by `click()`."""
 
     def __init__(self, label: str, run: Callable[[bool], object]) -> None:

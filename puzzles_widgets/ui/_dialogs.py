@@ -11,7 +11,7 @@ import ipywidgets
 
 from ..language import gettext, isolated
 from ._card import explain
-from ._controls import Notice, box, button, close_tree, tag, tagged, walk, words
+from ._controls import BareBox, Notice, box, button, close_tree, tag, tagged, walk, words
 
 
 class Dialog(ipywidgets.Box):
@@ -104,7 +104,7 @@ def _enter(control: Any, typed: Any) -> None:
         control.value = typed
 
 
-class Body(ipywidgets.Box):
+class Body(BareBox):
     """The board, and at most one dialog over it. `on_change` hears of each that comes or goes.
 
     A form waits behind a dialog that is opened over it, with all that was typed.

@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import ipywidgets
@@ -27,6 +28,7 @@ from ..drawing import (
 from ..drawing.internal import Area, Painted, unpainted
 from ..engine import giving_way
 from ._browser import BrowserWidget, palette, static
+from ._canvas import SHAPES_CACHED
 from ._changes import Changes
 from ._ways_to_play import WaysToPlay
 
@@ -273,6 +275,7 @@ def _url(audio: Audio) -> str:
     return f"data:{audio.media_type};base64,{base64.b64encode(audio.data).decode()}"
 
 
+@lru_cache(maxsize=SHAPES_CACHED)
 def _outline(shape: Painted) -> str:
     """SVG path data."""
 

@@ -12,7 +12,7 @@ from ..engine import Game, Match, SaveError, in_worker
 from ..engine.internal import Void, is_in_room
 from ..language import gettext, glossed, translatable
 from ._browser import Shell
-from ._controls import CautiousButton, Notice, UploadButton, box, button, set_shown, words
+from ._controls import BareBox, CautiousButton, Notice, UploadButton, box, button, set_shown, words
 from ._dialogs import Body, NewGameDialog, Question, paragraphs
 from ._referee import Referee
 from ._room import check_may_start_another, may_save
@@ -24,7 +24,7 @@ _ABOUT = translatable(
 )
 
 
-class Menus(ipywidgets.Box):
+class Menus(BareBox):
     """The menus of a GameWidget. Each item runs through `perform`, which shows what it raises."""
 
     def __init__(

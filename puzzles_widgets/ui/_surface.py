@@ -4,12 +4,10 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-import ipywidgets
-
 from ..drawing import DARK, LIGHT, Scene
 from ._canvas import Command, FrameCanvas
 from ._changes import Changes
-from ._controls import box
+from ._controls import BareBox, box
 from ._layer import Frame, Layer
 from ._painter import Painter
 
@@ -25,7 +23,7 @@ class Space(NamedTuple):
     height: int
 
 
-class Surface(ipywidgets.Box):
+class Surface(BareBox):
     """The board in the page. It shows frames, and passes on what the page does.
 
     `on_click` gets a game's id and the move clicked, if any. `on_seen` gets the space that a page

@@ -1,7 +1,7 @@
 """What this project's other packages may use of the widgets. None of it is promised to users."""
 
 from ._browser import BrowserWidget, palette, static
-from ._controls import box, button
+from ._controls import box, button, shows
 from ._dialogs import NewGameDialog, paragraphs
 from ._fields import Starter
 from ._host import hosted_by
@@ -17,5 +17,6 @@ __all__ = [
     "hosted_by",
     "palette",
     "paragraphs",
+    "shows",
     "static",
 ]

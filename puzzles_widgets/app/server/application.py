@@ -15,6 +15,7 @@ from tornado.web import Application
 from ...memory import Deck
 from .._served_game import ServedGame
 from .access import Key, Site
+from .garbage import collect_garbage
 from .keeping import Store
 from .library import Library
 from .lobby import Lobby
@@ -105,6 +106,7 @@ async def _serve(
         body_timeout=_IDLE_SECONDS,
     )
     server.add_sockets(setup.sockets)
+    collecting = asyncio.create_task(collect_garbage())
     try:
         on_ready()
         while not stop.is_set():
@@ -113,6 +115,7 @@ async def _serve(
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(stop.wait(), _TIDY_EVERY_SECONDS)
     finally:
+        collecting.cancel()
         server.stop()
         lobby.close()
         service.close()

@@ -29,7 +29,8 @@ class Places:
     def leave(self, session: Session, *, may_come_back: bool) -> None:
         if session in self._taken:
             self._taken.remove(session)
-            if may_come_back:
+            is_back = any(other.device == session.device for other in self._taken)
+            if may_come_back and not is_back:
                 self._kept_until[session.device] = session.last_heard + PLACE_KEPT
 
     def _has_room(self) -> bool:

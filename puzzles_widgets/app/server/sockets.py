@@ -58,26 +58,22 @@ class SessionSocket(WebSocketHandler, BaseHandler):
         else:
             await self._guarded(self.admit())
 
-    async def on_message(self, frame: str | bytes) -> None:
-        """Tornado reads no more from the page until this has returned."""
+    def on_message(self, frame: str | bytes) -> Awaitable[None] | None:
+        """Tornado reads no more from the page until what this returns has ended."""
         if self.session.is_ended:
-            return
-        began = time.thread_time()
+            return None
+        began = time.perf_counter()
         try:
             message = read_frame(frame)
         except FrameError:
             self.session.end()
-            return
+            return None
         if self._is_flood(message):
             self.session.end()
-            return
+            return None
         dealing = self.reception.hear(self.session, message)
         self.session.flush()
-        seconds = time.thread_time() - began
-        if dealing:
-            await self._guarded(dealing)
-        # However costly a page's messages are, most of the server's time is left for the others.
-        await asyncio.sleep(_TIMES_AS_LONG_A_REST * seconds if seconds > _SLOW_SECONDS else 0)
+        return self._guarded(_rest_after(dealing, time.perf_counter() - began))
 
     def on_close(self) -> None:
         self.session.end()
@@ -110,7 +106,7 @@ class SessionSocket(WebSocketHandler, BaseHandler):
     async def _guarded(self, work: Awaitable[None]) -> None:
         try:
             await work
-        except asyncio.CancelledError:  # Its table has closed.
+        except asyncio.CancelledError:  # Its table has closed, or the server.
             self.session.end()
         except Exception as error:
             report(error)
@@ -130,6 +126,13 @@ class SessionSocket(WebSocketHandler, BaseHandler):
         now = self._loop.time()
         self._paid_until = max(self._paid_until, now) + weight / _MESSAGES_A_SECOND
         return (self._paid_until - now) * _MESSAGES_A_SECOND > _MOST_IN_A_BURST
+
+
+async def _rest_after(dealing: Awaitable[None] | None, seconds: float) -> None:
+    """However costly a page's messages are, most of the server's time is left for the others."""
+    if dealing:
+        await dealing
+    await asyncio.sleep(_TIMES_AS_LONG_A_REST * seconds if seconds > _SLOW_SECONDS else 0)
 
 
 class GameSocket(SessionSocket):

@@ -51,7 +51,7 @@ def wait_for(awaitable: Awaitable[T]) -> T:
         runner.running_since = None
         runner.parent.switch()
         runner.awaited = None
-        runner.running_since = time.thread_time()
+        runner.running_since = time.perf_counter()
     return future.result()
 
 
@@ -188,7 +188,8 @@ class Turns:
     def giving_way(self, items: Iterable[T]) -> Iterable[T]:
         runner = self._runner
         for item in items:
-            if runner is getcurrent() and runner.seconds_running() > _LONG_TURN_SECONDS:
+            since = runner.running_since if runner is getcurrent() else None
+            if since and time.perf_counter() - since > _LONG_TURN_SECONDS:
                 wait_for(asyncio.sleep(0))
             yield item
 
@@ -242,7 +243,7 @@ class Turns:
         assert runner is not None
         with scheduled_by(self), working_through(self):
             try:
-                runner.running_since = time.thread_time()
+                runner.running_since = time.perf_counter()
                 return work()
             except (Interrupted, SystemExit) as error:
                 raise RuntimeError(f"The game was stopped: {error}") from error

@@ -20,20 +20,23 @@ class Watched(greenlet):
     """A greenlet that the watchdog may interrupt."""
 
     running_since: float | None = None
-    """The thread's processor time when its present work began or last waited. None is no work."""
-
-    def seconds_running(self) -> float:
-        return 0 if self.running_since is None else time.thread_time() - self.running_since
+    """When its present work began or last waited, by `perf_counter`. None is no work."""
 
 
 @contextmanager
 def watchdog(seconds: float = 3) -> Iterator[None]:
     """Interrupt any turn that uses so much processor time without waiting. For the main thread."""
     has_ended = threading.Event()
+    first_seen = (0.0, 0.0)  # the start of some work, and the processor time when it was noticed
 
     def check(*_: object) -> None:
+        nonlocal first_seen
         turn = getcurrent()
-        if isinstance(turn, Watched) and turn.seconds_running() > seconds:
+        if not isinstance(turn, Watched) or turn.running_since is None:
+            return
+        if first_seen[0] != turn.running_since:
+            first_seen = turn.running_since, time.thread_time()
+        elif time.thread_time() - first_seen[1] > seconds:
             raise Interrupted(f"This game kept the server busy for over {seconds:g} seconds.")
 
     def tick() -> None:

@@ -23,7 +23,7 @@ RED, ORANGE = "#cb4e33", "#e67e30"
 AMBER, SAND = "#eaa421", "#f4cd7c"
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=1024)  # A server draws the tables of a whole school.
 def draw_figure(name: str, x: float, y: float, size: float) -> tuple[Shape, ...]:
     """The figure's shapes, back to front, in a square of `size` whose top left is (x, y)."""
     return tuple(_scaled(part, x, y, size / SIDE) for part in FIGURES[name])
