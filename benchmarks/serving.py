@@ -15,6 +15,7 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import puzzles_widgets as pw
@@ -115,10 +116,11 @@ def warm_loads(browser, loads):
         context = stack.enter_context(browser.new_context(viewport=VIEWPORT))
         for seed in range(loads + 1):
             for game in GAMES:
-                for name, (server, address) in hosts.items():
+                for name, (_, address) in hosts.items():
                     with context.new_page() as page:
                         times[name, game].append(seconds_to_board(page, address, game, seed))
-                    settle(server)
+                    while psutil.cpu_percent(0.5) > 5:  # The browser has a tab to clear away too.
+                        pass
     return {key: statistics.median(seconds[1:]) for key, seconds in times.items()}
 
 
@@ -217,7 +219,7 @@ def report_all(warm, crowds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=32, help="Voila gets a quarter of them")
-    parser.add_argument("--loads", type=int, default=5, help="of each game, with a warm cache")
+    parser.add_argument("--loads", type=int, default=9, help="of each game, with a warm cache")
     options = parser.parse_args()
     if not importlib.util.find_spec("solara"):
         parser.error('This needs Solara: pip install ".[benchmarks]"')

@@ -176,6 +176,14 @@ def test_a_full_server_keeps_a_place_for_a_reload_but_not_for_ever(start):
     assert is_let_in(lesson, "bo")
 
 
+def test_a_reload_that_overtakes_its_old_page_takes_one_place(start):
+    lesson = start(places=2)
+    old = lesson.open("ann", DOTS)
+    lesson.open("ann", DOTS)
+    old.leave()
+    assert is_let_in(lesson, "bo")
+
+
 def test_a_long_think_keeps_the_place_and_a_silent_page_gives_it_up(start):
     lesson = start(places=1)
     ann = lesson.open("ann", DOTS)
