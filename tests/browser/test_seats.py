@@ -1,5 +1,6 @@
 """Pig for three and four, and Four in a Row, from their files."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,7 @@ def playing(page, width):
 
 def test_four_play_pig_on_a_phone(server, new_page):
     page = new_page(**PHONE)
-    page.goto(f"{server.url}/?game=pig&goal=10&seed=1")
+    page.goto(f"{server.url}/?game=pig&goal=10")
     board = playing(page, 6.2)
     board.button("New Game").tap()
     for seat, player in ("Opponent", "Another person"), ("Second opponent", "hard"):
@@ -44,11 +45,15 @@ def test_four_play_pig_on_a_phone(server, new_page):
     assert names.evaluate_all("(all) => all.every((n) => n.scrollWidth <= n.clientWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
-    board.ready().tap(*ROLL)
+    board.ready().expect_colour(*ROLL, "second")
+    board.tap(*ROLL)
     expect(board.status).to_contain_text("Bo rolls a")
-    board.expect_colour(*HOLD, "second")
-    board.tap(*HOLD)
-    expect(board.status).to_contain_text("wins")
+    deadline = time.monotonic() + 60
+    while "wins" not in board.status.text_content():  # A server's later deals have no seed.
+        assert time.monotonic() < deadline
+        for place in HOLD, ROLL:
+            board.tap(*place)
+            page.wait_for_timeout(100)
     page.reload()
     board.button("Play Again").tap()
     expect(board.status).to_contain_text("Bo’s turn")
