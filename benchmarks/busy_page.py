@@ -19,9 +19,9 @@ from playwright.sync_api import sync_playwright
 
 import puzzles_widgets as pw
 from benchmarks.watchful_bot import watchful
-from puzzles_widgets.app.offline._destination import Destination
-from puzzles_widgets.app.offline._export import Board, write_page
 from puzzles_widgets.dots_and_boxes import Board as Position
+from puzzles_widgets.export.destination import Destination
+from puzzles_widgets.export.page import Board, write_page
 from tests.browser import harness, webdrivers
 
 TIME_CLICKS = """async ({ name, first, busy, count }) => {

@@ -40,7 +40,7 @@ CASES = {
 def grade(handed_in: Path, checkout: Path, flags: list[str]) -> tuple[float, list[str]]:
     """The seconds that the command takes, and the marks that it gives."""
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "puzzles_widgets.app", "grade", handed_in, *flags]
+        command = [sys.executable, "-m", "puzzles_widgets", "grade", handed_in, *flags]
         environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
         start = time.perf_counter()
         subprocess.run(

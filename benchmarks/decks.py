@@ -21,7 +21,7 @@ import openpyxl
 from PIL import Image
 
 from puzzles_widgets.memory import Deck, DeckError, duel_value, expected_turns, turn_distribution
-from puzzles_widgets.memory._exact import _duel_values
+from puzzles_widgets.memory.exact import _duel_values
 
 MOST_GROWTH = 15  # for ten times the input
 MOST_REFUSAL = 3  # against reading 10,000 pairs of the same kind

@@ -15,9 +15,9 @@ from playwright.sync_api import sync_playwright
 
 import puzzles_widgets as pw
 from benchmarks.strength import positions, share
-from puzzles_widgets.app import main as command
-from puzzles_widgets.app.offline._runtime import HASHES, pyodide_folder
+from puzzles_widgets.cli import main as command
 from puzzles_widgets.dots_and_boxes import Line
+from puzzles_widgets.export.runtime import HASHES, pyodide_folder
 from tests.browser import harness
 from tests.browser.exports import hosting
 

@@ -39,7 +39,7 @@ def measure(students: int, games: int) -> tuple[float, float]:
                 path = f"Student {n:03}_{1000 + n}_assignsubmission_file/bot.py"
                 archive.writestr(path, f"# {n}\n{KINDS[n % len(KINDS)]}\n")
         options = "--game=dots-and-boxes --rows=3 --cols=3 --against=easy,medium,hard --seed=1"
-        command = [sys.executable, "-m", "puzzles_widgets.app", "grade", handed_in]
+        command = [sys.executable, "-m", "puzzles_widgets", "grade", handed_in]
         command += [*options.split(), f"--games={games}", "--csv", marks]
         start, used = time.perf_counter(), processor_seconds()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

@@ -295,7 +295,7 @@ def main():
                 if part in parts:
                     with browser.new_page(viewport=VIEWPORT) as page:
                         measure(page, server, front_end, clicks)
-        command = ("puzzles_widgets.app", "serve", "--no-browser")
+        command = ("puzzles_widgets", "serve", "--no-browser")
         for part, measure in ("served", on_served_page), ("first", first_answer):
             if part in parts:
                 with harness.serving(folder(), *command) as served:

@@ -11,7 +11,7 @@ import struct
 import time
 from urllib.parse import urlencode, urlsplit
 
-from tests.app.visitor import Visitor, frame_of, messages_in
+from tests.server.visitor import Visitor, frame_of, messages_in
 
 _SO_TIMESTAMPNS = 35  # which Python does not name
 _TIMESPEC = struct.Struct("ll")

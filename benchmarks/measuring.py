@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.app import visitor
 from tests.browser import harness
+from tests.server import visitor
 
 TEACHER = "staff-room"
 FOR_A_CLASS = f"--token={visitor.TOKEN}", "--records=records", f"--teacher-token={TEACHER}"

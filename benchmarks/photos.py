@@ -20,7 +20,7 @@ from PIL import Image
 
 from benchmarks.light_page import LightPage, fetch
 from benchmarks.measuring import FOR_A_CLASS, ours, processor_seconds, report, settle, stop
-from tests.app import visitor
+from tests.server import visitor
 
 PAIRS = 32
 PHOTO_PIXELS = 4032, 3024

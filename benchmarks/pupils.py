@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from benchmarks.light_page import LightPage, fetch
 from puzzles_widgets.dots_and_boxes import Board
-from tests.app import visitor
+from tests.server import visitor
 
 SECONDS_A_CLICK = 2
 MEMORY = "Memory"

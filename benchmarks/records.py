@@ -20,14 +20,14 @@ import time
 from pathlib import Path
 
 import puzzles_widgets as pw
-from puzzles_widgets.app._games import games_by_name
-from puzzles_widgets.app._kept_games import KeptGame, match_from, moves_of, new_id, start_of
-from puzzles_widgets.app.server.library import Library
-from puzzles_widgets.app.server.records import records_in
-from puzzles_widgets.app.server.workers import Pools
-from puzzles_widgets.app.teacher._outcomes import outcome_of
-from puzzles_widgets.app.teacher._reporter import Reporter
+from puzzles_widgets.hosting.games import games_by_name
+from puzzles_widgets.hosting.kept_games import KeptGame, match_from, moves_of, new_id, start_of
 from puzzles_widgets.memory import Deck
+from puzzles_widgets.server.classroom.reports.outcomes import outcome_of
+from puzzles_widgets.server.classroom.reports.reporter import Reporter
+from puzzles_widgets.server.library import Library
+from puzzles_widgets.server.records import records_in
+from puzzles_widgets.server.work.workers import Pools
 
 LINK = "game=memory&deck=Capital+cities"
 GAMES = games_by_name({})

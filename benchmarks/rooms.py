@@ -26,11 +26,12 @@ from playwright.sync_api import Error, expect, sync_playwright
 import puzzles_widgets as pw
 from benchmarks.measuring import TEACHER, from_records, report, stop
 from benchmarks.pupils import Recall
-from puzzles_widgets.app._kept_games import match_from
-from puzzles_widgets.engine.internal import SHARED_SCREEN, looks_of, seen_from
-from tests.app.visitor import SERVE, Visitor, messages_in
+from puzzles_widgets.engine.seating import looks_of, seen_from
+from puzzles_widgets.engine.viewers import SHARED_SCREEN
+from puzzles_widgets.hosting.kept_games import match_from
 from tests.browser import harness
 from tests.browser.board import Board, card, line
+from tests.server.visitor import SERVE, Visitor, messages_in
 
 MOST_RATIO = 1.5
 MISHAP_CHANCE = 0.08

@@ -37,9 +37,9 @@ from benchmarks.measuring import (
     stop,
 )
 from benchmarks.pupils import DOTS, MEMORY, SECONDS_A_CLICK, Pupil, Timings
-from puzzles_widgets.app._kept_games import match_from
-from puzzles_widgets.engine._bots import SeatedBot
-from tests.app import visitor
+from puzzles_widgets.engine.bots.calling import SeatedBot
+from puzzles_widgets.hosting.kept_games import match_from
+from tests.server import visitor
 
 MOST_RATIO = 5
 SHARE_OF_EXPERTS = 0.08

@@ -19,17 +19,10 @@ from pathlib import Path
 from random import Random
 
 import puzzles_widgets as pw
-from puzzles_widgets.dots_and_boxes import (
-    Board,
-    Line,
-    SolveTimeout,
-    _deadline,
-    best_move,
-    quick_start,
-    solve,
-)
-from puzzles_widgets.dots_and_boxes._analysis import solve_within
-from puzzles_widgets.dots_and_boxes._solver import Proof, Solver, in_slices
+from puzzles_widgets.dots_and_boxes import Board, Line, SolveTimeout, best_move, quick_start, solve
+from puzzles_widgets.dots_and_boxes.analysis import solve_within
+from puzzles_widgets.dots_and_boxes.solver import deadline
+from puzzles_widgets.dots_and_boxes.solver.search import Proof, Solver, in_slices
 from puzzles_widgets.engine import stepwise
 
 LEVELS = pw.DotsAndBoxesGame().bots()
@@ -56,9 +49,9 @@ class Mcts:
         bot = pyspiel.MCTSBot(
             game, rollouts, 2, 10**9, 1000, True, seed, False, max_wall_clock_time=seconds
         )
-        wall, start = time.monotonic(), _deadline.clock()
+        wall, start = time.monotonic(), deadline.clock()
         line = lines[bot.step(state)]
-        if (used := _deadline.clock() - start) > context.seconds / 10:
+        if (used := deadline.clock() - start) > context.seconds / 10:
             self.stretch = (time.monotonic() - wall) / used
         return line
 
@@ -70,7 +63,7 @@ def solver(board, context):
     """Greedy until `solve` finishes within the budget that the expert has."""
     try:
         if len(board.moves()) <= HOPELESS:
-            return stepwise(solve_within)(board, _deadline.Budget(context.seconds)).best[0]
+            return stepwise(solve_within)(board, deadline.Budget(context.seconds)).best[0]
     except SolveTimeout:
         pass
     return greedy(board, context)
@@ -79,7 +72,7 @@ def solver(board, context):
 def prover(board, context):
     """Greedy until it can prove one line best, which it can well before `solve` finishes."""
     layout, search = board._layout(), Solver()
-    search.begin(_deadline.Budget(context.seconds))
+    search.begin(deadline.Budget(context.seconds))
     links = layout.links()
     lines = sorted(links, key=lambda line: layout.gift(links[line]))
     proof = Proof(search, layout, layout.open_lines() if layout.offer() else lines)
@@ -157,9 +150,9 @@ def values(seed):
 
 
 def empty_3x3(seed):
-    start = _deadline.clock()
+    start = deadline.clock()
     value = solve(Board(3, 3)).value
-    yield "Empty 3x3 solved", "10 s", f"{_deadline.clock() - start:.1f} s, value {value}"
+    yield "Empty 3x3 solved", "10 s", f"{deadline.clock() - start:.1f} s, value {value}"
 
 
 def ladder(seed):
@@ -191,7 +184,7 @@ def effort(seed):
 
 
 def latency(seed):
-    clock, boards = _deadline.clock, list(stages(seed))
+    clock, boards = deadline.clock, list(stages(seed))
     for seconds in (0.01, 0.2, 1):
         longest = 0
         for board in boards:
@@ -256,7 +249,7 @@ def main():
     if "mcts" in options.players and set(rows) & set(CONTESTS) and not find_spec("pyspiel"):
         parser.error('MCTS needs OpenSpiel: pip install ".[benchmarks]", or choose --players.')
     if options.cpu_time:
-        _deadline.clock = time.process_time
+        deadline.clock = time.process_time
     timing = "CPU time" if options.cpu_time else "wall clock"
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {timing}")
     if contests := [CONTESTS[row] for row in rows if row in CONTESTS]:

@@ -1,9 +1,7 @@
 """Memory and Dots and Boxes as Jupyter widgets, on an engine for your own games and bots."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ._version import __version__
 from .dots_and_boxes import DotsAndBoxesGame
 from .engine import (
     CHANCE,
@@ -22,15 +20,17 @@ from .engine import (
     random_bot,
     run_match,
 )
+from .export import export  # Only now does the name mean the function, and not its package.
+from .lazy import import_on_use
 from .memory import MemoryGame
+from .version import __version__
 
 if TYPE_CHECKING:
-    from .app.offline._export import export
     from .arena import grade, tournament
-    from .dots_and_boxes._widget import DotsAndBoxes
-    from .exercises._puzzles import Puzzles
-    from .exercises._widget import Exercise
-    from .memory._widget import Memory
+    from .dots_and_boxes.ui.widget import DotsAndBoxes
+    from .exercises.puzzles import Puzzles
+    from .exercises.widget import Exercise
+    from .memory.ui.widget import Memory
     from .ui import GameWidget, Replay
 
 __all__ = [
@@ -65,25 +65,18 @@ __all__ = [
 
 Match._built_in_games = (DotsAndBoxesGame, MemoryGame)
 
-# Loaded on first use, so that headless play never imports a widget library.
-_LAZY = {
-    "DotsAndBoxes": ".dots_and_boxes._widget",
-    "Exercise": ".exercises._widget",
-    "GameWidget": ".ui",
-    "Memory": ".memory._widget",
-    "Puzzles": ".exercises._puzzles",
-    "Replay": ".ui",
-    "export": ".app.offline._export",
-    "grade": ".arena",
-    "tournament": ".arena",
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(_LAZY[name], __name__), name)
-
-    def __dir__() -> list[str]:
-        return __all__
+    __getattr__ = import_on_use(
+        __name__,
+        {
+            "DotsAndBoxes": ".dots_and_boxes.ui.widget",
+            "Exercise": ".exercises.widget",
+            "GameWidget": ".ui",
+            "Memory": ".memory.ui.widget",
+            "Puzzles": ".exercises.puzzles",
+            "Replay": ".ui",
+            "grade": ".arena",
+            "tournament": ".arena",
+        },
+    )
+    __dir__ = __all__.copy

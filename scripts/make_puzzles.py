@@ -17,8 +17,8 @@ from functools import cached_property
 from random import Random
 
 from puzzles_widgets.dots_and_boxes import Board, Chain, Line, solve
-from puzzles_widgets.dots_and_boxes._chains import LONG, Layout
-from puzzles_widgets.dots_and_boxes._puzzles import FILE, THEMES, Goal
+from puzzles_widgets.dots_and_boxes.chains import LONG, Layout
+from puzzles_widgets.dots_and_boxes.puzzles import FILE, THEMES, Goal
 
 SEED = 1
 PER_THEME = 12

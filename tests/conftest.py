@@ -15,7 +15,13 @@ settings.load_profile("seeded")
 # A shell ignores Ctrl-C for a job in the background, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-SLOWEST_FIRST = "tests/browser/", "tests/test_notebooks", "tests/app/", "tests/arena/", "notebooks/"
+SLOWEST_FIRST = (
+    "tests/browser/",
+    "tests/test_notebooks",
+    "tests/server/",
+    "tests/arena/",
+    "notebooks/",
+)
 
 
 def pytest_collection_modifyitems(items):
@@ -56,8 +62,8 @@ def drive():
 @pytest.fixture
 def clock(monkeypatch):
     """The manual clock of every replay that the test makes."""
-    from puzzles_widgets.engine.internal import ManualClock
+    from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 
     clock = ManualClock()
-    monkeypatch.setattr("puzzles_widgets.ui._replay.usual_scheduler", lambda: clock)
+    monkeypatch.setattr("puzzles_widgets.ui.replay.usual_scheduler", lambda: clock)
     return clock

@@ -17,7 +17,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets import testing
 from puzzles_widgets.engine import options_of
-from puzzles_widgets.engine._scheduler import ManualClock
+from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -118,7 +118,7 @@ def reader(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(NOTEBOOKS[0].parent)  # for the gallery's files
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", reader.widgets.append)
-    monkeypatch.setattr("puzzles_widgets.ui._game_widget.usual_scheduler", ManualClock)
+    monkeypatch.setattr("puzzles_widgets.ui.game_widget.usual_scheduler", ManualClock)
     monkeypatch.setattr(plt, "show", plt.close)
     for module, name in SLOW_CALLS:
         monkeypatch.setattr(module, name, remembering(getattr(module, name)))

@@ -8,7 +8,7 @@ import inspect
 import re
 from pathlib import Path
 
-from puzzles_widgets.app._cli import _parser
+from puzzles_widgets.cli.commands import _parser
 
 PROMISED = Path(__file__).with_name("public_api.txt")
 PACKAGES = ["", ".engine", ".drawing", ".ui", ".arena", ".memory", ".dots_and_boxes", ".testing"]

@@ -4,11 +4,11 @@ To read it, start with the rules (`_grid`, `_board`) and the theory (`_chains`, 
 search (`_solver`, `_encoding`) builds on those, and `_levels` and `_analysis` put it to use.
 """
 
-from ._analysis import Hint, Mistake, Review, Solution, best_move, hint, review, solve
-from ._board import Board, Chain, quick_start
-from ._deadline import SolveTimeout
-from ._game import DotsAndBoxesGame
-from ._grid import Line
+from .analysis import Hint, Mistake, Review, Solution, best_move, hint, review, solve
+from .board import Board, Chain, quick_start
+from .game import DotsAndBoxesGame
+from .grid import Line
+from .solver.deadline import SolveTimeout
 
 __all__ = [
     "Board",

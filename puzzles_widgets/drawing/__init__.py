@@ -1,9 +1,9 @@
 """What a game's picture is made of: shapes in board units, and the targets to click."""
 
-from ._scene import Scene, Target, to_svg
-from ._shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
-from ._sounds import Audio, Speech
-from ._theme import DARK, LIGHT, Theme
+from .scene import Scene, Target, to_svg
+from .shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
+from .sounds import Audio, Speech
+from .theme import DARK, LIGHT, Theme
 
 __all__ = [
     "DARK",

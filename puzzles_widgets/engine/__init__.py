@@ -1,17 +1,17 @@
 """Everything that games share and that needs no widget: rules, matches, bots and live play."""
 
-from ._bots import HUMAN, Bot, BotError, Context
-from ._chance import CHANCE
-from ._game import Game, Pause, Step
-from ._general_bots import alpha_beta, monte_carlo, random_bot
-from ._match import Match
-from ._options import Option, check_seconds, option, options_of
-from ._run import MoveLimitError, run_match
-from ._saving import SaveError
-from ._seats import Player
-from ._state import IllegalMoveError, State, View, legal_move
-from ._steps import Steps, should_yield, stepwise
-from ._workers import giving_way, in_worker, steps_in_worker, work_clock
+from .bots.calling import HUMAN, Bot, BotError, Context
+from .bots.general import alpha_beta, monte_carlo, random_bot
+from .chance import CHANCE
+from .game import Game, Pause, Step
+from .match import Match
+from .options import Option, check_seconds, option, options_of
+from .run import MoveLimitError, run_match
+from .saving import SaveError
+from .scheduling.steps import Steps, should_yield, stepwise
+from .scheduling.workers import giving_way, in_worker, steps_in_worker, work_clock
+from .seats import Player
+from .state import IllegalMoveError, State, View, legal_move
 
 __all__ = [
     "CHANCE",

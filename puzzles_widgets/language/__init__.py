@@ -1,6 +1,6 @@
 """The player's language: gettext over one .po file a language, chosen by a context variable."""
 
-from ._speaking import (
+from .current import (
     current_language,
     gettext,
     in_this_language,
@@ -10,7 +10,7 @@ from ._speaking import (
     speaking,
     translatable,
 )
-from ._writing import glossed, isolated, numeral, text_direction
+from .writing import glossed, isolated, numeral, text_direction
 
 __all__ = [
     "current_language",

@@ -4,7 +4,7 @@ import argparse
 
 from babel import UnknownLocaleError
 
-from ._updating import update_files
+from .updating import update_files
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m puzzles_widgets.language", description=__doc__)

@@ -1,15 +1,19 @@
 """Memory: the rules, decks, opponents and exact mathematics."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ._cards.pairs import Figure, Picture, Sound, Voiced
-from ._exact import duel_value, expected_turns, turn_distribution
-from ._game import MemoryGame
-from ._rules import MemoryView
-from ._summary import Summary, summarise
+from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced
+from puzzles_widgets.lazy import import_on_use
+
+from .exact import duel_value, expected_turns, turn_distribution
+from .game import MemoryGame
+from .rules import MemoryView
+from .summary import Summary, summarise
 
 if TYPE_CHECKING:
-    from .decks import BUILT_IN_DECKS, Deck, DeckError
+    from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
+    from puzzles_widgets.decks.deck import Deck
+    from puzzles_widgets.decks.problems import DeckError
 
 __all__ = [
     "BUILT_IN_DECKS",
@@ -29,11 +33,12 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        """The readers load on first use, as every bot's process imports this package."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import decks
-
-        return getattr(decks, name)
+    __getattr__ = import_on_use(
+        __name__,
+        {
+            "BUILT_IN_DECKS": "puzzles_widgets.decks.built_in",
+            "Deck": "puzzles_widgets.decks.deck",
+            "DeckError": "puzzles_widgets.decks.problems",
+        },
+    )
+    __dir__ = __all__.copy

@@ -4,12 +4,12 @@ import importlib.util
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..engine import Bot, Game
-from ..engine.internal import MAX_MOVES
+from puzzles_widgets.engine import Bot, Game
+from puzzles_widgets.engine.saving import MAX_MOVES
 
 if TYPE_CHECKING:
-    from ._gymnasium import GymEnv
-    from ._pettingzoo import PettingZooEnv
+    from .gym_environment import GymEnv
+    from .zoo_environment import PettingZooEnv
 
 __all__ = ["gym_env", "pettingzoo_env", "policy_bot"]
 
@@ -28,7 +28,7 @@ def pettingzoo_env(
     costs 1. A game is truncated after `max_moves`, which counts chance's too.
     """
     _require("pettingzoo")
-    from ._pettingzoo import PettingZooEnv
+    from .zoo_environment import PettingZooEnv
 
     return PettingZooEnv(game, reward, max_moves, render_mode)
 
@@ -49,7 +49,7 @@ def gym_env(
     it has. The rest is as in `pettingzoo_env`.
     """
     _require("gymnasium")
-    from ._gymnasium import GymEnv
+    from .gym_environment import GymEnv
 
     return GymEnv(game, opponent, seat, reward, max_moves, move_time, render_mode)
 
@@ -57,7 +57,7 @@ def gym_env(
 def policy_bot(game: Game, policy: Callable[[Any, Any], Any]) -> Bot:
     """A bot that plays the action `policy(observation, action_mask)`, and has the policy's name."""
     _require("numpy")
-    from ._policy import PolicyBot
+    from .policy import PolicyBot
 
     return PolicyBot(game, policy)
 

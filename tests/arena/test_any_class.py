@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from puzzles_widgets.arena._submissions import read_submissions
+from puzzles_widgets.arena.submissions.students import read_submissions
 from tests.arena.test_submissions import BOT, zipped
 
 ANY_NAMES = ["Ada L", ". Bo", ".NET", "venv", "Zoë", "王明", "Team 1", "__MACOSX", "~$ x", "a.py"]

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.app import main
-from puzzles_widgets.arena import _grading, _referee, _runner
-from puzzles_widgets.arena._sources import fingerprint
+from puzzles_widgets.arena import grading
+from puzzles_widgets.arena.runner import batches, referee
+from puzzles_widgets.arena.sources import fingerprint
+from puzzles_widgets.cli import main
 from tests.arena.test_executors import eventually, posix
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
@@ -21,11 +22,11 @@ FIRST, LAST = (f"def bot(view):\n    return view.moves()[{n}]\n" for n in (0, -1
 @pytest.fixture
 def played(monkeypatch):
     """The names in each game that is played. The bots stay in this process, which is quicker."""
-    games, play = [], _referee.Referee.play
-    monkeypatch.setattr(_runner, "referee_for", _referee._LocalReferee)
-    monkeypatch.setattr(_runner, "is_in_browser", lambda: True)
+    games, play = [], referee.Referee.play
+    monkeypatch.setattr(batches, "referee_for", referee._LocalReferee)
+    monkeypatch.setattr(batches, "is_in_browser", lambda: True)
     monkeypatch.setattr(
-        _referee.Referee, "play", lambda self, game: games.append(game.names) or play(self, game)
+        referee.Referee, "play", lambda self, game: games.append(game.names) or play(self, game)
     )
     return games
 
@@ -114,7 +115,7 @@ def test_another_file_is_left_alone(run, tmp_path, text, message):
 
 
 def test_a_file_of_version_1_still_opens(run, played, tmp_path, monkeypatch):
-    monkeypatch.setattr(_grading, "__version__", "1")  # another release plays its games afresh
+    monkeypatch.setattr(grading, "__version__", "1")  # another release plays its games afresh
     shutil.copy(Path(__file__).with_name("checkpoint-v1.jsonl"), tmp_path / "kept")
     grades = run(bots={"Ada": "medium"})
     assert (played, grades.seed, grades["Ada"].score) == ([], 7, 0.5)
@@ -227,7 +228,7 @@ def test_the_command_goes_on_where_it_was_stopped(stop, played, tmp_path, capsys
     options = "--game=dots-and-boxes --rows=2 --cols=2 --against=easy --games=2 --move-time=30"
     command = ["grade", str(tmp_path), *options.split(), f"--csv={tmp_path / 'marks.csv'}"]
     command.append("--trusted")  # so that the bot can leave its note
-    python = [sys.executable, "-m", "puzzles_widgets.app"]
+    python = [sys.executable, "-m", "puzzles_widgets"]
     with subprocess.Popen([*python, *command, "--workers=1"], stdout=subprocess.PIPE) as first:
         assert eventually((tmp_path / ".stalled").exists)
         first.send_signal(signal.Signals[stop])

@@ -10,16 +10,16 @@ import zipfile
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _bot_process, _confined_process, _referee, _runner
-from puzzles_widgets.arena._confinement import macos
-from puzzles_widgets.arena._confinement.access import Access
+from puzzles_widgets.arena.runner import batches, bot_process, confined_process, referee
+from puzzles_widgets.arena.runner.confinement import macos
+from puzzles_widgets.arena.runner.confinement.access import Access
 from puzzles_widgets.testing import check_bot
 from tests.arena.test_executors import eventually, has_ended, spawned_pool
 
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
 BOT = "\ndef bot(view):\n    return view.moves()[0]\n"
 OPTIONS = {"games": 2, "seed": 1, "workers": 1, "move_time": 30, "progress": False}
-ENTERING = "import puzzles_widgets.arena._confinement.entering as entering"
+ENTERING = "import puzzles_widgets.arena.runner.confinement.entering as entering"
 
 
 def has_landlock():
@@ -27,8 +27,8 @@ def has_landlock():
 
 
 def boot_with(monkeypatch, statement):
-    boot = _bot_process._BOOT.replace("host.main", f"{ENTERING}; {statement}; host.main")
-    monkeypatch.setattr(_bot_process, "_BOOT", boot)
+    boot = bot_process._BOOT.replace("host.main", f"{ENTERING}; {statement}; host.main")
+    monkeypatch.setattr(bot_process, "_BOOT", boot)
 
 
 def use_guards(guards, monkeypatch):
@@ -41,10 +41,10 @@ def use_guards(guards, monkeypatch):
         boot_with(monkeypatch, f"{old}; entering.audit._UNAUDITED = {{}}; sys.addaudithook = id")
     elif guards == "hooks alone":  # as on Windows
         boot_with(monkeypatch, "entering._restrict = lambda access: []")
-        monkeypatch.setattr(_referee, "CONFINED_PROCESS", _confined_process.ConfinedProcess)
+        monkeypatch.setattr(referee, "CONFINED_PROCESS", confined_process.ConfinedProcess)
     elif guards == "a browser":
-        monkeypatch.setattr(_runner, "referee_for", _referee._LocalReferee)
-        monkeypatch.setattr(_runner, "is_in_browser", lambda: True)
+        monkeypatch.setattr(batches, "referee_for", referee._LocalReferee)
+        monkeypatch.setattr(batches, "is_in_browser", lambda: True)
 
 
 def write(folder, files):
@@ -307,7 +307,7 @@ def test_a_bot_is_confined_on_another_executor_too(thesis, tmp_path):
 
 
 def test_no_game_is_lost_to_the_referees_own_signals(tmp_path, monkeypatch):
-    monkeypatch.setattr(_referee, "_TICK", 0.0005)
+    monkeypatch.setattr(referee, "_TICK", 0.0005)
     assert faults_of(write(tmp_path, {"it.py": BOT}), games=300, load_time=5) == {}
 
 
@@ -317,7 +317,7 @@ def test_no_fork_outlives_a_killed_run(tmp_path):
 
     write(tmp_path, {"it.py": "def bot(view):\n    while True: pass"})
     options = ["--game=dots-and-boxes", "--against=easy", "--move-time=600", "--workers=1"]
-    command = [sys.executable, "-m", "puzzles_widgets.app", "grade", tmp_path, *options]
+    command = [sys.executable, "-m", "puzzles_widgets", "grade", tmp_path, *options]
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as run:
         family = psutil.Process(run.pid).children
         assert eventually(lambda: len(family(recursive=True)) > len(family()) >= 3)

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _referee
+from puzzles_widgets.arena.runner import referee
 from tests.arena import entrants
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
@@ -62,7 +62,7 @@ def test_a_distant_referee_hands_back_its_games_and_the_rest_is_sent_again(local
             self.sizes += (len(batch),)
             return super().submit(task, pickle.loads(pickle.dumps(contest)), batch)
 
-    monkeypatch.setattr(_referee, "_REMOTE_SECONDS", 0)
+    monkeypatch.setattr(referee, "_REMOTE_SECONDS", 0)
     with Distant(1) as pool:
         result = pw.tournament(SMALL, BOTS, executor=pool, workers=1, **OPTIONS | {"games": 2})
     assert pool.sizes == (2, 1)
@@ -145,7 +145,7 @@ def stalled_run(tmp_path, pytestconfig):
 def the_command(folder):
     options = "--game=dots-and-boxes --rows=1 --cols=1 --games=4 --move-time=300 --workers=1"
     marks = f"--csv={folder / 'marks.csv'}"
-    return "-m", "puzzles_widgets.app", "tournament", folder, *options.split(), marks, "--trusted"
+    return "-m", "puzzles_widgets", "tournament", folder, *options.split(), marks, "--trusted"
 
 
 def games_in_the_marks(folder):

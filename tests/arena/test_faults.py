@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _bot_process
+from puzzles_widgets.arena.runner import bot_process
 from tests.arena import entrants
 
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)
@@ -98,16 +98,16 @@ def test_nonsense_from_a_process_is_that_bots_fault(reply, monkeypatch):
     """The process here is a stand-in that gets through loading and then babbles."""
     script = (
         "import sys, time; out = open(1, 'wb'); "
-        f"out.write({_bot_process.READY!r} + b'{{}}\\n{{}}\\n' + {reply} + b'\\n'); "
+        f"out.write({bot_process.READY!r} + b'{{}}\\n{{}}\\n' + {reply} + b'\\n'); "
         "out.flush(); time.sleep(600)"
     )
-    monkeypatch.setattr(_bot_process, "_BOOT", script)
+    monkeypatch.setattr(bot_process, "_BOOT", script)
     result = against_first(entrants.first, games=1)
     assert [fault.bot for fault in result.faults] == ["it"]
     assert result.faults[0].kind != "time"
 
 
 def test_a_python_that_cannot_start_is_no_bots_fault(monkeypatch):
-    monkeypatch.setattr(_bot_process, "_BOOT", "import a_missing_dependency")
+    monkeypatch.setattr(bot_process, "_BOOT", "import a_missing_dependency")
     with pytest.raises(RuntimeError, match=r"(?s)Could not start.*a_missing_dependency"):
         against_first(entrants.first)

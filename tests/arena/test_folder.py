@@ -3,8 +3,8 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena._entrants import read_entrants
-from puzzles_widgets.arena._programs import MAX_BYTES, read_program
+from puzzles_widgets.arena.entrants import read_entrants
+from puzzles_widgets.arena.runner.programs import MAX_BYTES, read_program
 
 BOT = "# café ’s best\ndef bot(view):\n    return view.moves()[0]\n"
 ONE_BOX = pw.DotsAndBoxesGame(1, 1)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _replay_page
+from puzzles_widgets.arena.reports import replay_page
 from tests.arena import entrants
 from tests.arena.test_executors import spawned_pool
 
@@ -100,7 +100,7 @@ def test_a_report_holds_the_lost_game_move_by_move_and_as_a_saved_game(grades, m
         return json.loads(data)["steps"]
 
     assert len({tuple(picture) for picture, _ in steps(page)}) == 1 + len(lost.moves)
-    monkeypatch.setattr(_replay_page, "MOST_STEPS", 2)
+    monkeypatch.setattr(replay_page, "MOST_STEPS", 2)
     assert [words[:13] for _, words in steps(grade._page())] == [
         f"Move {number} of 12" for number in (10, 11, 12)
     ]

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena._local_bot import _Surroundings
-from puzzles_widgets.arena._programs import Unreadable, read_program
+from puzzles_widgets.arena.runner.local_bot import _Surroundings
+from puzzles_widgets.arena.runner.programs import Unreadable, read_program
 from puzzles_widgets.testing import check_bot
 from tests.arena.notebooks import code, notebook
 

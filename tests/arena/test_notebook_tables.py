@@ -10,9 +10,9 @@ from types import ModuleType
 
 import pytest
 
-from puzzles_widgets.arena._local_bot import _Surroundings
-from puzzles_widgets.arena._notebook import things
-from puzzles_widgets.arena._programs import as_script, read_program
+from puzzles_widgets.arena.notebooks import things
+from puzzles_widgets.arena.runner.local_bot import _Surroundings
+from puzzles_widgets.arena.runner.programs import as_script, read_program
 from tests.arena.notebooks import notebook
 
 START = """

@@ -12,7 +12,7 @@ import pytest
 import tqdm
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _local_bot
+from puzzles_widgets.arena.runner import local_bot
 from puzzles_widgets.testing import check_bot, check_game
 from tests.arena import entrants
 
@@ -80,7 +80,7 @@ def test_a_failing_bot_loses(browser, bot, kind, words):
 
 
 def test_a_late_move_is_judged_once_it_is_made(browser, monkeypatch):
-    monkeypatch.setattr(_local_bot, "clock", count(step=2).__next__)
+    monkeypatch.setattr(local_bot, "clock", count(step=2).__next__)
     assert not against_first(entrants.first, move_time=2).faults
     fault = against_first(entrants.first, move_time=1).faults[0]
     assert fault.kind == "time"

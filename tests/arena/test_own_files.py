@@ -5,10 +5,10 @@ import os
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.app import main
-from puzzles_widgets.arena._entrants import read_entrants
-from puzzles_widgets.arena._protocol import is_installed
-from puzzles_widgets.arena._sources import Sources
+from puzzles_widgets.arena.entrants import read_entrants
+from puzzles_widgets.arena.runner.protocol import is_installed
+from puzzles_widgets.arena.sources import Sources
+from puzzles_widgets.cli import main
 from tests.arena.test_confinement import BOT, faults_of, write
 
 

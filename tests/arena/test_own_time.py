@@ -11,9 +11,9 @@ import time
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _stopwatch
-from puzzles_widgets.arena._entrants import read_entrants, read_opponents
-from puzzles_widgets.arena._stopwatch import Stopwatch, Timing, _Sample
+from puzzles_widgets.arena.entrants import read_entrants, read_opponents
+from puzzles_widgets.arena.runner import stopwatch as stopwatch_module
+from puzzles_widgets.arena.runner.stopwatch import Stopwatch, Timing, _Sample
 from tests.arena.test_faults import against_first
 
 
@@ -74,7 +74,7 @@ def test_a_time_fault_gives_the_processor_time_of_that_move_alone(tmp_path):
 )
 def test_what_two_seconds_count_for(computing, is_asleep, seconds, monkeypatch):
     samples = (_Sample(n / 20, computing * n / 20, is_asleep) for n in range(41))
-    monkeypatch.setattr(_stopwatch, "_sample", lambda pid: next(samples))
+    monkeypatch.setattr(stopwatch_module, "_sample", lambda pid: next(samples))
     stopwatch = Stopwatch(0)
     for _ in range(41):
         stopwatch.tick()
@@ -83,7 +83,7 @@ def test_what_two_seconds_count_for(computing, is_asleep, seconds, monkeypatch):
 
 def test_a_bot_does_not_pay_for_a_referee_that_is_slow_to_hear_it(monkeypatch):
     samples = (_Sample(n / 20, 0, True) for n in range(41))
-    monkeypatch.setattr(_stopwatch, "_sample", lambda pid: next(samples))
+    monkeypatch.setattr(stopwatch_module, "_sample", lambda pid: next(samples))
     stopwatch = Stopwatch(0)
     for _ in range(41):
         stopwatch.tick()

@@ -6,7 +6,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena import Fault, PlayedGame, Standing, Tournament
-from puzzles_widgets.arena._schedule import Fixture
+from puzzles_widgets.arena.runner.schedule import Fixture
 
 GAME = pw.DotsAndBoxesGame(2, 2)
 FORMULA, MARKUP = "=1+1", '"><img src=x> $é$'

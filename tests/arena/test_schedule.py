@@ -4,9 +4,13 @@ from itertools import combinations
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena._runner import consecutive_batches, interleaved_batches, shared_out
-from puzzles_widgets.arena._schedule import count_games, schedule
-from puzzles_widgets.arena._tournament import in_playing_order
+from puzzles_widgets.arena.runner.batches import (
+    consecutive_batches,
+    interleaved_batches,
+    shared_out,
+)
+from puzzles_widgets.arena.runner.schedule import count_games, schedule
+from puzzles_widgets.arena.tournaments import in_playing_order
 from tests.engine.mazes import Maze
 
 NAMES = [f"bot {number}" for number in range(7)]

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena._standings import SoloStanding
+from puzzles_widgets.arena.reports.standings import SoloStanding
 from tests.arena import entrants
 from tests.engine.mazes import Maze
 from tests.engine.toy_games import FourSeats, row_of_targets

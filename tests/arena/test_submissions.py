@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _archives, _submissions
-from puzzles_widgets.arena._entrants import read_entrants
-from puzzles_widgets.arena._programs import Unreadable
+from puzzles_widgets.arena.entrants import read_entrants
+from puzzles_widgets.arena.runner.programs import Unreadable
+from puzzles_widgets.arena.submissions import archives, students
 from tests.arena.notebooks import notebook
 
 GAME = pw.DotsAndBoxesGame(1, 1)
@@ -208,8 +208,8 @@ def test_a_student_is_not_lost_to_a_classmates_import(export):
 
 def own_files(path):
     """The only student's notes, and the text of each file in their folder."""
-    with _submissions.read_submissions(path) as ((submission,), _):
-        entries = _archives.folder_entries(submission.folder)
+    with students.read_submissions(path) as ((submission,), _):
+        entries = archives.folder_entries(submission.folder)
         paths = ["/".join(entry.parts) for entry in entries if entry.name]
         return submission.student.notes, {
             path: (submission.folder / path).read_text("utf-8", "replace") for path in paths
@@ -422,7 +422,7 @@ def test_no_path_leads_outside_and_nothing_is_left(as_zip, tmp_path, monkeypatch
 
 
 def test_names_that_windows_would_misread_are_changed(as_zip, monkeypatch):
-    monkeypatch.setattr(_archives, "_IS_WINDOWS", True)
+    monkeypatch.setattr(archives, "_IS_WINDOWS", True)
     files = dict.fromkeys(["ada/bot.py", "ada/NUL.txt", "ada/D:x", "ada/.. /y", "ada/z."], BOT)
     with read_entrants(GAME, as_zip(files)) as entrants:
         folder = Path(entrants.programs["ada"].path).parent
@@ -470,8 +470,8 @@ def understated(data):
     ids=range(12),
 )
 def test_a_huge_or_broken_file_costs_only_its_student(as_zip, monkeypatch, files, outcome):
-    monkeypatch.setattr(_submissions, "CLASS_BYTES", 20_000)
-    monkeypatch.setattr(_submissions, "STUDENT_FILES", 10)
+    monkeypatch.setattr(students, "CLASS_BYTES", 20_000)
+    monkeypatch.setattr(students, "STUDENT_FILES", 10)
     found = rows(as_zip({f"{ADA}/{name}": files[name] for name in files} | {f"{BO}/b.py": BOT}))
     assert found["Bo"] == ("12", "b.py")
     assert found["Ada L"][1] == outcome or (" is " in outcome and outcome in found["Ada L"][1])
@@ -489,6 +489,6 @@ def test_a_huge_or_broken_file_costs_only_its_student(as_zip, monkeypatch, files
     ids=range(5),
 )
 def test_a_zip_that_cannot_be_read_says_why(as_zip, monkeypatch, data, problem):
-    monkeypatch.setattr(_archives, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(archives, "MAX_ENTRIES", 3)
     with pytest.raises(ValueError, match=f"class.zip cannot be read: .*{problem}"):
         rows(as_zip(data))

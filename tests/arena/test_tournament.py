@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import _runner
+from puzzles_widgets.arena.runner import batches
 from tests.arena import entrants
 from tests.browser.harness import private_environment
 from tests.engine.toy_games import ErrandsGame, Nim, Pile
@@ -154,7 +154,7 @@ def test_bots_wait_their_turn_for_a_process_when_there_is_no_room_for_all(monkey
         return started[-1]
 
     monkeypatch.setattr(subprocess, "Popen", start)
-    monkeypatch.setattr(_runner, "_MOST_PROCESSES", 4)
+    monkeypatch.setattr(batches, "_MOST_PROCESSES", 4)
     result = play(Nim(3), dict.fromkeys("abcde", entrants.first), games=4)
     assert (len(result.games), result.faults) == (40, ())
     assert max(alive) == 4
@@ -220,7 +220,7 @@ def test_bad_arguments_are_refused_before_any_game(game, bots, options, error, m
 def test_the_arena_and_the_checks_load_no_widget_library():
     code = (
         "import sys; from puzzles_widgets.testing import check_bot; "
-        "import puzzles_widgets.arena._bot_host; "
+        "import puzzles_widgets.arena.runner.bot_host; "
         "print(*{'ipywidgets', 'ipycanvas', 'anywidget', 'numpy', 'tqdm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -6,7 +6,7 @@ import contextlib
 from playwright.sync_api import expect
 
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.dots_and_boxes._picture import MARGIN, middle
+from puzzles_widgets.dots_and_boxes.picture import MARGIN, middle
 from puzzles_widgets.drawing import LIGHT
 from tests.browser import harness
 

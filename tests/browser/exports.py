@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from puzzles_widgets.app import main
+from puzzles_widgets.cli import main
 
 ADVICE = {
     "PUZZLES_WIDGETS_RUNTIME": "the folder of npm's pyodide package",

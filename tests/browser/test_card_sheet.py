@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from puzzles_widgets.decks.cards.pairs import Sound, Voiced
+from puzzles_widgets.decks.writing.printing import card_sheet
 from puzzles_widgets.memory import Deck, DeckError
-from puzzles_widgets.memory._cards.pairs import Sound, Voiced
-from puzzles_widgets.memory.decks._printing import card_sheet
 
 SHORT = [
     ("Donaudampfschifffahrtsgesellschaft", "W" * 40),

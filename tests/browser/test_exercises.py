@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import solve
-from puzzles_widgets.dots_and_boxes._picture import MARGIN
-from puzzles_widgets.dots_and_boxes.internal import puzzles
+from puzzles_widgets.dots_and_boxes.picture import MARGIN
+from puzzles_widgets.dots_and_boxes.puzzles import puzzles
 from tests.browser import harness
 from tests.browser.board import Board, line
 from tests.browser.courses import add_platforms
@@ -19,7 +19,7 @@ from tests.exercises.test_exercise import DECLINE, ONE_TAKEN, TAKE
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    command = "puzzles_widgets.app", "serve", "--no-browser", "--token=abc"
+    command = "puzzles_widgets", "serve", "--no-browser", "--token=abc"
     with harness.serving(tmp_path_factory.mktemp("puzzles"), *command) as running:
         yield running
 

@@ -16,7 +16,7 @@ PHONE = {"viewport": {"width": 320, "height": 420}, "has_touch": True, "is_mobil
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     games = (f"--game={module.__file__}" for module in (breakthrough, game_2048))
-    command = "puzzles_widgets.app", "serve", "--no-browser", "--token=abc", *games
+    command = "puzzles_widgets", "serve", "--no-browser", "--token=abc", *games
     with harness.serving(tmp_path_factory.mktemp("gallery"), *command) as running:
         yield running
 

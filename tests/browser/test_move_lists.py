@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board, line
+from tests.server.visitor import SERVE
 
 
 def playing(page, link):

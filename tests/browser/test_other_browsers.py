@@ -20,7 +20,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     (folder / "Tiere.csv").write_text(DECK)
     options = "--no-browser", "--deck=Tiere.csv"
-    with harness.serving(folder, "puzzles_widgets.app", "serve", *options) as running:
+    with harness.serving(folder, "puzzles_widgets", "serve", *options) as running:
         yield running
 
 

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import puzzles_widgets as pw
-from tests.app.visitor import SERVE
 from tests.browser import exports, harness
 from tests.browser.board import Board, dot, line
+from tests.server.visitor import SERVE
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 UPRIGHT, ON_ITS_SIDE = (390, 750), (740, 340)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from puzzles_widgets.app.offline._export import _joined
-from puzzles_widgets.ui.internal import static
+from puzzles_widgets.export.page import _joined
+from puzzles_widgets.ui.browser import static
 from tests.browser.courses import add_platforms, on_moodle, reload_frame
 from tests.browser.exports import hosting
 

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board, line
+from tests.server.visitor import SERVE
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}
 TOP, BOTTOM, LEFT, RIGHT = line("h", 0, 0), line("h", 1, 0), line("v", 0, 0), line("v", 0, 1)

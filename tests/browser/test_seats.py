@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board
+from tests.server.visitor import SERVE
 
 GALLERY = Path(__file__).parents[2] / "notebooks"
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True}

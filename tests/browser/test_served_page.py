@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from puzzles_widgets.drawing import DARK
-from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board
+from tests.server.visitor import SERVE
 
 TWO_PEOPLE = "game=dots-and-boxes&rows=2&cols=2&opponent=human"
 WIDTH, TOP, BOTTOM = 2.9, (0.95, 0.45), (0.95, 2.45)

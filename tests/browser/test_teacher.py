@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.visitor import SERVE
 from tests.browser import harness
 from tests.browser.board import Board
+from tests.server.visitor import SERVE
 
 FLAGS = "--token=abc", "--records=records", "--teacher-token=staff-room"
 WORDS = {"name": "Tiere.csv", "mimeType": "text/csv", "buffer": b"dog,Hund\ncat,Katze\n"}

@@ -9,12 +9,12 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from puzzles_widgets.app import main
-from tests.app.server.test_process import echoes
+from puzzles_widgets.cli import main
 from tests.browser import harness, windows
 from tests.browser.board import line
 from tests.browser.exports import folder_in
 from tests.browser.test_exported_page import board_in, in_pairs, saved_match, turn_up
+from tests.server.test_process import echoes
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="Wine needs x86-64 Linux")
 
@@ -54,7 +54,7 @@ def test_a_class_gets_the_marks_that_it_gets_here(tmp_path, monkeypatch):
 def test_the_event_loop_holds_more_than_512_sockets():
     # This Python's select() takes many more than python.org's, so it would hide the fault.
     without_select = "import select, runpy; select.select = None"
-    echo = "runpy.run_module('tests.app.server.echo', run_name='__main__')"
+    echo = "runpy.run_module('tests.server.echo', run_name='__main__')"
     with subprocess.Popen(
         windows.python("-c", f"{without_select}; {echo}", "600"),
         env=windows.environment(),

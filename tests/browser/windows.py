@@ -21,7 +21,7 @@ def python(*arguments):
 
 
 def command(*arguments):
-    return python("-m", "puzzles_widgets.app", *arguments)
+    return python("-m", "puzzles_widgets", *arguments)
 
 
 def environment():

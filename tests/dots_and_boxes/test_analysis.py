@@ -12,13 +12,13 @@ from puzzles_widgets.dots_and_boxes import (
     Board,
     Line,
     SolveTimeout,
-    _deadline,
     best_move,
     hint,
     quick_start,
     review,
     solve,
 )
+from puzzles_widgets.dots_and_boxes.solver import deadline
 
 POSITIONS = Path(__file__).parents[2] / "benchmarks" / "positions"
 LEVELS = DotsAndBoxesGame().bots()
@@ -43,7 +43,7 @@ def prefix(board, moves):
 def ticks(monkeypatch):
     """A clock that gains a millisecond whenever it is read."""
     readings = count()
-    monkeypatch.setattr(_deadline, "clock", lambda: next(readings) / 1000)
+    monkeypatch.setattr(deadline, "clock", lambda: next(readings) / 1000)
     return readings
 
 

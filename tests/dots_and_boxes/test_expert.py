@@ -8,14 +8,15 @@ from unittest.mock import Mock
 import pytest
 
 from puzzles_widgets import Context
-from puzzles_widgets.dots_and_boxes import Board, SolveTimeout, _control, quick_start, solve
-from puzzles_widgets.dots_and_boxes._analysis import _equivalent_lines
-from puzzles_widgets.dots_and_boxes._chains import Layout, Link
-from puzzles_widgets.dots_and_boxes._control import Nimstring, play_out
-from puzzles_widgets.dots_and_boxes._deadline import Budget
-from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
-from puzzles_widgets.dots_and_boxes._levels import Expert, expert
-from puzzles_widgets.dots_and_boxes._solver import Proof, Solver
+from puzzles_widgets.dots_and_boxes import Board, SolveTimeout, quick_start, solve
+from puzzles_widgets.dots_and_boxes.analysis import _equivalent_lines
+from puzzles_widgets.dots_and_boxes.chains import Layout, Link
+from puzzles_widgets.dots_and_boxes.grid import OUTSIDE
+from puzzles_widgets.dots_and_boxes.levels import Expert, expert
+from puzzles_widgets.dots_and_boxes.solver import control
+from puzzles_widgets.dots_and_boxes.solver.control import Nimstring, play_out
+from puzzles_widgets.dots_and_boxes.solver.deadline import Budget
+from puzzles_widgets.dots_and_boxes.solver.search import Proof, Solver
 from puzzles_widgets.engine import stepwise
 
 NEEDS_JUDGEMENT = {
@@ -84,7 +85,7 @@ def test_nimstring_remembers_regions_but_not_without_end(monkeypatch):
     winning = stepwise(nimstring.winning_links)(links, budget)
     assert winning is not None
     assert len(nimstring._known) > 11
-    monkeypatch.setattr(_control, "_MOST_KNOWN", 10)
+    monkeypatch.setattr(control, "_MOST_KNOWN", 10)
     forgetful = Nimstring()
     assert stepwise(forgetful.winning_links)(links, Budget(None)) == winning
     assert len(forgetful._known) <= 11

@@ -6,9 +6,9 @@ from statistics import mean
 
 import pytest
 
-from puzzles_widgets.app.offline._runtime import installed_files
 from puzzles_widgets.dots_and_boxes import Board, solve
-from puzzles_widgets.dots_and_boxes._puzzles import FILE, THEMES, Puzzle, puzzles
+from puzzles_widgets.dots_and_boxes.puzzles import FILE, THEMES, Puzzle, puzzles
+from puzzles_widgets.export.runtime import installed_files
 
 solved = cache(solve)
 

@@ -8,10 +8,11 @@ import pytest
 from ipywidgets.widgets.widget import _instances as models
 
 import puzzles_widgets as pw
-from puzzles_widgets.dots_and_boxes import Board, _deadline, solve
-from puzzles_widgets.dots_and_boxes._analysis_picture import margin_plot
-from puzzles_widgets.dots_and_boxes._picture import marked
-from puzzles_widgets.dots_and_boxes._review_panel import ReviewPanel
+from puzzles_widgets.dots_and_boxes import Board, solve
+from puzzles_widgets.dots_and_boxes.picture import marked
+from puzzles_widgets.dots_and_boxes.solver import deadline
+from puzzles_widgets.dots_and_boxes.ui.analysis_picture import margin_plot
+from puzzles_widgets.dots_and_boxes.ui.review_panel import ReviewPanel
 
 
 def best(board):
@@ -152,7 +153,7 @@ def test_the_set_up_is_nobodys_mistake(open_panel, clock):
 def test_the_verdict_claims_only_what_was_proven(open_panel, monkeypatch, seconds, verdict):
     match = pw.run_match(pw.DotsAndBoxesGame(), ["hard", "medium"], seed=1)
     readings = count()
-    monkeypatch.setattr(_deadline, "clock", lambda: next(readings) * seconds)
+    monkeypatch.setattr(deadline, "clock", lambda: next(readings) * seconds)
     assert re.match(verdict, open_panel(match)._verdict.value)
 
 

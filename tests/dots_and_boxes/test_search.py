@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from puzzles_widgets.dots_and_boxes import Board, _solver, best_move, solve
-from puzzles_widgets.dots_and_boxes._chains import LOOP, Link
-from puzzles_widgets.dots_and_boxes._control import Nimstring, endgame_value, play_out
-from puzzles_widgets.dots_and_boxes._deadline import Budget
-from puzzles_widgets.dots_and_boxes._grid import OUTSIDE
-from puzzles_widgets.dots_and_boxes._solver import Candidate, Solver, in_slices
+from puzzles_widgets.dots_and_boxes import Board, best_move, solve
+from puzzles_widgets.dots_and_boxes.chains import LOOP, Link
+from puzzles_widgets.dots_and_boxes.grid import OUTSIDE
+from puzzles_widgets.dots_and_boxes.solver import search as search_module
+from puzzles_widgets.dots_and_boxes.solver.control import Nimstring, endgame_value, play_out
+from puzzles_widgets.dots_and_boxes.solver.deadline import Budget
+from puzzles_widgets.dots_and_boxes.solver.search import Candidate, Solver, in_slices
 from puzzles_widgets.engine import stepwise
 
 
@@ -107,7 +108,7 @@ def value_of(candidate):
 
 
 def test_a_full_table_sheds_entries_and_stays_exact(monkeypatch):
-    monkeypatch.setattr(_solver, "_MOST_ENTRIES", 10_000)
+    monkeypatch.setattr(search_module, "_MOST_ENTRIES", 10_000)
     board, solver = Board(2, 4), Solver()
     values = [value_of(Candidate(solver, board._layout(), line)) for line in range(22)]
     assert max(values) == 2

@@ -5,7 +5,7 @@ import pytest
 import puzzles_widgets as pw
 from notebooks.breakthrough import Breakthrough
 from notebooks.four_in_a_row import FourInARow
-from puzzles_widgets.engine._game import _still_true
+from puzzles_widgets.engine.game import _still_true
 
 
 def test_a_move_is_not_named_by_what_it_has_changed(drive):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._bots import SeatedBot, describe_error, name_of
+from puzzles_widgets.engine.bots.calling import SeatedBot, describe_error, name_of
 from tests.engine.toy_games import Pile
 
 

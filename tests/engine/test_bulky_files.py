@@ -82,7 +82,7 @@ def test_what_could_not_be_opened_is_not_saved(drive):
         widget.match.to_json()
 
 
-@pytest.mark.parametrize("step", ["json.loads", "puzzles_widgets.engine._saving.as_tuples"])
+@pytest.mark.parametrize("step", ["json.loads", "puzzles_widgets.engine.saving.as_tuples"])
 def test_a_lack_of_memory_is_named(monkeypatch, step):
     def exhausted(_):
         raise MemoryError

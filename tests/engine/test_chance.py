@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.app.offline._kept_match import update_for
 from puzzles_widgets.drawing import Scene
+from puzzles_widgets.export.kept_match import update_for
 from puzzles_widgets.testing import WidgetDriver, check_game
 from tests.engine.dice import Totals, Twelve
 
@@ -99,7 +99,7 @@ def test_what_chance_deals_in_secret_reaches_neither_the_words_nor_the_tab():
 
 @pytest.mark.parametrize("seats", [1, 3])
 def test_check_game_passes_a_game_with_dice(seats, monkeypatch):
-    monkeypatch.setattr("puzzles_widgets.testing._check_game._QUICK_GAMES", 50)
+    monkeypatch.setattr("puzzles_widgets.testing.game_check._QUICK_GAMES", 50)
     check_game(Twelve(seats))
 
 

@@ -16,9 +16,11 @@ from notebooks.breakthrough import Breakthrough
 from notebooks.four_in_a_row import FourInARow
 from notebooks.game_2048 import Game2048
 from notebooks.pig import Pig
-from puzzles_widgets.dots_and_boxes import Board, _deadline, _levels, hint, quick_start, solve
-from puzzles_widgets.engine import _budget, _patience
-from puzzles_widgets.engine._steps import finish, time_slice
+from puzzles_widgets.dots_and_boxes import Board, hint, levels, quick_start, solve
+from puzzles_widgets.dots_and_boxes.solver import deadline
+from puzzles_widgets.engine.bots import budget
+from puzzles_widgets.engine.bots import patience as patience_module
+from puzzles_widgets.engine.scheduling.steps import finish, time_slice
 from tests.engine.seeded_games import GAMES, digest
 from tests.engine.toy_games import Pile
 
@@ -30,7 +32,7 @@ DIGESTS = {
     "four in a row": [62, 49064286],
     "dice": [215, 1309945659],
 }
-SEARCHES = [_levels.expert, pw.alpha_beta, pw.monte_carlo]
+SEARCHES = [levels.expert, pw.alpha_beta, pw.monte_carlo]
 
 
 @pytest.mark.parametrize("pace", [0, 1000], ids=["stalled", "racing"])
@@ -40,7 +42,7 @@ def test_no_clock_changes_a_game(monkeypatch, name, pace):
     with monkeypatch.context() as patch:
         for clock in "monotonic", "time", "perf_counter", "process_time", "thread_time":
             patch.setattr(time, clock, lambda: next(readings))
-        patch.setattr(_deadline, "clock", lambda: next(readings))
+        patch.setattr(deadline, "clock", lambda: next(readings))
         assert digest(name) == DIGESTS[name]
 
 
@@ -94,7 +96,7 @@ def test_the_count_alone_ends_a_general_search(monkeypatch, bot, game):
     play = type(state).play
     monkeypatch.setattr(type(state), "play", lambda *given: (next(played), play(*given))[1])
     assert bot(state, pw.Context(seconds=0.02)) in state.moves()
-    most = 0.02 * getattr(state, "positions_per_second", _budget.POSITIONS_PER_SECOND)
+    most = 0.02 * getattr(state, "positions_per_second", budget.POSITIONS_PER_SECOND)
     assert most / 100 < next(played) <= most + 1
 
 
@@ -105,11 +107,11 @@ def test_the_count_alone_ends_the_experts_search(size):
     turns = []
     while board.to_move is not None:
         turns += [] if board._layout().offer() else [board]
-        board = board.play(_levels.hard(board, context))
+        board = board.play(levels.hard(board, context))
     for board in turns[:: len(turns) // 8 + 1]:
-        solver = _levels.Solver()
-        finish(_levels.Expert(solver).decide(board, _deadline.Budget(0.03), Random(1)))
-        assert solver.visited < 2 * 0.03 * _deadline.POSITIONS_PER_SECOND
+        solver = levels.Solver()
+        finish(levels.Expert(solver).decide(board, deadline.Budget(0.03), Random(1)))
+        assert solver.visited < 2 * 0.03 * deadline.POSITIONS_PER_SECOND
 
 
 def test_a_game_may_give_its_own_rate():
@@ -133,8 +135,8 @@ def test_a_slow_heuristic_is_not_called_again_once_the_search_is_told_to_stop():
 
 def test_a_widgets_patience_is_spent_only_by_the_bots_own_work(monkeypatch):
     now = [0]
-    monkeypatch.setattr(_patience, "clock", lambda: now[0])
-    patience = _patience.Patience(think_time=2)
+    monkeypatch.setattr(patience_module, "clock", lambda: now[0])
+    patience = patience_module.Patience(think_time=2)
 
     def work():
         while not patience.has_run_out():

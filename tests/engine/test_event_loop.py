@@ -10,18 +10,20 @@ from types import SimpleNamespace
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.dots_and_boxes import Board, _deadline, hint, quick_start, review, solve
-from puzzles_widgets.engine import _general_bots, should_yield, stepwise
-from puzzles_widgets.engine.internal import (
+from puzzles_widgets.dots_and_boxes import Board, hint, quick_start, review, solve
+from puzzles_widgets.dots_and_boxes.solver import deadline
+from puzzles_widgets.engine import should_yield, stepwise
+from puzzles_widgets.engine.bots import general
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.live.snapshot import Phase
+from puzzles_widgets.engine.run import move_on_event_loop
+from puzzles_widgets.engine.scheduling.scheduler import (
     EventLoop,
-    LiveGame,
     ManualClock,
-    Phase,
     Threads,
-    Viewer,
-    move_on_event_loop,
     usual_scheduler,
 )
+from puzzles_widgets.engine.viewers import Viewer
 
 DOTS = pw.DotsAndBoxesGame(3, 3)
 TOP = ("h", 0, 0)
@@ -73,15 +75,15 @@ class Browser:
 def browser(monkeypatch):
     browser = Browser()
     monkeypatch.setattr(asyncio, "get_event_loop", lambda: browser)
-    monkeypatch.setattr(_deadline, "clock", lambda: browser.now)
-    spend = _deadline.Budget.spend
+    monkeypatch.setattr(deadline, "clock", lambda: browser.now)
+    spend = deadline.Budget.spend
 
     def spend_slowly(budget, positions):
         if browser.tick:
-            browser.sleep(3 * positions / _deadline.POSITIONS_PER_SECOND)
+            browser.sleep(3 * positions / deadline.POSITIONS_PER_SECOND)
         spend(budget, positions)
 
-    monkeypatch.setattr(_deadline.Budget, "spend", spend_slowly)
+    monkeypatch.setattr(deadline.Budget, "spend", spend_slowly)
     for module in "_game_widget", "_replay":
         name = f"puzzles_widgets.ui.{module}.usual_scheduler"
         monkeypatch.setattr(name, lambda: browser.scheduler)
@@ -256,9 +258,9 @@ def test_stepwise_takes_only_a_generator_function():
 
 
 def test_monte_carlo_keeps_its_tree_small(monkeypatch):
-    nodes, make = [], _general_bots._Node
-    monkeypatch.setattr(_general_bots, "_Node", lambda *given: nodes.append(1) or make(*given))
-    monkeypatch.setattr(_general_bots, "_MOST_NODES", 20)
+    nodes, make = [], general._Node
+    monkeypatch.setattr(general, "_Node", lambda *given: nodes.append(1) or make(*given))
+    monkeypatch.setattr(general, "_MOST_NODES", 20)
     pw.monte_carlo(Board(2, 2), pw.Context(), playouts=50)
     assert len(nodes) == 21
 

@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.engine._machine import GRACE_SECONDS
-from puzzles_widgets.engine.internal import LiveGame, ManualClock, Phase, Threads, Viewer
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.live.machine import GRACE_SECONDS
+from puzzles_widgets.engine.live.snapshot import Phase
+from puzzles_widgets.engine.scheduling.scheduler import ManualClock, Threads
+from puzzles_widgets.engine.viewers import Viewer
 
 DOTS = pw.DotsAndBoxesGame(2, 2)
 TOP = Line("h", 0, 0)

@@ -1,11 +1,12 @@
 import puzzles_widgets as pw
-from puzzles_widgets.engine import _patience
-from puzzles_widgets.engine.internal import LiveGame, ManualClock
+from puzzles_widgets.engine.bots import patience
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 
 
 def test_a_widget_ends_a_search_whose_positions_are_very_slow(monkeypatch):
     judged = []
-    monkeypatch.setattr(_patience, "clock", lambda: len(judged) / 10)
+    monkeypatch.setattr(patience, "clock", lambda: len(judged) / 10)
     live = LiveGame(pw.DotsAndBoxesGame(), ManualClock())
     live.new_game(1, opponent=pw.alpha_beta(evaluate=lambda board: judged.append(board) or 0))
     live.play(0, ("h", 0, 0))

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine import _saving
+from puzzles_widgets.engine import saving
 from puzzles_widgets.memory import Picture
 from tests.engine.toy_games import ErrandsGame, Nim
 
@@ -59,7 +59,7 @@ DAMAGED = {
     "a pickle": (b"\x80\x04K\x01.", "not a saved game"),
     "cp1252": (BOXES.to_json().encode("cp1252"), "not UTF-8"),
     "nested deep": ("[" * 100_000, "damaged"),
-    "oversized": (b" " * (_saving.MAX_BYTES + 1), "at most 20 MB"),
+    "oversized": (b" " * (saving.MAX_BYTES + 1), "at most 20 MB"),
     "newer": (altered(version=3, moves=None), "version 3 by a newer"),
     "no version": (altered(version="1"), '"version" is missing or wrong'),
     "no seed": (altered(seed=None), '"seed" is missing or wrong'),

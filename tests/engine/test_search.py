@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._steps import steps_of
+from puzzles_widgets.engine.scheduling.steps import steps_of
 from tests.engine.mazes import Maze
 from tests.engine.toy_games import Nim, Pile
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine.internal import LiveGame, ManualClock, Phase, Viewer
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.live.snapshot import Phase
+from puzzles_widgets.engine.scheduling.scheduler import ManualClock
+from puzzles_widgets.engine.viewers import Viewer
 from puzzles_widgets.testing import check_game
 from tests.engine.toy_games import Blabbing, Hands, Nim, RockPaperScissors
 

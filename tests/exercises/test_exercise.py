@@ -248,7 +248,7 @@ def test_an_exercise_that_makes_no_sense_is_refused(position, options, message):
 
 
 def test_a_position_that_is_too_early_is_refused(monkeypatch):
-    monkeypatch.setattr("puzzles_widgets.exercises._judges._SOLVE_SECONDS", 0.01)
+    monkeypatch.setattr("puzzles_widgets.exercises.judges._SOLVE_SECONDS", 0.01)
     with pytest.raises(ValueError, match="60 lines left, was not solved"):
         pw.Exercise(Board(5, 5))
 

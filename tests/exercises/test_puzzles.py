@@ -2,7 +2,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import solve
-from puzzles_widgets.dots_and_boxes.internal import puzzles
+from puzzles_widgets.dots_and_boxes.puzzles import puzzles
 
 LAST = len(puzzles())
 

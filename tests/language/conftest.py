@@ -1,6 +1,6 @@
 import pytest
 
-from puzzles_widgets.language import _speaking
+from puzzles_widgets.language import current
 
 
 @pytest.fixture
@@ -8,13 +8,13 @@ def drop_in(tmp_path, monkeypatch):
     """Puts a .po file among the translations, as somebody who adds a language would."""
 
     def forget():
-        _speaking._files.cache_clear()
-        _speaking._catalogue.cache_clear()
+        current._files.cache_clear()
+        current._catalogue.cache_clear()
 
     def add(name, data):
         (tmp_path / name).write_bytes(data)
         forget()
 
-    monkeypatch.setattr(_speaking, "FOLDER", tmp_path)
+    monkeypatch.setattr(current, "FOLDER", tmp_path)
     yield add
     forget()

@@ -10,8 +10,8 @@ from puzzles_widgets.language import (
     numeral,
     speaking,
 )
-from puzzles_widgets.language._updating import update_files
-from puzzles_widgets.language.internal import best_language
+from puzzles_widgets.language.current import best_language
+from puzzles_widgets.language.updating import update_files
 
 POLISH = r"""
 #, fuzzy

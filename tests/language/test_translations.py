@@ -10,12 +10,13 @@ from html.parser import HTMLParser
 import pytest
 from babel.messages.pofile import read_po
 
+from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.language import gettext, languages, pgettext, speaking
-from puzzles_widgets.language._catalogue import placeholders_in
-from puzzles_widgets.language._updating import PACKAGE, is_untranslated, messages_in
-from puzzles_widgets.language.internal import FOLDER, words_for_script
+from puzzles_widgets.language.catalogue import placeholders_in
+from puzzles_widgets.language.current import FOLDER
+from puzzles_widgets.language.updating import PACKAGE, is_untranslated, messages_in
+from puzzles_widgets.language.writing import words_for_script
 from puzzles_widgets.memory import BUILT_IN_DECKS
-from puzzles_widgets.memory.internal import shown_deck_name
 
 TAGS = [tag for tag in languages() if tag != "en"]
 # The printed sheet of cards is for whoever calls Deck.sheet, in Python.

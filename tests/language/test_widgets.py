@@ -13,11 +13,12 @@ from babel.messages.pofile import write_po
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Target
-from puzzles_widgets.engine.internal import LiveGame, seen_from
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.seating import seen_from
 from puzzles_widgets.language import gettext, speaking
-from puzzles_widgets.language._updating import PACKAGE, messages_in
-from puzzles_widgets.ui._controls import walk
-from puzzles_widgets.ui._surface import Surface
+from puzzles_widgets.language.updating import PACKAGE, messages_in
+from puzzles_widgets.ui.board.surface import Surface
+from puzzles_widgets.ui.controls import walk
 
 GREEK = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "αβψδεφγηιξκλμνοπϙρστθωςχυζ" * 2

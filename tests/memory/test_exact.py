@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from puzzles_widgets.memory import duel_value, expected_turns, turn_distribution
-from puzzles_widgets.memory._exact import _duel_values
+from puzzles_widgets.memory.exact import _duel_values
 
 EXACT = json.loads((Path(__file__).parent / "exact-values.json").read_text())
 

@@ -6,10 +6,10 @@ from statistics import mean, stdev
 import pytest
 
 import puzzles_widgets as pw
+from puzzles_widgets.decks.cards.pairs import kinds_of
 from puzzles_widgets.memory import duel_value, expected_turns, turn_distribution
-from puzzles_widgets.memory._cards.pairs import kinds_of
-from puzzles_widgets.memory._levels import LEVELS
-from puzzles_widgets.memory._rules import Table
+from puzzles_widgets.memory.levels import LEVELS
+from puzzles_widgets.memory.rules import Table
 
 
 def state_after(cards, moves, seats=1):

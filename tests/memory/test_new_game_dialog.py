@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 
 import puzzles_widgets as pw
+from puzzles_widgets.decks.maths import typesetting
 from puzzles_widgets.memory import BUILT_IN_DECKS, Sound
-from puzzles_widgets.memory._cards import typesetting
-from puzzles_widgets.ui._controls import walk
+from puzzles_widgets.ui.controls import walk
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
 TONE = (Path(__file__).parents[1] / "browser/tones/tone.wav").read_bytes()
@@ -128,7 +128,7 @@ def test_a_mended_list_replaces_its_namesake_but_a_phones_photos_do_not(upload):
 
 
 def test_an_upload_past_the_limit_loses_no_earlier_one(upload, monkeypatch):
-    monkeypatch.setattr("puzzles_widgets.memory._dialog.deck_field._MOST_BYTES", len(TONE))
+    monkeypatch.setattr("puzzles_widgets.memory.ui.deck_field._MOST_BYTES", len(TONE))
     driver = upload({"a.csv": b"dog,Hund\ncat,Katze\n"}, {"bark.wav": TONE})
     assert "at most" in showing(driver, "pw-problem")
     assert len(start(driver)) == 2
@@ -241,7 +241,7 @@ def test_pairs_comes_back_after_a_small_deck_in_python(drive, asked_for, pairs, 
 
 
 def test_without_the_readers_libraries_only_decks_that_can_be_made_are_offered(drive, monkeypatch):
-    for library in "babel", "ziamath", "puzzles_widgets.memory._cards.latex.parser":
+    for library in "babel", "ziamath", "puzzles_widgets.decks.maths.parser":
         monkeypatch.setitem(sys.modules, library, None)
     typesetting._effort.cache_clear()  # other tests have checked these decks' formulas
     driver = drive(pw.Memory())

@@ -4,8 +4,8 @@ from itertools import combinations
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.memory._cards.pairs import kinds_of
-from puzzles_widgets.memory._rules import Table
+from puzzles_widgets.decks.cards.pairs import kinds_of
+from puzzles_widgets.memory.rules import Table
 
 
 @pytest.mark.parametrize("pairs", range(1, 33))

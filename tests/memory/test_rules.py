@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import puzzles_widgets as pw
-from puzzles_widgets.memory._cards.pairs import can_share_a_board, kinds_of
-from puzzles_widgets.memory._rules import Table
+from puzzles_widgets.decks.cards.pairs import can_share_a_board, kinds_of
+from puzzles_widgets.memory.rules import Table
 
 quick = settings(derandomize=True, deadline=None, max_examples=100)
 

@@ -5,7 +5,7 @@ from PIL import Image
 
 import puzzles_widgets as pw
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, expected_turns
-from puzzles_widgets.ui._controls import walk
+from puzzles_widgets.ui.controls import walk
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from notebooks.pig import Pig
-from puzzles_widgets.app.offline._runtime import installed_files
+from puzzles_widgets.export.runtime import installed_files
 from puzzles_widgets.rl import gym_env, pettingzoo_env, policy_bot
 from tests.rl.encoded import BOXES, LearnablePig, Stacked, every_game, opponent_in
 

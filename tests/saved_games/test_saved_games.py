@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine._saving import VERSION
+from puzzles_widgets.engine.saving import VERSION
 from puzzles_widgets.memory import Figure
 
 HERE = Path(__file__).parent

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzles_widgets.drawing import Bounds, Rect
-from puzzles_widgets.ui._changes import Changes
-from puzzles_widgets.ui._painter import Finder
+from puzzles_widgets.ui.board.changes import Changes
+from puzzles_widgets.ui.board.painter import Finder
 
 sequences = st.lists(st.integers(0, 9), max_size=40).map(tuple)
 places, lengths = st.floats(-3, 300), st.floats(0, 4)

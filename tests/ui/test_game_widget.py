@@ -13,7 +13,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
 from puzzles_widgets.drawing import Rect, Scene, Target
 from puzzles_widgets.testing import WidgetDriver
-from puzzles_widgets.ui._controls import walk
+from puzzles_widgets.ui.controls import walk
 
 TOP = Line("h", 0, 0)
 MENUS = ["New Game", "Save", "Open", "Exit", "How to Play", "About"]

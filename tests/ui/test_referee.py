@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine.internal import Void
+from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.ui import Action
 
 TOP = ("h", 0, 0)

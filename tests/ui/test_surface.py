@@ -5,7 +5,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
 from puzzles_widgets.memory import Picture
-from puzzles_widgets.ui._controls import walk
+from puzzles_widgets.ui.controls import walk
 
 
 class Page:

@@ -7,7 +7,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Segment, Target, Text
-from puzzles_widgets.ui._thoughts import _overlap, with_thoughts
+from puzzles_widgets.ui.board.thoughts import _overlap, with_thoughts
 from tests.engine.toy_games import Nim, RockPaperScissors
 
 

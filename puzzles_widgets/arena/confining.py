@@ -1,0 +1,52 @@
+"""From a contest's entrants to the programs that play, with what each may read."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from puzzles_widgets.engine import Game, Match
+
+from .own_files import OwnFiles
+from .runner.programs import Confined, Notebook, Program, Script, is_program
+from .runner.protocol import classes_in
+from .sources import Sources
+
+
+def confined(
+    programs: Mapping[str, Program], files: Mapping[str, OwnFiles], game: Game
+) -> dict[str, Program]:
+    """The programs, with each that comes from a file kept to its own and to the game's."""
+    if not files:
+        return dict(programs)
+    view = Match(game, seed=0).state.view(0)
+    of_the_rules = {each.__module__ for each in (type(game), *classes_in(view))}
+    rules = Sources.of(of_the_rules)
+    data = tuple(str(path) for path in rules.data if not is_program(path.name))
+
+    def confine(program: Script | Notebook, own: OwnFiles) -> Confined:
+        helpers = _modules_beside(Path(program.path), own.paths)
+        imports = own.mentions.absolute_imports
+        return Confined(
+            program,
+            own.home,
+            own.names,
+            libraries=tuple(name for name in imports if name.split(".")[0] not in helpers),
+            # It may set a variable that a library reads as it is imported.
+            may_import_early=not own.mentions.uses_environment,
+            game_modules=rules.modules,
+            game_data=data,
+            clashing_modules=tuple(helpers & rules.modules.keys() - of_the_rules),
+            private_folders=(os.getcwd(), str(own.home)),
+        )
+
+    return {
+        name: confine(program, files[name]) if isinstance(program, Script | Notebook) else program
+        for name, program in programs.items()
+    }
+
+
+def _modules_beside(program: Path, files: Iterable[Path]) -> set[str]:
+    """The names under which a program can import its own helpers."""
+    helpers = (path for path in files if path.suffix == ".py" and path != program)
+    beside = (path for path in helpers if path.is_relative_to(program.parent))
+    return {path.relative_to(program.parent).parts[0].removesuffix(".py") for path in beside}

@@ -1,0 +1,153 @@
+"""The bots of a tournament, from a dict or as students really hand them in, each under a name."""
+
+import contextlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from puzzles_widgets.engine import Bot, Game
+from puzzles_widgets.engine.bots.calling import resolve
+from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
+
+from .own_files import OwnFiles, in_own_folder, in_shared_folders
+from .runner.programs import Function, Notebook, Program, Script, is_program, read_program
+from .runner.protocol import classes_in, one_line, pack_with_sources
+from .sources import Sources, digest_of
+from .submissions.platforms import Student
+from .submissions.students import Submission, read_submissions, shown
+
+_PACKAGE = __name__.partition(".")[0]
+
+Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """The programs and their students, both by the unique name that tables show."""
+
+    programs: dict[str, Program]
+    students: dict[str, Student]
+    skipped: dict[str, str] = field(default_factory=dict)
+    """For each file that was passed over, why."""
+    files: dict[str, OwnFiles] = field(default_factory=dict)
+    """Those of each program that is in a file."""
+    _digests_of_modules: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(program.path) for program in _in_files(self.programs).values()]
+
+    def digest(self, name: str) -> str:
+        """A hash of a program and all the files that it may use, wherever they are."""
+        match program := self.programs[name]:
+            case Script() | Notebook():
+                own = self.files[name]
+                # A notebook's own file changes with every run of it, and its code does not.
+                others = [each for each in own.names if own.home / each != Path(program.path)]
+                imported = [*map(self._digest_of_module, own.mentions.absolute_imports)]
+                code = ascii((program.source, others, imported)).encode()
+                return digest_of(code, [own.home / each for each in others])
+            case _:
+                return digest_of(ascii(program).encode(), [])
+
+    def _digest_of_module(self, name: str) -> str:
+        """That of a library of the lecturer's. Those that are installed all have the same."""
+        if name not in self._digests_of_modules:
+            self._digests_of_modules[name] = digest_of(b"", Sources.of([name]).files)
+        return self._digests_of_modules[name]
+
+
+@contextlib.contextmanager
+def read_entrants(game: Game, bots: Bots, kept_from_all: Sequence[Path] = ()) -> Iterator[Entrants]:
+    """The entrants, whose files last until the block ends. None has a file of another's."""
+    if isinstance(bots, str | os.PathLike):
+        with read_submissions(Path(bots).expanduser()) as (submissions, skipped):
+            yield _named(submissions, skipped, kept_from_all)
+    elif isinstance(bots, Mapping):
+        programs = {name: _program_of(game, name, bot) for name, bot in bots.items()}
+        files = in_shared_folders(_in_files(programs), kept_from_all=kept_from_all)
+        yield Entrants(programs, _students_of(programs), files=files)
+    else:
+        raise TypeError(
+            'bots must be a dict such as {"mine": my_bot, "house": "hard"}, a folder or a zip, '
+            f"not a {type(bots).__name__}."
+        )
+
+
+def read_opponents(game: Game, bots: Mapping[str, object]) -> Entrants:
+    """A lecturer's opponents, which may import each other."""
+    programs = {name: _program_of(game, name, bot, is_opponent=True) for name, bot in bots.items()}
+    files: dict[str, OwnFiles] = {}
+    for name, program in _in_files(programs).items():
+        files |= in_shared_folders({name: program})
+    return Entrants(programs, _students_of(programs), files=files)
+
+
+def _students_of(programs: Mapping[str, Program]) -> dict[str, Student]:
+    return {name: Student(name).with_bot(program) for name, program in programs.items()}
+
+
+def _in_files(programs: Mapping[str, Program]) -> dict[str, Script | Notebook]:
+    return {name: each for name, each in programs.items() if isinstance(each, Script | Notebook)}
+
+
+def _named(
+    submissions: list[Submission], skipped: dict[str, str], kept_from_all: Sequence[Path]
+) -> Entrants:
+    """The entrants in order, with namesakes told apart by their ids, or else by primes."""
+
+    def name_of(student: Student) -> str:
+        return shown(student.name).strip() or shown(student.file or student.id) or "?"
+
+    def order(submission: Submission) -> tuple[str, int, str]:
+        """Of two names that read the same, the one with nothing hidden in it keeps it."""
+        student = submission.student
+        return f"{name_of(student)}.py", len(student.name), student.id
+
+    entrants = Entrants({}, {}, skipped)
+    counts = Counter(name_of(each.student) for each in submissions)
+    for each in sorted(submissions, key=order):
+        student = replace(each.student, name=name_of(each.student))
+        name = student.name + f" ({student.id})" * (counts[student.name] > 1 and bool(student.id))
+        while name in entrants.programs:  # ada.py beside ada.PY
+            name += "′"
+        entrants.programs[name], entrants.students[name] = each.program, student
+        if each.folder and isinstance(each.program, Script | Notebook):
+            entrants.files[name] = in_own_folder(each.program, each.folder)
+    loose = {name: each for name, each in entrants.programs.items() if name not in entrants.files}
+    apart = [each.student.name for each in submissions if each.folder]
+    entrants.files.update(in_shared_folders(_in_files(loose), apart, kept_from_all))
+    return entrants
+
+
+def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = False) -> Program:
+    """A function, a level, a .py file or a notebook as a program."""
+    if not isinstance(name, str) or not name.strip():
+        raise TypeError(f"Each key of bots must be a name, not {name!r}.")
+    if isinstance(bot, os.PathLike) or (isinstance(bot, str) and is_program(bot)):
+        if not (path := Path(bot).expanduser()).is_file():
+            missing = f"The bot {name!r} should be in {path}, which is not a file."
+            raise FileNotFoundError(one_line(missing))
+        return read_program(path)
+    function = resolve(bot, game.bots(), role=f"The bot {name!r}")
+    # A student who hands in our search with a vast depth is timed like any other.
+    is_built_in = _is_ours(function) and (is_opponent or function in game.bots().values())
+    try:
+        classes = classes_in(function) if is_in_browser() else ()
+        return Function(*pack_with_sources(function, classes), classes, is_built_in)
+    except Exception as error:
+        raise TypeError(
+            f"The bot {name!r} cannot be sent to a process of its own: {error}. Does it use a "
+            "widget, an open file or a lock that was made outside it?"
+        ) from error
+
+
+def _is_ours(bot: object) -> bool:
+    """Whether a bot runs only this package's code, with no heuristic of the user's."""
+    if isinstance(bot, partial):
+        given = filter(callable, (*bot.args, *bot.keywords.values()))
+        return all(map(_is_ours, (bot.func, *given)))
+    return (getattr(bot, "__module__", None) or "").partition(".")[0] == _PACKAGE

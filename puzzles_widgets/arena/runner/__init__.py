@@ -1,0 +1,1 @@
+"""Playing games between bots, each confined in a process of its own."""

@@ -1,0 +1,223 @@
+"""Running many games on threads or an executor, with a progress bar, until done or stopped."""
+
+import contextlib
+import math
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from puzzles_widgets.engine import Option
+from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
+
+from .referee import Contest, Outcome, play_batch, referee_for
+from .schedule import Fixture
+
+MAX_GAMES = 1_000_000
+_BATCHES_FOR_AN_EXECUTOR = 64
+_SECONDS_TO_STOP = 3
+_MOST_PROCESSES = 100
+"""Spread over the workers. Each process takes memory and two of macOS's 256 open files."""
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+Tick = Callable[[], object]
+
+
+@dataclass
+class Runner:
+    """Where games are played, how many at once, and whether a bar shows how far they have got."""
+
+    executor: Executor | None
+    workers: int | None
+    progress: bool
+
+    def __post_init__(self) -> None:
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise TypeError(
+                "executor must be a concurrent.futures.Executor, not a "
+                f"{type(self.executor).__name__}. For Dask, pass client.get_executor()."
+            )
+        if self.executor is not None and is_in_browser():
+            raise ValueError("A browser has only one process, so it cannot use an executor.")
+        if self.workers is not None:
+            self.workers = Option("workers", "", 1, 10_000).check(self.workers)
+
+    @property
+    def max_processes(self) -> int:
+        """How many each referee may keep alive."""
+        return max(4, min(12, _MOST_PROCESSES // self._threads))
+
+    @property
+    def _threads(self) -> int:
+        return self.workers or usable_cores()
+
+    def play(self, contest: Contest, fixtures: Sequence[Fixture]) -> dict[int, Outcome]:
+        """The outcomes by number: all of them, or those that came before an interrupt."""
+        finished: dict[int, Outcome] = {}
+
+        def report(outcome: Outcome) -> None:
+            if outcome._fixture.number not in finished:  # a batch also returns what it reported
+                contest.report(outcome)
+                finished[outcome._fixture.number] = outcome
+
+        bar = _progress_bar(len(fixtures), visible=self.progress)
+        with contextlib.suppress(KeyboardInterrupt), bar as show:
+            self._play(replace(contest, report=report), fixtures, lambda: show(len(finished)))
+        return finished
+
+    def _play(self, contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None:
+        if is_in_browser():
+            _run_here(contest, fixtures, tick)
+        elif self.executor is None:
+            with ThreadPoolExecutor(self._threads) as threads:
+                _run(threads, contest, shared_out(fixtures, self._threads), tick)
+        else:
+            if self.workers:
+                batches = interleaved_batches(fixtures, self.workers)
+            else:
+                batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
+            with TemporaryDirectory() as folder:
+                contest.stop.path = os.path.join(folder, "stop")
+                _run(self.executor, contest, batches, tick)
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container, as on JupyterHub, sees all of the machine's cores but may use only its quota.
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores or 1, quota // period)
+    return cores or 1
+
+
+def check_total(games: int, what: str) -> None:
+    if games > MAX_GAMES:
+        raise ValueError(f"{what} may have at most {MAX_GAMES:,} games, not {games:,}.")
+
+
+def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture]]:
+    """A run of the fixtures for each thread, so that few bots are started twice.
+
+    A thread that has finished takes over the second half of the longest run that is left.
+    """
+    count = min(count, len(fixtures))
+    ends = [len(fixtures) * number // count for number in range(1, count + 1)]
+    runs = [deque(fixtures[start:end]) for start, end in pairwise([0, *ends])]
+    lock = threading.Lock()
+
+    def take(own: deque[Fixture]) -> Fixture | None:
+        with lock:
+            if not own:
+                longest = max(runs, key=len)
+                own.extendleft([longest.pop() for _ in range(math.ceil(len(longest) / 2))])
+            return own.popleft() if own else None
+
+    return [iter(partial(take, run), None) for run in runs]
+
+
+def interleaved_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+    """Batches that take equally long, because each has its share of the slow bots."""
+    return [fixtures[start::count] for start in range(min(count, len(fixtures)))]
+
+
+def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+    """Batches that need few processes each, for an executor to balance."""
+    size = math.ceil(len(fixtures) / count) or 1
+    return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
+
+
+def _run_here(contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None:
+    with referee_for(contest) as referee:
+        for fixture in fixtures:
+            contest.report(referee.play(fixture))
+            tick()
+
+
+def _run(
+    executor: Executor, contest: Contest, batches: Sequence[Iterable[Fixture]], tick: Tick
+) -> None:
+    """Have every game reported. However this ends, the referees are told to stop."""
+    running: dict[Future[list[Outcome]], Sequence[Fixture]] = {}
+
+    def submit(batch: Iterable[Fixture]) -> None:
+        if not isinstance(batch, Sequence):  # a thread's, which ends only when all are taken
+            running[executor.submit(play_batch, contest, batch)] = ()
+            return
+        # Only its own bots travel with a batch, as a class's may be large.
+        programs = {name: contest.programs[name] for fixture in batch for name in fixture.names}
+        running[executor.submit(play_batch, replace(contest, programs=programs), batch)] = batch
+
+    def collect(future: Future[list[Outcome]]) -> int:
+        for outcome in (outcomes := future.result()):
+            contest.report(outcome)
+        return len(outcomes)
+
+    with contextlib.ExitStack() as stack:
+        try:
+            for batch in batches:
+                submit(batch)
+            # Only now, or the workers that a pool has just forked would keep the handlers.
+            stack.enter_context(signals_as_interrupts())
+            while running:
+                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                    if rest := running[future][collect(future) :]:
+                        submit(rest)
+                    del running[future]
+                tick()
+        finally:
+            contest.stop.set()
+            wait(running, timeout=_SECONDS_TO_STOP)  # Dask drops the games of a cancelled task
+            for future in [future for future in running if not future.cancel()]:
+                if future.exception() is None:  # waits for the referee to end its processes
+                    collect(future)
+
+
+@contextlib.contextmanager
+def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], object]]:
+    if not visible:
+        yield lambda done: None
+        return
+    from tqdm import tqdm  # slow to import, and every bot's process imports this module
+
+    # Text even in a notebook, which would go on looking for a closed widget after a reload.
+    # There, stderr is painted as an error.
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    stream = sys.stdout if hasattr(shell, "kernel") else sys.stderr
+    label = None
+    if is_in_browser():
+        label, tqdm.monitor_interval = "In one process", 0  # The monitor is a thread.
+    bar = tqdm(desc=label, total=total, unit="game", leave=False, file=stream)
+    try:
+        yield lambda done: bar.update(done - bar.n)
+    finally:
+        bar.close()
+
+
+@contextlib.contextmanager
+def signals_as_interrupts() -> Iterator[list[int]]:
+    """A block that SIGTERM and SIGHUP interrupt as Ctrl-C does. It yields those that came.
+
+    A signal that the program handles itself, or ignores as under nohup, is left alone.
+    """
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # a terminal that closes hangs up twice
+            raise KeyboardInterrupt
+
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in _ENDING_SIGNALS:
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+                    signal.signal(number, interrupt)
+        yield received

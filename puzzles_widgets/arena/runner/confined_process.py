@@ -1,0 +1,109 @@
+"""The process of a bot that is kept to a fresh copy of its own files."""
+
+import contextlib
+import math
+import os
+import signal
+import socket
+import subprocess
+import sys
+from typing import IO, Any
+
+from puzzles_widgets.engine import View
+
+from .bot_process import ENVIRONMENT, LONGEST_REPLY, BotProcess, start_python
+from .confinement.access import environment_to_start
+from .confinement.copy import Copy
+from .limits import Limits
+from .programs import Confined
+from .watchdog import Watchdog
+
+
+class ConfinedProcess(BotProcess):
+    """One process for all of a bot's games, whose copy is put back between them."""
+
+    def __init__(self, name: str, program: Confined, limits: Limits, watchdog: Watchdog) -> None:
+        self._copy = Copy(program.home, program.files)
+        super().__init__(name, program, limits, watchdog)
+
+    def set_up(self, view: View) -> None:
+        super().set_up(view)
+        self.guards = tuple(self._ask_to_prepare(("confine", self._copy.folder))["guards"])
+
+    def clear_away(self) -> None:
+        try:
+            self._copy.refresh()
+        except OSError:  # Windows cannot delete a file that the bot has left open
+            self.close()
+
+    def close(self) -> None:
+        super().close()
+        self._copy.close()
+
+    def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
+        return start_python(environment_to_start() | ENVIRONMENT, **options)
+
+
+if sys.platform == "linux":
+
+    class ForkingProcess(ConfinedProcess):
+        """A process that imports the bot's libraries once, and forks another for each game.
+
+        So nothing that a bot leaves in memory reaches its next game. The forks' ids come through
+        a socket of their own. A pipe would not do: a fork could open it again, under /proc.
+        """
+
+        _has_forked = False
+
+        def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                self._ids = ours.makefile("rb")
+                self._line_for_ids = theirs.fileno()
+                return super()._spawn(pass_fds=[self._line_for_ids])
+
+        def load(self, seat: int, seed: int, view: View) -> None:
+            if not self._has_forked:
+                request = ("fork_for_games", self._line_for_ids)
+                self._ask(request, self._limits.load_time, self._limits.slow_to_load)
+                self._has_forked = True
+                if not (first_id := self._read_from(self._ids)):
+                    raise self._forfeit("exit", "crashed as its libraries were loaded.")
+                self._pid = int(first_id)
+                self._copy.refresh()  # a library may have made a cache
+            super().load(seat, seed, view)
+
+        def end_game(self) -> None:
+            self._signal_the_bot("SIGKILL")
+
+        def clear_away(self) -> None:
+            if not self._has_forked:
+                return
+            next_id = self._read_from(self._ids)
+            if next_id and self._read_from(self._replies).startswith(b'{"ended"'):
+                self._pid = int(next_id)
+                super().clear_away()
+            else:
+                self.close()
+
+        def close(self) -> None:
+            super().close()
+            self._ids.close()
+
+        def _signal_the_bot(self, name: str) -> None:
+            """Not the whole group: one that is stopped as it forks can leave the fork stopped."""
+            is_a_fork = self._pid != self._process.pid
+            # The id is still its own, as a fork is not reaped until the next one has ended.
+            with self._signalling, contextlib.suppress(ProcessLookupError):
+                if is_a_fork and self._process.returncode is None:
+                    os.kill(self._pid, signal.Signals[name])
+
+        def _read_from(self, pipe: IO[bytes]) -> bytes:
+            self._start_timing(self._limits.load_time)
+            line = pipe.readline(LONGEST_REPLY)
+            self._allowed = math.inf
+            return line
+
+    CONFINED_PROCESS: type[ConfinedProcess] = ForkingProcess
+else:
+    CONFINED_PROCESS = ConfinedProcess

@@ -1,0 +1,243 @@
+"""Programs: bots in a form that can travel to a process of their own, and load there afresh."""
+
+import builtins
+import codecs
+import contextlib
+import io
+import linecache
+import marshal
+import os
+import pickle
+import re
+import sys
+import tempfile
+import tokenize
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from puzzles_widgets.engine import BotError
+
+from .protocol import unpack
+
+if TYPE_CHECKING:
+    from puzzles_widgets.arena.notebooks.extract import Extract
+
+MAX_BYTES = 5_000_000
+MAX_NOTEBOOK_BYTES = 50_000_000
+"""Most of a notebook is its pictures."""
+SUFFIXES = (".py", ".py.txt", ".ipynb", ".ipynb.txt", ".ipynb.json")
+"""Notepad and browsers add the second suffixes."""
+_BYTE_ORDER_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it goes first
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class Function:
+    """A pickled bot, with the text of the notebook cells that it came from."""
+
+    data: bytes
+    cells: Mapping[str, str]
+    classes: Sequence[type] = ()
+    """For a bot that stays in this process, where a pickled class would overwrite the real one."""
+    is_built_in: bool = False
+    """Whether it is an opponent of ours, which counts its effort and is never hurried."""
+
+    def load(self) -> Any:
+        for filename, source in self.cells.items():
+            _show_in_tracebacks(filename, source)
+        return unpack(self.data, self.classes) if self.classes else pickle.loads(self.data)
+
+
+@dataclass(frozen=True)
+class Script:
+    """The text of a file that defines `bot`."""
+
+    path: str
+    source: str
+
+    def load(self) -> Any:
+        module, filename = _enter(self.path), os.path.basename(self.path)
+        _run(self.source, filename, module)
+        if not callable(bot := vars(module).get("bot")):
+            raise BotError(f"{filename} defines no function called `bot`.{_suggestion(module)}")
+        return bot
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """The part of a notebook that makes its bot."""
+
+    path: str
+    extract: "Extract"
+
+    @property
+    def source(self) -> str:
+        return "\n".join([*self.extract.modules.values(), self.extract.source])
+
+    def load(self) -> Any:
+        module = _enter(self.path)
+        vars(module)["__builtins__"] = self._builtins()
+        for filename, source in self.extract.cells.items():
+            _show_in_tracebacks(filename, source)
+        for code in self.extract.steps:
+            exec(marshal.loads(code), vars(module))
+        if not callable(bot := vars(module).get("bot")):
+            raise BotError(f"`bot` in {os.path.basename(self.path)} is not a function.")
+        return bot
+
+    def _builtins(self) -> dict[str, Any]:
+        """A kernel's built-ins, with an `import` that finds what `%%writefile` would write."""
+        unwritten = dict(self.extract.modules)
+
+        def import_(name: str, *arguments: Any, **options: Any) -> ModuleType:
+            if name in unwritten:
+                module = sys.modules[name] = ModuleType(name)
+                vars(module).update(__file__=f"{name}.py", __builtins__=names)
+                _run(unwritten.pop(name), f"{name}.py", module)
+            return builtins.__import__(name, *arguments, **options)
+
+        names = vars(builtins) | {"__import__": import_, "display": lambda *values, **options: None}
+        return names
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """What was handed in, if it holds no program."""
+
+    problem: str
+
+    def load(self) -> Any:
+        raise BotError(self.problem)
+
+
+@dataclass(frozen=True)
+class Confined:
+    """A program from a file, with all that it may read besides Python's installation."""
+
+    program: Script | Notebook
+    home: Path
+    files: tuple[str, ...]
+    """Its own, by their paths from `home`."""
+    libraries: tuple[str, ...]
+    """The dotted names that it imports, apart from its own helpers."""
+    may_import_early: bool
+    """Whether those may be imported before it runs."""
+    game_modules: Mapping[str, str | None]
+    game_data: tuple[str, ...]
+    clashing_modules: tuple[str, ...]
+    """Modules that the game imports, and that the bot has its own of."""
+    private_folders: tuple[str, ...]
+    """The lecturer's and the class's."""
+
+    def in_copy(self, copy: str) -> Script | Notebook:
+        """The program as it lies in a copy of its files."""
+        return replace(
+            self.program, path=str(copy / Path(self.program.path).relative_to(self.home))
+        )
+
+
+Program = Function | Script | Notebook | Unreadable | Confined
+
+
+def is_built_in(program: Program) -> bool:
+    return isinstance(program, Function) and program.is_built_in
+
+
+def _enter(path: str) -> ModuleType:
+    """Go to a bot's folder, and return an empty module for it."""
+    folder = os.path.dirname(path)
+    if folder not in sys.path:
+        sys.path.append(folder)  # last, so that a classmate's random.py hides nothing
+    with contextlib.suppress(OSError):  # a cluster's worker may not have the folder
+        os.chdir(folder)
+    module = sys.modules["__bot__"] = ModuleType("__bot__")
+    module.__file__ = path
+    return module
+
+
+def _run(source: str, filename: str, module: ModuleType) -> None:
+    _show_in_tracebacks(filename, source)
+    exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+
+
+def _suggestion(module: ModuleType) -> str:
+    functions = [
+        name
+        for name, value in vars(module).items()
+        if isinstance(value, FunctionType) and value.__module__ == module.__name__
+    ]
+    return f" If `{functions[-1]}` is the bot, add: bot = {functions[-1]}" if functions else ""
+
+
+def _show_in_tracebacks(filename: str, source: str) -> None:
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
+
+
+def is_program(filename: str) -> bool:
+    return filename.lower().endswith(SUFFIXES)
+
+
+def stem_of(filename: str) -> str:
+    """A program's name without its suffixes."""
+    suffix = next((each for each in SUFFIXES if filename.lower().endswith(each)), "")
+    return filename[: len(filename) - len(suffix)]
+
+
+def read_program(path: Path) -> Script | Notebook | Unreadable:
+    """A .py file or a notebook. None of its code runs."""
+    if not path.is_file():
+        return Unreadable(f"{path.name} is not a file.")
+    is_notebook = path.name.lower().startswith(".ipynb", len(stem_of(path.name)))
+    most = MAX_NOTEBOOK_BYTES if is_notebook else MAX_BYTES
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        return Unreadable(f"{path.name} cannot be read: {error.strerror}.")
+    if len(data) > most:
+        return Unreadable(f"{path.name} is larger than {most // 10**6} MB.")
+    text = re.sub(r"\r*\n|\r", "\n", _decode(data)).lstrip("\ufeff").rstrip("\0\x1a")
+    if is_notebook or (text.lstrip().startswith("{") and '"nbformat"' in text):
+        # Imported here, as every bot's process imports this module.
+        from puzzles_widgets.arena.notebooks.extract import NotebookError, extract_bot
+
+        try:
+            return Notebook(str(path.absolute()), extract_bot(text, path.name))
+        except NotebookError as error:
+            return Unreadable(f"{path.name} {error}")
+    if "\0" in text or text.startswith("{\\rtf"):
+        return Unreadable(f"{path.name} is not plain text. Save it from a code editor.")
+    return Script(str(path.absolute()), text)
+
+
+@contextlib.contextmanager
+def as_script(path: Path) -> Iterator[Path]:
+    """A notebook's bot as a temporary .py file, for whatever can only import one."""
+    program = read_program(path)
+    if not isinstance(program, Notebook):
+        raise ValueError(getattr(program, "problem", f"{path.name} is not a notebook."))
+    with tempfile.TemporaryDirectory() as folder:
+        name = "_bot_in_a_notebook"
+        script = f"from __future__ import annotations\n{program.extract.source}"
+        for module, source in {**program.extract.modules, name: script}.items():
+            Path(folder, f"{module}.py").write_text(source, encoding="utf-8")
+        sys.path.append(os.path.dirname(program.path))  # for its helpers
+        yield Path(folder, f"{name}.py")
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    try:
+        return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+    except (SyntaxError, UnicodeError, LookupError):
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")

@@ -1,0 +1,253 @@
+"""The referee, who plays a batch of games: an executor's task, here or on another machine."""
+
+import contextlib
+import os
+import pickle
+import threading
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from puzzles_widgets.engine import Game, Match, View
+from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
+from puzzles_widgets.engine.state import is_lost
+
+from .bot_process import BotProcess
+from .confined_process import CONFINED_PROCESS
+from .confinement.guards import TRUST
+from .limits import Limits
+from .local_bot import LocalBot
+from .programs import Confined, Notebook, Program, Script
+from .protocol import EncodedMove, Fault, Forfeit, encode_move, pack
+from .schedule import Fixture
+from .watchdog import Watchdog
+
+_TICK = 0.05
+_REMOTE_SECONDS = 10.0
+
+B = TypeVar("B", BotProcess, LocalBot)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished game in plain data, which any executor can carry."""
+
+    _fixture: Fixture
+    _moves: tuple[EncodedMove, ...]
+    """The seats' moves. Chance's follow from the deal's seed."""
+    scores: tuple[float, ...]
+    faults: tuple[Fault, ...]
+    """Usually none, and at most one for each bot. A bot with a fault loses."""
+    capped: bool
+    """Whether it reached `max_moves`, and was scored as it stood."""
+    _is_lost: bool = False
+    """Whether it is a game for one that ended in a loss."""
+    _guards: tuple[str, ...] = ()
+    """What confined the bots that came from files."""
+
+
+@dataclass
+class StopSignal:
+    """A request for referees to stop, which an executor cannot make once a task has started.
+
+    It is a flag for this process, and a file for any other that shares its disk.
+    """
+
+    path: str | None = None
+    _is_set: bool = False
+
+    def set(self) -> None:
+        self._is_set = True
+        if self.path:
+            with contextlib.suppress(OSError), open(self.path, "w"):
+                pass
+
+    def is_set(self) -> bool:
+        if self.path and os.path.exists(self.path):
+            self._is_set = True
+        return self._is_set
+
+
+@dataclass
+class Contest:
+    """What the referees of one tournament or grading share.
+
+    Referees in the caller's process report each game at once. One that gets a pickled copy
+    cannot, and may never see `stop`, so it returns what it has after `batch_seconds`.
+    """
+
+    game: Game
+    programs: Mapping[str, Program]
+    limits: Limits
+    max_processes: int
+    """How many a referee may keep alive."""
+    to_first_fault: bool = False
+    """Whether a fault ends a game, though two bots are left in it."""
+    stop: StopSignal = field(default_factory=StopSignal)
+    batch_seconds: float = float("inf")
+    report: Callable[[Outcome], object] = lambda outcome: None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = (self.game, self.programs, self.limits, self.max_processes, self.to_first_fault)
+        return _unpack_contest, (pack((*parts, self.stop, _REMOTE_SECONDS)),)
+
+
+def _unpack_contest(data: bytes) -> Contest:
+    return Contest(*pickle.loads(data))
+
+
+def play_batch(contest: Contest, fixtures: Iterable[Fixture]) -> list[Outcome]:
+    """Play the fixtures in order, or as many of them as the contest leaves time for."""
+    outcomes = []
+    deadline = time.monotonic() + contest.batch_seconds
+    with referee_for(contest) as referee:
+        for fixture in fixtures:
+            if contest.stop.is_set():
+                break
+            try:
+                outcome = referee.play(fixture)
+            except RuntimeError:
+                if not contest.stop.is_set():  # or else a process was killed as it started
+                    raise
+            if contest.stop.is_set():  # its bots may have been killed, through no fault of theirs
+                break
+            outcomes.append(outcome)
+            contest.report(outcome)
+            if time.monotonic() > deadline:
+                break
+    return outcomes
+
+
+def referee_for(contest: Contest) -> "Referee[Any]":
+    return _LocalReferee(contest) if is_in_browser() else _ProcessReferee(contest)
+
+
+class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
+    """The keeper of each game's true state, and of the bots that played last."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._bots: dict[str, B] = {}
+        self._too_slow_to_load: dict[str, Fault] = {}
+
+    def __exit__(self, *error: object) -> None:
+        for bot in self._bots.values():
+            bot.close()
+
+    def play(self, fixture: Fixture) -> Outcome:
+        """Play a game. While two bots are left in it, a seat with a fault moves at random."""
+        match = Match(self._contest.game, seed=fixture.deal_seed)
+        seats = range(len(fixture.names))
+        # A confined bot goes last, as its last game may still be being cleared away.
+        programs = [self._contest.programs[name] for name in fixture.names]
+        order = sorted(seats, key=lambda seat: isinstance(programs[seat], Confined))
+        loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in order}
+        faults: dict[int, Fault] = {seat: fault for seat in seats if (fault := loaded[seat])}
+        enough = 1 if self._contest.to_first_fault else max(1, len(seats) - 1)
+        stand_in, most = Random(fixture.bot_seed), self._contest.limits.max_moves
+        moves: list[EncodedMove] = []
+        while len(faults) < enough and not match.is_over and len(match.moves) < most:
+            view = match.state.view(seat := match.state.to_move)
+            try:
+                if seat in faults:
+                    move = stand_in.choice(sorted(view.moves(), key=repr))
+                    encoded = encode_move(view, move)
+                else:
+                    move, encoded = self._bots[fixture.names[seat]].choose(view, len(match.moves))
+            except Forfeit as forfeit:
+                faults[seat] = forfeit.fault
+            else:
+                match = match.play(move)
+                moves.append(encoded)
+        capped = not match.is_over and len(faults) < enough
+        lost = len(seats) == 1 and match.is_over and is_lost(match.state)
+        ending = match.scores, (*faults.values(),), capped, lost
+        return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture, programs))
+
+    def _guards_of(self, fixture: Fixture, programs: list[Program]) -> tuple[str, ...]:
+        if any(isinstance(program, Script | Notebook) for program in programs):
+            return (TRUST,)
+        bots = [self._bots[name] for name in fixture.names if name in self._bots]
+        return next((bot.guards for bot in bots if bot.guards), ())
+
+    def _load(self, fixture: Fixture, seat: int, view: View) -> Fault | None:
+        name = fixture.names[seat]
+        if name in self._too_slow_to_load:
+            return self._too_slow_to_load[name]
+        try:
+            self._bot_for(name, view).load(seat, fixture.bot_seed, view)
+        except Forfeit as forfeit:
+            if forfeit.fault.kind == "time":  # waiting again in every game would take hours
+                self._too_slow_to_load[name] = forfeit.fault
+            return forfeit.fault
+        return None
+
+    @abstractmethod
+    def _bot_for(self, name: str, view: View) -> B: ...
+
+
+class _LocalReferee(Referee[LocalBot]):
+    """A referee whose bots share its process."""
+
+    def _bot_for(self, name: str, view: View) -> LocalBot:
+        if name not in self._bots:
+            self._bots[name] = LocalBot(name, self._contest.programs[name], self._contest.limits)
+        return self._bots[name]
+
+
+class _ProcessReferee(Referee[BotProcess]):
+    """A referee who gives each bot a process, and ends one that is late."""
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self._watchdog = Watchdog()
+        self._done = threading.Event()
+        self._timekeeper = threading.Thread(target=self._keep_time, daemon=True)
+
+    def __enter__(self) -> "_ProcessReferee":
+        self._timekeeper.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._done.set()
+        super().__exit__()
+        self._watchdog.close()
+        self._timekeeper.join()
+
+    def play(self, fixture: Fixture) -> Outcome:
+        outcome = super().play(fixture)
+        for name in self._bots.keys() & fixture.names:
+            self._bots[name].end_game()
+        return outcome
+
+    def _bot_for(self, name: str, view: View) -> BotProcess:
+        """The bot's process, started if need be instead of the one that has been idle longest."""
+        process = self._bots.pop(name, None)
+        if process and not process.is_closed:
+            self._bots[name] = process
+            process.clear_away()
+            if not process.is_closed:
+                return process
+            del self._bots[name]
+        if len(self._bots) >= self._contest.max_processes:
+            self._bots.pop(next(iter(self._bots))).close()
+        process = self._bots[name] = self._start(name)
+        process.set_up(view)
+        return process
+
+    def _start(self, name: str) -> BotProcess:
+        program = self._contest.programs[name]
+        if isinstance(program, Confined):
+            return CONFINED_PROCESS(name, program, self._contest.limits, self._watchdog)
+        return BotProcess(name, program, self._contest.limits, self._watchdog)
+
+    def _keep_time(self) -> None:
+        while not self._done.wait(_TICK):
+            must_stop = self._contest.stop.is_set()
+            for process in self._bots.copy().values():
+                if must_stop:
+                    process.kill()
+                process.keep_time()

@@ -1,0 +1,135 @@
+"""`puzzles-widgets serve`, up to the point where the server starts, and `teacher`."""
+
+import importlib.util
+import re
+import secrets
+import threading
+import webbrowser
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from puzzles_widgets.hosting.games import games_by_name
+from puzzles_widgets.hosting.terminal import CommandError, announce
+from puzzles_widgets.server.web.addresses import address_of, is_private, listen, name_on_network
+
+from .decks import load_decks
+from .own_games import with_own_games
+
+if TYPE_CHECKING:
+    from puzzles_widgets.server.records import Records
+
+_APP_EXTRA = ("greenlet", "jinja2", "pebble", "platformdirs", "segno", "tornado")
+_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
+_TOKEN_LENGTH = 14  # 69 bits
+
+
+def serve(
+    *,
+    port: int,
+    host: str,
+    token: str | None,
+    opens_browser: bool,
+    deck_paths: Sequence[Path],
+    deck_options: Mapping[str, Any],
+    max_visitors: int,
+    game_paths: Sequence[Path],
+    records_folder: Path | None,
+    teacher_token: str | None,
+) -> None:
+    _check_app_extra()
+    is_made_up = token is None
+    token = choose_token(host, token)
+    check_teacher_token(teacher_token, records_folder)
+    decks = load_decks(deck_paths, deck_options)
+    games = with_own_games(games_by_name({}), game_paths)
+    sockets = listen(host, port)
+    name = name_on_network(host)
+    address = address_of(name, sockets[0].getsockname()[1])
+
+    from puzzles_widgets.server.application import Service, Setup, run
+    from puzzles_widgets.server.records import passing_records, records_in
+
+    with records_in(records_folder) if records_folder else passing_records(port) as records:
+        token = token and _lasting(records, "pupils", None if is_made_up else token)
+        link = page = _with_token(address, token)
+        service = Service()
+        if records_folder:
+            from puzzles_widgets.server.classroom.service import ClassService
+
+            teacher_token = _lasting(records, "teacher", teacher_token)
+            if teacher_token == token:
+                raise CommandError("The teacher's token must differ from the pupils'.")
+            records.forget_token("address")
+            records.token("address", lambda: address)
+            service = ClassService(teacher_token)
+            page = _with_token(f"{address}teacher", teacher_token)
+
+        def on_ready() -> None:
+            announce(link, records_folder, is_shared=not is_private(host))
+            if opens_browser:
+                threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+        network_name = "" if is_private(host) else name
+        setup = Setup(sockets, games, decks, max_visitors, records, token, network_name)
+        run(setup, service, on_ready)
+
+
+def open_teachers_page(folder: Path, *, opens_browser: bool) -> None:
+    """Open the teacher's page of the server that has a folder, or else print its secret link."""
+    _check_app_extra()
+    from puzzles_widgets.server.records import tokens_in
+
+    tokens = tokens_in(folder)
+    if "address" not in tokens:
+        raise CommandError(f"No server has kept records in {folder}. Start one with --records.")
+    link = _with_token(f"{tokens['address']}teacher", tokens.get("teacher", ""))
+    if "teacher" not in tokens:
+        print(f"Open {link}?token= with your --teacher-token at its end.")
+    elif not (opens_browser and webbrowser.open(link)):
+        print(link)
+
+
+def _check_app_extra() -> None:
+    if not all(map(importlib.util.find_spec, _APP_EXTRA)):
+        raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
+
+
+def _with_token(address: str, token: str) -> str:
+    return f"{address}?token={token}" if token else address
+
+
+def choose_token(host: str, token: str | None) -> str:
+    """The token that visitors need, or "" for none."""
+    _check_fits_a_link("--token", token)
+    if token or is_private(host):
+        return token or ""
+    if token is not None:
+        raise CommandError(f"Serving on {host} needs a token. Leave out --token to have one made.")
+    return _made_up_token()
+
+
+def check_teacher_token(token: str | None, records_folder: Path | None) -> None:
+    if token is None:
+        return
+    if records_folder is None:
+        raise CommandError("--teacher-token needs --records DIR, which serves the teacher's page.")
+    if not token:
+        raise CommandError("The teacher's page needs a token. Leave it out to have one made.")
+    _check_fits_a_link("--teacher-token", token)
+
+
+def _check_fits_a_link(flag: str, token: str | None) -> None:
+    if token and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
+        raise CommandError(f"{flag} may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
+
+
+def _lasting(records: "Records", name: str, given: str | None) -> str:
+    """A token that outlasts a restart. One that is given shuts out the made-up one for good."""
+    if given:
+        records.forget_token(name)
+    return given or records.token(name, _made_up_token)
+
+
+def _made_up_token() -> str:
+    return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))

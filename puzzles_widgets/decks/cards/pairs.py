@@ -1,0 +1,168 @@
+"""Pairs: what their faces show, and which faces match. A text face is a plain `str`."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from puzzles_widgets.language import gettext
+
+MAX_PAIRS = 32
+MOST_CHARACTERS = 2_000
+
+_F = TypeVar("_F", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One of the built-in drawings, by its spoken name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image file's bytes, already scaled down to a card, and its spoken name."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+
+    def __post_init__(self) -> None:
+        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
+        if not all(isinstance(value, kind) for value, kind in kinds):
+            raise TypeError("A Picture takes a name, bytes, and a media type such as 'image/png'.")
+
+
+@dataclass(frozen=True)
+class Sound:
+    """An audio file's bytes. Its name is for whoever keeps the deck, and players never get it."""
+
+    name: str
+    data: bytes = field(repr=False)
+    media_type: str
+
+    def __post_init__(self) -> None:
+        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
+        if not all(isinstance(value, kind) for value, kind in kinds):
+            raise TypeError("A Sound takes a name, bytes, and a media type such as 'audio/mpeg'.")
+
+
+class Voiced(str):
+    """A text face with a recording of its words. It is equal to the text alone."""
+
+    sound: Sound
+
+    def __new__(cls, text: str, sound: Sound) -> "Voiced":
+        if not (isinstance(text, str) and isinstance(sound, Sound)):
+            raise TypeError("Voiced takes a text and a Sound.")
+        self = super().__new__(cls, text)
+        self.sound = sound
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Voiced, (str(self), self.sound)
+
+
+Face = str | Figure | Picture | Sound
+Pair = tuple[Face, Face]
+
+
+def name_of(face: Face) -> str:
+    """What a deck's keeper calls a face. A sound's name may give its answer away."""
+    return face if isinstance(face, str) else face.name
+
+
+def shown_name_of(face: Face) -> str:
+    """The same for a player, who is told a figure's name in their own language."""
+    return gettext(face.name) if isinstance(face, Figure) else name_of(face)
+
+
+def written_face(face: Face) -> Any:
+    """A face as JSON holds it, in a saved game or an exported page."""
+    if isinstance(face, Voiced):
+        return {"text": str(face), **written_face(face.sound)}
+    if isinstance(face, Picture | Sound):
+        kind = "picture" if isinstance(face, Picture) else "sound"
+        data = base64.b64encode(face.data).decode()
+        return {kind: face.name, "media_type": face.media_type, "data": data}
+    return {"figure": face.name} if isinstance(face, Figure) else face
+
+
+def read_face(written: Any) -> Face:
+    if isinstance(written, str):
+        return written
+    if "figure" in written:
+        return Figure(written["figure"])
+    data = base64.b64decode(written["data"], validate=True)
+    if "sound" not in written:
+        return Picture(written["picture"], data, written["media_type"])
+    sound = Sound(written["sound"], data, written["media_type"])
+    return Voiced(written["text"], sound) if "text" in written else sound
+
+
+class Kind(NamedTuple):
+    """What decides a match: two faces match if they share a group and their sides sum to zero."""
+
+    group: int
+    side: int
+    """1 or -1; or 0 for a face that matches itself."""
+
+
+def kinds_of(pairs: Sequence[Pair]) -> dict[Face, Kind]:
+    """Each face's kind. Raises ValueError if the pairs cannot share a board.
+
+    Where an answer repeats, either 6 matches either product, but not the other 6:
+
+    >>> kinds = kinds_of([("2x3", "6"), ("1x6", "6")])
+    >>> kinds["2x3"], kinds["1x6"], kinds["6"]
+    (Kind(group=0, side=1), Kind(group=0, side=1), Kind(group=0, side=-1))
+    """
+    if risky := _risky_pair(pairs):
+        raise ValueError(
+            f"These pairs cannot share a board: matching {name_of(risky[0])!r} with "
+            f"{name_of(risky[1])!r} could leave cards that match nothing."
+        )
+    partners = partners_in(pairs)
+    kinds: dict[Face, Kind] = {}
+    for group, (front, back) in enumerate(pairs):
+        if front not in kinds:
+            side = 0 if front == back else 1
+            kinds |= dict.fromkeys(partners[back], Kind(group, side))
+            kinds |= dict.fromkeys(partners[front], Kind(group, -side))
+    return kinds
+
+
+def can_share_a_board(pairs: Sequence[tuple[_F, _F]]) -> bool:
+    """Whether every order of matches clears the board.
+
+    Here, a player who matched "big" with "grand" would be left with "tall" and "gros":
+
+    >>> can_share_a_board([("big", "grand"), ("tall", "grand"), ("big", "gros")])
+    False
+    """
+    return _risky_pair(pairs) is None
+
+
+def partners_in(pairs: Sequence[tuple[_F, _F]]) -> dict[_F, set[_F]]:
+    partners: defaultdict[_F, set[_F]] = defaultdict(set)
+    for front, back in pairs:
+        partners[front].add(back)
+        partners[back].add(front)
+    return partners
+
+
+def _risky_pair(pairs: Sequence[tuple[_F, _F]]) -> tuple[_F, _F] | None:
+    """A pair whose match could strand cards: some front of its group lacks one of the backs."""
+    partners = partners_in(pairs)
+    for front, back in pairs:
+        if any(partners[face] != partners[front] for face in partners[back]):
+            return front, back
+    return None
+
+
+def are_among(dealt: Iterable[Pair], pairs: Iterable[tuple[Any, Any]]) -> bool:
+    """Whether a deal is from these pairs. A photo or a sound keeps only its name when dealt."""
+    unseen = {(name_of(front), name_of(back)) for front, back in dealt}
+    return not unseen.difference((name_of(front), name_of(back)) for front, back in pairs)

@@ -1,0 +1,191 @@
+"""Faces, made from text, from files and from Python values."""
+
+import datetime
+import numbers
+import os
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
+from pathlib import Path
+
+from .cards.figures import FIGURES
+from .cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
+from .media.file import File
+from .media.photos import PHOTO_SUFFIXES, Photo
+from .media.sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
+from .problems import DeckError, Problem, listed
+from .reading import MOST_PAIRS, Reading, check_count, trimmed
+
+MEDIA_SUFFIXES = PHOTO_SUFFIXES + SOUND_SUFFIXES
+
+# Text
+
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|"  # a terminal's colours
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def clean_text(text: str, place: str) -> str:
+    """Text in the one form in which faces are compared."""
+    text = trimmed(text)
+    if len(text) <= 4 * MOST_CHARACTERS:  # composing accents can only shorten it so much
+        text = _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
+        text = trimmed(unicodedata.normalize("NFC", text))
+    if len(text) > MOST_CHARACTERS:
+        raise DeckError(
+            f"A face in {place} has {len(text):,} characters, and the limit is "
+            f"{MOST_CHARACTERS:,}.",
+            "Shorten it.",
+        )
+    if not text:
+        raise DeckError(f"A face in {place} is empty.", "Fill it in, or remove the pair.")
+    return text
+
+
+_RAISED = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzT °®™*′",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ °®™*′",
+        strict=True,
+    )
+)
+_LOWERED = dict(
+    zip("0123456789+-−–=()aehijklmnoprstuvx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ ", strict=True)
+)
+
+
+def superscript(text: str) -> str:
+    """Raised text as plain characters, so that 10² does not become 102."""
+    return _shifted(text, _RAISED, "^")
+
+
+def subscript(text: str) -> str:
+    return _shifted(text, _LOWERED, "_")
+
+
+def _shifted(text: str, characters: dict[str, str], sign: str) -> str:
+    if all(character in characters for character in text):
+        return "".join(characters[character] for character in text)
+    return f"{sign}{text}" if len(text) == 1 else f"{sign}({text})"
+
+
+# Text that was spoilt before it reached us
+
+_FROM_THE_ORIGINAL = "Go back to the original, and save it as CSV UTF-8 or .xlsx."
+_ONLY_QUESTION_MARKS = re.compile(r"[?\s]+")
+_LOST_LETTERS = "question marks where letters may have been lost on saving", _FROM_THE_ORIGINAL
+_SUSPECTS = {
+    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d](?!\w*[=:])": _LOST_LETTERS,
+    r"Ã[¡-¿Ÿœ–„‰]|â€|(?:[ÐÑ][^\x00-\x7f]){2}": (
+        "letters that look garbled, as when UTF-8 is read as something else",
+        _FROM_THE_ORIGINAL,
+    ),
+    r"^#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!)$": ("a spreadsheet's error message for a face", ""),
+    r"^(?:Total|TOTAL|Sum|SUM|Summe)$": ("a total, which was read as a card", ""),
+    r"<br ?/?>.|&nbsp;.|</(?:div|span)>|\{\{c\d+::": (
+        "Anki's markup, kept as text",
+        "If it is an export, put the line #html:true at its top.",
+    ),
+}
+
+Card = tuple[str, tuple[str, str]]
+"""A place, such as "line 3", and the front and the back that were read there."""
+
+
+def reading_of(cards: Sequence[Card], warnings: list[Problem], name: str = "") -> Reading:
+    """The cards' pairs. Text that was surely lost is an error, and other damage a warning."""
+
+    def places(pattern: str) -> list[str]:
+        search = re.compile(pattern).search
+        return [place for place, (front, back) in cards if search(front) or search(back)]
+
+    if not cards:
+        raise DeckError("There are no cards here.", "Put one on each row: a front, then a back.")
+    if lost := places("\ufffd"):
+        cause = f"Characters were lost in {listed(lost)}, and show as \ufffd."
+        raise DeckError(cause, _FROM_THE_ORIGINAL)
+    for index, side in enumerate(("fronts", "backs")):
+        blank = [(at, p[index]) for at, p in cards if _ONLY_QUESTION_MARKS.fullmatch(p[index])]
+        if len(blank) == len(cards) or sum(text != "?" for _, text in blank) > 1:
+            raise DeckError(
+                f"The {side} in {listed([place for place, _ in blank])} are only question marks: "
+                "the text was lost on saving.",
+                _FROM_THE_ORIGINAL,
+            )
+    damage = [
+        Problem(f"Check {listed(found)} for {suspect}.", fix)
+        for pattern, (suspect, fix) in _SUSPECTS.items()
+        if (found := places(pattern))
+    ]
+    return Reading([pair for _, pair in cards], warnings + damage, name)
+
+
+# Files and Python values
+
+DeckFace = Face | Photo
+DeckPair = tuple[DeckFace, DeckFace]
+
+
+def media_face(file: File) -> Photo | Recording:
+    """A picture or a sound, whichever the file's contents are."""
+    return Recording(file) if file.suffix in SOUND_SUFFIXES or sound_type(file) else Photo(file)
+
+
+def pairs_from(source: object) -> tuple[DeckPair, ...]:
+    """The pairs in a dict, a list of pairs or a list of single faces."""
+    if isinstance(source, str | bytes | os.PathLike):
+        raise DeckError("Use Deck.load(path) for a file or folder, or Deck.parse(text) for text.")
+    if not isinstance(source, Iterable):
+        raise DeckError(
+            "A deck is made from a dict, a list of pairs or a list of single faces, "
+            f"not {reprlib.repr(source)}."
+        )
+    if hasattr(source, "columns"):  # a data frame, which would yield its column names
+        raise DeckError("Pass two columns of a table as pairs: zip(table[front], table[back]).")
+    items = list(islice(source.items() if hasattr(source, "items") else source, MOST_PAIRS + 1))
+    check_count(len(items))
+    if not items:
+        raise DeckError("The deck is empty.", "It needs at least one pair.")
+    if isinstance(source, Set) and not hasattr(source, "mapping"):
+        items.sort(key=repr)  # so that a seed gives the same deal in every process
+    return tuple(_pair(item, f"pair {number}") for number, item in enumerate(items, start=1))
+
+
+def _pair(item: object, place: str) -> DeckPair:
+    if isinstance(item, str | bytes | Mapping) or not isinstance(item, Iterable):
+        face = _face(item, place)
+        return face, face
+    sides = list(islice(item, 3))
+    if len(sides) != 2:
+        raise DeckError(f"A pair has two faces, but {place} is {reprlib.repr(item)}.")
+    return _face(sides[0], place), _face(sides[1], place)
+
+
+def _face(value: object, place: str) -> DeckFace:
+    if isinstance(value, Figure) and value.name not in FIGURES:
+        raise DeckError(f"There is no built-in figure called {value.name!r}, as in {place}.")
+    if isinstance(value, Figure | Picture | Photo):
+        return value
+    if isinstance(value, Sound):
+        return check_length(value)
+    if isinstance(value, Voiced):
+        return Voiced(clean_text(str(value), place), check_length(value.sound))
+    if isinstance(value, os.PathLike):
+        path = Path(os.path.expanduser(value))
+        if not os.path.isfile(path):
+            raise DeckError(f"There is no photo or sound at {path}.")
+        return media_face(File(path.name, path.absolute()))
+    if value is None or (isinstance(value, float) and value != value):
+        value = ""
+    if isinstance(value, float):
+        value = f"{value:.15g}" if len(str(value)) > 16 else value  # 0.1 + 0.2 reads 0.3
+    if isinstance(value, str | numbers.Number | datetime.date):
+        return clean_text(str(value), place)
+    raise DeckError(
+        "A face is text, a number, or the Path of a photo or a sound, "
+        f"but {place} has {reprlib.repr(value)}."
+    )

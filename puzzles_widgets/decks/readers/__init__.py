@@ -1,0 +1,1 @@
+"""One reader for each format of deck. `files` chooses among them."""

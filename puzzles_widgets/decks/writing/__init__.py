@@ -1,0 +1,1 @@
+"""A deck as a file to keep, or as a sheet to print."""

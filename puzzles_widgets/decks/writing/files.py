@@ -1,0 +1,147 @@
+"""A deck saved as a CSV, and that CSV read back with no guessing.
+
+The file has a byte order mark, the headings Front and Back, and every cell in quotes. A cell is
+text, a picture's file name, `[sound:NAME]` with any words after it, or `[figure:NAME]`.
+"""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import count, islice
+from pathlib import Path, PurePath
+
+from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced
+from puzzles_widgets.decks.faces import DeckFace, DeckPair, media_face
+from puzzles_widgets.decks.markup.named_files import Finder
+from puzzles_widgets.decks.media.file import File
+from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES, Photo
+from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
+from puzzles_widgets.decks.problems import DeckError, quoted
+from puzzles_widgets.decks.reading import MOST_ROWS, Reading, check_size
+from puzzles_widgets.files.writing import Output, opening_of, write_whole
+
+_START = '\ufeff"Front","Back"\r\n'
+# A zero-width space makes a cell text in a spreadsheet. Unlike an apostrophe it does not show, and
+# our readers trim it, so the list still loads once a spreadsheet has saved it again.
+_GUARD = "\u200b"
+_FORMULA = re.compile("[-=+@'－＝＋＠]")
+_SIGNS = r"[-+\d\s.,:/%()$€£¥]{0,30}"
+_NUMBER_OR_DATE = re.compile(rf"(?=.*\d){_SIGNS}[^\W\d]{{0,10}}{_SIGNS}|true|false", re.I)
+_WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,10}")  # which a spreadsheet shows as it was written
+_LIKE_A_FILE = re.compile(r"\[(?:sound|figure):|!\[|<(?:img|audio|source)\s|\.\w{3,4}$", re.I)
+_MEDIA = re.compile(r"\[(sound|figure):([^\]]+)\] ?(.*)", re.DOTALL)
+_UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
+_LONGEST_STEM = 50
+_SUFFIXES = {"audio/mpeg": ".mp3", "audio/mp4": ".m4a", "audio/x-wav": ".wav"}
+_SAVED_DECK = Output("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
+
+
+def write_csv(
+    pairs: Sequence[DeckPair], path: str | os.PathLike[str], *, force: bool = False
+) -> None:
+    """Write the pairs, with their pictures and sounds beside them, wholly or not at all."""
+    target = _SAVED_DECK.check(path, force=force)
+    made: list[Path] = []
+
+    @cache
+    def name_of(face: Photo | Picture | Sound) -> str:
+        data = face.read() if isinstance(face, Photo) else face.data
+        return _put(data, _places(face, target), made).name
+
+    def cell(face: DeckFace) -> str:
+        match face:
+            case Voiced():
+                return f"[sound:{name_of(face.sound)}] {face}"
+            case str():
+                return _GUARD * _needs_a_guard(face) + face
+            case Figure():
+                return f"[figure:{face.name}]"
+            case Sound():
+                return f"[sound:{name_of(face)}]"
+        return name_of(face)
+
+    try:
+        text = _csv(map(cell, pair) for pair in pairs)
+        check_size(len(text.encode()), "This deck, as a CSV,")
+        write_whole(target, text.encode())
+    except BaseException:
+        for file in made:
+            file.unlink(missing_ok=True)
+        raise
+
+
+def _csv(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return _START + text.getvalue()
+
+
+def _needs_a_guard(text: str) -> bool:
+    """Whether a spreadsheet, or the reader below, would take this text for something else."""
+    would_change = _NUMBER_OR_DATE.fullmatch(text) and not _WHOLE_NUMBER.fullmatch(text)
+    return bool(would_change or _FORMULA.match(text) or _LIKE_A_FILE.search(text))
+
+
+def _places(face: Photo | Picture | Sound, beside: Path) -> Iterator[Path]:
+    """The paths that a face's file may have, under names that are safe on any system."""
+    name = PurePath("".join(filter(str.isprintable, face.name)).replace("/", "_"))
+    known = SOUND_SUFFIXES if isinstance(face, Sound) else PHOTO_SUFFIXES
+    has_a_suffix = name.suffix.lower() in known
+    if isinstance(face, Photo):
+        suffix = name.suffix if has_a_suffix else ".jpg"  # it is read by its contents
+    else:
+        suffix = _SUFFIXES.get(face.media_type, "." + face.media_type.partition("/")[2])
+    if suffix.lower() not in known:
+        raise DeckError(f"{quoted(face.name)} cannot be saved: a list cannot name {suffix} files.")
+    stem = _UNSAFE_IN_A_NAME.sub("_", name.stem if has_a_suffix else name.name)[:_LONGEST_STEM]
+    names = (f"{stem or '_'}{f' ({n})' * (n > 1)}{suffix}" for n in count(1))
+    return (beside.with_name(name) for name in names if name != beside.name)
+
+
+def _put(data: bytes, places: Iterator[Path], made: list[Path]) -> Path:
+    """The first place that holds this data already, or was free for it."""
+    while os.path.lexists(place := next(places)):
+        is_a_file = place.is_file() and not place.is_symlink()
+        if is_a_file and place.stat().st_size == len(data) and place.read_bytes() == data:
+            return place
+    write_whole(place, data)
+    made.append(place)
+    return place
+
+
+def read_saved(data: bytes, find: Finder) -> Reading | None:
+    """The pairs in a file that is just as `write_csv` writes them; for any other, nothing."""
+    if not data.startswith(_START.encode()):
+        return None
+    try:
+        text = data.decode()
+        rows = list(islice(csv.reader(io.StringIO(text[len(_START) :], newline="")), MOST_ROWS))
+        if not rows or _csv(rows) != text:
+            return None
+        files = find(name for row in rows for cell in row if (name := _file_in(cell)))
+        faces = {cell: _face(cell, files) for row in rows for cell in row}
+        return Reading([(faces[front], faces[back]) for front, back in rows], [])
+    except (csv.Error, KeyError, ValueError):  # The reader of all lists will say what is wrong.
+        return None
+
+
+def _file_in(cell: str) -> str | None:
+    if media := _MEDIA.fullmatch(cell):
+        return media[2] if media[1] == "sound" else None
+    return cell if not cell.startswith(_GUARD) and cell.lower().endswith(PHOTO_SUFFIXES) else None
+
+
+def _face(cell: str, files: Mapping[str, File]) -> DeckFace:
+    media = _MEDIA.fullmatch(cell)
+    if name := _file_in(cell):
+        face = media_face(files[name])
+        return Voiced(media[3], face) if media and media[3] and isinstance(face, Sound) else face
+    if media:
+        return Figure(media[2])
+    text = cell.removeprefix(_GUARD)
+    if not text.strip() or (text == cell and _needs_a_guard(text)):
+        raise ValueError(f"{cell!r} was written by something else.")
+    return text

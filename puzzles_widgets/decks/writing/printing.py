@@ -1,0 +1,140 @@
+"""A deck as a page of cards to print and cut out."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from typing import NamedTuple
+
+from puzzles_widgets.decks.cards.figures import draw_figure
+from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced
+from puzzles_widgets.decks.faces import DeckFace, DeckPair
+from puzzles_widgets.decks.maths.typesetting import typeset
+from puzzles_widgets.decks.media.photos import Photo
+from puzzles_widgets.decks.problems import DeckError, counted
+from puzzles_widgets.drawing import LIGHT, Image, Inline, Scene, Theme, to_svg
+from puzzles_widgets.files.writing import Output, opening_of
+
+CARD_SHEET = Output(
+    "a sheet of cards", lambda path: b'</style>\n<body style="--columns: ' in opening_of(path)
+)
+
+
+class _Grid(NamedTuple):
+    """The cards on a page, in millimetres. They fill 180 by 225, which fits A4 and Letter."""
+
+    columns: int
+    rows: int
+
+    @property
+    def width(self) -> float:
+        return 180 / self.columns
+
+    @property
+    def height(self) -> float:
+        return 225 / self.rows
+
+
+_GRIDS = _Grid(4, 5), _Grid(2, 4), _Grid(2, 2)
+_PADDING = 3
+_LARGEST_TEXT = 8
+_LEAST_READABLE_TEXT = 2.5  # about 7 points
+_LINE_HEIGHT = 1.3
+_ON_WHITE = Theme("print", {**LIGHT.colours, "paper": "none"})
+
+
+def card_sheet(pairs: Sequence[DeckPair], title: str) -> str:
+    """One HTML document, needing no other file, with each pair's two cards side by side."""
+    printable = [pair for pair in pairs if not any(isinstance(face, Sound) for face in pair)]
+    if not printable:
+        raise DeckError("Every pair in this deck has a sound, which cannot be printed.")
+    faces = [face for pair in printable for face in pair]
+    runs = {face: typeset(face) or (face,) for face in faces if isinstance(face, str)}
+    grid = _grid_for(list(runs.values()))
+    cards = {
+        face: _text(face, runs[face], grid) if isinstance(face, str) else _picture(face)
+        for face in dict.fromkeys(faces)
+    }
+    each = grid.columns * grid.rows
+    pages = [faces[start : start + each] for start in range(0, len(faces), each)]
+    title, left_out = escape(str(title)), _left_out(len(pairs) - len(printable), faces)
+    sections = "\n".join(
+        f'<section><header><b dir="auto">{title}</b><span>{left_out}</span>'
+        f"<span>{number} / {len(pages)}</span></header><ul>\n"
+        + "".join(f"<li>{cards[face]}</li>\n" for face in page)
+        + "</ul></section>"
+        for number, page in enumerate(pages, start=1)
+    )
+    style, script = (
+        (files(__package__) / f"sheet.{kind}").read_text("utf-8") for kind in ("css", "js")
+    )
+    return (
+        f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n<style>{style}</style>\n'
+        f'<body style="--columns: {grid.columns}; --height: {grid.height}mm; '
+        f'--padding: {_PADDING}mm; line-height: {_LINE_HEIGHT}">\n{sections}\n'
+        f"<script>{script}\nfitTexts({_LARGEST_TEXT});</script>\n"
+    )
+
+
+def _left_out(pairs: int, faces: Sequence[DeckFace]) -> str:
+    things = [f"{counted(pairs)} with a sound"] * (pairs > 0)
+    things += ["the recordings of words"] * any(isinstance(face, Voiced) for face in faces)
+    return f"Left out: {', and '.join(things)}." if things else ""
+
+
+def _grid_for(texts: Sequence[Sequence[str | Inline]]) -> _Grid:
+    """The smallest cards on which every text can be read, or else the largest."""
+    fitting = (g for g in _GRIDS if all(_size(runs, g) >= _LEAST_READABLE_TEXT for runs in texts))
+    return next(fitting, _GRIDS[-1])
+
+
+def _size(runs: Sequence[str | Inline], grid: _Grid) -> float:
+    """A font size at which a text should fit. Where scripts run, the page then measures it."""
+    width, height = grid.width - 2 * _PADDING, grid.height - 2 * _PADDING
+    pictures = [run for run in runs if isinstance(run, Inline)]
+    words = "".join(run for run in runs if isinstance(run, str))
+    ems = _ems(words) + sum(picture.width for picture in pictures)
+    tall = sum(max(0, picture.height - 1) for picture in pictures)
+    unbroken = [min(_ems(word), width / _LEAST_READABLE_TEXT / 1.2) for word in words.split()]
+    widest = max([width / _LARGEST_TEXT, *unbroken, *(picture.width for picture in pictures)])
+    size = width / widest
+
+    def lines() -> int:
+        return math.ceil(1.25 * ems * size / width) + words.count("\n")  # few lines are full
+
+    while size * (lines() * _LINE_HEIGHT + tall) > height:
+        size *= 0.95
+    return size
+
+
+def _ems(words: str) -> float:
+    """A width that errs on the wide side."""
+    wide = (c.isupper() or c in "mw" or unicodedata.east_asian_width(c) in "WF" for c in words)
+    return sum(1.05 if is_wide else 0.62 for is_wide in wide)
+
+
+def _text(text: str, runs: Sequence[str | Inline], grid: _Grid) -> str:
+    # Formulas that touch run from left to right, in any language.
+    parts = (
+        escape(run) if isinstance(run, str) else f"<bdo dir=ltr>{_formula(run)}</bdo>"
+        for run in runs
+    )
+    content = "".join(parts).replace("</bdo><bdo dir=ltr>", "")
+    label = f' role="img" aria-label="{escape(text)}"' * ("<bdo" in content)
+    return f'<p dir="auto" style="font-size: {_size(runs, grid):.2f}mm"{label}>{content}</p>'
+
+
+def _formula(piece: Inline) -> str:
+    box = f"width: {piece.width:.3f}em; height: {piece.height:.3f}em"
+    return f'<img alt="" src="{piece.url}" style="{box}; vertical-align: {-piece.depth:.3f}em">'
+
+
+def _picture(face: DeckFace) -> str:
+    if isinstance(face, Figure):
+        svg = to_svg(Scene(1, 1, draw_figure(face.name, 0.05, 0.05, 0.9)), _ON_WHITE)
+        face = Picture(face.name, svg.encode(), "image/svg+xml")
+    picture = face.scaled() if isinstance(face, Photo) else face
+    assert isinstance(picture, Picture)
+    url = Image(picture.data, picture.media_type, 0, 0, 1, 1).url
+    return f'<img alt="{escape(picture.name)}" src="{escape(url)}">'

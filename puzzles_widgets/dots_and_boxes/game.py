@@ -1,0 +1,102 @@
+"""Dots and Boxes as the engine sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from random import Random
+from typing import Any, ClassVar
+
+from puzzles_widgets.drawing import Scene
+from puzzles_widgets.engine import Bot, Game, Pause, Player, Step, option
+from puzzles_widgets.language import gettext, translatable
+
+from .board import Board, draw_board
+from .grid import MAX_SIZE, Line, grid
+from .levels import LEVELS
+from .picture import spoken, with_marked_line
+
+# Each line of a run shows for less time than the last, so any turn takes under three seconds.
+_FIRST_SECONDS = 0.5
+_SPEED_UP = 0.82
+_TOO_BRIEF_TO_SEE = 0.04
+
+_empty_board = lru_cache(maxsize=8)(Board)
+_OWNED_BY = tuple(bytes(owner == seat for owner in range(256)) for seat in (0, 1))
+"""For each seat, a table with which `bytes.translate` marks its boxes."""
+
+# By the number of boxes that the line completes.
+_YOU_DRAW = (
+    # Translators: {line} is a line's name, such as "top side of row 1, column 2".
+    translatable("You draw the {line}."),
+    translatable("You draw the {line}, and a box is complete."),
+    translatable("You draw the {line}, and two boxes are complete."),
+)
+_ANOTHER_DRAWS = (
+    translatable("{name} draws the {line}."),
+    translatable("{name} draws the {line}, and a box is complete."),
+    translatable("{name} draws the {line}, and two boxes are complete."),
+)
+
+
+@dataclass(frozen=True)
+class DotsAndBoxesGame(Game):
+    """The rules of Dots and Boxes, on a board of `rows` by `cols` boxes."""
+
+    title: ClassVar[str] = translatable("Dots and Boxes")
+    how_to_play: ClassVar[str] = translatable(
+        "Take turns to draw a line between two neighbouring dots. Click between them, click "
+        "one and then the other, or drag from one to the other.\n\n"
+        "Draw the fourth side of a box and it is yours, and you must move again. When every line "
+        "is drawn, whoever has more boxes wins.\n\n"
+        "Try not to draw the third side of a box: it hands that box over, and often a whole chain."
+    )
+    shows_scores: ClassVar[bool] = True
+
+    rows: int = option(5, 1, MAX_SIZE, label=translatable("Rows"))
+    cols: int = option(5, 1, MAX_SIZE, label=translatable("Columns"))
+    coordinates: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    """Whether the picture has the letters and numbers that name its dots."""
+
+    def start(self, rng: Random) -> Board:
+        return _empty_board(self.rows, self.cols)
+
+    def draw(self, view: Board, players: Sequence[Player]) -> Scene:
+        return draw_board(view, players, coordinates=self.coordinates)
+
+    def bots(self) -> Mapping[str, Bot]:
+        return LEVELS
+
+    def describe(self, step: Step, players: Sequence[Player]) -> str:
+        player = players[step.seat]
+        taken = step.after.scores[step.seat] - step.before.scores[step.seat]
+        words = gettext((_YOU_DRAW if player.is_you else _ANOTHER_DRAWS)[taken])
+        return words.format(name=player.shown_name, line=spoken(step.move, self.rows, self.cols))
+
+    @classmethod
+    def translated(cls, text: str) -> str:
+        return gettext(text)
+
+    def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
+        seconds = _FIRST_SECONDS * _SPEED_UP**step.run
+        if players[step.seat].is_person or seconds < _TOO_BRIEF_TO_SEE:
+            return ()
+        return (Pause(seconds, with_marked_line(self.draw(step.before, players), step.move)),)
+
+    def rl_moves(self) -> Sequence[Line]:
+        """The horizontal lines row by row, and then the vertical ones."""
+        return grid(self.rows, self.cols).lines
+
+    def rl_observation(self, view: Board, seat: int) -> Sequence[int]:
+        """Which lines are not yet drawn, which boxes are the seat's, and which are the other's."""
+        marked = view._owners.translate
+        return view._open + marked(_OWNED_BY[seat]) + marked(_OWNED_BY[1 - seat])
+
+    def _rl_mask(self, view: Board) -> bytes:
+        """1 for each of `rl_moves` that is legal. It spares an environment a third of its time."""
+        return view._open
+
+    def to_record(self) -> dict[str, Any]:
+        record = super().to_record()
+        if not self.coordinates:
+            del record["coordinates"]
+        return record

@@ -1,0 +1,175 @@
+"""The opponents that can be asked for by name, from the simplest to the expert."""
+
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from puzzles_widgets.engine import Bot, Context, Steps, stepwise
+
+from .board import Board
+from .chains import LONG, Layout, Link, handout
+from .grid import OUTSIDE, Line
+from .solver.control import Nimstring, play_out
+from .solver.deadline import Budget, SolveTimeout
+from .solver.search import INFINITY, Proof, Solver, in_slices
+
+_MOST_SAFE_LINES = 64
+"""With more than this, nothing tells one safe line from another."""
+_PLAYED_OUT = 12  # of the most promising links
+_SHARE_OF_BUDGET = 0.7  # after which no more are played out
+
+
+def easy(board: Board, context: Context) -> Line:
+    """A bot that takes every box that it can, and otherwise draws any line at all."""
+    layout = board._layout()
+    offer = layout.offer()
+    return layout.grid.lines[offer.take if offer else context.rng.choice(layout.open_lines())]
+
+
+def medium(board: Board, context: Context) -> Line:
+    """A bot that takes every box, plays safe while it can, and then gives the smallest chain."""
+    layout, rng = board._layout(), context.rng
+    if offer := layout.offer():
+        return layout.grid.lines[offer.take]
+    return layout.grid.lines[rng.choice(layout.safe_lines() or _smallest_chain(layout, rng))]
+
+
+def hard(board: Board, context: Context) -> Line:
+    """A bot like `medium` that also declines boxes to keep control, when that pays."""
+    layout, rng = board._layout(), context.rng
+    lines = layout.grid.lines
+    if offer := layout.offer():
+        if offer.decline is None:
+            return lines[offer.take]
+        layout.take_all()
+        margin = play_out(layout.links().values())
+        return lines[offer.decline if margin < -offer.price else offer.take]
+    safe = layout.safe_lines()
+    return lines[rng.choice(safe) if safe else handout(_smallest_chain(layout, rng))]
+
+
+@stepwise
+def expert(board: Board, context: Context) -> Steps[Line]:
+    """A bot that searches as many positions as its seconds are worth. It reads no clock."""
+    # Out of the memory while in use, so that an abandoned search never shares it with the next.
+    player = context.memory.pop(Expert, None) or Expert(Solver())
+    budget = Budget(context.seconds, context.should_stop)
+    try:
+        return (yield from player.decide(board, budget, context.rng)).line
+    finally:  # A server drops the steps of a search that is no longer wanted.
+        context.memory[Expert] = player
+
+
+LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
+
+
+def _smallest_chain(layout: Layout, rng: Random) -> list[int]:
+    """The lines of one of the chains that give the least away."""
+    chains = list(layout.chains())
+    rng.shuffle(chains)
+    _, _, lines = min(chains, key=lambda chain: layout.gift(chain[0]))
+    return lines
+
+
+class Decision(NamedTuple):
+    """The expert's line, and what it proved."""
+
+    line: Line
+    margin: int | None = None
+    """A final margin that the line is proven to secure for the mover."""
+    is_exact: bool = False
+    """Whether no line secures more."""
+
+
+class Expert:
+    """A player that ranks the lines by judgement, and proves as much as its budget allows.
+
+    It keeps its tables from move to move, and is for one thread at a time.
+    """
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+        self._nimstring = Nimstring()
+
+    def decide(self, board: Board, budget: Budget, rng: Random) -> Steps[Decision]:
+        if board.to_move is None:
+            raise ValueError("The game is over, so there is no line to choose.")
+        layout, named = board._layout(), board._grid.lines
+        if offer := layout.offer():
+            if offer.decline is None:
+                return Decision(named[offer.take])
+            budget.spend(layout.cost)
+            rest = layout.copy()
+            rest.take_all()
+            links = rest.links()
+            lines = [offer.take, offer.decline]
+            if (yield from self._estimate(links.values(), budget)) < -offer.price:
+                lines.reverse()
+        elif len(safe := layout.safe_lines()) > _MOST_SAFE_LINES:
+            return Decision(named[rng.choice(safe)])
+        else:
+            budget.spend(2 * layout.cost)
+            links = layout.links()
+            lines = yield from self._rank(layout, links, budget, rng)
+        if len(lines) == 1 or not _is_within_reach(links.values(), budget):
+            return Decision(named[lines[0]])
+        lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
+        self._solver.begin(budget)
+        proof = Proof(self._solver, layout, lines)
+        try:
+            with suppress(SolveTimeout):
+                yield from in_slices(proof.run, 1 - lead)
+        finally:
+            self._solver.end()
+        margin = None if proof.best.low == -INFINITY else lead + proof.best.low
+        return Decision(named[proof.best.line], margin, proof.is_complete)
+
+    def _rank(
+        self, layout: Layout, links: dict[int, Link], budget: Budget, rng: Random
+    ) -> Steps[list[int]]:
+        """A line for each kind of link, the most promising first. Later sorts count for more."""
+        lines = sorted(links, key=lambda _: rng.random())
+        if _is_within_reach(links.values(), budget):
+            lines.sort(key=lambda line: -_simplification(layout, links[line]))
+        lines.sort(key=lambda line: layout.gift(links[line]))
+        ranked = [links[line] for line in lines]
+        if winning := (yield from self._nimstring.winning_links(ranked, budget)):
+            worth = abs(play_out(ranked))
+            lines.sort(key=lambda line: links[line] not in winning or links[line].length > worth)
+        elif ranked[0].length:
+            margins = {}
+            with suppress(SolveTimeout):
+                for index, link in enumerate(ranked[:_PLAYED_OUT]):
+                    budget.check(_SHARE_OF_BUDGET)
+                    if layout.gift(link) == link.length:
+                        budget.spend(len(ranked))
+                        margins[lines[index]] = play_out(ranked, first=index)
+                        yield
+            lines.sort(key=lambda line: -margins.get(line, -INFINITY))
+        return list({links[line]: line for line in lines}.values())
+
+    def _estimate(self, links: Collection[Link], budget: Budget) -> Steps[int]:
+        """The mover's likely margin: the play-out's, but in favour of whoever wins Nimstring."""
+        margin = play_out(links)
+        if all(link.length >= LONG for link in links):
+            return margin
+        winning = yield from self._nimstring.winning_links(links, budget)
+        return margin if winning is None else abs(margin) if winning else -abs(margin)
+
+
+def _is_within_reach(links: Collection[Link], budget: Budget) -> bool:
+    """Whether the solver might learn anything. If not, it would only keep a person waiting.
+
+    A second is enough for 35 short links, and each further one doubles the work.
+    """
+    attached = [link for link in links if not link.is_separate]
+    short = sum(link.length < LONG for link in attached)
+    return len(attached) <= 100 and math.ldexp(1, short - 35) <= budget.seconds
+
+
+def _simplification(layout: Layout, link: Link) -> int:
+    """A score for doing away with junctions, which leaves less to prove."""
+    ends = [box for box in (link.start, link.end) if box != OUTSIDE]
+    return len(ends) + sum(layout.missing[box] == 3 for box in ends)

@@ -1,0 +1,1 @@
+"""The Dots and Boxes widget, with its panels and its fields."""

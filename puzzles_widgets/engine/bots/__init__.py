@@ -1,0 +1,1 @@
+"""Bots: how one is called, and those that can play any game."""

@@ -1,0 +1,56 @@
+"""What a bot hands to `context.show`, once it has been checked."""
+
+import numbers
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+from puzzles_widgets.engine.state import IllegalMoveError, State, legal_move
+
+Thoughts = tuple[tuple[Any, float], ...]
+"""Moves, each with its value."""
+
+
+def is_number(value: object) -> bool:
+    """Whether a value is a real number, which NaN is not."""
+    return isinstance(value, (int, float, numbers.Real)) and value == value
+
+
+class Notepad:
+    """A `context.show` that only keeps the newest thoughts on a state."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.newest: Thoughts = ()
+        self._told: Thoughts = ()
+        self._moves: dict[Any, Any] = {}
+
+    def __call__(self, values: Mapping[Any, float]) -> None:
+        self.newest = self._checked(values)
+
+    def news(self) -> Thoughts | None:
+        """The newest thoughts, unless this has given them already."""
+        if self.newest is self._told:
+            return None
+        self._told = self.newest
+        return self.newest
+
+    def _checked(self, values: object) -> Thoughts:
+        if not isinstance(values, Mapping):
+            raise TypeError(
+                f"context.show takes a dict from moves to numbers, not {reprlib.repr(values)}."
+            )
+        for move, value in values.items():
+            if not is_number(value):
+                raise TypeError(
+                    f"context.show needs a number for {move!r}, not {reprlib.repr(value)}."
+                )
+        return tuple((self._legal(move), value) for move, value in values.items())
+
+    def _legal(self, move: Any) -> Any:
+        if move not in self._moves:
+            try:
+                self._moves[move] = legal_move(self.state.view(self.state.to_move or 0), move)
+            except IllegalMoveError as error:
+                raise ValueError(f"context.show takes the moves open now. {error}") from None
+        return self._moves[move]

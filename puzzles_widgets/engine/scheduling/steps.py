@@ -1,0 +1,100 @@
+"""Slow work in steps. A browser has no threads, so there a search must take turns with clicks."""
+
+import functools
+import inspect
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+from puzzles_widgets.language import speaking
+
+P = ParamSpec("P")
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+Steps = Generator[None, None, T]
+"""Work that yields wherever it can be put aside, and returns its result."""
+
+_is_slice_over: ContextVar[Callable[[], bool] | None] = ContextVar("slice", default=None)
+
+
+def should_yield() -> bool:
+    """Whether a generator has had its slice of a browser's time. Elsewhere it is never true."""
+    is_over = _is_slice_over.get()
+    return is_over is not None and is_over()
+
+
+@contextmanager
+def time_slice(is_over: Callable[[], bool] | None) -> Iterator[None]:
+    token = _is_slice_over.set(is_over)
+    try:
+        yield
+    finally:
+        _is_slice_over.reset(token)
+
+
+def finish(steps: Steps[T]) -> T:
+    """Do all the steps at once."""
+    with time_slice(None):
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                return cast(T, end.value)
+
+
+def spoken_in(language: str, steps: Steps[None]) -> Steps[None]:
+    """The same steps in a language, which is not left set for the work that runs between them."""
+    step: Callable[[], object] = speaking(language)(lambda: next(steps, True))
+    while not step():
+        yield
+
+
+class Stepwise(Protocol[P, T_co]):
+    """A plain function, with the generator function that it was made from."""
+
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> T_co: ...
+
+    def steps(self, *arguments: P.args, **keywords: P.kwargs) -> Steps[T_co]: ...
+
+
+def stepwise(steps: Callable[P, Steps[T]]) -> Stepwise[P, T]:
+    """Make a plain function of a generator function that returns its result.
+
+    In a browser, a widget runs such a bot a few steps at a time, and answers clicks in between.
+
+    >>> @stepwise
+    ... def total(numbers):
+    ...     so_far = 0
+    ...     for number in numbers:
+    ...         so_far += number
+    ...         yield
+    ...     return so_far
+    >>> total([1, 2, 3]), len(list(total.steps([1, 2, 3])))
+    (6, 3)
+    """
+    if not inspect.isgeneratorfunction(steps):
+        raise TypeError(f"stepwise takes a function with a `yield` in it, not {steps!r}.")
+
+    @functools.wraps(steps)
+    def plain(*arguments: P.args, **keywords: P.kwargs) -> Any:
+        return finish(steps(*arguments, **keywords))
+
+    # help() should not say that it returns a generator.
+    signature = inspect.signature(steps).replace(return_annotation=inspect.Signature.empty)
+    vars(plain).update(steps=steps, __signature__=signature)
+    return cast(Stepwise[P, T], plain)
+
+
+def steps_of(function: Callable[..., T]) -> Callable[..., Steps[T]] | None:
+    """The generator function behind a stepwise function, or behind a partial of one."""
+    if isinstance(function, functools.partial):
+        steps = steps_of(function.func)
+        return steps and functools.partial(steps, *function.args, **function.keywords)
+    if inspect.ismethod(function):
+        steps = steps_of(function.__func__)
+        return steps and functools.partial(steps, function.__self__)
+    # Another decorator may have copied `steps` to its wrapper, which must not be passed over.
+    steps = getattr(function, "steps", None)
+    return steps if steps is getattr(function, "__wrapped__", None) else None

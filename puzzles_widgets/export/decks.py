@@ -1,0 +1,79 @@
+"""Decks as plain data, with their photos scaled and their maths drawn, for an exported page."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
+from puzzles_widgets.decks.cards.pairs import read_face, written_face
+from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.maths.typesetting import drawn_formulas, remember_formulas
+from puzzles_widgets.decks.problems import DeckError
+from puzzles_widgets.engine import Game
+from puzzles_widgets.memory.game import MemoryGame
+
+MOST_BYTES = 100_000_000
+
+
+class DeckWriter:
+    """The decks of one page. Its Python has no library for photos or maths."""
+
+    def __init__(self) -> None:
+        self._decks: list[Deck] = []
+        self._pairs: list[list[Any]] = []
+        self._formulas: dict[str, Any] = {}
+        self._bytes = 0
+
+    def number_of(self, deck: Deck) -> int:
+        """A deck's place in the record, to which it is added if it is new."""
+        if deck not in self._decks:
+            self._decks.append(deck)
+            self._pairs.append([self._ready(pair) for pair in deck])
+        return self._decks.index(deck)
+
+    def include(self, game: Game) -> None:
+        """Draw the maths that a game has dealt, and that its New Game dialog can offer."""
+        if isinstance(game, MemoryGame):
+            with suppress(ImportError):  # then the widget shows no maths here either
+                self._draw(face for pair in game.faces for face in pair)
+            for name in BUILT_IN_DECKS:
+                with suppress(DeckError):
+                    self._draw(face for pair in Deck.built_in(name) for face in pair)
+
+    def record(self) -> dict[str, Any]:
+        names = [str(deck.name) for deck in self._decks]
+        return {"names": names, "pairs": self._pairs, "formulas": self._formulas}
+
+    def _ready(self, pair: Any) -> Any:
+        (faces,) = Deck([pair]).deal(1)
+        self._draw(faces)
+        return self._counted([written_face(face) for face in faces])
+
+    def _draw(self, faces: Iterable[object]) -> None:
+        drawn = drawn_formulas(face for face in faces if isinstance(face, str))
+        for latex in drawn.keys() - self._formulas.keys():
+            self._counted(drawn[latex])
+        self._formulas |= drawn
+
+    def _counted(self, data: Any) -> Any:
+        self._bytes += len(json.dumps(data))
+        if self._bytes > MOST_BYTES:
+            raise DeckError(
+                f"A page holds at most {MOST_BYTES // 10**6} MB of photos, sounds and maths.",
+                "Export a part of the deck.",
+            )
+        return data
+
+
+def read_decks(record: Mapping[str, Any]) -> Callable[[int], Deck]:
+    """What gives each deck by its number. A deck is made only when it is first wanted."""
+    remember_formulas(record["formulas"])
+
+    @cache
+    def deck(number: int) -> Deck:
+        pairs = [[*map(read_face, pair)] for pair in record["pairs"][number]]
+        return Deck(pairs, name=record["names"][number])
+
+    return deck

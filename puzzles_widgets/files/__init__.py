@@ -1,0 +1,1 @@
+"""Users' files: receiving, reading and writing them safely."""

@@ -1,0 +1,163 @@
+"""What a link such as `?game=NAME&seed=3` asks for."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from puzzles_widgets.engine import Match, Option, check_seconds
+from puzzles_widgets.language import gettext
+
+from .games import row_for
+from .served_game import FRIEND, Games, ServedGame
+
+MOST_CHARACTERS = 2000
+_ROOM_FOR_MORE_OPTIONS = 100
+_NOT_OPTIONS = re.compile(r"game|room|attempt|lang|token|redirects|authuser|usp|utm_\w+|\w+clid")
+_SWITCH = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
+_SEED = Option("seed", "Seed", 0, 10**15)
+_LONGEST_DELAY = 60
+_ATTEMPT = re.compile(r"&attempt=(\w{1,16})(?=&|$)", re.ASCII)
+
+
+class LinkError(ValueError):
+    """A mistake in a link. Its message is for the visitor."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """A game and its widget's arguments, checked. A deck is only named."""
+
+    game: str
+    options: dict[str, Any]
+    ignored: tuple[str, ...] = ()
+    room: str = ""
+    lesson: int = 0
+    """The lesson whose game it is. Its options, such as a seed, then stay out of the address."""
+    attempt: str = ""
+    """Tells the games that start from one position apart, so that its link never resumes one."""
+
+    @property
+    def query(self) -> str:
+        """One spelling for all the ways to write this link. A device has a game for each."""
+        if self.room:
+            return urlencode({"game": self.game, "room": self.room})
+        if self.lesson:
+            return urlencode({"game": self.game, "of_lesson": self.lesson})
+        attempt = [("attempt", self.attempt)] if self.attempt else []
+        return urlencode([("game", self.game), *sorted(self.options.items()), *attempt])
+
+    @property
+    def is_for_room(self) -> bool:
+        return bool(self.room) or self.options.get("opponent") == FRIEND
+
+    def needs_attempt(self, games: Games) -> bool:
+        """Whether it names a position alone. A room and a lesson have numbers of their own."""
+        has_number = self.attempt or self.lesson or self.is_for_room
+        return games[self.game].is_position(self.options) and not has_number
+
+
+def link_to(match: Match, address: str) -> str:
+    """A link to a match's position, for the page at `address`. Raises LinkError if too long."""
+    options = row_for(type(match.game)).options_for(match)
+    query = urlencode({"game": match.game.name, **{k: v for k, v in options.items() if v}})
+    link = f"{address}{'&' if '?' in address else '?'}{query}"
+    if len(link.partition("?")[2]) > MOST_CHARACTERS - _ROOM_FOR_MORE_OPTIONS:
+        raise LinkError(gettext("This game is too long for a link. Copy its moves instead."))
+    return link
+
+
+def parts_of(query: str) -> dict[str, str]:
+    """What a query string says, by names in their one spelling."""
+    return {link_name(name): text.strip() for name, text in parse_qsl(query)}
+
+
+def link_name(name: str) -> str:
+    return folded(name).replace(" ", "_")
+
+
+def game_in(query: str) -> str:
+    return parts_of(query)["game"]
+
+
+def read_link(query: str, games: Games) -> Link | None:
+    """The game that a query string names, if any."""
+    if len(_ATTEMPT.sub("", query, count=1)) > MOST_CHARACTERS:
+        raise LinkError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
+    given = parts_of(query)
+    if "game" not in given:
+        return None
+    try:
+        game = _choice("game", [*games], given["game"])
+        readers = readers_for(games[game])
+        names = {link_name(name): name for name in readers}
+        options = {name: readers[name](given[key]) for key, name in names.items() if key in given}
+        options = games[game].completed(options)
+    except (TypeError, ValueError) as error:
+        raise LinkError(error) from None
+    ignored = (name for name in given if name not in names and not _NOT_OPTIONS.fullmatch(name))
+    attempt = _ATTEMPT.search(query)
+    return Link(game, options, tuple(ignored), attempt=attempt[1] if attempt else "")
+
+
+def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
+    """For each of the game's options, what turns its text into a value."""
+    return {
+        **{option.name: partial(_number, option) for option in (*game.numbers().values(), _SEED)},
+        **{name: partial(_delay, name) for name in game.delays},
+        **dict.fromkeys(game.texts, str),
+        **{name: partial(_choice, name, known) for name, known in game.choices().items()},
+        "opponent_starts": _starter,
+        **{name: partial(_switch, name) for name in game.switches},
+    }
+
+
+def _number(option: Option, text: str) -> int:
+    return option.check(int(text) if text.isdecimal() else _brief(text))
+
+
+def _choice(name: str, choices: Sequence[str], text: str) -> str:
+    if text in choices:
+        return text
+    for choice in choices:
+        if folded(choice) == folded(text):
+            return choice
+    raise ValueError(f"{name} must be one of {', '.join(choices)}, not {_brief(text)!r}.")
+
+
+def _switch(name: str, text: str) -> bool:
+    if folded(text) not in _SWITCH:
+        raise ValueError(f"{name} must be yes or no, not {_brief(text)!r}.")
+    return _SWITCH[folded(text)]
+
+
+def _starter(text: str) -> int:
+    return int(text) if text in ("2", "3") else _switch("opponent_starts", text)
+
+
+def _delay(name: str, text: str) -> float | str:
+    if folded(text) == "click":
+        return "click"
+    try:
+        return check_seconds(name, float(text), most=_LONGEST_DELAY)
+    except ValueError:
+        raise ValueError(
+            f"{name} must be click, or a number of seconds above 0 and at most {_LONGEST_DELAY}, "
+            f"not {_brief(text)!r}."
+        ) from None
+
+
+def folded(text: str) -> str:
+    """The one form of all the ways to type a name.
+
+    >>> folded("Times_tables") == folded("times-Tables ") == "times tables"
+    True
+    """
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", text)).strip().casefold()
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 40 else f"{text[:40]}…"

@@ -1,0 +1,181 @@
+"""What a host needs to know of a game: its links, its widget, and how its results are read."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import puzzles_widgets as pw
+from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.drawing import Scene
+from puzzles_widgets.engine import Option, options_of
+from puzzles_widgets.engine.live.settings import seat_counts
+from puzzles_widgets.engine.seating import looks_of
+from puzzles_widgets.engine.viewers import SHARED_SCREEN
+from puzzles_widgets.language import gettext, numeral
+
+FRIEND = "friend"
+"""A link's opponent who plays on another device."""
+
+
+@dataclass(frozen=True)
+class ServedGame:
+    """A row of the table. It reaches a worker as a pickle, so its classes must be importable."""
+
+    rules: type[pw.Game]
+    widget: str = "GameWidget"
+    """A name, so that the command line need not load the widget libraries."""
+    switches: Sequence[str] = ()
+    """A link's options that take yes or no."""
+    delays: Sequence[str] = ()
+    """A link's options that take seconds, or "click"."""
+    texts: Sequence[str] = ()
+    """A link's options that take any text, which `completed` checks."""
+    tagline: str = ""
+    icon: str = "icon.svg"
+    sample: Callable[[], pw.Match] | None = None
+    """The position on the choice of games, if not the first."""
+    shortcuts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The labels and options of the links under that picture."""
+    variant: str = ""
+    """What Continue says is being played, as a format for the `game`."""
+    usual_level: str = ""
+    """The opponent in a link that names none, if its widget has one of its own."""
+
+    def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        return self
+
+    def with_more_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        """The row with decks that a link may name, but that are not on offer."""
+        return self
+
+    def numbers(self) -> dict[str, Option]:
+        """The rules' options."""
+        return {option.name: option for option in options_of(self.rules)}
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        """A link's options that take one of several names."""
+        game = self.rules()
+        return {"opponent": [*game.bots(), "human", FRIEND]} if max(seat_counts(game)) > 1 else {}
+
+    def completed(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A link's options with this server's defaults. Raises ValueError if they clash."""
+        if options.get("seats") == 1 and "opponent" in options:
+            raise ValueError("seats must be at least 2 with an opponent, not 1.")
+        starter = options.get("opponent_starts", 0)
+        if starter > 1 and starter >= len(self._players(options)):
+            raise ValueError(f"opponent_starts is {starter}, but there are fewer opponents.")
+        return options
+
+    def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
+        """The widget for a link's options, going on with `match` if there is one."""
+        if options.get("opponent") in ("human", FRIEND):
+            options["opponent"] = pw.HUMAN
+        players = None if match else self._players(options)
+        if self.widget == "GameWidget":
+            game, starts = match or self._game(options), options.get("opponent_starts", False)
+            settings = {} if match else {"opponent_starts": starts}
+            return pw.GameWidget(game, players, seed=options.get("seed"), settings=settings)
+        if options.pop("seats", None):
+            options |= {"players": players, "opponent": None}
+        return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
+
+    def deck_name(self, settings: Mapping[str, Any]) -> str:
+        """The name of the deck in a widget's settings, or "" in a game without decks."""
+        return ""
+
+    def unserved_deck(self, settings: Mapping[str, Any]) -> Deck | None:
+        """That deck, unless a link can name it."""
+        return None
+
+    def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
+        """Tell a teacher's form what she chose in her lessons' links, the latest first."""
+
+    def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
+        """What Continue says is being played, and how it stands."""
+        variant = self.variant.format(game=match.game)
+        if not match.game.shows_scores:
+            return variant, SHARED_SCREEN.status(match.game, match.state, match.players)
+        view = SHARED_SCREEN.views(match.state, match.players)[0]  # A score may be a secret.
+        scores = (
+            gettext("{name}: {score}").format(name=player.shown_name, score=numeral(score))
+            for player, score in zip(match.players, view.scores, strict=True)
+        )
+        return variant, " · ".join(scores)
+
+    def percentage(self, match: pw.Match) -> float | None:
+        """The player's mark for a finished game, or None if its scores have no known range."""
+        if match.game.seats == 1:
+            return None
+        seat = _players_seat(match)
+        if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
+            return 100 * match.scores[seat] / sum(match.scores)
+        if match.scores[seat] < max(match.scores):
+            return 0
+        return 50 if match.winner is None else 100
+
+    def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
+        return None
+
+    def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
+        """Each pair that was missed although its other card had been seen, with the seat."""
+        return iter(())
+
+    def deck_of(self, match: Any, likely: Sequence[str]) -> str:
+        """The name of the deck that a match was dealt from, judging by its cards."""
+        return ""
+
+    def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
+        """The parts of a link, with the sizes, the deck and the opponent that it leaves out."""
+        game = self.rules()
+        usual = {name: str(getattr(game, name)) for name in self.numbers() if name != "seats"}
+        if game.seats > 1:
+            usual["opponent"] = self.usual_level or next(iter(game.bots()), "human")
+        return usual | dict(asked)
+
+    def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
+        """The name of a setting in which a match was easier than a link with these parts asks."""
+        return None
+
+    def is_full_game(self, match: Any) -> bool:
+        """Whether a match is more than a scrap of a game, such as one from a chosen position."""
+        return True
+
+    def options_for(self, match: pw.Match) -> dict[str, Any]:
+        """The options of a link to a match's position, in a game whose links can hold one."""
+        raise NotImplementedError
+
+    def is_position(self, options: Mapping[str, Any]) -> bool:
+        """Whether a link's options name a position, and not just a kind of game."""
+        return False
+
+    def is_set_up_as(self, match: pw.Match, asked: Mapping[str, str]) -> bool:
+        """Whether a match began where a link with these parts begins."""
+        return True
+
+    @staticmethod
+    def pair_scene(pair: Any) -> Scene:
+        """The picture of a pair that `misses` gave."""
+        raise NotImplementedError
+
+    def _game(self, options: Mapping[str, Any]) -> pw.Game:
+        return self.rules(**{name: options[name] for name in self.numbers() if name in options})
+
+    def _players(self, options: Mapping[str, Any]) -> list[Any]:
+        """A person, and the link's opponent in every other seat.
+
+        By default that is the weakest level, or a person if the game is usually played alone.
+        """
+        game = self._game(options)
+        if "opponent" in options:
+            return [pw.HUMAN, *[options["opponent"]] * max(1, game.seats - 1)]
+        levels = game.bots() if self.rules().seats > 1 else ()
+        return [pw.HUMAN, *[next(iter(levels), pw.HUMAN)] * (game.seats - 1)]
+
+
+Games = Mapping[str, ServedGame]
+
+
+def _players_seat(match: pw.Match) -> int:
+    """The seat of the first person, by look."""
+    looks = looks_of(match)
+    return min(range(len(looks)), key=lambda n: (not match.players[n].is_person, looks[n]))

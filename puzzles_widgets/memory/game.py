@@ -1,0 +1,196 @@
+"""Memory as the engine sees it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar
+
+from puzzles_widgets.decks.cards.figures import FIGURES
+from puzzles_widgets.decks.cards.pairs import (
+    MAX_PAIRS,
+    MOST_CHARACTERS,
+    Face,
+    Figure,
+    Pair,
+    kinds_of,
+    name_of,
+    read_face,
+    written_face,
+)
+from puzzles_widgets.drawing import Scene
+from puzzles_widgets.engine import Bot, Game, Option, Pause, Player, Step, option
+from puzzles_widgets.language import gettext, isolated, ngettext, translatable
+
+from .levels import LEVELS
+from .picture import columns_to_fit, draw_table
+from .rules import MemoryView, Table
+from .voicing import Languages, Side, Voicing, checked_read_aloud, checked_spoken_only
+
+MISS_SECONDS = 1.0
+_BOT_SECONDS = 0.7
+_BOT_SECONDS_WITH_SOUND = 1.5
+_OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if they are set.
+
+
+@dataclass(frozen=True)
+class MemoryGame(Game):
+    """The rules of Memory, with so many `pairs` for one to four `seats`."""
+
+    title: ClassVar[str] = translatable("Memory")
+    how_to_play: ClassVar[str] = translatable(
+        "Turn up two cards. If they are a pair they stay up; if not, they turn back.\n\n"
+        "Alone, find all the pairs in as few turns as you can. With two to four players, a pair "
+        "scores and earns another turn, and whoever has the most pairs wins.\n\n"
+        "To hear a card with a loudspeaker again, click it or press Enter while it is face up. "
+        "If a miss is waiting for a click, click a face-down card or press Space."
+    )
+    shows_scores: ClassVar[bool] = True
+
+    pairs: int = option(8, 1, MAX_PAIRS, label=translatable("Pairs"))
+    seats: int = option(1, 1, 4, label=translatable("Players"))
+    faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
+    """The pairs in play. With none, each deal samples the built-in figures."""
+    columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """How many cards lie in a row. With None, a widget suits it to the page."""
+    read_aloud: Languages | None = field(default=None, repr=False, kw_only=True)
+    """The languages in which the browser says the fronts and the backs, such as ("es", None)."""
+    spoken_only: Side | None = field(default=None, repr=False, kw_only=True)
+    """The side, "front" or "back", whose text is not shown wherever it can be heard."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        faces = tuple((front, back) for front, back in self.faces)
+        object.__setattr__(self, "faces", faces)
+        object.__setattr__(self, "read_aloud", checked_read_aloud(self.read_aloud))
+        checked_spoken_only(self.spoken_only)
+        if faces and len(faces) != self.pairs:
+            raise ValueError(f"pairs is {self.pairs}, but faces holds {len(faces)} pairs.")
+        for face in (face for pair in faces for face in pair):
+            if not isinstance(face, Face) or (
+                isinstance(face, Figure) and face.name not in FIGURES
+            ):
+                raise ValueError(
+                    f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}."
+                )
+            if len(name_of(face)) > MOST_CHARACTERS:
+                raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
+        kinds_of(faces)
+        if self.columns is not None:
+            Option("columns", "Columns", 1, 2 * MAX_PAIRS).check(self.columns)
+
+    def start(self, rng: Random) -> Table:
+        pairs = self.faces or [
+            (Figure(name), Figure(name)) for name in rng.sample(list(FIGURES), self.pairs)
+        ]
+        kinds = kinds_of(pairs)
+        faces = [face for pair in pairs for face in pair]
+        rng.shuffle(faces)
+        return Table.dealt(tuple(faces), tuple(kinds[face] for face in faces), self.seats)
+
+    def draw(self, view: MemoryView, players: Sequence[Player]) -> Scene:
+        return self._table(view, players)
+
+    def bots(self) -> Mapping[str, Bot]:
+        return LEVELS
+
+    def status(self, view: MemoryView, players: Sequence[Player]) -> str:
+        if view.to_move is None and self.seats == 1:
+            return ngettext(
+                "All pairs found in {count} turn", "All pairs found in {count} turns", view.turns
+            ).format(count=view.turns)
+        if view.to_move is None and self.seats > 2:  # A tie lists names, which leaves no room.
+            return super().status(view, players)
+        count = gettext("Turns: {count}").format(count=view.turns)
+        return count if self.seats == 1 else f"{super().status(view, players)} · {count}"
+
+    def describe(self, step: Step, players: Sequence[Player]) -> str:
+        player, face = players[step.seat], self._voicing.label(step.after.face(step.move))
+        if player.is_you:
+            flip = gettext("You turn up card {number}: {face}.")
+        else:
+            flip = gettext("{name} turns up card {number}: {face}.")
+        flip = flip.format(name=player.shown_name, number=step.move + 1, face=isolated(face))
+        outcome = gettext("No match.") if _missed(step) else gettext("A pair!")
+        return flip if step.before.up is None else f"{flip} {outcome}"
+
+    @classmethod
+    def translated(cls, text: str) -> str:
+        return gettext(text)
+
+    def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
+        return self._table(step.after, players, step.after.flips[-2:] if _missed(step) else ())
+
+    def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
+        pauses = []
+        if not players[step.seat].is_person:
+            seconds = _BOT_SECONDS if self._voicing.is_silent else _BOT_SECONDS_WITH_SOUND
+            pauses.append(Pause(seconds, self.draw(step.before, players)))
+        if _missed(step):
+            status = self.status(replace(step.after, to_move=step.seat), players)
+            scene = self.illustrate(step, players)
+            pauses.append(Pause(MISS_SECONDS, scene, status, shows_move=True))
+        return pauses
+
+    def laid_out_for(self, width: float, height: float) -> "MemoryGame":
+        if self.columns:
+            return self
+        return replace(self, columns=columns_to_fit(2 * self.pairs, self._has_text, width, height))
+
+    def rl_moves(self) -> Sequence[int]:
+        """The cards' positions."""
+        return range(2 * self.pairs)
+
+    def rl_observation(self, view: MemoryView, seat: int) -> Sequence[float]:
+        """Five sets of cards, with a 0 or 1 for each card; then the scores, from the seat's own.
+
+        The sets are the cards that are unmatched, that are also seen, that also have a known
+        partner, that are face up, and that match the one that is face up.
+        """
+        seen, up = view.keys, view.up
+        sets: list[Collection[int | None]] = [
+            {*view.face_down, up},
+            seen,
+            {card for card in seen if view.partners(card)},
+            {up},
+            () if up is None else view.partners(up),
+        ]
+        scores = view.scores[seat:] + view.scores[:seat]
+        marks = [card in cards for cards in sets for card in range(view.cards)]
+        return [*marks, *(score / self.pairs for score in scores)]
+
+    def to_record(self) -> dict[str, Any]:
+        faces = [[written_face(face) for face in pair] for pair in self.faces]
+        extras = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
+        return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **extras}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "MemoryGame":
+        faces = tuple((read_face(front), read_face(back)) for front, back in record["faces"])
+        extras = {name: record.get(name) for name in _OPTIONAL}
+        return cls(record["pairs"], record["seats"], faces=faces, **extras)
+
+    def _table(
+        self, view: MemoryView, players: Sequence[Player], missed: Collection[int] = ()
+    ) -> Scene:
+        wide, voicing = self._has_text, self._voicing
+        return draw_table(
+            view, players, wide=wide, columns=self.columns, missed=missed, voicing=voicing
+        )
+
+    @cached_property
+    def _voicing(self) -> Voicing:
+        return Voicing(self.faces, self.read_aloud, self.spoken_only)
+
+    @property
+    def _has_text(self) -> bool:
+        return any(isinstance(face, str) for pair in self.faces for face in pair)
+
+
+def dealt_pairs(game: Game) -> tuple[Pair, ...]:
+    """The pairs that a game has from a deck. Any other game has none."""
+    return game.faces if isinstance(game, MemoryGame) else ()
+
+
+def _missed(step: Step) -> bool:
+    return step.before.up is not None and step.after.owners[step.move] is None

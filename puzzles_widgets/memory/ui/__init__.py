@@ -1,0 +1,1 @@
+"""The Memory widget, with its fields in the New Game dialog."""

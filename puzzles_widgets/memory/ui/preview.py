@@ -1,0 +1,41 @@
+"""A deck and its rival readings, as the New Game dialog shows them."""
+
+from collections.abc import Sequence
+from html import escape
+
+from puzzles_widgets.decks.cards.pairs import Figure, Sound, Voiced
+from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.problems import Rival
+from puzzles_widgets.language import gettext
+
+_PAIRS_PREVIEWED = 3
+_PAIRS_OF_A_RIVAL = 2
+_LONGEST_SIDE = 32
+
+
+def first_pairs(deck: Deck) -> str:
+    """An HTML table."""
+    rows = ("".join(map(_cell, pair)) for pair in deck.pairs[:_PAIRS_PREVIEWED])
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _cell(face: object) -> str:
+    kind = gettext("sound") if isinstance(face, Sound | Voiced) else ""
+    if not isinstance(face, str | Sound | Figure):
+        kind = gettext("picture")
+    name = gettext(face.name) if isinstance(face, Figure) else getattr(face, "name", str(face))
+    return f'<td dir="auto">{kind and f"<i>{escape(kind)}</i> "}{escape(name)}</td>'
+
+
+def rival_labels(rivals: Sequence[Rival]) -> list[str]:
+    """Each reading as plain text, with a line for each of its first pairs."""
+
+    def side(text: str) -> str:
+        text = " ".join(str(text).split())
+        short = text if len(text) <= _LONGEST_SIDE else f"{text[: _LONGEST_SIDE - 1]}…"
+        return f"\u2068{short}\u2069"  # The isolates keep right-to-left words on their own side.
+
+    return [
+        "\n".join(" → ".join(map(side, pair)) for pair in rival.first_pairs[:_PAIRS_OF_A_RIVAL])
+        for rival in rivals
+    ]

@@ -1,0 +1,94 @@
+"""What each card sounds like: its recording, its text read aloud, or nothing."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from puzzles_widgets.decks.cards.pairs import Face, Pair, Sound, Voiced, shown_name_of
+from puzzles_widgets.decks.maths.typesetting import has_maths
+from puzzles_widgets.drawing import Audio, Speech
+from puzzles_widgets.language import gettext
+
+Side = Literal["front", "back"]
+Languages = tuple[str | None, str | None]
+
+SIDES: tuple[Side, Side] = ("front", "back")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
+
+
+class Voicing:
+    """The sounds of some pairs, given a language for each side and a side that is only heard."""
+
+    def __init__(
+        self,
+        pairs: Sequence[Pair] = (),
+        read_aloud: Languages | None = None,
+        spoken_only: Side | None = None,
+    ) -> None:
+        self._sides = {pair[n]: SIDES[n] for n in (1, 0) for pair in pairs}
+        self._languages = dict(zip(SIDES, read_aloud or (), strict=False))
+        self._spoken_only = spoken_only
+        sounds = [sound for pair in pairs for face in pair if (sound := self.sound(face))]
+        self.is_silent = not sounds
+        self.languages = sorted({sound.language for sound in sounds if isinstance(sound, Speech)})
+
+    def sound(self, face: Face) -> Audio | Speech | None:
+        """A recording is better than a voice, and a formula's source is not for reading out."""
+        if isinstance(recording := face.sound if isinstance(face, Voiced) else face, Sound):
+            return Audio(recording.data, recording.media_type)
+        side = self._sides.get(face)
+        language = side and self._languages.get(side)
+        if language and isinstance(face, str) and not has_maths(face):
+            return Speech(face, language, essential=side == self._spoken_only)
+        return None
+
+    def is_only_heard(self, face: Face) -> bool:
+        is_on_that_side = self._spoken_only and self._sides.get(face) == self._spoken_only
+        return isinstance(face, Sound) or bool(is_on_that_side and self.sound(face))
+
+    def label(self, face: Face) -> str:
+        """What a screen reader may say of a card."""
+        return gettext("a sound") if self.is_only_heard(face) else shown_name_of(face)
+
+
+def checked_read_aloud(value: object) -> Languages | None:
+    """A language for each side, or None if neither is read.
+
+    >>> checked_read_aloud("fr"), checked_read_aloud(["es", None]), checked_read_aloud([None, None])
+    (('fr', 'fr'), ('es', None), None)
+    """
+    match (value, value) if value is None or isinstance(value, str) else value:
+        case (None, None):
+            return None
+        case (str() | None as front, str() | None as back) if all(
+            tag is None or _LANGUAGE_TAG.fullmatch(tag) for tag in (front, back)
+        ):
+            return front, back
+    raise ValueError(
+        'read_aloud must be a language tag for each side, such as ("es", "en-GB"), with None for '
+        f"a side that is not read; not {value!r}."
+    )
+
+
+def checked_spoken_only(value: object) -> Side | None:
+    for side in (*SIDES, None):
+        if value == side:
+            return side
+    raise ValueError(f'spoken_only must be "front", "back" or None, not {value!r}.')
+
+
+def is_heard(side: Side, read_aloud: Languages | None, pairs: Iterable[Sequence[object]]) -> bool:
+    """Whether a side has a language to be read in, or recordings."""
+    index = SIDES.index(side)
+    has_language = bool(read_aloud and read_aloud[index])
+    return has_language or any(isinstance(pair[index], Voiced) for pair in pairs)
+
+
+def check_is_heard(settings: Mapping[str, Any]) -> None:
+    """Raise ValueError if a widget's settings leave a side with neither words nor a voice."""
+    side = checked_spoken_only(settings["spoken_only"])
+    if side and not is_heard(side, settings["read_aloud"], settings["deck"] or ()):
+        raise ValueError(
+            f"A side that is spoken only needs a language: the {side}s have none to be read "
+            "aloud in, and no recordings."
+        )

@@ -1,0 +1,97 @@
+"""Whether a game counts. This one rule decides ticks, standings, Missed most and the CSV."""
+
+import enum
+from collections.abc import Mapping
+
+from puzzles_widgets.engine import Match
+from puzzles_widgets.engine.game import has_chance
+from puzzles_widgets.engine.live.void import Void
+from puzzles_widgets.hosting.kept_games import KeptGame
+from puzzles_widgets.hosting.links import link_name, parts_of
+from puzzles_widgets.hosting.served_game import ServedGame
+
+
+class Reason(enum.Enum):
+    """Why a game does not count. The values are stored, and are the words of the CSV."""
+
+    OPENED = "begun elsewhere"
+    REPEATED = "deal seen before"
+    HELPED = "helped"
+    UNDONE = "undone"
+    SAVED = "saved"
+    ONE_DEVICE = "two on one device"
+    GAME = "other game"
+    DECK = "other deck"
+    SIZE = "other size"
+    OPPONENT = "other opponent"
+    START = "other start"
+    FLIP_BACK = "longer look"
+    SPOKEN_ONLY = "text shown"
+    CHANGED = "other deal"
+    NOT_FULL = "not a full game"
+
+
+def why_not(game: KeptGame, match: Match, row: ServedGame, link: str) -> Reason | None:
+    """Why a game does not count in a lesson with that link, or None if it does."""
+    has_secrets = match.game.hides_information or has_chance(match.game)
+    void = None if game.void is Void.REPEATED and not has_secrets else game.void
+    if void and void is not Void.CHANGED:
+        return Reason[void.name]
+    people = sum(player.is_person for player in match.players)
+    if (
+        people > 1 and len(game.devices) == 1 and "&room=" not in game.link
+    ):  # A room may be filling.
+        return Reason.ONE_DEVICE
+    deck = None if game.deck_id else game.deck
+    return _difference(match, deck, row, link) or (Reason.CHANGED if void else None)
+
+
+def is_as_set(match: Match, deck: str | None, row: ServedGame, link: str) -> bool:
+    """Whether a game is the one that a lesson's link sets. With no link, any full game is.
+
+    `deck` is the name under which its deck is served, or None for a deck of the pupil's own.
+    """
+    return _difference(match, deck, row, link) is None
+
+
+def _difference(match: Match, deck: str | None, row: ServedGame, link: str) -> Reason | None:
+    if not link:
+        return None if row.is_full_game(match) else Reason.NOT_FULL
+    asked = parts_of(link)
+    if asked["game"] != match.game.name:
+        return Reason.GAME
+    asked = {link_name(name): text for name, text in row.with_defaults(asked).items()}
+    if asked.get("deck", deck) != deck:
+        return Reason.DECK
+    for name in row.numbers().keys() - {"seats"}:
+        if asked[link_name(name)] not in ("", str(getattr(match.game, name))):
+            return Reason.SIZE
+    if not _has_opponents(match, asked, row):
+        return Reason.OPPONENT
+    if not (row.is_set_up_as(match, asked) and _has_starter(match, asked)):
+        return Reason.START
+    eased = row.eased_setting(match, asked)
+    return Reason[eased.upper()] if eased else None
+
+
+def _has_opponents(match: Match, asked: Mapping[str, str], row: ServedGame) -> bool:
+    """Pupils may always play each other, as the class may be paired off."""
+    seats = int(asked.get("seats", row.rules().seats))
+    if len(match.players) > 1 and all(player.is_person for player in match.players):
+        return len(match.players) == max(2, seats)
+    if "opponent" not in asked:
+        return len(match.players) == 1 == seats
+    levels = [player.level for player in match.players if not player.is_person]
+    is_at_strength = match.settings.get("think_time", 1) == 1
+    return is_at_strength and levels == [asked["opponent"]] * max(1, seats - 1)
+
+
+def _has_starter(match: Match, asked: Mapping[str, str]) -> bool:
+    """Against the computer, who moves first is part of the task."""
+    people = [seat for seat, player in enumerate(match.players) if player.is_person]
+    if len(people) != 1 or len(match.players) == 1:
+        return True
+    first = match.rewind(match.setup).state.to_move if match.setup else 0
+    text = asked.get("opponent_starts", "False")
+    starter = int(text) if text.isdecimal() else int(text == "True")
+    return first is None or (people[0] + starter) % len(match.players) == first

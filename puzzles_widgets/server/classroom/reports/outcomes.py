@@ -1,0 +1,100 @@
+"""What a game came to. A finished game's outcome is worked out once, and stored as JSON."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from puzzles_widgets.decks.cards.pairs import written_face
+from puzzles_widgets.engine import Match
+from puzzles_widgets.engine.seating import looks_of
+from puzzles_widgets.engine.state import is_lost
+from puzzles_widgets.hosting.kept_games import KeptGame
+from puzzles_widgets.hosting.links import parts_of
+from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.server.classroom.counting import why_not
+
+
+class Side(NamedTuple):
+    """One seat's part in a game."""
+
+    pupil: int | None
+    """Its place among the game's devices, unless it is a bot's or a second person's at one."""
+    name: str
+    level: str
+    score: float
+
+    def name_among(self, pupils: Sequence[str]) -> str:
+        return self.name if self.pupil is None else pupils[self.pupil]
+
+
+class Miss(NamedTuple):
+    """A pair that a pupil missed, although its other card had been seen."""
+
+    pupil: int
+    words: str
+    digest: int
+    """Tells apart pairs with the same words, such as two photos of one name."""
+
+
+class Outcome(NamedTuple):
+    """All that reports say of a game, but for its picture."""
+
+    why_not: str
+    """The value of the Reason why it does not count, or "" if it does."""
+    deck: str
+    options: str
+    moves: int
+    winner: int | None
+    is_lost: bool
+    turns: int | None
+    par: float | None
+    sides: Sequence[Side]
+    misses: Sequence[Miss]
+
+    def to_json(self) -> str:
+        return json.dumps(self, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Outcome":
+        *facts, sides, misses = json.loads(text)
+        return cls._make([*facts, [*map(Side._make, sides)], [*map(Miss._make, misses)]])
+
+
+def outcome_of(game: KeptGame, match: Match, row: ServedGame, link: str) -> Outcome:
+    """What a game has come to so far, in a lesson with that link."""
+    if not game.deck:  # Records of schema 1 do not say which it was.
+        likely = [parts_of(each).get("deck", "") for each in (link, game.link)]
+        game = game.copy(deck=row.deck_of(match, likely))
+    looks = looks_of(match)
+    people = [seat for seat, player in enumerate(match.players) if player.is_person]
+    people.sort(key=lambda seat: looks[seat])
+    pupils = {seat: place for place, seat in enumerate(people[: len(game.devices)])}
+    turns, par = row.turns_and_par(match) or (None, None)
+    reason = why_not(game, match, row, link)
+    return Outcome(
+        why_not=reason.value if reason else "",
+        deck=game.deck,
+        options=" ".join(f"{name}={getattr(match.game, name)}" for name in row.numbers()),
+        moves=len(game.moves),
+        winner=match.winner,
+        is_lost=is_lost(match.state),
+        turns=turns,
+        par=par,
+        sides=[
+            Side(pupils.get(seat), player.name, player.level, _plain(match.scores[seat]))
+            for seat, player in enumerate(match.players)
+        ],
+        misses=[miss_of(pupils[seat], pair) for seat, pair in row.misses(match) if seat in pupils],
+    )
+
+
+def miss_of(pupil: int, pair: Any) -> Miss:
+    words = " = ".join(getattr(face, "name", face) for face in pair)
+    written = json.dumps([written_face(face) for face in pair])
+    return Miss(pupil, words, zlib.crc32(written.encode()))
+
+
+def _plain(score: float) -> float:
+    """A teacher's own game may score in fractions."""
+    return score if isinstance(score, int) else float(score)

@@ -1,0 +1,105 @@
+"""results.csv: a row for each finished game."""
+
+import csv
+import io
+from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from puzzles_widgets.arena.reports.formats import csv_cell
+from puzzles_widgets.hosting.links import parts_of
+from puzzles_widgets.language import speaking
+from puzzles_widgets.server.records import Batch
+
+from .outcomes import Outcome
+from .results import Played, names_at, numbered
+
+COLUMNS = (
+    *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "winner", "score"),
+    *("opponent_score", "turns", "par", "seconds", "moves", "missed", "whole", "room", "id"),
+    *("deck", "counted", "why_not"),
+)
+_USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck")
+
+# Thousands of rows have the same link, or the same name.
+_parts_of = lru_cache(1024)(parts_of)
+_cell = lru_cache(4096)(csv_cell)
+
+
+def heading() -> bytes:
+    """The first line. Spreadsheets need the mark of UTF-8."""
+    return _lines([COLUMNS]).encode("utf-8-sig")
+
+
+def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str]) -> bytes:
+    """The lines of a batch's results. A game that is `unreadable` has no scores."""
+    names = numbered(names)
+    rows = []
+    with speaking("en"):
+        for entry in batch:
+            played = Played.of(entry)
+            if played.is_result or entry.game.id in unreadable:
+                rows.append(_row(played, names))
+    return _lines(rows).encode(errors="replace")
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    """Text is quoted, as some spreadsheets split at a semicolon."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
+
+
+def _row(played: Played, names: Mapping[str, str]) -> Iterable[object]:
+    game = played.game
+    pupils = names_at(game, names)
+    link = _parts_of(game.link)
+    row: dict[str, Any] = dict.fromkeys(COLUMNS, "")
+    row.update(
+        lesson=played.entry.lesson,
+        finished=datetime.fromtimestamp(game.changed).isoformat(" ", "seconds"),
+        game=link["game"],
+        pupil=pupils[0],
+        opponent="; ".join(pupils[1:]),
+        moves=len(game.moves),
+        whole="yes" if played.entry.is_whole else "no",
+        room=link.get("room", ""),
+        id=game.id,
+        deck=game.deck,
+    )
+    if played.outcome:
+        row.update(_scores(played.outcome, pupils))
+        row["seconds"] = played.seconds and round(played.seconds)
+    for name in _USERS_TEXT:
+        row[name] = _cell(row[name])
+    return row.values()
+
+
+def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
+    [own] = (side for side in outcome.sides if side.pupil == 0)
+    others = [side for side in outcome.sides if side is not own]
+    best_other = max((side.score for side in others), default=None)
+    if outcome.is_lost or (best_other is not None and own.score < best_other):
+        result = "loss"
+    elif others:
+        result = "draw" if outcome.winner is None else "win"
+    else:
+        result = ""
+    winner = outcome.sides[outcome.winner] if others and outcome.winner is not None else None
+    opponents = (f"Computer ({s.level})" if s.level else s.name_among(pupils) for s in others)
+    return {
+        "options": outcome.options,
+        "opponent": "; ".join(opponents),
+        "result": result,
+        "winner": winner.name_among(pupils) if winner else "",
+        "score": own.score,
+        "opponent_score": best_other,
+        "turns": outcome.turns,
+        "par": outcome.par and round(outcome.par, 1),
+        "moves": outcome.moves,
+        "missed": "; ".join(dict.fromkeys(miss.words for miss in outcome.misses)),
+        "deck": outcome.deck,
+        "counted": "no" if outcome.why_not else "yes",
+        "why_not": outcome.why_not,
+    }

@@ -1,0 +1,53 @@
+"""All that `--records` adds to a server."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.server.application import Service
+from puzzles_widgets.server.lobby import Lobby
+from puzzles_widgets.server.tables.keeping import Store
+from puzzles_widgets.server.web.access import Key
+from puzzles_widgets.server.web.pages import CONNECTION, PAGE, Pages
+from puzzles_widgets.server.work.turns import Turns
+from puzzles_widgets.server.work.workers import Pools
+
+from .classroom import Classroom
+from .pupil_routes import PUPIL_ROUTES
+from .report_routes import REPORT_ROUTES
+from .reports.reporter import Reporter
+from .reports.worker import STATIC
+from .teacher_routes import TEACHER_ROUTES
+
+
+class ClassService(Service):
+    """The games for a class, and its teacher's page behind a token of its own."""
+
+    def __init__(self, teacher_token: str) -> None:
+        self._key = Key(teacher_token, "teacher")
+
+    async def start(
+        self, games: dict[str, ServedGame], store: Store, places: int, pools: Pools
+    ) -> Lobby:
+        classroom = Classroom(games, store, places, partial(Turns, pools))
+        await classroom.start()
+        self._reporter = Reporter(store.records, classroom.games, pools, store.library)
+        return classroom
+
+    def pages(self, games: Mapping[str, ServedGame]) -> Pages:
+        pupils = (*PAGE, STATIC / "pupil.js")
+        desk = (*CONNECTION, STATIC / "desk.js")
+        return Pages(games, {"page.js": pupils, "desk.js": desk}, STATIC)
+
+    def routes(self) -> list[tuple[str, Any]]:
+        return [*PUPIL_ROUTES, *REPORT_ROUTES, *TEACHER_ROUTES, *super().routes()]
+
+    def settings(self) -> dict[str, Any]:
+        return {"reporter": self._reporter, "teacher_key": self._key}
+
+    async def tidy(self) -> None:
+        await self._reporter.tidy()
+
+    def close(self) -> None:
+        self._reporter.close()

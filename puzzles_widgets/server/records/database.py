@@ -1,0 +1,279 @@
+"""The statements that read and change records.sqlite. Only one thread at a time runs them."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from puzzles_widgets.hosting.kept_games import KeptRoom
+
+from .entries import COLUMNS, Entry, Erased, Lesson, keys_of
+from .journal import Change
+from .schema import FILE_NAME, prepare
+
+_ERASED_AT_A_TIME = 100
+_WHOLE_GAMES = f"SELECT {', '.join(COLUMNS)} FROM games JOIN starts ON starts.game = id"
+_IN_A_BATCH = {
+    # SQLite's JSON rounds a number to 15 digits, and `quote` does not.
+    "began": "json(nullif(quote(began), 'NULL'))",
+    "changed": "json(quote(changed))",
+    "moves": "CASE WHEN outcome IS NULL THEN moves END",
+    "start": "''",
+}
+
+
+class Place(NamedTuple):
+    """Where a game comes in the order of the records."""
+
+    lesson: int
+    changed: float = float("-inf")
+    id: str = ""
+
+
+class Database:
+    """An open file. Raises OSError or sqlite3.Error if it cannot be had."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        with ExitStack() as opened:
+            # It is closed last, as closing any handle of a file gives up the locks on it.
+            self._file = os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600)
+            opened.callback(os.close, self._file)
+            self.db = sqlite3.connect(self._path, timeout=0.1, check_same_thread=False)
+            opened.callback(self.db.close)
+            prepare(self.db, folder)
+            self.close = opened.pop_all().close
+
+    @property
+    def is_deleted(self) -> bool:
+        """A renamed file still has a link. Some network drives count none for any file."""
+        file = os.fstat(self._file)
+        if file.st_nlink:
+            return False
+        return not (self._path.exists() and os.path.samestat(file, self._path.stat()))
+
+    def copy_to_path(self) -> None:
+        """Write a deleted file again, which can be read for as long as it is open."""
+        if self._path.exists():
+            raise FileExistsError(f"another file has taken the place of {FILE_NAME}")
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._path.touch(mode=0o600)
+        try:
+            with closing(sqlite3.connect(self._path)) as copy:
+                self.db.backup(copy)
+        except sqlite3.Error:
+            self._path.unlink()
+            raise
+
+    def commit(self, changes: Sequence[Change]) -> None:
+        with self.db:
+            for change in changes:
+                getattr(self, change.method)(*change.arguments)
+            if changes:
+                self._run("UPDATE progress SET number = ?", changes[-1].number)
+
+    def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self.db.execute(statement, values)
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self._run(query, *values)]
+
+    # Changes
+
+    def keep_pupil(self, device: str, name: str, seen: float) -> None:
+        update = "DO UPDATE SET name = excluded.name, seen = excluded.seen"
+        insert = f"INSERT INTO pupils VALUES (?, ?, ?) ON CONFLICT (device) {update}"
+        self._run(insert, device, name, seen)
+
+    def remove_pupil(self, device: str, number: int) -> None:
+        self._run("DELETE FROM pupils WHERE device = ?", device)
+        self._run("DELETE FROM deals WHERE device = ?", device)
+        self._run("REPLACE INTO removed_pupils VALUES (?, ?)", device, number)
+
+    def begin_lesson(self, lesson_id: int, link: str, began: float) -> None:
+        self._run("INSERT INTO lessons VALUES (?, ?, ?)", lesson_id, link, began)
+
+    def delete_lesson(self, lesson_id: int) -> None:
+        self._run("DELETE FROM lessons WHERE id = ?", lesson_id)
+        self._run("REPLACE INTO deleted_lessons VALUES (?)", lesson_id)
+
+    def keep_game(self, row: Sequence[Any], used: float) -> None:
+        """Write a game whole, as its devices' last at its link. A result stays as it is."""
+        game = dict(zip(COLUMNS, row, strict=True))
+        game_id = game["id"]
+        if self._column("SELECT 1 FROM games WHERE id = ? AND is_over AND lesson", game_id):
+            return
+        self._run("DELETE FROM games WHERE id = ?", game_id)
+        self._run(f"INSERT INTO games VALUES ({'?, ' * len(row[:-1])}?)", *row[:-1], used)
+        self._run("INSERT INTO starts VALUES (?, ?)", game_id, game["start"])
+        keys = json.dumps(sorted(keys_of(game["deck_id"], game["start"])))
+        self._run("INSERT INTO files SELECT ?, value FROM json_each(?)", game_id, keys)
+        for device in set(game["devices"].split(",")) - {""}:
+            place = device, game["link"]
+            self._run("UPDATE seats SET link = NULL WHERE device = ? AND link = ?", *place)
+            self._run("INSERT INTO seats VALUES (?, ?, ?)", game_id, *place)
+
+    def add_moves(self, game_id: str, ending: str, facts: Sequence[Any], used: float) -> None:
+        """`ending` takes the place of the bracket that closes the list of moves."""
+        self._run(
+            """UPDATE games SET moves = substr(moves, 1, length(moves) - 1) || ?,
+            number = ?, lesson = ?, began = ?, changed = ?, is_over = ?, is_whole = ?, void = ?,
+            used = ? WHERE id = ?""",
+            *(ending, *facts, used, game_id),
+        )
+
+    def use_game(self, game_id: str, used: float) -> None:
+        self._run("UPDATE games SET used = ? WHERE id = ?", used, game_id)
+
+    def leave_game(self, game_id: str) -> None:
+        self._run("UPDATE games SET is_left = 1 WHERE id = ?", game_id)
+        self._run("DELETE FROM games WHERE id = ? AND NOT (is_over AND lesson NOTNULL)", game_id)
+
+    def keep_outcome(self, game_id: str, outcome: str) -> None:
+        self._run("UPDATE games SET outcome = ? WHERE id = ? AND outcome ISNULL", outcome, game_id)
+
+    def note_deal(self, device: str, seed: str, seen: float) -> None:
+        self._run("REPLACE INTO deals VALUES (?, ?, ?)", device, seed, seen)
+
+    def keep_room(self, *row: object) -> None:
+        self._run("REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def drop_room(self, code: str) -> None:
+        self._run("DELETE FROM rooms WHERE code = ?", code)
+
+    # Erasing, a little at a time, so that reads come in between
+
+    def erase_some(self) -> list[str] | None:
+        """Returns the devices that a deleted lesson leaves with no game, or None if all is done."""
+        with self.db:
+            for lesson_id in self._column("SELECT id FROM deleted_lessons LIMIT 1"):
+                return self._erase_from_lesson(lesson_id)
+            for device, number in self._run("SELECT * FROM removed_pupils LIMIT 1").fetchall():
+                self._erase_from_pupil(device, number)
+                return []
+        return None
+
+    def _erase_from_lesson(self, lesson_id: int) -> list[str]:
+        some = "FROM games WHERE id IN (SELECT id FROM games WHERE lesson = ? LIMIT ?)"
+        [listed] = self._column(
+            f"SELECT group_concat(devices) {some}", lesson_id, _ERASED_AT_A_TIME
+        )
+        if self._run(f"DELETE {some}", lesson_id, _ERASED_AT_A_TIME).rowcount < _ERASED_AT_A_TIME:
+            self._run("DELETE FROM deleted_lessons WHERE id = ?", lesson_id)
+        return self._column(
+            """SELECT value FROM json_each(?)
+            WHERE NOT EXISTS (SELECT 1 FROM seats WHERE device = value)""",
+            json.dumps(sorted(set((listed or "").split(",")))),
+        )
+
+    def _erase_from_pupil(self, device: str, number: int) -> None:
+        """A game that was shared stays, as the other pupil's."""
+        query = """SELECT id, devices FROM seats JOIN games ON game = id
+            WHERE device = ? AND number < ? LIMIT ?"""
+        games = self._run(query, device, number, _ERASED_AT_A_TIME).fetchall()
+        for game_id, listed in games:
+            devices = ["" if each == device else each for each in listed.split(",")]
+            if any(devices):
+                self._run("UPDATE games SET devices = ? WHERE id = ?", ",".join(devices), game_id)
+                self._run("DELETE FROM seats WHERE game = ? AND device = ?", game_id, device)
+            else:
+                self._run("DELETE FROM games WHERE id = ?", game_id)
+        if len(games) < _ERASED_AT_A_TIME:
+            self._run("DELETE FROM removed_pupils WHERE device = ?", device)
+
+    def erase_unused(self, since: float) -> bool:
+        """Erase some of what nobody has used since a time. Returns whether there may be more."""
+        some = """SELECT id FROM games INDEXED BY games_by_use
+            WHERE lesson IS NULL AND used < ? LIMIT ?"""
+        with self.db:
+            games = self._run(f"DELETE FROM games WHERE id IN ({some})", since, _ERASED_AT_A_TIME)
+            if games.rowcount == _ERASED_AT_A_TIME:
+                return True
+            self._run("DELETE FROM rooms WHERE seen < ?", since)
+            self._run("DELETE FROM deals WHERE seen < ?", since)
+        return False
+
+    # Reads
+
+    def last_number(self) -> int:
+        return int(self._column("SELECT number FROM progress")[0])
+
+    def pupils(self) -> list[tuple[str, str, float]]:
+        return self._run("SELECT * FROM pupils ORDER BY rowid").fetchall()
+
+    def lessons(self) -> list[Lesson]:
+        return [Lesson(*row) for row in self._run("SELECT * FROM lessons ORDER BY id")]
+
+    def last_lesson_id(self) -> int:
+        return self._column("SELECT max(seq) FROM sqlite_sequence")[0] or 0
+
+    def erased(self) -> Erased:
+        lessons = self._column("SELECT id FROM deleted_lessons")
+        return Erased(set(lessons), dict(self._run("SELECT * FROM removed_pupils")))
+
+    def rooms(self) -> list[tuple[KeptRoom, Entry | None]]:
+        """Each room, apart from its game."""
+        rooms = []
+        for row in self._run("SELECT * FROM rooms").fetchall():
+            code, link, devices, spaces, game_id, seen, lesson, awaited, ending = row
+            room = KeptRoom(
+                code=code,
+                link=link,
+                devices=tuple(json.loads(devices)),
+                spaces=json.loads(spaces),
+                game=None,
+                seen=seen,
+                lesson=lesson,
+                awaited=tuple(json.loads(awaited)),
+                ending=ending,
+            )
+            rooms.append((room, self.entry(game_id)))
+        return rooms
+
+    def entry(self, game_id: str) -> Entry | None:
+        row = self._run(f"{_WHOLE_GAMES} WHERE id = ?", game_id).fetchone()
+        return Entry.from_row(row) if row else None
+
+    def last_game_at(self, device: str, link: str) -> list[Entry]:
+        last = "SELECT game FROM seats WHERE device = ? AND link = ?"
+        rows = self._run(f"{_WHOLE_GAMES} WHERE id IN ({last})", device, link)
+        return [Entry.from_row(row) for row in rows]
+
+    def games_in_play(self, device: str) -> list[Entry]:
+        last = "SELECT game FROM seats WHERE device = ? AND link > ''"
+        rows = self._run(f"{_WHOLE_GAMES} WHERE id IN ({last}) AND NOT is_over", device)
+        return [Entry.from_row(row) for row in rows]
+
+    def has_seen(self, device: str, seed: str) -> bool:
+        return bool(self._column("SELECT 1 FROM deals WHERE device = ? AND seed = ?", device, seed))
+
+    def keys_in_use(self) -> list[str]:
+        """It jumps from key to key, as thousands of games may have each."""
+        [keys] = self._column(
+            """WITH RECURSIVE used (last) AS (
+                SELECT min(key) FROM files UNION ALL
+                SELECT (SELECT min(key) FROM files WHERE key > last) FROM used WHERE last NOTNULL
+            ) SELECT json_group_array(last) FROM used WHERE last NOTNULL"""
+        )
+        return list(json.loads(keys))
+
+    def rows_after(
+        self, place: Place, lesson_id: int | None, count: int, without_outcome: bool
+    ) -> tuple[str, Place | None]:
+        """The next games, as the rows of a Batch, and the place of the last if there may be more.
+
+        SQLite writes them as one text, so this thread hardly holds up Python's others.
+        """
+        last_lesson = lesson_id or self.last_lesson_id()
+        games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ?
+            {"AND is_over AND outcome IS NULL" if without_outcome else ""}
+            ORDER BY lesson, changed, id"""
+        columns = ", ".join(_IN_A_BATCH.get(name, name) for name in COLUMNS)
+        query = f"SELECT json_group_array(json_array({columns})) FROM (SELECT * {games} LIMIT ?)"
+        [rows] = self._column(query, *place, last_lesson, count)
+        query = f"SELECT lesson, changed, id {games} LIMIT 1 OFFSET ?"
+        last = self._run(query, *place, last_lesson, count - 1).fetchone()
+        return rows, Place(*last) if last else None

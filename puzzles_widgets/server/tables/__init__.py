@@ -1,0 +1,1 @@
+"""The games in play, each with the tabs that show it."""

@@ -1,0 +1,182 @@
+"""The live games of a server. Each is shown by any number of widgets, and outlasts them."""
+
+import contextvars
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from random import SystemRandom
+from typing import Any
+
+from puzzles_widgets.engine import Game
+from puzzles_widgets.engine.live.live_game import LiveGame
+from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
+from puzzles_widgets.engine.live.void import Void
+from puzzles_widgets.engine.seating import looks_of, seen_from
+from puzzles_widgets.engine.viewers import SHARED_SCREEN, Viewer
+
+from .rooms import Room
+
+
+@dataclass(frozen=True, eq=False)
+class Tab(Viewer):
+    """A viewer on a device."""
+
+    device: str = field(kw_only=True)
+
+
+class SharedGame(LiveGame):
+    """The game of one device, which all its tabs show. Its hooks are those of the first widget.
+
+    `seconds_played` asks whoever keeps the game.
+    """
+
+    def __init__(
+        self, game: Game, seconds_played: Callable[[], float | None], **keywords: Any
+    ) -> None:
+        super().__init__(game, **keywords)
+        self._seconds_played = seconds_played
+        self._seeds = SystemRandom()  # or a saved game's seed would give the next deal away
+
+    def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
+        """Whoever makes a change, each widget shows it in its own session and language."""
+        context = contextvars.copy_context()
+        super().subscribe(viewer, lambda snapshot: context.copy().run(show, snapshot))
+
+    def leave(self, viewer: Viewer) -> list[str]:
+        self.unsubscribe(viewer)
+        return []
+
+    def seconds_played(self) -> float | None:
+        return self._seconds_played()
+
+
+@dataclass
+class UndoRequest:
+    """A player's wish to go back to so many moves, and who has agreed, by look."""
+
+    number: int
+    look: int
+    count: int
+    agreed: set[int]
+    is_refused: bool = False
+
+
+class RoomGame(SharedGame):
+    """A game between people on several devices. Each sees itself as "You", on its own layout."""
+
+    def __init__(
+        self, game: Game, room: Room, names: Callable[[], Sequence[str]], **keywords: Any
+    ) -> None:
+        super().__init__(game, lambda: None, **keywords)
+        self.undo_request: UndoRequest | None = None
+        self.is_rematch = False
+        self._room = room
+        self._names = names
+        self._requests = 0
+        self._latest_spaces: dict[str, list[int]] = {}
+        self._layouts: dict[str, tuple[Game, Game]] = {}
+        self._gone_on: tuple[int, set[int | None]] = 0, set()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._room.devices) >= self.game.seats
+
+    def look_of(self, viewer: Viewer) -> int | None:
+        """None for a spectator."""
+        devices = self._room.devices
+        device = viewer.device if isinstance(viewer, Tab) else None
+        return devices.index(device) if device in devices else None
+
+    def seen_by(self, viewer: Viewer, snapshot: Snapshot | None = None) -> Snapshot:
+        assert isinstance(viewer, Tab)
+        snapshot = snapshot or self.now
+        match = seen_from(snapshot.match, self.look_of(viewer), self._names())
+        match = match._with(game=self._laid_out_for(viewer.device, match.game))
+        seen = replace(snapshot, viewer=viewer, match=match)
+        if seen.seat in self._seats_gone_on(snapshot):
+            return replace(seen, phase=Phase.WAITING, delays=())
+        return seen
+
+    def show_again(self) -> None:
+        """For a change that is no part of the game, such as a new name."""
+        with self._transition():
+            self._outbox.append(self.now)
+
+    def lay_out(self, viewer: Viewer, width: float, height: float) -> None:
+        assert isinstance(viewer, Tab)
+        space = self._latest_spaces[viewer.device] = [int(width), int(height)]
+        if viewer.device not in self._room.spaces:
+            self._room.spaces[viewer.device] = space
+            self.show_again()
+
+    def click(self, seat: int | None, game_id: int, moves: Sequence[Any]) -> bool:
+        """Each seat ends a pause for itself. For the others it lasts until the next move."""
+        now = self.now
+        if not self.is_full or game_id != now.game_id:
+            return False
+        if now.awaits_click and len(now.delays) == 1 and not now.match.is_over:
+            gone_on = self._seats_gone_on(now)
+            if seat not in gone_on:
+                self._gone_on = now.epoch, {*gone_on, seat}
+                self.show_again()
+                return True
+            if seat != now.match.state.to_move or not moves:
+                return False
+            super().click(seat, game_id, ())
+        return super().click(seat, game_id, moves)
+
+    def new_game(self, seed: int | None = None, **changes: Any) -> None:
+        """In a rematch, the next player starts."""
+        is_rematch = self.has_begun and self.now.match.is_over
+        if is_rematch:
+            changes["opponent_starts"] = (self.settings.starter + 1) % self.game.seats
+            self._room.spaces = {**self._latest_spaces}
+        super().new_game(seed, **changes)
+        self.is_rematch = is_rematch
+
+    def void(self, reason: Void) -> None:
+        """Nothing that one player does may cost the other a result."""
+
+    def undo(self, viewer: Viewer = SHARED_SCREEN) -> None:
+        """Ask the others. A player may ask once in each position."""
+        look = self.look_of(viewer)
+        count = self.seen_by(viewer).undo_point
+        last = self.undo_request
+        may_ask = last is None or (last.is_refused and last.look != look)
+        if self.allows_undo and may_ask and look is not None and count is not None:
+            self._requests += 1
+            self.undo_request = UndoRequest(self._requests, look, count, {look})
+
+    def question_for(self, viewer: Viewer) -> int:
+        """The number of the request to undo that a viewer has yet to answer, or 0."""
+        request = self.undo_request
+        if request is None or request.is_refused or self.look_of(viewer) in (None, *request.agreed):
+            return 0
+        return request.number
+
+    def answer(self, viewer: Viewer, question: int, agrees: bool) -> None:
+        request = self.undo_request
+        look = self.look_of(viewer)
+        if request is None or look is None or not 0 < question == self.question_for(viewer):
+            return
+        request.agreed.add(look)
+        request.is_refused = not agrees
+        if agrees and len(request.agreed) == len(looks_of(self.now.match)):
+            self.undo_request = None
+            with self._transition():
+                self._go_on(self.now.match.rewind(request.count), ply=None, announced=None)
+
+    def _commit(self, move: Any) -> None:
+        super()._commit(move)
+        self.undo_request = None
+        self.is_rematch = False
+
+    def _seats_gone_on(self, snapshot: Snapshot) -> set[int | None]:
+        epoch, seats = self._gone_on
+        return seats if epoch == snapshot.epoch else set()
+
+    def _laid_out_for(self, device: str, game: Game) -> Game:
+        if device not in self._room.spaces:
+            return game
+        if device not in self._layouts or self._layouts[device][0] is not game:
+            self._layouts[device] = game, game.laid_out_for(*self._room.spaces[device])
+        return self._layouts[device][1]

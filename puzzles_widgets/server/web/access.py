@@ -1,0 +1,144 @@
+"""The base of every route: who may ask, on which device, and in which language."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from tornado.web import HTTPError, RequestHandler
+
+from puzzles_widgets.hosting.links import MOST_CHARACTERS, parts_of
+from puzzles_widgets.language import speaking
+from puzzles_widgets.language.current import best_language
+from puzzles_widgets.server.lobby import Lobby
+from puzzles_widgets.server.tables.table import report
+
+from .addresses import is_private
+from .pages import Pages
+
+_MOST_LANGUAGE_CHARACTERS = 200
+_TOKEN_DAYS = 30
+_HEADERS = {
+    # Widgets arrive as scripts and styles in text. Nothing may come from another host.
+    "Content-Security-Policy": "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; "
+    "frame-ancestors 'self'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass(frozen=True)
+class Key:
+    """A token, and the cookie that stands for it once a browser has shown it."""
+
+    token: str
+    purpose: str
+
+    @cached_property
+    def cookie(self) -> tuple[str, str]:
+        """Its name and value. Two servers on one computer share cookies, so the names differ."""
+        digest = hmac.new(self.token.encode(), b"cookie", "sha256").hexdigest()
+        return f"puzzles-widgets-{self.purpose}-{digest[:8]}", digest[8:]
+
+    def is_in_address(self, handler: RequestHandler) -> bool:
+        return _are_equal(handler.get_query_argument("token", ""), self.token)
+
+    def is_in_header(self, handler: RequestHandler) -> bool:
+        scheme, _, token = handler.request.headers.get("Authorization", "").partition(" ")
+        return scheme.lower() in ("token", "bearer") and _are_equal(token, self.token)
+
+    def is_shown(self, handler: RequestHandler) -> bool:
+        name, value = self.cookie
+        has_cookie = _are_equal(handler.get_cookie(name) or "", value)
+        return has_cookie or self.is_in_address(handler) or self.is_in_header(handler)
+
+
+@dataclass(frozen=True)
+class Site:
+    """What all the routes share."""
+
+    lobby: Lobby
+    pages: Pages
+    key: Key
+    """The visitors'. With an empty token, only this computer is served."""
+    network_name: str
+    """What other devices call this computer, or "" if they cannot reach it."""
+
+
+class BaseHandler(RequestHandler):
+    """A route that refuses anyone without the token, and any other site's page."""
+
+    def initialize(self, site: Site) -> None:
+        self.site = site
+        self.lobby = site.lobby
+        self.games = site.lobby.games
+
+    def set_default_headers(self) -> None:
+        for name, value in _HEADERS.items():
+            self.set_header(name, value)
+
+    def compute_etag(self) -> None:
+        """Nothing is revalidated: a page is never stored, and a script is kept for good."""
+
+    def prepare(self) -> None:
+        origin = self.request.headers.get("Origin")
+        is_own_page = origin is None or urlsplit(origin).netloc.lower() == self.request.host.lower()
+        if not (is_own_page and self.is_allowed()):
+            raise HTTPError(403)
+
+    def is_allowed(self) -> bool:
+        key = self.site.key
+        if not key.token:  # Any other name would let a web page reach this server.
+            return is_private(self.request.host_name.strip("[]"))
+        if key.is_in_address(self):
+            self.set_cookie(*key.cookie, expires_days=_TOKEN_DAYS, httponly=True, samesite="Lax")
+        return key.is_shown(self)
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.show("refusal.html", status=status_code)
+
+    def log_exception(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        """Tornado's own line would have the request's address, which holds the token."""
+        if error and not isinstance(error, HTTPError):
+            report(error)
+
+    @cached_property
+    def device(self) -> str:
+        """Who is asking. It is a digest of a cookie, so that the records give no seat away."""
+        return self.recognise()
+
+    def recognise(self, *, as_another: bool = False) -> str:
+        # A server without a class must not shorten the life of a pupil's cookie.
+        is_pupil = self.lobby.records.is_for_class
+        name = "puzzles-widgets-device" if is_pupil else "puzzles-widgets-seat"
+        secret = self.get_cookie(name) or ""
+        if as_another or not re.fullmatch("[0-9a-f]{32}", secret):
+            secret = secrets.token_hex(16)
+        days = 365 if is_pupil else 2
+        self.set_cookie(name, secret, expires_days=days, httponly=True, samesite="Lax")
+        return hashlib.sha256(secret.encode()).hexdigest()[:32]
+
+    @cached_property
+    def asked(self) -> dict[str, str]:
+        """The parts of the address's query."""
+        return parts_of(self.request.query[:MOST_CHARACTERS])
+
+    @cached_property
+    def language(self) -> str:
+        """The link's, or else the first of the browser's that we have."""
+        accepted = self.request.headers.get("Accept-Language", "")[:_MOST_LANGUAGE_CHARACTERS]
+        tags = (tag.partition(";")[0].strip() for tag in accepted.split(","))
+        return best_language([self.asked.get("lang", ""), *tags])
+
+    def show(self, template: str, **context: object) -> None:
+        with speaking(self.language):
+            self.finish(self.site.pages.render(template, **context))
+
+
+def _are_equal(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,0 +1,1 @@
+"""How one event loop serves every game: turns on the loop, and workers for all that is slow."""

@@ -1,0 +1,144 @@
+"""Buttons, notices and other small pieces of ipywidgets, and how to free a tree of them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from html import escape
+from typing import Any
+
+import ipywidgets
+import traitlets
+
+from puzzles_widgets.language import in_this_language
+
+
+def _no_model(kind: type[ipywidgets.Widget]) -> Any:
+    """Our style sheets do the work of layouts and styles, which are half of a widget's cost."""
+    trait = traitlets.Instance(kind, allow_none=True)
+    return trait.tag(sync=True, **ipywidgets.widget_serialization)
+
+
+class BareBox(ipywidgets.Box):
+    layout = _no_model(ipywidgets.Layout)
+
+
+class BareButton(ipywidgets.Button):
+    layout = _no_model(ipywidgets.Layout)
+    style = _no_model(ipywidgets.Style)
+
+
+class BareHTML(ipywidgets.HTML):
+    layout = _no_model(ipywidgets.Layout)
+    style = _no_model(ipywidgets.Style)
+
+
+def box(children: Sequence[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
+    return BareBox(children, _dom_classes=classes)
+
+
+def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidgets.Button:
+    widget = BareButton(description=label, _dom_classes=classes)
+    widget.on_click(in_this_language(lambda _: on_click()))
+    return widget
+
+
+def words(text: str, *classes: str) -> ipywidgets.HTML:
+    return BareHTML(escape(text), _dom_classes=classes)
+
+
+def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
+    """Show or hide a widget, in a way that every front end follows."""
+    if is_shown == shows(widget):
+        return
+    if widget.layout is None:
+        widget.layout = ipywidgets.Layout(display="none")
+    else:
+        widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
+
+
+def shows(widget: ipywidgets.DOMWidget) -> bool:
+    return widget.layout is None or widget.layout.display != "none"
+
+
+def walk(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """A widget and all inside it, parents first."""
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from walk(child)
+
+
+def close_tree(root: ipywidgets.Widget) -> None:
+    """Closing a box frees only the box, and no widget frees its layout or its style."""
+    for widget in list(walk(root)):
+        if widget.comm is not None:
+            widget.close()
+        for name in ("layout", "style"):
+            if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
+                part.close()
+
+
+def tag(widget: ipywidgets.DOMWidget) -> None:
+    """Let the page name a widget in what it sends."""
+    widget.add_class(f"pw-id-{widget.model_id}")
+
+
+def tagged(root: ipywidgets.Widget, model_id: object) -> ipywidgets.Widget | None:
+    return next((w for w in walk(root) if w.comm and w.model_id == model_id), None)
+
+
+class Notice(BareHTML):
+    """A message, with its details after a blank line."""
+
+    def __init__(self, look: str = "pw-notice") -> None:
+        super().__init__(_dom_classes=[look])
+        self.text = ""
+
+    def say(self, text: str) -> None:
+        self.text = text
+        message, _, details = text.partition("\n\n")
+        details = details and f"<pre>{escape(details)}</pre>"
+        self.value = text and f"<div><p>{escape(message)}</p>{details}</div>"
+
+
+class Choice(ipywidgets.Box):
+    """A dropdown for the New Game dialog whose values may be anything, even None."""
+
+    def __init__(self, label: str, choices: Mapping[str, Any], value: Any) -> None:
+        self._values = list(choices.values())
+        index = 0
+        with suppress(ValueError):
+            index = self._values.index(value)
+        self.dropdown = ipywidgets.Dropdown(options=list(choices), index=index, description=label)
+        super().__init__([self.dropdown])
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.dropdown.index or 0]
+
+
+class CautiousButton(BareButton):
+    """A button that can lose a game. `run` is told to ask first by a page, but not by `click()`."""
+
+    def __init__(self, label: str, run: Callable[[bool], object]) -> None:
+        super().__init__(description=label, _dom_classes=["pw-cautious"])
+        self.run = in_this_language(run)
+        self.on_click(lambda _: self.run(False))
+        tag(self)
+
+
+class UploadButton(ipywidgets.Button):
+    """A button that asks for files. `on_files` gets their bytes by name, or `on_error` why not.
+
+    Unlike FileUpload it sends them in pieces: one big message would drop the kernel's connection.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        on_files: Callable[[dict[str, bytes]], object],
+        on_error: Callable[[str], object],
+        *,
+        many: bool = False,
+    ) -> None:
+        super().__init__(description=label, _dom_classes=["pw-upload", *["pw-many"] * many])
+        self.on_files, self.on_error = in_this_language(on_files), in_this_language(on_error)
+        tag(self)

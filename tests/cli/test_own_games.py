@@ -1,0 +1,155 @@
+"""A teacher's game in a .py file is served, shared and played by bots as ours are."""
+
+import contextlib
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import puzzles_widgets as pw
+from puzzles_widgets.cli import main
+from puzzles_widgets.hosting import games as games_module
+from puzzles_widgets.hosting.links import read_link
+from puzzles_widgets.hosting.served_game import ServedGame
+from tests.browser import harness
+from tests.server import last_stone
+from tests.server.visitor import SERVE, Visitor, ask, new_device, run
+
+LINK = "game=last-stone&stones=5&opponent=human"
+FAULTY = """
+from dataclasses import dataclass
+import puzzles_widgets as pw
+from puzzles_widgets.drawing import Scene
+@dataclass(frozen=True)
+class Broken(pw.Game):
+    def start(self, rng):
+        return pw.DotsAndBoxesGame().start(rng)
+    def draw(self, view, players):
+        return 1 / 0
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    shutil.copy(last_stone.__file__, folder / "last stone.py")
+    (folder / "other").mkdir()
+    shutil.copy(Path(last_stone.__file__).with_name("lots.py"), folder / "other")
+    games = "--game=last stone.py", "--game=other/lots.py", "--game=./other/lots.py"
+    with harness.serving(folder, *SERVE, *games, "--max-visitors=1") as running:
+        yield running
+
+
+@pytest.fixture
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield tmp_path
+    for path in tmp_path.glob("*.py"):
+        sys.modules.pop(path.stem, None)
+
+
+def test_they_are_among_the_choice_of_games(server):
+    page = ask(server, "/").body.decode()
+    assert re.findall("<h2 .*>(.*)</h2>", page) == [
+        "Memory",
+        "Dots and Boxes",
+        "Last Stone",
+        "Lots",
+    ]
+    assert ">Take one stone or two.</p>" in page
+    assert 'href="./?game=last-stone&amp;opponent=friend"' in page
+
+
+def test_their_links_are_checked(server):
+    assert "<title>Last Stone · Puzzles" in ask(server, f"/?{LINK}").body.decode()
+    assert b"from 1 to 20, not 21" in ask(server, "/?game=last-stone&stones=21").body
+
+
+def test_one_is_played_against_its_level_and_offered_again(server):
+    headers = new_device()
+
+    async def play():
+        visitor = await Visitor.arrive(server, "game=last-stone&stones=9", headers)
+        await visitor.play()
+        await visitor.until(lambda: "Computer" in visitor.board["announcement"])
+        await visitor.until(lambda: visitor.board["mode"] == "play")
+        visitor.close()
+
+    run(play())
+    page = ask(server, "/", headers=headers).body.decode()
+    assert 'href="./?game=last-stone&amp;stones=9"' in page
+    assert "Your turn" in page
+
+
+@pytest.mark.parametrize("starts", [False, True])
+def test_its_widget_seats_the_links_opponent(starts):
+    row = ServedGame(last_stone.LastStone)
+    with contextlib.closing(row.open(None, opponent="random", opponent_starts=starts)) as widget:
+        assert [player.is_person for player in widget.match.players] == [not starts, starts]
+        with contextlib.closing(row.open(widget.match)) as later:
+            assert later.match.players == widget.match.players
+
+
+def test_a_tournament_plays_one_with_its_options_as_flags(in_folder, capsys):
+    shutil.copy(last_stone.__file__, "stones.py")
+    (bots := in_folder / "bots").mkdir()
+    for name, stones in ("greedy", -1), ("timid", 0):
+        (bots / f"{name}.py").write_text(f"def bot(view):\n    return view.moves()[{stones}]\n")
+    flags = "--game stones.py --stones=2 --games=2 --move-time=30 --workers=1"
+    main(["tournament", "bots", *flags.split()])
+    printed = capsys.readouterr().out
+    assert printed.startswith("Last Stone: 2 bots, 2 games")
+    assert re.search(r"1 +greedy +2 +0 +0", printed)
+
+
+@pytest.mark.parametrize("command", ["serve", "tournament .", "export page.html"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (None, "There is no file"),
+        ("def (", "cannot be run: SyntaxError"),
+        ("from puzzles_widgets import MemoryGame", "must define one subclass of Game"),
+        (FAULTY.replace("Game):", "Game):\n    seed: int = pw.option(1, 1, 2)"), "called seed"),
+        (FAULTY, "cannot be played: ZeroDivisionError"),
+    ],
+)
+def test_a_file_that_will_not_do_gets_one_line(in_folder, command, text, message):
+    if text:
+        (in_folder / "mine.py").write_text(text)
+    with pytest.raises(SystemExit, match=message):
+        main([*command.split(), "--game=mine.py"])
+
+
+def test_a_game_cannot_take_anothers_name(in_folder):
+    (in_folder / "mine.py").write_text(
+        FAULTY.replace("Broken", "Memory").replace("1 / 0", "Scene(1, 1)")
+    )
+    with pytest.raises(SystemExit, match="Two games are called memory"):
+        main(["serve", "--game=mine.py"])
+
+
+def test_no_other_file_names_a_game():
+    table = Path(games_module.__file__)
+    files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
+    # Decks are a topic of their own here, though they live in one game's package.
+    of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face)"
+    names = re.compile(rf"\bMemory|[\"'.=]memory(?!{of_decks})|[Dd]ots.?[Aa]nd")
+    assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
+
+
+def test_an_option_with_capitals_is_read_from_a_link():
+    @dataclass(frozen=True)
+    class Odd(last_stone.LastStone):
+        mostTaken: int = pw.option(2, 1, 3)
+
+    link = read_link("game=odd&mostTaken=3", {"odd": ServedGame(Odd)})
+    assert (link.options, link.ignored) == ({"mostTaken": 3}, ())
+
+
+def test_an_export_has_no_friend_on_another_device(in_folder):
+    with pytest.raises(SystemExit, match="needs a server"):
+        main(["export", "page.html", "--opponent=friend"])

@@ -1,0 +1,60 @@
+"""Each game in notebooks/ needs nothing but its own short file."""
+
+import ast
+import importlib
+from pathlib import Path
+
+import pytest
+
+from puzzles_widgets.cli import main
+from puzzles_widgets.cli.own_games import with_own_games
+from puzzles_widgets.hosting.links import read_link
+from puzzles_widgets.testing import check_game
+from tests.export.pages import lesson_in
+from tests.test_public_api import PACKAGES
+
+GALLERY = sorted((Path(__file__).parents[3] / "notebooks").glob("*.py"))
+PUBLIC = {
+    f"{package}.{name}"
+    for package in (f"puzzles_widgets{each}" for each in PACKAGES)
+    for name in importlib.import_module(package).__all__
+}
+
+
+def names_of_ours(source):
+    """What a file takes from this package, and any private attribute that it reads."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import(names=names):
+                yield from (n.name for n in names if n.name.startswith("puzzles_widgets."))
+            case ast.ImportFrom(module=module, names=names) if "puzzles_widgets" in module:
+                yield from (f"{module}.{n.name}" for n in names)
+            case ast.Attribute(value=ast.Name(id="pw"), attr=name):
+                yield f"puzzles_widgets.{name}"
+            case ast.Attribute(attr=name) if name.startswith("_") and not name.endswith("_"):
+                yield name
+
+
+@pytest.mark.parametrize("path", GALLERY, ids=lambda path: path.stem)
+def test_a_gallery_game_is_short_public_sound_served_and_exported(path, drive, monkeypatch):
+    source = path.read_text(encoding="utf-8")
+    assert len(source.splitlines()) <= 100
+    assert "puzzles_widgets.Game" in (used := set(names_of_ours(source)))
+    assert used <= PUBLIC
+
+    monkeypatch.syspath_prepend(path.parent)
+    [(name, row)] = with_own_games({}, [path]).items()  # as `serve --game` does
+    check_game(row.rules(), games=1)
+    served = drive(row.open(None, **read_link(f"game={name}", {name: row}).options))
+
+    main(["export", "page.html", f"--game={path}"])
+    lesson = lesson_in(Path("page.html"))
+    assert lesson.facts["files"] == {path.name: source}
+    for driver in served, drive(lesson.open(name)):
+        assert driver.click(move := driver.match.state.moves()[0])
+        assert move in driver.match.moves
+
+
+def test_an_export_keeps_its_seats(drive):
+    main(["export", "page.html", "--game=memory", "--seats=3", "--opponent=easy"])
+    assert drive(lesson_in(Path("page.html")).open("memory")).match.names == ("You", "easy", "easy")
