@@ -21,7 +21,7 @@ from pathlib import Path
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.kept_games import KeptGame, match_from, moves_of, new_id, start_of
+from puzzles_widgets.hosting.stored_games import StoredGame, match_from, moves_of, new_id, start_of
 from puzzles_widgets.memory import Deck
 from puzzles_widgets.server.classroom.reports.outcomes import outcome_of
 from puzzles_widgets.server.classroom.reports.reporter import Reporter
@@ -43,7 +43,7 @@ def finished_games():
         game = pw.MemoryGame(8, faces=deck.deal(8))
         match = pw.Match(game, seed=seed, moves=pw.run_match(game, ["medium"], seed).moves)
         moves = tuple(moves_of(match))
-        yield KeptGame(LINK, ("0",), start_of(match), moves, 0, 0, is_over=True, deck=deck.name)
+        yield StoredGame(LINK, ("0",), start_of(match), moves, 0, 0, is_over=True, deck=deck.name)
 
 
 def replayed(game):

@@ -26,9 +26,9 @@ from playwright.sync_api import Error, expect, sync_playwright
 import puzzles_widgets as pw
 from benchmarks.measuring import TEACHER, from_records, report, stop
 from benchmarks.pupils import Recall
-from puzzles_widgets.engine.seating import looks_of, seen_from
+from puzzles_widgets.engine.seating import player_numbers, seen_from
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
-from puzzles_widgets.hosting.kept_games import match_from
+from puzzles_widgets.hosting.stored_games import match_from
 from tests.browser import harness
 from tests.browser.board import Board, card, line
 from tests.server.visitor import SERVE, Visitor, messages_in
@@ -114,7 +114,7 @@ class School:
         self.server.process.wait()
 
     def rooms(self):
-        """Stops the server, which locks its records. By code, each match and its names by look."""
+        """Stops the server, which locks its records. By code, each match and its names."""
         faults = stop(self.server)
         assert not faults, faults
         names = dict(from_records(self.server, "SELECT device, name FROM pupils"))
@@ -222,12 +222,12 @@ class Pupil(Visitor):
 
 def pupils_disagreements(testimonies, match, names):
     """What either device says that the records do not."""
-    for look, name in enumerate(names):
+    for number, name in enumerate(names):
         saved, said = testimonies[name]
         if (saved.seed, saved.moves) != (match.seed, match.moves):
             yield f"{name} has other moves than the records"
         unexplained = plain(said)
-        for words in announcements(seen_from(match, look, names)):
+        for words in announcements(seen_from(match, number, names)):
             unexplained = unexplained.removeprefix(plain(words)).lstrip()
         if unexplained:
             yield f"{name} saw a move that the records lack: {unexplained[:60]}"
@@ -305,8 +305,8 @@ def pair_off(teacher, school, count):
 def teachers_disagreements(results, code, match, names):
     columns = "pupil", "opponent", "score", "opponent_score", "moves"
     rows = [[row[name] for name in columns] for row in results if row["room"] == code]
-    by_look = sorted(range(2), key=looks_of(match).__getitem__)
-    facts = [*names, *(match.scores[seat] for seat in by_look), len(match.moves)]
+    by_number = sorted(range(2), key=player_numbers(match).__getitem__)
+    facts = [*names, *(match.scores[seat] for seat in by_number), len(match.moves)]
     if rows != [[*map(str, facts)]]:
         yield f"results.csv is wrong about {code}"
 

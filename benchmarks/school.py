@@ -38,7 +38,7 @@ from benchmarks.measuring import (
 )
 from benchmarks.pupils import DOTS, MEMORY, SECONDS_A_CLICK, Pupil, Timings
 from puzzles_widgets.engine.bots.calling import SeatedBot
-from puzzles_widgets.hosting.kept_games import match_from
+from puzzles_widgets.hosting.stored_games import match_from
 from tests.server import visitor
 
 MOST_RATIO = 5

@@ -75,7 +75,7 @@ class Pig(pw.Game):
         pauses = [*super().pauses(step, players)]  # a bot takes a breath
         if step.outcomes == (1,):
             bust = self.draw(replace(step.after, to_move=None), players)
-            pauses.append(Pause(1, bust, self.describe(step, players)))
+            pauses.append(Pause(1, bust, self.describe(step, players), shows_move=True))
         return pauses
 
     def draw(self, race, players):

@@ -26,7 +26,7 @@ esac
 
 @pytest.fixture
 def make(tmp_path):
-    shutil.copy(Path(__file__).parents[2] / "Makefile", tmp_path)
+    shutil.copy(Path(__file__).parents[1] / "Makefile", tmp_path)
     (tmp_path / "pyproject.toml").touch()
     for name, minor, ending in (
         ("old", 9, "touch"),

@@ -8,14 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from puzzles_widgets import decks as reading
 from puzzles_widgets.arena.runner.protocol import printable
-from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
-from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.decks.problems import DeckError
+from puzzles_widgets.decks.built_in import built_in_name
+from puzzles_widgets.decks.deck import Deck, problems_of
+from puzzles_widgets.decks.problems import DeckError, Problem, Setting, counted, quoted
+from puzzles_widgets.decks.reading import columns_in, name_or_number
 from puzzles_widgets.hosting.terminal import CommandError
-
-_BUILT_IN = {name.casefold() for name in BUILT_IN_DECKS}
 
 
 def _yes_or_no(text: str) -> bool:
@@ -26,8 +24,8 @@ def _yes_or_no(text: str) -> bool:
 
 # Each option of Deck.load: how to read its text, what stands for it, and its help.
 _OPTIONS: dict[str, tuple[Callable[[str], object], str, str]] = {
-    "sheet": (reading.name_or_number, "NAME", "an Anki subdeck, or a workbook's sheet"),
-    "columns": (reading.columns_in, "FRONT,BACK", "the columns or Anki fields, by name or number"),
+    "sheet": (name_or_number, "NAME", "an Anki subdeck, or a workbook's sheet"),
+    "columns": (columns_in, "FRONT,BACK", "the columns or Anki fields, by name or number"),
     "header": (_yes_or_no, "yes|no", "whether the first row holds headings"),
     "separator": (str, "TEXT", "what stands between a card's sides, such as tab"),
     "card_separator": (str, "TEXT", r"what stands between cards, such as \n"),
@@ -71,14 +69,14 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # they are printed below, without a line of code
-                is_built_in = str(path).casefold() in _BUILT_IN and not path.exists()
+                is_built_in = built_in_name(str(path)) and not path.exists()
                 deck = Deck.built_in(str(path)) if is_built_in else Deck.load(path, **options)
                 deck.deal(min(2, deck.most_pairs))
         except (DeckError, ImportError, OSError) as error:
-            reason = _worded(reading.problems_of(error)[0], path)
+            reason = _worded(problems_of(error)[0], path)
             raise CommandError(f"Cannot use the deck {path}: {reason}") from error
         print(printable(f"{path}: {_summary(deck)}"), flush=True)
-        for problem in reading.problems_of(deck)[: len(deck.warnings)]:
+        for problem in problems_of(deck)[: len(deck.warnings)]:
             print(f"{path}: {_worded(problem, path)}", file=sys.stderr)
         stem, number = deck.name, 1
         while deck.name.casefold() in map(str.casefold, decks):
@@ -91,24 +89,24 @@ def load_decks(paths: Sequence[Path], options: Mapping[str, Any]) -> dict[str, D
 def _summary(deck: Deck) -> str:
     """Enough for a teacher to see that the right columns were read."""
     faces = (face if isinstance(face, str) else f"[{face.name}]" for face in deck.pairs[0])
-    front, back = map(reading.quoted, faces)
-    return f"{reading.counted(len(deck))}, such as {front} and {back}."
+    front, back = map(quoted, faces)
+    return f"{counted(len(deck))}, such as {front} and {back}."
 
 
 def _flag(option: str) -> str:
     return f"--deck-{option.replace('_', '-')}"
 
 
-def _worded(problem: reading.Problem, path: Path) -> str:
+def _worded(problem: Problem, path: Path) -> str:
     """A problem for a line that names the deck's path already."""
     place = [part for part in problem.place if part != path.name]
     return problem._replace(place=place).worded("pass", _as_flag)
 
 
-def _as_flag(setting: reading.Setting) -> str:
+def _as_flag(setting: Setting) -> str:
     """A setting as it would be typed, in any shell.
 
-    >>> settings = reading.Setting("columns", (1, 2)), reading.Setting("separator", " - ")
+    >>> settings = Setting("columns", (1, 2)), Setting("separator", " - ")
     >>> print(*map(_as_flag, settings))
     --deck-columns=1,2 --deck-separator=" - "
     """

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from puzzles_widgets.engine import Game, Match, options_of
+from puzzles_widgets.engine.live.settings import SEATING
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.hosting.games import games_by_name
 from puzzles_widgets.hosting.links import link_name
@@ -21,10 +22,7 @@ from puzzles_widgets.hosting.terminal import CommandError
 
 _TRIAL_MOVES = 30
 _LONGEST_TAGLINE = 120
-_RESERVED = {
-    *("deck", "game", "lang", "match", "opponent", "opponent_starts", "player", "room", "seed"),
-    "token",
-}
+_RESERVED = {*SEATING, "deck", "game", "lang", "match", "room", "seed", "token"}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from puzzles_widgets.language.writing import folded
+
 from .cards.figures import FIGURES
 from .cards.pairs import Figure
 
@@ -74,3 +76,8 @@ SOURCES: dict[str, Iterable[object]] = {
 
 BUILT_IN_DECKS = tuple(SOURCES)
 """The names that `Deck.built_in` takes."""
+
+
+def built_in_name(text: str) -> str | None:
+    """The name of the built-in deck that some text spells, such as "capital-cities"."""
+    return next((name for name in BUILT_IN_DECKS if folded(name) == folded(text)), None)

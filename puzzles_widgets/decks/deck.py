@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from .built_in import BUILT_IN_DECKS, SOURCES
+from .built_in import BUILT_IN_DECKS, SOURCES, built_in_name
 from .cards.pairs import Pair
 from .dealing import Dealer, ready
 from .faces import DeckFace, DeckPair, pairs_from
@@ -47,16 +47,15 @@ class Deck:
         """A deck from a deck, a path, or anything that `Deck` takes."""
         if isinstance(source, Deck):
             return source
-        if isinstance(source, str) and source in BUILT_IN_DECKS and not os.path.exists(source):
+        if isinstance(source, str) and built_in_name(source) and not os.path.exists(source):
             return cls.built_in(source)
         return cls.load(source) if isinstance(source, str | os.PathLike) else cls(source)
 
     @classmethod
     def built_in(cls, name: str) -> "Deck":
         """One of `BUILT_IN_DECKS`."""
-        for known, source in SOURCES.items():
-            if known.casefold() == str(name).casefold():
-                return cls(source, name=known)
+        if known := built_in_name(str(name)):
+            return cls(SOURCES[known], name=known)
         raise DeckError(f"The built-in decks are {', '.join(BUILT_IN_DECKS)}; not {name!r}.")
 
     @classmethod

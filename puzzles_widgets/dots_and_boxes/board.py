@@ -109,13 +109,27 @@ class Board(State):
         return tuple(compress(self._grid.lines, self._open))
 
     def resolve_move(self, move: object) -> Line | None:
+        """An open line, from a tuple or from its name, such as "a1-b1"."""
+        if isinstance(move, str):
+            return self._open_line_named(move)
         with suppress(KeyError, TypeError):
             if self._open[number := self._grid.number[move]]:  # type: ignore[index]
                 return self._grid.lines[number]
         return None
 
-    def play(self, move: Line) -> "Board":
+    def _open_line_named(self, name: str) -> Line:
+        try:
+            line = read_line(name.strip(), self.rows, self.cols)
+        except ValueError as problem:
+            raise IllegalMoveError(f"{reprlib.repr(name)} {problem}.") from None
+        if not self._open[self._number(line)]:
+            raise IllegalMoveError(f"{name} is already drawn.")
+        return line
+
+    def play(self, move: Line | str) -> "Board":
         """The board with one more line. Completing a box scores, and keeps the turn."""
+        if isinstance(move, str):
+            move = self._open_line_named(move)
         number, mover = self._number(move), self.to_move
         if mover is None or not self._open[number]:
             raise IllegalMoveError(f"{move!r} is already drawn.")

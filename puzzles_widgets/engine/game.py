@@ -14,6 +14,7 @@ from puzzles_widgets.language import gettext, isolated, translatable
 from .bots.calling import HUMAN, Bot
 from .bots.general import alpha_beta, monte_carlo, random_bot
 from .options import options_of
+from .results import leader
 from .seats import Player, players_in, seats_for
 from .state import State, View, choices_in, is_lost
 
@@ -55,19 +56,8 @@ class Pause:
     scene: Scene
     status: str = ""
     """Takes the place of the line above the board."""
-    shows_move: bool | None = field(default=None, kw_only=True)
-    """Whether the scene shows the move as made. By default, one with a status does."""
-
-    @property
-    def is_after_move(self) -> bool:
-        """`shows_move`, with its default worked out."""
-        return bool(self.status) if self.shows_move is None else self.shows_move
-
-
-def leader(scores: Sequence[float]) -> int | None:
-    """The one seat with the highest score, if there is one."""
-    best = [seat for seat, score in enumerate(scores) if score == max(scores)]
-    return best[0] if len(best) == 1 else None
+    shows_move: bool = field(default=False, kw_only=True)
+    """Whether the scene shows the move as made, so that the move is announced with it."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +116,7 @@ class Game(ABC):
     def status(self, view: Any, players: Sequence[Player]) -> str:
         """The line above the board: whose turn it is, or how the game ended."""
         is_over = view.to_move is None
-        if is_over and len(players) == 1 and is_lost(view):
+        if is_over and is_lost(view):
             line = gettext("You lose") if players[0].is_you else gettext("{name} loses")
             return line.format(name=players[0].shown_name)
         if (seat := leader(view.scores) if is_over else view.to_move) is None:

@@ -13,11 +13,12 @@ from typing import Any, ClassVar, TypeVar
 from puzzles_widgets.drawing import to_svg
 
 from . import saving
-from .bots.calling import HUMAN
+from .bots.calling import HUMAN, Bot, resolve
 from .chance import CHANCE, draw_outcome
-from .game import Game, check_is_game, leader
+from .game import Game, check_is_game
 from .options import check_seed
-from .seats import Player, Seat, exchanging_looks, players_in, seats_for, seats_from_names
+from .results import leader
+from .seats import Player, Seat, exchanging_numbers, players_in, seats_for
 from .state import IllegalMoveError, State, is_lost, legal_move
 from .viewers import SHARED_SCREEN, Ply
 
@@ -30,6 +31,8 @@ _CHECKPOINT_EVERY = 200
 class Match:
     """An immutable game so far. The first `setup` moves made the starting position.
 
+    `players` says who has each seat: HUMAN, a level or a bot. By default all are people, and
+    `names` are theirs.
     Chance's outcomes are among its moves. They are drawn at once, so chance is never left to move.
     """
 
@@ -42,6 +45,7 @@ class Match:
     movers: tuple[Any, ...] = field(compare=False)
     """The seat that made each move, or CHANCE."""
 
+    _seats: tuple[Seat, ...] = field(default=(), compare=False)
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     _checkpoints: tuple[State, ...] = field(default=(), compare=False)
     """The state after every 200 moves, so that going back is quick."""
@@ -56,15 +60,17 @@ class Match:
         names: Sequence[str] | None = None,
         moves: Iterable[Any] = (),
         setup: int = 0,
+        players: Sequence[Bot | str] | None = None,
     ) -> None:
         check_is_game(game)
         seed = check_seed(seed)
-        if names is None:
-            names = [seat.name for seat in seats_for([HUMAN] * game.seats)]
-        if len(names := tuple(names)) != game.seats or not all(isinstance(n, str) for n in names):
+        names = ("",) * game.seats if names is None else tuple(names)
+        if len(names) != game.seats or not all(isinstance(name, str) for name in names):
             raise ValueError(f"names must be {game.seats} strings, one a seat, not {names!r}.")
+        seats = seats_for(_checked_players(game, players), names)
         start = game.start(StableRandom(seed))
-        vars(self).update(game=game, seed=seed, names=names, moves=(), movers=(), state=start)
+        vars(self).update(game=game, seed=seed, moves=(), movers=(), state=start)
+        vars(self).update(_seats=seats, names=tuple(seat.name for seat in seats))
         vars(self).update(self._replay(moves))
         if type(setup) is not int or not 0 <= setup <= len(self.moves):
             raise ValueError(f"setup must be from 0 to {len(self.moves)} moves, not {setup!r}.")
@@ -81,8 +87,7 @@ class Match:
     @property
     def winner(self) -> int | None:
         """The seat that won; None for a draw, a lost game for one or an unfinished game."""
-        has_lost = self.game.seats == 1 and is_lost(self.state)
-        return leader(self.scores) if self.is_over and not has_lost else None
+        return leader(self.scores) if self.is_over and not is_lost(self.state) else None
 
     @cached_property
     def players(self) -> tuple[Player, ...]:
@@ -113,6 +118,14 @@ class Match:
             _checkpoints=checkpoints,
         )
         return earlier._with(**earlier._replay(self.moves[known:count], lambda _, move: move))
+
+    def with_settings(self, **settings: Any) -> "Match":
+        """The same match, with these settings in place of the ones that it has by their names."""
+        return self._with(_settings=tuple({**self.settings, **settings}.items()))
+
+    def with_game(self, game: Game) -> "Match":
+        """The same match in a copy of its game that differs only in how it looks or sounds."""
+        return self._with(game=game)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the match as JSON. Without `force`, it replaces only a saved game."""
@@ -157,6 +170,8 @@ class Match:
             if record["version"] > 1:
                 seats = saving.read_seats(match.names, record["seats"])
                 match = match._seated(seats, record["settings"])
+            else:
+                match = match._seated(saving.seats_of_version_1(match.names, match.game.bots()))
             if match.moves:  # The file has its own first outcomes.
                 start = match.game.start(StableRandom(match.seed))
                 match = match._with(state=start, moves=(), movers=(), _checkpoints=())
@@ -217,10 +232,6 @@ class Match:
         move, *drawn = after.moves[len(self.moves) :]
         return after, Ply(self.state, move, after.state, run, tuple(drawn))
 
-    @cached_property
-    def _seats(self) -> tuple[Seat, ...]:
-        return seats_from_names(self.names, self.game.bots())
-
     def _seated(self, seats: Sequence[Seat], settings: Mapping[str, Any] | None = None) -> "Match":
         return self._with(
             names=tuple(seat.name for seat in seats),
@@ -231,7 +242,7 @@ class Match:
 
     def _with_marks_exchanged(self) -> "Match":
         """The match with O as X, and X as O."""
-        return self._seated(exchanging_looks(self._seats, 0, 1), self.settings)
+        return self._seated(exchanging_numbers(self._seats, 0, 1), self.settings)
 
     def _with(self, **changes: Any) -> "Match":
         match = copy.copy(self)
@@ -245,6 +256,17 @@ class Match:
 
     def _repr_svg_(self) -> str:
         return to_svg(SHARED_SCREEN.picture(self.game, self.state, self.players))
+
+
+def _checked_players(game: Game, players: Sequence[Bot | str] | None) -> Sequence[Bot | str]:
+    if players is None:
+        return [HUMAN] * game.seats
+    if not isinstance(players, list | tuple) or len(players) != game.seats:
+        raise ValueError(f"players must be a list of {game.seats}, one a seat, not {players!r}.")
+    for player in players:
+        if player != HUMAN:
+            resolve(player, game.bots())
+    return players
 
 
 class StableRandom(random.Random):

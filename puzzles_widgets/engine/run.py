@@ -76,7 +76,7 @@ async def move_on_event_loop(match: Match, bot: Bot | str, seconds: float) -> An
 
     live = LiveGame(match.game, EventLoop(), think_time=seconds)
     players = [bot if seat == match.state.to_move else HUMAN for seat in range(match.game.seats)]
-    live.resume(match, players, keeping=["think_time"])
+    live.resume(match.with_settings(think_time=seconds), players)
     live.subscribe(SHARED_SCREEN, show)
     live.wake()
     snapshot = await ended

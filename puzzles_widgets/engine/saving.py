@@ -6,16 +6,17 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.files.writing import Output, opening_of
 
+from .bots.calling import HUMAN
 from .bulk import check_bulk
 from .game import Game
-from .seats import Controller, Seat
+from .seats import YOU, Controller, Seat, seats_for
 from .state import IllegalMoveError, State, choices_in, legal_move
 
 FORMAT = "puzzles-widgets-match"
@@ -64,18 +65,35 @@ def game_named(name: str, games: Games) -> type[Game] | Game:
 
 
 def write_seat(seat: Seat) -> dict[str, Any]:
-    return {"controller": seat.controller.value, "look": seat.look, "named": seat.is_named}
+    return {"controller": seat.controller.value, "look": seat.number, "named": seat.is_named}
 
 
 def read_seats(names: Sequence[str], written: Sequence[Any]) -> tuple[Seat, ...]:
     seats = []
     for name, seat in zip(names, written, strict=False):
         match seat:
-            case {"controller": str(controller), "look": int(look), "named": bool(is_named)}:
-                seats.append(Seat(name, int(look), Controller(controller), is_named))
-    if len(written) != len(names) or sorted(s.look for s in seats) != list(range(len(names))):
+            case {"controller": str(controller), "look": int(number), "named": bool(is_named)}:
+                seats.append(Seat(name, int(number), Controller(controller), is_named))
+    if len(written) != len(names) or sorted(s.number for s in seats) != list(range(len(names))):
         raise ValueError('"seats" needs one seat for each name, each with a look of its own.')
     return tuple(seats)
+
+
+def seats_of_version_1(names: Sequence[str], levels: Collection[str]) -> tuple[Seat, ...]:
+    """Those files have no seats, so their names say who plays."""
+    numbered = [f"Player {seat + 1}" for seat in range(len(names))]
+    is_between_people = YOU not in names and any(name in numbered for name in names)
+
+    def is_person(name: str) -> bool:
+        return name == YOU or name in numbered or (is_between_people and name not in levels)
+
+    def named(seat: Seat, name: str) -> Seat:
+        if seat.controller is Controller.PERSON:
+            return Seat(name, seat.number, Controller.PERSON, is_named=name != seat.name)
+        return Seat(name, seat.number, Controller.LEVEL if name in levels else Controller.FUNCTION)
+
+    seats = seats_for([HUMAN if is_person(name) else "a bot" for name in names])
+    return tuple(map(named, seats, names))
 
 
 def _name_of(game: object) -> str:

@@ -1,22 +1,24 @@
-"""Who sits at a game: each seat's name, look and controller, and how it appears to the others."""
+"""Who sits at a game: each seat's name, number and controller, and how it appears to the others."""
 
 import enum
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from puzzles_widgets.language import gettext, isolated, translatable
 
 from .bots.calling import HUMAN, name_of
 
-LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
-"""A mark and a colour for each seat."""
+MARKS_AND_COLOURS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
+"""By player number."""
 
 # A match keeps these in English, so that a saved game is the same in every language.
-_YOU, _FRIEND, _COMPUTER = translatable("You"), translatable("Friend"), translatable("Computer")
+YOU = translatable("You")
+_FRIEND = translatable("Friend")
+_COMPUTER = translatable("Computer")
 # Translators: it stands in a player's place, for the moves that made the starting position.
 SET_UP = translatable("The set-up")
 _USUAL_NAMES = {
-    *(_YOU, _FRIEND, _COMPUTER, SET_UP),
+    *(YOU, _FRIEND, _COMPUTER, SET_UP),
     # Translators: the computer's levels.
     *(translatable("easy"), translatable("medium"), translatable("hard"), translatable("expert")),
     *(translatable("random"), translatable("alpha-beta"), translatable("monte-carlo")),
@@ -37,7 +39,8 @@ class Seat:
     """One side of a game. A bot's seat has the name of its level or its function."""
 
     name: str
-    look: int
+    number: int
+    """Its player's, from 0. It gives the mark and the colour, and stays when seats change."""
     controller: Controller
     is_named: bool = True
     """False for a person who gave no name, and so was given "You" or a number."""
@@ -55,8 +58,8 @@ class Player:
     is_person: bool
     level: str = field(default="", kw_only=True)
     """The level that plays the seat, if one does."""
-    addressed_as: str | None = field(default=_YOU, kw_only=True, repr=False, compare=False)
-    """The name under which sentences speak to this player, and not of them."""
+    is_you: bool = field(default=False, kw_only=True, repr=False, compare=False)
+    """Whether sentences speak to this player, and not of them."""
     is_elsewhere: bool = field(default=False, kw_only=True, repr=False)
     """Whether this is a person who plays on another device."""
     is_named: bool = field(default=True, kw_only=True, repr=False, compare=False)
@@ -69,10 +72,6 @@ class Player:
             return isolated(self.name)
         usual = self.name.removesuffix(f" {self.mark}")
         return translated_name(usual) + self.name.removeprefix(usual)
-
-    @property
-    def is_you(self) -> bool:
-        return self.name == self.addressed_as
 
     def does(self, verb: str) -> str:
         """A subject with its verb, in English: "You win", "Computer wins"."""
@@ -95,77 +94,60 @@ def is_in_room(players: Iterable[Player]) -> bool:
     return any(player.is_elsewhere for player in players)
 
 
-def seats_in_room(seats: Sequence[Seat], names: Sequence[str], look: int | None) -> list[Seat]:
-    """A room's seats for the device of the person with that `look`, or of a spectator.
+def seats_in_room(seats: Sequence[Seat], names: Sequence[str], number: int | None) -> list[Seat]:
+    """A room's seats for the device of the person with that `number`, or of a spectator.
 
-    `names` go by look, and may be empty.
+    `names` go by player number, and may be empty.
     """
 
     def seat(own: int) -> Seat:
-        if own == look:
-            return Seat(_YOU, own, Controller.PERSON, is_named=False)
-        usual = _FRIEND if look is not None and len(seats) == 2 else f"Player {own + 1}"
+        if own == number:
+            return Seat(YOU, own, Controller.PERSON, is_named=False)
+        usual = _FRIEND if number is not None and len(seats) == 2 else f"Player {own + 1}"
         return Seat(names[own] or usual, own, Controller.PERSON, bool(names[own]), True)
 
-    return [seat(each.look) for each in seats]
+    return [seat(each.number) for each in seats]
 
 
 def seats_for(
     players: Sequence[object], names: Sequence[str] = (), order: Sequence[int] = ()
 ) -> tuple[Seat, ...]:
-    """A seat for each HUMAN, level or function. People get the first looks, by `order` of seat.
+    """A seat for each HUMAN, level or function. People get the first numbers, by `order` of seat.
 
-    >>> [(seat.name, seat.look) for seat in seats_for(["hard", HUMAN])]
+    >>> [(seat.name, seat.number) for seat in seats_for(["hard", HUMAN])]
     [('hard', 1), ('You', 0)]
     """
-    people = [seat for seat in order or range(len(players)) if players[seat] is HUMAN]
-    by_look = people + [seat for seat, player in enumerate(players) if player is not HUMAN]
+    people = [seat for seat in order or range(len(players)) if players[seat] == HUMAN]
+    by_number = people + [seat for seat, player in enumerate(players) if player != HUMAN]
 
-    def seat(player: object, name: str, look: int) -> Seat:
-        if player is HUMAN:
-            usual = _YOU if len(people) == 1 else f"Player {look + 1}"
-            return Seat(name or usual, look, Controller.PERSON, is_named=name not in ("", usual))
+    def seat(player: object, name: str, number: int) -> Seat:
+        if player == HUMAN:
+            usual = YOU if len(people) == 1 else f"Player {number + 1}"
+            return Seat(name or usual, number, Controller.PERSON, is_named=name not in ("", usual))
         controller = Controller.LEVEL if isinstance(player, str) else Controller.FUNCTION
-        return Seat(name_of(player), look, controller)
+        return Seat(name_of(player), number, controller)
 
     names = names or [""] * len(players)
-    return tuple(seat(player, names[n], by_look.index(n)) for n, player in enumerate(players))
+    return tuple(seat(player, names[n], by_number.index(n)) for n, player in enumerate(players))
 
 
-def own_look(seats: Sequence[Seat]) -> int:
-    """The look of a person who plays the computer. With any other table it is the first."""
-    looks = [seat.look for seat in seats if seat.controller is Controller.PERSON]
-    return looks[0] if len(looks) == 1 else 0
+def own_number(seats: Sequence[Seat]) -> int:
+    """The number of a person who plays the computer. With any other table it is the first."""
+    numbers = [seat.number for seat in seats if seat.controller is Controller.PERSON]
+    return numbers[0] if len(numbers) == 1 else 0
 
 
-def with_own_look(seats: Sequence[Seat], look: int) -> tuple[Seat, ...]:
-    """The seats with a person who plays the computer in that look, if the table has it."""
+def with_own_number(seats: Sequence[Seat], number: int) -> tuple[Seat, ...]:
+    """The seats with a person who plays the computer as that number, if the table has it."""
     people = [seat for seat in seats if seat.controller is Controller.PERSON]
-    if len(people) != 1 or look >= len(seats):
+    if len(people) != 1 or number >= len(seats):
         return tuple(seats)
-    return exchanging_looks(seats, people[0].look, look)
+    return exchanging_numbers(seats, people[0].number, number)
 
 
-def exchanging_looks(seats: Sequence[Seat], one: int, other: int) -> tuple[Seat, ...]:
+def exchanging_numbers(seats: Sequence[Seat], one: int, other: int) -> tuple[Seat, ...]:
     exchange = {one: other, other: one}
-    return tuple(replace(seat, look=exchange.get(seat.look, seat.look)) for seat in seats)
-
-
-def seats_from_names(names: Sequence[str], levels: Collection[str]) -> tuple[Seat, ...]:
-    """The seats of a match that has only names, as files of format version 1 do."""
-    numbered = [f"Player {seat + 1}" for seat in range(len(names))]
-    is_for_people = _YOU not in names and not set(numbered).isdisjoint(names)
-    are_people = [
-        name in (_YOU, *numbered) or (is_for_people and name not in levels) for name in names
-    ]
-    guesses = seats_for([HUMAN if is_person else "" for is_person in are_people])
-
-    def seat(guess: Seat, name: str) -> Seat:
-        if guess.controller is Controller.PERSON:
-            return replace(guess, name=name, is_named=name != guess.name)
-        return Seat(name, guess.look, Controller.LEVEL if name in levels else Controller.FUNCTION)
-
-    return tuple(map(seat, guesses, names))
+    return tuple(replace(seat, number=exchange.get(seat.number, seat.number)) for seat in seats)
 
 
 def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
@@ -174,7 +156,7 @@ def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
     names = [_COMPUTER if people and s.controller is Controller.LEVEL else s.name for s in seats]
 
     def player(seat: Seat, name: str) -> Player:
-        mark, colour = LOOKS[seat.look % len(LOOKS)]
+        mark, colour = MARKS_AND_COLOURS[seat.number % len(MARKS_AND_COLOURS)]
         is_you = [s for s in people if not s.is_elsewhere] == [seat] and not seat.is_named
         return Player(
             f"{name} {mark}" if names.count(name) > 1 and not is_you else name,
@@ -183,7 +165,7 @@ def players_in(seats: Sequence[Seat]) -> tuple[Player, ...]:
             is_person=seat in people,
             level=seat.name if seat.controller is Controller.LEVEL else "",
             is_elsewhere=seat.is_elsewhere,
-            addressed_as=name if is_you else None,
+            is_you=is_you,
             is_named=seat.is_named and seat.controller is not Controller.LEVEL,
         )
 

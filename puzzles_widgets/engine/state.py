@@ -88,6 +88,6 @@ def choices_in(view: Any) -> tuple[Any, ...]:
     return tuple(chances_of(view) if view.to_move is CHANCE else view.moves())
 
 
-def is_lost(view: object) -> bool:
+def is_lost(view: View) -> bool:
     """Whether a game for one has ended in a loss."""
-    return getattr(view, "is_lost", False) is True
+    return getattr(view, "is_lost", False) is True and len(view.scores) == 1

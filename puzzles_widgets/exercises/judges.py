@@ -11,7 +11,6 @@ from puzzles_widgets.engine import (
     IllegalMoveError,
     Steps,
     in_worker,
-    legal_move,
     steps_in_worker,
     stepwise,
 )
@@ -65,14 +64,7 @@ class AnswerKey(Judge):
 
 def _move_for(view: Any, answer: object) -> Any:
     try:
-        if not (isinstance(view, Board) and isinstance(answer, str)):
-            return read_move(view, answer)
-        named = Board.from_moves(answer, view.rows, view.cols).drawn
-        if len(named) != 1:
-            raise IllegalMoveError(f"{answer!r} is not one line. For several, give a list.")
-        if named[0] not in view.moves():
-            raise IllegalMoveError(f"{answer} is already drawn.")
-        return legal_move(view, named[0])
+        return read_move(view, answer)
     except IllegalMoveError as error:
         raise IllegalMoveError(f"An answer cannot be played. {error}") from None
 

@@ -131,7 +131,9 @@ def task_for(
     players[start.state.to_move] = HUMAN
     seats = seats_for(players)
     if isinstance(position, Match):  # The prompt may speak of O and X.
-        seats = tuple(replace(s, look=old.look) for s, old in zip(seats, start._seats, strict=True))
+        seats = tuple(
+            replace(s, number=old.number) for s, old in zip(seats, start._seats, strict=True)
+        )
     prompt = _usual_prompt(start, is_win, own) if prompt is None else prompt
     return Task(start._seated(seats), "win" if is_win else "move", own, opponent, prompt)
 

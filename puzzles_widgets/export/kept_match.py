@@ -8,7 +8,7 @@ from typing import Any
 import puzzles_widgets as pw
 from puzzles_widgets.engine import CHANCE, Match, SaveError
 from puzzles_widgets.engine.saving import plain
-from puzzles_widgets.hosting.kept_games import match_from
+from puzzles_widgets.hosting.stored_games import match_from, moves_added
 
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
 
@@ -28,7 +28,7 @@ def update_for(match: Match, known: Match | None, pack: Callable[[str], str]) ->
 def goes_on(earlier: Match, later: Match) -> bool:
     """Whether two matches are one game, with nothing but moves added."""
     fixed = operator.attrgetter("seed", "names", "players", "settings", "setup")
-    has_moves = later.moves[: len(earlier.moves)] == earlier.moves
+    has_moves = moves_added(earlier.moves, later.moves) is not None
     return later.game is earlier.game and fixed(earlier) == fixed(later) and has_moves
 
 

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import Any
 
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.engine import HUMAN, Match
+from puzzles_widgets.engine import Match
 
 from .decks import DeckWriter, read_decks
 
@@ -35,6 +35,8 @@ class LessonWriter:
         """Add a widget as it stands at `match`. A fresh one starts a new game at each visit."""
         settings, recalled = {}, []
         for key, value in getattr(widget, "settings", {}).items():
+            if key == "opponent":  # It is among the players.
+                continue
             try:
                 settings[key] = self._written(value, key)
             except NotDataError:
@@ -48,7 +50,7 @@ class LessonWriter:
             "is_fresh": is_fresh,
             "settings": settings,
             "recalled": recalled,
-            "arguments": self._arguments(widget, {*settings, *recalled}),
+            "arguments": self._arguments(widget, {*getattr(widget, "settings", ())}),
             "traits": {key: getattr(widget, key) for key in _TRAITS if widget.has_trait(key)},
         }
         self._decks.include(match.game)
@@ -81,8 +83,6 @@ class LessonWriter:
 
         if value is None or type(value) in (bool, int, float, str):
             return value
-        if value is HUMAN:
-            return {"human": True}
         if isinstance(value, Deck):
             return {"deck": self._decks.number_of(value)}
         if isinstance(value, Match):
@@ -128,6 +128,8 @@ class Lesson:
         kind, match = _code_at(board["widget"]), _match_in(board)
         settings, parameters = self._settings_of(name), _parameters(kind)
         arguments = {key: value for key, value in settings.items() if key in parameters}
+        if "players" in settings and "players" not in parameters and "opponent" in parameters:
+            arguments["opponent"] = next(iter(settings["players"][1:]), None)
         for key, value in ("game", match.game), ("match", match):
             if key in parameters and parameters[key].default is inspect.Parameter.empty:
                 arguments[key] = value
@@ -160,8 +162,6 @@ class Lesson:
 
     def _read(self, written: Any) -> Any:
         match written:
-            case {"human": _}:
-                return HUMAN
             case {"deck": number}:
                 return self._deck(number)
             case {"match": _}:

@@ -20,8 +20,8 @@ from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.seats import has_people
 from puzzles_widgets.hosting.comms import Comms
 from puzzles_widgets.hosting.games import load_widgets, row_for
-from puzzles_widgets.hosting.kept_games import has_begun
 from puzzles_widgets.hosting.offers import offer_of
+from puzzles_widgets.hosting.stored_games import has_begun
 from puzzles_widgets.language import speaking
 
 from .kept_match import goes_on, has_resumed, is_exercise, update_for
@@ -77,14 +77,14 @@ class Worker:
             return
         self._is_marked = is_marked and not is_exercise(widget)
         if self._is_marked:
-            widget._referee.set_games(self._lesson.settings_on_offer(name, widget))
+            widget._proctor.set_games(self._lesson.settings_on_offer(name, widget))
         is_resumed = has_resumed(widget, kept, self._lesson.with_media)
         if is_resumed:
-            widget._live.vouch(_void_reason_in(kept))
+            widget._live.set_void_reason(_void_reason_in(kept))
         elif deals_anew and not _is_open_position(widget):
             widget.new_game()
         else:
-            widget._live.vouch(None)
+            widget._live.set_void_reason(None)
         widget.refresh()  # Whether it may show an overlay is settled only now.
         widget.observe(self._on_exit, "closed")
         if is_exercise(widget):
@@ -109,7 +109,7 @@ class Worker:
         """The page has each change before it is shown, so a reload takes nothing back."""
         widget = self._widget
         known = self._sent
-        reason = widget._referee.void_reason if self._is_marked else None
+        reason = widget._proctor.void_reason if self._is_marked else None
         if match is known and reason is self._sent_reason:
             return
         self._sent = match

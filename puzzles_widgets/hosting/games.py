@@ -1,6 +1,6 @@
 """The table of games, which links, the choice of games, the server and the command line all read.
 
-No other file here names a game. A teacher's own get plain rows, in _own_games.py.
+No other file here names a game. A teacher's own get plain rows, in cli/own_games.py.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

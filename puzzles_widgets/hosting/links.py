@@ -1,7 +1,6 @@
 """What a link such as `?game=NAME&seed=3` asks for."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from puzzles_widgets.engine import Match, Option, check_seconds
 from puzzles_widgets.language import gettext
+from puzzles_widgets.language.writing import folded
 
 from .games import row_for
 from .served_game import FRIEND, Games, ServedGame
@@ -148,15 +148,6 @@ def _delay(name: str, text: str) -> float | str:
             f"{name} must be click, or a number of seconds above 0 and at most {_LONGEST_DELAY}, "
             f"not {_brief(text)!r}."
         ) from None
-
-
-def folded(text: str) -> str:
-    """The one form of all the ways to type a name.
-
-    >>> folded("Times_tables") == folded("times-Tables ") == "times tables"
-    True
-    """
-    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", text)).strip().casefold()
 
 
 def _brief(text: str) -> str:

@@ -9,7 +9,8 @@ from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Option, options_of
 from puzzles_widgets.engine.live.settings import seat_counts
-from puzzles_widgets.engine.seating import looks_of
+from puzzles_widgets.engine.results import result_for
+from puzzles_widgets.engine.seating import player_numbers
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.language import gettext, numeral
 
@@ -55,7 +56,7 @@ class ServedGame:
     def choices(self) -> dict[str, Sequence[str]]:
         """A link's options that take one of several names."""
         game = self.rules()
-        return {"opponent": [*game.bots(), "human", FRIEND]} if max(seat_counts(game)) > 1 else {}
+        return {"opponent": [*game.bots(), pw.HUMAN, FRIEND]} if max(seat_counts(game)) > 1 else {}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """A link's options with this server's defaults. Raises ValueError if they clash."""
@@ -68,7 +69,7 @@ class ServedGame:
 
     def open(self, match: pw.Match | None, **options: Any) -> "pw.GameWidget":
         """The widget for a link's options, going on with `match` if there is one."""
-        if options.get("opponent") in ("human", FRIEND):
+        if options.get("opponent") == FRIEND:
             options["opponent"] = pw.HUMAN
         players = None if match else self._players(options)
         if self.widget == "GameWidget":
@@ -109,9 +110,7 @@ class ServedGame:
         seat = _players_seat(match)
         if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
             return 100 * match.scores[seat] / sum(match.scores)
-        if match.scores[seat] < max(match.scores):
-            return 0
-        return 50 if match.winner is None else 100
+        return {"win": 100, "draw": 50, "loss": 0}[result_for(seat, match.scores)]
 
     def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
         return None
@@ -129,7 +128,7 @@ class ServedGame:
         game = self.rules()
         usual = {name: str(getattr(game, name)) for name in self.numbers() if name != "seats"}
         if game.seats > 1:
-            usual["opponent"] = self.usual_level or next(iter(game.bots()), "human")
+            usual["opponent"] = self.usual_level or next(iter(game.bots()), pw.HUMAN)
         return usual | dict(asked)
 
     def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
@@ -176,6 +175,6 @@ Games = Mapping[str, ServedGame]
 
 
 def _players_seat(match: pw.Match) -> int:
-    """The seat of the first person, by look."""
-    looks = looks_of(match)
-    return min(range(len(looks)), key=lambda n: (not match.players[n].is_person, looks[n]))
+    """The seat of the first person, by player number."""
+    numbers = player_numbers(match)
+    return min(range(len(numbers)), key=lambda n: (not match.players[n].is_person, numbers[n]))

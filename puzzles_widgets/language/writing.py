@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 
 from .current import current_language, gettext, pgettext
 
@@ -42,3 +43,12 @@ def words_for_script(source: str) -> dict[str, object]:
 @functools.cache
 def _messages_in(source: str) -> list[str]:
     return _SCRIPT_MESSAGE.findall(source)
+
+
+def folded(text: str) -> str:
+    """The one form of all the ways to type a name, in Python, in a link or in a flag.
+
+    >>> folded("Times_tables") == folded("times-Tables ") == "times tables"
+    True
+    """
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", text)).strip().casefold()

@@ -26,29 +26,6 @@ class Summary:
     """The time from the first flip to the last. Only a widget that saw them both knows it."""
 
 
-class Stopwatch:
-    """The time that a game took. It times only a game whose first flip it knows the time of."""
-
-    def __init__(self) -> None:
-        self.seconds: float | None = None
-        self._game_id: int | None = None
-        self._is_timing = False
-        self._began: float | None = None
-
-    def watch(self, game_id: int, match: Match, now: float, played: float | None) -> None:
-        """`played` is the time that a resumed game has taken so far, if that is known."""
-        if game_id != self._game_id:
-            self._game_id = game_id
-            self._is_timing = not match.moves or played is not None
-            self._began = now - played if match.moves and played is not None else None
-            self.seconds = None
-        if self._is_timing and match.moves:
-            self._began = now if self._began is None else self._began
-            if match.is_over:
-                self.seconds = now - self._began
-                self._is_timing = False
-
-
 def summarise(match: Match) -> Summary:
     """The turns, par and avoidable misses of a solo game of Memory, as far as it has gone."""
     if not isinstance(match, Match):

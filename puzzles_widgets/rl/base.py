@@ -12,6 +12,7 @@ from gymnasium.spaces import Box, Discrete
 
 from puzzles_widgets.engine import Game, Match
 from puzzles_widgets.engine.options import check_seed
+from puzzles_widgets.engine.seats import Controller, Seat
 
 from .encoding import Encoding
 from .episode import Episode, Terms
@@ -62,7 +63,10 @@ class GameEnv:
     def match(self) -> Match:
         """The game so far, to replay or to save. It holds the whole deal."""
         episode = self._episode
-        return Match(self._game, seed=episode.seed, names=self._names(), moves=episode.moves)
+        seats = [
+            Seat(name, number, Controller.FUNCTION) for number, name in enumerate(self._names())
+        ]
+        return Match(self._game, seed=episode.seed, moves=episode.moves)._seated(seats)
 
     def render(self) -> Any:
         """The board as SVG, as a spectator sees it; or None, with no `render_mode`."""

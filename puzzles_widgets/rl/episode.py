@@ -6,20 +6,20 @@ from puzzles_widgets.engine import CHANCE, legal_move
 from puzzles_widgets.engine.bots.values import lead
 from puzzles_widgets.engine.chance import draw_outcome
 from puzzles_widgets.engine.match import StableRandom
+from puzzles_widgets.engine.results import result_for
 from puzzles_widgets.engine.run import check_max_moves
 from puzzles_widgets.engine.saving import MAX_MOVES
 from puzzles_widgets.engine.state import is_lost
 
 from .encoding import Encoding
 
+_REWARDS = {"win": 1, "draw": 0, "loss": -1}
+
 
 def _result(state: Any, seat: int) -> float:
     if state.to_move is not None:
         return 0
-    if len(state.scores) == 1:
-        return -1 if is_lost(state) else 1
-    margin = lead(state, seat)
-    return 1 if margin > 0 else -1 if margin < 0 else 0
+    return _REWARDS[result_for(seat, state.scores, is_lost=is_lost(state))]
 
 
 def _score(state: Any, seat: int) -> float:

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.seating import seen_from
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import (
     MOST_CHARACTERS,
     Link,
@@ -21,6 +20,7 @@ from puzzles_widgets.hosting.links import (
 )
 from puzzles_widgets.hosting.offers import Offer, offer_of
 from puzzles_widgets.hosting.served_game import FRIEND, ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext
 
 from .library import replayed
@@ -114,7 +114,7 @@ class Lobby:
                     offers.append((link, offer))
         return offers
 
-    async def _link_of(self, game: KeptGame, device: str) -> Link | None:
+    async def _link_of(self, game: StoredGame, device: str) -> Link | None:
         if code := parts_of(game.link).get("room"):
             return await self._link_to_room(self.rooms[code])
         return await self.link_for(game.link, device)
@@ -128,7 +128,7 @@ class Lobby:
             link = None
         return replace(link or Link(game_in(room.link), {"opponent": FRIEND}), room=room.code)
 
-    def _offer(self, link: Link, game: KeptGame, device: str) -> Offer:
+    def _offer(self, link: Link, game: StoredGame, device: str) -> Offer:
         row = self.games[link.game]
         match = replayed(game.start, game.moves, row.rules)
         if not link.room:

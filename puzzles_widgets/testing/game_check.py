@@ -10,11 +10,12 @@ from typing import Any
 from puzzles_widgets.engine import CHANCE, Game, Match, Option, options_of
 from puzzles_widgets.engine.bots.calling import SeatedBot
 from puzzles_widgets.engine.chance import chances_of
-from puzzles_widgets.engine.game import check_is_game, leader
+from puzzles_widgets.engine.game import check_is_game
 from puzzles_widgets.engine.options import check_seed
+from puzzles_widgets.engine.results import leader
 from puzzles_widgets.engine.run import check_max_moves
 from puzzles_widgets.engine.saving import MAX_MOVES
-from puzzles_widgets.engine.seats import LOOKS
+from puzzles_widgets.engine.seats import MARKS_AND_COLOURS
 from puzzles_widgets.engine.state import is_lost
 
 from .looks import check_picture, check_step
@@ -153,8 +154,8 @@ def _check_declaration(game: Game) -> None:
         f"Put @dataclass(frozen=True) above class {type(game).__name__}, or its options are lost.",
     )
     require(
-        game.seats in range(1, len(LOOKS) + 1),
-        f"seats must be from 1 to {len(LOOKS)}, not {game.seats!r}.",
+        game.seats in range(1, len(MARKS_AND_COLOURS) + 1),
+        f"seats must be from 1 to {len(MARKS_AND_COLOURS)}, not {game.seats!r}.",
     )
     with calling("hash(game)", "A game's fields must be hashable: use tuples in place of lists."):
         hash(game)

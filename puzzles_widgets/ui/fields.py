@@ -9,7 +9,13 @@ import ipywidgets
 
 from puzzles_widgets.engine import HUMAN, Game, options_of
 from puzzles_widgets.engine.bots.calling import name_of
-from puzzles_widgets.engine.live.settings import LONGEST_NAME, Settings, seat_counts
+from puzzles_widgets.engine.live.settings import (
+    LONGEST_NAME,
+    Settings,
+    first_person,
+    rotated,
+    seat_counts,
+)
 from puzzles_widgets.engine.seats import translated_name
 from puzzles_widgets.language import gettext, in_this_language, ngettext, translatable
 
@@ -30,34 +36,46 @@ _NAMES = (
 )
 
 
-class MorePlayers(ipywidgets.VBox):
-    """A choice for each opponent after the first, offered once the seat before it is taken."""
+class Players(ipywidgets.VBox):
+    """A choice for each seat. An opponent's is offered once the seat before it is taken."""
 
-    def __init__(self, opponent: Choice, more: Sequence[Choice]) -> None:
-        super().__init__(more)
-        self._opponent = opponent
+    def __init__(self, player: Choice | None, opponents: Sequence[Choice]) -> None:
+        super().__init__([player, *opponents] if player else opponents)
+        self._player = player
+        self._opponents = opponents
+
+    @property
+    def chosen(self) -> tuple[Any, ...]:
+        """The players, as the dialog lists them."""
+        player = self._player.value if self._player else HUMAN
+        opponents = (choice.value for choice in self._opponents)
+        return player, *takewhile(lambda opponent: opponent is not None, opponents)
+
+    @property
+    def first(self) -> int:
+        """Where `value` begins among those: at the first person, who counts as the player."""
+        return first_person(self.chosen)
 
     @property
     def value(self) -> tuple[Any, ...]:
-        chosen = (seat.value for seat in (self._opponent, *self.children))
-        return tuple(takewhile(lambda player: player is not None, chosen))[1:]
+        return rotated(self.chosen, self.first)
 
-    def follow(self, players: Sequence[Any]) -> None:
-        set_shown(self, None not in players)
-        for number, seat in enumerate(self.children, start=2):
-            set_shown(seat, number <= len(players))
+    def follow(self) -> None:
+        for seat, choice in enumerate(self._opponents, start=1):
+            set_shown(choice, seat <= len(self.chosen))
 
 
 class Names(ipywidgets.VBox):
     """A box for each person's name, when several share the screen."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, players: Players, names: Sequence[str]) -> None:
         super().__init__([ipywidgets.Text(name) for name in names])
-        self._count = len(names)
+        self._players = players
 
     @property
-    def value(self) -> list[str]:
-        names = [" ".join(box.value.split()) for box in self.children[: self._count]]
+    def value(self) -> tuple[str, ...]:
+        boxes = self.children[: len(self._players.chosen)]
+        names = [" ".join(box.value.split()) for box in boxes]
         if max(map(len, names)) > LONGEST_NAME:
             refusal = ngettext(
                 "A name may have at most {count} character.",
@@ -65,15 +83,15 @@ class Names(ipywidgets.VBox):
                 LONGEST_NAME,
             )
             raise ValueError(refusal.format(count=LONGEST_NAME))
-        return names
+        return rotated(names, self._players.first)
 
-    def follow(self, players: Sequence[Any]) -> None:
-        self._count = len(players)
-        people = [seat for seat, player in enumerate(players) if player is HUMAN]
+    def follow(self) -> None:
+        players = self._players.chosen
+        people = [seat for seat, player in enumerate(players) if player == HUMAN]
         set_shown(self, len(people) > 1)
         for seat, box in enumerate(self.children):
             set_shown(box, seat in people)
-            is_the_other = (seat, len(players)) == (1, 2)
+            is_the_other = seat == 1 and len(players) == 2
             box.description = gettext("Their name") if is_the_other else gettext(_NAMES[seat])
         for number, seat in enumerate(people, start=1):
             self.children[seat].placeholder = translated_name(f"Player {number}")
@@ -82,15 +100,22 @@ class Names(ipywidgets.VBox):
 class Starter(Choice):
     """Who starts, among the seats that are taken."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, players: Players, settings: Settings) -> None:
         player = gettext("Player") if settings.has_watched else gettext("You")
+        self._players = players
         self._labels = (player, *map(gettext, _SEATS[1:]))
-        choices = dict(zip(self._labels, (False, True, 2, 3), strict=True))
+        choices = {label: seat for seat, label in enumerate(self._labels)}
         super().__init__(gettext("Who starts"), choices, settings.starter)
 
-    def follow(self, players: Sequence[Any]) -> None:
-        set_shown(self, None not in players)
-        self._offer(len(players))
+    @property
+    def value(self) -> int:
+        starter: int = (super().value - self._players.first) % max(2, len(self._players.chosen))
+        return starter if starter > 1 else bool(starter)
+
+    def follow(self) -> None:
+        seats = len(self._players.chosen)
+        set_shown(self, seats > 1)
+        self._offer(max(2, seats))
 
     def set_for_others(self) -> None:
         """Say "Player" and not "You", to someone who will not be playing."""
@@ -118,29 +143,25 @@ def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget
 
 def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ipywidgets.Widget]:
     most = max(seat_counts(game))
+    if most == 1 and not settings.has_watched:
+        return {}
     player = _seat_choice(game, settings, 0, has_rooms) if settings.has_watched else None
     opponents = [_seat_choice(game, settings, seat, has_rooms) for seat in range(1, most)]
-    fields: dict[str, Any] = {"player": player} if player else {}
+    players = Players(player, opponents)
     if not opponents:
-        return fields
-    followers: dict[str, MorePlayers | Names | Starter] = {}
-    if most > 2:
-        followers["more_players"] = MorePlayers(opponents[0], opponents[1:])
-    if "names" not in settings.own:
-        followers["names"] = Names([*settings.names, *[""] * most][:most])
-    followers["opponent_starts"] = Starter(settings)
+        return {"players": players}
+    names = Names(players, [*settings.names, *[""] * most][:most])
+    starter = Starter(players, settings)
 
     @in_this_language
     def follow(_: object = None) -> None:
-        more = fields["more_players"].value if most > 2 else ()
-        for field in followers.values():
-            field.follow([player.value if player else HUMAN, opponents[0].value, *more])
+        for field in players, names, starter:
+            field.follow()
 
-    fields |= {"opponent": opponents[0], **followers}
-    for seat in filter(None, [player, *opponents]):
-        seat.dropdown.observe(follow, "value")
+    for choice in players.children:
+        choice.dropdown.observe(follow, "value")
     follow()
-    return fields
+    return {"players": players, "names": names, "opponent_starts": starter}
 
 
 def _seat_choice(game: Game, settings: Settings, seat: int, has_rooms: bool) -> Choice:

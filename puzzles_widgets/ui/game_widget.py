@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import ipywidgets
@@ -27,17 +28,19 @@ from .board.surface import Space, Surface
 from .browser import Shell
 from .card import Card, explain
 from .controls import Notice, box, button, set_shown
-from .dialogs import Body, Dialog
+from .dialogs import Body, Dialog, NewGameDialog
 from .fields import option_fields, seat_fields
 from .host import current_host
 from .menus import Menus
-from .referee import Referee
+from .proctor import Proctor
 from .room import check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
-from .subclassing import asked_for, starting_afterwards
+from .starting import StartsWhenBuilt
+
+_USUAL_THINK_TIME = 1.0
 
 
-class GameWidget(Card):
-    """A widget for a game, or a match to go on with. Each player is HUMAN, a level or a bot.
+class GameWidget(Card, metaclass=StartsWhenBuilt):
+    """A widget for a game, or a match to go on with. Each player == HUMAN, a level or a bot.
 
     `names` are the people's, and `language` is a tag such as "es".
 
@@ -53,43 +56,38 @@ class GameWidget(Card):
     has_fair_overlay = False
     """Whether `overlay` gives no help. If not, a marked game shows none while it is in play."""
 
-    _is_being_built = False
-    _trait_notifiers: dict[str, dict[str, list[Any]]]
-    _first_game: Callable[[], None] | None = None
-    _link_to: Callable[[Match], str] | None = None
+    link_to: Callable[[Match], str] | None = None
     """Makes a link to a match's position. Only a served page has one."""
+
+    _first_game: Callable[[], None] | None = None
     _notice: Notice
 
-    def __init_subclass__(cls, **keywords: Any) -> None:
-        super().__init_subclass__(**keywords)
-        if "__init__" in vars(cls):
-            cls.__init__ = starting_afterwards(cls.__init__)  # type: ignore[method-assign]
-
-    @starting_afterwards
     def __init__(
         self,
         game: Game | Match,
         players: Sequence[Any] | None = None,
         *,
         seed: int | None = None,
-        think_time: float = 1.0,
+        think_time: float | None = None,
         match: Match | None = None,
         settings: Mapping[str, Any] | None = None,
         names: Sequence[str] | None = None,
         language: str | None = None,
     ) -> None:
         self._language_asked, self._language_spoken = language, checked_language(language)
+        if not isinstance(match, Match | None):
+            raise TypeError(f"match must be a Match, not {type(match).__name__}.")
         if isinstance(game, Match):
             match = game
             game = match.game
         seed, settings = check_seed(seed), settings or {}
         self._host = current_host.get()
-        with speaking(self._language_spoken):
+        with self.speaking():
             self._live_game = live = self._make_live_game(
                 game,
                 scheduler=usual_scheduler(),
                 seed=seed,
-                think_time=think_time,
+                think_time=_USUAL_THINK_TIME if think_time is None else think_time,
                 own=settings,
                 arrange=self.arrange,
                 recall=self.recall,
@@ -99,44 +97,34 @@ class GameWidget(Card):
         if live.has_begun:  # in another tab, or on another device
             self._first_game = lambda: None
         elif match is None:
-            given = {"players": players, "names": names}
-            seating = {name: value for name, value in given.items() if value is not None}
+            seating: dict[str, Any] = {"players": players, "names": names}
             seating["opponent_starts"] = settings.get("opponent_starts", False)
             for player in live.settings.changed(game, seating).players:
-                if player not in (HUMAN, None):
+                if player != HUMAN:
                     resolve(player, game.bots())
             self._first_game = lambda: live.new_game(seed, **seating)
         else:
-            asked = asked_for(type(self), GameWidget, {"think_time": think_time, **settings})
-            self._first_game = lambda: live.resume(match, players, names, keeping=asked)
+            resumed = match if think_time is None else match.with_settings(think_time=think_time)
+            self._first_game = lambda: live.resume(resumed, players, names)
         self._viewer = self._host.viewer if self._host else Viewer()
         self._game_id = 1
         self._was_failed = self._is_unseen = False
         self._closing = threading.Lock()
-        with speaking(self._language_spoken):
+        with self.speaking():
             super().__init__()
             self._build()
-        self._first_observers = {
-            name: {kind: [*handlers] for kind, handlers in kinds.items()}
-            for name, kinds in self._trait_notifiers.items()
-        }
 
     def _start_first_game(self) -> None:
         if first_game := self._first_game:
             self._first_game = None
             try:
                 first_game()
-                with speaking(self._language_spoken):
+                with self.speaking():
                     self._actions.offer([self._fit(action) for action in self.actions()])
             except BaseException:
                 super().close()
                 raise
-            # The first match is news only to the observers that are older than it.
-            later, self._trait_notifiers = self._trait_notifiers, self._first_observers
-            try:
-                self._live.subscribe(self._viewer, self._show)
-            finally:
-                self._trait_notifiers = later
+            self._live.subscribe(self._viewer, self._show)
 
     @property
     def _live(self) -> LiveGame:
@@ -146,10 +134,6 @@ class GameWidget(Card):
     @property
     def _now(self) -> Snapshot:
         return self._live.seen_by(self._viewer)
-
-    @property
-    def _may_advise(self) -> bool:
-        return not is_playing_in_room(self.match)
 
     @traitlets.default("match")
     def _first_match(self) -> Match:
@@ -194,7 +178,7 @@ class GameWidget(Card):
         self._presenter.stop()
         game = self._live.game
         still_running = self._live.leave(self._viewer)
-        with speaking(self._language_spoken):
+        with self.speaking():
             closed = gettext("{game} is closed.").format(game=isolated(game.translated(game.title)))
             self._shell.leave_line(" ".join([closed, *map(_abandoned, still_running)]))
         self._body.dismiss()
@@ -206,7 +190,26 @@ class GameWidget(Card):
         """What the game in play was started with."""
         return self._live.settings.as_dict()
 
+    @property
+    def seconds_played(self) -> float | None:
+        """The time from this game's first move until now, or its end. None if that is unknown."""
+        return self._live.seconds_played()
+
     # For subclasses
+
+    @property
+    def may_help(self) -> bool:
+        """False during a game with another device, in which nothing may help one player."""
+        return not is_playing_in_room(self.match)
+
+    def speaking(self) -> AbstractContextManager[None]:
+        """A block in this widget's language. Hooks and buttons are in one already."""
+        return speaking(self._language_spoken)
+
+    def show_problem(self, text: str) -> None:
+        """Say what is wrong: in the New Game dialog if it is open, or else above the board."""
+        dialog = self._body.dialog
+        (dialog.problem if isinstance(dialog, NewGameDialog) else self._notice).say(text)
 
     def actions(self) -> list[Action]:
         """The buttons under the board."""
@@ -260,9 +263,9 @@ class GameWidget(Card):
 
     def give_help(self, label: str, run: Callable[[], object]) -> None:
         """Run help that is behind a button other than an Action. A marked game asks first."""
-        with speaking(self._language_spoken):
+        with self.speaking():
             self._start_first_game()
-            self._referee.ask_to_void(label, Void.HELPED, run)
+            self._proctor.ask_to_void(label, Void.HELPED, run)
 
     def refresh(self) -> None:
         """Ask for the overlay again."""
@@ -274,12 +277,12 @@ class GameWidget(Card):
         In a browser it is told so after a quarter of a second, unless it is a generator function.
         On a server it must be one.
         """
-        with speaking(self._language_spoken):
+        with self.speaking():
             self._live.in_background(work)
 
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
-        with speaking(self._language_spoken):
+        with self.speaking():
             dialog = Dialog(title, [content], [button(gettext("Close"), self._body.go_back)])
         if isinstance(content, Card):
             dialog.add_class("pw-panel")
@@ -295,7 +298,7 @@ class GameWidget(Card):
     def _make_heading(self) -> ipywidgets.Widget:
         game = self._live_game.game
         self._menus = Menus(
-            self, game, self._perform, self._body, self._shell, self._notice, self._referee
+            self, game, self._perform, self._body, self._shell, self._notice, self._proctor
         )
         return self._menus
 
@@ -319,7 +322,7 @@ class GameWidget(Card):
         )
         self._body = Body(self._surface, self._on_dialog)
         self._shell = Shell(self, self._body.answer)
-        self._referee = Referee(
+        self._proctor = Proctor(
             self._live_game, self._body, self._perform, self.refresh, self.is_preference
         )
         self._watching = box(watching_controls(self), "pw-row")
@@ -334,7 +337,7 @@ class GameWidget(Card):
 
     def _fit(self, action: Action) -> Action:
         is_undo = action.run == self.undo
-        guarded = self._referee.guard(action, Void.UNDONE if is_undo else Void.HELPED)
+        guarded = self._proctor.guard(action, Void.UNDONE if is_undo else Void.HELPED)
         return fit_for_rooms(guarded, is_undo=is_undo, is_new_game=action.is_main)
 
     def _act(self, action: Action) -> None:
@@ -401,7 +404,7 @@ class GameWidget(Card):
     def _overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> Iterable[Scene | None] | None:
-        if is_playing_in_room(match) or (self._referee.is_at_stake and not self.has_fair_overlay):
+        if is_playing_in_room(match) or (self._proctor.is_at_stake and not self.has_fair_overlay):
             return None
         return self.overlay(match, scene, should_stop)
 

@@ -16,7 +16,7 @@ from puzzles_widgets.version import __version__
 from .browser import Shell
 from .controls import BareBox, CautiousButton, Notice, UploadButton, box, button, set_shown, words
 from .dialogs import Body, NewGameDialog, Question, paragraphs
-from .referee import Referee
+from .proctor import Proctor
 from .room import check_may_start_another, may_save
 
 _ABOUT = translatable(
@@ -37,7 +37,7 @@ class Menus(BareBox):
         body: Body,
         shell: Shell,
         notice: Notice,
-        referee: Referee,
+        proctor: Proctor,
     ) -> None:
         def menu(title: str, *items: ipywidgets.Button) -> ipywidgets.Box:
             return box([words(title, "pw-title"), *items], "pw-menu")
@@ -52,7 +52,7 @@ class Menus(BareBox):
             return CautiousButton(label, lambda asks: self._act(lambda: run(asks)))
 
         self._widget, self._perform, self._body, self._shell = widget, perform, body, shell
-        self._referee = referee
+        self._proctor = proctor
         self._open_button = UploadButton(
             gettext("Open"), lambda files: self._act(lambda: self._open(files)), notice.say
         )
@@ -99,7 +99,7 @@ class Menus(BareBox):
         if not asks or len(match.moves) == match.setup or is_kept:
             run()
             return
-        if self._referee.is_at_stake:
+        if self._proctor.is_at_stake:
             warning = gettext("It is not over yet, so it has no score.")
         else:
             warning = gettext("It is not over yet. To go on with it later, use Save first.")
@@ -121,7 +121,7 @@ class Menus(BareBox):
         except SaveError as error:
             raise SaveError(glossed(error, gettext("This game cannot be saved."))) from error
         download = partial(self._shell.download, f"{match.game.name}.json", text)
-        self._referee.ask_to_void(gettext("Save"), Void.SAVED, download)
+        self._proctor.ask_to_void(gettext("Save"), Void.SAVED, download)
 
     def _open(self, files: Mapping[str, bytes]) -> None:
         match = self._widget.match
@@ -137,7 +137,7 @@ class Menus(BareBox):
                 self._widget.resume(opened)
 
         warning = gettext("A game that is opened does not count, and it takes this one’s place.")
-        self._referee.ask(gettext("Open"), warning, resume)
+        self._proctor.ask(gettext("Open"), warning, resume)
 
 
 @contextmanager

@@ -32,18 +32,20 @@ _MOVES_A_SECOND, _SHAPES_A_SECOND = 5_000, 30_000
 class Replay(Card):
     """A widget that shows a match after `index` moves, with a slider.
 
-    `language` is a tag such as "es".
+    It opens where the play began, unless `index` is given. `language` is a tag such as "es".
     """
 
     index = traitlets.Int()
 
-    def __init__(self, match: Match, *, language: str | None = None) -> None:
+    def __init__(
+        self, match: Match, *, language: str | None = None, index: int | None = None
+    ) -> None:
         if not isinstance(match, Match):
             advice = " Pass its .match." if hasattr(match, "match") else ""
             raise TypeError(f"Replay takes a Match, not {type(match).__name__}.{advice}")
         self.match = match
         self._language_asked, self._language_spoken = language, checked_language(language)
-        self.index = self._first_index()
+        self.index = match.setup if index is None else index
         self._lock = threading.RLock()
         self._scheduler: Scheduler = usual_scheduler()
         self._rest_ends = -math.inf
@@ -97,9 +99,6 @@ class Replay(Card):
         controls = box([back, slider, forward], "pw-row", "pw-actions", "pw-timeline")
         self.children += (Shell(self), self._notice, self._surface, controls)
 
-    def _first_index(self) -> int:
-        return self.match.setup
-
     def _paint(self) -> None:
         with speaking(self._language_spoken), self._lock:
             if self.comm is None:
@@ -139,7 +138,7 @@ def _frame(whole: Match, index: int) -> Frame:
         match, ply = match._play_for_viewers(*whole.moves[last : whole._after_chance(index)])
         scene = ply.picture(SHARED_SCREEN, game, players)
         # Nobody chose the moves that made the starting position.
-        nobody = [replace(player, name=SET_UP, is_named=False) for player in players]
+        nobody = [replace(player, name=SET_UP, is_named=False, is_you=False) for player in players]
         words = ply.words(SHARED_SCREEN, game, nobody if index <= whole.setup else players)
     else:
         scene = SHARED_SCREEN.picture(game, match.state, players)

@@ -18,7 +18,7 @@ FRIEND = object()
 
 def invites_friends(changes: Mapping[str, Any]) -> bool:
     """Whether a new game's opponents are on other devices. A room has no bot or shared screen."""
-    opponents = [changes.get("opponent"), *changes.get("more_players", ())]
+    opponents = (changes.get("players") or ())[1:]
     are_friends = [opponent is FRIEND for opponent in opponents]
     if any(are_friends) and not all(are_friends):
         raise ValueError(

@@ -199,7 +199,7 @@ def test_a_view_that_cannot_be_unpickled_is_blamed_on_no_bot():
         (SMALL, {"one": entrants.first}, {}, ValueError, "at least 2 bots"),
         (SMALL, TWO | {3: "hard"}, {}, TypeError, "must be a name"),
         (SMALL, TWO | {"x": "hardest"}, {}, ValueError, "The bot 'x' must be .*'hard'"),
-        (SMALL, TWO | {"x": pw.HUMAN}, {}, TypeError, "not HUMAN"),
+        (SMALL, TWO | {"x": pw.HUMAN}, {}, ValueError, "not 'human'"),
         (SMALL, TWO | {"x": "nowhere.py"}, {}, FileNotFoundError, "nowhere.py"),
         (SMALL, TWO | {"x": threading.Lock().acquire}, {}, TypeError, "'x' cannot be sent"),
         (SMALL, "no such folder", {}, FileNotFoundError, "not a folder"),

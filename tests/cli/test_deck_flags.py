@@ -9,7 +9,7 @@ from puzzles_widgets.cli.decks import load_decks
 from puzzles_widgets.hosting.terminal import CommandError
 from tests.cli.test_cli import refusal
 
-ANKI = Path(__file__).parents[1] / "memory/decks/anki"
+ANKI = Path(__file__).parents[1] / "decks/anki"
 
 
 def deck_of(path, *flags):

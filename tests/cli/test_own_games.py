@@ -134,9 +134,11 @@ def test_a_game_cannot_take_anothers_name(in_folder):
 
 def test_no_other_file_names_a_game():
     table = Path(games_module.__file__)
-    files = [path for path in table.parent.rglob("*.*") if path.suffix in (".py", ".html", ".js")]
-    # Decks are a topic of their own here, though they live in one game's package.
-    of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face)"
+    hosts = [table.parents[1] / name for name in ("cli", "export", "hosting", "server")]
+    files = [path for host in hosts for path in host.rglob("*.*")]
+    files = [path for path in files if path.suffix in (".py", ".html", ".js")]
+    # Only Memory has decks, but they are a topic of their own.
+    of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face|dealt_pairs)"
     names = re.compile(rf"\bMemory|[\"'.=]memory(?!{of_decks})|[Dd]ots.?[Aa]nd")
     assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
 

@@ -19,8 +19,8 @@ def test_the_lines_share_all_of_the_board_but_its_corners():
 
 def test_the_person_is_o_whoever_starts():
     game = DotsAndBoxesGame(1, 1)
-    for names, person_takes_the_box in (("easy", "You"), True), (("You", "easy"), False):
-        match = Match(game, names=names, moves=Match(game).state.moves())
+    for players, person_takes_the_box in (("easy", "human"), True), (("human", "easy"), False):
+        match = Match(game, players=players, moves=Match(game).state.moves())
         shapes = game.draw(match.state, match.players).shapes
         assert any(isinstance(s, Circle) and s.stroke for s in shapes) == person_takes_the_box
 

@@ -84,7 +84,7 @@ def browser(monkeypatch):
         spend(budget, positions)
 
     monkeypatch.setattr(deadline.Budget, "spend", spend_slowly)
-    for module in "_game_widget", "_replay":
+    for module in "game_widget", "replay":
         name = f"puzzles_widgets.ui.{module}.usual_scheduler"
         monkeypatch.setattr(name, lambda: browser.scheduler)
     return browser

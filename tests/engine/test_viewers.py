@@ -1,6 +1,6 @@
 """One live game, and what each of its viewers is told."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pytest
 
@@ -45,7 +45,7 @@ def test_a_bots_secret_reaches_neither_a_widget_nor_a_replay(drive, game):
     for _ in range(20):
         driver.advance(0.1)
         frames.append(driver._frame)
-    replay = pw.Replay(pw.Match(game, names=["bot", "You"], moves=["paper"], setup=1))
+    replay = pw.Replay(pw.Match(game, players=["random", pw.HUMAN], moves=["paper"], setup=1))
     frames.append(replay._surface.frame)
     replay.close()
     assert driver.match.moves == ("paper",)
@@ -141,6 +141,6 @@ def test_a_card_played_face_down_from_a_hidden_hand_stays_secret(hand, view):
     assert len(drawn) < 20
 
 
-def test_a_player_who_is_renamed_is_no_longer_spoken_to():
-    you = pw.Match(pw.MemoryGame()).players[0]
-    assert (you.does("win"), replace(you, name="Ann").does("win")) == ("You win", "Ann wins")
+def test_a_player_who_has_a_name_is_spoken_of_and_not_to():
+    [you], [ann] = (pw.Match(pw.MemoryGame(), names=[name]).players for name in ("", "Ann"))
+    assert (you.does("win"), ann.does("win")) == ("You win", "Ann wins")

@@ -229,7 +229,7 @@ def test_a_judge_that_fails_is_shown_and_marks_nothing(drive):
         (ONE_TAKEN, {"goal": "lose"}, 'goal must be "move" or "win"'),
         (ONE_TAKEN, {"prompt": 3}, "prompt must be text"),
         (ONE_TAKEN, {"answers": "a1-b1"}, "a1-b1 is already drawn"),
-        (ONE_TAKEN, {"answers": "c3-c4 d3-d4"}, "give a list"),
+        (ONE_TAKEN, {"answers": "c3-c4 d3-d4"}, "is not two dots"),
         (ONE_TAKEN, {"answers": []}, "at least one"),
         (ONE_TAKEN, {"answers": TAKE, "goal": "win"}, "are for one move"),
         (ONE_TAKEN, {"answers": TAKE, "judge": max}, "not both"),

@@ -13,7 +13,7 @@ from puzzles_widgets.testing import check_game
 from tests.export.pages import lesson_in
 from tests.test_public_api import PACKAGES
 
-GALLERY = sorted((Path(__file__).parents[3] / "notebooks").glob("*.py"))
+GALLERY = sorted((Path(__file__).parents[2] / "notebooks").glob("*.py"))
 PUBLIC = {
     f"{package}.{name}"
     for package in (f"puzzles_widgets{each}" for each in PACKAGES)

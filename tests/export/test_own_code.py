@@ -13,7 +13,7 @@ from tests.arena.notebooks import notebook
 from tests.export.pages import lesson_in
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"
-GAME = (Path(__file__).parents[1] / "last_stone.py").read_text()
+GAME = (Path(__file__).parents[1] / "server/last_stone.py").read_text()
 GAME = GAME.replace("from puzzles_widgets.cli import _games, main\n", "")
 
 

@@ -140,7 +140,7 @@ def test_the_page_hears_that_a_game_is_void_before_it_gets_the_file(drive):
     steps = """
 from puzzles_widgets.testing import WidgetDriver
 driver = WidgetDriver(widget)
-widget._live.vouch(None)
+widget._live.set_void_reason(None)
 driver.press("Save")
 driver.press("Save")
 signs = [m.get("void") or "download" in json.dumps(m.get("data", {}).get("content")) for m in told]

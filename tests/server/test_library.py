@@ -22,7 +22,7 @@ from puzzles_widgets.decks.maths import typesetting
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.engine import SaveError
 from puzzles_widgets.files.uploads import Upload
-from puzzles_widgets.hosting import kept_games
+from puzzles_widgets.hosting import stored_games
 from puzzles_widgets.language import speaking
 from puzzles_widgets.memory import Deck, DeckError, Figure, Picture, Sound
 from puzzles_widgets.server.library import Library, keys_in
@@ -33,7 +33,7 @@ from puzzles_widgets.testing import WidgetDriver
 from puzzles_widgets.ui.controls import walk
 
 HERE = Path(__file__).parent
-TONE = (HERE.parents[1] / "browser/tones/tone.wav").read_bytes()
+TONE = (HERE.parent / "browser/tones/tone.wav").read_bytes()
 UPLOAD, PASTE = "Upload a list or photos…", "Paste a list…"
 NO_ROOM = "The server has no room for more files or lists."
 
@@ -208,14 +208,16 @@ def test_a_start_holds_no_media_and_gives_the_same_game_with_or_without_them(lib
     again = Library(library.folder).match_from(start, match.moves, pw.MemoryGame)
     assert again.to_json() == match.to_json()
     assert again.state.faces == match.state.faces
-    assert kept_games.match_from(start, match.moves, pw.MemoryGame).state.turns == match.state.turns
+    assert (
+        stored_games.match_from(start, match.moves, pw.MemoryGame).state.turns == match.state.turns
+    )
 
 
 @pytest.mark.parametrize("size", [10, 300_000])
 def test_a_start_that_holds_its_own_media_opens(library, turn, size):
     sound = Sound("bark.mp3", Random(0).randbytes(size), "audio/mpeg")
     match = pw.Match(pw.MemoryGame(1, faces=((sound, "dog"),)), moves=[0])
-    start = kept_games.start_of(match)
+    start = stored_games.start_of(match)
     assert turn(lambda: library.match_from(start, [0], pw.MemoryGame)) == match
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.kept_games import KeptGame, moves_of, start_of
 from puzzles_widgets.hosting.links import link_to, read_link
+from puzzles_widgets.hosting.stored_games import StoredGame, moves_of, start_of
 from puzzles_widgets.server.classroom.reports.outcomes import outcome_of
 
 GAMES = games_by_name({})
@@ -56,7 +56,9 @@ def test_a_game_as_x_is_the_pupils_own(as_x):
         as_x.click(as_x.match.state.moves()[0])
         as_x.settle()
     match = as_x.match
-    kept = KeptGame("game=dots-and-boxes", ("tablet",), start_of(match), (*moves_of(match),), 0, 1)
+    kept = StoredGame(
+        "game=dots-and-boxes", ("tablet",), start_of(match), (*moves_of(match),), 0, 1
+    )
     sides = outcome_of(kept, match, ROW, "").sides
     assert [side.name_among(["Ann"]) for side in sides] == ["Computer", "Ann"]
     assert ROW.percentage(match) == 50 * match.scores[1] != 50

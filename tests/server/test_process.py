@@ -21,7 +21,7 @@ def echo_server(before="true", most_sockets=10):
     command = f'{before} && exec "$0" -m tests.server.echo {most_sockets}'
     with subprocess.Popen(
         ["sh", "-c", command, sys.executable],
-        cwd=Path(__file__).parents[3],
+        cwd=Path(__file__).parents[2],
         stdout=subprocess.PIPE,
         text=True,
     ) as process:

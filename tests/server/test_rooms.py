@@ -286,7 +286,7 @@ def test_a_room_goes_on_after_everyone_has_left_it(lesson):
 def test_a_room_has_the_whole_deck_that_its_host_brought(lesson, start):
     ann = lesson.open("ann", MEMORY)
     words = {f"word {n}": f"Wort {n}" for n in range(20)}
-    ann.do(ann.widget.new_game, deck=words, pairs=2, opponent=FRIEND)
+    ann.do(ann.widget.new_game, deck=words, pairs=2, players=["human", FRIEND])
     bo = start().open("bo", f"room={ann.news['GoTo']['room']}")
     assert (bo.match.game.pairs, len(bo.widget.settings["deck"])) == (2, 20)
 

@@ -116,8 +116,8 @@ def test_no_answered_move_is_lost_to_sigkill_and_the_link_stays_the_same(tmp_pat
     monkeypatch.setattr(harness, "free_port", lambda: port)
     # A token is made up only for a host that others can reach, which no test may listen on.
     (tmp_path / "as_if_shared.py").write_text(
-        "from puzzles_widgets.cli import _serve, main\n"
-        "_serve.is_private = lambda host: False\n"
+        "from puzzles_widgets.cli import main, serve\n"
+        "serve.is_private = lambda host: False\n"
         "if __name__ == '__main__': main()\n"
     )
 

@@ -37,7 +37,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     (folder / "games").mkdir()
     (folder / "games" / "risky.py").write_text(OWN_GAME)
-    shutil.copy(Path(__file__).parents[1] / "last_stone.py", folder / "games")
+    shutil.copy(Path(__file__).parent / "last_stone.py", folder / "games")
     with harness.serving(folder, *SERVE, "--game=games/risky.py") as running:
         yield running
 

@@ -171,7 +171,7 @@ asyncio.run(Workers(1).call(jobs.spin, pathlib.Path(sys.argv[1])))
 def test_a_busy_worker_gives_way_ignores_ctrl_c_and_dies_with_its_server(host, tmp_path):
     marker = tmp_path / "pid"
     command = [sys.executable, "-c", SERVER, marker]
-    with subprocess.Popen(command, cwd=Path(__file__).parents[3]) as server:
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as server:
         try:
             host.until(lambda: marker.exists() and marker.read_text())
             worker = psutil.Process(int(marker.read_text()))

@@ -238,12 +238,16 @@ def test_a_wrong_file_gets_a_notice_and_the_game_goes_on(drive, content, words):
     assert driver.match.moves == (TOP,)
 
 
+def lost_bot(board):
+    return board.moves()[0]
+
+
 @pytest.mark.parametrize(
-    ("names", "expected"),
-    [(("You", "lost_bot"), ("You", "medium")), (("left", "right"), ("left", "right"))],
+    ("players", "expected"),
+    [([pw.HUMAN, lost_bot], ("You", "medium")), ([lost_bot, lost_bot], ("lost_bot", "lost_bot"))],
 )
-def test_a_match_resumes_without_its_bots(drive, names, expected):
-    driver = drive(pw.GameWidget(pw.Match(pw.DotsAndBoxesGame(2, 2), names=names)))
+def test_a_match_resumes_without_its_bots(drive, players, expected):
+    driver = drive(pw.GameWidget(pw.Match(pw.DotsAndBoxesGame(2, 2), players=players)))
     assert driver.match.names == expected
     finish(driver)
     assert driver.match.is_over

@@ -63,7 +63,7 @@ def test_a_burst_of_moves_is_one_frame_of_the_last(clock):
 
 
 def test_nobody_is_said_to_have_made_the_starting_position(frame_at):
-    replay = pw.Replay(pw.Match(MATCH.game, names=["You", "hard"], moves=MATCH.moves, setup=2))
+    replay = pw.Replay(pw.Match(MATCH.game, players=["human", "hard"], moves=MATCH.moves, setup=2))
     first, last, played = (frame_at(replay, index) for index in (1, 2, 3))
     assert first.announcement.startswith("The set-up draws the")
     assert last.announcement.startswith("The set-up draws the")

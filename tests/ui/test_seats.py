@@ -165,7 +165,7 @@ def test_a_subclass_may_use_its_game_at_once(drive):
             self.play(2)
 
     widget = Eager()
-    assert (widget.stones, widget.heard, widget.match.moves) == (10, [(2,)], (2,))
+    assert (widget.stones, widget.heard, widget.match.moves) == (10, [(), (2,)], (2,))
     widget.close()
 
 
@@ -199,16 +199,13 @@ def test_a_bad_opponent_raises_inside_a_subclasss_init(drive):
     assert drive(Forgiving("silly")).match.names == ("You", "easy")
 
 
-def test_a_games_own_settings_may_be_called_names_or_players(drive):
+def test_an_option_may_not_have_the_name_of_the_seats():
     @dataclass(frozen=True)
     class Team(Nim):
         players: int = pw.option(2, 1, 5)
 
-    driver = drive(pw.GameWidget(Team(), settings={"names": "animals"}))
-    driver.press("New Game")
-    driver.fill("Players", 3)
-    driver.press("New Game")
-    assert (driver.match.game.players, driver.widget.settings["names"]) == (3, "animals")
+    with pytest.raises(TypeError, match="an option called players"):
+        pw.GameWidget(Team())
 
 
 def test_the_players_settle_an_option_of_several_seats(drive):

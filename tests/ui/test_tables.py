@@ -79,9 +79,9 @@ def test_memory_takes_its_players_in_order_of_play(drive):
     assert widget.match.names == ("easy", "Ann", "Bo")
     widget.new_game(**widget.settings)
     assert widget.match.names == ("easy", "Ann", "Bo")
-    widget.new_game(more_players=[])
+    widget.new_game(players=[pw.HUMAN, pw.HUMAN], opponent_starts=True)
     assert widget.match.names == ("Bo", "Ann")
-    widget.new_game(more_players=["easy"], opponent=None)
+    widget.new_game(opponent=None)
     assert widget.match.names == ("Ann",)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Segment, Target, Text
+from puzzles_widgets.engine.viewers import Viewer
 from puzzles_widgets.ui.board.thoughts import _overlap, with_thoughts
 from tests.engine.toy_games import Nim, RockPaperScissors
 
@@ -84,7 +85,7 @@ def test_thoughts_that_come_too_late_are_dropped(drive):
 )
 def test_a_person_learns_nothing_of_a_level_or_a_secret(drive, game, players, is_shown):
     driver, scenes = drive(pw.GameWidget(game, players, think_time=0.2)), []
-    driver.widget._live.subscribe(pw.engine.internal.Viewer(), lambda s: scenes.append(s.thoughts))
+    driver.widget._live.subscribe(Viewer(), lambda s: scenes.append(s.thoughts))
     driver.advance(0.35)
     assert driver.match.moves
     assert any(scenes) == bool(badges(driver)) == is_shown

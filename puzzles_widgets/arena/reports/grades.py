@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint
 from puzzles_widgets.arena.runner.protocol import Fault, one_line
 from puzzles_widgets.engine import Game, Match
+from puzzles_widgets.engine.results import Result, result_of
 from puzzles_widgets.files.writing import write_whole
 
 from .formats import (
@@ -53,14 +54,14 @@ class Round(NamedTuple):
         return [f for f in self.theirs.faults if f.bot != self.student] if self.theirs else []
 
     @property
-    def result(self) -> Literal["win", "draw", "loss"] | None:
+    def result(self) -> Result | None:
         """None if it was not played or the opponent failed, which says nothing of the student."""
         if not self.own or not self.theirs or self.opponents_faults:
             return None
         if self.own is self.theirs or self.own.faults:
             return self.own._result_of(self.student)
         own, theirs = _merit(self.own), _merit(self.theirs)
-        return "win" if own > theirs else "draw" if own == theirs else "loss"
+        return result_of(own, [theirs])
 
 
 def _merit(solo: PlayedGame) -> tuple[float, ...]:

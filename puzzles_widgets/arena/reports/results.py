@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.confinement.guards import HOOKS, say_which_held
 from puzzles_widgets.arena.runner.protocol import Fault, decode_move, one_line
 from puzzles_widgets.arena.runner.referee import Outcome
 from puzzles_widgets.engine import Game, Match
+from puzzles_widgets.engine.results import Result, result_of
 from puzzles_widgets.engine.seats import Controller, Seat
 
 from .standings import SoloStanding, Standing
@@ -47,7 +48,7 @@ class PlayedGame(Outcome):
         """Whether faults ended it."""
         return len(self.faults) >= max(1, len(self.names) - 1)
 
-    def _result_of(self, name: str, opponent: str | None = None) -> Literal["win", "draw", "loss"]:
+    def _result_of(self, name: str, opponent: str | None = None) -> Result:
         """How a bot did against the best of the others, or against one of them."""
         scores = dict(zip(self.names, self.scores, strict=True))
         for fault in self.faults:
@@ -58,9 +59,7 @@ class PlayedGame(Outcome):
             return "draw"
         own = scores.pop(name)
         rivals = [score for rival, score in scores.items() if opponent in (None, rival)]
-        return (
-            "win" if not rivals or own > max(rivals) else "draw" if own == max(rivals) else "loss"
-        )
+        return result_of(own, rivals)
 
     def __repr__(self) -> str:
         sides = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))

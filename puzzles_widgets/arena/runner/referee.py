@@ -163,7 +163,7 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
                 match = match.play(move)
                 moves.append(encoded)
         capped = not match.is_over and len(faults) < enough
-        lost = len(seats) == 1 and match.is_over and is_lost(match.state)
+        lost = match.is_over and is_lost(match.state)
         ending = match.scores, (*faults.values(),), capped, lost
         return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture, programs))
 

@@ -1,5 +1,6 @@
 """A game to step through, with a plot of the proven margin."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
@@ -30,7 +31,8 @@ class ReviewPanel(Replay):
         self._show_moves = ipywidgets.Button(description=gettext("Moves"))
         self._show_moves.on_click(lambda _: self.toggle_moves())
         self._has_moves = False
-        super().__init__(match)
+        self._verdict_lock = threading.Lock()
+        super().__init__(match, index=len(match.moves))
         buttons = ipywidgets.HBox([self._jump, self._show_moves], _dom_classes=["pw-row"])
         row = ipywidgets.HBox([self._verdict, buttons], _dom_classes=["pw-beside"])
         self.children = [*self.children, self._plot, row, self._moves]
@@ -67,9 +69,6 @@ class ReviewPanel(Replay):
         scene = with_marked_line(scene, mistake.better, "note")
         return replace(scene, caption=self._explain(mistake))
 
-    def _first_index(self) -> int:
-        return len(self.match.moves)
-
     def toggle_moves(self) -> None:
         self._has_moves = not self._has_moves
         set_shown(self._moves, self._has_moves)
@@ -96,7 +95,7 @@ class ReviewPanel(Replay):
         return words.format(number=_move(mistake), name=name, line=better, count=boxes)
 
     def _give_verdict(self) -> None:
-        with self._lock:
+        with self._verdict_lock:
             found = self._review
             progress = " ".join([gettext("Analysing…"), self._reach(found)])
             self._verdict.value = escape(

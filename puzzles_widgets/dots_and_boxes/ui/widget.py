@@ -14,7 +14,7 @@ from puzzles_widgets.dots_and_boxes.picture import with_marked_line
 from puzzles_widgets.dots_and_boxes.solver.deadline import SolveTimeout
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, giving_way, steps_in_worker
-from puzzles_widgets.language import gettext, speaking
+from puzzles_widgets.language import gettext
 from puzzles_widgets.ui import Action, GameWidget
 
 from .analysis_picture import with_chains, with_values
@@ -32,7 +32,8 @@ class DotsAndBoxes(GameWidget):
 
     `position` is a Board to start from, and sets the size. Or else `start` is "swedish", for a
     board with its border drawn, or "icelandic", for the left and bottom sides. `match` is a game to
-    go on with. With `coordinates`, the board shows the letters and numbers that name its dots.
+    go on with: it brings the settings that are not given. `think_time` is 1 second by default.
+    With `coordinates`, the board shows the letters and numbers that name its dots.
     `names` are the people's, the player's first. `language` is a tag such as "es".
     """
 
@@ -43,13 +44,13 @@ class DotsAndBoxes(GameWidget):
         opponent: Any = "medium",
         *,
         opponent_starts: bool = False,
-        think_time: float = 1.0,
+        think_time: float | None = None,
         seed: int | None = None,
         position: Board | None = None,
-        quick_start: bool = False,
+        quick_start: bool | None = None,
         analysis: bool = False,
         match: Match | None = None,
-        coordinates: bool = False,
+        coordinates: bool | None = None,
         names: Sequence[str] | None = None,
         language: str | None = None,
         start: str | None = None,
@@ -58,10 +59,16 @@ class DotsAndBoxes(GameWidget):
             "opponent": opponent,
             "opponent_starts": opponent_starts,
             "quick_start": bool(quick_start),
-            "coordinates": coordinates,
+            "coordinates": bool(coordinates),
             **_starting_from(position, start),
         }
         game = DotsAndBoxesGame(rows, cols)
+        if isinstance(match, Match) and isinstance(match.game, DotsAndBoxesGame):
+            if coordinates is not None:
+                match = match.with_game(replace(match.game, coordinates=bool(coordinates)))
+            given = {"coordinates": coordinates, "quick_start": quick_start, "start": start}
+            chosen = {name: settings[name] for name, value in given.items() if value is not None}
+            match = match.with_settings(**chosen)
         super().__init__(
             game,
             match=match,
@@ -151,7 +158,7 @@ class DotsAndBoxes(GameWidget):
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
         fields = super().fields()
-        if not self._may_advise:
+        if not self.may_help:
             return fields | start_fields(self.settings, None)
         moves: MoveListBox = MoveListBox(
             size=lambda: (fields["rows"].value, fields["cols"].value),
@@ -189,7 +196,7 @@ class DotsAndBoxes(GameWidget):
         return name == "coordinates"
 
     def _show_moves(self) -> None:
-        panel = self._moves_panel = MovesPanel(self._link_to)
+        panel = self._moves_panel = MovesPanel(self.link_to)
         panel.show(self.match)
         self.show_dialog(gettext("Copy this game"), panel)
 
@@ -203,8 +210,7 @@ class DotsAndBoxes(GameWidget):
         try:
             board = moves.read()
         except ValueError as problem:
-            if dialog := self._body.dialog:
-                dialog.problem.say(str(problem))
+            self.show_problem(str(problem))
             return
         game = DotsAndBoxesGame(board.rows, board.cols, coordinates=True)
         match = Match(game, moves=giving_way(board.drawn))
@@ -212,8 +218,8 @@ class DotsAndBoxes(GameWidget):
         self.give_help(gettext("Review"), lambda: self._show_review(match))
 
     def _show_review(self, match: Match) -> None:
-        with speaking(self._language_spoken):
-            panel = self._panel = ReviewPanel(match, self._link_to)
+        with self.speaking():
+            panel = self._panel = ReviewPanel(match, self.link_to)
             self.show_dialog(gettext("Review"), panel)
         self.in_background(panel.analyse)
 

@@ -1,6 +1,5 @@
 """Calling a bot, and explaining its mistakes."""
 
-import enum
 import inspect
 import os
 import sys
@@ -25,15 +24,8 @@ _PACKAGE = str(Path(__file__).parents[2]) + os.sep
 _NOT_THE_USERS = {"puzzles_widgets", "ipycanvas", "ipywidgets", "traitlets"}
 
 
-class Human(enum.Enum):
-    HUMAN = "human"
-
-    def __repr__(self) -> str:
-        return "HUMAN"
-
-
-HUMAN = Human.HUMAN
-"""Stands for a person in a list of players."""
+HUMAN = "human"
+"""Stands for a person in a list of players. Links and flags spell it the same way."""
 
 
 class BotError(RuntimeError):

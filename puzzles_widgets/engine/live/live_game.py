@@ -1,6 +1,6 @@
 """A game in progress, and the ways to start one."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -71,21 +71,18 @@ class LiveGame(StateMachine):
         match: Match,
         players: Sequence[Any] | None = None,
         names: Sequence[str] | None = None,
-        keeping: Collection[str] = (),
     ) -> None:
-        """Go on with a match, under the settings that it was saved with but for `keeping`."""
+        """Go on with a match, under the settings that it was saved with."""
         if not isinstance(match, Match):
             raise TypeError(f"match must be a Match, not {type(match).__name__}.")
         if match.game.name != self.game.name:
             raise SaveError(f"This is a game of {match.game.title}, not of {self.game.title}.")
-        saved = {name: value for name, value in match.settings.items() if name not in keeping}
+        think_time = match.settings.get("think_time", self.settings.think_time)
         try:
-            think_time = check_seconds(
-                "think_time", saved.get("think_time", self.settings.think_time)
-            )
+            think_time = check_seconds("think_time", think_time)
         except (TypeError, ValueError) as error:
             raise SaveError(f"The saved game is damaged: {error}") from error
-        recalled = self._recall(match._with(_settings=tuple(saved.items())))
+        recalled = self._recall(match)
         settings = replace(self.settings, think_time=think_time).adding(match.game, recalled)
         self._start(*settings.resume(match, players, names))
         self._seeds_seen.add(match.seed)
@@ -97,13 +94,9 @@ class LiveGame(StateMachine):
                 self.void_reason = reason
                 self._keep(self.now.match)
 
-    def vouch(self, reason: Void | None) -> None:
+    def set_void_reason(self, reason: Void | None) -> None:
         """Say how a resumed game stands. That is for the host that has kept it since its deal."""
         self.void_reason = reason
-
-    def seconds_played(self) -> float | None:
-        """How long a resumed game has taken so far. Only a host that has kept it can know."""
-        return None
 
     def restart_on(self, scheduler: Scheduler) -> None:
         """Go back to where this game was started or resumed, under another scheduler."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from puzzles_widgets.engine.bots.calling import SeatedBot
+from puzzles_widgets.engine.bots.notepad import Thoughts
 from puzzles_widgets.engine.bots.patience import Patience
 from puzzles_widgets.engine.game import Game
 from puzzles_widgets.engine.match import Match
@@ -20,7 +21,8 @@ from puzzles_widgets.language import current_language, speaking
 
 from .settings import Settings, seat_bots
 from .snapshot import Delay, Phase, Snapshot
-from .thoughts import Thoughts, ThoughtStream
+from .stopwatch import Stopwatch
+from .thoughts import ThoughtStream
 from .undo import allows_undo
 from .void import Void
 
@@ -93,6 +95,7 @@ class StateMachine:
             self._require_open()
             self._started_with = settings, match, players, void_reason
             self._has_thoughts = False
+            self._stopwatch = Stopwatch(is_timed=len(match.moves) == match.setup)
             self.void_reason = void_reason
             self.game, self.settings, self._bots = match.game, settings, bots
             self.allows_undo, self.is_held = has_undo, self.is_held and all(bots)
@@ -108,6 +111,10 @@ class StateMachine:
     def has_begun(self) -> bool:
         """Whether it has had a match."""
         return bool(self._bots)
+
+    def seconds_played(self) -> float | None:
+        """The time from the first move to the last, or until now. None if it was not seen here."""
+        return self._stopwatch.seconds(None if self.now.match.is_over else self.scheduler.now)
 
     # Viewers
 
@@ -312,7 +319,7 @@ class StateMachine:
             return match
         self._awaits_layout = False
         game = match.game.laid_out_for(*self.space)
-        return match if game is match.game else match._with(game=game)
+        return match if game is match.game else match.with_game(game)
 
     def _has_ended(self, match: Match) -> bool:
         return match.is_over
@@ -343,7 +350,8 @@ class StateMachine:
         if self._bot_at(self.now.match):  # It may have taken a person's seat.
             players[seat] = replace(players[seat], is_person=False)
         pauses = ply.pauses(SHARED_SCREEN, match.game, players, self._pace)
-        self._pause(match, ply, tuple(Delay(each.seconds, each.is_after_move) for each in pauses))
+        self._stopwatch.note_move(self.scheduler.now)
+        self._pause(match, ply, tuple(Delay(each.seconds, each.shows_move) for each in pauses))
 
     def _commit_or_hold(self, move: Any, thoughts: Thoughts) -> None:
         self.now = replace(self.now, thoughts=thoughts)

@@ -10,126 +10,152 @@ from puzzles_widgets.engine.bots.calling import HUMAN, Bot, SeatedBot, name_of
 from puzzles_widgets.engine.game import Game
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.options import check_seconds, options_of
-from puzzles_widgets.engine.seats import Controller, has_people, own_look, seats_for, with_own_look
+from puzzles_widgets.engine.seats import (
+    Controller,
+    has_people,
+    own_number,
+    seats_for,
+    with_own_number,
+)
 
 LONGEST_NAME = 100
 
 
+SEATING = ("players", "opponent", "opponent_starts", "names")
+"""The settings that say who plays. No option of a game may be called one of these."""
+
+
 @dataclass(frozen=True)
 class Settings:
-    """Who plays, and with which options.
-
-    `players` are the player and then the opponents: each HUMAN, a level, a function, or None for
-    nobody. They take their seats in that order, beginning with the `starter`.
-    """
+    """Who plays, and with which options."""
 
     players: tuple[Any, ...]
+    """The player and then any opponents: each HUMAN, a level or a function."""
     names: tuple[str, ...]
     """One for each player, of which only a person's counts."""
     own: Mapping[str, Any]
     """The game's options, and whatever its widget adds."""
     starter: int = 0
+    """The place in `players` of whoever moves first. The others follow in order."""
     think_time: float = 1.0
     functions: tuple[Bot, ...] = ()
     """Every function that has played, and so can be chosen again."""
     has_watched: bool = False
     """Whether a bot has ever been the player."""
-    most_seats: int = 2
-    look: int = 0
+    number: int = 0
     """The player's, when no other person plays. A resumed match may have made them X."""
 
     @classmethod
     def usual(cls, game: Game, think_time: float) -> "Settings":
-        players = (HUMAN, *([usual_opponent(game)] * (game.seats - 1) or [None]))
-        think_time = check_seconds("think_time", think_time)
-        names, most = ("",) * len(players), max(seat_counts(game))
-        return cls(players, names, option_values(game), think_time=think_time, most_seats=most)
+        options = option_values(game)
+        if taken := options.keys() & SEATING:
+            raise TypeError(
+                f"{type(game).__name__} has an option called {min(taken)}, and a widget needs that "
+                "name to say who plays. Rename it. The number of players is the option seats."
+            )
+        players = (HUMAN, *[usual_opponent(game)] * (game.seats - 1))
+        names = ("",) * len(players)
+        return cls(players, names, options, think_time=check_seconds("think_time", think_time))
+
+    @property
+    def opponent(self) -> Any:
+        """The first opponent, or None for a player who is alone."""
+        return self.players[1] if len(self.players) > 1 else None
 
     def as_dict(self) -> dict[str, Any]:
         """As a widget's `settings`, and under the names that `changed` takes."""
-        player, opponent, *more = self.players
         starts = self.starter if self.starter > 1 else bool(self.starter)
-        seating = {"player": player, "opponent": opponent, "opponent_starts": starts}
-        if more or self.most_seats > 2:
-            seating["more_players"] = tuple(more)
+        seating = {"players": self.players, "opponent": self.opponent, "opponent_starts": starts}
         return {**self.own, **seating}
 
     def adding(self, game: Game, settings: Mapping[str, Any]) -> "Settings":
         """Like `changed`, but a name that is not known becomes a setting."""
-        return replace(self, own={**settings, **self.own}).changed(game, settings)
+        new = {name: value for name, value in settings.items() if name not in SEATING}
+        return replace(self, own={**new, **self.own}).changed(game, settings)
 
     def changed(self, game: Game, changes: Mapping[str, Any]) -> "Settings":
-        """It also takes `players` and `names`, unless the game has settings that are so called."""
-        own, changes = self.as_dict(), dict(changes)
-        is_table = "players" not in own or isinstance(changes.get("players"), list | tuple)
-        table = changes.pop("players", None) if is_table else None
-        given_names = None if "names" in own else changes.pop("names", None)
-        if unknown := changes.keys() - own.keys():
-            known = ", ".join([*own, "players", "names", "seed"])
+        """With new values for any of `as_dict`, or new `names`."""
+        if unknown := changes.keys() - {*self.own, *SEATING}:
+            known = ", ".join([*self.own, *SEATING, "seed"])
             raise TypeError(f"{game.title} has no setting {min(unknown)!r}, only {known}.")
-        own |= changes
-        players, more = [own.pop("player"), own.pop("opponent")], own.pop("more_players", ())
-        if not isinstance(more, list | tuple):
-            raise TypeError(f"more_players must be a list, not {more!r}.")
-        if players[1] is not None:
-            players += more
-        first, starter = 0, own.pop("opponent_starts")
-        if table is not None:
-            players = _checked_table(game, table)
-            # The first person counts as the player, wherever they sit.
-            first = players.index(HUMAN) if HUMAN in players else 0
-            starter = changes.get("opponent_starts") or -first % len(players)
-        elif "more_players" in changes and None not in players:
-            _checked_table(game, players)
+        own = {name: changes.get(name, value) for name, value in self.own.items()}
+        players = self._players_after(game, changes)
+        starter = changes.get("opponent_starts", self.starter)
         if "opponent_starts" in changes:
-            _check_starter(changes["opponent_starts"], players)
-        starter = int(starter) if starter in range(len(players)) else 1  # Its seat may have gone.
-        names = self.names
-        if given_names is not None:
-            names = tuple(_rotated(_names_for(players, given_names), first))
-        return replace(self, own=own)._seating(_rotated(players, first), names, starter)
+            _check_starter(starter, players)
+        first = 0
+        if changes.get("players") is not None:
+            # They are in order of play. The first person is the player, wherever they sit.
+            first = first_person(players)
+            starter = changes.get("opponent_starts") or -first % len(players)
+        if starter >= max(2, len(players)):  # Its seat has gone.
+            starter = 1
+        names: Sequence[str] = self.names
+        if changes.get("names") is not None:
+            names = rotated(_names_for(players, changes["names"]), first)
+        return replace(self, own=own)._seating(rotated(players, first), names, int(starter))
 
-    def seat(self, match: Match) -> tuple[Match, list[Any]]:
+    def _players_after(self, game: Game, changes: Mapping[str, Any]) -> list[Any]:
+        """`players` fills every seat, and `opponent` only the one after the player's."""
+        if changes.get("players") is not None:
+            players = _checked_players(game, changes["players"])
+            opponent = replace(self, players=rotated(players, first_person(players))).opponent
+            if changes.get("opponent", opponent) != opponent:
+                raise TypeError("Give either players or an opponent, not both.")
+            return players
+        player, *opponents = self.players
+        if "opponent" not in changes:
+            return [player, *opponents]
+        if changes["opponent"] is None:
+            return _checked_players(game, [player])
+        return _checked_players(game, [player, changes["opponent"], *opponents[1:]])
+
+    def seat(self, match: Match) -> tuple[Match, Sequence[Any]]:
         """A new match with its seats and settings, and who plays each seat."""
         count = match.game.seats
         shift = self.starter - _first_seat(match)
-        players, names = (_rotated(each[:count], shift) for each in (self.players, self.names))
-        seats = seats_for(players, names, order=_rotated(range(count), -shift))
-        return match._seated(with_own_look(seats, self.look), self._saved()), players
+        players = rotated(_checked_players(match.game, self.players, [count]), shift)
+        seats = seats_for(
+            players, rotated(self.names[:count], shift), rotated(range(count), -shift)
+        )
+        return match._seated(with_own_number(seats, self.number), self._saved()), players
 
     def resume(
-        self, match: Match, table: Any, given_names: Any
+        self, match: Match, given_players: Any, given_names: Any
     ) -> tuple["Settings", Match, list[Any]]:
         """The same for a match that is under way, with the settings for more games like it."""
         old = match._seats
-        players = self._players_of(match) if table is None else _checked_table(match.game, table)
+        players = (
+            self._players_of(match)
+            if given_players is None
+            else _checked_players(match.game, given_players)
+        )
         # If nobody but people goes on with a match between bots, they play under the bots' names.
-        keeps_names = table is None and all(player is HUMAN for player in players)
+        keeps_names = given_players is None and all(player == HUMAN for player in players)
         names = [
             seat.name * (seat.is_named and (keeps_names or seat.controller is Controller.PERSON))
             for seat in old
         ]
-        order = sorted(range(len(old)), key=lambda seat: old[seat].look)
+        order = sorted(range(len(old)), key=lambda seat: old[seat].number)
         if given_names is not None:
-            by_look = _names_for([players[seat] for seat in order], given_names)
-            names = [by_look[seat.look] for seat in old]
+            by_number = _names_for([players[seat] for seat in order], given_names)
+            names = [by_number[seat.number] for seat in old]
         seats = seats_for(players, names, order)
-        first = next(n for n, seat in enumerate(seats) if seat.look == 0)
+        first = next(n for n, seat in enumerate(seats) if seat.number == 0)
         starter = (_first_seat(match) - first) % len(seats)
-        settings = self._seating(_rotated(players, first), _rotated(names, first), starter)
-        settings = replace(settings, look=own_look(old))
-        seats = with_own_look(seats, settings.look)
+        settings = self._seating(rotated(players, first), rotated(names, first), starter)
+        settings = replace(settings, number=own_number(old))
+        seats = with_own_number(seats, settings.number)
         return settings, match._seated(seats, settings._saved()), players
 
     def _seating(self, players: Sequence[Any], names: Sequence[str], starter: int) -> "Settings":
-        count = max(2, len(players))
         functions = [*self.functions, *filter(callable, players)]
         return replace(
             self,
-            players=(*players, None)[:count],
-            names=(*names, *[""] * count)[:count],
+            players=tuple(players),
+            names=(*names, *[""] * len(players))[: len(players)],
             starter=starter,
-            has_watched=self.has_watched or players[0] is not HUMAN,
+            has_watched=self.has_watched or players[0] != HUMAN,
             functions=tuple(f for n, f in enumerate(functions) if f not in functions[:n]),
         )
 
@@ -160,8 +186,7 @@ def arrange(game: Game, settings: Mapping[str, Any], seed: int) -> Match:
     """The match that a new game starts from, unless its widget knows better."""
     options = {name: settings[name] for name in option_values(game)}
     if len(seat_counts(game)) > 1:
-        is_alone = settings["opponent"] is None
-        options["seats"] = 1 if is_alone else 2 + len(settings.get("more_players", ()))
+        options["seats"] = len(settings["players"])
     return Match(dataclasses.replace(game, **options), seed=seed)
 
 
@@ -178,8 +203,8 @@ def recall(match: Match, settings: Mapping[str, Any]) -> dict[str, Any]:
 def seat_bots(game: Game, players: Sequence[Any], seed: int) -> tuple[SeatedBot | None, ...]:
     """A bot for each seat that has one, and None for each person's."""
     return tuple(
-        None if player is HUMAN else SeatedBot(player, seat=seat, seed=seed, levels=game.bots())
-        for seat, player in enumerate(_checked_table(game, players, [game.seats]))
+        None if player == HUMAN else SeatedBot(player, seat=seat, seed=seed, levels=game.bots())
+        for seat, player in enumerate(_checked_players(game, players, [game.seats]))
     )
 
 
@@ -198,7 +223,7 @@ def usual_opponent(game: Game) -> Any:
     return levels[(len(levels) - 1) // 2] if levels else HUMAN
 
 
-def _checked_table(game: Game, players: object, counts: Sequence[int] = ()) -> list[Any]:
+def _checked_players(game: Game, players: object, counts: Sequence[int] = ()) -> list[Any]:
     counts = counts or seat_counts(game)
     if not isinstance(players, list | tuple) or len(players) not in counts:
         count = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
@@ -209,7 +234,7 @@ def _checked_table(game: Game, players: object, counts: Sequence[int] = ()) -> l
 def _check_starter(starter: object, players: Sequence[Any]) -> None:
     """Alone, it is kept for a later game."""
     is_number = isinstance(starter, int)
-    if not (is_number and (starter in range(max(2, len(players))) or None in players)):
+    if not (is_number and (starter in range(len(players)) or len(players) == 1)):
         raise (ValueError if is_number else TypeError)(
             f"opponent_starts must be True or False, or an opponent's number, not {starter!r}."
         )
@@ -219,14 +244,14 @@ def _names_for(players: Sequence[Any], names: object) -> list[str]:
     """One name for each player. If there are fewer, they go to the people in turn."""
     if not isinstance(names, list | tuple) or not all(isinstance(n, str | None) for n in names):
         raise TypeError(f'names must be a list such as ["Ann", "Bo"], not {names!r}.')
-    if len(names) > len(players):
-        raise ValueError(f"names has {len(names)} names, but at most {len(players)} can play.")
+    if len(names) > (most := max(2, len(players))):
+        raise ValueError(f"names has {len(names)} names, but at most {most} can play.")
     tidy = [" ".join((name or "").split()) for name in names]
     if any(len(name) > LONGEST_NAME for name in tidy):
         raise ValueError(f"A name may have at most {LONGEST_NAME} characters.")
     if len(tidy) == len(players):
         return tidy
-    return [tidy.pop(0) if player is HUMAN and tidy else "" for player in players]
+    return [tidy.pop(0) if player == HUMAN and tidy else "" for player in players]
 
 
 def _first_seat(match: Match) -> int:
@@ -234,5 +259,14 @@ def _first_seat(match: Match) -> int:
     return match.setup and (match.rewind(match.setup).state.to_move or 0)
 
 
-def _rotated(items: Sequence[Any], first: int) -> list[Any]:
-    return [items[(first + n) % len(items)] for n in range(len(items))]
+def first_person(players: Sequence[Any]) -> int:
+    """The place of the player in a list of players: the first person's, or else 0."""
+    return players.index(HUMAN) if HUMAN in players else 0
+
+
+def rotated(items: Sequence[Any], first: int) -> tuple[Any, ...]:
+    """
+    >>> rotated("abc", 1)
+    ('b', 'c', 'a')
+    """
+    return tuple(items[(first + n) % len(items)] for n in range(len(items)))

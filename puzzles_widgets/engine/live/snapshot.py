@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from puzzles_widgets.drawing import Scene
+from puzzles_widgets.engine.bots.notepad import Thoughts
 from puzzles_widgets.engine.game import Pause
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.seats import has_people
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Pace, Ply, Viewer
 
-from .thoughts import Thoughts
 from .undo import undo_point
 
 

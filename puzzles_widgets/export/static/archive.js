@@ -1,4 +1,4 @@
-// The parts of an exported page, as _runtime.py packs them. Both the page and its worker read some.
+// The parts of an exported page, as runtime.py packs them. Both the page and its worker read some.
 
 function fromBase64(text) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);

@@ -1,4 +1,4 @@
-// The worker of an exported page. It starts Pyodide from the page's own data, and runs _worker.py.
+// The worker of an exported page. It starts Pyodide from the page's own data, and runs worker.py.
 
 const INDEX = "page:/";
 const SOURCES = "/runtime";

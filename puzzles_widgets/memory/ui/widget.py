@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, Literal
 
 import ipywidgets
-import traitlets
 
 from puzzles_widgets.decks.cards.pairs import Figure, are_among
 from puzzles_widgets.decks.deck import Deck
@@ -16,7 +15,7 @@ from puzzles_widgets.engine import Match, Pause, SaveError, check_seconds
 from puzzles_widgets.language import gettext
 from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame
 from puzzles_widgets.memory.preferences import is_preference
-from puzzles_widgets.memory.summary import Stopwatch, Summary, in_seconds, summarise, verdict
+from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, verdict
 from puzzles_widgets.memory.voicing import (
     Side,
     check_is_heard,
@@ -40,8 +39,9 @@ class Memory(GameWidget):
 
     `deck` is a Deck, a dict, a list of pairs or of single faces, or a path; `other_decks` are on
     offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
-    up for `flip_back` seconds or, with "click", until the next click. `match` is a game to go on
-    with. `names` are the people's, the player's first. `language` is a tag such as "es".
+    up for `flip_back` seconds, by default 1, or with "click" until the next click. `match` is a
+    game to go on with: it brings the settings that are not given. `names` are the people's, the
+    player's first. `language` is a tag such as "es".
 
     `read_aloud` has the browser say the text: it is a language for the fronts and one for the
     backs, such as ("es", "en") or ("es", None). `spoken_only` is a side, "front" or "back", that
@@ -51,7 +51,7 @@ class Memory(GameWidget):
     def __init__(
         self,
         pairs: int | None = None,
-        flip_back: float | Literal["click"] = MISS_SECONDS,
+        flip_back: float | Literal["click"] | None = None,
         seed: int | None = None,
         *,
         deck: Any = None,
@@ -71,7 +71,7 @@ class Memory(GameWidget):
         decks = [Deck.of(other) for other in other_decks]
         settings = {
             "deck": deck,
-            "flip_back": _checked_flip_back(flip_back),
+            "flip_back": MISS_SECONDS if flip_back is None else _checked_flip_back(flip_back),
             "opponent": opponent,
             "opponent_starts": opponent_starts,
             "only": (),
@@ -81,7 +81,12 @@ class Memory(GameWidget):
         check_is_heard(settings)
         game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
         self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
-        self._stopwatch = Stopwatch()
+        if isinstance(match, Match) and isinstance(match.game, MemoryGame):
+            voicing = {name: settings[name] for name in _VOICING if settings[name]}
+            if voicing and match.game.faces:
+                match = match.with_game(replace(match.game, **voicing))
+            if flip_back is not None:
+                match = match.with_settings(flip_back=settings["flip_back"])
         super().__init__(
             game, players, match=match, seed=seed, settings=settings, names=names, language=language
         )
@@ -106,12 +111,12 @@ class Memory(GameWidget):
         self._remember_deck()
         super().new_game(seed=seed, **changes)
         self._pairs_asked_for = wanted
-        self._time()
 
     @property
     def summary(self) -> Summary:
         """The turns, par, missed pairs and time of a solo game."""
-        return replace(summarise(self.match), seconds=self._stopwatch.seconds)
+        seconds = self.seconds_played if self.match.is_over else None
+        return replace(summarise(self.match), seconds=seconds)
 
     def replay_missed(self) -> None:
         """Start a game of just the pairs that were missed in this one."""
@@ -158,23 +163,19 @@ class Memory(GameWidget):
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> list[Scene] | None:
-        self._time()  # The observers of `match` come after the frame.
         if not _is_finished_solo(match):
             return None
-        summary = replace(summarise(match), seconds=self._stopwatch.seconds)
+        summary = replace(summarise(match), seconds=self.seconds_played)
         return [replace(scene, caption=verdict(summary, match))]
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
         """A miss is the one pause that shows its move as made."""
         flip_back = self.settings["flip_back"]
         seconds = None if flip_back == "click" else flip_back
-        return [
-            replace(pause, seconds=seconds) if pause.is_after_move else pause for pause in pauses
-        ]
+        return [replace(pause, seconds=seconds) if pause.shows_move else pause for pause in pauses]
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
-        seats = 1 if settings["opponent"] is None else 2 + len(settings.get("more_players", ()))
-        game = MemoryGame(settings["pairs"], seats)
+        game = MemoryGame(settings["pairs"], len(settings["players"]))
         deck, count = settings["deck"], game.pairs
         if settings["only"]:
             deck = Deck(settings["only"])
@@ -212,12 +213,6 @@ class Memory(GameWidget):
         pairs: int = self.settings["pairs"]
         was_lowered = pairs == _at_most(self._pairs_asked_for, self.settings["deck"])
         return self._pairs_asked_for if was_lowered else pairs
-
-    @traitlets.observe("match")
-    def _time(self, _: object = None) -> None:
-        live = self._live
-        played = live.seconds_played()
-        self._stopwatch.watch(live.now.game_id, live.now.match, live.scheduler.now, played)
 
     def _remember_deck(self) -> None:
         deck = self.settings["deck"]

@@ -217,7 +217,7 @@ class Classroom(Lobby):
     def _seat(self, table: Table, session: Session, opening: Opening) -> None:
         super()._seat(table, session, opening)
         if _is_marked(table):
-            table.widgets[session]._referee.mark(partial(self._is_as_set, table))
+            table.widgets[session]._proctor.mark(partial(self._is_as_set, table))
 
     def _is_as_set(self, table: Table) -> bool:
         live = table.live

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_chance
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import link_name, parts_of
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 
 
 class Reason(enum.Enum):
@@ -31,7 +31,7 @@ class Reason(enum.Enum):
     NOT_FULL = "not a full game"
 
 
-def why_not(game: KeptGame, match: Match, row: ServedGame, link: str) -> Reason | None:
+def why_not(game: StoredGame, match: Match, row: ServedGame, link: str) -> Reason | None:
     """Why a game does not count in a lesson with that link, or None if it does."""
     has_secrets = match.game.hides_information or has_chance(match.game)
     void = None if game.void is Void.REPEATED and not has_secrets else game.void

@@ -13,8 +13,8 @@ import ipywidgets
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.engine import HUMAN, State
 from puzzles_widgets.engine.seating import with_names
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import game_in, parts_of, read_link, readers_for
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext, in_this_language
 from puzzles_widgets.server.messages import ForWidget, GoTo, Opened, PageMessage
 from puzzles_widgets.server.sessions import Session
@@ -46,7 +46,7 @@ class Desk:
 
         await self._show(form)
 
-    async def show_replay(self, game: KeptGame, names: Sequence[str]) -> None:
+    async def show_replay(self, game: StoredGame, names: Sequence[str]) -> None:
         def replay() -> Replay:
             rules = self._classroom.games[game_in(game.link)].rules
             match = self._classroom.library.match_from(game.start, game.moves, rules)
@@ -81,12 +81,14 @@ def form_for(classroom: Classroom, game: str, begin: Callable[[str], object]) ->
     """The game's own New Game dialog, whose answers become a link. It starts as the last lesson."""
 
     def start(same_deal: bool = False, **values: Any) -> None:
-        opponent, more = values.get("opponent"), values.pop("more_players", ())
-        if any(player != opponent for player in more):
+        _, *opponents = values.pop("players", [HUMAN])
+        if len(set(opponents)) > 1:
             raise ValueError(gettext("In a lesson, choose the same for every opponent."))
+        if opponents:
+            values["opponent"] = opponents[0]
         # A game that is usually for one is left open, as the class may yet be paired off.
-        if "seats" in row.numbers() and (opponent or row.rules().seats > 1):
-            values["seats"] = 2 + len(more) if opponent else 1
+        if "seats" in row.numbers() and (opponents or row.rules().seats > 1):
+            values["seats"] = 1 + len(opponents)
         if "deck" in values:
             own = row.unserved_deck(values)
             taken = row.choices()["deck"]
@@ -113,7 +115,7 @@ def form_for(classroom: Classroom, game: str, begin: Callable[[str], object]) ->
     widget = with_earlier_decks.open(None, **options)
     links = [parts_of(lesson.link) for lesson in reversed(classroom.records.lessons.values())]
     with_earlier_decks.carry_over(widget, [link for link in links if link.get("game") == game])
-    in_a_link = {*readers_for(row), "more_players"}
+    in_a_link = {*readers_for(row), "players"}
     fields = {name: field for name, field in widget.fields().items() if name in in_a_link}
     if isinstance(starter := fields.get("opponent_starts"), Starter):
         starter.set_for_others()
@@ -131,12 +133,12 @@ def form_for(classroom: Classroom, game: str, begin: Callable[[str], object]) ->
 def _text_of(value: object) -> str:
     """A field's value as a link has it.
 
-    >>> _text_of(("es", None)), _text_of(HUMAN), _text_of(8)
-    ('es,', 'human', '8')
+    >>> _text_of(("es", None)), _text_of(8)
+    ('es,', '8')
     """
     if isinstance(value, tuple):
         return ",".join(part or "" for part in value)
-    return "human" if value is HUMAN else str(value)
+    return str(value)
 
 
 def _is_set(value: object) -> bool:

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 
 from tornado.web import HTTPError
 
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import LinkError, game_in
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext, ngettext, speaking
 from puzzles_widgets.server.records import Lesson
 from puzzles_widgets.server.web.access import BaseHandler, Key
@@ -150,7 +150,7 @@ class DeskHandler(TeacherHandler):
             raise HTTPError(404)
         return game
 
-    async def game_to_replay(self) -> tuple[KeptGame, list[str]]:
+    async def game_to_replay(self) -> tuple[StoredGame, list[str]]:
         """The game, and its pupils' names."""
         records = self.classroom.records
         kept = await records.game(self.get_query_argument("id", ""))

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from puzzles_widgets import decks
 from puzzles_widgets.decks.dealing import Dealer
-from puzzles_widgets.decks.deck import Deck, deck_as_read
+from puzzles_widgets.decks.deck import Deck, deck_as_read, problems_of
 from puzzles_widgets.decks.faces import DeckPair
 from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import size_of
+from puzzles_widgets.decks.problems import Problem
 from puzzles_widgets.decks.recent import Recent
 from puzzles_widgets.decks.store import DeckStore
 from puzzles_widgets.engine import Steps, stepwise
@@ -31,7 +31,7 @@ class Contents(NamedTuple):
     name: str
     pickled: bytes
     """The pairs, in parts."""
-    problems: Sequence[decks.Problem]
+    problems: Sequence[Problem]
     most_pairs: int
     is_quick_to_deal: bool
     media: int
@@ -58,7 +58,7 @@ def contents_of(deck: Deck, keys: Iterable[str] = ()) -> Contents:
     return Contents(
         name=str(deck.name),
         pickled=pickled,
-        problems=decks.problems_of(deck),
+        problems=problems_of(deck),
         most_pairs=deck.most_pairs,
         is_quick_to_deal=len(pairs) <= _MOST_PAIRS_DEALT_AT_ONCE and not any(map(has_maths, texts)),
         media=len(media),

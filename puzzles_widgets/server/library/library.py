@@ -18,7 +18,7 @@ from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.store import DeckStore, storing_decks_in
 from puzzles_widgets.engine import Game, Match, SaveError, in_worker
 from puzzles_widgets.files.uploads import NoRoom, limiting_uploads, unlimited
-from puzzles_widgets.hosting import kept_games
+from puzzles_widgets.hosting import stored_games
 from puzzles_widgets.memory.game import dealt_pairs
 from puzzles_widgets.server.work.turns import wait_for
 
@@ -63,7 +63,7 @@ class Library:
         """A match's start, as text in which pictures and sounds are only stand-ins."""
         if cards := _media_of(match):
             match = _with_media(match.rewind(match.setup), self._cards.stand_ins_for(cards).get)
-        return kept_games.start_of(match)
+        return stored_games.start_of(match)
 
     def match_from(self, start: str, moves: Sequence[Any], rules: type[Game] | Game) -> Match:
         """Raises SaveError if the rules do not take them, or a picture or a sound is lost."""
@@ -246,8 +246,8 @@ class _Intake(DeckStore):
 def replayed(start: str, moves: Sequence[Any], rules: type[Game] | Game) -> Match:
     """A kept game's match, with stand-ins for its media. A worker replays a long one."""
     if len(start) > _LONGEST_QUICK_START or len(moves) > _MOST_QUICK_MOVES:
-        return in_worker(kept_games.match_from, start, moves, rules)
-    return kept_games.match_from(start, moves, rules)
+        return in_worker(stored_games.match_from, start, moves, rules)
+    return stored_games.match_from(start, moves, rules)
 
 
 def _media_of(match: Match) -> list[Any]:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, Protocol
 
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.hosting.links import folded
+from puzzles_widgets.language.writing import folded
 
 from .cards import ServedDeck
 from .jobs import Jobs

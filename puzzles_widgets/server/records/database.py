@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puzzles_widgets.hosting.kept_games import KeptRoom
+from puzzles_widgets.hosting.stored_games import StoredRoom
 
 from .entries import COLUMNS, Entry, Erased, Lesson, keys_of
 from .journal import Change
@@ -214,12 +214,12 @@ class Database:
         lessons = self._column("SELECT id FROM deleted_lessons")
         return Erased(set(lessons), dict(self._run("SELECT * FROM removed_pupils")))
 
-    def rooms(self) -> list[tuple[KeptRoom, Entry | None]]:
+    def rooms(self) -> list[tuple[StoredRoom, Entry | None]]:
         """Each room, apart from its game."""
         rooms = []
         for row in self._run("SELECT * FROM rooms").fetchall():
             code, link, devices, spaces, game_id, seen, lesson, awaited, ending = row
-            room = KeptRoom(
+            room = StoredRoom(
                 code=code,
                 link=link,
                 devices=tuple(json.loads(devices)),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.saving import as_tuples
-from puzzles_widgets.hosting.kept_games import KeptGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.library import keys_in
 
 COLUMNS = (
@@ -27,7 +27,7 @@ class Lesson(NamedTuple):
 class Entry(NamedTuple):
     """A game, with what the records know of it."""
 
-    game: KeptGame
+    game: StoredGame
     lesson: int | None
     """The lesson of its last move. A puzzle has none, nor has a file that came finished."""
     number: int
@@ -69,7 +69,7 @@ class Entry(NamedTuple):
     def from_row(cls, row: Sequence[Any]) -> "Entry":
         game_id, number, lesson, link, devices, began, changed, is_over, is_left = row[:9]
         is_whole, void, deck, deck_id, outcome, moves, start = row[9:]
-        game = KeptGame(
+        game = StoredGame(
             link=link,
             devices=tuple(devices.split(",")),
             start=start,

@@ -4,7 +4,7 @@ import json
 from collections.abc import AsyncIterator, Callable, Iterable
 
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.kept_games import KeptGame
+from puzzles_widgets.hosting.stored_games import StoredGame, moves_added
 
 from .database import Database, Place
 from .entries import Batch, Entry, keys_of
@@ -29,7 +29,7 @@ class Games:
 
     # Writing
 
-    def keep(self, game: KeptGame, lesson: int | None) -> None:
+    def keep(self, game: StoredGame, lesson: int | None) -> None:
         """If there has been a move, the game goes into that lesson."""
         known = self._known(game.id)
         if known and known.game.is_over and known.lesson:
@@ -52,7 +52,7 @@ class Games:
         self.remember(entry)
         self.on_change(entry)
 
-    def drop(self, game: KeptGame) -> None:
+    def drop(self, game: StoredGame) -> None:
         entry = self._known(game.id) or Entry(game, None, self._writer.number, True)
         entry = entry._replace(game=entry.game.copy(is_left=True))
         self._writer.write(Database.leave_game, game.id)
@@ -144,13 +144,10 @@ class Games:
         return [rest for entry in entries if (rest := self.erased.rest_of(entry))]
 
 
-def _moves_added(before: KeptGame, game: KeptGame) -> tuple[object, ...] | None:
+def _moves_added(before: StoredGame, game: StoredGame) -> tuple[object, ...] | None:
     """The moves that a game has gained, or None if it has changed in some larger way."""
 
-    def frame(game: KeptGame) -> tuple[object, ...]:
+    def frame(game: StoredGame) -> tuple[object, ...]:
         return game.link, game.devices, game.start, game.deck, game.deck_id, game.is_left
 
-    count = len(before.moves)
-    if frame(before) == frame(game) and game.moves[:count] == before.moves:
-        return game.moves[count:]
-    return None
+    return moves_added(before.moves, game.moves) if frame(before) == frame(game) else None

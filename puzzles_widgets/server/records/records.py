@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.kept_games import KeptGame, KeptRoom
+from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom
 from puzzles_widgets.hosting.terminal import CommandError
 
 from .database import Database
@@ -147,7 +147,7 @@ class Records:
 
     # Games
 
-    def keep(self, game: KeptGame) -> None:
+    def keep(self, game: StoredGame) -> None:
         """Write a game as it now stands. A move puts it in the latest lesson.
 
         A lesson's result never changes, so a game that goes on after its end needs a new id.
@@ -160,7 +160,7 @@ class Records:
             game = game if devices == game.devices else game.copy(devices=devices)
             self.games.keep(game, self._lesson_for(game))
 
-    def _lesson_for(self, game: KeptGame) -> int | None:
+    def _lesson_for(self, game: StoredGame) -> int | None:
         is_known = self.games.knows(game.id)
         came_finished = not is_known and game.is_over and game.void is Void.OPENED
         if came_finished or "&puzzle=" in game.link:
@@ -172,12 +172,12 @@ class Records:
         earlier = (each for each in reversed(self.lessons.values()) if each.began <= game.changed)
         return next(earlier, latest).id
 
-    def drop(self, game: KeptGame) -> None:
+    def drop(self, game: StoredGame) -> None:
         """Forget a game that was given up. A lesson's result stays, but its link deals anew."""
         self.games.drop(game)
         self._named_starts.pop(game.id, None)
 
-    async def last_game(self, device: str, link: str) -> KeptGame | None:
+    async def last_game(self, device: str, link: str) -> StoredGame | None:
         """A device's last game at a link, finished or not, unless it was left."""
         last = (await self.games.last_games(device, Database.last_game_at, link)).get(link)
         if last is None or last.game.is_left:
@@ -185,14 +185,14 @@ class Records:
         self._take_up(last)
         return self._with_names(last.game)
 
-    async def games_in_play(self, device: str) -> list[KeptGame]:
+    async def games_in_play(self, device: str) -> list[StoredGame]:
         """A device's games that can be gone on with, the latest first."""
         entries = (await self.games.last_games(device, Database.games_in_play)).values()
         games = (self._with_names(entry.game) for entry in entries)
         in_play = (game for game in games if not (game.is_over or game.is_left))
         return sorted(in_play, key=lambda game: -game.changed)
 
-    async def game(self, game_id: str) -> KeptGame | None:
+    async def game(self, game_id: str) -> StoredGame | None:
         entry = await self.games.entry(game_id)
         return self._with_names(entry.game) if entry else None
 
@@ -213,11 +213,11 @@ class Records:
         self.games.remember(entry)
         self._use(entry.game)
 
-    def _use(self, game: KeptGame) -> None:
+    def _use(self, game: StoredGame) -> None:
         if not self.is_for_class:
             self._write(Database.use_game, game.id, self._clock())
 
-    def _without_names(self, game: KeptGame) -> KeptGame:
+    def _without_names(self, game: StoredGame) -> StoredGame:
         if '"named": true' not in game.start:
             return game
         named = self._named_starts.get(game.id)
@@ -226,13 +226,13 @@ class Records:
             self._named_starts[game.id] = named
         return game.copy(start=named.without_names)
 
-    def _with_names(self, game: KeptGame) -> KeptGame:
+    def _with_names(self, game: StoredGame) -> StoredGame:
         named = self._named_starts.get(game.id)
         return game.copy(start=named.start) if named else game
 
     # Rooms
 
-    def keep_room(self, room: KeptRoom) -> None:
+    def keep_room(self, room: StoredRoom) -> None:
         """Its game is kept with `keep`, as any other is."""
         game_id = room.game and room.game.id
         seating = json.dumps(room.devices), json.dumps(dict(room.spaces))
@@ -244,7 +244,7 @@ class Records:
     def drop_room(self, code: str) -> None:
         self._write(Database.drop_room, code)
 
-    def rooms(self) -> list[KeptRoom]:
+    def rooms(self) -> list[StoredRoom]:
         """The rooms that the last server left."""
         rooms = []
         for room, entry in self._rooms:

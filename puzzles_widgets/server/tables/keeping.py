@@ -8,8 +8,8 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_chance
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.kept_games import KeptGame, has_begun, moves_of, new_id
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame, has_begun, moves_of, new_id
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.records import Records
 
@@ -24,10 +24,10 @@ class Store:
 
     def new_game(
         self, address: str, row: ServedGame, match: Match, settings: Mapping[str, Any]
-    ) -> KeptGame:
+    ) -> StoredGame:
         """The record of a match's start. It is nobody's yet."""
         deck = row.unserved_deck(settings) if settings else None
-        return KeptGame(
+        return StoredGame(
             link=address,
             devices=(),
             start=self.library.start_of(match),
@@ -47,11 +47,11 @@ def has_secrets(live: LiveGame) -> bool:
 class Keeper:
     """Keeps the games that are played at one address, one after another.
 
-    `devices` are their players', by look. A room's grow as friends arrive.
+    `devices` are their players', by player number. A room's grow as friends arrive.
     """
 
     def __init__(self, store: Store, address: str, row: ServedGame, devices: Sequence[str]) -> None:
-        self.game: KeptGame | None = None
+        self.game: StoredGame | None = None
         self._store = store
         self._address = address
         self._row = row
@@ -102,7 +102,7 @@ class Keeper:
             for device in game.devices:
                 records.note_deal(device, match.seed)
 
-    def _record_of(self, match: Match) -> KeptGame:
+    def _record_of(self, match: Match) -> StoredGame:
         game = self.game
         if game is None or self._game_id != self._live.now.game_id:
             game = self._start_of(match)
@@ -121,7 +121,7 @@ class Keeper:
         devices = tuple(self._devices)
         return replace(game, devices=devices, is_over=match.is_over, void=self._live.void_reason)
 
-    def _start_of(self, match: Match) -> KeptGame:
+    def _start_of(self, match: Match) -> StoredGame:
         if not self._is_exercise:
             settings = self._live.settings.as_dict()
             return self._store.new_game(self._address, self._row, match, settings)
@@ -129,6 +129,6 @@ class Keeper:
         return replace(game, id=self.game.id) if self.game else game  # An attempt is no result.
 
 
-def _is_seen(game: KeptGame) -> bool:
+def _is_seen(game: StoredGame) -> bool:
     """A game that was saved, say, has shown its deal before any move."""
     return bool(game.moves or game.void)

@@ -10,7 +10,7 @@ from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.engine.seating import looks_of, seen_from
+from puzzles_widgets.engine.seating import player_numbers, seen_from
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Viewer
 
 from .rooms import Room
@@ -46,15 +46,16 @@ class SharedGame(LiveGame):
         return []
 
     def seconds_played(self) -> float | None:
-        return self._seconds_played()
+        kept = self._seconds_played()
+        return super().seconds_played() if kept is None else kept
 
 
 @dataclass
 class UndoRequest:
-    """A player's wish to go back to so many moves, and who has agreed, by look."""
+    """A player's wish to go back to so many moves, and who has agreed, by player number."""
 
     number: int
-    look: int
+    player: int
     count: int
     agreed: set[int]
     is_refused: bool = False
@@ -80,7 +81,7 @@ class RoomGame(SharedGame):
     def is_full(self) -> bool:
         return len(self._room.devices) >= self.game.seats
 
-    def look_of(self, viewer: Viewer) -> int | None:
+    def player_number(self, viewer: Viewer) -> int | None:
         """None for a spectator."""
         devices = self._room.devices
         device = viewer.device if isinstance(viewer, Tab) else None
@@ -89,8 +90,8 @@ class RoomGame(SharedGame):
     def seen_by(self, viewer: Viewer, snapshot: Snapshot | None = None) -> Snapshot:
         assert isinstance(viewer, Tab)
         snapshot = snapshot or self.now
-        match = seen_from(snapshot.match, self.look_of(viewer), self._names())
-        match = match._with(game=self._laid_out_for(viewer.device, match.game))
+        match = seen_from(snapshot.match, self.player_number(viewer), self._names())
+        match = match.with_game(self._laid_out_for(viewer.device, match.game))
         seen = replace(snapshot, viewer=viewer, match=match)
         if seen.seat in self._seats_gone_on(snapshot):
             return replace(seen, phase=Phase.WAITING, delays=())
@@ -138,29 +139,33 @@ class RoomGame(SharedGame):
 
     def undo(self, viewer: Viewer = SHARED_SCREEN) -> None:
         """Ask the others. A player may ask once in each position."""
-        look = self.look_of(viewer)
+        player = self.player_number(viewer)
         count = self.seen_by(viewer).undo_point
         last = self.undo_request
-        may_ask = last is None or (last.is_refused and last.look != look)
-        if self.allows_undo and may_ask and look is not None and count is not None:
+        may_ask = last is None or (last.is_refused and last.player != player)
+        if self.allows_undo and may_ask and player is not None and count is not None:
             self._requests += 1
-            self.undo_request = UndoRequest(self._requests, look, count, {look})
+            self.undo_request = UndoRequest(self._requests, player, count, {player})
 
     def question_for(self, viewer: Viewer) -> int:
         """The number of the request to undo that a viewer has yet to answer, or 0."""
         request = self.undo_request
-        if request is None or request.is_refused or self.look_of(viewer) in (None, *request.agreed):
+        if (
+            request is None
+            or request.is_refused
+            or self.player_number(viewer) in (None, *request.agreed)
+        ):
             return 0
         return request.number
 
     def answer(self, viewer: Viewer, question: int, agrees: bool) -> None:
         request = self.undo_request
-        look = self.look_of(viewer)
-        if request is None or look is None or not 0 < question == self.question_for(viewer):
+        player = self.player_number(viewer)
+        if request is None or player is None or not 0 < question == self.question_for(viewer):
             return
-        request.agreed.add(look)
+        request.agreed.add(player)
         request.is_refused = not agrees
-        if agrees and len(request.agreed) == len(looks_of(self.now.match)):
+        if agrees and len(request.agreed) == len(player_numbers(self.now.match)):
             self.undo_request = None
             with self._transition():
                 self._go_on(self.now.match.rewind(request.count), ply=None, announced=None)

@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzles_widgets.engine import Game, Match
 from puzzles_widgets.engine.live.live_game import LiveGame
-from puzzles_widgets.engine.seating import looks_of
+from puzzles_widgets.engine.seating import player_numbers
 from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.language import gettext, speaking
@@ -37,7 +37,7 @@ class RoomTable(Table):
         self._names_shown = self.names()
 
     def names(self) -> Sequence[str]:
-        """The players' names, by look. Without records they are empty."""
+        """The players' names, by player number. Without records they are empty."""
         names = self._house.store.records.names
         return [names.get(device, "") for device in self.devices]
 
@@ -97,41 +97,41 @@ class RoomTable(Table):
         period = room.seen // _SEEN_EVERY_SECONDS
         return [*room.devices], {**room.spaces}, [*room.awaited], game_id, period
 
-    def _looks_away(self) -> list[int]:
+    def _players_away(self) -> list[int]:
         now = self._house.store.clock()
         here = {session.device for session in self.sessions if session.is_here(now)}
         here |= {device for device, when in self._left_at.items() if now - when < _RELOAD_SECONDS}
-        return [look for look, device in enumerate(self.devices) if device not in here]
+        return [player for player, device in enumerate(self.devices) if device not in here]
 
     def _news_for(self, session: Session, live: RoomGame) -> RoomNews:
         widget = self.widgets[session]
         if not live.is_full:
             return RoomNews(self.room.code, "", is_waiting=True, question=0)
         question = live.question_for(widget._viewer)
-        words = self._words(live, widget.match, live.look_of(widget._viewer), bool(question))
+        words = self._words(live, widget.match, live.player_number(widget._viewer), bool(question))
         return RoomNews(self.room.code, words, is_waiting=False, question=question)
 
     def _words(self, live: RoomGame, match: Match, own: int | None, is_asked: bool) -> str:
-        players = dict(zip(looks_of(match), match.players, strict=True))
+        players = dict(zip(player_numbers(match), match.players, strict=True))
         has_one_friend = own is not None and len(players) == 2
         request = live.undo_request
 
-        def about(look: int, friend: str, named: str) -> str:
-            if has_one_friend and not self._names_shown[look]:
+        def about(player: int, friend: str, named: str) -> str:
+            if has_one_friend and not self._names_shown[player]:
                 return friend
-            return named.format(name=players[look].shown_name)
+            return named.format(name=players[player].shown_name)
 
         if request and is_asked:
             return about(
-                request.look,
+                request.player,
                 gettext("Your friend asks to take back a move."),
                 gettext("{name} asks to take back a move."),
             )
-        if away := [look for look in self._looks_away() if look != own]:
+        if away := [player for player in self._players_away() if player != own]:
             return about(away[0], gettext("Your friend is away."), gettext("{name} is away."))
-        if request and request.look == own and request.is_refused:
+        if request and request.player == own and request.is_refused:
             return gettext("The answer is no. The move stands.")
-        if request and request.look == own:
+        if request and request.player == own:
             return gettext("You have asked to take back your move.")
         if live.is_rematch:
             return gettext("A rematch has begun.")

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from puzzles_widgets.hosting.kept_games import KeptGame, KeptRoom
 from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.hosting.served_game import FRIEND
+from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom
 
 from .keeping import Store
 
@@ -47,11 +47,11 @@ class Room:
     link: str
     """The game and the options that it was opened with."""
     devices: list[str]
-    """Those that have a seat, by look. A player keeps a look from one match to the next."""
+    """Those that have a seat, by player number, which stays from one match to the next."""
     seen: float
     spaces: dict[str, list[int]] = field(default_factory=dict)
     """The pixels that each device's board was laid out for, so that a reload moves no card."""
-    game: KeptGame | None = None
+    game: StoredGame | None = None
     lesson: int | None = None
     """The lesson that it was opened in."""
     awaited: list[str] = field(default_factory=list)
@@ -62,8 +62,8 @@ class Room:
     def is_in_play(self) -> bool:
         return bool(self.game and self.game.moves and not self.game.is_over)
 
-    def as_kept(self) -> KeptRoom:
-        return KeptRoom(
+    def as_kept(self) -> StoredRoom:
+        return StoredRoom(
             self.code,
             self.link,
             tuple(self.devices),
@@ -76,7 +76,7 @@ class Room:
         )
 
     @classmethod
-    def of(cls, kept: KeptRoom) -> "Room":
+    def of(cls, kept: StoredRoom) -> "Room":
         spaces = {device: [*space] for device, space in kept.spaces.items()}
         room = cls(kept.code, kept.link, [*kept.devices], kept.seen, spaces, kept.game)
         return replace(room, lesson=kept.lesson, awaited=[*kept.awaited], ending=kept.ending)

@@ -14,9 +14,9 @@ from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.exercises.widget import Exercise
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import Link, link_to
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.messages import Address, ForWidget, News, Opened, PageMessage
 from puzzles_widgets.server.sessions import Session
 from puzzles_widgets.server.work.turns import Turns
@@ -49,7 +49,7 @@ class Opening:
     """How a table's game is to begin, if it has none yet."""
 
     options: Mapping[str, Any]
-    kept: KeptGame | None = None
+    kept: StoredGame | None = None
     """A game to go on with, in place of a new one."""
     doubt: Void | None = None
     """Why a new game does not count, if it has secrets."""
@@ -110,7 +110,7 @@ class Table:
         if isinstance(message, ForWidget):
             session.deliver(message)
         elif isinstance(message, Address) and session in self.widgets:
-            self.widgets[session]._link_to = partial(link_to, address=message.address)
+            self.widgets[session].link_to = partial(link_to, address=message.address)
 
     def leave(self, session: Session) -> None:
         """Free the widgets of a session that has ended."""
@@ -151,17 +151,17 @@ class Table:
         widget = resumed or self.row.open(None, **opening.options)
         live = widget._live
         if resumed and kept:
-            live.vouch(kept.void)
+            live.set_void_reason(kept.void)
         elif widget.match.is_over:
-            live.vouch(Void.OPENED)
+            live.set_void_reason(Void.OPENED)
         else:
-            live.vouch(opening.doubt if has_secrets(live) else None)
+            live.set_void_reason(opening.doubt if has_secrets(live) else None)
         is_exercise = isinstance(widget, Exercise)
         self.keeper.follow(live, is_resumed=bool(resumed), is_exercise=is_exercise)
         self.live = live
         return widget, Opened(widget.model_id, bool(resumed), was_lost=bool(kept and not resumed))
 
-    def _resume(self, kept: KeptGame, asked: Mapping[str, Any]) -> GameWidget | None:
+    def _resume(self, kept: StoredGame, asked: Mapping[str, Any]) -> GameWidget | None:
         """None if today's rules do not take the game. The match has its own settings."""
         library = self._house.store.library
         row = self.row

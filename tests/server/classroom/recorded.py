@@ -14,9 +14,9 @@ import cloudpickle
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.kept_games import KeptGame, has_begun, moves_of
 from puzzles_widgets.hosting.links import parts_of, read_link
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame, has_begun, moves_of
 from puzzles_widgets.memory import Deck
 from puzzles_widgets.server.classroom.reports.reporter import Reporter
 from puzzles_widgets.server.library import Library
@@ -129,7 +129,7 @@ class Table:
         self._recorded = recorded
         self.match, deck = dealt(recorded.games, query, **changes)
         start = recorded.library.start_of(self.match)
-        self.game = KeptGame(
+        self.game = StoredGame(
             query, tuple(devices), start, (), None, recorded.now, void=void, deck=deck
         )
         recorded.records.keep(self.game)

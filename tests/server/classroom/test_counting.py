@@ -5,9 +5,9 @@ import pytest
 from puzzles_widgets import HUMAN
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.classroom.counting import Reason, is_as_set, why_not
 from tests.server.classroom.recorded import LINK, WORDS, dealt
 from tests.server.last_stone import LastStone
@@ -21,7 +21,7 @@ HEARD = f"{MEMORY}&read_aloud=en,de&spoken_only=back"
 
 def verdict(lesson, played=None, devices=("ann",), kept=None, **changes):
     match, deck = dealt(GAMES, played or lesson, **changes)
-    game = KeptGame("", devices, "", (), None, 0, deck=deck).copy(**kept or {})
+    game = StoredGame("", devices, "", (), None, 0, deck=deck).copy(**kept or {})
     link = lesson and read_link(lesson, GAMES).query
     return why_not(game, match, GAMES[match.game.name], link)
 
@@ -58,7 +58,7 @@ def test_the_game_that_a_lessons_link_opens_counts(link):
         (MEMORY, {"deck": None, "pairs": 3}, Reason.DECK),
         (MEMORY, {"opponent": "easy"}, Reason.OPPONENT),
         (f"{MEMORY}&opponent=hard", {"opponent": None}, Reason.OPPONENT),
-        (f"{MEMORY}&seats=3&opponent=hard", {"more_players": ()}, Reason.OPPONENT),
+        (f"{MEMORY}&seats=3&opponent=hard", {"players": ["human", "hard"]}, Reason.OPPONENT),
         (MEMORY, {"opponent": HUMAN}, Reason.ONE_DEVICE),
         (f"{MEMORY}&flip_back=0.5", {"flip_back": 1}, Reason.FLIP_BACK),
         (f"{MEMORY}&flip_back=3", {"flip_back": "click"}, Reason.FLIP_BACK),

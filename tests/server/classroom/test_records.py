@@ -16,7 +16,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.seating import with_names
-from puzzles_widgets.hosting.kept_games import KeptGame, KeptRoom, match_from, start_of
+from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom, match_from, start_of
 from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.server.records import (
     FILE_NAME,
@@ -42,7 +42,7 @@ class Clock:
 
 
 def dealt(records, *devices, link=LINK, start=START, **changes):
-    game = KeptGame(link, devices, start, (), None, 2e9, **changes)
+    game = StoredGame(link, devices, start, (), None, 2e9, **changes)
     records.keep(game)
     return game
 
@@ -103,7 +103,7 @@ async def test_everything_outlives_the_server_at_once(records, after_a_kill, is_
     lesson = records.begin_lesson(LINK)
     game = dealt(records, "ann", "bo", deck="Mine", deck_id="1234")
     game = moved(records, moved(records, game, ("h", 0, 1)), 3, 4, void=Void.SAVED)
-    room = KeptRoom("BCDFGH", LINK, ("ann", "bo"), {"ann": [3, 4]}, game, 5.0, 1, ("bo",), "gone")
+    room = StoredRoom("BCDFGH", LINK, ("ann", "bo"), {"ann": [3, 4]}, game, 5.0, 1, ("bo",), "gone")
     records.keep_room(room)
     records.name("ann", "Anna")
     records.note_deal("ann", 10**30)
@@ -250,12 +250,12 @@ async def test_what_is_erased_while_the_disk_is_full_does_not_come_back(records,
 
 PLAYER = """
 import asyncio, itertools, pathlib, resource, signal, sys
-from puzzles_widgets.hosting.kept_games import KeptGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.records import records_in
 
 async def play(records):
     records.name("ann", "Ann")
-    game = KeptGame("link", ("ann",), "start", (), None, 0)
+    game = StoredGame("link", ("ann",), "start", (), None, 0)
     for count in range(1, int(sys.argv[2])):
         limit = 100 if 10 <= count < 20 else resource.RLIM_INFINITY
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
@@ -542,7 +542,7 @@ async def test_names_typed_at_one_screen_outlast_a_reload_but_reach_no_file(home
 async def test_games_and_rooms_are_erased_a_day_after_their_last_use(folder, clock, after_a_kill):
     with contextlib.closing(Records(folder, is_for_class=False, clock=clock)) as records:
         games = [dealt(records, device, start=f"{device} cards") for device in ("idle", "reloaded")]
-        records.keep_room(KeptRoom("BCDFGH", LINK, ("idle",), {}, None, clock.now))
+        records.keep_room(StoredRoom("BCDFGH", LINK, ("idle",), {}, None, clock.now))
         records.note_deal("idle", 1)
         clock.now += 23 * HOUR
         await records.last_game("reloaded", LINK)
@@ -563,7 +563,7 @@ async def test_a_rooms_game_that_is_taken_up_late_in_its_day_loses_no_move(
 ):
     with contextlib.closing(Records(folder, is_for_class=False, clock=clock)) as records:
         game = dealt(records, "ann", "bo")
-        records.keep_room(KeptRoom("BCDFGH", LINK, game.devices, {}, game, clock.now))
+        records.keep_room(StoredRoom("BCDFGH", LINK, game.devices, {}, game, clock.now))
     clock.now += 23 * HOUR
     records = after_a_kill(is_for_class=False)
     [room] = records.rooms()

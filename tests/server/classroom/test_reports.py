@@ -237,7 +237,7 @@ async def test_a_long_lesson_is_read_in_pieces_and_only_what_is_shown_is_replaye
 async def test_the_page_outlasts_its_worker(school, monkeypatch):
     ann = school.open("ann")
     await school.shown()
-    monkeypatch.setattr(worker, "worker", None)
+    monkeypatch.setattr(worker, "_reports", None)
     ann.finish()
     assert (await school.shown())["standings"] == ["Ann 1 −1.3 0:05"]
 

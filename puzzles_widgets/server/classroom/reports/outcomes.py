@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.decks.cards.pairs import written_face
 from puzzles_widgets.engine import Match
-from puzzles_widgets.engine.seating import looks_of
+from puzzles_widgets.engine.seating import player_numbers
 from puzzles_widgets.engine.state import is_lost
-from puzzles_widgets.hosting.kept_games import KeptGame
 from puzzles_widgets.hosting.links import parts_of
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.classroom.counting import why_not
 
 
@@ -61,14 +61,14 @@ class Outcome(NamedTuple):
         return cls._make([*facts, [*map(Side._make, sides)], [*map(Miss._make, misses)]])
 
 
-def outcome_of(game: KeptGame, match: Match, row: ServedGame, link: str) -> Outcome:
+def outcome_of(game: StoredGame, match: Match, row: ServedGame, link: str) -> Outcome:
     """What a game has come to so far, in a lesson with that link."""
     if not game.deck:  # Records of schema 1 do not say which it was.
         likely = [parts_of(each).get("deck", "") for each in (link, game.link)]
         game = game.copy(deck=row.deck_of(match, likely))
-    looks = looks_of(match)
+    numbers = player_numbers(match)
     people = [seat for seat, player in enumerate(match.players) if player.is_person]
-    people.sort(key=lambda seat: looks[seat])
+    people.sort(key=lambda seat: numbers[seat])
     pupils = {seat: place for place, seat in enumerate(people[: len(game.devices)])}
     turns, par = row.turns_and_par(match) or (None, None)
     reason = why_not(game, match, row, link)

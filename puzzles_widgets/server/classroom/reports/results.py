@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.saving import read_move
-from puzzles_widgets.hosting.kept_games import KeptGame, match_from
 from puzzles_widgets.hosting.links import game_in
 from puzzles_widgets.hosting.served_game import Games
+from puzzles_widgets.hosting.stored_games import StoredGame, match_from, moves_added
 from puzzles_widgets.language import gettext
 from puzzles_widgets.server.records import Entry
 
@@ -27,7 +27,7 @@ class Played:
     is_replayed: bool = False
     is_unreadable: bool = False
     """Whether today's rules cannot play it through."""
-    replayed: KeptGame | None = None
+    replayed: StoredGame | None = None
     """The game as `match` has it."""
 
     @classmethod
@@ -41,7 +41,7 @@ class Played:
         return cls(entry, outcome, earlier.match, replayed=earlier.replayed)
 
     @property
-    def game(self) -> KeptGame:
+    def game(self) -> StoredGame:
         return self.entry.game
 
     @property
@@ -76,12 +76,12 @@ class Played:
     def _played_on(self) -> Match | None:
         match = self.match
         known = self.replayed
-        moves = self.game.moves
         if not (match and known and known.start == self.game.start):
             return None
-        if known.moves != moves[: len(known.moves)]:
+        moves = self.game.moves
+        if moves_added(known.moves, moves) is None:
             return None
-        while (done := len(match.moves) - match.setup) < len(moves):
+        while (done := len(match.moves) - match.setup) < len(moves):  # A move draws its own rolls.
             match = match.play(read_move(match.state, moves[done]))
         return match
 
@@ -185,6 +185,6 @@ def _as_it_looks(name: str) -> str:
     )
 
 
-def names_at(game: KeptGame, names: Mapping[str, str]) -> list[str]:
-    """The names of a game's pupils, by look."""
+def names_at(game: StoredGame, names: Mapping[str, str]) -> list[str]:
+    """The names of a game's pupils, by player number."""
     return [names.get(device) or gettext("A removed pupil") for device in game.devices]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from puzzles_widgets.arena.reports.formats import csv_cell
+from puzzles_widgets.engine.results import result_of
 from puzzles_widgets.hosting.links import parts_of
 from puzzles_widgets.language import speaking
 from puzzles_widgets.server.records import Batch
@@ -80,18 +81,13 @@ def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
     [own] = (side for side in outcome.sides if side.pupil == 0)
     others = [side for side in outcome.sides if side is not own]
     best_other = max((side.score for side in others), default=None)
-    if outcome.is_lost or (best_other is not None and own.score < best_other):
-        result = "loss"
-    elif others:
-        result = "draw" if outcome.winner is None else "win"
-    else:
-        result = ""
+    result = result_of(own.score, [side.score for side in others], is_lost=outcome.is_lost)
     winner = outcome.sides[outcome.winner] if others and outcome.winner is not None else None
     opponents = (f"Computer ({s.level})" if s.level else s.name_among(pupils) for s in others)
     return {
         "options": outcome.options,
         "opponent": "; ".join(opponents),
-        "result": result,
+        "result": result if others or outcome.is_lost else "",
         "winner": winner.name_among(pupils) if winner else "",
         "score": own.score,
         "opponent_score": best_other,

@@ -19,7 +19,7 @@ def mark(drive):
 
     def start(widget):
         driver = drive(widget)
-        widget._referee.set_games([widget.settings])
+        widget._proctor.set_games([widget.settings])
         driver.files = []
         widget._shell.download = lambda name, text: driver.files.append(text)
         return driver
@@ -28,7 +28,7 @@ def mark(drive):
 
 
 def reason(driver):
-    return driver.widget._referee.void_reason
+    return driver.widget._proctor.void_reason
 
 
 def finish(driver):

@@ -14,7 +14,7 @@ from .dialogs import Body, Question
 Run = Callable[[], object]
 
 
-class Referee:
+class Proctor:
     """Says whether the game on show counts, and asks before an act would void it.
 
     It asks nothing until a host has said which games are set. `perform` runs what a button does,
@@ -108,7 +108,7 @@ class Referee:
         settings = self._live.settings
         chosen = {**settings.as_dict(), "think_time": settings.think_time}
         names = set(as_set)
-        if chosen["opponent"] is None:
+        if len(settings.players) == 1:
             names.discard("opponent_starts")
         return all(
             _is_same(as_set[name], chosen.get(name))

@@ -16,12 +16,12 @@ def new_id() -> str:
 
 
 @dataclass(frozen=True)
-class KeptGame:
+class StoredGame:
     """A room's game, or one in the records. Its times are seconds since 1970."""
 
     link: str
     devices: tuple[str, ...]
-    """Whose game it is. In a room they go by look, and otherwise there is one."""
+    """Whose game it is. In a room they go by player number, and otherwise there is one."""
     start: str
     moves: tuple[Any, ...]
     began: float | None
@@ -38,22 +38,22 @@ class KeptGame:
     deck_id: str = ""
     """The library's id of a deck that is not served by name."""
 
-    def copy(self, **changes: Any) -> "KeptGame":
+    def copy(self, **changes: Any) -> "StoredGame":
         return replace(self, **changes)
 
 
 @dataclass(frozen=True)
-class KeptRoom:
+class StoredRoom:
     """A room in the records."""
 
     code: str
     link: str
     """The game and the options that it was opened with."""
     devices: tuple[str, ...]
-    """Those that have a seat, by look."""
+    """Those that have a seat, by player number."""
     spaces: Mapping[str, Sequence[int]]
     """The pixels that each player's board was laid out for, so that a reload moves no card."""
-    game: KeptGame | None
+    game: StoredGame | None
     seen: float
     lesson: int | None = None
     awaited: tuple[str, ...] = ()
@@ -69,6 +69,16 @@ def start_of(match: Match) -> str:
 def moves_of(match: Match, skipped: int = 0) -> list[Any]:
     """The moves that follow the start, but for the first few."""
     return list(plain(match.moves[match.setup + skipped :]))
+
+
+def moves_added(before: tuple[Any, ...], after: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """The moves that lead from one stage of a game to another, or None if some were taken back.
+
+    >>> moves_added((1, 2), (1, 2, 3)), moves_added((1, 2), (1, 2)), moves_added((1, 2), (1, 3))
+    ((3,), (), None)
+    """
+    count = len(before)
+    return after[count:] if after[:count] == before else None
 
 
 def has_begun(match: Match) -> bool:
