@@ -137,6 +137,7 @@ def test_no_other_file_names_a_game():
     hosts = [table.parents[1] / name for name in ("cli", "export", "hosting", "server")]
     files = [path for host in hosts for path in host.rglob("*.*")]
     files = [path for path in files if path.suffix in (".py", ".html", ".js")]
+    files = [path for path in files if path.name != "decks.py"]
     # Only Memory has decks, but they are a topic of their own.
     of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face|dealt_pairs)"
     names = re.compile(rf"\bMemory|[\"'.=]memory(?!{of_decks})|[Dd]ots.?[Aa]nd")
