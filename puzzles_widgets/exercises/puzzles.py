@@ -191,7 +191,7 @@ class Puzzles(Exercise):
 class _Keeper(BrowserWidget):
     """The kernel's half of progress.js."""
 
-    _esm = static("link.js", "progress.js")
+    _esm = static("link.js", "storage.js", "progress.js")
 
     def __init__(self, holder: ipywidgets.Box, hear: Callable[[object], None]) -> None:
         super().__init__(holder)

@@ -1,46 +1,44 @@
 // Keeps the solved puzzles in the browser, as { version: 1, solved: [key, …], last: key }.
 
-const KEY = "puzzles-widgets:puzzles";
+const PREFIX = "puzzles-widgets:";
+const KEY = "puzzles";
+const storage = new JsonStorage(browserStorage, PREFIX);
 
-// Null if storage is forbidden.
-function read() {
-  let text;
-  try {
-    text = localStorage.getItem(KEY);
-  } catch {
-    return null;
-  }
-  try {
-    const kept = JSON.parse(text);
-    if (Array.isArray(kept.solved)) return kept;
-  } catch {
-    // There is none yet, or it is damaged.
-  }
-  return { version: 1, solved: [] };
+function readProgress() {
+  const stored = storage.read(KEY);
+  return Array.isArray(stored?.solved) ? stored : { version: 1, solved: [] };
 }
 
 // It only ever adds, as another tab may have solved more. Says whether it could.
-function write(news) {
-  const kept = read();
-  try {
-    const solved = [...new Set([...kept.solved, ...news.solved])];
-    localStorage.setItem(KEY, JSON.stringify({ ...kept, ...news, solved }));
-    return true;
-  } catch {
-    return false;
-  }
+function addProgress(added) {
+  const stored = readProgress();
+  const solved = [...new Set([...stored.solved, ...added.solved])];
+  return storage.write(KEY, { ...stored, ...added, solved });
 }
 
 export default () => ({
   initialize({ model }) {
     const link = new Link(model);
     const life = new AbortController();
-    const tell = () => link.send({ kind: "kept", ...read() });
-    link.on("message", (news) => write(news) || link.send({ kind: "unkept" }));
-    link.on("state", (state) => state === "live" && tell());
-    addEventListener("storage", ({ key }) => key === KEY && tell(), { signal: life.signal });
-    tell();
-    return () => (life.abort(), link.close());
+    const report = () => {
+      const progress = browserStorage ? readProgress() : {};
+      link.send({ kind: "kept", ...progress });
+    };
+    link.on("message", (added) => {
+      if (!addProgress(added)) link.send({ kind: "unkept" });
+    });
+    link.on("state", (state) => {
+      if (state === "live") report();
+    });
+    const onOtherTab = ({ key }) => {
+      if (key === PREFIX + KEY) report();
+    };
+    addEventListener("storage", onOtherTab, { signal: life.signal });
+    report();
+    return () => {
+      life.abort();
+      link.close();
+    };
   },
   render() {},
 });
