@@ -124,6 +124,13 @@ class Memory(GameWidget):
             raise RuntimeError("No pair has been missed in this game.")
         self.new_game(only=missed)
 
+    def prefer_pairs(self, count: int) -> None:
+        """Go up to `count` pairs when a bigger deck is chosen, if this deck has lowered the number.
+
+        The game in play stays as it is.
+        """
+        self._pairs_asked_for = MemoryGame(count).pairs
+
     def actions(self) -> list[Action]:
         def has_missed(match: Match) -> bool:
             return _is_finished_solo(match) and bool(summarise(match).missed)
