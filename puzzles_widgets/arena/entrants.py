@@ -11,10 +11,11 @@ from pathlib import Path
 from puzzles_widgets.engine import Bot, Game
 from puzzles_widgets.engine.bots.calling import resolve
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
+from puzzles_widgets.files.printable import one_line
 
 from .own_files import OwnFiles, in_own_folder, in_shared_folders
 from .runner.programs import Function, Notebook, Program, Script, is_program, read_program
-from .runner.protocol import classes_in, one_line, pack_with_sources
+from .runner.protocol import classes_in, pack_with_sources
 from .sources import Sources, digest_of
 from .submissions.platforms import Student
 from .submissions.students import Submission, read_submissions, shown

@@ -16,22 +16,20 @@ from pathlib import Path
 from typing import IO
 
 from puzzles_widgets.arena.runner.programs import is_program
-
-from .zip_names import ZipNames
+from puzzles_widgets.files import zips
+from puzzles_widgets.files.zip_names import PathDecoder
 
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 20
 _MAX_INDEX_BYTES = 200 * MAX_ENTRIES
 _CHUNK_BYTES = 2**16
 _MAX_CODE_BYTES = 20_000_000  # that are searched for the names of a zip's files
-_ENCRYPTED = 0x1  # a flag of a zip's entry
 _IS_WINDOWS = sys.platform == "win32"
-_CLUTTER = re.compile(
-    r"\.(git|hg|svn|idea|vs|vscode|tox|ipynb_checkpoints|virtual_documents|\w+_cache|ds_store)"
-    r"|thumbs\.db|desktop\.ini|__macosx|__pycache__|site-packages|node_modules",
+_MADE_BY_TOOLS = re.compile(
+    r"\.(git|hg|svn|idea|vs|vscode|tox|ipynb_checkpoints|virtual_documents|\w+_cache)"
+    r"|__pycache__|site-packages|node_modules",
     re.IGNORECASE,
 )
-_COMPANIONS = ("._", "~$", ".~lock.")  # how macOS and office programs name a file beside another
 _IN_A_VENV = re.compile(
     r"bin|scripts|lib|lib64|include|share|etc|pyvenv\.cfg|cachedir\.tag|\.gitignore", re.IGNORECASE
 )
@@ -74,7 +72,7 @@ def _is_clutter(parts: tuple[str, ...], *, is_folder: bool) -> bool:
     *folders, name = parts
     if folders[-1:] in (["venv"], [".venv"]) and _IN_A_VENV.fullmatch(name):
         return True
-    return bool(_CLUTTER.fullmatch(name) or (not is_folder and name.startswith(_COMPANIONS)))
+    return bool(_MADE_BY_TOOLS.fullmatch(name)) or zips.is_junk(name, is_folder=is_folder)
 
 
 def folder_entries(root: Path) -> Iterator[Entry]:
@@ -106,41 +104,38 @@ def folder_entries(root: Path) -> Iterator[Entry]:
 @contextmanager
 def zip_entries(path: Path, clutter: set[str]) -> Iterator[list[Entry]]:
     """What a zip holds. The names of what it leaves out are added to `clutter`."""
-    too_many = FileProblem(f"a zip of over {MAX_ENTRIES:,} files")
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - 2**16 - 22))
-        _, is_whole, end_record = file.read().rpartition(b"PK\x05\x06")
-        if is_whole and int.from_bytes(end_record[8:12], "little") > _MAX_INDEX_BYTES:
-            raise too_many  # before zipfile reads the whole index
-        try:
-            archive = zipfile.ZipFile(file)
-        except Exception as error:  # damage shows as any of half a dozen errors
-            raise FileProblem("damaged, cut short or not a zip") from error
-        members = archive.infolist()
-        if len(members) < int.from_bytes(end_record[6:8], "little") < 0xFFFF:
-            raise FileProblem("damaged")  # zipfile would drop the rest without a word
-        if len(members) > MAX_ENTRIES:
-            raise too_many
-        if any(member.flag_bits & _ENCRYPTED for member in members):
-            raise FileProblem("locked with a password")
-        names = ZipNames(partial(_code_in, archive))
+        archive = _checked_zip(file)
+        decoder = PathDecoder(partial(_code_in, archive))  # a name matters if the code uses it
         entries = []
-        for member in members:
-            parts = _parts(names.path(member))
-            if (depth := _depth_of_clutter(parts)) is not None:
+        for member in archive.infolist():
+            parts = zips.member_parts(decoder.path(member))
+            depth = _depth_of_clutter(parts)
+            if depth is not None:
                 clutter.add(parts[depth])
                 parts = (*parts[:depth], "")  # its folder may be all that a student has
             if parts[0]:
-                is_file = parts[-1] and not stat.S_ISLNK(member.external_attr >> 16)
+                is_file = parts[-1] != "" and not zips.is_link(member)
                 opener = partial(_open_member, archive, member) if is_file else None
                 entries.append(Entry(parts, member.file_size, opener))
         yield entries
 
 
-def _parts(path: str) -> tuple[str, ...]:
-    """A path loses its root, drive and dots, so that it cannot lead outside."""
-    *folders, name = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:(?=[/\\])", "", path))
-    return (*(folder for folder in folders if folder.strip(".")), name)
+def _checked_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    too_many = FileProblem(f"a zip of over {MAX_ENTRIES:,} files")
+    try:
+        archive = zips.open_zip(file, max_index_bytes=_MAX_INDEX_BYTES)
+    except zips.TooManyMembers:
+        raise too_many from None
+    except zips.DamagedZip as error:
+        raise FileProblem("damaged, cut short or not a zip") from error
+    if zips.has_lost_members(archive, file):
+        raise FileProblem("damaged")
+    if len(archive.infolist()) > MAX_ENTRIES:
+        raise too_many
+    if any(map(zips.is_encrypted, archive.infolist())):
+        raise FileProblem("locked with a password")
+    return archive
 
 
 def _depth_of_clutter(parts: tuple[str, ...]) -> int | None:
@@ -159,8 +154,7 @@ def _code_in(archive: zipfile.ZipFile) -> Iterator[str]:
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    # zipfile inflates the other methods with no limit on what one read yields.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if zips.has_unusual_method(member):
         raise FileProblem("packed by an unusual method")
     return archive.open(member)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.programs import Notebook, Program, Script, is_program
-from puzzles_widgets.arena.runner.protocol import one_line
+from puzzles_widgets.files.printable import one_line
 
 from .archives import Entry, is_zip
 

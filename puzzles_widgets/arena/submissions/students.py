@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_program, stem_of
-from puzzles_widgets.arena.runner.protocol import one_line
+from puzzles_widgets.files.printable import one_line
 
 from .archives import Allowance, Entry, FileProblem, by_first_part, is_zip
 from .hand_in import HandIn, Read, has_a_bot, imported_by, listed
