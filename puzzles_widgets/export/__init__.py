@@ -3,10 +3,12 @@
 At export:
 
 - `page` makes the page, and `destination` writes it.
-- `lesson` turns the widgets into data, and `own_code` finds the teacher's files that they need.
+- `contents` and `decks` turn the widgets into data, which `page_id` gives a name.
+- `own_code` finds the teacher's files that the widgets need.
 - `runtime` packs Pyodide and the widget libraries, and `notices` gathers their licences.
 
-In the page, `worker` is the kernel, and `static/page.js` the front end.
+In the page, `worker` is the kernel and `static/page.js` the front end. They exchange `messages`.
+`stand_ins` takes the place of the modules that a page lacks.
 """
 
 import os
@@ -28,19 +30,46 @@ def export(
     force: bool = False,
     pass_mark: int | None = None,
 ) -> Path:
-    """Write a widget as it stands to a page that plays with no server, and return its path.
+    """Write a widget to a page that plays with no server, and return the page's path.
 
-    An exercise is written as it was set.
-    `path` is a .html file, a .zip for a course platform, or a folder. The pages in a folder share
-    one runtime, and each has a `name`, which defaults to its game's. `runtime` is a folder where
-    Pyodide's files are, or are to be kept. `language` is a tag such as "es". If neither this nor
-    the widget was given one, the page follows its visitor's browser, or `?lang=` in its address.
-    Without `force`, only an earlier export is replaced. `pass_mark` is the score, from 1 to 100,
-    that passes in a course.
+    The page has the widget as it stands: its position and deal, its whole deck, its players and
+    its settings. An `Exercise` or `Puzzles` always starts from its question.
+
+    The ending of `path` chooses the form:
+
+    - `game.html` is one file.
+    - `folder/` gets a small page, beside a runtime that all the folder's pages share.
+    - `course.zip` is a SCORM 1.2 package for a course platform. It cannot hold a `Replay`,
+      `Puzzles` or a game that is over.
+
+    The options:
+
+    - `title` is the page's title. The default is the game's.
+    - `name` is the page's name in a folder. The default is the game's. A second export under one
+      name replaces the first.
+    - `runtime` is a folder where Pyodide's five files (13 MB) are, or are to be downloaded. The
+      default is `PUZZLES_WIDGETS_RUNTIME`, or else the user's cache folder.
+    - `language` is a tag such as "es". If neither this nor the widget was given one, the page
+      follows `?lang=` in its address, or else its visitor's browser.
+    - `force` lets it replace a file that is not an earlier export.
+    - `pass_mark` is the score, from 1 to 100, that passes in a course. An exercise, a game between
+      bots and a solo game of your own have no score, and so take none.
+
+    A game, a bot or a widget's subclass of your own must be defined at the top level of a .py
+    file. A `functools.partial` of such a bot will do too. The page gets that file whole, with any
+    of your files that it imports, and runs them at each visit. A subclass is made again from its
+    settings, and from attributes that are named like its other arguments.
+
+    A page has the games, the widgets, ipywidgets and the standard library. It has no numpy, threads
+    or data files, and `tournament`, `grade` and `check_bot` raise `RuntimeError` there. Your code
+    is run once with only what the page has, and a `ValueError` says what would fail.
+
+    A page holds at most 100 MB of photos, sounds and drawn maths, and 2,000,000 characters of your
+    code. Exporting needs the `export` extra, and raises `ImportError` without it. `OSError` means
+    that Pyodide could not be downloaded, or the page not written.
     """
     from .destination import Destination  # Every program imports this package, and few export.
     from .page import write_widget
 
-    return write_widget(
-        widget, Destination.of(path, name, force=force), title, runtime, language, pass_mark
-    )
+    destination = Destination.of(path, name, force=force)
+    return write_widget(widget, destination, title, runtime, language, pass_mark)

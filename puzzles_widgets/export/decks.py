@@ -18,7 +18,7 @@ MOST_BYTES = 100_000_000
 
 
 class DeckWriter:
-    """The decks of one page. Its Python has no library for photos or maths."""
+    """Gathers a page's decks, ready to show: the page has no library for photos or maths."""
 
     def __init__(self) -> None:
         self._decks: list[Deck] = []
@@ -30,7 +30,7 @@ class DeckWriter:
         """A deck's place in the record, to which it is added if it is new."""
         if deck not in self._decks:
             self._decks.append(deck)
-            self._pairs.append([self._ready(pair) for pair in deck])
+            self._pairs.append([self._written_pair(pair) for pair in deck])
         return self._decks.index(deck)
 
     def include(self, game: Game) -> None:
@@ -43,37 +43,39 @@ class DeckWriter:
                     self._draw(face for pair in Deck.built_in(name) for face in pair)
 
     def record(self) -> dict[str, Any]:
+        """All that was gathered, for `read_decks`."""
         names = [str(deck.name) for deck in self._decks]
         return {"names": names, "pairs": self._pairs, "formulas": self._formulas}
 
-    def _ready(self, pair: Any) -> Any:
-        (faces,) = Deck([pair]).deal(1)
+    def _written_pair(self, pair: Any) -> list[Any]:
+        (faces,) = Deck([pair]).deal(1)  # which scales a photo, and strips a sound of its tags
         self._draw(faces)
-        return self._counted([written_face(face) for face in faces])
+        written = [written_face(face) for face in faces]
+        self._count_bytes(written)
+        return written
 
     def _draw(self, faces: Iterable[object]) -> None:
         drawn = drawn_formulas(face for face in faces if isinstance(face, str))
         for latex in drawn.keys() - self._formulas.keys():
-            self._counted(drawn[latex])
+            self._count_bytes(drawn[latex])
         self._formulas |= drawn
 
-    def _counted(self, data: Any) -> Any:
+    def _count_bytes(self, data: Any) -> None:
         self._bytes += len(json.dumps(data))
         if self._bytes > MOST_BYTES:
             raise DeckError(
                 f"A page holds at most {MOST_BYTES // 10**6} MB of photos, sounds and maths.",
                 "Export a part of the deck.",
             )
-        return data
 
 
 def read_decks(record: Mapping[str, Any]) -> Callable[[int], Deck]:
-    """What gives each deck by its number. A deck is made only when it is first wanted."""
+    """A function from a deck's number to the deck, which is made when it is first wanted."""
     remember_formulas(record["formulas"])
 
     @cache
     def deck(number: int) -> Deck:
-        pairs = [[*map(read_face, pair)] for pair in record["pairs"][number]]
+        pairs = [(read_face(front), read_face(back)) for front, back in record["pairs"][number]]
         return Deck(pairs, name=record["names"][number])
 
     return deck

@@ -42,23 +42,21 @@ class Destination:
     def of(
         cls, path: str | os.PathLike[str], name: str | None, *, force: bool = False
     ) -> "Destination":
-        """Raises at once for what would otherwise fail only after the download."""
+        """The destination for a path. It is checked now, and not only after the download."""
         target = Path(path).expanduser()
         is_folder = target.is_dir() or os.fspath(path).endswith(("/", os.sep)) or not target.suffix
         form = "folder" if is_folder else _FORMS.get(target.suffix.lower())
         if form is None:
             raise ValueError(f"Cannot export to {target.name}. Name a .html, a .zip or a folder/.")
-        if is_folder and target.is_file():
-            raise ValueError(f"{target} is a file, not a folder.")
-        if not is_folder and not target.parent.is_dir():
-            raise ValueError(f"Cannot export to {target}: its folder does not exist.")
-        if name is not None and not is_folder:
-            raise ValueError(f"A name is for a page in a folder, and {target.name} is a file.")
-        if name is not None and not re.fullmatch(r"\w[\w .-]{0,99}", name):
-            raise ValueError(f"A page's name takes letters, digits, spaces and -_. not {name!r}.")
-        if not is_folder:
-            (_PACKAGE if form == "scorm" else _PAGE).check(target, force=force)
-        return cls(target, form, name and name.removesuffix(".html"), force)
+        if is_folder:
+            _check_folder(target, name)
+        else:
+            _check_file(target, name)
+            output = _PACKAGE if form == "scorm" else _PAGE
+            output.check(target, force=force)
+        if name is not None:
+            name = name.removesuffix(".html")
+        return cls(target, form, name, force)
 
     def named(self, usual_name: str) -> "Destination":
         """The same place, with a name for a page in a folder. Raises if that name is taken."""
@@ -86,8 +84,23 @@ class Destination:
         return self.path / f"{self.name}.html" if self.form == "folder" else self.path
 
 
+def _check_folder(target: Path, name: str | None) -> None:
+    if target.is_file():
+        raise ValueError(f"{target} is a file, not a folder.")
+    if name is not None and not re.fullmatch(r"\w[\w .-]{0,99}", name):
+        raise ValueError(f"A page's name takes letters, digits, spaces and -_. not {name!r}.")
+
+
+def _check_file(target: Path, name: str | None) -> None:
+    if not target.parent.is_dir():
+        raise ValueError(f"Cannot export to {target}: its folder does not exist.")
+    if name is not None:
+        raise ValueError(f"A name is for a page in a folder, and {target.name} is a file.")
+
+
 def _zipped(files: Mapping[str, str]) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     return buffer.getvalue()

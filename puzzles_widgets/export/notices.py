@@ -11,7 +11,7 @@ from puzzles_widgets.hosting.front_ends import folder_of
 
 from .runtime import LIBRARIES, PYODIDE_VERSION
 
-_KEPT_HERE = Path(__file__).parent / "licences"
+_PYODIDE_NOTICES = Path(__file__).parent / "licences"
 _SCRIPT_NOTICES = "third-party-licenses.json"
 
 
@@ -20,10 +20,12 @@ def notices() -> str:
     """Every notice, as plain text. A text that several parts share stands once."""
     owners: dict[str, list[str]] = {}
     for name, text in [*_of_distributions(), *_of_scripts(), *_of_pyodide()]:
-        if name not in (names := owners.setdefault(text.strip(), [])):
+        names = owners.setdefault(text.strip(), [])
+        if name not in names:
             names.append(name)
     rule = "=" * 72
-    return "\n\n".join(f"{rule}\n{', '.join(n)}\n{rule}\n\n{text}" for text, n in owners.items())
+    sections = (f"{rule}\n{', '.join(names)}\n{rule}\n\n{text}" for text, names in owners.items())
+    return "\n\n".join(sections)
 
 
 def _of_distributions() -> Iterator[tuple[str, str]]:
@@ -35,9 +37,10 @@ def _of_distributions() -> Iterator[tuple[str, str]]:
 
 
 def _of_scripts() -> Iterator[tuple[str, str]]:
-    """What the widgets' front ends were built from. Their JupyterLab builds list it."""
+    """The notices of what the widgets' front ends were built from, as their builds list it."""
     for name in "jupyterlab_widgets", "ipycanvas":
-        listing = next(f for f in importlib.metadata.files(name) or () if f.name == _SCRIPT_NOTICES)
+        files = importlib.metadata.files(name) or ()
+        listing = next(file for file in files if file.name == _SCRIPT_NOTICES)
         for package in json.loads(listing.read_text("utf-8"))["packages"]:
             text = package["extractedText"] or f"Licence: {package['licenseId']}"
             yield package["name"], text
@@ -46,6 +49,6 @@ def _of_scripts() -> Iterator[tuple[str, str]]:
 
 
 def _of_pyodide() -> Iterator[tuple[str, str]]:
-    """Pyodide's own files come with no notices. Each file here is named for its part."""
-    for path in sorted(_KEPT_HERE.glob("*.txt")):
+    """The notices of Pyodide's parts, which its own files come without."""
+    for path in sorted(_PYODIDE_NOTICES.glob("*.txt")):
         yield path.stem, path.read_text("utf-8").replace("{version}", PYODIDE_VERSION)

@@ -18,6 +18,7 @@ from .runtime import LIBRARIES, installed_files
 
 _PACKAGE = __name__.partition(".")[0]
 _NOT_IN_A_BROWSER = {"curses", "multiprocessing", "socket", "subprocess", "tkinter", "turtle"}
+_IN_A_PAGE = {_PACKAGE, *LIBRARIES, *sys.stdlib_module_names} - _NOT_IN_A_BROWSER
 _MOST_CHARACTERS = 2_000_000
 _TRIAL_SECONDS = 120
 _TRIAL = (
@@ -34,14 +35,15 @@ class OwnCode:
 
     def locate(self, thing: Any) -> str:
         """Where a page will find a class or a function, as "module:name"."""
-        module, name = _home_of(thing)
+        module, name = _module_and_name(thing)
         if module.__name__.partition(".")[0] == _PACKAGE:
             return f"{module.__name__}:{name}"
         path = Path(str(module.__file__))
         dotted = module.__spec__.name if module.__spec__ else path.stem
         if not _is_own(module):
             raise ValueError(_lacking(f"{name} comes from", dotted))
-        self._add(dotted, path.parents[dotted.count(".") + (path.stem == "__init__")])
+        module_path = path.parent if path.stem == "__init__" else path
+        self._add(dotted, module_path.parents[dotted.count(".")])
         return f"{dotted}:{name}"
 
     def _add(self, dotted: str, folder: Path) -> None:
@@ -55,30 +57,33 @@ class OwnCode:
 
     def _add_file(self, name: str, folder: Path) -> None:
         with tokenize.open(folder / name) as file:
-            self.files[name] = text = file.read(_MOST_CHARACTERS + 1)
+            text = file.read(_MOST_CHARACTERS + 1)
+        self.files[name] = text
         if sum(map(len, self.files.values())) > _MOST_CHARACTERS:
             raise ValueError(f"With {name}, your code is over {_MOST_CHARACTERS:,} characters.")
         package = ".".join(Path(name).parent.parts)
         for imported, is_optional in _imports(ast.parse(text, name), package):
             top = imported.partition(".")[0]
-            is_there = top in {_PACKAGE, *LIBRARIES, *sys.stdlib_module_names} - _NOT_IN_A_BROWSER
-            if not is_there and (home := _folder_of(top, folder)):
-                self._add(imported, home)
-            elif not (is_there or is_optional):
+            if top in _IN_A_PAGE:
+                continue
+            if source_folder := _folder_of(top, folder):
+                self._add(imported, source_folder)
+            elif not is_optional:
                 raise ValueError(_lacking(f"{name} imports", top))
 
 
-def try_out(lesson: str) -> None:
-    """Open a lesson's boards in a Python that has only what the page will have."""
+def try_out(contents: str) -> None:
+    """Open a page's boards in a Python that has only what the page will have."""
     with tempfile.TemporaryDirectory() as folder:
         for name, data in installed_files().items():
-            (path := Path(folder, "lib", name)).parent.mkdir(parents=True, exist_ok=True)
+            path = Path(folder, "lib", name)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         try:
             trial = subprocess.run(
                 [sys.executable, "-I", "-S", "-X", "utf8", "-c", _TRIAL],
                 cwd=folder,
-                input=lesson,
+                input=contents,
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
@@ -87,23 +92,33 @@ def try_out(lesson: str) -> None:
         except subprocess.TimeoutExpired:
             raise ValueError(f"Your code did not start within {_TRIAL_SECONDS} seconds.") from None
     if trial.returncode:
-        places = re.findall(r'[/\\]lesson[/\\]([^"\n]+)", line (\d+)', trial.stderr)
-        place = " at {}, line {}".format(*places[-1]) if places else ""
-        reason = trial.stderr.strip().rpartition("\n")[2] or "it ended Python"
-        raise ValueError(
-            f"Your code would fail in the page{place}: {reason}\n"
-            "A page has your .py files, but no other file, and nothing that a notebook defined."
-        )
+        raise ValueError(_failure_in(trial.stderr))
 
 
-def _home_of(thing: Any) -> tuple[ModuleType, str]:
-    """A module that has a file, and the thing's name in it."""
+def _failure_in(traceback: str) -> str:
+    """The message for a failed trial, with the last line that it reached in a teacher's file."""
+    place = ""
+    if places := re.findall(r'[/\\]own_code[/\\]([^"\n]+)", line (\d+)', traceback):
+        file, line = places[-1]
+        place = f" at {file}, line {line}"
+    reason = traceback.strip().rpartition("\n")[2] or "it ended Python"
+    return (
+        f"Your code would fail in the page{place}: {reason}\n"
+        "A page has your .py files, but no other file, and nothing that a notebook defined."
+    )
+
+
+def _module_and_name(thing: Any) -> tuple[ModuleType, str]:
+    """A module that has a file and holds the thing, and the thing's name in it."""
     name = getattr(thing, "__name__", type(thing).__name__)
-    for module in [inspect.getmodule(thing), *filter(_is_own, [*sys.modules.values()])]:
+    own_modules = [module for module in list(sys.modules.values()) if _is_own(module)]
+    for module in [inspect.getmodule(thing), *own_modules]:
         if module and str(getattr(module, "__file__", "")).endswith(".py"):
             names = [key for key, value in vars(module).items() if value is thing]
+            if name in names:
+                return module, name
             if names:
-                return module, name if name in names else names[0]
+                return module, names[0]
     raise ValueError(
         f"{name} cannot be exported, as a page can only import it from a file. Define it at the "
         "top level of a .py file, and import it from there."
@@ -111,14 +126,17 @@ def _home_of(thing: Any) -> tuple[ModuleType, str]:
 
 
 def _is_own(module: object) -> bool:
+    """Whether a module is one of the teacher's."""
     path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
     return isinstance(path, str) and not _is_installed(Path(path))
 
 
 def _is_installed(path: Path) -> bool:
-    homes = Path(ast.__file__).parent, Path(__file__).parents[1]
-    is_a_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return is_a_library or any(map(path.is_relative_to, homes))
+    if "site-packages" in path.parts or "dist-packages" in path.parts:
+        return True
+    standard_library = Path(ast.__file__).parent
+    our_package = Path(__file__).parents[1]
+    return path.is_relative_to(standard_library) or path.is_relative_to(our_package)
 
 
 def _folder_of(top: str, beside: Path) -> Path | None:
@@ -126,7 +144,8 @@ def _folder_of(top: str, beside: Path) -> Path | None:
     spec = PathFinder.find_spec(top, [str(beside), *sys.path])
     if spec is None:
         return None
-    path = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
+    package_folders = list(spec.submodule_search_locations or ())
+    path = Path(package_folders[0] if package_folders else str(spec.origin))
     return None if _is_installed(path) else path.parent
 
 

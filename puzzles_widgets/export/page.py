@@ -1,6 +1,5 @@
 """Exporting: from widgets to a page, with the runtime in it or beside it."""
 
-import hashlib
 import importlib.util
 import os
 import sys
@@ -12,16 +11,17 @@ from typing import Any
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.seats import has_people
+from puzzles_widgets.exercises.puzzles import Puzzles
 from puzzles_widgets.exercises.widget import Exercise
 from puzzles_widgets.hosting.games import row_for
 from puzzles_widgets.language import gettext, languages, speaking
 from puzzles_widgets.language.current import checked_language
 from puzzles_widgets.language.writing import words_for_script
 from puzzles_widgets.ui import GameWidget, Replay
+from puzzles_widgets.ui.browser import static
 
+from .contents import ContentsWriter
 from .destination import Destination
-from .kept_match import is_exercise
-from .lesson import LessonWriter
 from .notices import notices
 from .own_code import OwnCode, try_out
 from .runtime import pieces, pyodide_folder, runtime_in
@@ -52,9 +52,11 @@ class Board:
 
     @property
     def shown_label(self) -> str:
-        """A teacher's deck keeps its name, even one such as "Spanish" that we could translate."""
+        """The label in the current language. A teacher's deck keeps its name, even "Spanish"."""
         deck = self.widget.settings.get("deck")
-        return (shown_deck_name if deck and deck.name == self.label else gettext)(self.label)
+        if deck and deck.name == self.label:
+            return shown_deck_name(self.label)
+        return gettext(self.label)
 
 
 def write_widget(
@@ -67,12 +69,13 @@ def write_widget(
 ) -> Path:
     """Write a page with one board."""
     if not isinstance(widget, GameWidget | Replay):
-        advice = " Wrap it in pw.GameWidget or pw.Replay." * isinstance(widget, Match)
+        advice = " Wrap it in pw.GameWidget or pw.Replay." if isinstance(widget, Match) else ""
         raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
     match = widget._task.start if isinstance(widget, Exercise) else widget.match
     if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
-    language = widget._language_asked if language is None else language
+    if language is None:
+        language = widget._language_asked
     boards = {match.game.name: Board(widget, match)}
     return write_page(boards, to, title, runtime, language, pass_mark)
 
@@ -86,35 +89,35 @@ def write_page(
     pass_mark: int | None,
 ) -> Path:
     """Write boards, by the names that they have in the page's address."""
-    if sys.platform == "emscripten":
-        raise RuntimeError("Exporting needs a Python on a computer, and this one is in a browser.")
-    if not all(map(importlib.util.find_spec, _EXPORT_EXTRA)):
-        raise ImportError(
-            'Exporting needs the export extra. In the checkout: pip install ".[export]"'
-        )
-    from puzzles_widgets.exercises.puzzles import Puzzles
-    from puzzles_widgets.hosting.templates import STATIC, templates, title_of
-    from puzzles_widgets.ui.browser import static
+    _check_can_export()
+    from puzzles_widgets.hosting.templates import STATIC, templates, title_of  # It needs the extra.
 
     if to.form == "scorm" and any(isinstance(board.widget, Puzzles) for board in boards.values()):
         raise ValueError("A course cannot mark the puzzles. Export them as .html.")
     if pass_mark is not None:
         _check_pass_mark(pass_mark, boards, to)
-    tags = [*languages()] if language is None else [checked_language(language)]
+    tags = list(languages()) if language is None else [checked_language(language)]
     games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
-    (name, game), *others = games.items()
-    to = to.named("index" if others else name)
-    lesson = _lesson_of(boards).encode()
+    first_game = next(iter(games))
+    to = to.named(first_game if len(games) == 1 else "index")
+    contents, page_id = _contents_and_id(boards)
+
     runtime = runtime_in(pyodide_folder(runtime_folder))
-    scripts = {f"runtime-{runtime.digest}/{n}.js": text for n, text in enumerate(runtime.scripts)}
-    licences = f"runtime-{runtime.digest}/licences.txt"
+    folder = f"runtime-{runtime.digest}"
+    scripts = {f"{folder}/{number}.js": text for number, text in enumerate(runtime.scripts)}
+    licences = f"{folder}/licences.txt"
     beside = {**scripts, licences: notices()}
-    own_title = "".join(filter(str.isprintable, " ".join((title or "").split())))
     manager = (STATIC / "widgets.js").read_text("utf-8")
-    script = "\n".join([static("words.js"), manager, _joined(*_SCRIPTS)])
+    script = "\n".join([static("words.js", "storage.js"), manager, _joined(*_SCRIPTS)])
+
+    def shown_title() -> str:
+        if own_title := _on_one_line(title or ""):
+            return own_title
+        return title_of(games[first_game].rules) if len(games) == 1 else gettext("Puzzles")
+
     pages = templates(_STATIC)
     pages.globals.update(
-        title=lambda: own_title or (gettext("Puzzles") if others else title_of(game.rules)),
+        title=shown_title,
         languages=tags,
         in_language=_in_language,
         script=script,
@@ -123,8 +126,8 @@ def write_page(
         pass_mark=pass_mark,
         games=games,
         boards=boards,
-        lesson=[*pieces("lesson", lesson)],
-        lesson_id=hashlib.sha256(lesson).hexdigest()[:12],
+        contents=list(pieces("contents", contents.encode())),
+        page_id=page_id,
         runtime_id=runtime.digest,
         scripts=scripts,
         licences=licences,
@@ -138,6 +141,15 @@ def write_page(
     return to.write(page, beside)
 
 
+def _check_can_export() -> None:
+    if sys.platform == "emscripten":
+        raise RuntimeError("Exporting needs a Python on a computer, and this one is in a browser.")
+    if not all(map(importlib.util.find_spec, _EXPORT_EXTRA)):
+        raise ImportError(
+            'Exporting needs the export extra. In the checkout: pip install ".[export]"'
+        )
+
+
 def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destination) -> None:
     if type(pass_mark) is not int or not 1 <= pass_mark <= 100:
         raise ValueError(f"A pass mark is a whole number from 1 to 100, not {pass_mark!r}.")
@@ -145,7 +157,7 @@ def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destina
         raise ValueError("A pass mark is for a course platform. Export to a .zip.")
     for board in boards.values():
         match = board.match
-        if is_exercise(board.widget):
+        if isinstance(board.widget, Exercise):
             unscored = "an exercise"
         elif not has_people(match.players):
             unscored = "a game between bots"
@@ -156,7 +168,13 @@ def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destina
         raise ValueError(f"A pass mark needs a score, and {unscored} gives none.")
 
 
+def _on_one_line(text: str) -> str:
+    words = " ".join(text.split())
+    return "".join(filter(str.isprintable, words))
+
+
 def _joined(*names: str) -> str:
+    """Some of the scripts in static/, as one."""
     return "\n".join((_STATIC / name).read_text("utf-8") for name in names)
 
 
@@ -165,12 +183,13 @@ def _in_language(tag: str, caller: Callable[[], object]) -> object:
         return caller()
 
 
-def _lesson_of(boards: Mapping[str, Board]) -> str:
+def _contents_and_id(boards: Mapping[str, Board]) -> tuple[str, str]:
+    """The page's contents as JSON, and its id. Raises if a teacher's code would fail there."""
     code = OwnCode()
-    writer = LessonWriter(code.locate)
+    writer = ContentsWriter(code.locate)
     for name, board in boards.items():
         writer.add(name, board.widget, board.match, is_fresh=board.is_fresh)
-    lesson = writer.text(files=code.files)
+    contents = writer.text(code.files)
     if code.files:
-        try_out(lesson)
-    return lesson
+        try_out(contents)
+    return contents, writer.id(code.files)

@@ -25,10 +25,35 @@ HASHES = {
 }
 FOLDER_VARIABLE = "PUZZLES_WIDGETS_RUNTIME"
 LIBRARIES = (
-    *("anywidget", "comm", "ipycanvas", "ipywidgets", "traitlets", "typing_extensions"),
+    "anywidget",
+    "comm",
+    "ipycanvas",
+    "ipywidgets",
+    "traitlets",
+    "typing_extensions",
     "cloudpickle",  # for a game's file that imports check_game
 )
-"""They are taken from this Python, so a page behaves as its notebook did."""
+"""The libraries in a page. They are taken from this Python, so it behaves as its notebook did."""
+
+LEFT_OUT = (
+    "__main__.py",
+    "arena",
+    "cli",
+    "rl",
+    "server",
+    "export/destination.py",
+    "export/notices.py",
+    "export/own_code.py",
+    "export/page.py",
+    "export/runtime.py",
+    "hosting/front_ends.py",
+    "hosting/links.py",
+    "hosting/templates.py",
+    "hosting/terminal.py",
+    "language/__main__.py",
+    "language/updating.py",
+)
+"""The folders and files of our package that a page cannot use."""
 
 _PACKAGE = Path(__file__).parents[1]
 _PIECE_BYTES = 900_000  # small enough to move a progress bar, and a whole number of base64 groups
@@ -47,9 +72,10 @@ def pyodide_folder(folder: str | os.PathLike[str] | None) -> Path:
     import pooch
 
     given = folder or os.environ.get(FOLDER_VARIABLE)
-    home = (
-        Path(given).expanduser() if given else pooch.os_cache("puzzles-widgets") / PYODIDE_VERSION
-    )
+    if given:
+        home = Path(given).expanduser()
+    else:
+        home = pooch.os_cache("puzzles-widgets") / PYODIDE_VERSION
     for name, digest in HASHES.items():
         if (home / name).is_file() and pooch.file_hash(str(home / name)) == digest:
             continue
@@ -61,7 +87,7 @@ def pyodide_folder(folder: str | os.PathLike[str] | None) -> Path:
         try:
             pooch.retrieve(SOURCE + name, digest, name, home, progressbar=True)
         except (OSError, ValueError) as error:
-            reason = "it arrived damaged" if isinstance(error, ValueError) else _cause_of(error)
+            reason = _cause_of(error)
             raise OSError(
                 f"Cannot download Pyodide's {name} from {SOURCE}: {reason}. Try again, or export "
                 "once with --runtime DIR on a machine that is online, and copy that folder here."
@@ -69,9 +95,14 @@ def pyodide_folder(folder: str | os.PathLike[str] | None) -> Path:
     return home
 
 
-def _cause_of(error: OSError) -> str:
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    return f"error {status}" if status else error.strerror or "there is no connection"
+def _cause_of(error: OSError | ValueError) -> str:
+    """Why a download failed."""
+    if isinstance(error, ValueError):
+        return "it arrived damaged"
+    response = getattr(error, "response", None)
+    if response is not None:
+        return f"error {response.status_code}"
+    return error.strerror or "there is no connection"
 
 
 @cache
@@ -91,7 +122,8 @@ def runtime_in(pyodide: Path) -> Runtime:
         *pieces("python", _archive(python)),
         *pieces("frontEnd", _archive(front_ends())),
     ]
-    return Runtime(tuple(scripts), hashlib.sha256("".join(scripts).encode()).hexdigest()[:12])
+    digest = hashlib.sha256("".join(scripts).encode()).hexdigest()
+    return Runtime(tuple(scripts), digest[:12])
 
 
 def pieces(part: str, data: bytes) -> Iterator[str]:
@@ -103,25 +135,44 @@ def pieces(part: str, data: bytes) -> Iterator[str]:
 
 
 def installed_files() -> dict[str, bytes]:
-    """Our package and the libraries, by the paths that they are imported from."""
-    files = {}
+    """What a page has of our package and the libraries, by the paths that it imports them from."""
+    files: dict[str, bytes] = {}
     for library in LIBRARIES:
-        found = folder_of(library)
-        for path in sorted(found.rglob("*.py")) if found.is_dir() else [found]:
-            if "tests" not in (name := path.relative_to(found.parent)).parts:
-                files[name.as_posix()] = path.read_bytes()
-    patterns = "*.py", "*.po", "*.jsonl", "ui/static/*"
-    for path in sorted(path for pattern in patterns for path in _PACKAGE.rglob(pattern)):
-        if not path.is_relative_to(_PACKAGE / "rl"):  # it needs numpy, which a page lacks
-            files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
-    # anywidget would look its version up, with modules that take a page long to compile.
-    facts = vars(importlib.import_module("anywidget._version")).items()
-    lines = [
+        files |= _library_files(library)
+    files["anywidget/_version.py"] = _anywidget_version().encode()
+    return files | _package_files()
+
+
+def _library_files(library: str) -> dict[str, bytes]:
+    found = folder_of(library)
+    paths = sorted(found.rglob("*.py")) if found.is_dir() else [found]
+    files = {}
+    for path in paths:
+        name = path.relative_to(found.parent)
+        if "tests" not in name.parts:
+            files[name.as_posix()] = path.read_bytes()
+    return files
+
+
+def _package_files() -> dict[str, bytes]:
+    patterns = ("*.py", "*.po", "*.jsonl", "ui/static/*")
+    paths = sorted(path for pattern in patterns for path in _PACKAGE.rglob(pattern))
+    left_out = {_PACKAGE / name for name in LEFT_OUT}
+    return {
+        path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in paths
+        if left_out.isdisjoint([path, *path.parents])
+    }
+
+
+def _anywidget_version() -> str:
+    """A module that states anywidget's version. Its own looks that up, which is slow in a page."""
+    module = importlib.import_module("anywidget._version")
+    return "\n".join(
         f"{name} = {value!r}"
-        for name, value in facts
+        for name, value in vars(module).items()
         if "version" in name.lower() and type(value) is str
-    ]
-    return files | {"anywidget/_version.py": "\n".join(lines).encode()}
+    )
 
 
 def _archive(files: Mapping[str, bytes]) -> bytes:

@@ -29,7 +29,7 @@ def runtime(small_pyodide, monkeypatch, tmp_path):
     monkeypatch.setattr(runtime_module, "HASHES", hashes)
     monkeypatch.setattr(runtime_module, "SOURCE", "http://127.0.0.1:9/")
     monkeypatch.setenv(runtime_module.FOLDER_VARIABLE, str(small_pyodide))
-    monkeypatch.setattr(typesetting, "_remembered", {})  # a lesson that is read adds to it
+    monkeypatch.setattr(typesetting, "_remembered", {})  # reading a page adds to it
     monkeypatch.chdir(tmp_path)
 
 

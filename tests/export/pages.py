@@ -4,13 +4,13 @@ import base64
 import gzip
 import re
 
-from puzzles_widgets.export.lesson import Lesson
+from puzzles_widgets.export.contents import Contents
 
 
-def lesson_text(page):
-    pieces = re.findall(r'addPiece\("lesson", "([^"]*)"\)', page.read_text("utf-8"))
+def contents_text(page):
+    pieces = re.findall(r'addPiece\("contents", "([^"]*)"\)', page.read_text("utf-8"))
     return gzip.decompress(b"".join(map(base64.b64decode, pieces))).decode()
 
 
-def lesson_in(page):
-    return Lesson(lesson_text(page))
+def contents_in(page):
+    return Contents(contents_text(page))

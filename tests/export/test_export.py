@@ -16,7 +16,7 @@ from notebooks.game_2048 import Game2048
 from puzzles_widgets.cli import main
 from puzzles_widgets.dots_and_boxes import Board
 from puzzles_widgets.memory import Deck
-from tests.export.pages import lesson_in, lesson_text
+from tests.export.pages import contents_in, contents_text
 
 
 def export(*arguments):
@@ -29,8 +29,8 @@ def again(drive):
 
     def reopened(widget):
         drive(widget)
-        lesson = lesson_in(pw.export(widget, "page.html"))
-        return drive(lesson.open(widget.match.game.name)).widget
+        contents = contents_in(pw.export(widget, "page.html"))
+        return drive(contents.open(widget.match.game.name)).widget
 
     return reopened
 
@@ -69,12 +69,12 @@ def test_a_photo_is_scaled_and_stands_once(drive):
     deck = Deck.from_files({"cat.png": photo(30), "dog.png": photo(60)}, labels=True)
     widget = drive(pw.Memory(deck=deck)).widget
     page = pw.export(widget, "page.html")
-    lesson, saved = lesson_in(page), widget.match.to_json()
+    contents, saved = contents_in(page), widget.match.to_json()
     for picture, _ in widget.match.game.faces:
-        assert lesson_text(page).count(base64.b64encode(picture.data).decode()) == 1
-    assert len(lesson.without_media(saved)) < 1000
-    assert lesson.with_media(lesson.without_media(saved)) == saved
-    assert drive(lesson.open("memory")).widget.match == widget.match
+        assert contents_text(page).count(base64.b64encode(picture.data).decode()) == 1
+    assert len(contents.without_media(saved)) < 1000
+    assert contents.with_media(contents.without_media(saved)) == saved
+    assert drive(contents.open("memory")).widget.match == widget.match
 
 
 def test_reading_aloud_outlasts_a_game_of_pictures(again):
@@ -89,7 +89,7 @@ def test_a_setting_that_would_be_lost_is_refused(drive):
 
 def test_each_deck_has_one_board_and_may_be_a_built_in_one():
     export("game.html", "--deck=times tables", "--deck=Capital cities")
-    assert [*lesson_in(Path("game.html")).boards][:3] == ["memory", "memory-1", "dots-and-boxes"]
+    assert [*contents_in(Path("game.html")).boards][:3] == ["memory", "memory-1", "dots-and-boxes"]
 
 
 def test_a_course_needs_a_game_that_can_be_finished(drive):
@@ -109,7 +109,7 @@ def test_a_general_bot_keeps_its_depth(again):
 def test_a_replay_opens_at_its_move():
     replay = pw.Replay(pw.run_match(pw.DotsAndBoxesGame(2, 2), ["easy", "easy"], seed=1))
     replay.index = 5
-    copy = lesson_in(pw.export(replay, "page.html")).open("dots-and-boxes")
+    copy = contents_in(pw.export(replay, "page.html")).open("dots-and-boxes")
     assert (copy.match, copy.index) == (replay.match, 5)
     replay.close(), copy.close()
 
@@ -117,16 +117,29 @@ def test_a_replay_opens_at_its_move():
 def test_flags_reach_the_games_that_take_them(drive):
     Path("Tiere.csv").write_text("dog,Hund\ncat,Katze\nowl,Eule\n")
     export("game.html", "--rows=2", "--pairs=2", "--opponent=hard", "--deck=Tiere.csv", "--seed=4")
-    lesson = lesson_in(Path("game.html"))
-    memory, dots = (drive(lesson.open(name)).widget for name in lesson.boards)
+    contents = contents_in(Path("game.html"))
+    memory, dots = (drive(contents.open(name)).widget for name in contents.boards)
     assert (memory.match.game.pairs, memory.settings["deck"].name) == (2, "Tiere")
     assert (dots.match.game.rows, dots.settings["opponent"], dots.match.seed) == (2, "hard", 4)
 
 
+@pytest.mark.parametrize(
+    ("flags", "released_id"),
+    [
+        ("--seed=1 --deck=Tiere.csv --rows=1 --cols=2 --opponent=human", "c17a208fba58"),
+        ("--seed=3 --game=dots-and-boxes --opponent=hard", "85f08b98df71"),
+    ],
+)
+def test_an_export_keeps_the_id_that_browsers_store_its_games_under(flags, released_id):
+    Path("Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
+    export("book/", "--name=page", *flags.split())
+    assert f'id: "{released_id}"' in Path("book/page.html").read_text("utf-8")
+
+
 def test_without_a_seed_each_visit_gets_its_own_deal(drive):
     export("game.html", "--game=memory")
-    lesson = lesson_in(Path("game.html"))
-    assert len({drive(lesson.open("memory")).widget.match.seed for _ in range(3)}) == 3
+    contents = contents_in(Path("game.html"))
+    assert len({drive(contents.open("memory")).widget.match.seed for _ in range(3)}) == 3
 
 
 def test_the_pages_of_a_folder_share_one_runtime(drive):

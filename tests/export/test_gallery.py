@@ -10,7 +10,7 @@ from puzzles_widgets.cli import main
 from puzzles_widgets.cli.own_games import with_own_games
 from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.testing import check_game
-from tests.export.pages import lesson_in
+from tests.export.pages import contents_in
 from tests.test_public_api import PACKAGES
 
 GALLERY = sorted((Path(__file__).parents[2] / "notebooks").glob("*.py"))
@@ -48,13 +48,17 @@ def test_a_gallery_game_is_short_public_sound_served_and_exported(path, drive, m
     served = drive(row.open(None, **read_link(f"game={name}", {name: row}).options))
 
     main(["export", "page.html", f"--game={path}"])
-    lesson = lesson_in(Path("page.html"))
-    assert lesson.facts["files"] == {path.name: source}
-    for driver in served, drive(lesson.open(name)):
+    contents = contents_in(Path("page.html"))
+    assert contents.files == {path.name: source}
+    for driver in served, drive(contents.open(name)):
         assert driver.click(move := driver.match.state.moves()[0])
         assert move in driver.match.moves
 
 
 def test_an_export_keeps_its_seats(drive):
     main(["export", "page.html", "--game=memory", "--seats=3", "--opponent=easy"])
-    assert drive(lesson_in(Path("page.html")).open("memory")).match.names == ("You", "easy", "easy")
+    assert drive(contents_in(Path("page.html")).open("memory")).match.names == (
+        "You",
+        "easy",
+        "easy",
+    )

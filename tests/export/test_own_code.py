@@ -10,7 +10,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.cli import main
 from tests.arena.notebooks import notebook
-from tests.export.pages import lesson_in
+from tests.export.pages import contents_in
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"
 GAME = (Path(__file__).parents[1] / "server/last_stone.py").read_text()
@@ -19,15 +19,15 @@ GAME = GAME.replace("from puzzles_widgets.cli import _games, main\n", "")
 
 def export_bot(name):
     main(["export", "page.html", "--game=dots-and-boxes", "--rows=1", f"--opponent={name}"])
-    return lesson_in(Path("page.html"))
+    return contents_in(Path("page.html"))
 
 
 def test_a_game_and_a_bot_come_from_their_files(own_file, drive):
     own_file("stones.py", GAME), own_file("first.py", FIRST_MOVE)
     main(["export", "page.html", "--game=stones.py", "--opponent=first.py"])
-    lesson = lesson_in(Path("page.html"))
-    assert lesson.facts["files"] == {"stones.py": GAME, "first.py": FIRST_MOVE}
-    widget = drive(lesson.open("last-stone")).widget
+    contents = contents_in(Path("page.html"))
+    assert contents.files == {"stones.py": GAME, "first.py": FIRST_MOVE}
+    widget = drive(contents.open("last-stone")).widget
     widget.play(2), widget.wait()
     assert widget.match.moves == (2, 1)
 
@@ -36,7 +36,7 @@ def test_a_notebooks_bot_goes_without_the_rest_of_it(own_file):
     own_file("first.py", FIRST_MOVE)
     bot = "bot = lambda view: first.bot(view)"
     own_file("mine.ipynb", notebook("import numpy, first\n%ls", bot, "input()"))
-    files = export_bot("mine.ipynb").facts["files"]
+    files = export_bot("mine.ipynb").files
     assert files.pop("first.py") == FIRST_MOVE
     assert [text.split("\n")[1:] for text in files.values()] == [["import first", bot, ""]]
 
@@ -47,7 +47,7 @@ def test_the_files_that_a_bot_imports_go_with_it_and_no_others(own_file):
     optional = "try:\n    import numpy\nexcept ImportError:\n    pass\n"
     trial = "if __name__ == '__main__':\n    import matplotlib, secret\n"
     own_file("mine.py", f"from kit.first import bot\n{optional}{trial}")
-    assert sorted(export_bot("mine.py").facts["files"]) == [
+    assert sorted(export_bot("mine.py").files) == [
         "kit/__init__.py",
         "kit/first.py",
         "kit/rules.py",
@@ -61,6 +61,7 @@ def test_the_files_that_a_bot_imports_go_with_it_and_no_others(own_file):
         (f"import tkinter_is_not_this\n{FIRST_MOVE}", "cannot be run: ModuleNotFoundError"),
         (f"import subprocess\n{FIRST_MOVE}", "mine.py imports subprocess"),
         (f"open('weights.txt').close()\n{FIRST_MOVE}", "mine.py, line 1: FileNotFoundError"),
+        (f"import puzzles_widgets.server\n{FIRST_MOVE}", "No module named 'puzzles_widgets.server"),
         ("def choose(view): pass", "must define a function called bot"),
         ("def bot(:", "cannot be run: SyntaxError"),
     ],
@@ -70,6 +71,29 @@ def test_a_bot_that_would_fail_in_the_page_is_refused(own_file, text, words):
     with pytest.raises(SystemExit, match=words):
         export_bot("mine.py")
     assert not Path("page.html").exists()
+
+
+CHECKS = """
+from puzzles_widgets import grade, tournament
+from puzzles_widgets.testing import check_bot, check_game
+
+if "own_code" in __file__:  # only in the page
+    {}
+"""
+
+
+def test_a_games_file_may_import_the_checks_and_run_check_game(own_file):
+    own_file("stones.py", GAME + CHECKS.format("check_game(LastStone(), games=1)"))
+    main(["export", "page.html", "--game=stones.py"])
+
+
+@pytest.mark.parametrize(
+    "call", ["tournament(LastStone(), [])", "grade('bots')", "check_bot('easy', LastStone())"]
+)
+def test_the_grader_says_that_it_cannot_run_in_a_page(own_file, call):
+    own_file("stones.py", GAME + CHECKS.format(call))
+    with pytest.raises(SystemExit, match=r"stones\.py, line \d+: .* page cannot run tournament"):
+        main(["export", "page.html", "--game=stones.py"])
 
 
 def test_a_bot_with_no_file_is_told_to_get_one(drive):
@@ -92,7 +116,7 @@ def test_a_subclass_is_made_again_with_its_arguments(own_file, drive):
     own_file("small.py", SUBCLASS.format("self.greeting = greeting"))
     widget = drive(importlib.import_module("small").Small("Hola")).widget
     widget.new_game(cols=3, opponent="hard")
-    copy = drive(lesson_in(pw.export(widget, "page.html")).open("dots-and-boxes")).widget
+    copy = drive(contents_in(pw.export(widget, "page.html")).open("dots-and-boxes")).widget
     assert (type(copy), copy.greeting, copy.settings) == (type(widget), "Hola", widget.settings)
 
 

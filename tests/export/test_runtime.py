@@ -1,9 +1,12 @@
-"""Getting Pyodide, from a server on this machine that stands in for the public source."""
+"""What a page's runtime holds, and getting Pyodide from a server on this machine."""
 
+import ast
+import importlib.util
 import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pooch
 import pytest
@@ -72,6 +75,33 @@ def test_another_versions_files_are_refused_and_left_alone(source):
     with pytest.raises(ValueError, match=f"not from Pyodide {runtime.PYODIDE_VERSION}"):
         pyodide_folder(source[0])
     assert script.read_text() == "older"
+
+
+def test_a_page_carries_no_server_grader_or_exporter():
+    names = [Path(name) for name in runtime.installed_files() if name.startswith("puzzles_widgets")]
+    assert {name.parts[1] for name in names}.isdisjoint({"arena", "cli", "rl", "server"})
+    assert Path("puzzles_widgets/export/page.py") not in names
+    package = Path(runtime.__file__).parents[1]
+    assert [name for name in runtime.LEFT_OUT if not (package / name).exists()] == []
+
+
+def test_no_module_in_a_page_imports_one_that_was_left_out():
+    """The arena has a stand-in, and so has `pw.export`."""
+    left_out = {
+        "puzzles_widgets." + n.removesuffix(".py").replace("/", ".") for n in runtime.LEFT_OUT
+    }
+    prefixes = tuple(f"{module}." for module in left_out - {"puzzles_widgets.arena"})
+    importers = set()
+    for name, source in runtime.installed_files().items():
+        if not (name.startswith("puzzles_widgets") and name.endswith(".py")):
+            continue
+        package = ".".join(Path(name).parent.parts)
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.ImportFrom):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                if any(f"{base}.{alias.name}.".startswith(prefixes) for alias in node.names):
+                    importers.add(name)
+    assert importers == {"puzzles_widgets/export/__init__.py"}
 
 
 def test_the_notices_cover_what_is_bundled():

@@ -11,7 +11,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.cli import main
 from puzzles_widgets.dots_and_boxes import DotsAndBoxesGame
-from tests.export.pages import lesson_text
+from tests.export.pages import contents_text
 
 PLAY = """
 import json, sys
@@ -21,9 +21,9 @@ import_widgets()
 told = []
 worker = Worker(sys.stdin.read(), lambda text, buffers: told.append(json.loads(text)))
 
-def open_board(kept=None, deals_anew=False):
-    (name,) = worker._lesson.boards
-    order = dict(kind="open", board=name, kept=kept, request=1, language="en")
+def open_board(stored=None, deals_anew=False):
+    (name,) = worker._contents.boards
+    order = dict(kind="Open", board=name, stored=stored, request=1, language="en")
     worker.receive(json.dumps(dict(order, is_marked=True, deals_anew=deals_anew)))
     return worker._widget
 
@@ -35,7 +35,7 @@ def play_out(widget):
         widget.wait()
 
 def reload():
-    news = [message for message in told if message["kind"] == "match"]
+    news = [message for message in told if message["kind"] == "MatchChanged"]
     updates = [message["update"] for message in news]
     start = max(n for n, update in enumerate(updates) if "start" in update)
     moves = [move for update in updates[start:] for move in update["moves"]]
@@ -73,7 +73,7 @@ class Stones(pw.Game):
 
 def told(page, steps):
     command = [sys.executable, "-X", "utf8", "-c", PLAY.format(steps)]
-    return json.loads(subprocess.check_output(command, input=lesson_text(page), encoding="utf-8"))
+    return json.loads(subprocess.check_output(command, input=contents_text(page), encoding="utf-8"))
 
 
 def results(news):
@@ -117,7 +117,7 @@ def test_an_exercise_in_a_teachers_game_keeps_its_answers_and_its_judge(own_file
             f"widget.play(widget.match.state.moves()[0]); assert reload().feedback == {feedback!r}"
         )
         news = told(pw.export(exercise, "page.html"), steps)
-        assert [m["percentage"] for m in news if m["kind"] == "finished"] == [None]
+        assert [m["kind"] for m in news].count("Solved") == 1
 
 
 def test_the_puzzles_are_exported_but_not_as_a_course(tmp_path):
@@ -173,10 +173,15 @@ assert widget.match.seed == 5
 assert (open_board(deals_anew=True).match.seed == 5) is {is_shown_again}
 """
     news = told(pw.export(drive(pw.GameWidget(match)).widget, "page.html"), steps)
-    assert {message["void"] for message in news if message["kind"] == "match"} == {None}
+    assert {message["void"] for message in news if message["kind"] == "MatchChanged"} == {None}
 
 
 def test_only_a_persons_move_makes_a_tabs_game_the_latest(drive):
     page = pw.export(drive(pw.DotsAndBoxes(2, 2, "easy")).widget, "page.html")
     news = told(page, "widget.play(('h', 0, 0)); widget.wait(); reload()")
-    assert [m["is_played"] for m in news if m["kind"] == "match"] == [False, True, False, False]
+    assert [m["is_played"] for m in news if m["kind"] == "MatchChanged"] == [
+        False,
+        True,
+        False,
+        False,
+    ]

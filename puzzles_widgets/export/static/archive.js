@@ -23,9 +23,14 @@ function unpacked(pieces, type = "application/octet-stream") {
 // The bytes of each file in a part, by name.
 async function filesIn(pieces) {
   const bytes = new Uint8Array(await unpacked(pieces).arrayBuffer());
-  let at = bytes.indexOf(10) + 1;
-  const index = JSON.parse(textOf(bytes.subarray(0, at)));
-  return new Map(index.map(([name, size]) => [name, bytes.subarray(at, (at += size))]));
+  let start = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  const index = JSON.parse(textOf(bytes.subarray(0, start)));
+  const files = new Map();
+  for (const [name, size] of index) {
+    files.set(name, bytes.subarray(start, start + size));
+    start += size;
+  }
+  return files;
 }
 
 function textOf(bytes) {

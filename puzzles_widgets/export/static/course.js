@@ -13,7 +13,7 @@ class Course {
   #launch = new Launch();
   #words;
   #say;
-  #shelf;
+  #storage;
   #earned = null; // on this page, as the browser may keep nothing
   #isShowingScore = false;
 
@@ -25,7 +25,7 @@ class Course {
       say(words.gettext("Your result will not be sent. Open this activity again from your course."), true);
       return;
     }
-    this.#shelf = new Shelf(browserStorage, `puzzles-widgets-result:${exported.lesson}:`);
+    this.#storage = new JsonStorage(browserStorage, `puzzles-widgets-result:${exported.id}:`);
     if (this.#launch.isNew) this.#readBack();
     const wasOwed = this.#isOwed;
     if (wasOwed) this.#send();
@@ -70,18 +70,18 @@ class Course {
     const stored = this.#stored;
     const { score } = this.#launch.start;
     if (kept && !kept.isRead && !isAsGood(stored, kept)) return;
-    if (stored) this.#shelf.write(this.pupil, { version: 1, ...stored, isRead: true });
+    if (stored) this.#storage.write(this.pupil, { version: 1, ...stored, isRead: true });
     else if (score !== null) this.#keep({ score }); // It arrived without its status.
-    else this.#shelf.erase(this.pupil);
+    else this.#storage.erase(this.pupil);
   }
 
   #keep({ score }) {
     this.#earned = { score };
-    this.#shelf.write(this.pupil, { version: 1, score, isRead: false });
+    this.#storage.write(this.pupil, { version: 1, score, isRead: false });
   }
 
   get #kept() {
-    const kept = this.#shelf.read(this.pupil);
+    const kept = this.#storage.read(this.pupil);
     return kept?.score === null || Number.isFinite(kept?.score) ? kept : null;
   }
 

@@ -1,19 +1,23 @@
-// The page's line to its worker, where Python runs.
+// The page's connection to its worker, where Python runs.
+//
+// messages.py defines what Python sends and takes. The scripts add five kinds of their own:
+// Progress { share }, Failed { problem }, TooOld, Done { ticket } and Waiting { isStuck, done }.
 
 const PATIENCE_MS = 10000;
 
-// Calls `hear` with each message from Python, and with "stuck" while one of ours goes unanswered.
+// Calls `onMessage` with each message from the worker, and with Waiting when one of ours is answered
+// or has gone unanswered for too long.
 class Kernel {
   #worker;
-  #hear;
+  #onMessage;
   #waiting = new Map();
   #tickets = 0;
   #watchdog = null;
   #backlog = [];
   #snapshot = null;
 
-  constructor(hear) {
-    this.#hear = hear;
+  constructor(onMessage) {
+    this.#onMessage = onMessage;
   }
 
   async start(parts) {
@@ -21,10 +25,10 @@ class Kernel {
     const source = `data:text/javascript;charset=utf-8,${encodeURIComponent(exported.worker)}`;
     const worker = new Worker(source, { type: "module" });
     worker.onmessage = ({ data }) => this.#receive(data);
-    worker.onerror = ({ message }) => this.#hear({ kind: "failed", problem: message });
-    const { wasm, loader, python, lesson } = parts;
-    const snapshot = await keptSnapshot();
-    const start = { parts: { wasm, loader, python, lesson }, snapshot };
+    worker.onerror = ({ message }) => this.#onMessage({ kind: "Failed", problem: message });
+    const { wasm, loader, python, contents } = parts;
+    const snapshot = await storedSnapshot();
+    const start = { parts: { wasm, loader, python, contents }, snapshot };
     worker.postMessage({ start }, snapshot ? [snapshot.buffer] : []);
     for (const message of this.#backlog.splice(0)) worker.postMessage(message);
     this.#worker = worker;
@@ -36,35 +40,41 @@ class Kernel {
 
   // Calls `done` once Python has dealt with the message.
   ask(message, buffers, done) {
-    this.#waiting.set(++this.#tickets, done);
-    this.#post({ text: JSON.stringify(message), buffers, ticket: this.#tickets });
+    this.#tickets += 1;
+    const ticket = this.#tickets;
+    this.#waiting.set(ticket, done);
+    this.#post({ text: JSON.stringify(message), buffers, ticket });
     if (this.#waiting.size === 1) this.#watch();
-    return String(this.#tickets);
+    return String(ticket);
   }
 
   // Left until the game can be played, as it is some tens of megabytes.
-  keepSnapshot() {
-    if (this.#snapshot) keepSnapshot(this.#snapshot);
+  storeSnapshot() {
+    if (this.#snapshot) storeSnapshot(this.#snapshot);
     this.#snapshot = null;
   }
 
   #post(message) {
-    this.#worker ? this.#worker.postMessage(message) : this.#backlog.push(message);
+    if (this.#worker) this.#worker.postMessage(message);
+    else this.#backlog.push(message);
   }
 
   #watch() {
     clearTimeout(this.#watchdog);
     if (!this.#waiting.size) return;
-    this.#watchdog = setTimeout(() => this.#hear({ kind: "stuck", isStuck: true }), PATIENCE_MS);
+    this.#watchdog = setTimeout(() => this.#onMessage({ kind: "Waiting", isStuck: true }), PATIENCE_MS);
   }
 
   #receive({ text, buffers = [], snapshot }) {
-    if (snapshot) return void (this.#snapshot = snapshot);
+    if (snapshot) {
+      this.#snapshot = snapshot;
+      return;
+    }
     const message = JSON.parse(text);
-    if (message.kind !== "done") return this.#hear(message, buffers);
+    if (message.kind !== "Done") return this.#onMessage(message, buffers);
     const done = this.#waiting.get(message.ticket);
     this.#waiting.delete(message.ticket);
     this.#watch();
-    this.#hear({ kind: "stuck", isStuck: false, done });
+    this.#onMessage({ kind: "Waiting", isStuck: false, done });
   }
 }

@@ -1,37 +1,37 @@
-// The games that an exported page keeps in the browser, one for each board.
+// The games that an exported page stores in the browser, one for each board.
 //
 // A match is { version, start, moves, offer, time, isInPlay, void }. Version 1 has only the four
 // in the middle. `time` is when a person last changed it, and `void` is why it does not count.
 
-// The match after Python's news, which brings a new start or more moves.
-function updated(before, news, time) {
-  const { start, moves } = news.update;
+// The match after a MatchChanged, which brings a new start or more moves.
+function updated(before, change, time) {
+  const { start, moves } = change.update;
   const earlier = start === undefined ? before : { start, moves: [] };
   if (!earlier?.moves) return null; // it was forgotten while this was on its way
   return {
     version: 2,
     start: earlier.start,
     moves: [...earlier.moves, ...moves],
-    offer: news.offer,
+    offer: change.offer,
     time,
-    isInPlay: news.is_in_play,
-    void: news.void,
+    isInPlay: change.is_in_play,
+    void: change.void,
   };
 }
 
-// Says whether it was kept whole. One that does not fit leaves a stub, so that a reload can own up
-// to the loss.
-function keepMatch(shelf, board, match) {
-  if (shelf.write(board, match)) return Boolean(match.start);
-  shelf.write(board, { ...match, start: null, moves: [] });
+// Stores a match, and says whether it is stored whole. One that does not fit leaves a stub, so that
+// a reload can report the loss.
+function storeMatch(storage, board, match) {
+  if (storage.write(board, match)) return Boolean(match.start);
+  storage.write(board, { ...match, start: null, moves: [] });
   return false;
 }
 
 // Outside a course each tab has a game of its own, so two tabs never mix theirs. The browser has
 // the one that was played last, for a pupil who comes back another day.
 class TabMatches {
-  #tab = new Shelf(tabStorage, `puzzles-widgets:${exported.lesson}::`);
-  #browser = new Shelf(browserStorage, `puzzles-widgets:${exported.lesson}::`);
+  #tab = new JsonStorage(tabStorage, `puzzles-widgets:${exported.id}::`);
+  #browser = new JsonStorage(browserStorage, `puzzles-widgets:${exported.id}::`);
   #latest = new Map();
 
   get(board) {
@@ -49,14 +49,15 @@ class TabMatches {
   }
 
   // Says false if a game in play will not outlast this page.
-  update(board, news) {
+  update(board, change) {
     const before = this.#latest.get(board);
-    const match = updated(before, news, news.is_played || !before ? Date.now() : before.time);
+    const time = change.is_played || !before ? Date.now() : before.time;
+    const match = updated(before, change, time);
     if (!match) return true;
     const isNewest = this.#isNewest(board);
     this.#latest.set(board, match);
-    keepMatch(this.#tab, board, match);
-    if (match.offer && (isNewest || news.is_played)) return keepMatch(this.#browser, board, match);
+    storeMatch(this.#tab, board, match);
+    if (match.offer && (isNewest || change.is_played)) return storeMatch(this.#browser, board, match);
     if (!match.offer && isNewest) this.#browser.erase(board);
     return true;
   }
@@ -77,16 +78,16 @@ class TabMatches {
 // In a course a pupil has one game, which is in the tab that took it last. With a copy in each,
 // one tab could peek for another, or be its Undo.
 class CourseMatches {
-  #shelf;
+  #storage;
   #latest = new Map();
   #lastSeen = new Map();
 
   constructor(pupil) {
-    this.#shelf = new Shelf(browserStorage ?? tabStorage, `puzzles-widgets:${exported.lesson}:${pupil}:`);
+    this.#storage = new JsonStorage(browserStorage ?? tabStorage, `puzzles-widgets:${exported.id}:${pupil}:`);
   }
 
   get(board) {
-    return this.isTakenAway(board) ? this.#shelf.read(board) : this.#latest.get(board);
+    return this.isTakenAway(board) ? this.#storage.read(board) : this.#latest.get(board);
   }
 
   take(board) {
@@ -95,27 +96,27 @@ class CourseMatches {
   }
 
   isTakenAway(board) {
-    return this.#lastSeen.get(board) !== this.#shelf.text(board);
+    return this.#lastSeen.get(board) !== this.#storage.text(board);
   }
 
-  update(board, news) {
-    const match = updated(this.#latest.get(board), news, Date.now());
+  update(board, change) {
+    const match = updated(this.#latest.get(board), change, Date.now());
     if (!match) return true;
-    const isKept = keepMatch(this.#shelf, board, match) && Boolean(browserStorage);
+    const isStored = storeMatch(this.#storage, board, match) && Boolean(browserStorage);
     this.#remember(board, match);
-    return isKept || !match.offer;
+    return isStored || !match.offer;
   }
 
   // A trace stays, to show that the pupil has had the deal that was set.
   forget(board) {
     if (this.isTakenAway(board)) return;
     const trace = { version: 2, time: Date.now() };
-    this.#shelf.write(board, trace);
+    this.#storage.write(board, trace);
     this.#remember(board, trace);
   }
 
   #remember(board, match) {
     this.#latest.set(board, match);
-    this.#lastSeen.set(board, this.#shelf.text(board));
+    this.#lastSeen.set(board, this.#storage.text(board));
   }
 }

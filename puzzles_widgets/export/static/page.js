@@ -5,20 +5,26 @@ const DOWNLOAD_SHARE = 0.3; // of the progress bar
 const language = document.documentElement.lang;
 const words = new Words(exported.words[language]);
 const byId = (id) => document.getElementById(id);
-const [page, game] = [byId("page"), byId("game")];
-const stills = new Map([...page.querySelectorAll("[data-board]")].map((e) => [e.dataset.board, e]));
-const course = exported.isScorm ? new Course(words, sayOfCourse) : null;
+const page = byId("page");
+const game = byId("game");
+// Each board's still picture, by the board's name.
+const stills = new Map([...page.querySelectorAll("[data-board]")].map((still) => [still.dataset.board, still]));
+const course = exported.isScorm ? new Course(words, showCourseNotice) : null;
 const matches = course?.isReporting ? new CourseMatches(course.pupil) : new TabMatches();
-const kernel = new Kernel((message, buffers) => inTurn(() => hear(message, buffers)));
+const kernel = new Kernel((message, buffers) => enqueue(() => receive(message, buffers)));
 const parts = {};
 let manager = null;
 let board = null;
 let request = 0; // counts the changes of board, as Python may still be answering an older one
 let piecesToCome = exported.pieces;
-let turn = Promise.resolve();
+let queue = Promise.resolve();
 
 const isIn = (...states) => states.includes(page.dataset.state);
-const inTurn = (work) => (turn = turn.then(work).catch(console.error));
+
+// Runs some work once all earlier work has ended.
+function enqueue(work) {
+  queue = queue.then(work).catch(console.error);
+}
 
 function show(state) {
   if (isIn("failed", "old")) return;
@@ -31,7 +37,7 @@ function fail(problem) {
   show("failed");
 }
 
-function sayOfCourse(text, isUrgent) {
+function showCourseNotice(text, isUrgent) {
   Object.assign(byId("course"), { textContent: text, hidden: !text });
   byId("course").classList.toggle("urgent", isUrgent);
 }
@@ -44,15 +50,20 @@ function advance(share) {
 
 // A book may have twenty boards on a page, and each Python takes time and memory.
 const inView = new Promise((resolve) => {
-  const onSight = (entries) => entries.some((entry) => entry.isIntersecting) && resolve();
-  window === window.top ? resolve() : new IntersectionObserver(onSight).observe(page);
+  if (window === window.top) return resolve();
+  const observer = new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting)) resolve();
+  });
+  observer.observe(page);
 });
 
 window.addPiece = (part, piece) => {
-  (parts[part] ??= []).push(piece);
-  advance(DOWNLOAD_SHARE * (1 - --piecesToCome / exported.pieces));
-  exported.isWhole = !piecesToCome;
-  if (exported.isWhole) inTurn(() => start().catch((error) => fail(`${error}`)));
+  parts[part] ??= [];
+  parts[part].push(piece);
+  piecesToCome -= 1;
+  advance(DOWNLOAD_SHARE * (1 - piecesToCome / exported.pieces));
+  exported.isWhole = piecesToCome === 0;
+  if (exported.isWhole) enqueue(() => start().catch((error) => fail(`${error}`)));
 };
 
 async function start() {
@@ -66,7 +77,7 @@ async function start() {
 
 // Choosing a board
 
-function follow() {
+function followAddress() {
   const named = attempt(() => decodeURIComponent(location.hash.slice(1)));
   if (stills.has(named)) open(named);
   else if (exported.isSingle) open([...stills.keys()][0]);
@@ -78,26 +89,27 @@ function open(name) {
   board = name;
   for (const [other, still] of stills) still.hidden = other !== name;
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
-  byId("fresh").hidden = byId("uncounted").hidden = byId("unkept").hidden = true;
+  for (const notice of ["fresh", "uncounted", "unkept"]) byId(notice).hidden = true;
   show("loading");
-  const kept = matches.take(board);
+  const stored = matches.take(board) ?? null;
   // In a new attempt, the last one's finished game would look like homework done.
-  const isFinished = !(kept?.isInPlay || kept?.offer || kept?.void);
+  const isFinished = !(stored?.isInPlay || stored?.offer || stored?.void);
   const isMisleading = course?.isReporting && !course.hasResult && isFinished;
+  request += 1;
   kernel.send({
-    kind: "open",
+    kind: "Open",
     board,
+    request,
     language,
-    kept: isMisleading ? null : kept,
+    stored: isMisleading ? null : stored,
     is_marked: Boolean(course?.isReporting),
     // The deal that was set is shown once, and only where it counts.
-    deals_anew: Boolean(course && (kept || !course.isFirstVisit)),
-    request: ++request,
+    deals_anew: Boolean(course && (stored || !course.isFirstVisit)),
   });
 }
 
 function close(state) {
-  if (board) kernel.send({ kind: "close" });
+  if (board) kernel.send({ kind: "Close" });
   board = null;
   request++;
   show(state);
@@ -124,40 +136,54 @@ function rowFor({ name, offer }) {
   return row;
 }
 
-// Hearing from Python
+// Messages from the worker
 
-async function hear(message, buffers) {
-  const { kind } = message;
-  if (kind.startsWith("comm_")) return manager.receive(message, buffers);
-  if (kind === "progress") return advance(message.share);
-  if (kind === "failed") return fail(message.problem);
-  if (kind === "old") return show("old");
-  if (kind === "finished") return course?.finish(message.percentage);
-  if (kind === "stuck") {
-    byId("stuck").hidden = !message.isStuck;
-    return message.done?.();
+async function receive(message, buffers) {
+  const isCurrent = message.request === request;
+  switch (message.kind) {
+    case "Progress":
+      return advance(message.share);
+    case "Failed":
+      return fail(message.problem);
+    case "TooOld":
+      return show("old");
+    case "Waiting":
+      byId("stuck").hidden = !message.isStuck;
+      return message.done?.();
+    case "Opened":
+      if (isCurrent) play(message);
+      return;
+    case "MatchChanged":
+      return store(message);
+    case "Solved":
+      return course?.finish(null);
+    case "Exited":
+      if (isCurrent) exit();
+      return;
+    default:
+      return manager.receive(message, buffers);
   }
-  if (kind === "match") return keep(message);
-  if (message.request !== request) return;
-  if (kind === "opened") return play(message);
-  matches.forget(board); // after Exit
+}
+
+function exit() {
+  matches.forget(board);
   choose();
   if (!exported.isSingle) location.hash = "";
   page.querySelector(".chooser a:is(.play, .reload)").focus({ preventScroll: true });
 }
 
-function keep(news) {
-  if (matches.isTakenAway(news.board)) return giveWayToAnotherTab();
-  if (news.result) course?.finish(news.result.percentage);
-  else if (news.is_in_play) course?.playOn();
-  const isKept = matches.update(news.board, news);
-  if (news.request !== request) return;
-  byId("unkept").hidden = isKept;
-  byId("uncounted").hidden = !news.void;
+function store(change) {
+  if (matches.isTakenAway(change.board)) return giveWayToAnotherTab();
+  if (change.result) course?.finish(change.result.percentage);
+  else if (change.is_in_play) course?.playOn();
+  const isStored = matches.update(change.board, change);
+  if (change.request !== request) return;
+  byId("unkept").hidden = isStored;
+  byId("uncounted").hidden = !change.void;
   for (const reason of page.querySelectorAll("[data-void]")) {
-    reason.hidden = reason.dataset.void !== news.void;
+    reason.hidden = reason.dataset.void !== change.void;
   }
-  if (news.offer) byId("fresh").hidden = true;
+  if (change.offer) byId("fresh").hidden = true;
 }
 
 function play({ id, request: asked, is_resumed }) {
@@ -169,7 +195,7 @@ function play({ id, request: asked, is_resumed }) {
     if (asked !== request) return;
     show("playing");
     performance.mark("playable");
-    kernel.keepSnapshot();
+    kernel.storeSnapshot();
   });
   watcher.observe(game, { subtree: true, attributeFilter: ["data-mode"] });
   // Not awaited: the views need Python's next messages.
@@ -185,7 +211,7 @@ addEventListener("click", (event) => {
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault(); // in a frame's srcdoc, it would lead to the page round the frame
     if (!exported.isSingle) location.hash = link.getAttribute("href");
-    follow();
+    followAddress();
   } else if (target.matches("a[download]")) {
     const isInSandbox = !browserStorage && window !== window.top;
     byId("unsaved").hidden = !isInSandbox; // where a download may be refused in silence
@@ -195,13 +221,13 @@ addEventListener("click", (event) => {
     board = null;
     open(name);
   } else if (target.matches("[data-here]")) {
-    follow();
+    followAddress();
   } else if (target.matches("button.reload")) {
     location.reload();
   }
 });
-addEventListener("hashchange", follow);
+addEventListener("hashchange", followAddress);
 addEventListener("storage", giveWayToAnotherTab);
 // The page told Python and the course that it had gone.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-follow();
+followAddress();

@@ -1,4 +1,4 @@
-// The line to the course platform that shows this page, by SCORM 1.2.
+// The connection to the course platform that shows this page, by SCORM 1.2.
 
 // The platform's API is in a frame round this one, or round the window that opened it.
 function findApi() {
@@ -42,7 +42,7 @@ class Launch {
     const isForShow = ["browse", "review"].includes(this.#get("core.lesson_mode"));
     this.isGraded = !isForShow && this.#get("core.credit") !== "no-credit";
 
-    this.#key = `puzzles-widgets:${exported.lesson}:${this.pupil}`;
+    this.#key = `puzzles-widgets:${exported.id}:${this.pupil}`;
     const earlier = attempt(() => JSON.parse(this.#api[this.#key]));
     const total = secondsIn(this.#get("core.total_time"));
     const start = { status, score: this.#number("core.score.raw"), total };

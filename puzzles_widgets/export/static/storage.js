@@ -1,4 +1,4 @@
-// The browser's storage, and the snapshot of Python that an exported page keeps there.
+// What an exported page adds to ui/static/storage.js: a tab's own storage, and a snapshot of Python.
 
 // A sandboxed frame may use no storage, but its name outlives a reload.
 const frameName = {
@@ -8,48 +8,7 @@ const frameName = {
   removeItem: (key) => frameName.setItem(key, undefined),
 };
 
-function attempt(action, otherwise = null) {
-  try {
-    return action();
-  } catch {
-    return otherwise;
-  }
-}
-
-// Null where it is forbidden.
-const browserStorage = attempt(() => localStorage);
 const tabStorage = attempt(() => sessionStorage) ?? frameName;
-
-// Values in a storage, under keys with one prefix. The storage may be full, or missing.
-class Shelf {
-  #storage;
-  #prefix;
-
-  constructor(storage, prefix) {
-    this.#storage = storage;
-    this.#prefix = prefix;
-  }
-
-  text(key) {
-    return attempt(() => this.#storage.getItem(this.#prefix + key));
-  }
-
-  read(key) {
-    return attempt(() => JSON.parse(this.text(key)));
-  }
-
-  // Says whether it could.
-  write(key, value) {
-    return attempt(() => {
-      this.#storage.setItem(this.#prefix + key, JSON.stringify(value));
-      return true;
-    }, false);
-  }
-
-  erase(key) {
-    attempt(() => this.#storage.removeItem(this.#prefix + key));
-  }
-}
 
 // Runs `use` on the store of snapshots, and gives its request's result, or null if anything fails.
 function withSnapshots(mode, use) {
@@ -59,9 +18,12 @@ function withSnapshots(mode, use) {
     opening.onupgradeneeded = () => opening.result.createObjectStore("snapshots");
     opening.onerror = () => resolve(null);
     opening.onsuccess = () => {
-      const work = attempt(() => opening.result.transaction("snapshots", mode));
-      const request = work && use(work.objectStore("snapshots"));
-      if (work) work.oncomplete = work.onabort = () => resolve(request.result);
+      const transaction = attempt(() => opening.result.transaction("snapshots", mode));
+      if (transaction) {
+        const request = use(transaction.objectStore("snapshots"));
+        transaction.oncomplete = () => resolve(request.result);
+        transaction.onabort = () => resolve(request.result);
+      }
       opening.result.close();
     };
   }).catch(() => null);
@@ -70,11 +32,14 @@ function withSnapshots(mode, use) {
 // Python's memory also records what its browser could do.
 const SNAPSHOT_FOR = `${exported.runtime} ${navigator.userAgent}`;
 
-function keptSnapshot() {
+function storedSnapshot() {
   return withSnapshots("readonly", (store) => store.get(SNAPSHOT_FOR));
 }
 
-async function keepSnapshot(bytes) {
-  await withSnapshots("readwrite", (store) => (store.clear(), store.put(bytes, SNAPSHOT_FOR)));
+async function storeSnapshot(bytes) {
+  await withSnapshots("readwrite", (store) => {
+    store.clear();
+    return store.put(bytes, SNAPSHOT_FOR);
+  });
   performance.mark("snapshot kept");
 }

@@ -8,7 +8,7 @@ const EMPTY_ZIP = Uint8Array.of(80, 75, 5, 6, ...Array(18).fill(0));
 
 let python = null;
 let kernel = null;
-let turn = Promise.resolve();
+let queue = Promise.resolve(); // of messages, which are handled one at a time
 
 const report = (kind, facts) => postMessage({ text: JSON.stringify({ kind, ...facts }) });
 
@@ -35,7 +35,7 @@ function supply(wasm, snapshot) {
       return { module, instance };
     } catch (error) {
       // Pyodide would only warn, and wait for ever.
-      report(error instanceof WebAssembly.CompileError ? "old" : "failed", { problem: `${error}` });
+      report(error instanceof WebAssembly.CompileError ? "TooOld" : "Failed", { problem: `${error}` });
       throw error;
     }
   };
@@ -54,7 +54,7 @@ async function starterFor(parts) {
       FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
       FS.writeFile(path, bytes, { canOwn: true });
     }
-    report("progress", { share: 0.4 });
+    report("Progress", { share: 0.4 });
   }
   const lockFileContents = JSON.parse(textOf(loader.get("pyodide-lock.json")));
   const usual = { indexURL: INDEX, lockFileContents, createPyodideModule, fsInit };
@@ -62,21 +62,21 @@ async function starterFor(parts) {
 }
 
 // Most of a first visit goes on importing. Python's memory is then kept, before it holds anything
-// of the lesson, and later visits start from there. The options for that are private to Pyodide.
+// of this page's, and later visits start from there. The options for that are private to Pyodide.
 async function start({ parts, snapshot }) {
   supply(parts.wasm, snapshot);
   const load = await starterFor(parts);
   if (snapshot) python = await load({ _loadSnapshot: snapshot }).catch(console.warn);
   if (!python) {
     python = await load({ _makeSnapshot: true });
-    report("progress", { share: 0.65 });
+    report("Progress", { share: 0.65 });
     python.runPython(`from ${KERNEL} import import_widgets; import_widgets()`);
     snapshot = python.makeMemorySnapshot();
     postMessage({ snapshot }, [snapshot.buffer]);
   }
-  report("progress", { share: 0.9 });
+  report("Progress", { share: 0.9 });
   const post = (text, buffers) => postMessage({ text, buffers: buffers.toJs() });
-  kernel = python.pyimport(KERNEL).Worker(await unpacked(parts.lesson).text(), post);
+  kernel = python.pyimport(KERNEL).Worker(await unpacked(parts.contents).text(), post);
 }
 
 async function handle({ start: runtime, text, buffers = [], ticket }) {
@@ -87,11 +87,13 @@ async function handle({ start: runtime, text, buffers = [], ticket }) {
     console.error(error);
     // A widget's own errors are shown in the widget.
     if (!ticket || error.pyodide_fatal_error) {
-      report("failed", { problem: `${error.message ?? error}`.trim().split("\n").at(-1) });
+      report("Failed", { problem: `${error.message ?? error}`.trim().split("\n").at(-1) });
     }
   }
-  if (ticket) report("done", { ticket });
+  if (ticket) report("Done", { ticket });
 }
 
-onmessage = ({ data }) => (turn = turn.then(() => handle(data)));
+onmessage = ({ data }) => {
+  queue = queue.then(() => handle(data));
+};
 //# sourceURL=worker.js
