@@ -1,4 +1,8 @@
-"""Tournaments and grading, in which each bot runs in a process of its own."""
+"""Tournaments and grading, in which each bot runs in a process of its own.
+
+`tournaments` and `grading` are the two ways in, and both take three steps. `entrants` turns what
+was handed in into programs, `runner/` plays the games, and `reports/` adds up their outcomes.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -9,7 +13,7 @@ if TYPE_CHECKING:
     from .reports.grades import Grade, Grades
     from .reports.results import PlayedGame
     from .reports.standings import Standing
-    from .runner.protocol import Fault
+    from .runner.faults import Fault
     from .tournaments import Tournament, tournament
 
 __all__ = [
@@ -27,7 +31,7 @@ if not TYPE_CHECKING:
     __getattr__ = import_on_use(
         __name__,
         {
-            "Fault": ".runner.protocol",
+            "Fault": ".runner.faults",
             "Grade": ".reports.grades",
             "Grades": ".reports.grades",
             "PlayedGame": ".reports.results",

@@ -1,18 +1,19 @@
 """What the reports of tournaments and of grading are made of, as text, HTML and CSV."""
 
-import csv
-import io
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from operator import attrgetter
 
-from puzzles_widgets.arena.runner.protocol import Fault, one_line, printable
+from puzzles_widgets.arena.runner.faults import Fault
+from puzzles_widgets.files.printable import one_line, printable
+from puzzles_widgets.files.spreadsheets import csv_text, text_cell
 
 # Text takes the page's colour and every tint is translucent, so one style suits light and dark
 # pages. Where a viewer strips the style, plain tables remain.
-AHEAD, BEHIND = "42 157 143", "224 108 70"
+AHEAD = "42 157 143"
+BEHIND = "224 108 70"
 _STYLE = f"""<style>
 div.pw-result {{ font-variant-numeric: tabular-nums; line-height: 1.4 }}
 div.pw-result .pw-title {{ margin: 14px 0 6px; font-weight: 600 }}
@@ -40,13 +41,27 @@ div.pw-result .pw-note {{ margin-top: 8px }}
 
 
 def figure(number: float | None) -> str:
+    """A number for a table, to about four digits."""
     if number is None:
         return "–"
     return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
 
 
-def so_many_games(number: int) -> str:
-    return f"{number:,} game{'s' * (number != 1)}"
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "game"), counted(2000, "game")
+    ('1 game', '2,000 games')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def capped_note(games: int) -> str:
+    return f"Scored as they stood at the cap on moves: {counted(games, 'game')}."
+
+
+def skipped_notes(skipped: Mapping[str, str]) -> list[str]:
+    return [f"Not entered: {name} is {why}." for name, why in skipped.items()]
 
 
 def distinct_faults(faults: Sequence[Fault]) -> list[tuple[Fault, int]]:
@@ -61,39 +76,42 @@ def distinct_faults(faults: Sequence[Fault]) -> list[tuple[Fault, int]]:
 
 
 def paragraphs(*parts: Sequence[str]) -> str:
-    return "\n\n".join("\n".join(map(one_line, lines)) for lines in parts if lines)
+    """Each part's lines, made printable, with a blank line between parts."""
+    texts = ["\n".join(map(one_line, lines)) for lines in parts if lines]
+    return "\n\n".join(texts)
 
 
 def fault_lines(faults: Sequence[Fault]) -> list[str]:
     lines = []
     for fault, games in distinct_faults(faults):
-        lines.append(f"{so_many_games(games)}: {fault.reason}")
+        lines.append(f"{counted(games, 'game')}: {fault.reason}")
         if fault._location:
             lines.append(f"    {fault._location}")
     return lines
 
 
-def aligned(rows: Sequence[Sequence[str]], names: int) -> list[str]:
-    """The lines of a table. Only the column of `names` is set to the left."""
+def aligned(rows: Sequence[Sequence[str]], name_column: int) -> list[str]:
+    """The lines of a table. Only the column of names is set to the left."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, text: str) -> str:
         gap = " " * (widths[column] - _width(text))
-        return text + gap if column == names else gap + text
+        return text + gap if column == name_column else gap + text
 
-    return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
+    return ["  ".join(padded(column, text) for column, text in enumerate(row)) for row in rows]
 
 
 def _width(text: str) -> int:
     """The width in a terminal: two for a Chinese character, none for an accent or a joiner."""
     letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+    return sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in letters)
 
 
 # HTML
 
 
 def styled(*parts: str) -> str:
+    """A whole report: the parts, and the style sheet that they need."""
     return f'{_STYLE}<div class="pw-result tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
@@ -114,10 +132,10 @@ def name_html(name: str) -> str:
     return f'<th scope="row" class="pw-name" {tooltip(name)}><bdi>{escaped(name)}</bdi></th>'
 
 
-def table_html(kind: str, head: str, rows: list[str]) -> str:
+def table_html(css_class: str, head: str, rows: list[str]) -> str:
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return (
-        f'<div class="pw-scroll"><table class="{kind}">'
+        f'<div class="pw-scroll"><table class="{css_class}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
@@ -129,32 +147,21 @@ def notes_html(notes: Iterable[str]) -> str:
 def faults_html(faults: Sequence[Fault]) -> str:
     items = []
     for fault, games in distinct_faults(faults):
-        line = f"<b>{so_many_games(games)}:</b> {escaped(fault.reason)}"
+        line = f"<b>{counted(games, 'game')}:</b> {escaped(fault.reason)}"
         if fault._location:
             line += f"<br><code>{escaped(fault._location)}</code>"
         if fault.traceback:
             details = escaped(fault.traceback)
             line = f"<details><summary>{line}</summary><pre>{details}</pre></details>"
         items.append(f'<div class="pw-fault">{line}</div>')
-    return (
-        title_html("Faults", "the first of each kind at each line") + "".join(items)
-        if items
-        else ""
-    )
+    if not items:
+        return ""
+    return title_html("Faults", "the first of each kind at each line") + "".join(items)
 
 
 # CSV
 
 
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(csv_cell, row) for row in rows)
-    return "\ufeff" + text.getvalue()  # without the mark, Excel misreads accents
-
-
-def csv_cell(cell: object) -> object:
-    """The cell made printable. An apostrophe keeps a spreadsheet from running it as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = one_line(cell)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+def csv_of(rows: Iterable[Sequence[object]]) -> str:
+    """The text of a CSV file, in which no cell can run as a formula."""
+    return csv_text(map(text_cell, row) for row in rows)

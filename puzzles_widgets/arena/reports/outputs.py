@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint, is_checkpoint
-from puzzles_widgets.arena.runner.protocol import one_line
+from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.files.writing import Output, opening_of
 
 from .replay_page import is_page
@@ -33,12 +33,12 @@ class _Named(Protocol):
 
 
 def table_of_results(checkpoint: Checkpoint | None = None) -> Output:
-    """A CSV file of ours. Marks that differ from those in the checkpoint are the lecturer's."""
+    """The kind of CSV file that we write. Marks edited since the checkpoint are the lecturer's."""
 
     def is_one(path: Path) -> bool:
         first_line = opening_of(path).decode(errors="replace").partition("\r\n")[0]
         if _HEADINGS_OF_MARKS.fullmatch(first_line):
-            return not (checkpoint and checkpoint.is_edited(path.read_bytes()))
+            return checkpoint is None or not checkpoint.is_edited(path.read_bytes())
         return bool(_HEADINGS_OF_A_TOURNAMENT.fullmatch(first_line))
 
     return Output("a table of results as it was written here", is_one)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from puzzles_widgets.arena.runner.protocol import one_line
+from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.drawing import DARK, LIGHT, Scene, Theme, to_svg
 from puzzles_widgets.engine import Match, SaveError
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
@@ -21,13 +21,15 @@ MOST_STEPS = 300
 """Of a longer game the page has only the last moves, and the saved game has them all."""
 
 _PAGE_THEME = Theme("page", {role: f"var(--{role})" for role in LIGHT.colours})
-_LIGHT, _DARK = (
-    "".join(f"--{role}:{colour};" for role, colour in theme.colours.items())
-    for theme in (LIGHT, DARK)
-)
+
+
+def _css_variables(theme: Theme) -> str:
+    return "".join(f"--{role}:{colour};" for role, colour in theme.colours.items())
+
+
 _STYLE = f"""
-:root {{ color-scheme: light dark; {_LIGHT} }}
-@media screen and (prefers-color-scheme: dark) {{ :root {{ {_DARK} }} }}
+:root {{ color-scheme: light dark; {_css_variables(LIGHT)} }}
+@media screen and (prefers-color-scheme: dark) {{ :root {{ {_css_variables(DARK)} }} }}
 body {{ max-width: 40em; margin: 0 auto; padding: 4px 12px 24px; font: 15px system-ui, sans-serif;
   background: var(--surface); color: var(--ink); overflow-wrap: break-word }}
 .pw-result > .pw-title:first-child {{ font-size: 1.3em }}
@@ -63,11 +65,13 @@ show(data.dataset.from === "end" ? slider.max : 0);
 
 
 def is_page(path: Path) -> bool:
+    """Whether a file is a student's report, as `page` writes one."""
     opening = opening_of(path)
     return opening.startswith(b"<!doctype html>") and b"<main><style>\ndiv.pw-result" in opening
 
 
 def page(title: str, body: str) -> str:
+    """A whole web page round a report."""
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -77,7 +81,7 @@ def page(title: str, body: str) -> str:
 
 @speaking("en")
 def picture_html(match: Match) -> str:
-    """The last position, for a notebook."""
+    """A picture of the last position, for a notebook."""
     image = _data_url("image/svg+xml", match._repr_svg_())
     advice = "To step through it, pass this grade’s lost_game to pw.Replay."
     picture = f'<div class="pw-note"><img src="{image}" alt="The last position"></div>'
@@ -112,7 +116,8 @@ def replay_html(match: Match) -> str:
 
 def _steps(whole: Match) -> Iterator[tuple[Scene, str]]:
     """A picture and words for the start and for each move. A roll goes with the move before it."""
-    game, players = whole.game, whole.players
+    game = whole.game
+    players = whole.players
     match = whole.rewind(max(0, len(whole.moves) - MOST_STEPS))
 
     def words(*lines: str) -> str:
@@ -120,8 +125,10 @@ def _steps(whole: Match) -> Iterator[tuple[Scene, str]]:
         return "\n".join([f"{place} · {_status(match)}", *lines])
 
     yield SHARED_SCREEN.picture(game, match.state, players), words()
-    while (done := len(match.moves)) < len(whole.moves):
-        match, ply = match._play_for_viewers(*whole.moves[done : whole._after_chance(done + 1)])
+    while len(match.moves) < len(whole.moves):
+        done = len(match.moves)
+        move_and_rolls = whole.moves[done : whole._after_chance(done + 1)]
+        match, ply = match._play_for_viewers(*move_and_rolls)
         said = ply.words(SHARED_SCREEN, game, players)
         yield ply.picture(SHARED_SCREEN, game, players), words(said)
 
@@ -129,7 +136,10 @@ def _steps(whole: Match) -> Iterator[tuple[Scene, str]]:
 def _status(match: Match) -> str:
     """Whose turn it is or who won, and each seat's name, mark and score."""
     game = match.game
-    sides = [player.name + f" ({player.mark})" * (game.seats > 1) for player in match.players]
+    if game.seats == 1:
+        sides = [match.players[0].name]
+    else:
+        sides = [f"{player.name} ({player.mark})" for player in match.players]
     if game.shows_scores:
         sides = [f"{side}: {score:g}" for side, score in zip(sides, match.scores, strict=True)]
     return f"{SHARED_SCREEN.status(game, match.state, match.players)}\n{' · '.join(sides)}"

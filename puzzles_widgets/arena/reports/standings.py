@@ -1,7 +1,7 @@
 """A bot's line of the table: its score, how much of that could be luck, and its rank."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
@@ -9,41 +9,64 @@ _Z = 1.96  # for 95% intervals
 _FIRST_TS = 12.706, 4.303, 3.182, 2.776  # the same for Student's t, by degrees of freedom
 
 
+def share_of_points(wins: int, draws: int, losses: int) -> float:
+    """The share of the possible points, from 0 to 1. A draw is half a win."""
+    played = wins + draws + losses
+    return (wins + draws / 2) / played if played else 0.0
+
+
 @dataclass(frozen=True)
 class Standing:
-    """One bot's line of the table."""
+    """One bot's line of a tournament's table.
+
+    In a game for one, `score` is the mean of the game's own scores, and `draws` counts the games
+    that were capped. A standing then also has `moves`, the mean length of the games that were won.
+    A lost game keeps its score, and one with a fault counts as the lowest score in any game.
+    """
 
     name: str
+    """The bot's name."""
     wins: int
+    """How many games it won, by forfeit or otherwise."""
     draws: int
+    """How many games it drew, or tied for first place in."""
     losses: int
+    """How many games it lost."""
     faults: int
-    """How many of the losses were forfeits."""
+    """How many of the losses were by a fault."""
     id: str = field(default="", kw_only=True, repr=False)
-    """The course platform's number for the student, if it gave one."""
+    """The course platform's number for the student, or "" if it gave none."""
     _repeats: int = field(default=0, kw_only=True, repr=False)
     """How many of its games were an earlier one over again, and so are no further evidence."""
 
     @property
     def played(self) -> int:
+        """How many games it played."""
         return self.wins + self.draws + self.losses
 
     @property
     def score(self) -> float:
-        """The share of the points, from 0 to 1. A draw is half a win."""
-        return (self.wins + self.draws / 2) / self.played if self.played else 0.0
+        """The share of the possible points that it won, from 0 to 1. A draw is half a win."""
+        return share_of_points(self.wins, self.draws, self.losses)
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for `score`. A game that was repeated counts once."""
+        """The 95% interval for `score`, which shows how much of it could be luck.
+
+        It is Wilson's, or Student's in a game for one. A game that repeats an earlier one move for
+        move is no further evidence, so it counts once.
+        """
         n = self.played - self._repeats
         share = self.score
         middle = (n * share + _Z**2 / 2) / (n + _Z**2)
         reach = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
-        return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
+        # Rounding could leave the share itself outside.
+        low = min(share, middle - reach)
+        high = max(share, middle + reach)
+        return max(0.0, low), min(1.0, high)
 
     @property
-    def _order(self) -> tuple[float, ...]:
+    def _sort_key(self) -> tuple[float, ...]:
         return -self.score, self.faults
 
 
@@ -64,15 +87,25 @@ class SoloStanding(Standing):
     def interval(self) -> tuple[float, float]:
         """Student's 95% interval for `score`. It has no bounds until two games differ."""
         n = self.played - self._repeats
-        if (freedom := n - 1) < 1:
+        if n < 2:
             return -math.inf, math.inf
-        t = _FIRST_TS[freedom - 1] if freedom <= 4 else _Z + 2.37 / freedom + 3.4 / freedom**2
-        reach = t * stdev(map(float, self.scores)) / math.sqrt(n)
+        reach = _students_t(n - 1) * stdev(map(float, self.scores)) / math.sqrt(n)
         return self.score - reach, self.score + reach
 
     @property
-    def _order(self) -> tuple[float, ...]:
-        return not self.played, *super()._order, -self.wins, self.moves or 0
+    def _sort_key(self) -> tuple[float, ...]:
+        return not self.played, *super()._sort_key, -self.wins, self.moves or 0
+
+
+def _students_t(freedom: int) -> float:
+    """The t for a 95% interval, from a table or else from a series that approximates it."""
+    if freedom <= len(_FIRST_TS):
+        return _FIRST_TS[freedom - 1]
+    return _Z + 2.37 / freedom + 3.4 / freedom**2
+
+
+def best_first(standings: Iterable[Standing]) -> tuple[Standing, ...]:
+    return tuple(sorted(standings, key=lambda line: (line._sort_key, line.name)))
 
 
 def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
@@ -82,5 +115,5 @@ def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
     >>> [rank for rank, _ in ranked(table)]
     [1, 1, 3]
     """
-    orders = [line._order for line in standings]
-    return [(1 + orders.index(line._order), line) for line in standings]
+    keys = [line._sort_key for line in standings]
+    return [(1 + keys.index(line._sort_key), line) for line in standings]

@@ -18,7 +18,8 @@ from tempfile import TemporaryDirectory
 from puzzles_widgets.engine import Option
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 
-from .referee import Contest, Outcome, play_batch, referee_for
+from .outcome import Outcome
+from .referee import Contest, play_batch, referee_for
 from .schedule import Fixture
 
 MAX_GAMES = 1_000_000
@@ -28,7 +29,7 @@ _MOST_PROCESSES = 100
 """Spread over the workers. Each process takes memory and two of macOS's 256 open files."""
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
-Tick = Callable[[], object]
+ShowProgress = Callable[[], object]
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Runner:
 
     @property
     def max_processes(self) -> int:
-        """How many each referee may keep alive."""
+        """How many bots' processes each referee may keep alive."""
         return max(4, min(12, _MOST_PROCESSES // self._threads))
 
     @property
@@ -64,21 +65,21 @@ class Runner:
         finished: dict[int, Outcome] = {}
 
         def report(outcome: Outcome) -> None:
-            if outcome._fixture.number not in finished:  # a batch also returns what it reported
+            if outcome.fixture.number not in finished:  # a batch also returns what it reported
                 contest.report(outcome)
-                finished[outcome._fixture.number] = outcome
+                finished[outcome.fixture.number] = outcome
 
         bar = _progress_bar(len(fixtures), visible=self.progress)
         with contextlib.suppress(KeyboardInterrupt), bar as show:
             self._play(replace(contest, report=report), fixtures, lambda: show(len(finished)))
         return finished
 
-    def _play(self, contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None:
+    def _play(self, contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress) -> None:
         if is_in_browser():
-            _run_here(contest, fixtures, tick)
+            _run_in_this_thread(contest, fixtures, show_progress)
         elif self.executor is None:
             with ThreadPoolExecutor(self._threads) as threads:
-                _run(threads, contest, shared_out(fixtures, self._threads), tick)
+                _run_on_executor(threads, contest, shared_out(fixtures, self._threads), show_progress)
         else:
             if self.workers:
                 batches = interleaved_batches(fixtures, self.workers)
@@ -86,16 +87,19 @@ class Runner:
                 batches = consecutive_batches(fixtures, _BATCHES_FOR_AN_EXECUTOR)
             with TemporaryDirectory() as folder:
                 contest.stop.path = os.path.join(folder, "stop")
-                _run(self.executor, contest, batches, tick)
+                _run_on_executor(self.executor, contest, batches, show_progress)
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    """How many cores this process can really use."""
+    cores = os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
     # A container, as on JupyterHub, sees all of the machine's cores but may use only its quota.
     with contextlib.suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores or 1, quota // period)
-    return cores or 1
+        cores = min(cores, quota // period)
+    return max(1, cores)
 
 
 def check_total(games: int, what: str) -> None:
@@ -117,7 +121,8 @@ def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture
         with lock:
             if not own:
                 longest = max(runs, key=len)
-                own.extendleft([longest.pop() for _ in range(math.ceil(len(longest) / 2))])
+                for _ in range(math.ceil(len(longest) / 2)):
+                    own.appendleft(longest.pop())
             return own.popleft() if own else None
 
     return [iter(partial(take, run), None) for run in runs]
@@ -130,21 +135,21 @@ def interleaved_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequenc
 
 def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
     """Batches that need few processes each, for an executor to balance."""
-    size = math.ceil(len(fixtures) / count) or 1
+    size = max(1, math.ceil(len(fixtures) / count))
     return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
 
 
-def _run_here(contest: Contest, fixtures: Sequence[Fixture], tick: Tick) -> None:
+def _run_in_this_thread(contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress) -> None:
     with referee_for(contest) as referee:
         for fixture in fixtures:
             contest.report(referee.play(fixture))
-            tick()
+            show_progress()
 
 
-def _run(
-    executor: Executor, contest: Contest, batches: Sequence[Iterable[Fixture]], tick: Tick
+def _run_on_executor(
+    executor: Executor, contest: Contest, batches: Sequence[Iterable[Fixture]], show_progress: ShowProgress
 ) -> None:
-    """Have every game reported. However this ends, the referees are told to stop."""
+    """Play the batches, and report every game. However this ends, the referees are told to stop."""
     running: dict[Future[list[Outcome]], Sequence[Fixture]] = {}
 
     def submit(batch: Iterable[Fixture]) -> None:
@@ -156,7 +161,9 @@ def _run(
         running[executor.submit(play_batch, replace(contest, programs=programs), batch)] = batch
 
     def collect(future: Future[list[Outcome]]) -> int:
-        for outcome in (outcomes := future.result()):
+        """Report the games of a task that has ended, and return how many there were."""
+        outcomes = future.result()
+        for outcome in outcomes:
             contest.report(outcome)
         return len(outcomes)
 
@@ -167,25 +174,29 @@ def _run(
             # Only now, or the workers that a pool has just forked would keep the handlers.
             stack.enter_context(signals_as_interrupts())
             while running:
-                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                    if rest := running[future][collect(future) :]:
-                        submit(rest)
+                ended, _ = wait(running, timeout=0.1, return_when=FIRST_COMPLETED)
+                for future in ended:
+                    played = collect(future)
+                    if unplayed := running[future][played:]:
+                        submit(unplayed)
                     del running[future]
-                tick()
+                show_progress()
         finally:
             contest.stop.set()
             wait(running, timeout=_SECONDS_TO_STOP)  # Dask drops the games of a cancelled task
-            for future in [future for future in running if not future.cancel()]:
+            already_started = [future for future in running if not future.cancel()]
+            for future in already_started:
                 if future.exception() is None:  # waits for the referee to end its processes
                     collect(future)
 
 
 @contextlib.contextmanager
 def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], object]]:
+    """A block with a progress bar. It yields a function that takes the number of games done."""
     if not visible:
         yield lambda done: None
         return
-    from tqdm import tqdm  # slow to import, and every bot's process imports this module
+    from tqdm import tqdm  # slow to import, and often not needed
 
     # Text even in a notebook, which would go on looking for a closed widget after a reload.
     # There, stderr is painted as an error.
@@ -193,7 +204,8 @@ def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], obje
     stream = sys.stdout if hasattr(shell, "kernel") else sys.stderr
     label = None
     if is_in_browser():
-        label, tqdm.monitor_interval = "In one process", 0  # The monitor is a thread.
+        label = "In one process"
+        tqdm.monitor_interval = 0  # the monitor is a thread
     bar = tqdm(desc=label, total=total, unit="game", leave=False, file=stream)
     try:
         yield lambda done: bar.update(done - bar.n)

@@ -1,6 +1,15 @@
-"""The file of finished games from which a stopped grading goes on, described in docs/grading.md."""
+"""The file of finished games, from which a grading that was stopped goes on.
 
-import contextlib
+It has a JSON object on each line. A line that cannot be read is passed over.
+
+- The first has `format` and `version`.
+- A run with a new seed adds `seed`.
+- A CSV file that was written adds `wrote`, its SHA-256.
+- A game has `key`, a hash of what decided it; `scores`; `capped`; `lost`; `guards`, which confined
+  its bots; `moves`, each as its index among the legal moves and its repr; and `faults`, each with
+  `seat`, `kind`, `reason`, `traceback` and `line`.
+"""
+
 import hashlib
 import json
 import os
@@ -8,10 +17,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.files.writing import opening_of, write_whole
 
-from .protocol import Fault, one_line
-from .referee import Outcome
+from .faults import Fault
+from .outcome import Outcome
 from .schedule import Fixture
 
 FORMAT = "puzzles-widgets-grading"
@@ -30,18 +40,21 @@ class Checkpoint:
         self._games: dict[str, dict[str, Any]] = {}
         self._key_of: Callable[[Fixture], str] = repr
         self.seed: int | None = None
-        """That of the last run."""
-        self._written: set[str] = set()
-        for record in _records_in(self._path) if self._path else ():
+        """The seed of the last run."""
+        self._csv_digests: set[str] = set()
+        if self._path is None:
+            return
+        for record in _records_in(self._path):
             match record:
                 case {"seed": int(seed)}:
                     self.seed = seed
                 case {"key": str(key)}:
                     self._games[key] = record
                 case {"wrote": str(digest)}:
-                    self._written.add(digest)
+                    self._csv_digests.add(digest)
 
     def begin(self, seed: int, key_of: Callable[[Fixture], str]) -> None:
+        """Start a run, in which `key_of` gives the key of each game."""
         self._key_of = key_of
         if self._path and not _has_content(self._path):
             write_whole(self._path, _line({"format": FORMAT, "version": VERSION}).lstrip())
@@ -49,44 +62,26 @@ class Checkpoint:
             self._append({"seed": seed})
 
     def get(self, fixture: Fixture) -> Outcome | None:
-        """A game that was kept, unless its line is damaged."""
-        with contextlib.suppress(LookupError, TypeError, ValueError, AttributeError):
-            record = self._games[self._key_of(fixture)]
-            moves = tuple((int(index), str(text)) for index, text in record["moves"])
-            scores = tuple(float(s) for s, _ in zip(record["scores"], fixture.names, strict=True))
-            faults = tuple(
-                Fault(fixture.names[f["seat"]], f["kind"], f["reason"], f["traceback"], f["line"])
-                for f in record["faults"]
-            )
-            guards = tuple(map(str, record.get("guards", ())))
-            return Outcome(fixture, moves, scores, faults, record["capped"], record["lost"], guards)
-        return None
+        """The stored outcome of a game, unless there is none or its line is damaged."""
+        try:
+            return _outcome_from(self._games[self._key_of(fixture)], fixture)
+        except (LookupError, TypeError, ValueError, AttributeError):
+            return None
 
     def add(self, outcome: Outcome) -> None:
-        """Keep a game. Safe from any thread."""
-        faults = [
-            {
-                "seat": outcome._fixture.names.index(fault.bot),
-                "kind": fault.kind,
-                "reason": fault.reason,
-                "traceback": fault.traceback,
-                "line": fault._location,
-            }
-            for fault in outcome.faults
-        ]
-        key = self._key_of(outcome._fixture)
-        ending = {"faults": faults, "capped": outcome.capped, "lost": outcome._is_lost}
-        play = {"guards": outcome._guards, "moves": outcome._moves}
-        self._append({"key": key, "scores": outcome.scores, **ending, **play})
+        """Store a game. Safe from any thread."""
+        self._append({"key": self._key_of(outcome.fixture), **_record_of(outcome)})
 
     def note_marks(self, csv: bytes) -> None:
         """Remember a CSV file of marks, so that a later run can tell if it has been edited."""
-        if (digest := hashlib.sha256(csv).hexdigest()) not in self._written:
-            self._written.add(digest)
+        digest = hashlib.sha256(csv).hexdigest()
+        if digest not in self._csv_digests:
+            self._csv_digests.add(digest)
             self._append({"wrote": digest})
 
     def is_edited(self, csv: bytes) -> bool:
-        return bool(self._written) and hashlib.sha256(csv).hexdigest() not in self._written
+        """Whether marks were written before, and this CSV file is none of those."""
+        return bool(self._csv_digests) and hashlib.sha256(csv).hexdigest() not in self._csv_digests
 
     def _append(self, record: dict[str, Any]) -> None:
         if self._path:
@@ -96,6 +91,46 @@ class Checkpoint:
 
 def is_checkpoint(path: Path) -> bool:
     return FORMAT.encode() in opening_of(path)[:_LONGEST_HEADER]
+
+
+def _record_of(outcome: Outcome) -> dict[str, Any]:
+    faults = [
+        {
+            "seat": outcome.names.index(fault.bot),
+            "kind": fault.kind,
+            "reason": fault.reason,
+            "traceback": fault.traceback,
+            "line": fault._location,
+        }
+        for fault in outcome.faults
+    ]
+    return {
+        "scores": outcome.scores,
+        "faults": faults,
+        "capped": outcome.capped,
+        "lost": outcome.is_lost,
+        "guards": outcome.guards,
+        "moves": outcome.moves,
+    }
+
+
+def _outcome_from(record: dict[str, Any], fixture: Fixture) -> Outcome:
+    scores = tuple(map(float, record["scores"]))
+    if len(scores) != len(fixture.names):
+        raise ValueError("There must be a score for each seat.")
+    faults = []
+    for fault in record["faults"]:
+        bot = fixture.names[fault["seat"]]
+        faults.append(Fault(bot, fault["kind"], fault["reason"], fault["traceback"], fault["line"]))
+    return Outcome(
+        fixture,
+        moves=tuple((int(index), str(text)) for index, text in record["moves"]),
+        scores=scores,
+        faults=tuple(faults),
+        capped=record["capped"],
+        is_lost=record["lost"],
+        guards=tuple(map(str, record.get("guards", ()))),
+    )
 
 
 def _line(record: dict[str, Any]) -> bytes:
@@ -111,14 +146,19 @@ def _records_in(path: Path) -> Iterator[Any]:
     if not _has_content(path):
         return
     with path.open("rb") as file:
-        match _parsed(file.readline(_LONGEST_HEADER)):
-            case {"format": format, "version": int(version)} if format == FORMAT:
-                problem = "was written by a newer puzzles_widgets. Upgrade" * (version > VERSION)
-            case _:
-                problem = "is not a checkpoint of grading, and was left alone. Move it"
-        if problem:
-            raise ValueError(one_line(f"{path} {problem}, or use another name."))
+        _check_header(_parsed(file.readline(_LONGEST_HEADER)), path)
         yield from map(_parsed, file)
+
+
+def _check_header(header: Any, path: Path) -> None:
+    match header:
+        case {"format": format, "version": int(version)} if format == FORMAT:
+            if version <= VERSION:
+                return
+            problem = "was written by a newer puzzles_widgets. Upgrade"
+        case _:
+            problem = "is not a checkpoint of grading, and was left alone. Move it"
+    raise ValueError(one_line(f"{path} {problem}, or use another name."))
 
 
 def _parsed(line: bytes) -> Any:

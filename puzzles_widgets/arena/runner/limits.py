@@ -7,13 +7,13 @@ from puzzles_widgets.engine.run import check_max_moves
 
 LOAD_TIME = 20.0
 MEMORY_MB = 2048
-_PATIENCE_WITH_OUR_OWN = 100
+_BUILT_IN_ALLOWANCE = 100
 """Our searches stop by count. Only one that could never end takes this many times as long."""
 
 
 @dataclass
 class Limits:
-    """Times are a bot's own: waiting for a core does not count."""
+    """The limits of a contest. Times are a bot's own: waiting for a core does not count."""
 
     move_time: float
     max_moves: int
@@ -28,12 +28,13 @@ class Limits:
         self.max_moves = check_max_moves(self.max_moves)
 
     def longest_move(self, *, is_built_in: bool) -> float:
-        """`move_time` and some grace: a search that watches the clock must still unwind."""
+        """The most that a move may take: `move_time`, and some grace for a search to unwind."""
         longest = 1.25 * self.move_time + 0.1
-        return longest * _PATIENCE_WITH_OUR_OWN if is_built_in else longest
+        return longest * _BUILT_IN_ALLOWANCE if is_built_in else longest
 
     @property
     def slow_to_load(self) -> str:
+        """What a time fault says, after the bot's name."""
         return (
             f"took over {self.load_time:g} s to load. Does it loop or play outside its functions?"
         )

@@ -13,14 +13,15 @@ from typing import Any
 
 from puzzles_widgets.engine import View
 
-from .bot_host import Host
 from .confinement.access import Access, environment_in, holds_libraries
 from .confinement.audit import Hook, hook_for
 from .confinement.copy import Copy
 from .confinement.guards import HOOKS
+from .faults import Fault, Forfeit
 from .limits import Limits
+from .processes.bot_host import Host
+from .processes.protocol import IN_A_BOT, EncodedMove, encode_move, require_outside_a_bot
 from .programs import Confined, Program, is_built_in
-from .protocol import IN_A_BOT, EncodedMove, Fault, Forfeit, encode_move, require_outside_a_bot
 
 
 class LocalBot:
@@ -34,7 +35,7 @@ class LocalBot:
         self._limits = limits
         self._longest_move = limits.longest_move(is_built_in=is_built_in(program))
         self._host = Host()
-        self._host.take(name, program)
+        self._host.set_program(name, program)
         self._surroundings = _Surroundings()
         self._environment = os.environ | {IN_A_BOT: "1"}
         self._copy: Copy | None = None
@@ -54,7 +55,7 @@ class LocalBot:
     def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
         seconds = self._limits.move_time
         with self._turn(self._longest_move, self._limits.slow_to_move, loading=False):
-            move = self._host.move(view, number, seconds, _after(seconds))
+            move = self._host.move(view, number, seconds, _deadline_in(seconds))
         return move, encode_move(view, move)
 
     def close(self) -> None:
@@ -64,16 +65,18 @@ class LocalBot:
 
     def _confine(self, program: Confined) -> None:
         self._copy = Copy(program.home, program.files)
-        self._host.move_to(self._copy.folder)
+        self._host.copy = self._copy.folder
         self._environment = environment_in(self._copy.folder) | {IN_A_BOT: "1"}
-        of_the_game = [*filter(None, program.game_modules.values()), *program.game_data]
-        access = Access.to(self._copy.folder, [*filter(holds_libraries, sys.path), *of_the_game])
+        libraries = [folder for folder in sys.path if holds_libraries(folder)]
+        game_files = [file for file in program.game_modules.values() if file]
+        access = Access.to(self._copy.folder, [*libraries, *game_files, *program.game_data])
         self._hooks = [hook_for(access)]
         self.guards = (HOOKS,)
 
     @contextlib.contextmanager
     def _turn(self, seconds: float, if_late: str, *, loading: bool) -> Iterator[None]:
-        callers = _Surroundings()
+        """A block in which the bot runs, in its own surroundings. A fault raises `Forfeit`."""
+        referees_surroundings = _Surroundings()
         start = clock()
         self._surroundings.restore()
         try:
@@ -89,21 +92,25 @@ class LocalBot:
             raise Forfeit(self._host.fault(error, loading=loading)) from None
         finally:
             self._surroundings = _Surroundings()
-            callers.restore()
-        if (taken := clock() - start) > seconds:
-            raise Forfeit(
-                Fault(self._name, "time", f"{self._name} {if_late} It took {taken:.2f} s.")
-            )
+            referees_surroundings.restore()
+        taken = clock() - start
+        if taken > seconds:
+            reason = f"{self._name} {if_late} It took {taken:.2f} s."
+            raise Forfeit(Fault(self._name, "time", reason))
 
 
-def _after(seconds: float) -> Callable[[], bool]:
+def _deadline_in(seconds: float) -> Callable[[], bool]:
+    """A function that says whether so many seconds have passed."""
     end = time.monotonic() + seconds
     return lambda: time.monotonic() > end
 
 
 @contextlib.contextmanager
 def _audited_by(hooks: list[Hook]) -> Iterator[None]:
-    in_force = _hooks_in_force() if hooks else []
+    if not hooks:
+        yield
+        return
+    in_force = _hooks_in_force()
     in_force[:] = hooks
     try:
         yield
@@ -143,5 +150,7 @@ class _Surroundings:
 
 
 class _Nowhere(io.StringIO):
+    """A stream that discards what is written to it."""
+
     def write(self, text: str) -> int:
         return len(text)

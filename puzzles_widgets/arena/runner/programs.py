@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 from puzzles_widgets.engine import BotError
 
-from .protocol import unpack
+from .pickling import unpack
 
 if TYPE_CHECKING:
     from puzzles_widgets.arena.notebooks.extract import Extract
@@ -45,7 +45,7 @@ class Function:
     data: bytes
     cells: Mapping[str, str]
     classes: Sequence[type] = ()
-    """For a bot that stays in this process, where a pickled class would overwrite the real one."""
+    """Its classes, if it stays in this process, where unpickling would overwrite the real ones."""
     is_built_in: bool = False
     """Whether it is an opponent of ours, which counts its effort and is never hurried."""
 
@@ -63,9 +63,11 @@ class Script:
     source: str
 
     def load(self) -> Any:
-        module, filename = _enter(self.path), os.path.basename(self.path)
+        module = _enter(self.path)
+        filename = os.path.basename(self.path)
         _run(self.source, filename, module)
-        if not callable(bot := vars(module).get("bot")):
+        bot = vars(module).get("bot")
+        if not callable(bot):
             raise BotError(f"{filename} defines no function called `bot`.{_suggestion(module)}")
         return bot
 
@@ -88,7 +90,8 @@ class Notebook:
             _show_in_tracebacks(filename, source)
         for code in self.extract.steps:
             exec(marshal.loads(code), vars(module))
-        if not callable(bot := vars(module).get("bot")):
+        bot = vars(module).get("bot")
+        if not callable(bot):
             raise BotError(f"`bot` in {os.path.basename(self.path)} is not a function.")
         return bot
 
@@ -98,7 +101,8 @@ class Notebook:
 
         def import_(name: str, *arguments: Any, **options: Any) -> ModuleType:
             if name in unwritten:
-                module = sys.modules[name] = ModuleType(name)
+                module = ModuleType(name)
+                sys.modules[name] = module
                 vars(module).update(__file__=f"{name}.py", __builtins__=names)
                 _run(unwritten.pop(name), f"{name}.py", module)
             return builtins.__import__(name, *arguments, **options)
@@ -109,7 +113,7 @@ class Notebook:
 
 @dataclass(frozen=True)
 class Unreadable:
-    """What was handed in, if it holds no program."""
+    """A hand-in that holds no program. Loading it raises, with the problem."""
 
     problem: str
 
@@ -123,24 +127,26 @@ class Confined:
 
     program: Script | Notebook
     home: Path
+    """The folder that its files are copied from."""
     files: tuple[str, ...]
-    """Its own, by their paths from `home`."""
+    """Its own files, by their paths from `home`."""
     libraries: tuple[str, ...]
     """The dotted names that it imports, apart from its own helpers."""
     may_import_early: bool
     """Whether those may be imported before it runs."""
     game_modules: Mapping[str, str | None]
+    """The file of each module that a lecturer's own game is made of."""
     game_data: tuple[str, ...]
+    """The data files that those modules name."""
     clashing_modules: tuple[str, ...]
     """Modules that the game imports, and that the bot has its own of."""
     private_folders: tuple[str, ...]
-    """The lecturer's and the class's."""
+    """The lecturer's folder and the class's, whose loose files are no libraries."""
 
     def in_copy(self, copy: str) -> Script | Notebook:
         """The program as it lies in a copy of its files."""
-        return replace(
-            self.program, path=str(copy / Path(self.program.path).relative_to(self.home))
-        )
+        from_home = Path(self.program.path).relative_to(self.home)
+        return replace(self.program, path=str(copy / from_home))
 
 
 Program = Function | Script | Notebook | Unreadable | Confined
@@ -157,8 +163,9 @@ def _enter(path: str) -> ModuleType:
         sys.path.append(folder)  # last, so that a classmate's random.py hides nothing
     with contextlib.suppress(OSError):  # a cluster's worker may not have the folder
         os.chdir(folder)
-    module = sys.modules["__bot__"] = ModuleType("__bot__")
+    module = ModuleType("__bot__")
     module.__file__ = path
+    sys.modules["__bot__"] = module
     return module
 
 
@@ -168,6 +175,7 @@ def _run(source: str, filename: str, module: ModuleType) -> None:
 
 
 def _suggestion(module: ModuleType) -> str:
+    """Advice for a file that has functions, but none called `bot`."""
     functions = [
         name
         for name, value in vars(module).items()
@@ -182,6 +190,7 @@ def _show_in_tracebacks(filename: str, source: str) -> None:
 
 
 def is_program(filename: str) -> bool:
+    """Whether a file is named as a .py file or a notebook."""
     return filename.lower().endswith(SUFFIXES)
 
 
@@ -192,10 +201,11 @@ def stem_of(filename: str) -> str:
 
 
 def read_program(path: Path) -> Script | Notebook | Unreadable:
-    """A .py file or a notebook. None of its code runs."""
+    """The program in a .py file or a notebook. None of its code runs."""
     if not path.is_file():
         return Unreadable(f"{path.name} is not a file.")
-    is_notebook = path.name.lower().startswith(".ipynb", len(stem_of(path.name)))
+    suffixes = path.name.removeprefix(stem_of(path.name))
+    is_notebook = suffixes.lower().startswith(".ipynb")
     most = MAX_NOTEBOOK_BYTES if is_notebook else MAX_BYTES
     try:
         with path.open("rb") as file:
@@ -204,8 +214,10 @@ def read_program(path: Path) -> Script | Notebook | Unreadable:
         return Unreadable(f"{path.name} cannot be read: {error.strerror}.")
     if len(data) > most:
         return Unreadable(f"{path.name} is larger than {most // 10**6} MB.")
-    text = re.sub(r"\r*\n|\r", "\n", _decode(data)).lstrip("\ufeff").rstrip("\0\x1a")
-    if is_notebook or (text.lstrip().startswith("{") and '"nbformat"' in text):
+    text = re.sub(r"\r*\n|\r", "\n", _decode(data))
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # a byte order mark, padding and DOS's end mark
+    is_renamed_notebook = text.lstrip().startswith("{") and '"nbformat"' in text
+    if is_notebook or is_renamed_notebook:
         # Imported here, as every bot's process imports this module.
         from puzzles_widgets.arena.notebooks.extract import NotebookError, extract_bot
 
@@ -222,8 +234,10 @@ def read_program(path: Path) -> Script | Notebook | Unreadable:
 def as_script(path: Path) -> Iterator[Path]:
     """A notebook's bot as a temporary .py file, for whatever can only import one."""
     program = read_program(path)
+    if isinstance(program, Unreadable):
+        raise ValueError(program.problem)
     if not isinstance(program, Notebook):
-        raise ValueError(getattr(program, "problem", f"{path.name} is not a notebook."))
+        raise ValueError(f"{path.name} is not a notebook.")
     with tempfile.TemporaryDirectory() as folder:
         name = "_bot_in_a_notebook"
         script = f"from __future__ import annotations\n{program.extract.source}"
@@ -234,10 +248,12 @@ def as_script(path: Path) -> Iterator[Path]:
 
 
 def _decode(data: bytes) -> str:
+    """Source code as text: by its byte order mark, as Python would, or else as Windows-1252."""
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")
     try:
-        return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        return data.decode(encoding)
     except (SyntaxError, UnicodeError, LookupError):
         return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")

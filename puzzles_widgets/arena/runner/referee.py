@@ -1,4 +1,4 @@
-"""The referee, who plays a batch of games: an executor's task, here or on another machine."""
+"""The referee, who plays a batch of games. That is one task of an executor, on any machine."""
 
 import contextlib
 import os
@@ -15,38 +15,25 @@ from puzzles_widgets.engine import Game, Match, View
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 from puzzles_widgets.engine.state import is_lost
 
-from .bot_process import BotProcess
-from .confined_process import CONFINED_PROCESS
 from .confinement.guards import TRUST
+from .faults import Fault, Forfeit
 from .limits import Limits
 from .local_bot import LocalBot
+from .outcome import Outcome, faults_that_end_a_game
+from .pickling import pack
+from .processes.bot_process import BotProcess
+from .processes.confined_process import CONFINED_PROCESS
+from .processes.protocol import EncodedMove, encode_move
+from .processes.watchdog import Watchdog
 from .programs import Confined, Notebook, Program, Script
-from .protocol import EncodedMove, Fault, Forfeit, encode_move, pack
 from .schedule import Fixture
-from .watchdog import Watchdog
 
 _TICK = 0.05
+"""The seconds between looks at the bots' clocks."""
 _REMOTE_SECONDS = 10.0
+"""How long a referee in another process plays before it hands back its games."""
 
 B = TypeVar("B", BotProcess, LocalBot)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A finished game in plain data, which any executor can carry."""
-
-    _fixture: Fixture
-    _moves: tuple[EncodedMove, ...]
-    """The seats' moves. Chance's follow from the deal's seed."""
-    scores: tuple[float, ...]
-    faults: tuple[Fault, ...]
-    """Usually none, and at most one for each bot. A bot with a fault loses."""
-    capped: bool
-    """Whether it reached `max_moves`, and was scored as it stood."""
-    _is_lost: bool = False
-    """Whether it is a game for one that ended in a loss."""
-    _guards: tuple[str, ...] = ()
-    """What confined the bots that came from files."""
 
 
 @dataclass
@@ -83,7 +70,7 @@ class Contest:
     programs: Mapping[str, Program]
     limits: Limits
     max_processes: int
-    """How many a referee may keep alive."""
+    """How many bots' processes a referee may keep alive."""
     to_first_fault: bool = False
     """Whether a fault ends a game, though two bots are left in it."""
     stop: StopSignal = field(default_factory=StopSignal)
@@ -91,12 +78,13 @@ class Contest:
     report: Callable[[Outcome], object] = lambda outcome: None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = (self.game, self.programs, self.limits, self.max_processes, self.to_first_fault)
-        return _unpack_contest, (pack((*parts, self.stop, _REMOTE_SECONDS)),)
+        fields = vars(self) | {"batch_seconds": _REMOTE_SECONDS}
+        del fields["report"]
+        return _unpack_contest, (pack(fields),)
 
 
 def _unpack_contest(data: bytes) -> Contest:
-    return Contest(*pickle.loads(data))
+    return Contest(**pickle.loads(data))
 
 
 def play_batch(contest: Contest, fixtures: Iterable[Fixture]) -> list[Outcome]:
@@ -126,11 +114,12 @@ def referee_for(contest: Contest) -> "Referee[Any]":
 
 
 class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
-    """The keeper of each game's true state, and of the bots that played last."""
+    """The one who plays games: it holds their true state, and shows each bot only its view."""
 
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._bots: dict[str, B] = {}
+        """The bots that played last, which stay loaded for their next games."""
         self._too_slow_to_load: dict[str, Fault] = {}
 
     def __exit__(self, *error: object) -> None:
@@ -140,38 +129,57 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
     def play(self, fixture: Fixture) -> Outcome:
         """Play a game. While two bots are left in it, a seat with a fault moves at random."""
         match = Match(self._contest.game, seed=fixture.deal_seed)
-        seats = range(len(fixture.names))
-        # A confined bot goes last, as its last game may still be being cleared away.
-        programs = [self._contest.programs[name] for name in fixture.names]
-        order = sorted(seats, key=lambda seat: isinstance(programs[seat], Confined))
-        loaded = {seat: self._load(fixture, seat, match.state.view(seat)) for seat in order}
-        faults: dict[int, Fault] = {seat: fault for seat in seats if (fault := loaded[seat])}
-        enough = 1 if self._contest.to_first_fault else max(1, len(seats) - 1)
-        stand_in, most = Random(fixture.bot_seed), self._contest.limits.max_moves
+        faults = self._load_bots(fixture, match)
+        faults_to_end = faults_that_end_a_game(len(fixture.names))
+        if self._contest.to_first_fault:
+            faults_to_end = 1
+        max_moves = self._contest.limits.max_moves
+        stand_in = Random(fixture.bot_seed)
         moves: list[EncodedMove] = []
-        while len(faults) < enough and not match.is_over and len(match.moves) < most:
-            view = match.state.view(seat := match.state.to_move)
-            try:
-                if seat in faults:
-                    move = stand_in.choice(sorted(view.moves(), key=repr))
-                    encoded = encode_move(view, move)
-                else:
-                    move, encoded = self._bots[fixture.names[seat]].choose(view, len(match.moves))
-            except Forfeit as forfeit:
-                faults[seat] = forfeit.fault
+        while len(faults) < faults_to_end and not match.is_over and len(match.moves) < max_moves:
+            seat = match.state.to_move
+            view = match.state.view(seat)
+            if seat in faults:
+                move = stand_in.choice(sorted(view.moves(), key=repr))
+                encoded = encode_move(view, move)
             else:
-                match = match.play(move)
-                moves.append(encoded)
-        capped = not match.is_over and len(faults) < enough
-        lost = match.is_over and is_lost(match.state)
-        ending = match.scores, (*faults.values(),), capped, lost
-        return Outcome(fixture, tuple(moves), *ending, self._guards_of(fixture, programs))
+                try:
+                    move, encoded = self._bots[fixture.names[seat]].choose(view, len(match.moves))
+                except Forfeit as forfeit:
+                    faults[seat] = forfeit.fault
+                    continue
+            match = match.play(move)
+            moves.append(encoded)
+        return Outcome(
+            fixture,
+            tuple(moves),
+            match.scores,
+            tuple(faults.values()),
+            capped=not match.is_over and len(faults) < faults_to_end,
+            is_lost=match.is_over and is_lost(match.state),
+            guards=self._guards_of(fixture),
+        )
 
-    def _guards_of(self, fixture: Fixture, programs: list[Program]) -> tuple[str, ...]:
+    def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:
+        """What confined the bots of a game. A file that is not `Confined` was trusted."""
+        programs = [self._contest.programs[name] for name in fixture.names]
         if any(isinstance(program, Script | Notebook) for program in programs):
             return (TRUST,)
         bots = [self._bots[name] for name in fixture.names if name in self._bots]
         return next((bot.guards for bot in bots if bot.guards), ())
+
+    def _load_bots(self, fixture: Fixture, match: Match) -> dict[int, Fault]:
+        """Load each seat's bot, and return the faults in the order of the seats."""
+
+        def is_confined(seat: int) -> bool:
+            return isinstance(self._contest.programs[fixture.names[seat]], Confined)
+
+        faults = {}
+        # A confined bot goes last, as its last game may still be being cleaned up.
+        for seat in sorted(range(len(fixture.names)), key=is_confined):
+            if fault := self._load(fixture, seat, match.state.view(seat)):
+                faults[seat] = fault
+        return {seat: faults[seat] for seat in sorted(faults)}
 
     def _load(self, fixture: Fixture, seat: int, view: View) -> Fault | None:
         name = fixture.names[seat]
@@ -225,16 +233,18 @@ class _ProcessReferee(Referee[BotProcess]):
 
     def _bot_for(self, name: str, view: View) -> BotProcess:
         """The bot's process, started if need be instead of the one that has been idle longest."""
-        process = self._bots.pop(name, None)
+        process = self._bots.pop(name, None)  # and put back, so that the dict is in order of use
         if process and not process.is_closed:
             self._bots[name] = process
-            process.clear_away()
+            process.reset()
             if not process.is_closed:
                 return process
             del self._bots[name]
         if len(self._bots) >= self._contest.max_processes:
-            self._bots.pop(next(iter(self._bots))).close()
-        process = self._bots[name] = self._start(name)
+            idle_longest = next(iter(self._bots))
+            self._bots.pop(idle_longest).close()
+        process = self._start(name)
+        self._bots[name] = process
         process.set_up(view)
         return process
 

@@ -1,1 +1,8 @@
-"""Keeping a bot to a copy of its own files. docs/confinement.md says what holds, and where."""
+"""Keeping a bot to a copy of its own files.
+
+Start with `entering`, which takes the steps in order.
+
+- `copy` is the folder that the bot plays in, and `access` lists what else it may read.
+- `linux` and `macos` have the operating system enforce that, and `audit` has Python do so too.
+- `guards` names these three, so that a result can say which were in force.
+"""

@@ -6,26 +6,44 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from glob import escape, iglob
 
-from puzzles_widgets.arena.runner.protocol import STANDARD_LIBRARY, THIS_PACKAGE
+from puzzles_widgets.arena.runner.installation import STANDARD_LIBRARY, THIS_PACKAGE
 
 _LIBRARIES_OF_PYTHON = "lib", "lib64", "Lib", "DLLs", "Library"
 _OF_THE_SYSTEM = (
-    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
-    *("/nix/store", "/usr/share/fonts", "/usr/share/zoneinfo", "/etc/localtime"),
-    *("/dev/random", "/dev/urandom", "/dev/zero"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
-    *("/etc/mime.types", "/System/Library"),
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/etc/ld.so.cache",
+    "/nix/store",
+    "/usr/share/fonts",
+    "/usr/share/zoneinfo",
+    "/etc/localtime",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+    "/etc/mime.types",
+    "/System/Library",
 )
 """What compiled libraries link to, or look at as they load. None of it is about the user."""
 _NEEDED_TO_START = (
-    *("PYTHONHOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
-    *("OPENBLAS_CORETYPE", "PROCESSOR_ARCHITECTURE"),
+    "PYTHONHOME",
+    "SYSTEMROOT",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+    "PROCESSOR_ARCHITECTURE",
 )
 
 
 @dataclass(frozen=True)
 class Access:
-    """Real paths. A folder stands for all that is in it."""
+    """The real paths that a bot may use. A folder stands for all that is in it."""
 
     copy: str
     """The folder of the bot's own files, which is the only one that it may write in."""
@@ -38,9 +56,8 @@ class Access:
         """Access to a copy, to Python's installation and to some other paths."""
         installation = STANDARD_LIBRARY, THIS_PACKAGE, *_libraries_of_python(), *_OF_THE_SYSTEM
         paths = {os.path.realpath(path) for path in (*installation, *others)}
-        return cls(
-            os.path.realpath(copy), tuple(filter(os.path.exists, sorted(paths))), sees_itself
-        )
+        readable = tuple(path for path in sorted(paths) if os.path.exists(path))
+        return cls(os.path.realpath(copy), readable, sees_itself)
 
 
 def holds_libraries(folder: str) -> bool:
@@ -61,12 +78,12 @@ def _libraries_of_python() -> list[str]:
 
 def environment_to_start() -> dict[str, str]:
     """The few of the user's variables without which Python or numpy may not run."""
-    kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    needed = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     # conda on Windows finds its libraries by PATH.
     prefixes = sys.prefix, sys.base_prefix
     folders = [folder for folder in os.get_exec_path() if folder.startswith(prefixes)]
     libraries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return kept | {
+    return needed | {
         "PATH": os.pathsep.join(folders),
         "PYTHONPATH": os.pathsep.join(map(os.path.abspath, libraries)),
         "PYTHONUTF8": "1",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any, NoReturn
 
-from puzzles_widgets.arena.runner.protocol import is_installed
+from puzzles_widgets.arena.runner.installation import is_installed
 
 from .access import Access
 from .guards import LANDLOCK, holds_everything
@@ -68,17 +68,17 @@ def hook_for(access: Access, guards: Collection[str] = (), forker: int | None = 
 
     Only the process `forker` may fork.
     """
-    guard = _Guard(access, has_landlock=LANDLOCK in guards)
+    paths = _PathChecks(access, has_landlock=LANDLOCK in guards)
     checks: dict[str, Callable[..., None]] = {
-        "open": guard.open,
-        "os.listdir": guard.read,
-        "os.scandir": guard.read,
-        "sqlite3.connect": guard.connect,
+        "open": paths.open,
+        "os.listdir": paths.read,
+        "os.scandir": paths.read,
+        "sqlite3.connect": paths.connect,
         "os.kill": _only_itself,
         "resource.prlimit": _only_its_limits,
     }
     for event, count in _WRITTEN_PATHS.items():
-        checks[event] = guard.writer_of(count)
+        checks[event] = paths.writer_of(count)
     for reason, events in _REFUSED.items():
         checks |= dict.fromkeys(events.split(), _refusal(reason))
     checks["os.fork"] = lambda: _only_itself(forker)
@@ -102,8 +102,8 @@ def refuse_the_unaudited() -> None:
                     setattr(module, function, _refusal(reason))
 
 
-class _Guard:
-    """The checks of paths."""
+class _PathChecks:
+    """The checks of events that name a path. Each takes the arguments of its event."""
 
     def __init__(self, access: Access, *, has_landlock: bool) -> None:
         self._has_landlock = has_landlock
@@ -133,6 +133,8 @@ class _Guard:
         self._check(path, self._writable)
 
     def writer_of(self, count: int) -> Callable[..., None]:
+        """The check of an event that changes so many paths."""
+
         def write(*arguments: Any) -> None:
             for path, dir_fd in zip(arguments[:count], arguments[-count:], strict=True):
                 if dir_fd != -1:
@@ -142,7 +144,7 @@ class _Guard:
         return write
 
     def _forbid_climbing(self, path: Any) -> None:
-        """Only folders in the copy can be opened, so a path that never climbs stays in it."""
+        """Refuse a relative path that climbs out. It starts from an open folder, so in the copy."""
         if not isinstance(path, int) and not os.path.isabs(path):
             self._check(os.path.join(self._writable[0], os.fsdecode(path)), self._writable)
 
@@ -178,7 +180,7 @@ def _only_its_limits(pid: int, *limits: object) -> None:
 
 
 def _only_libraries(*arguments: object) -> None:
-    """numpy may use ctypes, and the bot's own code may not."""
+    """Refuse ctypes to the bot's own code. A library such as numpy may use it."""
     caller: FrameType | None = sys._getframe(2)
     while caller and caller.f_globals.get("__package__") == "ctypes":
         if caller.f_code.co_name == "<module>":

@@ -15,8 +15,8 @@ _LONG_AGO = 946_684_800
 class Copy:
     """A temporary folder with some of another's files, which can be put back as it was."""
 
-    def __init__(self, home: Path, files: Sequence[str]) -> None:
-        self._home = home
+    def __init__(self, source: Path, files: Sequence[str]) -> None:
+        self._source = source
         self._files = files
         self._scratch = TemporaryDirectory(prefix="bot-", ignore_cleanup_errors=True)
         self.folder = os.path.realpath(self._scratch.name)
@@ -30,7 +30,11 @@ class Copy:
             return
         for path in reversed(found):  # a folder's contents before the folder
             if found[path] != self._as_copied.get(path):
-                (os.rmdir if stat.S_ISDIR(found[path][0]) else os.remove)(path)
+                mode = found[path][0]
+                if stat.S_ISDIR(mode):
+                    os.rmdir(path)
+                else:
+                    os.remove(path)
         self._fill()
 
     def close(self) -> None:
@@ -43,13 +47,13 @@ class Copy:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # A cluster's worker may lack it, or a spreadsheet may have locked it.
                 with contextlib.suppress(FileNotFoundError, PermissionError):
-                    shutil.copyfile(self._home / name, target)
+                    shutil.copyfile(self._source / name, target)
                     os.utime(target, (_LONG_AGO, _LONG_AGO))
         self._as_copied = dict(_stamps_in(self.folder))
 
 
 def _stamps_in(folder: str) -> Iterator[tuple[str, tuple[int, ...]]]:
-    """Each path below a folder, with numbers that change if it does."""
+    """Each path below a folder, with numbers that change if it does. The first is its mode."""
     folders = [folder]
     while folders:
         for entry in [*os.scandir(folders.pop())]:

@@ -14,11 +14,11 @@ from . import audit
 from .access import Access, environment_in, holds_libraries
 from .guards import HOOKS, LANDLOCK, SEATBELT, SECCOMP
 
-_NEVER_LOOK_AT_THEMSELVES = {"numpy", "puzzles_widgets"}
+_NEVER_READ_PROC_SELF = {"numpy", "puzzles_widgets"}
 
 
 def confine(bot: Confined, copy: str, usual_path: Sequence[str]) -> list[str]:
-    """Shut this process in for good, and say by which guards.
+    """Confine this process for good, and return the guards that hold it.
 
     `usual_path` is the import path that Python had by itself, without the lecturer's.
     """
@@ -28,7 +28,7 @@ def confine(bot: Confined, copy: str, usual_path: Sequence[str]) -> list[str]:
     sys.meta_path.append(_Finder(specs))
     places = [place for spec in specs.values() for place in _places_of(spec, bot)]
     imported = {name.partition(".")[0] for name in bot.libraries} - sys.stdlib_module_names
-    sees_itself = bool(imported - _NEVER_LOOK_AT_THEMSELVES)
+    sees_itself = bool(imported - _NEVER_READ_PROC_SELF)
     access = Access.to(copy, [*libraries, *places, *bot.game_data], sees_itself=sees_itself)
     os.chdir(copy)
     os.environ.pop("PYTHONPATH", None)
@@ -74,7 +74,7 @@ def _is_shut_out(access: Access) -> bool:
 
 
 class _Finder:
-    """Finds the modules that may be read, in folders that may not be listed."""
+    """An import finder for the modules that may be read, in folders that may not be listed."""
 
     def __init__(self, specs: Mapping[str, ModuleSpec]) -> None:
         self._specs = specs
@@ -106,7 +106,7 @@ def _specs_elsewhere(
 
 
 def _places_of(spec: ModuleSpec, bot: Confined) -> list[str]:
-    """All of a library's package, but only the files that the game is made of."""
+    """The paths to allow for a module: all of a library's package, but only a game's own files."""
     if spec.submodule_search_locations and spec.name not in bot.game_modules:
         return [*spec.submodule_search_locations]
     return [spec.origin] if spec.origin and spec.has_location else []

@@ -7,7 +7,7 @@ SECCOMP = "seccomp"
 SEATBELT = "Seatbelt"
 HOOKS = "audit hooks"
 TRUST = "trust"
-"""Stands for none, where the lecturer has asked for that."""
+"""What stands in place of any guard, where the lecturer trusts the bots."""
 
 
 def holds_everything(guards: Collection[str]) -> bool:

@@ -26,7 +26,8 @@ _MAKE_AND_REMOVE = (
 _LANDLOCK_WITH_TRUNCATE = 3
 _LANDLOCK_WITH_SIGNALS = 6
 _CLONE_THREAD = 0x10000
-_F_SETOWN, _F_SETOWN_EX = 8, 15
+_F_SETOWN = 8
+_F_SETOWN_EX = 15
 
 # System calls that touch only the process itself, or paths that Landlock judges.
 _HARMLESS = """
@@ -112,7 +113,7 @@ def restrict_calls() -> None:
 
 
 def _filter_against_forks() -> Filter:
-    """One for each game's process, which may start threads and nothing else."""
+    """The filter for each game's process, which may start threads and nothing else."""
     calls = Filter()
     calls.errno("clone", errno.EPERM, args=[ArgCmp(0, CmpOp.MASKED_EQ, 0, _CLONE_THREAD)])
     _ = calls.program  # compiled here, once
@@ -130,11 +131,12 @@ def _in_each_fork(restrict: Callable[[], object]) -> None:
 
 
 def _int_is(argument: int, value: int) -> ArgCmp:
-    """The kernel ignores the upper half of an int's register, so the filter must too."""
+    """A test of an int argument. Like the kernel, it ignores the upper half of the register."""
     return ArgCmp(argument, CmpOp.MASKED_EQ, value, 0xFFFFFFFF)
 
 
 def _numbers(names: str) -> list[int]:
+    """The numbers of the system calls that are named, as far as this processor has them."""
     numbers = []
     for name in names.split():
         with contextlib.suppress(ValueError):  # Arm lacks the oldest calls

@@ -20,7 +20,7 @@ def restrict(access: Access) -> None:
 
 
 def profile(access: Access) -> str:
-    """The rules, of which the last that fits decides."""
+    """The sandbox's rules, of which the last that fits decides."""
     return f"""(version 1)
 (allow default)
 (deny network* process-fork process-exec signal appleevent-send lsopen file-write*)

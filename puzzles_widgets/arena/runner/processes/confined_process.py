@@ -1,7 +1,6 @@
 """The process of a bot that is kept to a fresh copy of its own files."""
 
 import contextlib
-import math
 import os
 import signal
 import socket
@@ -9,13 +8,14 @@ import subprocess
 import sys
 from typing import IO, Any
 
+from puzzles_widgets.arena.runner.confinement.access import environment_to_start
+from puzzles_widgets.arena.runner.confinement.copy import Copy
+from puzzles_widgets.arena.runner.limits import Limits
+from puzzles_widgets.arena.runner.programs import Confined
 from puzzles_widgets.engine import View
 
-from .bot_process import ENVIRONMENT, LONGEST_REPLY, BotProcess, start_python
-from .confinement.access import environment_to_start
-from .confinement.copy import Copy
-from .limits import Limits
-from .programs import Confined
+from .bot_process import ENVIRONMENT, BotProcess, start_python
+from .protocol import LONGEST_REPLY, Confine, Ended, ForkForGames, Guarded, decode_reply
 from .watchdog import Watchdog
 
 
@@ -28,9 +28,11 @@ class ConfinedProcess(BotProcess):
 
     def set_up(self, view: View) -> None:
         super().set_up(view)
-        self.guards = tuple(self._ask_to_prepare(("confine", self._copy.folder))["guards"])
+        reply = self._ask_to_prepare(Confine(self._copy.folder))
+        assert isinstance(reply, Guarded)
+        self.guards = reply.guards
 
-    def clear_away(self) -> None:
+    def reset(self) -> None:
         try:
             self._copy.refresh()
         except OSError:  # Windows cannot delete a file that the bot has left open
@@ -58,50 +60,54 @@ if sys.platform == "linux":
         def _spawn(self, **options: Any) -> "subprocess.Popen[bytes]":
             ours, theirs = socket.socketpair()
             with ours, theirs:
-                self._ids = ours.makefile("rb")
-                self._line_for_ids = theirs.fileno()
-                return super()._spawn(pass_fds=[self._line_for_ids])
+                self._pids = ours.makefile("rb")
+                self._pid_socket = theirs.fileno()
+                return super()._spawn(pass_fds=[self._pid_socket])
 
         def load(self, seat: int, seed: int, view: View) -> None:
             if not self._has_forked:
-                request = ("fork_for_games", self._line_for_ids)
-                self._ask(request, self._limits.load_time, self._limits.slow_to_load)
-                self._has_forked = True
-                if not (first_id := self._read_from(self._ids)):
-                    raise self._forfeit("exit", "crashed as its libraries were loaded.")
-                self._pid = int(first_id)
-                self._copy.refresh()  # a library may have made a cache
+                self._start_forking()
             super().load(seat, seed, view)
+
+        def _start_forking(self) -> None:
+            request = ForkForGames(self._pid_socket)
+            self._ask(request, self._limits.load_time, self._limits.slow_to_load)
+            self._has_forked = True
+            first_pid = self._read_line(self._pids)
+            if not first_pid:
+                raise self._forfeit("exit", "crashed as its libraries were loaded.")
+            self._pid = int(first_pid)
+            self._copy.refresh()  # a library may have made a cache
 
         def end_game(self) -> None:
             self._signal_the_bot("SIGKILL")
 
-        def clear_away(self) -> None:
+        def reset(self) -> None:
             if not self._has_forked:
                 return
-            next_id = self._read_from(self._ids)
-            if next_id and self._read_from(self._replies).startswith(b'{"ended"'):
-                self._pid = int(next_id)
-                super().clear_away()
+            next_pid = self._read_line(self._pids)
+            if next_pid and isinstance(decode_reply(self._read_line(self._replies)), Ended):
+                self._pid = int(next_pid)
+                super().reset()
             else:
                 self.close()
 
         def close(self) -> None:
             super().close()
-            self._ids.close()
+            self._pids.close()
 
         def _signal_the_bot(self, name: str) -> None:
-            """Not the whole group: one that is stopped as it forks can leave the fork stopped."""
+            """Signal only the fork: a group that is stopped as it forks can leave it stopped."""
             is_a_fork = self._pid != self._process.pid
             # The id is still its own, as a fork is not reaped until the next one has ended.
-            with self._signalling, contextlib.suppress(ProcessLookupError):
+            with self._signal_lock, contextlib.suppress(ProcessLookupError):
                 if is_a_fork and self._process.returncode is None:
                     os.kill(self._pid, signal.Signals[name])
 
-        def _read_from(self, pipe: IO[bytes]) -> bytes:
+        def _read_line(self, pipe: IO[bytes]) -> bytes:
             self._start_timing(self._limits.load_time)
             line = pipe.readline(LONGEST_REPLY)
-            self._allowed = math.inf
+            self._stop_timing()
             return line
 
     CONFINED_PROCESS: type[ConfinedProcess] = ForkingProcess

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 _LONGEST_TICK = 0.2
 """A longer one means that the referee was stalled, and no bot pays for that."""
-_PATIENCE = 10
+_IDLE_ALLOWANCE = 10
 """Only Linux says why a process is idle. Elsewhere a bot gets this many times its limit."""
 
 
 class Timing(NamedTuple):
-    """One request, as the bot's process timed it."""
+    """The seconds that one move took, as the bot's process measured them."""
 
     wall: float
     computing: float
@@ -22,64 +22,77 @@ class Timing(NamedTuple):
 
 
 class Timer:
-    """The measure of one request from inside the bot's process."""
+    """The clock for one move, inside the bot's process."""
 
-    _is_told = False
+    _time_is_up = False
+    """Whether the referee has signalled that it is."""
 
     def __init__(self) -> None:
-        Timer._is_told = False
+        Timer._time_is_up = False
         self._started = time.monotonic()
         self._computed = time.process_time()
         self._sleeps = _sleeps()
 
     def read(self) -> Timing:
         wall = time.monotonic() - self._started
-        return Timing(wall, time.process_time() - self._computed, _sleeps() > self._sleeps)
+        computing = time.process_time() - self._computed
+        return Timing(wall, computing, has_slept=_sleeps() > self._sleeps)
 
     def is_past(self, seconds: float) -> bool:
-        """True before the referee's stopwatch has got much further."""
+        """Whether the bot has used so many seconds. It is true before the referee finds it late."""
         wall = time.monotonic() - self._started
         if wall < seconds:
             return False
         if time.process_time() - self._computed >= seconds:
             return True
-        return Timer._is_told if sys.platform == "linux" else wall / _PATIENCE >= seconds
+        if sys.platform == "linux":
+            return Timer._time_is_up
+        return wall / _IDLE_ALLOWANCE >= seconds
 
     @staticmethod
-    def listen() -> None:
-        """Only the referee can tell how long a process has slept, so it says when time is up."""
+    def handle_time_up_signal() -> None:
+        """Listen for the referee's signal, as only it can tell how long a process has slept."""
+
+        def note(number: int, frame: object) -> None:
+            Timer._time_is_up = True
+
         if sys.platform == "linux":
-            signal.signal(signal.SIGURG, lambda *_: setattr(Timer, "_is_told", True))
+            signal.signal(signal.SIGURG, note)
 
 
 class Stopwatch:
-    """The referee's measure of the same, by samples. Another thread keeps calling `tick`."""
+    """The referee's clock for a request. Another thread samples the process by calling `tick`."""
 
     def __init__(self, pid: int) -> None:
         self._pid = pid
         self._last: _Sample | None = None
         self._asleep = 0.0
         self._unexplained = 0.0
+        """The seconds in which it may have been asleep, or may have been waiting."""
         self.started = time.monotonic()
         self.computing = 0.0
 
     @property
     def seconds(self) -> float:
-        return max(self.computing + self._asleep, self._unexplained / _PATIENCE)
+        """The bot's own time so far."""
+        return max(self.computing + self._asleep, self._unexplained / _IDLE_ALLOWANCE)
 
-    def tell_if_past(self, seconds: float) -> None:
+    def signal_if_past(self, seconds: float) -> None:
         if sys.platform == "linux" and self.seconds >= seconds:
             with contextlib.suppress(OSError):
                 os.kill(self._pid, signal.SIGURG)  # which a process that does not listen ignores
 
-    def verdict(self, timing: Timing) -> float:
-        """The seconds that a request took, now that the process has answered and told its own."""
+    def final_seconds(self, timing: Timing) -> float:
+        """The bot's own time for a move, now that its process has sent its own measure."""
         self.computing = timing.computing
-        self._asleep = self._asleep if timing.has_slept else 0.0
+        if not timing.has_slept:
+            self._asleep = 0.0
         return min(self.seconds, timing.wall)
 
     def tick(self) -> None:
-        last, self._last = self._last, (now := _sample(self._pid))
+        last = self._last
+        now = _sample(self._pid)
+        self._last = now
         if last is None:
             return
         passed = min(now.time - last.time, _LONGEST_TICK)
@@ -101,16 +114,19 @@ class _Sample(NamedTuple):
 def _sample(pid: int) -> _Sample:
     import psutil  # slow to import, and every bot's process imports this module
 
-    with contextlib.suppress(psutil.Error):
+    try:
         process = psutil.Process(pid)
-        computed = sum(process.cpu_times()[:2])
-        if sys.platform != "linux":
-            return _Sample(time.monotonic(), computed, None)
-        threads = {psutil.Process(thread.id).status() for thread in process.threads()}
-        if psutil.STATUS_RUNNING in threads:  # or ready to
-            return _Sample(time.monotonic(), computed, False)
-        return _Sample(time.monotonic(), computed, psutil.STATUS_DISK_SLEEP not in threads or None)
-    return _Sample(time.monotonic(), 0.0, None)
+        times = process.cpu_times()
+        is_asleep = None
+        if sys.platform == "linux":
+            statuses = {psutil.Process(thread.id).status() for thread in process.threads()}
+            if psutil.STATUS_RUNNING in statuses:  # or ready to
+                is_asleep = False
+            elif psutil.STATUS_DISK_SLEEP not in statuses:
+                is_asleep = True
+    except psutil.Error:
+        return _Sample(time.monotonic(), 0.0, None)
+    return _Sample(time.monotonic(), times.user + times.system, is_asleep)
 
 
 def _sleeps() -> int:

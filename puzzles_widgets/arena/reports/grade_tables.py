@@ -1,0 +1,205 @@
+"""A grading's marks written out: as text, as tables in a notebook, as a web page and as CSV."""
+
+from collections.abc import Callable, Sequence
+
+from puzzles_widgets.engine import Match
+from puzzles_widgets.files.printable import one_line
+
+from .formats import (
+    aligned,
+    capped_note,
+    counted,
+    csv_of,
+    escaped,
+    fault_lines,
+    faults_html,
+    figure,
+    name_html,
+    notes_html,
+    paragraphs,
+    skipped_notes,
+    styled,
+    table_html,
+    title_html,
+)
+from .marks import ClassMarks, Marks, share_won
+from .replay_page import page, picture_html, replay_html
+from .results import describe_confinement, tally
+
+_FIRST_COLUMNS = "name", "id", "score"
+_SOLO_COLUMNS = "mean_score", "moves_to_win"
+_LAST_COLUMNS = "faults", "late", "note"
+COLUMNS = *_FIRST_COLUMNS, *_SOLO_COLUMNS, *_LAST_COLUMNS
+"""The columns of the CSV file, apart from the opponents'."""
+
+Table = Sequence[Sequence[str]]
+"""The headings, and then the rows. Each begins with a name."""
+
+
+# One student
+
+
+def student_as_text(marks: Marks) -> str:
+    table = _table_lines(_student_table(marks))
+    headline = _student_headline(marks)
+    return paragraphs([headline], table, _student_notes(marks), fault_lines(marks.faults))
+
+
+def student_as_html(marks: Marks) -> str:
+    """A student's report for a notebook, with a picture of the lost game."""
+    return _student_html(marks, picture_html)
+
+
+def student_as_page(marks: Marks) -> str:
+    """A student's report as a web page, in which the lost game can be stepped through."""
+    return page(_student_headline(marks), _student_html(marks, replay_html))
+
+
+def student_note(marks: Marks) -> str:
+    """The notes and the first fault, for one cell of a spreadsheet."""
+    sentences = _student_notes(marks)
+    if faults := marks.faults:  # last, as an exception's text may end anyhow
+        sentences.append(f"Faults in {counted(len(faults), 'game')}. {faults[0].reason}")
+    return " ".join(sentences)
+
+
+def _student_headline(marks: Marks) -> str:
+    who = f"{marks.name} ({marks.id})" if marks.id else marks.name
+    score = "no score" if marks.score is None else _percent(marks.score)
+    return f"{who}: {score}"
+
+
+def _student_table(marks: Marks) -> Table:
+    rows = [["Against", "Wins", "Draws", "Losses", "Score"]]
+    for opponent, rounds in marks.rounds_by_opponent.items():
+        record = tally(each.result for each in rounds)
+        rows.append([opponent, *map(str, record), _percent(share_won(rounds))])
+    return rows
+
+
+def _student_notes(marks: Marks) -> list[str]:
+    notes = []
+    if unplayed := sum(each.own is None or each.theirs is None for each in marks.rounds):
+        notes.append(f"No score yet, with {counted(unplayed, 'game')} still to play.")
+    if failed := [each.opponent for each in marks.rounds if each.opponents_faults]:
+        notes.append(f"No score, as the opponent {failed[0]} failed. The bot is not to blame.")
+    if capped := sum(outcome.capped for outcome in marks.outcomes):
+        notes.append(capped_note(capped))
+    return [*notes, *marks.choices]
+
+
+def _student_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
+    rule = "The score is the share of the games won, with a draw as half a win."
+    if marks.game.seats == 1:
+        rule += " Each opponent played the same deals alone, and the better result won."
+    return styled(
+        title_html(_student_headline(marks), escaped(marks.game.title)),
+        _table_html(_student_table(marks)),
+        notes_html([rule, *_student_notes(marks)]),
+        faults_html(marks.faults),
+        _lost_game_html(marks, match_html),
+    )
+
+
+def _lost_game_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
+    loss = marks.loss
+    if loss is None or marks.lost_game is None:
+        return ""
+    ending = [f"It ended when {fault.reason}" for fault in loss.own.faults]
+    if loss.own is not loss.theirs:
+        score = figure(loss.theirs.scores[0])
+        moves = len(loss.theirs.moves)
+        ending.append(f"On this deal, {loss.opponent} scored {score} in {moves:,} moves.")
+    heading = title_html("A lost game", f"against {escaped(loss.opponent)}")
+    return heading + notes_html(ending) + match_html(marks.lost_game)
+
+
+# The class
+
+
+def class_as_text(marks: ClassMarks) -> str:
+    table = _table_lines(_class_table(marks))
+    headline = _class_headline(marks)
+    return paragraphs([headline], table, fault_lines(marks.faults), _class_notes(marks))
+
+
+def class_as_html(marks: ClassMarks) -> str:
+    return styled(
+        title_html(_class_headline(marks)),
+        _table_html(_class_table(marks)),
+        notes_html(_class_notes(marks)),
+        faults_html(marks.faults),
+    )
+
+
+def class_as_csv(marks: ClassMarks) -> str:
+    solo_columns = _SOLO_COLUMNS if marks.game.seats == 1 else ()
+    headings = *_FIRST_COLUMNS, *marks.opponents, *solo_columns, *_LAST_COLUMNS
+    return csv_of([headings, *map(_csv_row, marks.students)])
+
+
+def _csv_row(marks: Marks) -> Sequence[object]:
+    figures = marks.score, *marks.scores.values(), *marks.solo_figures
+    cells = ["" if number is None else round(number, 4) for number in figures]
+    late = "yes" if marks.is_late else ""
+    return marks.name, marks.id, *cells, len(marks.faults), late, student_note(marks)
+
+
+def _class_headline(marks: ClassMarks) -> str:
+    count = len(marks.students)
+    students = "1 student" if count == 1 else f"{count} students"
+    games = counted(marks.games_per_opponent, "game")
+    return f"{marks.game.title}: {students}, {games} an opponent, seed {marks.seed}"
+
+
+def _class_table(marks: ClassMarks) -> Table:
+    solo_headings = ["Mean score", "Moves to win"] if marks.game.seats == 1 else []
+    rows = [["Student", "Id", "Score", *marks.opponents, *solo_headings, "Faults"]]
+    for name, student in marks.by_name.items():
+        shares = map(_percent, (student.score, *student.scores.values()))
+        solo_figures = map(figure, student.solo_figures)
+        rows.append([name, student.id, *shares, *solo_figures, str(len(student.faults))])
+    if not any(student.id for student in marks.students):
+        for row in rows:
+            del row[1]
+    return rows
+
+
+def _class_notes(marks: ClassMarks) -> list[str]:
+    notes = []
+    if marks.interrupted:
+        notes.append("Interrupted. A student with games still to play has no score.")
+    if marks.reused:
+        notes.append(f"Kept from an earlier run: {counted(marks.reused, 'game')}.")
+    if failures := marks.opponents_faults:
+        notes.append(f"An opponent failed, so some have no score: {failures[0].reason}")
+    notes += describe_confinement([each for student in marks.students for each in student.outcomes])
+    if any(fault._lacks_a_module for fault in marks.faults):
+        notes.append(
+            "Some bots import what is not installed here. "
+            "If it is a library that you allow, install it and run this again."
+        )
+    if late := [name for name, student in marks.by_name.items() if student.is_late]:
+        notes.append(f"Handed in late: {', '.join(late)}.")
+    return notes + skipped_notes(marks.skipped)
+
+
+# Both
+
+
+def _percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def _table_lines(table: Table) -> list[str]:
+    rows = [[one_line(cell) for cell in row] for row in table]
+    return aligned(rows, name_column=0)
+
+
+def _table_html(table: Table) -> str:
+    def cells(tag: str, texts: Sequence[str]) -> str:
+        return "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts)
+
+    headings, *rows = table
+    head = f'<th class="pw-name">{headings[0]}</th>{cells("th", headings[1:])}'
+    return table_html("pw-grades", head, [name_html(row[0]) + cells("td", row[1:]) for row in rows])
