@@ -55,7 +55,7 @@ def grade(
     """Have each student's bot play the same opponents on the same deals, and return the `Grades`.
 
     - `bots`: a zip or a folder of what students handed in, or a dict from names to bots.
-    - `against`: levels, functions, `.py` files or notebooks, in a list or in a dict that names them.
+    - `against`: levels, functions, `.py` files or notebooks, in a list or a dict that names them.
     - `games`: how many against each opponent. A multiple of the seats gives each equally often.
     - `checkpoint`: a file that keeps the finished games, so that a stopped run can go on.
     - `seed`: by default that of the checkpoint's last run, or else random.

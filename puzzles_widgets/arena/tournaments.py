@@ -179,8 +179,8 @@ def tournament(
       tables are drawn so that bots meet about equally often.
 
     A game with chance and several seats gets a new deal every time, so that no bot meets the same
-    rolls twice. A bot is sent views, and never the deal, its seed or the opponent. What it prints is
-    discarded. A bot with a `Fault` loses that game, and the rest goes on.
+    rolls twice. A bot is sent views, and never the deal, its seed or the opponent. What it prints
+    is discarded. A bot with a `Fault` loses that game, and the rest goes on.
 
     Each game loads the bot and your own modules afresh, and seeds `random` and `numpy.random`. So
     the same seed gives the same result with any number of workers, unless a bot's moves depend on
@@ -188,8 +188,8 @@ def tournament(
 
     A bot's own time is what its threads spend computing or asleep. Waiting for a core does not
     count. Only Linux tells sleeping from waiting: elsewhere, a bot that does not compute is late
-    at ten times its limit. The levels count positions, and are not hurried. Except on Windows, a bot
-    is suspended within 0.05 s of its move, so that it cannot think in its opponent's turn.
+    at ten times its limit. The levels count positions, and are not hurried. Except on Windows, a
+    bot is suspended within 0.05 s of its move, so that it cannot think in its opponent's turn.
 
     After Ctrl-C, SIGTERM or SIGHUP, the finished games are returned with `interrupted` true, and
     your script goes on. The last two are caught only during the call, only in the main thread, and

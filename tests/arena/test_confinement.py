@@ -10,15 +10,23 @@ import zipfile
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena.runner import batches, bot_process, confined_process, referee
+from puzzles_widgets.arena.runner import referee
 from puzzles_widgets.arena.runner.confinement import macos
 from puzzles_widgets.arena.runner.confinement.access import Access
+from puzzles_widgets.arena.runner.processes import bot_process, confined_process
 from puzzles_widgets.testing import check_bot
-from tests.arena.test_executors import eventually, has_ended, spawned_pool
+from tests.arena.helpers import (
+    BOT,
+    ONE_BOX,
+    OPTIONS,
+    eventually,
+    faults_of,
+    has_ended,
+    play_in_this_process,
+    spawned_pool,
+    write,
+)
 
-ONE_BOX = pw.DotsAndBoxesGame(1, 1)
-BOT = "\ndef bot(view):\n    return view.moves()[0]\n"
-OPTIONS = {"games": 2, "seed": 1, "workers": 1, "move_time": 30, "progress": False}
 ENTERING = "import puzzles_widgets.arena.runner.confinement.entering as entering"
 
 
@@ -43,20 +51,7 @@ def use_guards(guards, monkeypatch):
         boot_with(monkeypatch, "entering._restrict = lambda access: []")
         monkeypatch.setattr(referee, "CONFINED_PROCESS", confined_process.ConfinedProcess)
     elif guards == "a browser":
-        monkeypatch.setattr(batches, "referee_for", referee._LocalReferee)
-        monkeypatch.setattr(batches, "is_in_browser", lambda: True)
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
-
-
-def faults_of(bots, game=ONE_BOX, **options):
-    grades = pw.grade(game, bots, against="easy", **OPTIONS | options)
-    return {name: grade.faults[0].reason for name, grade in grades.items() if grade.faults}
+        play_in_this_process(monkeypatch)
 
 
 def unrefused(acts, tmp_path, at_the_top=""):
@@ -277,7 +272,10 @@ def test_nothing_in_memory_outlives_a_game(tmp_path):
         ("os._exit(3)", "exit code 3"),
         ("ctypes.string_at(0)", "Segmentation fault"),
         ("[0 for _ in iter(int, 1) if 0]", "ran out of time"),
-        ("[os.write(n, b'{\"ended\": 0}\\n') for n in range(3, 9) if is_a_pipe(n)]", "exit code 0"),
+        (
+            "[os.write(n, b'{\"exit_code\": 0}\\n') for n in range(3, 9) if is_a_pipe(n)]",
+            "exit code 0",
+        ),
     ],
 )
 @pytest.mark.skipif(not has_landlock(), reason="This system has no Landlock.")

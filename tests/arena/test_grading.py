@@ -3,14 +3,14 @@ import csv
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena.reports import replay_page
+from puzzles_widgets.arena.reports.grade_tables import student_as_page
 from tests.arena import entrants
-from tests.arena.test_executors import spawned_pool
+from tests.arena.helpers import play_in_this_process, spawned_pool
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
 OPTIONS = {"games": 4, "seed": 1, "move_time": 10, "workers": 1, "progress": False}
@@ -27,8 +27,13 @@ def grades():
     return pw.grade(SMALL, CLASS, against=["easy", "hard"], **OPTIONS)
 
 
+def matches_of(grade):
+    """The student's match in each round."""
+    return [each.own.as_match(grade._marks.game) for each in grade._marks.rounds]
+
+
 def games_of(grade):
-    return [(each.own.match.seed, each.own.match.moves) for each in grade._rounds]
+    return [(match.seed, match.moves) for match in matches_of(grade)]
 
 
 def rows_of(grades, folder):
@@ -40,8 +45,8 @@ def rows_of(grades, folder):
 def test_the_score_is_the_share_of_the_games_won(grades):
     for grade in grades["Ada"], grades["easy"]:
         points = []
-        for each in grade._rounds:
-            match, seat = each.own.match, each.own.names.index(grade.name)
+        for match in matches_of(grade):
+            seat = match.names.index(grade.name)
             points.append({seat: 1, None: 0.5}.get(match.winner, 0))
         assert grade.score == sum(points) / 8
         assert grade.scores == {"easy": sum(points[:4]) / 4, "hard": sum(points[4:]) / 4}
@@ -49,9 +54,9 @@ def test_the_score_is_the_share_of_the_games_won(grades):
 
 
 def test_each_deal_is_played_from_both_seats(grades):
-    rounds = grades["Ada"]._rounds[:4]
-    assert [each.own.names.index("Ada") for each in rounds] == [0, 1, 0, 1]
-    first, again, second, once_more = (each.own.match.seed for each in rounds)
+    matches = matches_of(grades["Ada"])[:4]
+    assert [match.names.index("Ada") for match in matches] == [0, 1, 0, 1]
+    first, again, second, once_more = (match.seed for match in matches)
     assert first == again != second == once_more
 
 
@@ -90,7 +95,7 @@ def test_a_report_shows_its_student_alone_and_as_text(grades, tmp_path):
 
 def test_a_report_holds_the_lost_game_move_by_move_and_as_a_saved_game(grades, monkeypatch):
     grade = grades["Di/.."]
-    lost, page = grade.lost_game, grade._page()
+    lost, page = grade.lost_game, student_as_page(grade._marks)
     assert lost.winner == 1 - lost.names.index("Di/..")
     saved = re.search(r'href="data:application/json;base64,(.*?)"', page)[1]
     assert pw.Match.from_json(base64.b64decode(saved)) == lost
@@ -101,18 +106,20 @@ def test_a_report_holds_the_lost_game_move_by_move_and_as_a_saved_game(grades, m
 
     assert len({tuple(picture) for picture, _ in steps(page)}) == 1 + len(lost.moves)
     monkeypatch.setattr(replay_page, "MOST_STEPS", 2)
-    assert [words[:13] for _, words in steps(grade._page())] == [
+    assert [words[:13] for _, words in steps(student_as_page(grade._marks))] == [
         f"Move {number} of 12" for number in (10, 11, 12)
     ]
 
 
-def test_names_that_make_one_file_name_get_a_report_each(grades, tmp_path):
-    twins = {name: replace(grades["Ada"], name=name) for name in ("a b", "A/B", "..")}
-    replace(grades, _grades=twins).write_reports(tmp_path)
+def test_names_that_make_one_file_name_get_a_report_each(tmp_path, monkeypatch):
+    play_in_this_process(monkeypatch)
+    twins = dict.fromkeys(("a b", "A/B", ".."), "easy")
+    pw.grade(SMALL, twins, against="easy", **OPTIONS).write_reports(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {"a_b.html", "A_B.2.html", "student.html"}
 
 
-def test_in_a_game_for_one_the_opponent_plays_the_same_deals(tmp_path):
+def test_in_a_game_for_one_the_opponent_plays_the_same_deals(tmp_path, monkeypatch):
+    play_in_this_process(monkeypatch)
     bots = {"same": "expert", "slow": pw.random_bot, "broken": entrants.raises}
     grades = pw.grade(pw.MemoryGame(pairs=5), bots, against="expert", **OPTIONS)
     assert [grade.score for grade in grades.values()] == [0.5, 0, 0]
@@ -125,8 +132,8 @@ def test_in_a_game_for_one_the_opponent_plays_the_same_deals(tmp_path):
 def test_among_four_the_opponent_takes_the_other_seats_and_a_fault_ends_the_game():
     game, bots = pw.MemoryGame(pairs=3, seats=4), {"Ada": "expert", "Bo": entrants.raises}
     ada, bo = pw.grade(game, bots, against="easy", **OPTIONS).values()
-    assert [each.own.names.index("Ada") for each in ada._rounds] == [0, 1, 2, 3]
-    assert len({each.own.match.seed for each in ada._rounds}) == 1
+    assert [match.names.index("Ada") for match in matches_of(ada)] == [0, 1, 2, 3]
+    assert len({match.seed for match in matches_of(ada)}) == 1
     assert (bo.score, len(bo.faults)) == (0, 4)
     assert bo.lost_game.names[bo.lost_game.state.to_move] == "Bo"
 
@@ -138,7 +145,7 @@ def test_an_opponents_fault_gives_no_mark_and_is_not_kept(tmp_path):
     assert (ada.score, ada.scores["raises"], ada.faults) == (None, None, ())
     assert "the opponent raises failed" in ada.note
     assert "raises raised IndexError" in str(grades)
-    assert "IndexError" not in ada._page()
+    assert "IndexError" not in student_as_page(ada._marks)
     assert (tmp_path / "kept").read_text().count('"key"') == 4
 
 

@@ -9,6 +9,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.arena.reports.standings import SoloStanding
 from tests.arena import entrants
+from tests.arena.helpers import play_in_this_process
 from tests.engine.mazes import Maze
 from tests.engine.toy_games import FourSeats, row_of_targets
 
@@ -42,9 +43,10 @@ def test_a_game_with_chance_is_the_match_that_its_seed_and_moves_give():
         assert played.winner == (None if again.winner is None else played.names[again.winner])
 
 
-def test_four_seats_play_on_without_a_broken_bot(tmp_path):
+def test_four_seats_play_on_without_a_broken_bot(tmp_path, monkeypatch):
+    play_in_this_process(monkeypatch)
     bots = {"one": entrants.first, "two": second, "three": last, "broken": entrants.raises}
-    result = play(FourSeats(), bots, 3)
+    result = play(FourSeats(), bots, 3, move_time=60)
     table = [(line.name, line.wins, line.losses, line.faults) for line in result.standings]
     assert table == [
         ("three", 12, 0, 0),
@@ -62,9 +64,10 @@ def test_four_seats_play_on_without_a_broken_bot(tmp_path):
         assert (row["winner"], row["ending"]) == ("three", "finished")
 
 
-def test_memory_alone_is_ranked_by_turns_on_the_same_deals(tmp_path):
+def test_memory_alone_is_ranked_by_turns_on_the_same_deals(tmp_path, monkeypatch):
+    play_in_this_process(monkeypatch)
     bots = {"a": pw.random_bot, "b": "expert", "stuck": entrants.first}
-    result = play(pw.MemoryGame(5), bots, 4, max_moves=300)
+    result = play(pw.MemoryGame(5), bots, 4, max_moves=300, move_time=60)
     assert [line.name for line in result.standings] == ["b", "a", "stuck"]
     assert len({tuple(game.match.seed for game in result.games_of(name)) for name in bots}) == 1
     turns = fmean(game.match.state.turns for game in result.games_of("b"))

@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 import puzzles_widgets as pw
 from puzzles_widgets.arena.runner import batches
 from tests.arena import entrants
+from tests.arena.helpers import play_in_this_process
 from tests.browser.harness import private_environment
 from tests.engine.toy_games import ErrandsGame, Nim, Pile
 
@@ -220,13 +221,14 @@ def test_bad_arguments_are_refused_before_any_game(game, bots, options, error, m
 def test_the_arena_and_the_checks_load_no_widget_library():
     code = (
         "import sys; from puzzles_widgets.testing import check_bot; "
-        "import puzzles_widgets.arena.runner.bot_host; "
+        "import puzzles_widgets.arena.runner.processes.bot_host; "
         "print(*{'ipywidgets', 'ipycanvas', 'anywidget', 'numpy', 'tqdm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 
-def test_games_that_repeat_do_not_narrow_the_interval():
+def test_games_that_repeat_do_not_narrow_the_interval(monkeypatch):
+    play_in_this_process(monkeypatch)
     bots = {"first": entrants.first, "last": lambda view: view.moves()[-1]}
     two, twenty = (play(SMALL, bots, games=games) for games in (2, 20))
     assert [line.played for line in twenty.standings] == [20, 20]
@@ -237,6 +239,7 @@ def test_games_that_repeat_do_not_narrow_the_interval():
     assert high - low < 0.42 < two.standings[0].interval[1] - two.standings[0].interval[0]
 
 
-def test_one_game_for_one_many_times_over_gives_no_interval():
+def test_one_game_for_one_many_times_over_gives_no_interval(monkeypatch):
+    play_in_this_process(monkeypatch)
     (line,) = play(pw.MemoryGame(pairs=1), {"first": entrants.first}, games=5).standings
     assert (line.played, line.interval) == (5, (-float("inf"), float("inf")))

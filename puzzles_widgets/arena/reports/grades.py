@@ -118,7 +118,8 @@ class Grades(Mapping[str, Grade]):
         - One for each opponent, with the share won against it.
         - In a game for one, `mean_score`, the mean of the game's own score, and `moves_to_win`,
           the mean length of a win.
-        - `faults`, the number of games lost by a fault, `late`, which is `yes` or empty, and `note`.
+        - `faults`, the number of games lost by a fault.
+        - `late`, which is `yes` or empty, and `note`.
 
         It replaces only earlier results, and raises `FileExistsError` for any other file unless
         `force` is true. With a checkpoint, marks that you have edited count as another file.

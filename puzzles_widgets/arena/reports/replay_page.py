@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.drawing import DARK, LIGHT, Scene, Theme, to_svg
 from puzzles_widgets.engine import Match, SaveError
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
+from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.files.writing import opening_of
 from puzzles_widgets.language import speaking
 

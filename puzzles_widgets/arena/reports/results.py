@@ -37,7 +37,7 @@ class PlayedGame:
 
     @property
     def winner(self) -> str | None:
-        """The winner's name, or None. Unlike `match.winner`, it counts forfeits and capped games."""
+        """The winner's name, if any. Unlike `match.winner`, it counts forfeits and capped games."""
         return self._outcome.winner
 
     @property

@@ -74,12 +74,16 @@ class Runner:
             self._play(replace(contest, report=report), fixtures, lambda: show(len(finished)))
         return finished
 
-    def _play(self, contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress) -> None:
+    def _play(
+        self, contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress
+    ) -> None:
         if is_in_browser():
             _run_in_this_thread(contest, fixtures, show_progress)
         elif self.executor is None:
             with ThreadPoolExecutor(self._threads) as threads:
-                _run_on_executor(threads, contest, shared_out(fixtures, self._threads), show_progress)
+                _run_on_executor(
+                    threads, contest, shared_out(fixtures, self._threads), show_progress
+                )
         else:
             if self.workers:
                 batches = interleaved_batches(fixtures, self.workers)
@@ -139,7 +143,9 @@ def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequenc
     return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
 
 
-def _run_in_this_thread(contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress) -> None:
+def _run_in_this_thread(
+    contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress
+) -> None:
     with referee_for(contest) as referee:
         for fixture in fixtures:
             contest.report(referee.play(fixture))
@@ -147,7 +153,10 @@ def _run_in_this_thread(contest: Contest, fixtures: Sequence[Fixture], show_prog
 
 
 def _run_on_executor(
-    executor: Executor, contest: Contest, batches: Sequence[Iterable[Fixture]], show_progress: ShowProgress
+    executor: Executor,
+    contest: Contest,
+    batches: Sequence[Iterable[Fixture]],
+    show_progress: ShowProgress,
 ) -> None:
     """Play the batches, and report every game. However this ends, the referees are told to stop."""
     running: dict[Future[list[Outcome]], Sequence[Fixture]] = {}

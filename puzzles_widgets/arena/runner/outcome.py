@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.engine import Game, Match
 from puzzles_widgets.engine.results import Result, result_of
 from puzzles_widgets.engine.seats import Controller, Seat
+from puzzles_widgets.files.printable import one_line
 
 from .faults import Fault
 from .processes.protocol import EncodedMove, decode_move

@@ -15,8 +15,8 @@ from puzzles_widgets.arena.runner.installation import STANDARD_LIBRARY
 from puzzles_widgets.arena.runner.limits import Limits
 from puzzles_widgets.arena.runner.pickling import classes_in, pack
 from puzzles_widgets.arena.runner.programs import Program, is_built_in
-from puzzles_widgets.files.printable import printable
 from puzzles_widgets.engine import View
+from puzzles_widgets.files.printable import printable
 
 from .protocol import (
     IN_A_BOT,

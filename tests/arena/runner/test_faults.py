@@ -4,15 +4,9 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena.runner import bot_process
+from puzzles_widgets.arena.runner.processes import bot_process
 from tests.arena import entrants
-
-ONE_BOX = pw.DotsAndBoxesGame(1, 1)
-
-
-def against_first(bot, **options):
-    defaults = {"games": 2, "seed": 1, "workers": 1, "move_time": 10, "progress": False}
-    return pw.tournament(ONE_BOX, {"it": bot, "first": entrants.first}, **defaults | options)
+from tests.arena.helpers import ONE_BOX, against_first
 
 
 @pytest.mark.parametrize(

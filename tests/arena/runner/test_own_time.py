@@ -12,9 +12,9 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena.entrants import read_entrants, read_opponents
-from puzzles_widgets.arena.runner import stopwatch as stopwatch_module
-from puzzles_widgets.arena.runner.stopwatch import Stopwatch, Timing, _Sample
-from tests.arena.test_faults import against_first
+from puzzles_widgets.arena.runner.processes import stopwatch as stopwatch_module
+from puzzles_widgets.arena.runner.processes.stopwatch import Stopwatch, Timing, _Sample
+from tests.arena.helpers import against_first
 
 
 @contextlib.contextmanager
@@ -53,7 +53,7 @@ def test_a_bot_that_waits_for_a_core_is_neither_late_nor_hurried():
 
 def test_a_time_fault_gives_the_processor_time_of_that_move_alone(tmp_path):
     (tmp_path / "it.py").write_text(
-        "import time\nwhile time.process_time() < 1: pass\nbot = lambda view: time.sleep(600)"
+        "import time\nwhile time.process_time() < 0.6: pass\nbot = lambda view: time.sleep(600)"
     )
     (fault,) = against_first(tmp_path / "it.py", games=1, move_time=0.1, load_time=120).faults
     used, seconds = re.search(r"used (\S+) s of processor time in (\S+) s", fault.reason).groups()
@@ -87,7 +87,7 @@ def test_a_bot_does_not_pay_for_a_referee_that_is_slow_to_hear_it(monkeypatch):
     stopwatch = Stopwatch(0)
     for _ in range(41):
         stopwatch.tick()
-    assert stopwatch.verdict(Timing(wall=5, computing=0.1, has_slept=False)) == 0.1
+    assert stopwatch.final_seconds(Timing(wall=5, computing=0.1, has_slept=False)) == 0.1
 
 
 def lead(board, seat):

@@ -16,13 +16,13 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena.runner import referee
+from puzzles_widgets.arena.runner.processes import bot_process
 from tests.arena import entrants
+from tests.arena.helpers import eventually, has_ended, posix, spawned_pool
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
 BOTS = {"lambda": lambda view: view.moves()[-1], "random": pw.random_bot}
 OPTIONS = {"games": 4, "seed": 1, "move_time": 10, "progress": False}
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and process groups")
 
 
 @pytest.fixture(scope="module")
@@ -34,24 +34,9 @@ def bot_processes():
     found = []
     for child in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
-            found += [child] * ("arena._bot_host" in " ".join(child.cmdline()))
+            if bot_process._BOOT in child.cmdline():
+                found.append(child)
     return found
-
-
-def eventually(condition):
-    """Another process cannot set an event here, so look until it is so."""
-    return any(condition() or threading.Event().wait(0.01) for _ in range(6000))
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def spawned_pool():
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
 def test_a_distant_referee_hands_back_its_games_and_the_rest_is_sent_again(local, monkeypatch):
@@ -86,7 +71,7 @@ def test_a_dask_cluster_survives_a_bot_that_loops_for_ever(local):
         graded = pw.grade(SMALL, {"random": pw.random_bot}, **options)["random"]
         assert bot_processes() == []
     here = pw.grade(SMALL, BOTS, **options | {"executor": None})["random"]
-    assert graded._played[0].match == here._played[0].match
+    assert graded._marks.outcomes[0].as_match(SMALL) == here._marks.outcomes[0].as_match(SMALL)
     assert [(fault.bot, fault.kind) for fault in result.faults] == [("endless", "time")] * 2
     assert result.games_of("lambda", "random") == local.games[:1]
 
@@ -96,13 +81,21 @@ def test_a_dask_cluster_survives_a_bot_that_loops_for_ever(local):
 def test_an_interrupt_keeps_the_finished_games_and_leaves_no_process(where, tmp_path):
     stalled = tmp_path / "stalled"
     bots = {"stalls": functools.partial(entrants.stalls_in_second_seat, tmp_path), "b": "easy"}
-    user = threading.Thread(target=lambda: eventually(stalled.exists) and _thread.interrupt_main())
+    running = []
+
+    def press_ctrl_c():
+        if eventually(stalled.exists):
+            running.extend(bot_processes())
+            _thread.interrupt_main()
+
+    user = threading.Thread(target=press_ctrl_c)
     user.start()
     with where() as executor:
         options = OPTIONS | {"move_time": 60, "executor": executor}
         result = pw.tournament(SMALL, bots, workers=1, **options)
         assert bot_processes() == []
     user.join()
+    assert len(running) == 2
     assert result.interrupted
     assert [game.match.is_over for game in result.games] == [True]
     assert not result.faults

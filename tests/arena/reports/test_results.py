@@ -5,7 +5,9 @@ from html.parser import HTMLParser
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import Fault, PlayedGame, Standing, Tournament
+from puzzles_widgets.arena import Fault, Standing, Tournament
+from puzzles_widgets.arena.reports.results import Results
+from puzzles_widgets.arena.runner.outcome import Outcome
 from puzzles_widgets.arena.runner.schedule import Fixture
 
 GAME = pw.DotsAndBoxesGame(2, 2)
@@ -13,11 +15,11 @@ FORMULA, MARKUP = "=1+1", '"><img src=x> $é$'
 
 
 def result_of(names, *games, planned=None):
-    played = tuple(
-        PlayedGame(Fixture(0, seated, 0, 0), (), scores, tuple(faults), False, _game=GAME)
+    outcomes = tuple(
+        Outcome(Fixture(0, seated, 0, 0), (), scores, tuple(faults), capped=False)
         for seated, scores, *faults in games
     )
-    return Tournament(GAME, names, played, 7, planned or len(games), {})
+    return Tournament(Results(GAME, names, outcomes, 7, planned or len(games), {}))
 
 
 @pytest.fixture

@@ -10,10 +10,11 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena import grading
-from puzzles_widgets.arena.runner import batches, referee
+from puzzles_widgets.arena.reports.grade_tables import student_as_page
+from puzzles_widgets.arena.runner import referee
 from puzzles_widgets.arena.sources import fingerprint
 from puzzles_widgets.cli import main
-from tests.arena.test_executors import eventually, posix
+from tests.arena.helpers import eventually, play_in_this_process, posix
 
 SMALL = pw.DotsAndBoxesGame(2, 2)
 FIRST, LAST = (f"def bot(view):\n    return view.moves()[{n}]\n" for n in (0, -1))
@@ -22,12 +23,15 @@ FIRST, LAST = (f"def bot(view):\n    return view.moves()[{n}]\n" for n in (0, -1
 @pytest.fixture
 def played(monkeypatch):
     """The names in each game that is played. The bots stay in this process, which is quicker."""
-    games, play = [], referee.Referee.play
-    monkeypatch.setattr(batches, "referee_for", referee._LocalReferee)
-    monkeypatch.setattr(batches, "is_in_browser", lambda: True)
-    monkeypatch.setattr(
-        referee.Referee, "play", lambda self, game: games.append(game.names) or play(self, game)
-    )
+    games = []
+    play = referee.Referee.play
+
+    def note_and_play(self, fixture):
+        games.append(fixture.names)
+        return play(self, fixture)
+
+    play_in_this_process(monkeypatch)
+    monkeypatch.setattr(referee.Referee, "play", note_and_play)
     return games
 
 
@@ -45,10 +49,14 @@ def run(tmp_path, played):
     return run
 
 
+def pages_of(grades):
+    return [student_as_page(grade._marks) for grade in grades.values()]
+
+
 def test_a_second_run_keeps_the_seed_and_plays_nothing(run, played):
     first, second = run(), run()
     assert (played, second.seed) == ([], first.seed)
-    assert [g._page() for g in second.values()] == [g._page() for g in first.values()]
+    assert pages_of(second) == pages_of(first)
 
 
 def test_games_lost_to_a_missing_library_are_played_once_it_is_there(run, tmp_path, monkeypatch):
@@ -116,7 +124,7 @@ def test_another_file_is_left_alone(run, tmp_path, text, message):
 
 def test_a_file_of_version_1_still_opens(run, played, tmp_path, monkeypatch):
     monkeypatch.setattr(grading, "__version__", "1")  # another release plays its games afresh
-    shutil.copy(Path(__file__).with_name("checkpoint-v1.jsonl"), tmp_path / "kept")
+    shutil.copy(Path(__file__).parents[1] / "checkpoint-v1.jsonl", tmp_path / "kept")
     grades = run(bots={"Ada": "medium"})
     assert (played, grades.seed, grades["Ada"].score) == ([], 7, 0.5)
     assert [fault.reason for fault in grades["Ada"].faults] == ["Ada ran out of memory."]

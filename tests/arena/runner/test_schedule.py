@@ -9,8 +9,7 @@ from puzzles_widgets.arena.runner.batches import (
     interleaved_batches,
     shared_out,
 )
-from puzzles_widgets.arena.runner.schedule import count_games, schedule
-from puzzles_widgets.arena.tournaments import in_playing_order
+from puzzles_widgets.arena.runner.schedule import count_games, in_playing_order, schedule
 from tests.engine.mazes import Maze
 
 NAMES = [f"bot {number}" for number in range(7)]
@@ -74,7 +73,7 @@ def test_a_late_entrant_changes_no_other_game():
 @pytest.mark.parametrize("count", [1, 5, 100])
 def test_batches_hold_every_game_once(split, count):
     fixtures = round_robin(NAMES, 2, seed=1)
-    batches = split(in_playing_order(fixtures, NAMES, most=4), count)
+    batches = split(in_playing_order(fixtures, NAMES, max_processes=4), count)
     assert all(batches)
     assert len(batches) <= count
     assert sorted(fixture for batch in batches for fixture in batch) == fixtures
