@@ -56,6 +56,7 @@ def grade(
 
     - `bots`: a zip or a folder of what students handed in, or a dict from names to bots.
     - `against`: levels, functions, `.py` files or notebooks, in a list or a dict that names them.
+      Text such as `"easy,hard"` is a list too.
     - `games`: how many against each opponent. A multiple of the seats gives each equally often.
     - `checkpoint`: a file that keeps the finished games, so that a stopped run can go on.
     - `seed`: by default that of the checkpoint's last run, or else random.
@@ -157,6 +158,8 @@ def check_reports(folder: Path, game: Game, bots: Bots, *, force: bool) -> None:
 
 def _by_name(game: Game, against: Opponents) -> Mapping[str, Opponent]:
     """The opponents by the names of their columns."""
+    if isinstance(against, str):
+        against = _listed_in(against, game)
     if not isinstance(against, Mapping):
         against = _named_for_themselves(against)
     if not against:
@@ -167,8 +170,15 @@ def _by_name(game: Game, against: Opponents) -> Mapping[str, Opponent]:
     return against
 
 
+def _listed_in(text: str, game: Game) -> list[str]:
+    """The opponents in text such as "easy,hard". A level or a file may have a comma in its name."""
+    if text in game.bots() or os.path.isfile(os.path.expanduser(text)):
+        return [text]
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
 def _named_for_themselves(against: Sequence[Opponent] | Opponent) -> dict[str, Opponent]:
-    if isinstance(against, str) or not isinstance(against, Sequence):
+    if not isinstance(against, Sequence):
         against = [against]
     names = [_column_for(opponent) for opponent in against]
     if twice := [name for name in names if names.count(name) > 1]:

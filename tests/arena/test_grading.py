@@ -149,6 +149,15 @@ def test_an_opponents_fault_gives_no_mark_and_is_not_kept(tmp_path):
     assert (tmp_path / "kept").read_text().count('"key"') == 4
 
 
+def test_opponents_may_be_listed_with_commas_unless_that_names_a_file(tmp_path, monkeypatch):
+    play_in_this_process(monkeypatch)
+    house = tmp_path / "house, v2.py"
+    house.write_text("bot = lambda view: view.moves()[0]")
+    for against, columns in ("easy, hard", ["easy", "hard"]), (str(house), ["house, v2"]):
+        grades = pw.grade(SMALL, {"Ada": "easy"}, against=against, **OPTIONS)
+        assert [*grades["Ada"].scores] == columns
+
+
 @pytest.mark.parametrize(
     ("against", "message"),
     [

@@ -81,9 +81,8 @@ class Runner:
             _run_in_this_thread(contest, fixtures, show_progress)
         elif self.executor is None:
             with ThreadPoolExecutor(self._threads) as threads:
-                _run_on_executor(
-                    threads, contest, shared_out(fixtures, self._threads), show_progress
-                )
+                runs = shared_out(fixtures, self._threads)
+                _run_on_executor(threads, contest, runs, show_progress)
         else:
             if self.workers:
                 batches = interleaved_batches(fixtures, self.workers)

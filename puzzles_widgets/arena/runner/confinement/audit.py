@@ -144,7 +144,7 @@ class _PathChecks:
         return write
 
     def _forbid_climbing(self, path: Any) -> None:
-        """Refuse a relative path that climbs out. It starts from an open folder, so in the copy."""
+        """Refuse a relative path that climbs out of its start, an open folder in the copy."""
         if not isinstance(path, int) and not os.path.isabs(path):
             self._check(os.path.join(self._writable[0], os.fsdecode(path)), self._writable)
 
