@@ -24,6 +24,12 @@ SLOWEST_FIRST = (
 )
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """A test often waits for a page or a process, so the cores can take one worker more."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_modifyitems(items):
     """Leaves the quick files for last, so that no core idles while another ends a slow one."""
     items.sort(key=lambda item: [not item.nodeid.startswith(place) for place in SLOWEST_FIRST])

@@ -25,6 +25,7 @@ CHROMIUM_FLAGS = [
     "--no-first-run",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+LITTLE_COMPILING = "--wasm-tiering-budget=2000000000 --no-wasm-inlining --no-maglev --no-turbofan"
 HEADLESS_SHELL = "chromium-headless-shell"
 NO_CHROMIUM = (
     "Browser tests need Chromium: install it with your package manager or with "
@@ -49,13 +50,13 @@ def launch(playwright):
 def launch_lightly(playwright):
     """A Chromium that does less work than a user's, and so is for tests and not for benchmarks.
 
-    The headless shell builds no window for each context. Only the hottest WebAssembly is compiled a
-    second time for speed, as a page that is open so briefly does not repay the rest.
+    The headless shell builds no window for each context. Little code is compiled a second time for
+    speed, as a page that is open so briefly does not repay that.
     """
     shell = None if os.environ.get("CHROMIUM") else shutil.which(HEADLESS_SHELL)
     return playwright.chromium.launch(
         executable_path=shell or find_chromium(playwright),
-        args=[*CHROMIUM_FLAGS, "--js-flags=--wasm-tiering-budget=200000000"],
+        args=[*CHROMIUM_FLAGS, f"--js-flags={LITTLE_COMPILING}"],
     )
 
 
@@ -226,23 +227,33 @@ def _await_answer(url, process, log):
     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
 
-def wait_for_end(processes):
+def is_running(process):
     """An orphan that has ended stays a zombie until the system collects it, which may be never."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_for_end(processes):
     deadline = time.monotonic() + STARTUP_SECONDS
     for process in processes:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            while process.status() != psutil.STATUS_ZOMBIE:
-                assert time.monotonic() < deadline, f"{process.cmdline()} is still running."
-                time.sleep(0.05)
+        while is_running(process):
+            assert time.monotonic() < deadline, f"{process.cmdline()} is still running."
+            time.sleep(0.05)
 
 
 def _stop(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        family = [
-            psutil.Process(process.pid),
-            *psutil.Process(process.pid).children(recursive=True),
-        ]
-        process.terminate()
-        for survivor in psutil.wait_procs(family, timeout=10)[1]:
+    """Asks a server to stop, and then kills whatever it has left behind."""
+    if process.poll() is not None:
+        return
+    descendants = psutil.Process(process.pid).children(recursive=True)
+    process.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(10)
+    process.kill()
+    for survivor in descendants:
+        with contextlib.suppress(psutil.NoSuchProcess):
             survivor.kill()
     process.wait()
+    wait_for_end(descendants)

@@ -58,7 +58,7 @@ class Pupil:
 @pytest.fixture
 def set_lesson(tmp_path):
     def write(lesson="a", pass_mark=None):
-        scripts = static("words.js") + _joined("storage.js", "scorm.js", "course.js")
+        scripts = static("words.js", "storage.js") + _joined("storage.js", "scorm.js", "course.js")
         exported = json.dumps({"lesson": lesson, "passMark": pass_mark})
         page = PAGE.format(exported=exported, scripts=scripts)
         (tmp_path / "index.html").write_text(page, encoding="utf-8")
