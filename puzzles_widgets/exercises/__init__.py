@@ -1,5 +1,5 @@
 """Exercises: positions that say whether a move was right, and the course of puzzles.
 
-A `Task` (`_task`) is the question, and a judge (`_judges`) knows its answer. `_live` plays one
-attempt at it, and `_widget` and `_puzzles` show it. Their public names are in `puzzles_widgets`.
+task.py has the question, and judges.py what knows its answer. live.py plays one attempt at it, and
+widget.py and puzzles.py show it. Their public names are in `puzzles_widgets`.
 """

@@ -79,7 +79,8 @@ class FunctionJudge(Judge):
 
     def verdict(self, view: Any, move: Any) -> Verdict:
         answer = self._function(view, move)
-        match answer if isinstance(answer, tuple) else (answer, ""):
+        with_reason = answer if isinstance(answer, tuple) else (answer, "")
+        match with_reason:
             case (is_right, str(reason)) if is_right in (True, False):  # numpy's bools too
                 return Verdict(bool(is_right), reason)
         raise TypeError(
@@ -93,15 +94,17 @@ class SolverJudge(Judge):
 
     def __init__(self, start: Board, *, is_win_enough: bool) -> None:
         self._is_win_enough = is_win_enough
-        try:  # A page has been given only what a computer has solved, and may be much slower.
-            seconds = None if is_in_browser() else _SOLVE_SECONDS
+        # A page has been given only what a computer has solved, and may be much slower.
+        seconds = None if is_in_browser() else _SOLVE_SECONDS
+        try:
             self._solutions = {start: in_worker(solve, start, seconds)}
         except SolveTimeout:
             raise ValueError(
                 f"This position, with {len(start.moves())} lines left, was not solved in "
                 f"{_SOLVE_SECONDS} seconds. Take a later one, or give answers= or judge=."
             ) from None
-        if is_win_enough and (margin := _lead(start) + self._solutions[start].value) <= 0:
+        margin = _lead(start) + self._solutions[start].value
+        if is_win_enough and margin <= 0:
             result = f"loses by {-margin}" if margin else "draws"
             raise ValueError(f"This position cannot be won: with best play the mover {result}.")
 
@@ -110,7 +113,8 @@ class SolverJudge(Judge):
             self._solutions[view] = in_worker(solve, view)
         solution = self._solutions[view]
         margin = _lead(view) + solution.move_values[move]
-        if margin > 0 if self._is_win_enough else move in solution.best:
+        is_right = margin > 0 if self._is_win_enough else move in solution.best
+        if is_right:
             return Verdict(True, explanation(view, move, margin))
         # A box that changes hands moves the margin by two.
         count = (solution.value - solution.move_values[move]) // 2
@@ -129,7 +133,9 @@ class SolverJudge(Judge):
 
         def plainness(line: Line) -> tuple[int, int]:
             sides = [view.sides_drawn(*box) for box in view.boxes_beside(line)]
-            return sides.count(3), -sides.count(2)
+            boxes_taken = sides.count(3)
+            boxes_offered = sides.count(2)
+            return boxes_taken, -boxes_offered
 
         yield from self.prepare(view, context.should_stop)
         return max(self._solutions[view].best, key=plainness)
@@ -143,5 +149,6 @@ class SolverJudge(Judge):
 
 
 def _lead(board: Board) -> int:
+    """How many more boxes the mover has than the other player."""
     mover = board.to_move or 0
     return board.scores[mover] - board.scores[1 - mover]

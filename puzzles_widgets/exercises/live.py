@@ -11,8 +11,9 @@ from .task import Task, is_shown
 
 
 class LiveExercise(LiveGame):
-    """A live game that ends when its task says so. After a wrong move, and for Show Me, the judge
-    takes the pupil's seat. `task_of` gives a match's task, or raises SaveError.
+    """A live game that ends when its task says so. `task_of` gives a match's task.
+
+    After a wrong move, and for Show Me, the judge takes the pupil's seat.
     """
 
     def __init__(self, *arguments: Any, task_of: Callable[[Match], Task], **keywords: Any) -> None:

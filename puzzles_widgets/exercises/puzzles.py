@@ -1,6 +1,6 @@
 """The widget of the course of puzzles, whose progress the browser keeps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -17,52 +17,64 @@ from puzzles_widgets.language.current import checked_language
 from puzzles_widgets.ui import Action
 from puzzles_widgets.ui.browser import BrowserWidget, static
 from puzzles_widgets.ui.controls import box, button
-from puzzles_widgets.ui.dialogs import paragraphs
+from puzzles_widgets.ui.menus import how_to_play
+from puzzles_widgets.ui.messages import Message, NoStorage, StoredProgress
 
-from .task import Task, match_at, task_for
+from .task import AttemptStatus, Task, match_at, task_for
 from .widget import Exercise
 
 
 class Puzzles(Exercise):
-    """Dots and Boxes puzzles in rising order, each an exercise.
+    """A widget with 120 Dots and Boxes puzzles in rising order, each an exercise.
 
-    It opens at puzzle number `start`, or else where this browser left off. `solved`, `attempts`
-    and `revealed` are of the puzzle on show.
+    It opens at puzzle number `start`, or else where this browser left off. `language` is a tag
+    such as "es". `solved`, `attempts` and `revealed` are of the puzzle on show.
+
+    The browser keeps which are solved, for each site, so pupils who share a browser profile share
+    that. It is in `localStorage` under `puzzles-widgets:puzzles`, as
+    `{"version": 1, "solved": [key, …], "last": key}`. A key is made from the position, and not
+    from its number.
     """
 
-    number = traitlets.Int(1, help="The puzzle on show, from 1.")
-    progress = traitlets.Instance(frozenset, (), read_only=True, help="The numbers solved.")
+    number = traitlets.Int(1)
+    """The puzzle on show, from 1. It can be set."""
+    progress = traitlets.Instance(frozenset, (), read_only=True)
+    """The numbers of the puzzles that are solved, as a read-only trait."""
 
     def __init__(self, start: int | None = None, *, language: str | None = None) -> None:
-        self._start = None if start is None else _checked("start", start)
-        self._is_chosen, self._is_kept = start is not None, True
+        self._start = None if start is None else _checked("start", start)  # for an export
+        self._is_puzzle_chosen = start is not None  # Until one is, the browser's progress chooses.
+        self._has_storage = True
         self._tasks: dict[int, Task] = {}
-        self.number = self._number_on_show = start or 1
+        self.number = start or 1
+        self._number_on_show = self.number
         self._language_spoken = checked_language(language)
         self._begin(self._task_at(self.number), language)
         self.observe(self._on_number, "number")
 
     def actions(self) -> list[Action]:
-        def is_right(match: Match) -> bool:
-            return self._look(match) == "right"
-
         def has_next(match: Match) -> bool:
             return self._next(self._number_of(match)) is not None
+
+        def shows_skip(match: Match) -> bool:
+            return has_next(match) and self._status(match) is not AttemptStatus.RIGHT
+
+        def shows_next(match: Match) -> bool:
+            return has_next(match) and self._status(match) is AttemptStatus.RIGHT
 
         def go_on() -> None:
             self.number = self._next(self.number) or self.number
 
         return [
             *super().actions(),
-            Action(gettext("Skip"), go_on, shown=lambda m: has_next(m) and not is_right(m)),
-            Action(
-                gettext("Next"), go_on, shown=lambda m: has_next(m) and is_right(m), is_main=True
-            ),
+            Action(gettext("Skip"), go_on, shown=shows_skip),
+            Action(gettext("Next"), go_on, shown=shows_next, is_main=True),
         ]
 
     def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
+        """Go on with an attempt at any of the puzzles. Any other match raises SaveError."""
         super().resume(match)
-        self._is_chosen = True
+        self._is_puzzle_chosen = True
 
     # Which puzzle
 
@@ -75,10 +87,13 @@ class Puzzles(Exercise):
             self.resume(self._task_at(self.number).start)
 
     def _next(self, number: int) -> int | None:
-        """The one after it, or after the last, the first that is not solved."""
+        """The puzzle that follows. After the last, that is the first that is not solved."""
         if number < len(puzzles()):
             return number + 1
-        return next((n for n in range(1, number) if n not in self.progress), None)
+        return self._first_unsolved(range(1, number))
+
+    def _first_unsolved(self, numbers: Sequence[int]) -> int | None:
+        return next((number for number in numbers if number not in self.progress), None)
 
     def _task_of(self, match: Match) -> Task:
         return self._task_at(self._number_of(match))
@@ -95,107 +110,127 @@ class Puzzles(Exercise):
         return self._tasks[number]
 
     def _number_of(self, match: Match) -> int:
-        """For a match that is no puzzle's, any will do: `resume` refuses it."""
-        return self._numbers.get((match.game, match.moves[: match.setup]), 1)
+        """The puzzle that a match begins with. If none, 1 will do, as `resume` refuses it."""
+        return self._numbers_by_start.get((match.game, match.moves[: match.setup]), 1)
 
     @cached_property
-    def _numbers(self) -> dict[Any, int]:
-        boards = enumerate((puzzle.board for puzzle in puzzles()), start=1)
-        return {(DotsAndBoxesGame(b.rows, b.cols), b.drawn): number for number, b in boards}
+    def _numbers_by_start(self) -> dict[Any, int]:
+        numbers = {}
+        for number, puzzle in enumerate(puzzles(), start=1):
+            board = puzzle.board
+            numbers[DotsAndBoxesGame(board.rows, board.cols), board.drawn] = number
+        return numbers
 
     # Progress
 
-    def _count(self, snapshot: Snapshot) -> None:
-        number = self._number_of(snapshot.match)
-        is_another, self._number_on_show = number != self._number_on_show, number
-        if is_another:
+    def _update_traits(self, snapshot: Snapshot) -> None:
+        match = snapshot.match
+        number = self._number_of(match)
+        is_another_puzzle = number != self._number_on_show
+        self._number_on_show = number
+        if is_another_puzzle:
             with self.hold_trait_notifications():
-                for name, value in ("solved", False), ("attempts", 0), ("revealed", False):
-                    self.set_trait(name, value)
-                if snapshot.game_id == self._live.now.game_id:
+                self.set_trait("solved", False)
+                self.set_trait("attempts", 0)
+                self.set_trait("revealed", False)
+                if snapshot.game_id == self._live.now.game_id:  # No later one has been asked for.
                     self.number = number
-        super()._count(snapshot)
-        self._is_chosen |= len(snapshot.match.moves) > snapshot.match.setup
-        if is_another or (self.solved and number not in self.progress):
-            self.set_trait("progress", self.progress | {number} if self.solved else self.progress)
-            self._keep(last=puzzles()[number - 1].key)
+        super()._update_traits(snapshot)
+        if len(match.moves) > match.setup:
+            self._is_puzzle_chosen = True
+        is_newly_solved = self.solved and number not in self.progress
+        if is_newly_solved:
+            self.set_trait("progress", self.progress | {number})
+        if is_another_puzzle or is_newly_solved:
+            self._store_progress(last=puzzles()[number - 1].key)
         self._show_progress()
 
-    def _hear(self, message: object) -> None:
-        numbers = {puzzle.key: number for number, puzzle in enumerate(puzzles(), start=1)}
+    def _on_storage_message(self, message: Message) -> None:
         match message:
-            case {"kind": "kept", "solved": list(keys), **more}:
-                known = {numbers[key] for key in numbers if key in keys}
-                self.set_trait("progress", self.progress | known)
-                if self.progress != known:
-                    self._keep()
-                if not self._is_chosen:
-                    self._is_chosen, last = True, numbers.get(str(more.get("last")), 1)
-                    later = [*range(last, len(numbers) + 1), *range(1, last)]
-                    self.number = next((n for n in later if n not in self.progress), last)
-            case {"kind": "kept" | "unkept"}:
-                self._is_kept = False
+            case StoredProgress():
+                self._merge_progress(message)
+            case NoStorage():
+                self._has_storage = False
         self._show_progress()
 
-    def _keep(self, **more: str) -> None:
-        self._keeper.post({"solved": [puzzles()[n - 1].key for n in sorted(self.progress)], **more})
+    def _merge_progress(self, stored: StoredProgress) -> None:
+        """Add the browser's progress to ours, and ours to the browser's."""
+        numbers = {puzzle.key: number for number, puzzle in enumerate(puzzles(), start=1)}
+        solved = {numbers[key] for key in stored.solved if key in numbers}
+        self.set_trait("progress", self.progress | solved)
+        if self.progress != solved:
+            self._store_progress()
+        if not self._is_puzzle_chosen:
+            self._is_puzzle_chosen = True
+            last = numbers.get(stored.last or "", 1)
+            from_the_last = [*range(last, len(numbers) + 1), *range(1, last)]
+            self.number = self._first_unsolved(from_the_last) or last
+
+    def _store_progress(self, **more: str) -> None:
+        keys = [puzzles()[number - 1].key for number in sorted(self.progress)]
+        self._storage.post({"solved": keys, **more})
 
     # The heading
 
     def _make_heading(self) -> ipywidgets.Widget:
-        def explain() -> None:
-            game = self.match.game
-            rules = paragraphs(game.translated(game.how_to_play), self._surface.controls())
-            self.show_dialog(gettext("How to Play"), rules)
-
         self._list = ipywidgets.Dropdown(description=gettext("Puzzle"))
         self._list.observe(self._on_pick, "index")
-        self._tally = ipywidgets.HTML()
         self._ticked: frozenset[int] | None = None
+        self._tally = ipywidgets.HTML()
         heading = box([], "pw-course")
-        self._keeper = _Keeper(heading, in_this_language(self._hear))
-        row = box([self._list, button(gettext("How to Play"), explain)], "pw-beside")
-        heading.children = [row, self._tally, super()._make_heading(), self._keeper]
+        self._storage = _ProgressStorage(heading, in_this_language(self._on_storage_message))
+        row = box([self._list, button(gettext("How to Play"), self._show_rules)], "pw-beside")
+        heading.children = [row, self._tally, super()._make_heading(), self._storage]
         return heading
 
     def _block_heading(self, is_blocked: bool) -> None:
         self._list.disabled = is_blocked
+
+    def _show_rules(self) -> None:
+        self.show_dialog(gettext("How to Play"), how_to_play(self.match.game, self._surface))
 
     def _on_pick(self, change: traitlets.Bunch) -> None:
         if change.new is not None:
             self.number = change.new + 1
 
     def _show_progress(self) -> None:
-        progress, count = self.progress, len(puzzles())
-        self._list.unobserve(self._on_pick, "index")
+        progress = self.progress
+        self._list.unobserve(self._on_pick, "index")  # New options reset the index.
         with self._list.hold_sync():
             if progress != self._ticked:
                 self._ticked = progress
-                self._list.options = [
-                    f"{number}. {gettext(puzzle.theme.title)}{' ✓' * (number in progress)}"
-                    for number, puzzle in enumerate(puzzles(), start=1)
-                ]
+                self._list.options = _titles(progress)
             self._list.index = self.number - 1
         self._list.observe(self._on_pick, "index")
-        tally = gettext("Solved: {solved} of {count}").format(solved=len(progress), count=count)
-        warning = "" if self._is_kept else gettext("This browser cannot keep your progress.")
-        self._tally.value = (
-            f'<div class="pw-progress"><progress aria-hidden="true" value="{len(progress)}" '
-            f'max="{count}"></progress><span>{escape(tally)}</span></div>{escape(warning)}'
-        )
+        self._tally.value = _tally(len(progress), self._has_storage)
 
     def __repr__(self) -> str:
         return "<Dots and Boxes puzzles>"
 
 
-class _Keeper(BrowserWidget):
-    """The kernel's half of progress.js."""
+class _ProgressStorage(BrowserWidget):
+    """The Python half of ui/static/progress.js."""
 
     _esm = static("link.js", "storage.js", "progress.js")
 
-    def __init__(self, holder: ipywidgets.Box, hear: Callable[[object], None]) -> None:
-        super().__init__(holder)
-        self.on_msg(lambda _, message, __: hear(message))
+
+def _titles(solved: frozenset[int]) -> list[str]:
+    titles = []
+    for number, puzzle in enumerate(puzzles(), start=1):
+        tick = " ✓" if number in solved else ""
+        titles.append(f"{number}. {gettext(puzzle.theme.title)}{tick}")
+    return titles
+
+
+def _tally(solved: int, has_storage: bool) -> str:
+    """A bar of how many are solved, as HTML."""
+    count = len(puzzles())
+    words = gettext("Solved: {solved} of {count}").format(solved=solved, count=count)
+    warning = "" if has_storage else gettext("This browser cannot keep your progress.")
+    return (
+        f'<div class="pw-progress"><progress aria-hidden="true" value="{solved}" '
+        f'max="{count}"></progress><span>{escape(words)}</span></div>{escape(warning)}'
+    )
 
 
 def _checked(name: str, number: object) -> int:

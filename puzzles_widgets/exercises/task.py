@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from puzzles_widgets.dots_and_boxes import Board, DotsAndBoxesGame
@@ -16,6 +17,15 @@ Goal = Literal["move", "win"]
 
 _PERFECT = "perfect"
 _SHOWN = "shows_answer"
+
+
+class AttemptStatus(Enum):
+    """How an attempt stands. A value names the note's class in shell.css."""
+
+    UNDECIDED = "asking"
+    RIGHT = "right"
+    WRONG = "wrong"
+    SHOWN = "shown"  # by Show Me
 
 
 class Mark(NamedTuple):
@@ -39,7 +49,7 @@ class Task:
 
     @property
     def seat(self) -> int:
-        """The pupil's."""
+        """The pupil's seat."""
         return int(self.start.state.to_move)
 
     @property
@@ -58,20 +68,32 @@ class Task:
         has_moves = match.moves[: start.setup] == start.moves
         return has_moves and bool(match.rewind(start.setup).state == start.state)
 
+    def status(self, match: Match) -> AttemptStatus:
+        if is_shown(match):
+            return AttemptStatus.SHOWN
+        mark = self.mark(match)
+        if mark is None:
+            return AttemptStatus.UNDECIDED
+        return AttemptStatus.RIGHT if mark.verdict.is_right else AttemptStatus.WRONG
+
     def mark(self, match: Match) -> Mark | None:
-        """None while the pupil may go on, and for moves that were only shown."""
+        """The attempt's mark. None while the pupil may go on, and for moves that were shown."""
         if is_shown(match):
             return None
-        for number in range(match.setup, len(match.moves)) if self.judge else ():
-            if match.movers[number] == self.seat:
+        if self.judge:
+            for number in range(match.setup, len(match.moves)):
+                if match.movers[number] != self.seat:
+                    continue
                 verdict = self.verdict(match, number)
                 if self.goal == "move" or not verdict.is_right:
                     return Mark(verdict, number)
         return Mark(self._result(match), None) if match.is_over else None
 
     def verdict(self, match: Match, number: int) -> Verdict:
+        """What the judge says of one of the pupil's moves. It is asked only once."""
         assert self.judge
-        if (moves := match.moves[match.setup : number + 1]) not in self._verdicts:
+        moves = match.moves[match.setup : number + 1]
+        if moves not in self._verdicts:
             view = match.rewind(number).state.view(self.seat)
             self._verdicts[moves] = self.judge.verdict(view, moves[-1])
         return self._verdicts[moves]
@@ -83,7 +105,8 @@ class Task:
         if is_shown(match):
             is_one_move = self.goal == "move" and not self.is_played_out
             return is_one_move and len(match.moves) > match.setup
-        if (mark := self.mark(match)) is None:
+        mark = self.mark(match)
+        if mark is None:
             return False
         if mark.verdict.is_right or self.opponent is None:
             return True
@@ -116,32 +139,40 @@ def task_for(
         raise ValueError(f'goal must be "move" or "win", not {goal!r}.')
     if not isinstance(prompt, str | None):
         raise TypeError(f"prompt must be text, not {type(prompt).__name__}.")
-    levels, is_win = start.game.bots(), goal == "win"
+    levels = start.game.bots()
+    is_win = goal == "win"
     if opponent is not None:
-        resolve(opponent, levels)
-    own = _judge_for(start, is_win, answers, judge, has_opponent=opponent is not None)
-    shown_as = opponent
-    if isinstance(own, SolverJudge):
-        opponent, shown_as = own.right_move, _PERFECT
+        resolve(opponent, levels)  # A bad one raises here.
+    task_judge = _judge_for(start, is_win, answers, judge, has_opponent=opponent is not None)
+    if isinstance(task_judge, SolverJudge):
+        opponent = task_judge.right_move
     elif opponent is None and is_win and start.game.seats > 1:
         if not levels:
             raise ValueError(f"{start.game.title} has no levels, so give an opponent=.")
-        opponent = shown_as = [*levels][-1]
-    players: list[Any] = [shown_as or ""] * start.game.seats
+        opponent = list(levels)[-1]  # the strongest
+    shown_as = _PERFECT if isinstance(task_judge, SolverJudge) else opponent
+    # The prompt may speak of a match's O and X.
+    start = _with_seats(start, shown_as, keeps_marks=isinstance(position, Match))
+    if prompt is None:
+        prompt = _usual_prompt(start, is_win, task_judge)
+    return Task(start, "win" if is_win else "move", task_judge, opponent, prompt)
+
+
+def _with_seats(start: Match, opponent: Bot | str | None, *, keeps_marks: bool) -> Match:
+    """The match with the pupil in the seat that is to move, and the opponent in every other."""
+    players: list[Any] = [opponent or ""] * start.game.seats
     players[start.state.to_move] = HUMAN
     seats = seats_for(players)
-    if isinstance(position, Match):  # The prompt may speak of O and X.
-        seats = tuple(
-            replace(s, number=old.number) for s, old in zip(seats, start._seats, strict=True)
-        )
-    prompt = _usual_prompt(start, is_win, own) if prompt is None else prompt
-    return Task(start._seated(seats), "win" if is_win else "move", own, opponent, prompt)
+    if keeps_marks:
+        pairs = zip(seats, start._seats, strict=True)
+        seats = tuple(replace(new, number=old.number) for new, old in pairs)
+    return start._seated(seats)
 
 
 def match_at(board: Board, *, coordinates: bool) -> Match:
-    return Match(
-        DotsAndBoxesGame(board.rows, board.cols, coordinates=coordinates), seed=0, moves=board.drawn
-    )
+    """A match of Dots and Boxes that has reached a board."""
+    game = DotsAndBoxesGame(board.rows, board.cols, coordinates=coordinates)
+    return Match(game, seed=0, moves=board.drawn)
 
 
 def _start_of(position: object) -> Match:
@@ -172,15 +203,19 @@ def _judge_for(
             raise ValueError('answers= are for one move. With goal="win", give judge= or nothing.')
         return AnswerKey(view, answers)
     if function is not None:
-        (judge := FunctionJudge(function)).right_move(view)  # Its faults show now, to its writer.
+        judge = FunctionJudge(function)
+        judge.right_move(view)  # Its faults show now, to its writer.
         return judge
     if isinstance(view, Board) and not has_opponent:
         return SolverJudge(view, is_win_enough=is_win)
     if is_win:
         return None
-    why = "The solver chooses its own replies" if isinstance(view, Board) else ""
+    if isinstance(view, Board):
+        why = "The solver chooses its own replies"
+    else:
+        why = f"There is no solver for {start.game.title}"
     raise ValueError(
-        f"{why or f'There is no solver for {start.game.title}'}. Say which moves are right, "
+        f"{why}. Say which moves are right, "
         "with answers=[...] or with judge=, a function of (view, move)."
     )
 

@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import ipywidgets
 import traitlets
 
 from puzzles_widgets.dots_and_boxes import Board, SolveTimeout
-from puzzles_widgets.dots_and_boxes.picture import with_marked_line
-from puzzles_widgets.drawing import Scene, Text, to_svg
-from puzzles_widgets.engine import CHANCE, Bot, Game, Match, Pause, SaveError
+from puzzles_widgets.drawing import Scene, to_svg
+from puzzles_widgets.engine import Bot, Game, Match, Pause, SaveError
 from puzzles_widgets.engine.live.live_game import LiveGame
-from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
+from puzzles_widgets.engine.live.snapshot import Snapshot
 from puzzles_widgets.engine.saving import plain
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.language import gettext, speaking
@@ -24,26 +22,47 @@ from puzzles_widgets.ui.board.layer import Frame
 
 from .judges import AnswerKey, SolverJudge
 from .live import LiveExercise
-from .task import Goal, Task, is_shown, task_for
+from .presentation import attempt_frame, match_on_show, note_for, with_prompt
+from .task import AttemptStatus, Goal, Task, is_shown, task_for
 
 _SLOWER = 1.6  # than in a game, as the pupil is reading too
 
 
 class Exercise(GameWidget):
-    """A position that asks for the best move, and says at once whether it got it, and why.
+    """A widget that asks for the best move in a position, and says at once if it got it, and why.
 
-    `position` is a Dots and Boxes Board, which the solver judges, or a Match of any game. With
-    `goal="win"`, the pupil plays on to the end, against perfect play if the solver is the judge.
+    - `position`: a Dots and Boxes Board, or a Match of any game. The pupil has the side that is to
+      move. On a Board that side is O, and a Match's seats keep their marks.
+    - `prompt`: the question. By default it asks for the best move, or for a win.
+    - `goal`: with "move", the pupil makes one move. With "win", they play to the end, and are
+      wrong at the first move that the judge rejects.
+    - `answers`: the right move, or a list of them, for the goal "move". A line may be given by its
+      name, such as "a1-b1".
+    - `judge`: in place of `answers`, a function of the pupil's view and move. It returns True or
+      False, or a pair of that and the reason. Show Me plays the first move that it accepts.
+    - `opponent`: a level or a bot. It refutes a wrong move with one turn of its own. With the goal
+      "win" it is the one to beat, by default the game's strongest level.
+    - `language`: a tag such as "es", for all but your own words.
 
-    `answers` are the right moves. Or else `judge(view, move)` returns True or False, or that and
-    a reason. An `opponent`, which is a level or a bot, then makes the replies.
+    In Dots and Boxes with none of `answers`, `judge` and `opponent`, the solver judges and replies.
+    A wrong line is told how many boxes it costs, and the game is then played out perfectly. A
+    position that is not solved in 30 seconds raises ValueError, as does a "win" that cannot be won.
+
+    Otherwise, with the goal "win" and no judge, only the result counts, and there is no Show Me.
+    Dice fall the same way in every attempt. There is no Hint, Analysis or Undo.
+
+    `solved`, `attempts` and `revealed` are read-only traits, so `observe` works. They live in the
+    kernel: running the cell again starts afresh.
     """
 
-    solved = traitlets.Bool(False, read_only=True, help="Whether any attempt was right.")
-    attempts = traitlets.Int(0, read_only=True, help="The attempts judged until one was right.")
-    revealed = traitlets.Bool(False, read_only=True, help="Whether Show Me came before that.")
+    solved = traitlets.Bool(False, read_only=True)
+    """Whether any attempt was right. It then stays true."""
+    attempts = traitlets.Int(0, read_only=True)
+    """How many attempts were judged, up to the first right one."""
+    revealed = traitlets.Bool(False, read_only=True)
+    """Whether Show Me was pressed before the exercise was solved."""
 
-    _counted_game = 0
+    _last_judged_game_id = 0
 
     def __init__(
         self,
@@ -56,23 +75,28 @@ class Exercise(GameWidget):
         opponent: Bot | str | None = None,
         language: str | None = None,
     ) -> None:
-        # An exported page reads the arguments back from these.
-        self._prompt, self._goal, self._judge, self._opponent = prompt, goal, judge, opponent
+        # An export reads the arguments back from these, and from `_position` and `_answers`.
+        self._prompt = prompt
+        self._goal = goal
+        self._judge = judge
+        self._opponent = opponent
         with speaking(checked_language(language)):
             self._begin(task_for(position, prompt, goal, answers, judge, opponent), language)
 
     def _begin(self, task: Task, language: str | None) -> None:
+        """The rest of `__init__`, for Puzzles too."""
         self._first_task = task
         super().__init__(task.start, language=language)
         self.add_class("pw-exercise")
 
     def try_again(self) -> None:
-        """Go back to the position."""
+        """Go back to the position, as Try Again does."""
         self._live.resume(self._task.start)
 
     def show_me(self) -> None:
-        """Play the answer. That is no attempt, and solves nothing."""
-        if (task := self._task).judge is None:
+        """Play the answer, as Show Me does. That is no attempt, and solves nothing."""
+        task = self._task
+        if task.judge is None:
             raise RuntimeError("There is no answer to show: this exercise has no judge.")
         self._live.resume(task.attempt(task.start, is_shown=True))
 
@@ -80,8 +104,8 @@ class Exercise(GameWidget):
     def feedback(self) -> str:
         """What the pupil is told of the attempt on show, or "" while it is not judged."""
         with speaking(self._language_spoken):
-            _, headline, words = self._news(self.match)
-        return f"{headline} {words}".strip() if headline else ""
+            note = note_for(self._task_of(self.match), self.match)
+        return f"{note.headline} {note.words}".strip() if note.headline else ""
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """The same as `try_again`."""
@@ -89,45 +113,65 @@ class Exercise(GameWidget):
             raise TypeError("An exercise has no settings to change. Make another.")
         self.try_again()
 
+    def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
+        """Go on with an attempt at this exercise. Any other match raises SaveError."""
+        if isinstance(match, Match) and not self._task_of(match).is_start_of(match):
+            raise SaveError("This game does not begin with the exercise's position.")
+        self._live.resume(match)
+
     def undo(self) -> None:
+        """Raise RuntimeError, as an exercise has no Undo."""
         raise RuntimeError("An exercise has no Undo. Call try_again().")
 
     @property
     def settings(self) -> Mapping[str, Any]:
+        """An exercise has none."""
         return {}
 
     def actions(self) -> list[Action]:
-        def is_wrong(match: Match) -> bool:
-            return is_shown(match) or self._look(match) == "wrong"
+        def must_try_again(match: Match) -> bool:
+            return self._status(match) in (AttemptStatus.WRONG, AttemptStatus.SHOWN)
 
         def has_moved(match: Match) -> bool:
-            return len(match.moves) > match.setup or self._was_failed
+            return len(match.moves) > match.setup or self._notice.has_game_failed
+
+        def has_judge(match: Match) -> bool:
+            return self._task_of(match).judge is not None
 
         def can_show(match: Match) -> bool:
-            return self._task_of(match).judge is not None and not is_shown(match)
+            return has_judge(match) and not is_shown(match)
 
         again = gettext("Try Again")
         return [
-            Action(again, self.try_again, shown=is_wrong, is_main=True),
-            Action(again, self.try_again, shown=lambda m: not is_wrong(m), enabled=has_moved),
-            Action(gettext("Show Me"), self.show_me, enabled=can_show, shown=self._has_judge),
+            Action(again, self.try_again, shown=must_try_again, is_main=True),
+            Action(
+                again,
+                self.try_again,
+                shown=lambda match: not must_try_again(match),
+                enabled=has_moved,
+            ),
+            Action(gettext("Show Me"), self.show_me, shown=has_judge, enabled=can_show),
         ]
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
-        return [replace(each, seconds=each.seconds and each.seconds * _SLOWER) for each in pauses]
+        return [
+            pause if pause.seconds is None else replace(pause, seconds=pause.seconds * _SLOWER)
+            for pause in pauses
+        ]
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> Iterator[Scene | None] | None:
-        """Nothing to show: the solver only gets ready while the pupil thinks."""
+        """Show nothing, but let the solver get ready while the pupil thinks."""
 
         def solving(judge: SolverJudge) -> Iterator[None]:
             with suppress(SolveTimeout):
                 yield from judge.prepare(match.state, should_stop)
 
         task = self._task_of(match)
-        is_due = isinstance(task.judge, SolverJudge) and not task.has_ended(match)
-        return solving(task.judge) if is_due else None  # type: ignore[arg-type]
+        if isinstance(task.judge, SolverJudge) and not task.has_ended(match):
+            return solving(task.judge)
+        return None
 
     # The task
 
@@ -136,16 +180,11 @@ class Exercise(GameWidget):
         return self._task_of(self._live.now.match)
 
     def _task_of(self, match: Match) -> Task:
+        """The task that a match is an attempt at. Only Puzzles has more than one."""
         return self._first_task
 
-    def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
-        """Go on with an attempt at this exercise."""
-        if isinstance(match, Match) and not self._task_of(match).is_start_of(match):
-            raise SaveError("This game does not begin with the exercise's position.")
-        self._live.resume(match)
-
-    def _has_judge(self, match: Match) -> bool:
-        return self._task_of(match).judge is not None
+    def _status(self, match: Match) -> AttemptStatus:
+        return self._task_of(match).status(match)
 
     @property
     def _position(self) -> Match:
@@ -154,7 +193,7 @@ class Exercise(GameWidget):
     @property
     def _answers(self) -> Any:
         judge = self._first_task.judge
-        return [*map(plain, judge.moves)] if isinstance(judge, AnswerKey) else None
+        return [plain(move) for move in judge.moves] if isinstance(judge, AnswerKey) else None
 
     # In place of a game's own parts
 
@@ -166,102 +205,39 @@ class Exercise(GameWidget):
         return self._note
 
     def _update_heading(self, snapshot: Snapshot) -> None:
-        look, headline, words = self._news(_on_show(snapshot))
-        lead = headline and f"<b>{escape(headline)}</b> "
-        self._note.value = f'<p class="pw-{look}"><span dir="auto">{lead}{escape(words)}</span></p>'
+        match = match_on_show(snapshot)
+        self._note.value = note_for(self._task_of(match), match).as_html()
 
     def _block_heading(self, is_blocked: bool) -> None:
-        """The note has no controls."""
+        """Do nothing, as the note has no controls."""
 
     def _frame_for(self, snapshot: Snapshot) -> Frame:
-        frame, match = super()._frame_for(snapshot), _on_show(snapshot)
-        look, task = self._look(match), self._task_of(match)
-        if look == "asking" or snapshot.phase is Phase.FAILED:
-            return frame
-        if look == "right":
-            status = gettext("Solved")
-        elif snapshot.phase is Phase.OVER:
-            status = gettext("Now you try") if look == "shown" else gettext("Not solved")
-        else:
-            status = gettext("Best play from here…") if task.is_played_out else gettext("Watch…")
-        scene, number = frame.scene, _marked_move(task, match)
-        if isinstance(match.state, Board) and number is not None:
-            scene = with_marked_line(scene, match.moves[number], _COLOURS[look])
-            scene = replace(scene, focus=frame.scene.focus)
-        if snapshot.awaits_click:
-            status = frame.status
-        elif snapshot.phase is Phase.OVER:
-            frame = replace(frame, chips=tuple(replace(c, is_active=False) for c in frame.chips))
-        return replace(frame, scene=scene, status=status, thinking="", is_won=look == "right")
+        frame = super()._frame_for(snapshot)
+        return attempt_frame(frame, snapshot, self._task_of(snapshot.match))
 
     def _show(self, snapshot: Snapshot) -> None:
         super()._show(snapshot)
-        self._count(snapshot)
+        self._update_traits(snapshot)
 
-    def _count(self, snapshot: Snapshot) -> None:
+    def _update_traits(self, snapshot: Snapshot) -> None:
+        """Bring `solved`, `attempts` and `revealed` up to date."""
         if self.solved:
             return
-        look = self._look(_on_show(snapshot))
+        status = self._status(match_on_show(snapshot))
+        is_judged = status in (AttemptStatus.RIGHT, AttemptStatus.WRONG)
         with self.hold_trait_notifications():  # An observer of one may read the others.
-            self.set_trait("revealed", self.revealed or look == "shown")
-            if look in ("right", "wrong") and self._counted_game != snapshot.game_id:
-                self._counted_game = snapshot.game_id
+            if status is AttemptStatus.SHOWN:
+                self.set_trait("revealed", True)
+            if is_judged and snapshot.game_id != self._last_judged_game_id:
+                self._last_judged_game_id = snapshot.game_id
                 self.set_trait("attempts", self.attempts + 1)
-                self.set_trait("solved", look == "right")
-
-    # Words and pictures
-
-    def _look(self, match: Match) -> str:
-        if (mark := self._task_of(match).mark(match)) is None:
-            return "shown" if is_shown(match) else "asking"
-        return "right" if mark.verdict.is_right else "wrong"
-
-    def _news(self, match: Match) -> tuple[str, str, str]:
-        """The look, headline and words of the note above the board."""
-        task, look = self._task_of(match), self._look(match)
-        if mark := task.mark(match):
-            headline = gettext("Right!") if look == "right" else gettext("Not quite.")
-            return look, headline, mark.verdict.reason or ("" if look == "right" else task.prompt)
-        has_moved = len(match.moves) > match.setup
-        if look == "asking":
-            is_on_track = has_moved and task.is_played_out
-            return (
-                look,
-                "",
-                gettext("So far, so good. Play on, and win.") if is_on_track else task.prompt,
-            )
-        reason = task.verdict(match, match.setup).reason if has_moved else ""
-        return look, gettext("Here is the answer."), reason
+                self.set_trait("solved", status is AttemptStatus.RIGHT)
 
     def _svg(self) -> str:
         task = self._task
         with speaking(self._language_spoken):
             scene = SHARED_SCREEN.picture(task.start.game, task.start.state, task.start.players)
-        size = max(scene.width, scene.height, 4) / 23
-        letters = scene.width / size * 1.6
-        height = size * 1.4 * (1 + len(task.prompt) // letters + task.prompt.count("\n")) + size
-        words = Text(
-            task.prompt, size, scene.height, scene.width - 2 * size, height - size / 2, size=size
-        )
-        return to_svg(replace(scene, height=scene.height + height, shapes=(*scene.shapes, words)))
+        return to_svg(with_prompt(scene, task.prompt))
 
     def __repr__(self) -> str:
         return f"<Exercise: {self._task.prompt}>"
-
-
-_COLOURS = {"right": "first", "wrong": "second", "shown": "note"}
-
-
-def _on_show(snapshot: Snapshot) -> Match:
-    """The match as the board has it: during a bot's pause, that is without its move."""
-    match = snapshot.match
-    if snapshot.ply is None or snapshot.announced is snapshot.ply:
-        return match
-    return match.rewind(max(n for n, mover in enumerate(match.movers) if mover is not CHANCE))
-
-
-def _marked_move(task: Task, match: Match) -> int | None:
-    """The number of the move that the note speaks of."""
-    if is_shown(match):
-        return match.setup if len(match.moves) > match.setup else None
-    return (mark := task.mark(match)) and mark.number

@@ -19,6 +19,9 @@ _Values = Mapping[tuple[int, int], Fraction]
 def expected_turns(n: int) -> Fraction:
     """The average number of turns in which one player with perfect memory clears `n` pairs.
 
+    `n` is from 0 to 300. All the pairs differ, and every shuffle is equally likely. The player
+    chooses the second card after seeing the first, and every turn counts. This is a game's par.
+
     >>> expected_turns(2)
     Fraction(8, 3)
     """
@@ -33,6 +36,8 @@ def _expected_turns(n: int) -> Fraction:
 def turn_distribution(n: int) -> dict[int, Fraction]:
     """The chance of each number of turns, for one player with perfect memory and `n` pairs.
 
+    It takes the same `n` as `expected_turns`, and assumes the same.
+
     With two pairs, one of the three other cards matches the first, and the game takes two turns.
     After a miss, the next new card has a known partner, so it takes three:
 
@@ -41,6 +46,7 @@ def turn_distribution(n: int) -> dict[int, Fraction]:
     """
     n = _checked(n)
     # Count the ways to pair up the cards, so that the sums stay in whole numbers.
+    # ways[pairs, known][turns] is how many lead to that state in that many turns.
     ways: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     ways[n, 0][0] = 1
     for pairs in range(n, 0, -1):
@@ -71,7 +77,13 @@ def _solo_outcomes(pairs: int, known: int) -> list[tuple[int, int, tuple[int, in
 def duel_value(n: int, passing: bool = True) -> Fraction:
     """By how many pairs the first of two perfect players can expect to win, with `n` pairs.
 
-    With `passing`, a player may turn up two known cards, and the game ends if both would.
+    `n` is from 0 to 300. Both players see every flip, and forget nothing. Whoever finds a pair
+    scores and moves again, and each plays for the greatest expected lead.
+
+    To pass is to turn two known cards that do not match, which shows the opponent nothing new.
+    With `passing`, the game ends if both players would pass, and the remaining pairs score
+    nothing. The widget has no such ending and its bots never pass, so two experts average
+    `duel_value(n, passing=False)`.
 
     With two pairs, a lucky first turn (1 in 3) wins both, and a miss hands both over:
 
@@ -83,10 +95,15 @@ def duel_value(n: int, passing: bool = True) -> Fraction:
 
 
 def should_risk_a_new_card(pairs: int, known: int) -> bool:
-    """Whether, in a duel without passing, a new card that matches nothing is best followed by
-    another new one. The alternative is a known card, which tells the opponent no more."""
+    """Whether a new card that matches nothing is best followed by another new one.
+
+    This is for a duel without passing. The other choice is a known card, which tells the opponent
+    no more.
+    """
+    if not known:
+        return True
     values = _duel_values(pairs, False)
-    return not known or _after_new_card(values, pairs, known) >= -values[pairs, known + 1]
+    return _after_new_card(values, pairs, known) >= -values[pairs, known + 1]
 
 
 @lru_cache(maxsize=64)
@@ -101,13 +118,15 @@ def _duel_values(n: int, passing: bool) -> _Values:
                 hit = Fraction(known, 2 * pairs - known)
                 after_a_miss = max(value, -values[pairs, known + 1])
                 value = hit * (1 + values[pairs - 1, known - 1]) + (1 - hit) * after_a_miss
-            values[pairs, known] = max(value, Fraction(0)) if passing and known > 1 else value
+            if passing and known > 1:
+                value = max(value, Fraction(0))
+            values[pairs, known] = value
     return values
 
 
 def _after_new_card(values: _Values, pairs: int, known: int) -> Fraction:
     """The margin from turning a second new card, when the first matched nothing."""
-    strangers = 2 * (pairs - known - 1)
+    strangers = 2 * (pairs - known - 1)  # unseen cards that match no card seen so far
     # One card wins the pair; each of `known` others hands the opponent a pair.
     total = (1 - known) * (1 + values[pairs - 1, known])
     if strangers:

@@ -35,7 +35,15 @@ _OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if
 
 @dataclass(frozen=True)
 class MemoryGame(Game):
-    """The rules of Memory, with so many `pairs` for one to four `seats`."""
+    """The game of Memory, with no widget: for matches, bots and tournaments.
+
+    A move is the position of a card, from 0. A bot gets a `MemoryView`.
+
+    The levels "easy", "medium" and "hard" remember the last 1, 3 and 5 unmatched cards that anyone
+    turned up, and "expert" remembers all. Each takes a pair when it knows one, and otherwise turns
+    a card that it does not remember. In a game for two, "expert" plays the best strategy that
+    never passes, so it may turn a known card second, from which its opponent learns nothing.
+    """
 
     title: ClassVar[str] = translatable("Memory")
     how_to_play: ClassVar[str] = translatable(
@@ -48,7 +56,9 @@ class MemoryGame(Game):
     shows_scores: ClassVar[bool] = True
 
     pairs: int = option(8, 1, MAX_PAIRS, label=translatable("Pairs"))
+    """How many pairs are dealt, from 1 to 32."""
     seats: int = option(1, 1, 4, label=translatable("Players"))
+    """How many play, from 1 to 4."""
     faces: tuple[Pair, ...] = field(default=(), repr=False, kw_only=True)
     """The pairs in play. With none, each deal samples the built-in figures."""
     columns: int | None = field(default=None, repr=False, compare=False, kw_only=True)
@@ -66,23 +76,18 @@ class MemoryGame(Game):
         checked_spoken_only(self.spoken_only)
         if faces and len(faces) != self.pairs:
             raise ValueError(f"pairs is {self.pairs}, but faces holds {len(faces)} pairs.")
-        for face in (face for pair in faces for face in pair):
-            if not isinstance(face, Face) or (
-                isinstance(face, Figure) and face.name not in FIGURES
-            ):
-                raise ValueError(
-                    f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}."
-                )
-            if len(name_of(face)) > MOST_CHARACTERS:
-                raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
-        kinds_of(faces)
+        for front, back in faces:
+            _check_face(front)
+            _check_face(back)
+        kinds_of(faces)  # It raises if it would be unclear which cards match.
         if self.columns is not None:
             Option("columns", "Columns", 1, 2 * MAX_PAIRS).check(self.columns)
 
     def start(self, rng: Random) -> Table:
-        pairs = self.faces or [
-            (Figure(name), Figure(name)) for name in rng.sample(list(FIGURES), self.pairs)
-        ]
+        pairs = list(self.faces)
+        if not pairs:
+            names = rng.sample(list(FIGURES), self.pairs)
+            pairs = [(Figure(name), Figure(name)) for name in names]
         kinds = kinds_of(pairs)
         faces = [face for pair in pairs for face in pair]
         rng.shuffle(faces)
@@ -105,7 +110,8 @@ class MemoryGame(Game):
         return count if self.seats == 1 else f"{super().status(view, players)} · {count}"
 
     def describe(self, step: Step, players: Sequence[Player]) -> str:
-        player, face = players[step.seat], self._voicing.label(step.after.face(step.move))
+        player = players[step.seat]
+        face = self._voicing.label(step.after.face(step.move))
         if player.is_you:
             flip = gettext("You turn up card {number}: {face}.")
         else:
@@ -119,7 +125,8 @@ class MemoryGame(Game):
         return gettext(text)
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
-        return self._table(step.after, players, step.after.flips[-2:] if _missed(step) else ())
+        missed = step.after.flips[-2:] if _missed(step) else ()
+        return self._table(step.after, players, missed)
 
     def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
         pauses = []
@@ -147,7 +154,8 @@ class MemoryGame(Game):
         The sets are the cards that are unmatched, that are also seen, that also have a known
         partner, that are face up, and that match the one that is face up.
         """
-        seen, up = view.keys, view.up
+        seen = view.keys
+        up = view.up
         sets: list[Collection[int | None]] = [
             {*view.face_down, up},
             seen,
@@ -161,7 +169,7 @@ class MemoryGame(Game):
 
     def to_record(self) -> dict[str, Any]:
         faces = [[written_face(face) for face in pair] for pair in self.faces]
-        extras = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
+        extras = {name: getattr(self, name) for name in _OPTIONAL if getattr(self, name)}
         return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **extras}
 
     @classmethod
@@ -173,9 +181,13 @@ class MemoryGame(Game):
     def _table(
         self, view: MemoryView, players: Sequence[Player], missed: Collection[int] = ()
     ) -> Scene:
-        wide, voicing = self._has_text, self._voicing
         return draw_table(
-            view, players, wide=wide, columns=self.columns, missed=missed, voicing=voicing
+            view,
+            players,
+            wide=self._has_text,
+            columns=self.columns,
+            missed=missed,
+            voicing=self._voicing,
         )
 
     @cached_property
@@ -192,5 +204,14 @@ def dealt_pairs(game: Game) -> tuple[Pair, ...]:
     return game.faces if isinstance(game, MemoryGame) else ()
 
 
+def _check_face(face: Face) -> None:
+    is_unknown_figure = isinstance(face, Figure) and face.name not in FIGURES
+    if not isinstance(face, Face) or is_unknown_figure:
+        raise ValueError(f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}.")
+    if len(name_of(face)) > MOST_CHARACTERS:
+        raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
+
+
 def _missed(step: Step) -> bool:
+    """Whether a flip was a turn's second, and made no pair."""
     return step.before.up is not None and step.after.owners[step.move] is None

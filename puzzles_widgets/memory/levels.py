@@ -30,7 +30,10 @@ class Forgetful:
         for turn in range(view.turns):
             cards = view.flips[2 * turn : 2 * turn + 2]
             in_mind = [position for position in in_mind if position not in cards]
-            in_mind += [p for p in cards if view.owners[p] is None or last_turn[p] != turn]
+            for position in cards:
+                was_taken_now = view.owners[position] is not None and last_turn[position] == turn
+                if not was_taken_now:
+                    in_mind.append(position)
             del in_mind[: max(0, len(in_mind) - self.span)]
         return [position for position in in_mind if position != view.up]
 
@@ -55,7 +58,7 @@ def _sure_flips(view: MemoryView, known: Collection[int]) -> list[int]:
     """The known cards that complete this turn's pair, or that start a known pair."""
     if view.up is not None:
         return [position for position in view.partners(view.up) if position in known]
-    return [p for p in known if any(partner in known for partner in view.partners(p))]
+    return [card for card in known if any(partner in known for partner in view.partners(card))]
 
 
 def _guesses(view: MemoryView, known: Collection[int]) -> list[int]:

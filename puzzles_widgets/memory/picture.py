@@ -34,7 +34,7 @@ _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
 _GAP_COST = 0.03
 _CARDS_CACHED = 1024  # A server draws the tables of a whole school.
 # For a view that is shown without its players.
-_BARE_LOOKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
+_USUAL_MARKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 _RECORDINGS_ONLY = Voicing()
 # A loudspeaker and its waves, about a unit wide, round the origin.
 _SPEAKER = "M-.46 -.14 L-.28 -.14 L-.04 -.35 L-.04 .35 L-.28 .14 L-.46 .14 Z"
@@ -68,7 +68,8 @@ def draw_table(
     cards = len(view.owners)
     width, height, slots = _layout(cards, wide, columns or _usual_columns(cards))
     shapes: list[Shape] = []
-    targets, turned = [], []
+    targets = []
+    turned = []
     for position, slot in enumerate(slots):
         owner = view.owners[position]
         if owner is None and position != view.up and position not in missed:
@@ -83,19 +84,20 @@ def draw_table(
         else:
             mark, colour = _mark_and_colour(players, owner)
             shapes += _front(slot, face, colour, voicing)
-            shapes += _badge(slot, mark, colour) if len(view.scores) > 1 else ()
+            if len(view.scores) > 1:
+                shapes += _badge(slot, mark, colour)
             label = gettext("Card {number}, {face}, matched")
         label = label.format(number=position + 1, face=voicing.label(face))
-        ring, sound = _ring(slot, "note"), voicing.sound(face)
+        ring = _ring(slot, "note")
+        sound = voicing.sound(face)
         targets.append(Target(position, slot, label, ring, enabled=False, sound=sound))
         turned.append(slot)
-    last = slots[view.flips[-1]] if view.flips else None
     return Scene(
         width,
         height,
         shapes,
         targets,
-        focus=(last.x + last.width / 2, last.y + last.height / 2) if last else None,
+        focus=_middle(slots[view.flips[-1]]) if view.flips else None,
         turned=turned,
         unit_pixels=_unit_pixels(wide),
         preview="flip",
@@ -120,9 +122,11 @@ def columns_to_fit(cards: int, wide: bool, width: float, height: float) -> int:
     def merit(columns: int) -> tuple[bool, bool, float]:
         across, down = _size(cards, wide, columns)
         unit = min(width / across, height / down, most)
-        gaps = -cards % columns
+        gaps = -cards % columns  # in the last row
         tidiness = _USUAL_BONUS if columns == _usual_columns(cards) else 1 - _GAP_COST * gaps
-        return width / across >= least, unit >= least, unit * tidiness
+        fits_across = width / across >= least
+        fits_whole = unit >= least
+        return fits_across, fits_whole, unit * tidiness
 
     return max(range(1, cards + 1), key=merit)
 
@@ -132,24 +136,34 @@ def _unit_pixels(wide: bool) -> tuple[int, int]:
 
 
 def _size(cards: int, wide: bool, columns: int) -> tuple[float, float]:
+    """The table's width and height."""
     border = 2 * _MARGIN - _GAP
-    return columns * (_WIDE if wide else 1) + border, math.ceil(cards / columns) + border
+    pitch = _WIDE if wide else 1
+    rows = math.ceil(cards / columns)
+    return columns * pitch + border, rows + border
 
 
 def _mark_and_colour(players: Sequence[Player], seat: int) -> tuple[str, str]:
-    return (players[seat].mark, players[seat].colour) if players else _BARE_LOOKS[seat]
+    return (players[seat].mark, players[seat].colour) if players else _USUAL_MARKS[seat]
 
 
 @lru_cache(maxsize=32)
 def _layout(cards: int, wide: bool, columns: int) -> tuple[float, float, tuple[Rect, ...]]:
+    """The table's width and height, and the place of each card."""
     pitch = _WIDE if wide else 1
     slots = []
     for position in range(cards):
         row, column = divmod(position, columns)
-        indent = max(0, columns - (cards - row * columns)) / 2
-        x, y = _MARGIN + (column + indent) * pitch, _MARGIN + row
+        cards_in_row = min(columns, cards - row * columns)
+        indent = (columns - cards_in_row) / 2
+        x = _MARGIN + (column + indent) * pitch
+        y = _MARGIN + row
         slots.append(Rect(x, y, pitch - _GAP, 1 - _GAP, radius=_RADIUS))
     return *_size(cards, wide, columns), tuple(slots)
+
+
+def _middle(slot: Rect) -> tuple[float, float]:
+    return slot.x + slot.width / 2, slot.y + slot.height / 2
 
 
 def _inset(slot: Rect, by: float) -> tuple[float, float, float, float]:
@@ -163,12 +177,13 @@ def _ring(slot: Rect, colour: str) -> Rect:
 
 @lru_cache(maxsize=_CARDS_CACHED)
 def _face_down(position: int, slot: Rect, language: str) -> tuple[tuple[Shape, ...], Target]:
+    """A face-down card's shapes and target. `language` is only for the cache, as labels differ."""
     label = gettext("Card {number}, face down").format(number=position + 1)
     return _back(slot), Target(position, slot, label, _ring(slot, "accent"))
 
 
 def _back(slot: Rect) -> tuple[Shape, ...]:
-    x, y = slot.x + slot.width / 2, slot.y + slot.height / 2
+    x, y = _middle(slot)
 
     def diamond(reach: float) -> list[tuple[float, float]]:
         return [(x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)]
@@ -185,12 +200,13 @@ def _front(slot: Rect, face: Face, edge: str, voicing: Voicing) -> tuple[Shape, 
     card = _blank(slot, edge)
     if isinstance(face, Figure):
         size = slot.height * 0.74
-        x, y = slot.x + (slot.width - size) / 2, slot.y + (slot.height - size) / 2
+        x = slot.x + (slot.width - size) / 2
+        y = slot.y + (slot.height - size) / 2
         return card, *draw_figure(face.name, x, y, size)
     if isinstance(face, Picture):
         return card, Image(face.data, face.media_type, *_inset(slot, 0.06), label=face.name)
     if isinstance(face, Sound) or voicing.is_only_heard(face):
-        return card, *_loudspeaker(slot.x + slot.width / 2, slot.y + slot.height / 2, 0.29)
+        return card, *_loudspeaker(*_middle(slot), 0.29)
     corner = _loudspeaker(slot.x + 0.06, slot.y + 0.06, 0.1) if voicing.sound(face) else ()
     return card, *text_shapes(str(face), *_inset(slot, 0.07)), *corner
 
@@ -201,7 +217,8 @@ def _blank(slot: Rect, edge: str) -> Rect:
 
 
 def _loudspeaker(x: float, y: float, radius: float) -> tuple[Shape, ...]:
-    size, line = 1.2 * radius, 0.11 * radius
+    size = 1.2 * radius
+    line = 0.11 * radius
     return (
         Circle(x, y, radius, fill="card-back"),
         Path(_SPEAKER, x, y, size, fill="card", stroke="card", line_width=line / 2),
@@ -212,7 +229,9 @@ def _loudspeaker(x: float, y: float, radius: float) -> tuple[Shape, ...]:
 @lru_cache(maxsize=_CARDS_CACHED)
 def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
     """A disc with the mark of whoever took the card, so that colour is not the only sign."""
-    x, y, reach = slot.x + slot.width - 0.06, slot.y + 0.06, 0.04
+    x = slot.x + slot.width - 0.06
+    y = slot.y + 0.06
+    reach = 0.04
     disc = Circle(x, y, 0.1, fill=colour)
     if mark == "O":
         return disc, Circle(x, y, reach * 1.15, stroke="surface", line_width=0.024)
@@ -221,9 +240,12 @@ def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
         return disc, Polygon(corners, fill="surface")
     if mark == "□":
         return disc, Rect(x - 0.05, y - 0.05, 0.1, 0.1, fill="surface")
-    if mark != "X":
-        return disc, Text(mark, x - 0.1, y - 0.1, 0.2, 0.2, colour="surface", size=0.15, bold=True)
-    return disc, *(
-        Segment(x - reach, y - rise, x + reach, y + rise, stroke="surface", line_width=0.024)
-        for rise in (reach, -reach)
-    )
+    if mark == "X":
+        falling = Segment(
+            x - reach, y - reach, x + reach, y + reach, stroke="surface", line_width=0.024
+        )
+        rising = Segment(
+            x - reach, y + reach, x + reach, y - reach, stroke="surface", line_width=0.024
+        )
+        return disc, falling, rising
+    return disc, Text(mark, x - 0.1, y - 0.1, 0.2, 0.2, colour="surface", size=0.15, bold=True)

@@ -7,7 +7,10 @@ from .game import MISS_SECONDS
 
 
 def is_preference(name: str, chosen: Any, as_set: Any) -> bool:
-    """A side to listen to, or a quick look at a miss, is part of the task once it is set."""
+    """Whether a marked game still counts with a setting changed from `as_set` to `chosen`.
+
+    A side to listen to, or the time for which a miss shows, is part of the task once it is set.
+    """
     if name == "flip_back":
         return _seconds_of(as_set) == MISS_SECONDS or _seconds_of(chosen) <= _seconds_of(as_set)
     if name == "spoken_only":

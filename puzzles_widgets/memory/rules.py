@@ -12,7 +12,10 @@ from .picture import draw_table
 
 
 class Sighting(NamedTuple):
-    """A card that has been turned up, with its `Kind` renumbered so as to give nothing away."""
+    """A card that has been turned up, with its `Kind` renumbered so as to give nothing away.
+
+    Two cards match if they have the same `key`, and their sides sum to zero.
+    """
 
     position: int
     face: Face
@@ -22,63 +25,73 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class MemoryView:
-    """What everyone at the table has seen. It holds no way back to the deal.
+    """What a Memory bot gets: all that everyone at the table has seen, and nothing of the deal.
 
     Cards are named by position, from 0, row by row. A move is the position to flip.
     """
 
     cards: int
-    """How many were dealt."""
+    """How many cards were dealt."""
     to_move: int | None
+    """The seat whose turn it is, or None once the game is over."""
     scores: tuple[int, ...]
+    """Each seat's pairs."""
     flips: tuple[int, ...] = field(repr=False)
-    """Every flip so far, two to a turn."""
+    """The position of every flip so far, two to a turn."""
     owners: tuple[int | None, ...] = field(repr=False)
-    """For each position, the seat that matched its card, if any has."""
+    """For each position, the seat that took its card, or None."""
     _sightings: tuple[Sighting, ...] = field(repr=False)
     _may_move: bool = field(repr=False)
 
     def moves(self) -> tuple[int, ...]:
-        """The face-down cards, for the seat to move."""
+        """The face-down cards, if it is this seat's turn."""
         return self.face_down if self._may_move else ()
 
     @property
     def face_down(self) -> tuple[int, ...]:
+        """The face-down cards, in anyone's turn."""
         up = self.up
-        return tuple(p for p, owner in enumerate(self.owners) if owner is None and p != up)
+        return tuple(card for card, owner in enumerate(self.owners) if owner is None and card != up)
 
     @property
     def up(self) -> int | None:
-        """This turn's first card, while it waits for a second."""
+        """This turn's first card while it waits for a second, or else None."""
         return self.flips[-1] if len(self.flips) % 2 else None
 
     @property
     def turns(self) -> int:
+        """How many turns have been played."""
         return len(self.flips) // 2
 
     @property
     def keys(self) -> Mapping[int, int]:
-        """A match key for each unmatched card seen so far, by position. Partners share a key."""
-        return {s.position: s.key for s in self._sightings if self.owners[s.position] is None}
+        """A number for each unmatched card seen so far, by position. Partners have the same one."""
+        return {
+            seen.position: seen.key
+            for seen in self._sightings
+            if self.owners[seen.position] is None
+        }
 
     def partners(self, position: int) -> tuple[int, ...]:
         """The unmatched cards known to match this one.
 
-        Unlike comparing keys, it knows that two 6s match 2x3 and 1x6 but not each other.
+        Prefer it to `keys` if answers may repeat: two 6s have the same key, and match 2x3 and 1x6,
+        but not each other.
         """
         card = next((seen for seen in self._sightings if seen.position == position), None)
+        if card is None:
+            return ()
         return tuple(
             other.position
             for other in self._sightings
-            if card is not None
-            and other.key == card.key
+            if other.key == card.key
             and other is not card
             and other.side == -card.side
             and self.owners[other.position] is None
         )
 
     def face(self, position: int) -> Face:
-        """What a card that has been seen shows."""
+        """What a card that has been seen shows. Any other card raises ValueError."""
         for seen in self._sightings:
             if seen.position == position:
                 return seen.face
@@ -91,7 +104,7 @@ class MemoryView:
 
 @dataclass(frozen=True)
 class Table(State):
-    """The deal, and what has been seen of it. A miss is face down again at once."""
+    """A state of Memory: the deal, and what has been seen of it. A miss is face down at once."""
 
     faces: tuple[Face, ...] = field(repr=False)
     kinds: tuple[Kind, ...] = field(repr=False)
@@ -99,8 +112,16 @@ class Table(State):
 
     @classmethod
     def dealt(cls, faces: tuple[Face, ...], kinds: tuple[Kind, ...], seats: int) -> "Table":
-        nothing = MemoryView(len(faces), 0, (0,) * seats, (), (None,) * len(faces), (), True)
-        return cls(faces, kinds, nothing)
+        nothing_seen = MemoryView(
+            cards=len(faces),
+            to_move=0,
+            scores=(0,) * seats,
+            flips=(),
+            owners=(None,) * len(faces),
+            _sightings=(),
+            _may_move=True,
+        )
+        return cls(faces, kinds, nothing_seen)
 
     @property
     def to_move(self) -> int | None:
@@ -122,18 +143,11 @@ class Table(State):
 
     def play(self, move: int) -> "Table":
         position = legal_move(self, move)
-        before, mover = self._seen, self.to_move or 0
-        seen = replace(
-            before, flips=(*before.flips, position), _sightings=self._sightings_with(position)
-        )
-        if before.up is not None and before.up in seen.partners(position):
-            pair = (before.up, position)
-            owners = tuple(mover if p in pair else owner for p, owner in enumerate(seen.owners))
-            scores = tuple(score + (seat == mover) for seat, score in enumerate(seen.scores))
-            to_move = mover if None in owners else None
-            seen = replace(seen, owners=owners, scores=scores, to_move=to_move)
-        elif before.up is not None:
-            seen = replace(seen, to_move=(mover + 1) % len(seen.scores))
+        first = self._seen.up
+        flips = (*self._seen.flips, position)
+        seen = replace(self._seen, flips=flips, _sightings=self._sightings_with(position))
+        if first is not None:
+            seen = _after_turn(seen, first, position)
         return Table(self.faces, self.kinds, seen)
 
     def _sightings_with(self, position: int) -> tuple[Sighting, ...]:
@@ -142,12 +156,29 @@ class Table(State):
         if position in self._seen.flips:
             return sightings
         group, side = self.kinds[position]
-        relative = next((s for s in sightings if self.kinds[s.position].group == group), None)
+        relatives = (seen for seen in sightings if self.kinds[seen.position].group == group)
+        relative = next(relatives, None)
         if relative is None:
-            key, side = len({s.key for s in sightings}), abs(side)
+            key = len({seen.key for seen in sightings})
+            side = abs(side)
         else:
-            key, side = relative.key, side * self.kinds[relative.position].side
+            key = relative.key
+            side *= self.kinds[relative.position].side
         return (*sightings, Sighting(position, self.faces[position], key, side))
 
     def _repr_svg_(self) -> str:
         return self._seen._repr_svg_()
+
+
+def _after_turn(seen: MemoryView, first: int, second: int) -> MemoryView:
+    """The view once a turn's cards are settled: a pair scores, and a miss passes the turn on."""
+    mover = seen.to_move or 0
+    if first not in seen.partners(second):
+        return replace(seen, to_move=(mover + 1) % len(seen.scores))
+    owners = list(seen.owners)
+    owners[first] = mover
+    owners[second] = mover
+    scores = list(seen.scores)
+    scores[mover] += 1
+    to_move = mover if None in owners else None
+    return replace(seen, owners=tuple(owners), scores=tuple(scores), to_move=to_move)

@@ -4,30 +4,40 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from puzzles_widgets.decks.cards.pairs import Face, Pair, Sound, shown_name_of
 from puzzles_widgets.engine import Match
 from puzzles_widgets.language import gettext, ngettext, numeral, pgettext
 
 from .exact import expected_turns
-from .game import MemoryGame
+from .game import MemoryGame, dealt_pairs
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The facts shown at the end of a solo game."""
+    """The facts of a solo game of Memory, from `summarise` or a widget's `summary`."""
 
     turns: int
+    """How many turns were played."""
     par: Fraction
-    """The turns that perfect memory averages on as many distinct pairs."""
+    """The turns that perfect memory averages on as many distinct pairs.
+
+    So it is easier to beat in a deck with repeated answers.
+    """
     missed: tuple[Pair, ...]
-    """The pairs that were missed although the partner had been seen, most often missed first."""
+    """The pairs of which the player turned one card and then missed its partner, though it had
+    been seen. The most often missed come first. `Deck(summary.missed)` is a deck for practice.
+    """
     seconds: float | None = field(default=None, compare=False)
     """The time from the first flip to the last. Only a widget that saw them both knows it."""
 
 
 def summarise(match: Match) -> Summary:
-    """The turns, par and avoidable misses of a solo game of Memory, as far as it has gone."""
+    """The turns, par and avoidable misses of a solo game of Memory, as far as it has gone.
+
+    Any other match raises ValueError.
+    """
     if not isinstance(match, Match):
         raise TypeError(f"summarise takes a Match, such as widget.match, not {match!r}.")
     game = match.game
@@ -40,16 +50,30 @@ def summarise(match: Match) -> Summary:
 
 def misses_in(match: Match) -> Iterator[tuple[int, Pair]]:
     """Each pair that was missed although its other card had been seen, with the seat."""
-    state, dealt = match.rewind(0).state, getattr(match.game, "faces", ())
+    state = match.rewind(0).state
+    dealt = dealt_pairs(match.game)
     for seat, move in zip(match.movers, match.moves, strict=True):
-        view, state = state.view(seat), state.play(move)
-        if view.up is not None and state.scores == view.scores:
-            pairs = [(view.face(view.up), view.face(p)) for p in view.partners(view.up)]
-            as_dealt = (pair if pair in dealt else (pair[1], pair[0]) for pair in pairs)
-            yield from ((seat, pair) for pair in dict.fromkeys(as_dealt))
+        view = state.view(seat)
+        state = state.play(move)
+        is_miss = view.up is not None and state.scores == view.scores
+        if is_miss:
+            for pair in _known_pairs(view, dealt):
+                yield seat, pair
 
 
-def verdict(summary: Summary, match: Match) -> str:
+def _known_pairs(view: Any, dealt: Sequence[Pair]) -> list[Pair]:
+    """The pairs that the face-up card is known to be in, each once, and front first."""
+    face = view.face(view.up)
+    pairs = []
+    for position in view.partners(view.up):
+        partner = view.face(position)
+        pair = (face, partner) if (face, partner) in dealt else (partner, face)
+        if pair not in pairs:
+            pairs.append(pair)
+    return pairs
+
+
+def summary_in_words(summary: Summary, match: Match) -> str:
     """The summary of a finished game in words."""
     gap = round(summary.turns - float(summary.par), 1)
     if gap > 0:
@@ -80,17 +104,20 @@ def _duration(seconds: float) -> str:
     """
     hours, rest = divmod(round(seconds), 3600)
     minutes, rest = divmod(rest, 60)
-    parts = [
-        hours and ngettext("{count} hour", "{count} hours", hours).format(count=hours),
-        minutes and ngettext("{count} minute", "{count} minutes", minutes).format(count=minutes),
-        rest and in_seconds(rest),
-    ]
-    between = pgettext("between hours, minutes and seconds", " ")
-    return between.join(part for part in parts if part) or gettext("under a second")
+    parts = []
+    if hours:
+        parts.append(ngettext("{count} hour", "{count} hours", hours).format(count=hours))
+    if minutes:
+        parts.append(ngettext("{count} minute", "{count} minutes", minutes).format(count=minutes))
+    if rest:
+        parts.append(in_seconds(rest))
+    if not parts:
+        return gettext("under a second")
+    return pgettext("between hours, minutes and seconds", " ").join(parts)
 
 
 def _named(pair: Pair, table: Sequence[Face]) -> str:
-    """A sound goes by its card, which still plays it."""
+    """A pair in words. A sound is named by its card, which still plays it."""
     names = (
         gettext("the sound on card {number}").format(number=table.index(face) + 1)
         if isinstance(face, Sound)

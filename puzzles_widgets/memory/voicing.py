@@ -25,26 +25,32 @@ class Voicing:
         read_aloud: Languages | None = None,
         spoken_only: Side | None = None,
     ) -> None:
-        self._sides = {pair[n]: SIDES[n] for n in (1, 0) for pair in pairs}
-        self._languages = dict(zip(SIDES, read_aloud or (), strict=False))
+        # A face that is both a front and a back counts as a front.
+        self._sides: dict[Face, Side] = {back: "back" for _, back in pairs}
+        self._sides.update({front: "front" for front, _ in pairs})
+        self._languages = dict(zip(SIDES, read_aloud or (None, None), strict=True))
         self._spoken_only = spoken_only
-        sounds = [sound for pair in pairs for face in pair if (sound := self.sound(face))]
-        self.is_silent = not sounds
+        sounds = [self.sound(face) for pair in pairs for face in pair]
+        self.is_silent = not any(sounds)
         self.languages = sorted({sound.language for sound in sounds if isinstance(sound, Speech)})
 
     def sound(self, face: Face) -> Audio | Speech | None:
-        """A recording is better than a voice, and a formula's source is not for reading out."""
-        if isinstance(recording := face.sound if isinstance(face, Voiced) else face, Sound):
+        """A face's recording, or else its text read aloud, unless that holds a formula."""
+        recording = face.sound if isinstance(face, Voiced) else face
+        if isinstance(recording, Sound):
             return Audio(recording.data, recording.media_type)
         side = self._sides.get(face)
-        language = side and self._languages.get(side)
+        language = self._languages[side] if side else None
         if language and isinstance(face, str) and not has_maths(face):
             return Speech(face, language, essential=side == self._spoken_only)
         return None
 
     def is_only_heard(self, face: Face) -> bool:
-        is_on_that_side = self._spoken_only and self._sides.get(face) == self._spoken_only
-        return isinstance(face, Sound) or bool(is_on_that_side and self.sound(face))
+        if isinstance(face, Sound):
+            return True
+        if self._spoken_only is None or self._sides.get(face) != self._spoken_only:
+            return False
+        return self.sound(face) is not None
 
     def label(self, face: Face) -> str:
         """What a screen reader may say of a card."""
@@ -57,13 +63,14 @@ def checked_read_aloud(value: object) -> Languages | None:
     >>> checked_read_aloud("fr"), checked_read_aloud(["es", None]), checked_read_aloud([None, None])
     (('fr', 'fr'), ('es', None), None)
     """
-    match (value, value) if value is None or isinstance(value, str) else value:
+    is_for_both = value is None or isinstance(value, str)
+    sides = (value, value) if is_for_both else value
+    match sides:
         case (None, None):
             return None
-        case (str() | None as front, str() | None as back) if all(
-            tag is None or _LANGUAGE_TAG.fullmatch(tag) for tag in (front, back)
-        ):
-            return front, back
+        case (str() | None as front, str() | None as back):
+            if all(tag is None or _LANGUAGE_TAG.fullmatch(tag) for tag in (front, back)):
+                return front, back
     raise ValueError(
         'read_aloud must be a language tag for each side, such as ("es", "en-GB"), with None for '
         f"a side that is not read; not {value!r}."

@@ -20,18 +20,26 @@ def _always(match: Match) -> bool:
 
 @dataclass(frozen=True)
 class Action:
-    """A button under the board. It is there while `shown` says so of the match on show."""
+    """A button under the board. A widget lists its own in `GameWidget.actions`.
+
+    While a game with another device is in play, Undo is the only action on offer.
+    """
 
     label: str
+    """The words on the button."""
     run: Callable[[], object]
+    """What a press does. An error that it raises is shown above the board."""
     _: KW_ONLY
     shown: Callable[[Match], bool] = _always
+    """Whether the button is there, given the match on show. By default it always is."""
     enabled: Callable[[Match], bool] = _always
+    """Whether it can be pressed, given the match on show. By default it always can."""
     is_on: Callable[[], bool] | None = None
-    """Makes the button a switch."""
+    """Makes the button a switch, and says whether that is on."""
     is_main: bool = False
+    """Whether it stands out as the thing to do next, as Play Again does."""
     is_fair: bool = False
-    """Whether it gives no help. Any other action voids a marked game that is in play."""
+    """Whether it gives no help. Any other action asks, and then voids a marked game in play."""
 
 
 class ActionRow(BareBox):
@@ -46,20 +54,19 @@ class ActionRow(BareBox):
         self._is_blocked = False
 
     def offer(self, actions: Sequence[Action]) -> None:
-        def button_for(action: Action) -> ipywidgets.Button:
-            looks = {"pw-main": action.is_main, "pw-switch": action.is_on}
-            classes = [name for name, applies in looks.items() if applies]
-            return button(action.label, lambda: self._perform(action), *classes)
-
-        self._buttons = [(action, button_for(action)) for action in actions]
+        self._buttons = [(action, self._button_for(action)) for action in actions]
         self.children = [*(widget for _, widget in self._buttons), self._extra]
         self._disable()
 
     def update(self, match: Match) -> None:
         for action, widget in self._buttons:
             set_shown(widget, action.shown(match))
-            if action.is_on:
-                (widget.add_class if action.is_on() else widget.remove_class)("pw-on")
+            if action.is_on is None:
+                continue
+            if action.is_on():
+                widget.add_class("pw-on")
+            else:
+                widget.remove_class("pw-on")
         unavailable = [each for action, each in self._buttons if not action.enabled(match)]
         if unavailable != self._unavailable:
             self._unavailable = unavailable
@@ -70,6 +77,14 @@ class ActionRow(BareBox):
         self._is_blocked = is_blocked
         self._disable()
 
+    def _button_for(self, action: Action) -> ipywidgets.Button:
+        classes = []
+        if action.is_main:
+            classes.append("pw-main")
+        if action.is_on:
+            classes.append("pw-switch")
+        return button(action.label, lambda: self._perform(action), *classes)
+
     def _disable(self) -> None:
         for _, widget in self._buttons:
             widget.disabled = self._is_blocked or widget in self._unavailable
@@ -79,24 +94,38 @@ class ActionRow(BareBox):
 
 def watching_controls(widget: ipywidgets.Widget) -> list[ipywidgets.Widget]:
     """Pause, Step and Speed, for the GameWidget of a game between bots."""
+    step = button(gettext("Step"), widget.step, "pw-repeats")
+    return [_pause_button(widget), step, _speed_dropdown(widget)]
+
+
+def _pause_button(widget: ipywidgets.Widget) -> ipywidgets.Button:
+    def toggle() -> None:
+        widget.paused = not widget.paused
+
     labels = {False: gettext("Pause"), True: gettext("Resume")}
-    pause = button(labels[False], lambda: setattr(widget, "paused", not widget.paused))
+    pause = button(labels[False], toggle)
     traitlets.dlink((widget, "paused"), (pause, "description"), labels.get)
-    speed = ipywidgets.Dropdown(description=gettext("Speed"))
+    return pause
 
-    @in_this_language
-    def offer(_: object = None) -> None:
-        if speed.value == widget.speed:
-            return
-        speed.unobserve(choose, "value")
-        speed.options = [(f"{numeral(s)}×", s) for s in sorted({*_SPEEDS, widget.speed})]
-        speed.value = widget.speed
-        speed.observe(choose, "value")
 
-    def choose(change: traitlets.Bunch) -> None:
+def _speed_dropdown(widget: ipywidgets.Widget) -> ipywidgets.Dropdown:
+    """The usual speeds, and any other that a program has set."""
+    dropdown = ipywidgets.Dropdown(description=gettext("Speed"))
+
+    def set_speed(change: traitlets.Bunch) -> None:
         widget.speed = change.new
 
-    speed.observe(choose, "value")
-    offer()
-    widget.observe(offer, "speed")
-    return [pause, button(gettext("Step"), widget.step, "pw-repeats"), speed]
+    @in_this_language
+    def show_speed(_: object = None) -> None:
+        if dropdown.value == widget.speed:
+            return
+        speeds = sorted({*_SPEEDS, widget.speed})
+        dropdown.unobserve(set_speed, "value")  # New options reset the value.
+        dropdown.options = [(f"{numeral(speed)}×", speed) for speed in speeds]
+        dropdown.value = widget.speed
+        dropdown.observe(set_speed, "value")
+
+    dropdown.observe(set_speed, "value")
+    show_speed()
+    widget.observe(show_speed, "speed")
+    return dropdown

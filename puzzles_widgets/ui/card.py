@@ -1,52 +1,39 @@
-"""What a game's widget and a replay have in common: their frame, and how they put an error."""
+"""Errors as a widget shows them."""
 
 import re
-from typing import TYPE_CHECKING, Any
-
-import ipywidgets
-from IPython import get_ipython
+from collections.abc import Callable
 
 from puzzles_widgets.engine import BotError
 from puzzles_widgets.engine.bots.calling import describe_error, is_from_users_code
-from puzzles_widgets.language import gettext, speaking, translatable
 
-from .controls import close_tree, words
-from .lost_board import lost_board_note
+from .controls import Notice
 
-_CANNOT_START = translatable(
-    "The game cannot start. This browser may be too old: it needs Safari 16, Firefox 110, "
-    "Chrome 105 or later. In a newer one, restart Jupyter, so that it finds the widgets."
-)
 _WORDED_FOR_PEOPLE = (ValueError, RuntimeError, OSError)
 
 
-class Card(ipywidgets.VBox):
-    """A themed box that frees all inside it, and shows as SVG where no kernel runs."""
-
-    if TYPE_CHECKING:
-        children: Any
-
-    _language_spoken: str
+class ErrorNotice(Notice):
+    """The notice above a board. It shows what a button raised, or what stopped the game."""
 
     def __init__(self) -> None:
-        super().__init__(_dom_classes=["pw-themed", "pw-card"])
-        # Only our own style sheet hides this, so it shows wherever that cannot be loaded.
-        self.children = [words(gettext(_CANNOT_START), "pw-cannot-start")]
+        super().__init__()
+        self.has_game_failed = False
 
-    def close(self) -> None:
-        if self.comm is not None:
-            super().close()
-            close_tree(self)
+    def perform(self, run: Callable[[], object]) -> None:
+        """Run a button's handler, and show its error, which would otherwise be seen by nobody."""
+        if not self.has_game_failed:
+            self.say("")
+        try:
+            run()
+        except Exception as error:
+            self.say(explain(error))
 
-    def _svg(self) -> str:
-        raise NotImplementedError
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        if shell := get_ipython():
-            with speaking(self._language_spoken):
-                shell.display_pub.publish({"text/html": lost_board_note()})
-        return {**bundle, "text/plain": repr(self), "image/svg+xml": self._svg()}
+    def show_failure(self, error: BaseException | None) -> None:
+        """Show the error that stopped the game, or with None take the last such error away."""
+        if error is not None:
+            self.say(explain(error))
+        elif self.has_game_failed:
+            self.say("")
+        self.has_game_failed = error is not None
 
 
 def explain(error: BaseException) -> str:
@@ -59,6 +46,8 @@ def explain(error: BaseException) -> str:
         text = describe_error(error) if is_from_users_code(error.__cause__) else str(error)
     elif is_from_users_code(error):
         text = f"{headline}\n\n{describe_error(error)}"
+    elif isinstance(error, _WORDED_FOR_PEOPLE) and str(error):
+        text = str(error)
     else:
-        text = (isinstance(error, _WORDED_FOR_PEOPLE) and str(error)) or headline
+        text = headline
     return re.sub(r'File "[^"\n]*[/\\]', 'File "', text)

@@ -12,21 +12,30 @@ from puzzles_widgets.language import in_this_language
 
 
 def _no_model(kind: type[ipywidgets.Widget]) -> Any:
-    """Our style sheets do the work of layouts and styles, which are half of a widget's cost."""
+    """A `layout` or `style` trait that starts as None.
+
+    Those models are half of a widget's cost, and our style sheets do their work.
+    """
     trait = traitlets.Instance(kind, allow_none=True)
     return trait.tag(sync=True, **ipywidgets.widget_serialization)
 
 
 class BareBox(ipywidgets.Box):
+    """A box with no layout model."""
+
     layout = _no_model(ipywidgets.Layout)
 
 
 class BareButton(ipywidgets.Button):
+    """A button with no layout or style model."""
+
     layout = _no_model(ipywidgets.Layout)
     style = _no_model(ipywidgets.Style)
 
 
 class BareHTML(ipywidgets.HTML):
+    """HTML with no layout or style model."""
+
     layout = _no_model(ipywidgets.Layout)
     style = _no_model(ipywidgets.Style)
 
@@ -41,7 +50,7 @@ def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidg
     return widget
 
 
-def words(text: str, *classes: str) -> ipywidgets.HTML:
+def text_label(text: str, *classes: str) -> ipywidgets.HTML:
     return BareHTML(escape(text), _dom_classes=classes)
 
 
@@ -67,12 +76,13 @@ def walk(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
 
 
 def close_tree(root: ipywidgets.Widget) -> None:
-    """Closing a box frees only the box, and no widget frees its layout or its style."""
+    """Close a widget and all inside it, with their layouts and styles, as ipywidgets does not."""
     for widget in list(walk(root)):
         if widget.comm is not None:
             widget.close()
         for name in ("layout", "style"):
-            if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
+            part = getattr(widget, name, None)
+            if isinstance(part, ipywidgets.Widget):
                 part.close()
 
 
@@ -81,26 +91,36 @@ def tag(widget: ipywidgets.DOMWidget) -> None:
     widget.add_class(f"pw-id-{widget.model_id}")
 
 
-def tagged(root: ipywidgets.Widget, model_id: object) -> ipywidgets.Widget | None:
-    return next((w for w in walk(root) if w.comm and w.model_id == model_id), None)
+def find_tagged(root: ipywidgets.Widget, model_id: str | None) -> ipywidgets.Widget | None:
+    """The open widget inside `root` that the page has named."""
+    for widget in walk(root):
+        if widget.comm and widget.model_id == model_id:
+            return widget
+    return None
 
 
 class Notice(BareHTML):
     """A message, with its details after a blank line."""
 
-    def __init__(self, look: str = "pw-notice") -> None:
-        super().__init__(_dom_classes=[look])
+    def __init__(self, css_class: str = "pw-notice") -> None:
+        super().__init__(_dom_classes=[css_class])
         self.text = ""
 
     def say(self, text: str) -> None:
         self.text = text
         message, _, details = text.partition("\n\n")
-        details = details and f"<pre>{escape(details)}</pre>"
-        self.value = text and f"<div><p>{escape(message)}</p>{details}</div>"
+        html = f"<p>{escape(message)}</p>"
+        if details:
+            html += f"<pre>{escape(details)}</pre>"
+        self.value = f"<div>{html}</div>" if text else ""
 
 
 class Choice(ipywidgets.Box):
-    """A dropdown for the New Game dialog whose values may be anything, even None."""
+    """A dropdown for the New Game dialog whose values may be anything, even None.
+
+    `choices` maps the words of each choice to its value. It starts at `value`, or at the first
+    choice if none has that value. To follow it, observe its `dropdown`.
+    """
 
     def __init__(self, label: str, choices: Mapping[str, Any], value: Any) -> None:
         self._values = list(choices.values())
@@ -112,6 +132,7 @@ class Choice(ipywidgets.Box):
 
     @property
     def value(self) -> Any:
+        """The value of the choice that is selected."""
         return self._values[self.dropdown.index or 0]
 
 
@@ -120,13 +141,19 @@ class CautiousButton(BareButton):
 
     def __init__(self, label: str, run: Callable[[bool], object]) -> None:
         super().__init__(description=label, _dom_classes=["pw-cautious"])
-        self.run = in_this_language(run)
-        self.on_click(lambda _: self.run(False))
+        self._run = in_this_language(run)
+        self.on_click(lambda _: self.press(asks=False))
         tag(self)
+
+    def press(self, *, asks: bool) -> None:
+        self._run(asks)
 
 
 class UploadButton(ipywidgets.Button):
-    """A button that asks for files. `on_files` gets their bytes by name, or `on_error` why not.
+    """A button that asks for a file, or with `many` for several, inside a game's widget.
+
+    `on_files` gets their bytes by name, or else `on_error` gets the reason in words. One upload
+    may hold 200 MB, and each file in it 20 MB, unless it is a zip or an Anki package.
 
     Unlike FileUpload it sends them in pieces: one big message would drop the kernel's connection.
     """
@@ -139,6 +166,8 @@ class UploadButton(ipywidgets.Button):
         *,
         many: bool = False,
     ) -> None:
-        super().__init__(description=label, _dom_classes=["pw-upload", *["pw-many"] * many])
-        self.on_files, self.on_error = in_this_language(on_files), in_this_language(on_error)
+        classes = ["pw-upload", "pw-many"] if many else ["pw-upload"]
+        super().__init__(description=label, _dom_classes=classes)
+        self.on_files = in_this_language(on_files)
+        self.on_error = in_this_language(on_error)
         tag(self)

@@ -12,7 +12,7 @@ import ipywidgets
 from puzzles_widgets.language import gettext, isolated
 
 from .card import explain
-from .controls import BareBox, Notice, box, button, close_tree, tag, tagged, walk, words
+from .controls import BareBox, Notice, box, button, close_tree, find_tagged, tag, text_label, walk
 
 
 class Dialog(ipywidgets.Box):
@@ -21,17 +21,19 @@ class Dialog(ipywidgets.Box):
     def __init__(
         self, title: str, content: Sequence[ipywidgets.Widget], buttons: Sequence[ipywidgets.Button]
     ) -> None:
-        self.sheet = box([words(title, "pw-title"), *content, box(buttons, "pw-row")], "pw-dialog")
+        heading = text_label(title, "pw-title")
+        self.sheet = box([heading, *content, box(buttons, "pw-row")], "pw-dialog")
         super().__init__([self.sheet], _dom_classes=["pw-backdrop"])
 
 
 def paragraphs(*texts: str) -> ipywidgets.HTML:
+    """Plain texts as a widget. A blank line starts a new paragraph."""
     parts = (part for text in texts for part in re.split(r"\n\s*\n", inspect.cleandoc(text)))
     return ipywidgets.HTML("".join(f"<p>{escape(part)}</p>" for part in parts))
 
 
 class Question(Dialog):
-    """What comes before the button called `label` ends a game in play, or voids it."""
+    """A dialog that asks before the button called `label` ends a game in play, or voids it."""
 
     def __init__(
         self,
@@ -57,7 +59,8 @@ class NewGameDialog(Dialog):
         start: Callable[..., object],
         cancel: Callable[[], object],
     ) -> None:
-        self._fields, self._start = fields, start
+        self._fields = fields
+        self._start = start
         self.problem = Notice("pw-problem")
         buttons = [
             button(gettext("Cancel"), cancel),
@@ -69,13 +72,17 @@ class NewGameDialog(Dialog):
             if isinstance(control, (*_CONTROLS, ipywidgets.Button)):
                 tag(control)
 
-    def confirm(self, typed: Mapping[str, Any] | None = None, pressed: object = None) -> None:
-        """`typed` is what the page's controls hold, of which Python may not have heard yet."""
+    def confirm(self, typed: Mapping[str, Any] | None = None, button_id: str | None = None) -> None:
+        """Start the game, or press the field's button that is named.
+
+        `typed` is what the page's controls hold, by id. Python's own values may be older.
+        """
         try:
             for model_id, value in (typed or {}).items():
-                _enter(tagged(self, model_id), value)
-            if isinstance(other := tagged(self, pressed), ipywidgets.Button):
-                other.click()
+                _enter(find_tagged(self, model_id), value)
+            pressed = find_tagged(self, button_id)
+            if isinstance(pressed, ipywidgets.Button):
+                pressed.click()
             else:
                 self._start(**{name: field.value for name, field in self._fields.items()})
         except Exception as error:
@@ -92,6 +99,7 @@ _CONTROLS = (
 
 
 def _enter(control: Any, typed: Any) -> None:
+    """Give a control the value that the page has for it. A bad number raises ValueError."""
     if isinstance(control, ipywidgets.BoundedIntText):
         is_whole = re.fullmatch(r"[+-]?[0-9]{1,12}", str(typed).strip())
         if not is_whole or not control.min <= int(typed) <= control.max:
@@ -106,7 +114,7 @@ def _enter(control: Any, typed: Any) -> None:
 
 
 class Body(BareBox):
-    """The board, and at most one dialog over it. `on_change` hears of each that comes or goes.
+    """The board, and at most one dialog over it. `on_change` is called when one comes or goes.
 
     A form waits behind a dialog that is opened over it, with all that was typed.
     """
@@ -122,7 +130,8 @@ class Body(BareBox):
 
     @property
     def dialog(self) -> Dialog | None:
-        return next(iter(self.children[1:]), None)
+        _board, *dialogs = self.children
+        return dialogs[0] if dialogs else None
 
     def show(self, dialog: Dialog) -> None:
         """Put a dialog in place of the last."""
@@ -144,14 +153,14 @@ class Body(BareBox):
                 self._hold(None, waiting=None)
             self._on_change()
 
-    def answer(self, typed: Mapping[str, Any] | None, pressed: object = None) -> None:
-        if typed is None:
-            self.go_back()
-        elif isinstance(dialog := self.dialog, NewGameDialog):
-            dialog.confirm(typed, pressed)
+    def confirm(self, typed: Mapping[str, Any], button_id: str | None) -> None:
+        """Submit the dialog on show, if it is a form."""
+        dialog = self.dialog
+        if isinstance(dialog, NewGameDialog):
+            dialog.confirm(typed, button_id)
 
     def _hold(self, dialog: Dialog | None, waiting: NewGameDialog | None) -> None:
-        """Have these two, and free any other. A closed body can have none."""
+        """Show `dialog` with `waiting` behind it, and close any other. A closed body keeps none."""
         unwanted = {self.dialog, self._waiting, dialog}
         if self.comm:
             self.children = [self.board, dialog] if dialog else [self.board]

@@ -53,14 +53,14 @@ class Players(ipywidgets.VBox):
 
     @property
     def first(self) -> int:
-        """Where `value` begins among those: at the first person, who counts as the player."""
+        """The place in `chosen` of the first person, who counts as the player, and so is first."""
         return first_person(self.chosen)
 
     @property
     def value(self) -> tuple[Any, ...]:
         return rotated(self.chosen, self.first)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         for seat, choice in enumerate(self._opponents, start=1):
             set_shown(choice, seat <= len(self.chosen))
 
@@ -85,7 +85,7 @@ class Names(ipywidgets.VBox):
             raise ValueError(refusal.format(count=LONGEST_NAME))
         return rotated(names, self._players.first)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         players = self._players.chosen
         people = [seat for seat, player in enumerate(players) if player == HUMAN]
         set_shown(self, len(people) > 1)
@@ -109,10 +109,12 @@ class Starter(Choice):
 
     @property
     def value(self) -> int:
-        starter: int = (super().value - self._players.first) % max(2, len(self._players.chosen))
+        """The setting `opponent_starts`: False, True, or 2 or 3 for a later opponent."""
+        seats = max(2, len(self._players.chosen))
+        starter: int = (super().value - self._players.first) % seats
         return starter if starter > 1 else bool(starter)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         seats = len(self._players.chosen)
         set_shown(self, seats > 1)
         self._offer(max(2, seats))
@@ -129,6 +131,7 @@ class Starter(Choice):
 
 
 def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget]:
+    """A number box for each of the game's options."""
     return {
         option.name: ipywidgets.BoundedIntText(
             settings.own[option.name],
@@ -142,6 +145,7 @@ def option_fields(game: Game, settings: Settings) -> dict[str, ipywidgets.Widget
 
 
 def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ipywidgets.Widget]:
+    """The fields for who plays, their names and who starts, as far as the game has a choice."""
     most = max(seat_counts(game))
     if most == 1 and not settings.has_watched:
         return {}
@@ -150,36 +154,43 @@ def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ip
     players = Players(player, opponents)
     if not opponents:
         return {"players": players}
-    names = Names(players, [*settings.names, *[""] * most][:most])
+    padded_names = list(settings.names) + [""] * most
+    names = Names(players, padded_names[:most])
     starter = Starter(players, settings)
 
     @in_this_language
-    def follow(_: object = None) -> None:
+    def refresh(_: object = None) -> None:
         for field in players, names, starter:
-            field.follow()
+            field.refresh()
 
     for choice in players.children:
-        choice.dropdown.observe(follow, "value")
-    follow()
+        choice.dropdown.observe(refresh, "value")
+    refresh()
     return {"players": players, "names": names, "opponent_starts": starter}
 
 
 def _seat_choice(game: Game, settings: Settings, seat: int, has_rooms: bool) -> Choice:
-    bots: list[tuple[str, object]] = [(translated_name(level), level) for level in game.bots()]
-    bots += [(name_of(function), function) for function in settings.functions]
+    choices: list[tuple[str, object]] = []
     if seat == 0:
-        choices = [(gettext("You"), HUMAN), *bots]
-    else:
-        choices = [
-            *[(gettext("Nobody"), None)] * (seat in seat_counts(game)),
-            *bots,
-            (gettext("Another person"), HUMAN),
-            *[(gettext("A friend on another device"), FRIEND)] * has_rooms,
-        ]
-    seen: Counter[str] = Counter()  # Two bots may have one name.
-    numbered = {}
-    for name, each in choices:
-        seen[name] += 1
-        numbered[name if seen[name] == 1 else f"{name} ({seen[name]})"] = each
+        choices.append((gettext("You"), HUMAN))
+    elif seat in seat_counts(game):  # The seats before it are enough for a game.
+        choices.append((gettext("Nobody"), None))
+    choices += [(translated_name(level), level) for level in game.bots()]
+    choices += [(name_of(function), function) for function in settings.functions]
+    if seat > 0:
+        choices.append((gettext("Another person"), HUMAN))
+        if has_rooms:
+            choices.append((gettext("A friend on another device"), FRIEND))
     chosen = settings.players[seat] if seat < len(settings.players) else None
-    return Choice(gettext(_SEATS[seat]), numbered, chosen)
+    return Choice(gettext(_SEATS[seat]), _with_distinct_names(choices), chosen)
+
+
+def _with_distinct_names(choices: Sequence[tuple[str, object]]) -> dict[str, object]:
+    """The choices by name. Two bots may have one name, so the second gets a number."""
+    seen: Counter[str] = Counter()
+    by_name = {}
+    for name, player in choices:
+        seen[name] += 1
+        distinct = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        by_name[distinct] = player
+    return by_name

@@ -9,8 +9,7 @@ import ipywidgets
 import traitlets
 
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.engine import HUMAN, Game, Match, Pause
-from puzzles_widgets.engine.bots.calling import resolve
+from puzzles_widgets.engine import Game, Match, Pause
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
@@ -24,43 +23,75 @@ from puzzles_widgets.language.current import checked_language
 from .actions import Action, ActionRow, watching_controls
 from .board.layer import Frame
 from .board.presenter import Presenter, frame_for
-from .board.surface import Space, Surface
-from .browser import Shell
-from .card import Card, explain
-from .controls import Notice, box, button, set_shown
+from .board.surface import Surface
+from .card import ErrorNotice
+from .controls import box, button, set_shown
 from .dialogs import Body, Dialog, NewGameDialog
 from .fields import option_fields, seat_fields
+from .first_game import StartsWhenBuilt, plan_first_game
 from .host import current_host
 from .menus import Menus
+from .messages import Space
 from .proctor import Proctor
 from .room import check_may_start_another, fit_for_rooms, invites_friends, is_playing_in_room
-from .starting import StartsWhenBuilt
+from .shell import Shell
+from .themed_box import ThemedBox
 
 _USUAL_THINK_TIME = 1.0
 
 
-class GameWidget(Card, metaclass=StartsWhenBuilt):
-    """A widget for a game, or a match to go on with. Each player == HUMAN, a level or a bot.
+class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
+    """A widget that plays any game. It is an ipywidgets box, so it also fits in a layout of yours.
 
-    `names` are the people's, and `language` is a tag such as "es".
+    - `game`: a Game, or a Match to go on with.
+    - `players`: who plays, in order of seat. Each is "human", a level's name or a bot.
+    - `seed`: a whole number that fixes the deals and the bots' random choices, in this game and
+      those after it. By default it is random.
+    - `think_time`: the seconds that a bot is told it has for a move, by default 1.
+    - `match`: a Match to go on with. It brings its players and settings.
+    - `settings`: a subclass's own settings, with their first values. See `arrange`.
+    - `names`: the people's names, of up to 100 characters. By default they are "You", or
+      "Player 1" and "Player 2".
+    - `language`: a tag such as "es", for all that a player reads or hears.
 
-    A subclass extends it through `actions`, `fields` and `overlay`. If it has `settings` of its
-    own, `arrange` and `recall` turn them into a match and back.
+    A bad value raises at once. An error in a bot or an observer stops the game, and shows in the
+    widget. Bots and delays pause once the widget is no longer shown anywhere. They go on when it
+    is shown again, or at `play`, `wait`, `step` or `new_game`.
+
+    Two CSS variables size the board. `--pw-reserved`, by default `330px`, is how much of the
+    window's height it leaves for everything else. `--pw-grow` multiplies its greatest size.
+
+    A subclass extends it through hooks. The first game starts when the subclass's `__init__` ends,
+    or earlier if that uses the game. A hook may run on any thread, and more than once for a move,
+    so it should change nothing. They are called in this order:
+
+    - For a new game `arrange`, or for a match that is resumed `recall`.
+    - Before the first frame, `actions`.
+    - For a move, `pace`.
+    - For a frame, `overlay`, each action's `shown` and `enabled`, and the observers of `match`.
+    - When New Game is pressed, `fields`, and then `new_game` with their values.
     """
 
     match = traitlets.Instance(Match, read_only=True)
+    """The game so far, as a read-only trait.
+
+    An observer is called for every move, in order, on whichever thread made it. The call comes as
+    soon as the move is decided, so the board may still be showing a pause.
+    """
     closed = traitlets.Bool(False, read_only=True)
-    paused = traitlets.Bool(False, help="Whether the bots are kept from moving.")
-    speed = traitlets.Float(1.0, min=0.01, max=1000, help="Divides the length of every delay.")
+    """Whether the widget has been closed, as a read-only trait."""
+    paused = traitlets.Bool(False)
+    """Whether the bots are kept from moving. A move that one is working out is kept for later."""
+    speed = traitlets.Float(1.0, min=0.01, max=1000)
+    """The number that divides every delay, from 0.01 to 1,000. So 2 halves them."""
 
     has_fair_overlay = False
     """Whether `overlay` gives no help. If not, a marked game shows none while it is in play."""
 
     link_to: Callable[[Match], str] | None = None
-    """Makes a link to a match's position. Only a served page has one."""
+    """A function that makes a link to a match's position. Only a served page has one."""
 
     _first_game: Callable[[], None] | None = None
-    _notice: Notice
 
     def __init__(
         self,
@@ -74,16 +105,19 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         names: Sequence[str] | None = None,
         language: str | None = None,
     ) -> None:
-        self._language_asked, self._language_spoken = language, checked_language(language)
+        self._language_asked = language
+        self._language_spoken = checked_language(language)
         if not isinstance(match, Match | None):
             raise TypeError(f"match must be a Match, not {type(match).__name__}.")
         if isinstance(game, Match):
             match = game
             game = match.game
-        seed, settings = check_seed(seed), settings or {}
+        seed = check_seed(seed)
+        settings = settings or {}
+
         self._host = current_host.get()
         with self.speaking():
-            self._live_game = live = self._make_live_game(
+            self._live_game = self._make_live_game(
                 game,
                 scheduler=usual_scheduler(),
                 seed=seed,
@@ -92,61 +126,38 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
                 arrange=self.arrange,
                 recall=self.recall,
                 pace=self.pace,
-                on_abandoned=in_this_language(lambda name: self._notice.say(_abandoned(name))),
+                on_abandoned=in_this_language(self._on_abandoned),
             )
-        if live.has_begun:  # in another tab, or on another device
-            self._first_game = lambda: None
-        elif match is None:
-            seating: dict[str, Any] = {"players": players, "names": names}
-            seating["opponent_starts"] = settings.get("opponent_starts", False)
-            for player in live.settings.changed(game, seating).players:
-                if player != HUMAN:
-                    resolve(player, game.bots())
-            self._first_game = lambda: live.new_game(seed, **seating)
-        else:
-            resumed = match if think_time is None else match.with_settings(think_time=think_time)
-            self._first_game = lambda: live.resume(resumed, players, names)
+        if match is not None and think_time is not None:
+            match = match.with_settings(think_time=think_time)
+        self._first_game = plan_first_game(
+            self._live_game,
+            match,
+            seed=seed,
+            players=players,
+            names=names,
+            opponent_starts=settings.get("opponent_starts", False),
+        )
+
         self._viewer = self._host.viewer if self._host else Viewer()
         self._game_id = 1
-        self._was_failed = self._is_unseen = False
+        self._is_unseen = False
         self._closing = threading.Lock()
         with self.speaking():
             super().__init__()
             self._build()
 
-    def _start_first_game(self) -> None:
-        if first_game := self._first_game:
-            self._first_game = None
-            try:
-                first_game()
-                with self.speaking():
-                    self._actions.offer([self._fit(action) for action in self.actions()])
-            except BaseException:
-                super().close()
-                raise
-            self._live.subscribe(self._viewer, self._show)
-
-    @property
-    def _live(self) -> LiveGame:
-        self._start_first_game()  # A subclass may use the game before its `__init__` has ended.
-        return self._live_game
-
-    @property
-    def _now(self) -> Snapshot:
-        return self._live.seen_by(self._viewer)
-
-    @traitlets.default("match")
-    def _first_match(self) -> Match:
-        return self._now.match
-
     # Playing
 
     def play(self, move: Any) -> None:
-        """Make a person's move."""
+        """Make a person's move. In a bot's turn or during a delay it raises IllegalMoveError."""
         self._live.play(self._now.seat, move)
 
     def undo(self) -> None:
-        """Take back a person's last move and the replies to it, if there is one."""
+        """Take back a person's last move and the replies to it, if there is one.
+
+        It never takes back a roll. A game that hides information raises RuntimeError.
+        """
         self._live.undo(self._viewer)
 
     def step(self) -> None:
@@ -155,12 +166,15 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         self._live.step()
 
     def wait(self, timeout: float | None = None) -> None:
-        """Return once a person may move or the game has ended. Raises what stopped the game."""
+        """Return once a person may move, the bots are paused or the game has ended.
+
+        It raises the error that stopped the game, or TimeoutError after `timeout` seconds.
+        """
         self._live.wait(timeout)
         self._presenter.catch_up()
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
-        """Start again, with changes to the game's options, `players`, `opponent` and the like."""
+        """Start a new game, with changes to `names` or any key of `settings`, as in `rows=4`."""
         check_may_start_another(self.match)
         if self._host and invites_friends(changes):
             self._host.invite(*self._live.deal_for_room(**changes))
@@ -168,11 +182,16 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
             self._live.new_game(seed, **changes)
 
     def resume(self, match: Match, players: Sequence[Any] | None = None) -> None:
-        """Go on with a match of this game. Its seats say who plays, unless `players` does."""
+        """Go on with a match of this game. Its seats say who plays, unless `players` does.
+
+        People and levels keep their seats. A match does not record a bot's code, so a bot keeps
+        its seat only if the widget was given one of that name. Any other is replaced: by the
+        game's usual level if it was playing a person, and otherwise by a person.
+        """
         self._live.resume(match, players)
 
     def close(self) -> None:
-        """Free every model, timer and thread, and leave a line that says so."""
+        """Do what Exit does, without asking: free every model, timer and thread, and say so."""
         if self.comm is None or not self._closing.acquire(blocking=False):
             return
         self._presenter.stop()
@@ -187,7 +206,7 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        """What the game in play was started with."""
+        """What the game in play was started with: its options, who plays, and a subclass's own."""
         return self._live.settings.as_dict()
 
     @property
@@ -195,24 +214,10 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         """The time from this game's first move until now, or its end. None if that is unknown."""
         return self._live.seconds_played()
 
-    # For subclasses
-
-    @property
-    def may_help(self) -> bool:
-        """False during a game with another device, in which nothing may help one player."""
-        return not is_playing_in_room(self.match)
-
-    def speaking(self) -> AbstractContextManager[None]:
-        """A block in this widget's language. Hooks and buttons are in one already."""
-        return speaking(self._language_spoken)
-
-    def show_problem(self, text: str) -> None:
-        """Say what is wrong: in the New Game dialog if it is open, or else above the board."""
-        dialog = self._body.dialog
-        (dialog.problem if isinstance(dialog, NewGameDialog) else self._notice).say(text)
+    # Hooks, which a subclass overrides
 
     def actions(self) -> list[Action]:
-        """The buttons under the board."""
+        """A hook: the buttons under the board. It is called once, before the first frame."""
         return [
             Action(
                 gettext("Play Again"),
@@ -229,16 +234,25 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
-        """New widgets for the New Game dialog, by setting. Each has a `value`."""
-        game, settings = self._live.game, self._live.settings
-        if is_in_room(self.match.players):
-            return option_fields(game, settings)
-        return option_fields(game, settings) | seat_fields(game, settings, bool(self._host))
+        """A hook: new widgets for the New Game dialog, by the name of their setting.
+
+        It is called each time the dialog opens. Each widget has a `value`, which `new_game` then
+        gets. `Choice`, `UploadButton` and `set_shown` help to make them.
+        """
+        game = self._live.game
+        settings = self._live.settings
+        fields = option_fields(game, settings)
+        if not is_in_room(self.match.players):
+            fields |= seat_fields(game, settings, has_rooms=self._host is not None)
+        return fields
 
     def overlay(
         self, match: Match, scene: Scene, should_stop: Callable[[], bool]
     ) -> Iterable[Scene | None] | None:
-        """Scenes to show in turn in place of `scene`, while a person may move or the game is over.
+        """A hook: scenes to show in turn in place of `scene`, as Hint does, or None.
+
+        It is called for each frame in which a person may move, the bots are paused or the game is
+        over. Call `refresh` when it should change. See also `has_fair_overlay`.
 
         Return a generator for slow work: it runs on a thread of its own, until `should_stop()`.
         A browser and a server give it none, so yield often: None leaves the scene as it is.
@@ -246,29 +260,66 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         return None
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
-        """The game's pauses for one move, as this widget wants them."""
+        """A hook: the pauses to show for one move, given those of `Game.pauses`."""
         return pauses
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
-        """The match that a new game starts from."""
+        """A hook: the match that a new game starts from.
+
+        A subclass that gives `settings=` of its own overrides this to use them, and `recall` too.
+        """
         return self._live.arrange(settings, seed)
 
     def recall(self, match: Match) -> dict[str, Any]:
-        """The settings for more games like a resumed one."""
+        """A hook: the settings for more games like a match that is resumed."""
         return self._live.recall(match)
 
     def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
-        """Whether a marked game still counts with this setting changed."""
+        """A hook: whether a marked game still counts with a setting changed to `chosen`.
+
+        By default, every setting must stay as the teacher set it.
+        """
         return False
 
+    # For a subclass to call
+
+    @property
+    def may_help(self) -> bool:
+        """False during a game with another device, in which nothing may help one player."""
+        return not is_playing_in_room(self.match)
+
     def give_help(self, label: str, run: Callable[[], object]) -> None:
-        """Run help that is behind a button other than an Action. A marked game asks first."""
+        """Run help that is behind a button other than an Action, such as one in a dialog.
+
+        A marked game asks first, naming the button by `label`, and then does not count.
+        """
         with self.speaking():
             self._start_first_game()
             self._proctor.ask_to_void(label, Void.HELPED, run)
 
+    def speaking(self) -> AbstractContextManager[None]:
+        """A `with` block in this widget's language. Hooks and buttons are in one already."""
+        return speaking(self._language_spoken)
+
+    def show_problem(self, text: str) -> None:
+        """Say what is wrong: in the New Game dialog if it is open, or else above the board."""
+        dialog = self._body.dialog
+        if isinstance(dialog, NewGameDialog):
+            dialog.problem.say(text)
+        else:
+            self._notice.say(text)
+
+    def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
+        """Lay a widget over the board. It is closed when the dialog is."""
+        with self.speaking():
+            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.go_back)])
+        if isinstance(content, ThemedBox):
+            dialog.add_class("pw-panel")
+        self._start_first_game()
+        self._body.show(dialog)
+
     def refresh(self) -> None:
-        """Ask for the overlay again."""
+        """Paint the board again, and so call `overlay` again."""
         self._presenter.refresh()
 
     def in_background(self, work: Callable[[Callable[[], bool]], object]) -> None:
@@ -280,26 +331,63 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
         with self.speaking():
             self._live.in_background(work)
 
-    def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
-        """Lay a widget over the board. It is closed when the dialog is."""
-        with self.speaking():
-            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.go_back)])
-        if isinstance(content, Card):
-            dialog.add_class("pw-panel")
-        self._start_first_game()
-        self._body.show(dialog)
+    # Building and starting
+
+    def _build(self) -> None:
+        live = self._live_game
+        self._notice = ErrorNotice()
+        self._surface = Surface(live.game.translated(live.game.title), self._click, self._on_seen)
+        self._presenter = Presenter(
+            self._surface, live, self._frame_for, self._allowed_overlay, self._on_frame
+        )
+        self._body = Body(self._surface, self._on_dialog)
+        self._shell = Shell(self, self._body)
+        self._proctor = Proctor(
+            live, self._body, self._notice.perform, self.refresh, self.is_preference
+        )
+        self._watching = box(watching_controls(self), "pw-row")
+        self._actions = ActionRow(self._on_action, self._watching)
+        heading = self._make_heading()
+        self.children += (self._shell, heading, self._notice, self._body, self._actions)
+
+    def _start_first_game(self) -> None:
+        """Start the first game, unless that has been done."""
+        start = self._first_game
+        if start is None:
+            return
+        self._first_game = None
+        try:
+            start()
+            with self.speaking():
+                self._actions.offer([self._restricted(action) for action in self.actions()])
+        except BaseException:
+            super().close()
+            raise
+        self._live.subscribe(self._viewer, self._show)
+
+    @property
+    def _live(self) -> LiveGame:
+        self._start_first_game()  # A subclass may use the game before its `__init__` has ended.
+        return self._live_game
+
+    @property
+    def _now(self) -> Snapshot:
+        return self._live.seen_by(self._viewer)
+
+    @traitlets.default("match")
+    def _first_match(self) -> Match:
+        return self._now.match
 
     # The parts that an exercise replaces
 
     def _make_live_game(self, game: Game, **keywords: Any) -> LiveGame:
-        make = self._host.live_game if self._host else LiveGame
-        return make(game, **keywords)
+        if self._host:
+            return self._host.live_game(game, **keywords)
+        return LiveGame(game, **keywords)
 
     def _make_heading(self) -> ipywidgets.Widget:
         game = self._live_game.game
-        self._menus = Menus(
-            self, game, self._perform, self._body, self._shell, self._notice, self._proctor
-        )
+        self._menus = Menus(self, game, self._body, self._shell, self._notice, self._proctor)
         return self._menus
 
     def _update_heading(self, snapshot: Snapshot) -> None:
@@ -311,59 +399,38 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
     def _frame_for(self, snapshot: Snapshot) -> Frame:
         return frame_for(snapshot)
 
-    # The buttons
+    # What a marked game or a room allows
 
-    def _build(self) -> None:
-        game = self._live_game.game
-        self._notice = Notice()
-        self._surface = Surface(game.translated(game.title), self._click, self._on_seen)
-        self._presenter = Presenter(
-            self._surface, self._live_game, self._frame_for, self._overlay, self._on_frame
-        )
-        self._body = Body(self._surface, self._on_dialog)
-        self._shell = Shell(self, self._body.answer)
-        self._proctor = Proctor(
-            self._live_game, self._body, self._perform, self.refresh, self.is_preference
-        )
-        self._watching = box(watching_controls(self), "pw-row")
-        self._actions = ActionRow(self._act, self._watching)
-        self.children += (
-            self._shell,
-            self._make_heading(),
-            self._notice,
-            self._body,
-            self._actions,
-        )
-
-    def _fit(self, action: Action) -> Action:
+    def _restricted(self, action: Action) -> Action:
         is_undo = action.run == self.undo
         guarded = self._proctor.guard(action, Void.UNDONE if is_undo else Void.HELPED)
         return fit_for_rooms(guarded, is_undo=is_undo, is_new_game=action.is_main)
 
-    def _act(self, action: Action) -> None:
-        """A press may arrive after its button has gone, or after a dialog has opened."""
-        if self._body.dialog is None and action.shown(self.match) and action.enabled(self.match):
-            self._perform(action.run)
+    def _allowed_overlay(
+        self, match: Match, scene: Scene, should_stop: Callable[[], bool]
+    ) -> Iterable[Scene | None] | None:
+        if is_playing_in_room(match):
+            return None
+        if self._proctor.is_at_stake and not self.has_fair_overlay:
+            return None
+        return self.overlay(match, scene, should_stop)
 
-    def _perform(self, run: Callable[[], object]) -> None:
-        """Errors in a button's handler would otherwise be seen by nobody."""
-        if not self._was_failed:
-            self._notice.say("")
-        try:
-            run()
-        except Exception as error:
-            self._notice.say(explain(error))
+    # From the page to the live game
+
+    def _on_action(self, action: Action) -> None:
+        # A press may arrive after its button has gone, or after a dialog has opened.
+        if self._body.dialog is None and action.shown(self.match) and action.enabled(self.match):
+            self._notice.perform(action.run)
 
     def _on_dialog(self) -> None:
-        """Nothing outside an open dialog acts on the game."""
+        # Nothing outside an open dialog acts on the game.
         is_open = self._body.dialog is not None
         self._block_heading(is_open)
         self._actions.block(is_open)
-        self._attend()
-
-    # Between the page and the live game
+        self._report_attention()
 
     def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
+        """Pass on a click, with its move if it has one. Says whether it counted."""
         if self._body.dialog:
             return False
         try:
@@ -381,11 +448,19 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
                 self._live.lay_out(self._viewer, *space)
             except Exception as error:
                 self._live.fail(error)
-        self._attend()
+        self._report_attention()
 
-    def _attend(self) -> None:
+    def _report_attention(self) -> None:
+        """Tell the live game whether the board can be seen, as its bots wait for that."""
         is_looking = not self._is_unseen and self._body.dialog is None
         self._live.attend(self._viewer, is_looking=is_looking)
+
+    @traitlets.observe("paused", "speed")
+    def _on_pace(self, _: object) -> None:
+        self._live.speed = self.speed
+        self._live.hold(self.paused)
+
+    # From the live game to the page
 
     def _show(self, snapshot: Snapshot) -> None:
         if snapshot.game_id != self._game_id:
@@ -393,32 +468,22 @@ class GameWidget(Card, metaclass=StartsWhenBuilt):
             self._notice.say("")
             self._body.dismiss()
             self.paused = self._live.is_held
-        if snapshot.error or self._was_failed:
-            self._notice.say(explain(snapshot.error) if snapshot.error else "")
-        self._was_failed = snapshot.error is not None
+        self._notice.show_failure(snapshot.error)
         try:
             self._presenter.show(snapshot)
         finally:
             self.set_trait("match", snapshot.match)
 
-    def _overlay(
-        self, match: Match, scene: Scene, should_stop: Callable[[], bool]
-    ) -> Iterable[Scene | None] | None:
-        if is_playing_in_room(match) or (self._proctor.is_at_stake and not self.has_fair_overlay):
-            return None
-        return self.overlay(match, scene, should_stop)
-
     def _on_frame(self, snapshot: Snapshot) -> None:
         match = snapshot.match
         self._update_heading(snapshot)
-        if snapshot.phase is not Phase.PAUSING or not match.is_over:
-            self._actions.update(match)
-            set_shown(self._watching, not (has_people(match.players) or match.is_over))
+        if match.is_over and snapshot.phase is Phase.PAUSING:
+            return  # The buttons change once the last move has been shown.
+        self._actions.update(match)
+        set_shown(self._watching, not (has_people(match.players) or match.is_over))
 
-    @traitlets.observe("paused", "speed")
-    def _on_pace(self, _: object) -> None:
-        self._live.speed = self.speed
-        self._live.hold(self.paused)
+    def _on_abandoned(self, bot: str) -> None:
+        self._notice.say(_abandoned(bot))
 
     def _svg(self) -> str:
         return self.match._repr_svg_()

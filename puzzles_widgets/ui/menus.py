@@ -1,6 +1,6 @@
 """The Game and Help menus, and what their items do."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from operator import methodcaller
@@ -13,11 +13,21 @@ from puzzles_widgets.engine.seats import is_in_room
 from puzzles_widgets.language import gettext, glossed, translatable
 from puzzles_widgets.version import __version__
 
-from .browser import Shell
-from .controls import BareBox, CautiousButton, Notice, UploadButton, box, button, set_shown, words
+from .board.surface import Surface
+from .card import ErrorNotice
+from .controls import (
+    BareBox,
+    CautiousButton,
+    UploadButton,
+    box,
+    button,
+    set_shown,
+    text_label,
+)
 from .dialogs import Body, NewGameDialog, Question, paragraphs
 from .proctor import Proctor
 from .room import check_may_start_another, may_save
+from .shell import Shell
 
 _ABOUT = translatable(
     "Game widgets for Jupyter, on an engine for your own games and bots. Free software under the "
@@ -27,48 +37,37 @@ _ABOUT = translatable(
 
 
 class Menus(BareBox):
-    """The menus of a GameWidget. Each item runs through `perform`, which shows what it raises."""
+    """The menus of a GameWidget. What an item raises is shown in `notice`."""
 
     def __init__(
         self,
         widget: ipywidgets.Widget,
         game: Game,
-        perform: Callable[[Callable[[], object]], None],
         body: Body,
         shell: Shell,
-        notice: Notice,
+        notice: ErrorNotice,
         proctor: Proctor,
     ) -> None:
-        def menu(title: str, *items: ipywidgets.Button) -> ipywidgets.Box:
-            return box([words(title, "pw-title"), *items], "pw-menu")
-
-        def item(label: str, run: Callable[[], object]) -> ipywidgets.Button:
-            return button(label, lambda: perform(run))
-
-        def text(title: str, first: str, rest: Callable[[], str]) -> ipywidgets.Button:
-            return item(title, lambda: widget.show_dialog(title, paragraphs(first, rest())))
-
-        def cautious(label: str, run: Callable[[bool], object]) -> CautiousButton:
-            return CautiousButton(label, lambda asks: self._act(lambda: run(asks)))
-
-        self._widget, self._perform, self._body, self._shell = widget, perform, body, shell
+        self._widget = widget
+        self._body = body
+        self._shell = shell
+        self._notice = notice
         self._proctor = proctor
         self._open_button = UploadButton(
-            gettext("Open"), lambda files: self._act(lambda: self._open(files)), notice.say
+            gettext("Open"), partial(self._act, self._open), notice.say
         )
         self._game_items = [
-            cautious(gettext("New Game"), self._ask_for_new_game),
-            button(gettext("Save"), lambda: self._act(self._save)),
+            CautiousButton(gettext("New Game"), partial(self._act, self._ask_for_new_game)),
+            button(gettext("Save"), partial(self._act, self._save)),
             self._open_button,
-            cautious(gettext("Exit"), self._exit),
+            CautiousButton(gettext("Exit"), partial(self._act, self._exit)),
         ]
-        game_menu = menu(gettext("Game"), *self._game_items)
-        help_menu = menu(
-            gettext("Help"),
-            text(gettext("How to Play"), game.translated(game.how_to_play), body.board.controls),
-            text(gettext("About"), f"puzzles_widgets {__version__}", lambda: gettext(_ABOUT)),
-        )
-        super().__init__([game_menu, help_menu], _dom_classes=["pw-menus"])
+        help_items = [
+            button(gettext("How to Play"), lambda: notice.perform(partial(self._show_rules, game))),
+            button(gettext("About"), lambda: notice.perform(self._show_about)),
+        ]
+        menus = [_menu(gettext("Game"), self._game_items), _menu(gettext("Help"), help_items)]
+        super().__init__(menus, _dom_classes=["pw-menus"])
 
     def update(self, match: Match) -> None:
         set_shown(self._open_button, not is_in_room(match.players))
@@ -78,10 +77,17 @@ class Menus(BareBox):
         for item in self._game_items:
             item.disabled = is_blocked
 
-    def _act(self, run: Callable[[], object]) -> None:
-        """A press may have been on its way when a dialog opened."""
+    def _act(self, run: Callable[..., object], *arguments: object) -> None:
+        """Run an item of the Game menu, unless a dialog opened while the press was on its way."""
         if self._body.dialog is None:
-            self._perform(run)
+            self._notice.perform(partial(run, *arguments))
+
+    def _show_rules(self, game: Game) -> None:
+        self._widget.show_dialog(gettext("How to Play"), how_to_play(game, self._body.board))
+
+    def _show_about(self) -> None:
+        about = paragraphs(f"puzzles_widgets {__version__}", gettext(_ABOUT))
+        self._widget.show_dialog(gettext("About"), about)
 
     def _ask_for_new_game(self, asks: bool) -> None:
         check_may_start_another(self._widget.match)
@@ -94,9 +100,11 @@ class Menus(BareBox):
         self._leave(gettext("Exit"), self._widget.close, asks)
 
     def _leave(self, label: str, run: Callable[[], object], asks: bool) -> None:
+        """Run an item that ends the game in play. With `asks`, ask first if moves would be lost."""
         match = self._widget.match
-        is_kept = match.is_over or is_in_room(match.players)
-        if not asks or len(match.moves) == match.setup or is_kept:
+        has_begun = len(match.moves) > match.setup
+        would_be_lost = has_begun and not match.is_over and not is_in_room(match.players)
+        if not (asks and would_be_lost):
             run()
             return
         if self._proctor.is_at_stake:
@@ -104,7 +112,7 @@ class Menus(BareBox):
         else:
             warning = gettext("It is not over yet. To go on with it later, use Save first.")
         title = gettext("Leave this game?")
-        leave = partial(self._perform, run)
+        leave = partial(self._notice.perform, run)
         self._body.show(Question(title, warning, label, leave, self._body.dismiss))
 
     def _save(self) -> None:
@@ -127,8 +135,9 @@ class Menus(BareBox):
         match = self._widget.match
         if is_in_room(match.players):
             return
+        data = next(iter(files.values()))
         # By name, as cloudpickle would copy a class method's code.
-        read = methodcaller("from_json", next(iter(files.values())), [match.game])
+        read = methodcaller("from_json", data, [match.game])
         with _opening():
             opened = in_worker(read, Match)
 
@@ -140,8 +149,18 @@ class Menus(BareBox):
         self._proctor.ask(gettext("Open"), warning, resume)
 
 
+def how_to_play(game: Game, board: Surface) -> ipywidgets.HTML:
+    """A game's rules, and how its board is worked."""
+    return paragraphs(game.translated(game.how_to_play), board.controls())
+
+
+def _menu(title: str, items: Sequence[ipywidgets.Button]) -> ipywidgets.Box:
+    return box([text_label(title, "pw-title"), *items], "pw-menu")
+
+
 @contextmanager
 def _opening() -> Iterator[None]:
+    """Put a SaveError in the player's language."""
     try:
         yield
     except SaveError as error:

@@ -15,7 +15,7 @@ Run = Callable[[], object]
 
 
 class Proctor:
-    """Says whether the game on show counts, and asks before an act would void it.
+    """The keeper of a marked game's rules: it knows if the game counts, and asks before voiding it.
 
     It asks nothing until a host has said which games are set. `perform` runs what a button does,
     and `refresh` paints the board again. `is_preference` is GameWidget's hook.
@@ -73,7 +73,7 @@ class Proctor:
             run()
 
     def ask_to_void(self, label: str, reason: Void, run: Run) -> None:
-        """The same, for an act after which the game does not count."""
+        """Like `ask`, for a button after which the game does not count."""
 
         def void_and_run() -> None:
             was_at_stake = self.is_at_stake
@@ -99,8 +99,10 @@ class Proctor:
             return was_left_on() and not self.is_at_stake
 
         def run() -> None:
-            needs_no_press = was_left_on() and self.is_at_stake
-            self.ask_to_void(action.label, reason, self._refresh if needs_no_press else action.run)
+            if was_left_on() and self.is_at_stake:  # It only looks off, so it must not be toggled.
+                self.ask_to_void(action.label, reason, self._refresh)
+            else:
+                self.ask_to_void(action.label, reason, action.run)
 
         return replace(action, run=run, is_on=is_on if action.is_on else None)
 
@@ -118,6 +120,8 @@ class Proctor:
 
 
 def _is_same(value: Any, other: Any) -> bool:
-    """Pairs of cards are the same in any order."""
+    """Whether two values of a setting are equal. Pairs of cards are the same in any order."""
     are_pairs = isinstance(value, tuple) and all(isinstance(pair, tuple) for pair in value)
-    return bool(set(value) == set(other or ()) if are_pairs else value == other)
+    if are_pairs:
+        return set(value) == set(other or ())
+    return bool(value == other)

@@ -28,18 +28,19 @@ def invites_friends(changes: Mapping[str, Any]) -> bool:
 
 
 def is_playing_in_room(match: Match) -> bool:
-    """While this holds, nothing may help one player, or sweep away the other's game."""
+    """Whether a game with another device is in play, so that nothing may help one player."""
     return is_in_room(match.players) and not match.is_over
 
 
 def may_save(match: Match) -> bool:
-    """A file has the seed, which gives away the deal and the rolls to come."""
+    """Whether Save is allowed. A file has the seed, which gives away the deal and later rolls."""
     game = match.game
     has_secrets = CHANCE in match.movers or game.hides_information or has_chance(game)
     return not (is_playing_in_room(match) and has_secrets)
 
 
 def is_seated(match: Match) -> bool:
+    """Whether this device has a seat, and is not only watching."""
     return bool(SHARED_SCREEN.own_seats(match.players))
 
 
@@ -50,11 +51,22 @@ def check_may_start_another(match: Match) -> None:
 
 
 def fit_for_rooms(action: Action, *, is_undo: bool, is_new_game: bool) -> Action:
-    """In a room Undo is the only action during a game, and the others come once it is over."""
+    """The action, hidden where a room forbids it.
+
+    There, Undo is the only action during a game, and the others come once it is over. A spectator
+    can neither undo nor start a game.
+    """
+
+    def is_allowed_in_room(match: Match) -> bool:
+        if is_undo:
+            return not match.is_over and is_seated(match)
+        if is_new_game:
+            return match.is_over and is_seated(match)
+        return match.is_over
 
     def shown(match: Match) -> bool:
-        is_in_time = match.is_over != is_undo
-        is_allowed = is_in_time and (is_seated(match) or not (is_undo or is_new_game))
-        return (is_allowed or not is_in_room(match.players)) and action.shown(match)
+        if is_in_room(match.players) and not is_allowed_in_room(match):
+            return False
+        return action.shown(match)
 
     return replace(action, shown=shown)

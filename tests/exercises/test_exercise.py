@@ -17,7 +17,8 @@ def line(name):
     return Board.from_moves(name, 3, 3).drawn[0]
 
 
-DECLINE, TAKE = line("d3-d4"), line("c3-c4")
+DECLINE = line("d3-d4")
+TAKE = line("c3-c4")
 
 
 def marks(exercise):
@@ -58,8 +59,10 @@ def test_a_wrong_line_is_told_its_cost_and_refuted_move_by_move(drive):
 
 @pytest.mark.parametrize("board", [OPENED, ONE_TAKEN, Board(1, 2), Board(2, 2)], ids=repr)
 def test_each_refutation_ends_on_the_margin_that_was_announced(drive, board):
-    driver, solution = drive(pw.Exercise(board)), solve(board)
-    seat, other = board.to_move, 1 - board.to_move
+    driver = drive(pw.Exercise(board))
+    solution = solve(board)
+    seat = board.to_move
+    other = 1 - board.to_move
     for move, value in solution.move_values.items():
         driver.widget.try_again()
         driver.click(move)

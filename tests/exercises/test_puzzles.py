@@ -23,8 +23,8 @@ def browser(monkeypatch):
 
     def connect(widget, **kept):
         told = []
-        monkeypatch.setattr(widget._keeper, "post", told.append)
-        widget._keeper._handle_custom_msg({"kind": "kept", **kept}, [])
+        monkeypatch.setattr(widget._storage, "post", told.append)
+        widget._storage._handle_custom_msg({"kind": "kept", **kept}, [])
         return told
 
     return connect
@@ -85,7 +85,8 @@ def test_a_browser_that_keeps_nothing_is_owned_up_to(drive, browser):
 
 
 def test_a_kept_attempt_brings_its_puzzle_back(drive):
-    first, second = drive(pw.Puzzles(50)), drive(pw.Puzzles())
+    first = drive(pw.Puzzles(50))
+    second = drive(pw.Puzzles())
     solve_it(first)
     second.widget.resume(pw.Match.from_json(first.match.to_json()))
     assert (second.widget.number, second.widget.progress, second.status) == (50, {50}, "Solved")

@@ -13,7 +13,8 @@ def test_every_size_has_a_tidy_grid(pairs):
     match = pw.Match(pw.MemoryGame(pairs))
     scene = match.game.draw(match.state.view(0), match.players)
     cards = [target.area.bounds for target in scene.targets]
-    rows, columns = len({card.top for card in cards}), round(scene.width)
+    rows = len({card.top for card in cards})
+    columns = round(scene.width)
     assert rows <= columns <= min(8, 2.5 * rows)
     assert all(card.right < scene.width and card.bottom < scene.height for card in cards)
     for a, b in combinations(cards, 2):
@@ -24,7 +25,7 @@ def test_every_size_has_a_tidy_grid(pairs):
 @pytest.mark.parametrize("has_text", [False, True])
 def test_no_grid_is_wider_than_its_space(space, has_text):
     for pairs in range(1, 33):
-        faces = [(str(n), str(n)) for n in range(pairs * has_text)]
+        faces = [(str(n), str(n)) for n in range(pairs)] if has_text else []
         match = pw.Match(pw.MemoryGame(pairs, faces=faces).laid_out_for(*space))
         scene = match.game.draw(match.state.view(0), match.players)
         assert scene.width * scene.unit_pixels[0] <= space[0]

@@ -98,7 +98,8 @@ def test_no_order_of_matches_strands_a_card(pairs):
 @given(boards, seeds, st.integers(0, 8))
 def test_a_view_is_the_same_however_the_unseen_cards_lie(pairs, seed, flips):
     state = random_game(pairs, 2, seed)[: flips + 1][-1]
-    moves, rng = state.view(0).flips, Random(seed)
+    moves = state.view(0).flips
+    rng = Random(seed)
     unseen = [face for position, face in enumerate(state.faces) if position not in moves]
     rng.shuffle(unseen)
     cards = [face if p in moves else unseen.pop() for p, face in enumerate(state.faces)]
@@ -110,7 +111,8 @@ def test_a_view_is_the_same_however_the_unseen_cards_lie(pairs, seed, flips):
 def test_nothing_unseen_can_be_reached_from_a_view():
     pairs = [(f"front {n}", f"back {n}") for n in range(6)]
     state = after(pw.MemoryGame(6, faces=pairs).start(Random(1)), 0, 1, 2)
-    reached, pending = {}, [state.view(0)]
+    reached = {}
+    pending = [state.view(0)]
     while pending:
         thing = pending.pop()
         if id(thing) not in reached and not isinstance(thing, type | ModuleType):

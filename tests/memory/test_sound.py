@@ -58,7 +58,7 @@ def test_only_a_face_up_cards_sound_reaches_the_page_and_never_its_name(drive, w
     assert times_sent() == [1, 0, 1]
     assert "barking" not in wire() + driver.match._repr_svg_()
     driver.settle()
-    driver.widget._surface._receive(None, {"kind": "hello"}, [])  # a reload
+    driver.widget._surface._layer._handle_custom_msg({"kind": "hello"}, [])  # a reload
     assert times_sent() == [1, 0, 1]
 
 

@@ -23,11 +23,13 @@ class Row(pw.State):
         return [*swaps, ("reverse", self.moves_left)] if self.moves_left else []
 
     def play(self, move):
-        cells, (a, b) = list(self.cells), move
+        cells = list(self.cells)
+        (a, b) = move
         if a == "reverse":
             cells.reverse()
         else:
-            cells[a], cells[b] = cells[b], cells[a]
+            cells[a] = cells[b]
+            cells[b] = cells[a]
         return Row("".join(cells), self.moves_left - 1)
 
 

@@ -5,16 +5,18 @@ from hypothesis import strategies as st
 
 from puzzles_widgets.drawing import Bounds, Rect
 from puzzles_widgets.ui.board.changes import Changes
-from puzzles_widgets.ui.board.painter import Finder
+from puzzles_widgets.ui.board.painter import ShapeIndex
 
 sequences = st.lists(st.integers(0, 9), max_size=40).map(tuple)
-places, lengths = st.floats(-3, 300), st.floats(0, 4)
+places = st.floats(-3, 300)
+lengths = st.floats(0, 4)
 rects = st.builds(Rect, st.just(0), places, st.just(1), lengths)
 
 
 @given(sequences, sequences)
 def test_the_changes_lead_from_old_to_new(old, new):
-    changes, items = Changes(old, new), list(old)
+    changes = Changes(old, new)
+    items = list(old)
     for place, replacement in changes.splices:
         items[place] = replacement
     assert tuple(items) == new
@@ -33,9 +35,10 @@ def test_items_that_swap_places_count_as_changed():
 
 
 @given(st.lists(rects, min_size=2), st.lists(rects), st.floats(-3, 3), lengths)
-def test_the_finder_agrees_with_a_plain_search(old, more, offset, height):
-    new, top = [*old[1:], *more, old[0]], old[0].y + offset
-    finder = Finder(old)
-    finder.follow(Changes(old, new))
+def test_the_index_agrees_with_a_plain_search(old, more, offset, height):
+    new = [*old[1:], *more, old[0]]
+    top = old[0].y + offset
+    index = ShapeIndex(old)
+    index.apply(Changes(old, new))
     expected = [rect for rect in new if rect.y < top + height and rect.bounds.bottom > top]
-    assert finder.touching(new, [Bounds(0, top, 1, top + height)]) == expected
+    assert index.touching(new, [Bounds(0, top, 1, top + height)]) == expected

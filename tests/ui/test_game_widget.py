@@ -59,7 +59,7 @@ def test_menus_and_help(drive, make):
         (lambda: pw.DotsAndBoxes(cols=2.5), "cols must be a whole number from 1 to 50"),
         (lambda: pw.DotsAndBoxes(opponent="silly"), "'easy', 'medium', 'hard', 'expert'"),
         (lambda: pw.DotsAndBoxes(think_time=0), "think_time must be"),
-        (lambda: pw.DotsAndBoxes(position="a1-b1"), "position must be a Board"),
+        (lambda: pw.DotsAndBoxes(position=3), "position must be a Board"),
         (lambda: pw.DotsAndBoxes(opponent_starts="no"), "True or False"),
         (lambda: pw.DotsAndBoxes(match=pw.Match(pw.MemoryGame())), "a game of Memory"),
         (lambda: pw.GameWidget(pw.MemoryGame), r"MemoryGame\(\)"),
@@ -126,7 +126,8 @@ def test_one_seed_gives_one_series_of_games(drive):
 
 
 def test_observers_hear_every_move_in_order(drive):
-    driver, lengths = drive(pw.DotsAndBoxes(2, 2)), []
+    driver = drive(pw.DotsAndBoxes(2, 2))
+    lengths = []
     driver.widget.observe(lambda change: lengths.append(len(change.new.moves)), "match")
     finish(driver)
     assert lengths == list(range(1, 13))
@@ -214,7 +215,8 @@ def test_two_bots_can_be_paused_and_stepped(drive):
 
 
 def test_save_and_open_carry_a_game_between_widgets(drive):
-    source, files = drive(pw.DotsAndBoxes(2, 3, "hard", opponent_starts=True)), {}
+    source = drive(pw.DotsAndBoxes(2, 3, "hard", opponent_starts=True))
+    files = {}
     source.widget._shell.download = lambda name, text: files.update({name: text.encode()})
     source.settle()
     source.press("Save")

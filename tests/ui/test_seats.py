@@ -143,7 +143,8 @@ def test_a_subclass_may_set_its_attributes_last(drive):
     class Late(pw.GameWidget):
         def __init__(self):
             super().__init__(Nim())
-            self.label, self.stones = "Help Me", 5
+            self.label = "Help Me"
+            self.stones = 5
 
         def actions(self):
             return [Action(self.label, print)]
@@ -182,7 +183,8 @@ def test_subclasses_can_be_mixed_and_pass_their_arguments_on(drive):
     class Both(Mixin, Passing):
         pass
 
-    heard, match = [], saved(drive(pw.Memory(flip_back="click")))
+    heard = []
+    match = saved(drive(pw.Memory(flip_back="click")))
     widgets = [drive(Both(match=match, **given)).widget for given in ({}, {"flip_back": 1.0})]
     assert [widget.settings["flip_back"] for widget in widgets] == ["click", 1.0]
     assert heard == [0, 0]
@@ -231,7 +233,8 @@ def test_pace_is_asked_once_for_a_move(drive):
         def pace(self, pauses):
             return [Pause(1, replace(driver.scene, caption=tips.pop()))] if tips else pauses
 
-    tips, driver = ["Take one."], drive(Tipping(Nim()))
+    tips = ["Take one."]
+    driver = drive(Tipping(Nim()))
     driver.click(1)
     assert driver.scene.caption == "Take one."
 

@@ -12,8 +12,10 @@ class Page:
     """Hears all that a widget sends, and can answer as its layer would."""
 
     def __init__(self, driver):
-        self.driver, self.surface = driver, driver.widget._surface
-        self.messages, mailbox = [], self.surface._layer.layout
+        self.driver = driver
+        self.surface = driver.widget._surface
+        self.messages = []
+        mailbox = self.surface._layer.layout
         for widget in (*walk(driver.widget), self.surface._canvas._canvas_manager, mailbox):
             widget._send = self.hear
 
@@ -145,7 +147,8 @@ def test_bots_rest_while_no_page_shows_them_unless_a_program_waits(drive):
     assert page.driver.match.is_over
 
 
-PHONE, LAPTOP = [362, 520], [1200, 560]
+PHONE = [362, 520]
+LAPTOP = [1200, 560]
 
 
 @pytest.mark.parametrize("seconds", [0, 0.3, 5])

@@ -30,7 +30,8 @@ def test_a_game_for_two_offers_no_more_seats(drive):
 
 
 def test_a_seat_is_offered_once_the_one_before_it_is_taken(drive):
-    driver, seats = drive(pw.Memory()), ["Opponent", "Second opponent", "Third opponent"]
+    driver = drive(pw.Memory())
+    seats = ["Opponent", "Second opponent", "Third opponent"]
     driver.press("New Game")
     for count, seat in enumerate(seats, start=1):
         assert [label for label in labels(driver) if label in seats] == seats[:count]
@@ -102,7 +103,8 @@ def test_a_bad_table_is_refused(arguments, message):
 
 def test_every_level_takes_more_pairs_than_the_one_below_at_a_table_of_four():
     levels = list(pw.MemoryGame().bots())
-    order, pairs = [*levels], dict.fromkeys(levels, 0)
+    order = [*levels]
+    pairs = dict.fromkeys(levels, 0)
     for seed in range(60):
         order.append(order.pop(0))
         scores = pw.run_match(pw.MemoryGame(12, 4), order, seed).scores

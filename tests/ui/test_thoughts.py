@@ -84,7 +84,8 @@ def test_thoughts_that_come_too_late_are_dropped(drive):
     ],
 )
 def test_a_person_learns_nothing_of_a_level_or_a_secret(drive, game, players, is_shown):
-    driver, scenes = drive(pw.GameWidget(game, players, think_time=0.2)), []
+    driver = drive(pw.GameWidget(game, players, think_time=0.2))
+    scenes = []
     driver.widget._live.subscribe(Viewer(), lambda s: scenes.append(s.thoughts))
     driver.advance(0.35)
     assert driver.match.moves
@@ -130,7 +131,8 @@ def test_bad_input_is_reported_in_a_widget_and_not_looked_at_elsewhere(drive, va
 
 
 def test_moves_that_share_an_area_are_named_and_cover_neither_each_other_nor_the_text():
-    board, tile = Rect(0, 0, 4, 4), Text("64", 1.5, 1.5, 1, 1)
+    board = Rect(0, 0, 4, 4)
+    tile = Text("64", 1.5, 1.5, 1, 1)
     ways = "left", "right", "up", "down"
     scene = Scene(4, 4, [tile], [Target(way, board, way.title()) for way in ways])
     _, *shown = texts(with_thoughts(scene, [*zip(ways, (1, 4, 3, 2), strict=True)]))

@@ -1,7 +1,6 @@
 """The part of the New Game dialog that chooses a deck: built in, uploaded or pasted."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
@@ -16,25 +15,21 @@ import traitlets
 from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
 from puzzles_widgets.decks.cards.pairs import Sound
 from puzzles_widgets.decks.deck import Deck, problems_of
-from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.store import deck_store
 from puzzles_widgets.files.uploads import NoRoom
-from puzzles_widgets.language import gettext, glossed, in_this_language, ngettext, numeral
-from puzzles_widgets.ui import Choice, UploadButton, set_shown
+from puzzles_widgets.language import gettext, glossed, ngettext, numeral
+from puzzles_widgets.ui import Choice, set_shown
 
-from .close_calls import CloseCalls, Outcome, question_in
 from .controls import tick_box, watch
 from .options import FIELDS, TEXT_OPTIONS, Adjustments, Options, options_for
 from .preview import first_pairs
-
-_MOST_BYTES = 200_000_000
-_FILES_IN_SIGHT = 4
-_PHONES_NAME = re.compile(r"image(?: \d+)?(\.\w+)")  # what a phone calls every photo that it sends
+from .readings import Outcome, ReadingQuestions, question_in
+from .upload_list import UploadList
 
 
-class _Own(Enum):
+class _OwnDeck(Enum):
     """A way to bring a deck of one's own."""
 
     UPLOAD = auto()
@@ -42,7 +37,11 @@ class _Own(Enum):
 
 
 class DeckField(ipywidgets.VBox):
-    """A field whose value is a Deck, or None for the figures. It keeps `pairs` within the deck."""
+    """A field whose value is a Deck, or None for the figures.
+
+    It keeps the number box `pairs` at `pairs_wanted`, or lower if the deck is too small. `last` is
+    the field of the last dialog, whose pasted list it takes over.
+    """
 
     has_text = traitlets.Bool(help="Whether the last deck that could be read has words on it.")
 
@@ -54,64 +53,84 @@ class DeckField(ipywidgets.VBox):
         pairs_wanted: int,
         last: "DeckField | None",
     ) -> None:
-        self._pairs, self.pairs_wanted = pairs, pairs_wanted
+        self._pairs = pairs
+        self.pairs_wanted = pairs_wanted
         pairs.observe(self._on_pairs, "value")
         self._outcome: Outcome = chosen
         self._source = Choice(gettext("Deck"), _sources(decks), chosen)
-        self._uploads = _Uploads(self._read_afresh)
+        self._uploads = UploadList(self._read_afresh)
         draft: str = last._text.value if last else ""
         self._text: ipywidgets.Textarea = ipywidgets.Textarea(
             draft, description=gettext("List"), placeholder=gettext("dog, Hund\ncat, Katze")
         )
         self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
         self._labels = tick_box("")
-        self._close_calls = CloseCalls(self._read)
+        self._questions = ReadingQuestions(self._read)
         self._adjustments = Adjustments(self._read)
-        parts = self._source, self._uploads, self._text, self._preview
-        super().__init__([*parts, self._close_calls, self._labels, self._adjustments])
+        super().__init__(
+            [
+                self._source,
+                self._uploads,
+                self._text,
+                self._preview,
+                self._questions,
+                self._labels,
+                self._adjustments,
+            ]
+        )
         watch([self._source], self._read_afresh)
         watch([self._text, self._labels], self._read)
         self._show()
 
     @property
     def value(self) -> Deck | None:
-        if isinstance(self._outcome, Exception):
-            is_tie = any(problem.rivals for problem in problems_of(self._outcome))
-            raise ValueError(
-                gettext("Choose a reading first.")
-                if is_tie
-                else gettext("Choose a deck that can be read first.")
-            )
-        if (deck := self._outcome) is None:
+        outcome = self._outcome
+        if outcome is None:
             return None
-        _check_can_deal(deck, self._pairs.value)
-        return deck_store().accept(deck) if isinstance(self._source.value, _Own) else deck
+        if isinstance(outcome, Exception):
+            if any(problem.rivals for problem in problems_of(outcome)):
+                raise ValueError(gettext("Choose a reading first."))
+            raise ValueError(gettext("Choose a deck that can be read first."))
+        _check_can_deal(outcome, self._pairs.value)
+        return deck_store().accept(outcome) if self._is_own else outcome
 
     def has_lowered_pairs_to(self, count: object) -> bool:
         return self.comm is not None and count == self._pairs.value < self.pairs_wanted
 
     def close(self) -> None:
-        self._uploads.files, self._outcome = {}, None
+        self._uploads.files = {}
+        self._outcome = None
         super().close()
+
+    @property
+    def _is_own(self) -> bool:
+        """Whether the deck is uploaded or pasted."""
+        return isinstance(self._source.value, _OwnDeck)
 
     @property
     def _options(self) -> Sequence[str]:
         """The options of the readers that the chosen source needs."""
-        if self._source.value is not _Own.UPLOAD:
-            return TEXT_OPTIONS if self._source.value is _Own.PASTE else ()
-        needed = {option for name in self._uploads.files for option in options_for(name)}
-        return [option for option in FIELDS if option in needed]
+        if self._source.value is _OwnDeck.PASTE:
+            return TEXT_OPTIONS
+        if self._source.value is _OwnDeck.UPLOAD:
+            needed = {option for name in self._uploads.files for option in options_for(name)}
+            return [option for option in FIELDS if option in needed]
+        return ()
 
     def _deck(self, options: Options) -> Deck | None:
-        source: Deck | _Own | str | None = self._source.value
-        if source is _Own.PASTE:
-            if not self._text.value.strip():
-                raise _NothingYet(
-                    gettext("One pair a line, with a tab or a comma between its sides.")
-                )
-            return deck_store().read(partial(Deck.parse, self._text.value, **options), [])
-        if source is not _Own.UPLOAD:
-            return Deck.built_in(source) if isinstance(source, str) else source
+        source: Deck | _OwnDeck | str | None = self._source.value
+        if source is _OwnDeck.PASTE:
+            return self._pasted_deck(options)
+        if source is _OwnDeck.UPLOAD:
+            return self._uploaded_deck(options)
+        return Deck.built_in(source) if isinstance(source, str) else source
+
+    def _pasted_deck(self, options: Options) -> Deck:
+        if not self._text.value.strip():
+            raise _NothingYet(gettext("One pair a line, with a tab or a comma between its sides."))
+        return deck_store().read(partial(Deck.parse, self._text.value, **options), [])
+
+    def _uploaded_deck(self, options: Options) -> Deck:
         if not self._uploads.files:
             raise _NothingYet(
                 gettext(
@@ -130,15 +149,15 @@ class DeckField(ipywidgets.VBox):
             return error.with_traceback(None)  # whose frames would hold on to the uploads
 
     def _read_afresh(self) -> None:
-        """What was said of one list does not hold for another."""
+        """Read another list, for which the adjustments and answers so far do not hold."""
         self._adjustments.reset()
-        self._close_calls.reset()
+        self._questions.reset()
         self._read()
 
     def _read(self) -> None:
-        if isinstance(self._source.value, _Own):
+        if self._is_own:
             options = self._adjustments.values(self._options)
-            self._outcome = self._close_calls.settle(self._attempt, options)
+            self._outcome = self._questions.settle(self._attempt, options)
         else:
             self._outcome = self._attempt({})
         self._fit_pairs()
@@ -152,13 +171,15 @@ class DeckField(ipywidgets.VBox):
 
     def _fit_pairs(self) -> None:
         """Lower the number to what the deck can deal, and raise it again for a bigger deck."""
-        deck, wanted = self._outcome, self.pairs_wanted
+        deck = self._outcome
+        wanted = self.pairs_wanted
         if not isinstance(deck, Exception):
-            self._pairs.value = wanted if deck is None else min(wanted, deck.most_pairs)
-            self.pairs_wanted = wanted
+            self._pairs.value = pairs_within(wanted, deck)
+            self.pairs_wanted = wanted  # `_on_pairs` took that change for the player's.
 
     def _show(self) -> None:
-        source, outcome = self._source.value, self._outcome
+        source = self._source.value
+        outcome = self._outcome
         pairs = outcome.pairs if isinstance(outcome, Deck) else ()
         if not isinstance(outcome, Exception):
             self.has_text = any(isinstance(face, str) for pair in pairs for face in pair)
@@ -169,95 +190,53 @@ class DeckField(ipywidgets.VBox):
             if is_sounds
             else gettext("Match each photo with its name")
         )
-        set_shown(self._uploads, source is _Own.UPLOAD)
-        set_shown(self._text, source is _Own.PASTE)
-        set_shown(self._labels, source is _Own.UPLOAD and is_media_alone)
-        set_shown(self._close_calls, isinstance(source, _Own) and self._close_calls.are_asked)
+        set_shown(self._uploads, source is _OwnDeck.UPLOAD)
+        set_shown(self._text, source is _OwnDeck.PASTE)
+        set_shown(self._labels, source is _OwnDeck.UPLOAD and is_media_alone)
+        set_shown(self._questions, self._is_own and self._questions.are_asked)
         self._adjustments.offer(self._options)
         self._preview.value = "" if outcome is None else self._preview_of(outcome)
 
     def _preview_of(self, outcome: Deck | Exception) -> str:
-        is_own = isinstance(self._source.value, _Own)
-        # Where a control offers the fix, or nothing can be changed any more, the cause will do.
-        problems = [
-            problem
-            if is_own and not question_in(problem)
-            else problem._replace(fix="", settings=())
-            for problem in problems_of(outcome)
-        ]
-        has_rivals = is_own and self._close_calls.show_pairs
-        if isinstance(outcome, Deck):
-            advice = self._adjustments.worded(problems, gettext("Check how the list was read."))
-            count = ngettext("{count} pair.", "{count} pairs.", len(outcome))
-            notes = f"{count.format(count=numeral(len(outcome), ','))} {advice}".rstrip()
-            return f"{'' if has_rivals else first_pairs(outcome)}<small>{_as_html(notes)}</small>"
+        """The HTML under the deck's source: its first pairs and its size, or what is wrong."""
         if isinstance(outcome, _NothingYet):
             return f"<small>{escape(str(outcome))}</small>"
         if isinstance(outcome, NoRoom):
-            return f'<div class="pw-problem" role="alert">{escape(str(outcome))}</div>'
-        advice = _as_html(self._adjustments.worded(problems, gettext("This is not a deck yet.")))
+            return _alert(escape(str(outcome)))
+        has_rivals = self._is_own and self._questions.shows_pairs
+        if isinstance(outcome, Deck):
+            advice = self._advice(outcome, gettext("Check how the list was read."))
+            count = ngettext("{count} pair.", "{count} pairs.", len(outcome))
+            notes = f"{count.format(count=numeral(len(outcome), ','))} {advice}".rstrip()
+            table = "" if has_rivals else first_pairs(outcome)
+            return f"{table}<small>{_as_html(notes)}</small>"
+        advice = _as_html(self._advice(outcome, gettext("This is not a deck yet.")))
         # A line that is half typed is no cause for alarm.
-        if self._source.value is _Own.PASTE or has_rivals:
+        if self._source.value is _OwnDeck.PASTE or has_rivals:
             return f"<small>{advice}</small>"
-        return f'<div class="pw-problem" role="alert">{advice}</div>'
+        return _alert(advice)
+
+    def _advice(self, outcome: Deck | Exception, gist: str) -> str:
+        problems = []
+        for problem in problems_of(outcome):
+            # Where a control offers the fix, or nothing can be changed any more, the cause will do.
+            if question_in(problem) or not self._is_own:
+                problem = problem._replace(fix="", settings=())
+            problems.append(problem)
+        return self._adjustments.worded(problems, gist)
 
 
 class _NothingYet(ValueError):
     """There is nothing to read so far, and the message says what to provide."""
 
 
-class _Uploads(ipywidgets.VBox):
-    """The files that have been chosen so far, in a list from which one can be removed."""
+def pairs_within(pairs: int, deck: Deck | None) -> int:
+    """So many pairs, or as many as the deck can deal."""
+    return pairs if deck is None else min(pairs, deck.most_pairs)
 
-    def __init__(self, on_change: Callable[[], object]) -> None:
-        self.files: dict[str, File] = {}
-        self._sizes: dict[str, int] = {}
-        self._on_change = on_change
-        self._list = ipywidgets.Select()
-        self._remove = ipywidgets.Button(description=gettext("Remove"))
-        self._remove.on_click(in_this_language(lambda _: self._drop(self._list.value)))
-        self._refusal = ipywidgets.HTML(_dom_classes=["pw-problem"])
-        choose = UploadButton(gettext("Choose Files"), self._add, self._refuse, many=True)
-        buttons = ipywidgets.Box([choose, self._remove], _dom_classes=["pw-row"])
-        super().__init__([self._list, buttons, self._refusal])
-        self._hold({})
 
-    def _add(self, more: Mapping[str, bytes]) -> None:
-        """A file takes the place of one with its name, as it is likely to be that one mended."""
-        files = dict(self.files)
-        sizes = dict(self._sizes)
-        for name, data in more.items():
-            file = deck_store().hold(name, data)
-            number = 1
-            usual = _PHONES_NAME.fullmatch(name)
-            while usual and files.get(name, file).source != file.source:
-                name = f"image {(number := number + 1)}{usual[1]}"
-            files[name] = file
-            sizes[name] = len(data)
-        if sum(sizes[name] for name in files) > _MOST_BYTES:
-            refusal = gettext("The files may take at most {size} MB in all.")
-            self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
-        else:
-            self._sizes = sizes
-            self._hold(files)
-            self._on_change()
-
-    def _drop(self, name: str | None) -> None:
-        self._hold({other: data for other, data in self.files.items() if other != name})
-        self._on_change()
-
-    def _refuse(self, problem: str) -> None:
-        self._refusal.value = escape(problem)
-
-    def _hold(self, files: dict[str, File]) -> None:
-        self.files, self._refusal.value = files, ""
-        count = ngettext("{count} file", "{count} files", len(files))
-        self._list.description = count.format(count=numeral(len(files), ","))
-        self._list.options = [*reversed(files)]
-        self._list.index = 0 if files else None
-        self._list.rows = min(len(files), _FILES_IN_SIGHT)
-        set_shown(self._list, bool(files))
-        set_shown(self._remove, bool(files))
+def _alert(html: str) -> str:
+    return f'<div class="pw-problem" role="alert">{html}</div>'
 
 
 def _as_html(text: str) -> str:
@@ -278,21 +257,22 @@ def _check_can_deal(deck: Deck, count: int) -> None:
         raise ValueError(glossed(error, gist.format(count=deck.most_pairs))) from error
 
 
-def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _Own | str | None]:
+def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _OwnDeck | str | None]:
     """The Deck dropdown's choices. A built-in deck is only named until it is chosen."""
     can_read = find_spec("babel") is not None  # an exported page lacks the readers' libraries
-    own = (
-        {gettext("Upload a list or photos…"): _Own.UPLOAD, gettext("Paste a list…"): _Own.PASTE}
-        if can_read
-        else {}
-    )
+    own = {}
+    if can_read:
+        own[gettext("Upload a list or photos…")] = _OwnDeck.UPLOAD
+        own[gettext("Paste a list…")] = _OwnDeck.PASTE
     built_in = BUILT_IN_DECKS if can_read else _decks_that_can_be_made()
-    sources: dict[str, Deck | _Own | str | None] = {shown_deck_name(n): n for n in built_in}
-    sources[shown_deck_name(BUILT_IN_DECKS[0])] = None
+    sources: dict[str, Deck | _OwnDeck | str | None] = {shown_deck_name(n): n for n in built_in}
+    sources[shown_deck_name(BUILT_IN_DECKS[0])] = None  # the figures
     for number, deck in enumerate(decks, start=1):
         name = shown_deck_name(str(deck.name))
         is_taken = isinstance(sources.get(name), Deck) or name in own
-        sources[f"{name} ({number})" if is_taken else name] = deck
+        if is_taken:
+            name = f"{name} ({number})"
+        sources[name] = deck
     return {**sources, **own}
 
 

@@ -61,7 +61,6 @@ _OPTIONS_BY_SUFFIX = {
     (".apkg", ".colpkg"): ("columns", "sheet"),
     (".json",): ("columns",),
     (".zip",): tuple(FIELDS),
-    ("",): (*TEXT_OPTIONS, "encoding"),
 }
 
 
@@ -70,16 +69,12 @@ class Adjustments(ipywidgets.VBox):
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._tick = tick_box(gettext("Adjust how it is read"))
-        self._fields = {
-            option: ipywidgets.Text(description=gettext(label), placeholder=gettext(offered))
-            if isinstance(offered, str)
-            else Choice(gettext(label), {gettext("Automatic"): None, **_choices(offered)}, None)
-            for option, (label, offered) in FIELDS.items()
-        }
+        self._fields = {option: _field_for(option) for option in FIELDS}
         super().__init__([self._tick, *self._fields.values()])
         watch(self.children, on_change)
 
     def values(self, options: Sequence[str]) -> dict[str, Any]:
+        """What the fields say for these options."""
         values = {option: field.value for option, field in self._fields.items()}
         values["columns"] = columns_in(values["columns"])
         values["sheet"] = name_or_number(values["sheet"])
@@ -101,24 +96,39 @@ class Adjustments(ipywidgets.VBox):
     def worded(self, problems: Sequence[Problem], gist: str) -> str:
         """The problems in the readers' English, with fixes that name these fields as shown."""
         text = " ".join(problem.worded("set", _as_field) for problem in problems)
-        sentences = [text and glossed(isolated(text), gist)]
+        sentences = [glossed(isolated(text), gist) if text else ""]
         if not self._tick.value and any(problem.settings for problem in problems):
             sentences.append(gettext("Tick Adjust for these settings."))
         return " ".join(sentences)
 
 
 def options_for(name: str) -> Sequence[str]:
-    return next(found for ends, found in _OPTIONS_BY_SUFFIX.items() if name.lower().endswith(ends))
+    """The options that apply to a file. One of no other kind is taken for text."""
+    for suffixes, options in _OPTIONS_BY_SUFFIX.items():
+        if name.lower().endswith(suffixes):
+            return options
+    return (*TEXT_OPTIONS, "encoding")
+
+
+def _field_for(option: str) -> ipywidgets.Widget:
+    label, offered = FIELDS[option]
+    if isinstance(offered, str):
+        return ipywidgets.Text(description=gettext(label), placeholder=gettext(offered))
+    return Choice(gettext(label), {gettext("Automatic"): None, **_choices(offered)}, None)
 
 
 def _choices(offered: Mapping[str, Any]) -> dict[str, Any]:
-    """An encoding is also shown by its code, which is how errors name it."""
-    form = "{} ({})" if offered is _ENCODINGS else "{}"
-    return {form.format(gettext(name), value): value for name, value in offered.items()}
+    """Some choices, translated. An encoding also shows its code, which is how errors name it."""
+    if offered is _ENCODINGS:
+        return {f"{gettext(name)} ({code})": code for name, code in offered.items()}
+    return {gettext(name): value for name, value in offered.items()}
 
 
 def _as_field(setting: Setting) -> str:
+    """A setting in the words of its field, such as "Separator Tab"."""
     label, offered = FIELDS[setting.option]
+    if setting.value is None:
+        return gettext(label)
     choices = {} if isinstance(offered, str) else _choices(offered)
-    shown = {value: name for name, value in choices.items()}.get(setting.value, repr(setting.value))
-    return gettext(label) if setting.value is None else f"{gettext(label)} {shown}"
+    names = {value: name for name, value in choices.items()}
+    return f"{gettext(label)} {names.get(setting.value, repr(setting.value))}"

@@ -14,17 +14,20 @@ _LONGEST_SIDE = 32
 
 
 def first_pairs(deck: Deck) -> str:
-    """An HTML table."""
-    rows = ("".join(map(_cell, pair)) for pair in deck.pairs[:_PAIRS_PREVIEWED])
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+    """A deck's first pairs, as an HTML table."""
+    pairs = deck.pairs[:_PAIRS_PREVIEWED]
+    rows = "".join(f"<tr>{_cell(front)}{_cell(back)}</tr>" for front, back in pairs)
+    return f"<table>{rows}</table>"
 
 
 def _cell(face: object) -> str:
-    kind = gettext("sound") if isinstance(face, Sound | Voiced) else ""
-    if not isinstance(face, str | Sound | Figure):
-        kind = gettext("picture")
     name = gettext(face.name) if isinstance(face, Figure) else getattr(face, "name", str(face))
-    return f'<td dir="auto">{kind and f"<i>{escape(kind)}</i> "}{escape(name)}</td>'
+    html = escape(name)
+    if isinstance(face, Sound | Voiced):
+        html = f"<i>{escape(gettext('sound'))}</i> {html}"
+    elif not isinstance(face, str | Figure):
+        html = f"<i>{escape(gettext('picture'))}</i> {html}"
+    return f'<td dir="auto">{html}</td>'
 
 
 def rival_labels(rivals: Sequence[Rival]) -> list[str]:

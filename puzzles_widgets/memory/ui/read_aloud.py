@@ -78,10 +78,7 @@ class ReadAloud(ipywidgets.VBox):
 
     def __init__(self, deck: DeckField, languages: Languages | None, side: Side | None) -> None:
         tags = languages or (None, None)
-        others = {tag: tag for tag in tags if tag and tag not in _OFFERED}
-        named = {gettext(name): tag for tag, name in _OFFERED.items()}
-        in_order = sorted(named, key=lambda name: unicodedata.normalize("NFD", name.casefold()))
-        offered = {gettext("Not read"): None, **others, **{name: named[name] for name in in_order}}
+        offered = _language_choices(tags)
         self._deck = deck
         self._tick = tick_box(gettext("Read aloud"), bool(languages or side))
         self._sides = (
@@ -104,11 +101,11 @@ class ReadAloud(ipywidgets.VBox):
         if not self._is_on:
             return None
         front, back = (side.value for side in self._sides)
-        if not (front or back or self.spoken_only.value):
+        side = self.spoken_only.value
+        if not (front or back or side):
             raise ValueError(
                 gettext("To read aloud, choose a language for the fronts or the backs.")
             )
-        side = self.spoken_only.value
         if side and not is_heard(side, (front, back), self._deck.value or ()):
             raise ValueError(
                 gettext("A side that is spoken only needs a language to be read aloud in.")
@@ -125,3 +122,13 @@ class ReadAloud(ipywidgets.VBox):
             set_shown(field, self._is_on)
         if not self._is_on:
             self.spoken_only.dropdown.index = 0
+
+
+def _language_choices(in_use: Languages) -> dict[str, str | None]:
+    """The tags by name: none, any in use that we do not offer, and then ours in order of name."""
+    choices: dict[str, str | None] = {gettext("Not read"): None}
+    choices.update({tag: tag for tag in in_use if tag and tag not in _OFFERED})
+    tags = {gettext(name): tag for tag, name in _OFFERED.items()}
+    for name in sorted(tags, key=lambda name: unicodedata.normalize("NFD", name.casefold())):
+        choices[name] = tags[name]
+    return choices

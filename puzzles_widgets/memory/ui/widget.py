@@ -7,15 +7,15 @@ from typing import Any, Literal
 
 import ipywidgets
 
-from puzzles_widgets.decks.cards.pairs import Figure, are_among
+from puzzles_widgets.decks.cards.pairs import Figure, Pair, are_among
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.names import SAVED_GAME
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, Pause, SaveError, check_seconds
 from puzzles_widgets.language import gettext
-from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame
+from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame, dealt_pairs
 from puzzles_widgets.memory.preferences import is_preference
-from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, verdict
+from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, summary_in_words
 from puzzles_widgets.memory.voicing import (
     Side,
     check_is_heard,
@@ -24,7 +24,7 @@ from puzzles_widgets.memory.voicing import (
 )
 from puzzles_widgets.ui import Action, Choice, GameWidget
 
-from .deck_field import DeckField
+from .deck_field import DeckField, pairs_within
 from .read_aloud import ReadAloud
 
 _USUAL_PAIRS = 8
@@ -33,19 +33,39 @@ _VOICING = ("read_aloud", "spoken_only")
 
 
 class Memory(GameWidget):
-    """Memory, alone or against an `opponent`: a level, a bot function or `HUMAN`.
+    """The widget that plays Memory, for one to four players.
 
-    For up to four, list the `players` in order of play instead, as in `[HUMAN, HUMAN, "easy"]`.
+    - `pairs`: 1 to 32. By default 8, or all of a smaller deck.
+    - `flip_back`: the seconds that a miss stays up, by default 1 and at most 3,600. With "click",
+      it stays until the next click.
+    - `seed`: a whole number that fixes the deals and the bots' random choices.
+    - `deck`: a Deck, or anything that `Deck.of` takes. By default, the built-in pictures.
+    - `opponent`: "easy", "medium", "hard", "expert", a bot or "human". With None, you play alone.
+    - `opponent_starts`: whether the opponent moves first. With more opponents, 2 or 3 picks the
+      second or the third after the player.
+    - `players`: in place of `opponent`, one to four of those in order of play, as in
+      `["human", "human", "easy"]`.
+    - `other_decks`: more decks for the New Game dialog.
+    - `match`: a Match to go on with, such as a saved game. It brings its players and settings,
+      except for a setting that you give as well.
+    - `names`: the people's names, the player's first.
+    - `read_aloud`: the languages in which the browser says the fronts and the backs, such as
+      `("pt-BR", "en")`. None in either place leaves that side silent, and one tag serves both.
+    - `spoken_only`: "front" or "back", the side whose text is neither shown nor told to a screen
+      reader. It needs a language, or recordings of its words.
+    - `language`: a tag such as "es", for the menus and messages.
 
-    `deck` is a Deck, a dict, a list of pairs or of single faces, or a path; `other_decks` are on
-    offer in the New Game dialog. `pairs` defaults to 8, or to all of a smaller deck. A miss stays
-    up for `flip_back` seconds, by default 1, or with "click" until the next click. `match` is a
-    game to go on with: it brings the settings that are not given. `names` are the people's, the
-    player's first. `language` is a tag such as "es".
+    A face with a formula is never read aloud, and is always shown. A text that is both a front and
+    a back counts as a front. A recording is played in place of a voice. If the browser has no
+    voice for a language, a note says so, and spoken-only cards show their words. A voice on the
+    device comes first. Otherwise the browser may use an online one, which sends the words of each
+    turned card to its maker.
 
-    `read_aloud` has the browser say the text: it is a language for the fronts and one for the
-    backs, such as ("es", "en") or ("es", None). `spoken_only` is a side, "front" or "back", that
-    is heard and not shown.
+    A card's sound plays when it is turned, and again if it is clicked or gets Enter while face up.
+    It waits until the last sound ends, or has had two seconds. Escape or a new game stops it.
+    Nothing plays at a reload, when a game is opened, or in a hidden tab.
+
+    It is a `GameWidget`, whose members it has. There is no Undo.
     """
 
     def __init__(
@@ -74,14 +94,15 @@ class Memory(GameWidget):
             "flip_back": MISS_SECONDS if flip_back is None else _checked_flip_back(flip_back),
             "opponent": opponent,
             "opponent_starts": opponent_starts,
-            "only": (),
+            "only": (),  # the pairs to deal in place of the deck's, for Replay Missed Pairs
             "read_aloud": checked_read_aloud(read_aloud),
             "spoken_only": checked_spoken_only(spoken_only),
         }
         check_is_heard(settings)
-        game = MemoryGame(_at_most(_USUAL_PAIRS, deck) if pairs is None else pairs)
+        game = MemoryGame(pairs_within(_USUAL_PAIRS, deck) if pairs is None else pairs)
         self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
         if isinstance(match, Match) and isinstance(match.game, MemoryGame):
+            # The settings that are given outrank the match's own.
             voicing = {name: settings[name] for name in _VOICING if settings[name]}
             if voicing and match.game.faces:
                 match = match.with_game(replace(match.game, **voicing))
@@ -94,12 +115,17 @@ class Memory(GameWidget):
         self._deck_field: DeckField | None = None
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
+        """Start a new game, with changes to `pairs`, `deck`, `flip_back`, `read_aloud` and so on.
+
+        Settings last from game to game. A small deck lowers `pairs` only while it is in use.
+        """
         wanted = changes.get("pairs", self._pairs_wanted)
-        if (field := self._deck_field) and field.has_lowered_pairs_to(wanted):
+        field = self._deck_field
+        if field and field.has_lowered_pairs_to(wanted):
             wanted = field.pairs_wanted
         if "deck" in changes:
             changes["deck"] = None if changes["deck"] is None else Deck.of(changes["deck"])
-            changes.setdefault("pairs", _at_most(self._pairs_wanted, changes["deck"]))
+            changes.setdefault("pairs", pairs_within(self._pairs_wanted, changes["deck"]))
         if "flip_back" in changes:
             changes["flip_back"] = _checked_flip_back(changes["flip_back"])
         if changes.keys() & {"deck", "pairs"}:
@@ -114,13 +140,14 @@ class Memory(GameWidget):
 
     @property
     def summary(self) -> Summary:
-        """The turns, par, missed pairs and time of a solo game."""
+        """The turns, par, missed pairs and time of a solo game. Any other raises ValueError."""
         seconds = self.seconds_played if self.match.is_over else None
         return replace(summarise(self.match), seconds=seconds)
 
     def replay_missed(self) -> None:
-        """Start a game of just the pairs that were missed in this one."""
-        if not (missed := self.summary.missed):
+        """Start a game of just the pairs missed in this one. With none, raise RuntimeError."""
+        missed = self.summary.missed
+        if not missed:
             raise RuntimeError("No pair has been missed in this game.")
         self.new_game(only=missed)
 
@@ -147,24 +174,23 @@ class Memory(GameWidget):
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
         self._remember_deck()
-        fields, flip_back = super().fields(), self.settings["flip_back"]
-        waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
-        choices = {in_seconds(wait): wait for wait in waits} | {gettext("Until a click"): "click"}
+        fields = super().fields()
+        settings = self.settings
         self._deck_field = DeckField(
             self._other_decks,
-            self.settings["deck"],
+            settings["deck"],
             fields["pairs"],
             self._pairs_wanted,
             last=self._deck_field,
         )
-        read_aloud = ReadAloud(self._deck_field, *(self.settings[name] for name in _VOICING))
+        read_aloud = ReadAloud(self._deck_field, settings["read_aloud"], settings["spoken_only"])
         return {
             "pairs": fields["pairs"],
             "deck": self._deck_field,
             "read_aloud": read_aloud,
             "spoken_only": read_aloud.spoken_only,
             **fields,
-            "flip_back": Choice(gettext("Show a miss"), choices, flip_back),
+            "flip_back": _flip_back_field(settings["flip_back"]),
         }
 
     def overlay(
@@ -173,42 +199,44 @@ class Memory(GameWidget):
         if not _is_finished_solo(match):
             return None
         summary = replace(summarise(match), seconds=self.seconds_played)
-        return [replace(scene, caption=verdict(summary, match))]
+        return [replace(scene, caption=summary_in_words(summary, match))]
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
-        """A miss is the one pause that shows its move as made."""
+        # A miss is the one pause that shows its move as made.
         flip_back = self.settings["flip_back"]
         seconds = None if flip_back == "click" else flip_back
         return [replace(pause, seconds=seconds) if pause.shows_move else pause for pause in pauses]
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         game = MemoryGame(settings["pairs"], len(settings["players"]))
-        deck, count = settings["deck"], game.pairs
+        deck = settings["deck"]
+        count = game.pairs
         if settings["only"]:
             deck = Deck(settings["only"])
             count = deck.most_pairs
         if deck is not None:
             faces = deck.deal(count, Random(f"{seed}/deck"))
-            game = MemoryGame(count, game.seats, faces=faces, **{n: settings[n] for n in _VOICING})
+            voicing = {name: settings[name] for name in _VOICING}
+            game = MemoryGame(count, game.seats, faces=faces, **voicing)
         return Match(game, seed=seed)
 
     def recall(self, match: Match) -> dict[str, Any]:
-        faces = getattr(match.game, "faces", ())
-        decks = [deck for deck in (self.settings["deck"], *self._other_decks) if deck is not None]
-        source = next((deck for deck in decks if are_among(faces, deck.pairs)), None)
-        deck = (source or Deck(faces, name=SAVED_GAME)) if faces else None
-        settings = {**super().recall(match), "deck": deck, "only": ()}
-        if faces:  # the figures have nothing to say, and leave these as they are
-            settings |= {name: getattr(match.game, name, None) for name in _VOICING}
+        faces = dealt_pairs(match.game)
+        source = self._deck_with(faces)
+        settings = {**super().recall(match), "deck": None, "only": ()}
+        if faces:  # The figures have no deck and nothing to say, and leave the voices as they are.
+            settings["deck"] = source or Deck(faces, name=SAVED_GAME)
+            settings |= {name: getattr(match.game, name) for name in _VOICING}
         if "flip_back" in match.settings:
             try:
                 settings["flip_back"] = _checked_flip_back(match.settings["flip_back"])
             except (TypeError, ValueError) as error:
                 raise SaveError(f"The saved game is damaged: {error}") from error
         pairs = match.settings.get("pairs")
-        has_whole_deck = source or all(isinstance(front, Figure) for front, _ in faces)
-        if has_whole_deck and type(pairs) is int and 0 < len(faces) < pairs:  # the missed pairs
-            settings |= {"deck": source, "pairs": _at_most(pairs, source), "only": faces}
+        has_whole_deck = bool(source) or all(isinstance(front, Figure) for front, _ in faces)
+        if has_whole_deck and type(pairs) is int and 0 < len(faces) < pairs:
+            # It is a game of just the pairs that were missed.
+            settings |= {"deck": source, "pairs": pairs_within(pairs, source), "only": faces}
         return settings
 
     def is_preference(self, name: str, chosen: Any, as_set: Any) -> bool:
@@ -218,17 +246,28 @@ class Memory(GameWidget):
     def _pairs_wanted(self) -> int:
         """How many pairs there would be, if the deck were big enough."""
         pairs: int = self.settings["pairs"]
-        was_lowered = pairs == _at_most(self._pairs_asked_for, self.settings["deck"])
+        was_lowered = pairs == pairs_within(self._pairs_asked_for, self.settings["deck"])
         return self._pairs_asked_for if was_lowered else pairs
 
+    def _deck_with(self, pairs: Sequence[Pair]) -> Deck | None:
+        """The first of this widget's decks that holds all these pairs."""
+        for deck in (self.settings["deck"], *self._other_decks):
+            if deck is not None and are_among(pairs, deck.pairs):
+                return deck
+        return None
+
     def _remember_deck(self) -> None:
+        """Put the deck in play first among those that the dialog offers."""
         deck = self.settings["deck"]
         if deck is not None:
             self._other_decks = [deck, *(other for other in self._other_decks if other is not deck)]
 
 
-def _at_most(pairs: int, deck: Deck | None) -> int:
-    return pairs if deck is None else min(pairs, deck.most_pairs)
+def _flip_back_field(flip_back: Any) -> Choice:
+    waits = sorted({MISS_SECONDS, 3.0, flip_back} - {"click"})
+    choices = {in_seconds(wait): wait for wait in waits}
+    choices[gettext("Until a click")] = "click"
+    return Choice(gettext("Show a miss"), choices, flip_back)
 
 
 def _checked_flip_back(value: object) -> float | str:

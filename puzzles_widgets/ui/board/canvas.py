@@ -7,6 +7,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from ipycanvas import Canvas
@@ -28,6 +29,7 @@ def call(method: str, *numbers: float) -> Command:
 
 @lru_cache(maxsize=1024)
 def assign(attribute: str, value: str | int) -> Command:
+    """An assignment to one of the 2D context's attributes."""
     return f"[{COMMANDS['set']},[{Canvas.ATTRS[attribute]},{json.dumps(value)}]]"
 
 
@@ -43,7 +45,7 @@ class FrameCanvas(Canvas):
         return str(self._canvas_manager.model_id)
 
     def paint(self, commands: Sequence[Command], rider: Mapping[str, Any] | None = None) -> None:
-        """Send one message. ipycanvas ignores the `rider`, which is for others who listen."""
+        """Send one message. `rider` is the layer's update, which ipycanvas ignores."""
         # A reloaded page has forgotten which canvas is current, so every frame says.
         switch = f'[{COMMANDS["switchCanvas"]},["IPY_MODEL_{self.model_id}"]]'
         data = f"[{','.join([switch, *commands])}]".encode()
@@ -66,8 +68,10 @@ _PATH_METHODS = {
 
 
 def strokes(shapes: Iterable[Painted], theme: Theme) -> Iterator[Command]:
-    """A style is set only where it differs from the last."""
-    fill = stroke = width = None
+    """The commands that paint some shapes. A style is set only where it differs from the last."""
+    fill = None
+    stroke = None
+    width = None
     for shape in shapes:
         if shape.fill and shape.fill != fill:
             fill = shape.fill
@@ -114,16 +118,18 @@ def _outline(shape: Rect | Polygon | Path) -> Iterator[Command]:
             radius = max(0, min(shape.radius, width / 2, height / 2))
             corners = [(x + width, y), (x + width, y + height), (x, y + height), (x, y)]
             yield _measured("moveTo", x + radius, y)
+            rounded_down = math.floor(radius * GRAIN) / GRAIN
             for corner, following in zip(corners, corners[1:] + corners[:1], strict=True):
-                yield _measured("arcTo", *corner, *following, math.floor(radius * GRAIN) / GRAIN)
+                yield _measured("arcTo", *corner, *following, rounded_down)
             yield call("closePath")
         case Polygon(points):
             yield from (_measured("lineTo", *point) for point in points)
             yield call("closePath")
         case Path():
             for step, points in shape.steps:
-                yield _measured(_PATH_METHODS[step], *(n for point in points for n in point))
+                yield _measured(_PATH_METHODS[step], *chain.from_iterable(points))
 
 
 def _measured(method: str, *lengths: float) -> Command:
+    """A call whose arguments are lengths in board units."""
     return call(method, *[round(length * GRAIN) for length in lengths])

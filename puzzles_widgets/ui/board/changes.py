@@ -11,26 +11,32 @@ _STRIDES = (512, 32, 1)
 
 
 class Changes(Generic[T]):
-    """The items `removed` and `added`. What is in neither list kept its order."""
+    """The difference between two sequences: the items `removed` and `added`.
+
+    What is in neither list kept its order.
+    """
 
     def __init__(self, old: Sequence[T], new: Sequence[T]) -> None:
         self.removed: list[T] = []
         self.added: list[T] = []
         self.splices: list[tuple[slice, Sequence[T]]] = []
         """Assigned in turn, they make the old sequence into the new."""
-        i = j = 0
+        i = 0  # how far `old` has been read
+        j = 0  # and how far `new`
         while True:
             # Slices of identical objects compare at the speed of C.
             for stride in _STRIDES:
                 while i < len(old) and old[i : i + stride] == new[j : j + stride]:
-                    i, j = min(i + stride, len(old)), min(j + stride, len(new))
+                    i = min(i + stride, len(old))
+                    j = min(j + stride, len(new))
             if i == len(old) and j == len(new):
                 return
             gone, come = _next_agreement(old, new, i, j)
             self.removed += old[i : i + gone]
             self.added += new[j : j + come]
             self.splices.append((slice(j, j + gone), new[j : j + come]))
-            i, j = i + gone, j + come
+            i += gone
+            j += come
 
 
 def _next_agreement(old: Sequence[T], new: Sequence[T], i: int, j: int) -> tuple[int, int]:

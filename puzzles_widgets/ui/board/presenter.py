@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from puzzles_widgets.drawing import Scene
@@ -14,22 +15,24 @@ from puzzles_widgets.engine.scheduling.scheduler import Cancel
 from puzzles_widgets.engine.seats import has_people, translated_name
 from puzzles_widgets.language import current_language, gettext, numeral, speaking
 
-from .layer import Chip, Frame
+from .layer import Chip, Frame, Mode
 from .surface import Surface
 from .thoughts import with_thoughts
 
 Overlay = Callable[[Match, Scene, Callable[[], bool]], Iterable[Scene | None] | None]
 
 # Jupyter drops messages that come too fast, so a burst of moves is not painted one by one.
-_BURST_FRAMES, _BURST_SECONDS = 10, 0.25
+_BURST_FRAMES = 10
+_BURST_SECONDS = 0.25
 _CATCH_UP_SECONDS = 0.1
 
 
 def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, ...]:
+    """The seats in the status bar. A game for one shows only its score, if that."""
     if len(players) == 1:
-        return (
-            Chip(gettext("Score"), "", "first", numeral(view.scores[0]), True),
-        ) * game.shows_scores
+        if not game.shows_scores:
+            return ()
+        return (Chip(gettext("Score"), "", "first", numeral(view.scores[0]), is_active=True),)
 
     def chip(seat: int, player: Player) -> Chip:
         score = numeral(view.scores[seat]) if game.shows_scores else ""
@@ -42,26 +45,39 @@ def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, .
 
 
 def frame_for(snapshot: Snapshot) -> Frame:
-    match, phase, view = snapshot.match, snapshot.phase, snapshot.view
+    """What a game's page shows of a snapshot."""
+    match = snapshot.match
+    phase = snapshot.phase
+    view = snapshot.view
     status = gettext("Click to go on") if snapshot.awaits_click else snapshot.status
-    bot = match.players[view.to_move] if phase is Phase.THINKING else None
-    thinking = gettext("{name} is thinking…").format(name=bot.shown_name) if bot else ""
-    if thinking and snapshot.thoughts:  # or the two lines would take turns at each new thought
-        status = thinking
+    thinking = ""
+    if phase is Phase.THINKING:
+        bot = match.players[view.to_move]
+        thinking = gettext("{name} is thinking…").format(name=bot.shown_name)
+        if snapshot.thoughts:  # or the two lines would take turns at each new thought
+            status = thinking
+    elif phase is Phase.FAILED:
+        status = gettext("Stopped by an error")
     return Frame(
         with_thoughts(snapshot.scene, snapshot.thoughts),
-        snapshot.game_id,
-        "dismiss" if snapshot.awaits_click else "play" if snapshot.may_move else "idle",
-        gettext("Stopped by an error") if phase is Phase.FAILED else status,
-        chips_for(match.game, view, match.players),
+        game_id=snapshot.game_id,
+        mode=_mode(snapshot),
+        status=status,
+        chips=chips_for(match.game, view, match.players),
         announcement=snapshot.announcement,
         thinking=thinking,
         is_won=phase is Phase.OVER and match.winner in snapshot.viewer.own_seats(match.players),
     )
 
 
+def _mode(snapshot: Snapshot) -> Mode:
+    if snapshot.awaits_click:
+        return "dismiss"
+    return "play" if snapshot.may_move else "idle"
+
+
 class Presenter:
-    """The link from snapshots to frames, with their overlays. `on_frame` hears of each frame."""
+    """The link from snapshots to frames, with their overlays. `on_frame` is called after each."""
 
     def __init__(
         self,
@@ -71,17 +87,23 @@ class Presenter:
         overlay: Overlay,
         on_frame: Callable[[Snapshot], None],
     ) -> None:
-        self._surface, self._live, self._overlay, self._on_frame = surface, live, overlay, on_frame
-        self._frame_for, self._language = frame_for, current_language()
+        self._surface = surface
+        self._live = live
+        self._frame_for = frame_for
+        self._overlay = overlay
+        self._on_frame = on_frame
+        self._language = current_language()
         self._lock = threading.RLock()
         self._snapshot: Snapshot | None = None
-        self._showing = object()
+        self._generation = 0  # An overlay that was begun in an earlier one is dropped.
         self._frame_times: deque[float] = deque(maxlen=_BURST_FRAMES)
         self._cancel_catch_up: Cancel | None = None
 
     def show(self, snapshot: Snapshot) -> None:
+        """Paint a snapshot now, or during a burst of them a moment later."""
         with self._lock:
-            self._snapshot, scheduler = snapshot, self._live.scheduler
+            self._snapshot = snapshot
+            scheduler = self._live.scheduler
             recent = sum(0 <= scheduler.now - time < _BURST_SECONDS for time in self._frame_times)
             if recent < _BURST_FRAMES:
                 self.refresh()
@@ -101,38 +123,49 @@ class Presenter:
         """Paint the newest snapshot, and begin its overlay afresh."""
         with speaking(self._language), self._lock:
             self._drop_work()
-            if (snapshot := self._snapshot) is None:
+            snapshot = self._snapshot
+            if snapshot is None:
                 return
-            frame, showing = self._frame_for(snapshot), self._showing
+            frame = self._frame_for(snapshot)
+            is_stale = partial(self._is_stale, self._generation, snapshot)
             self._surface.show(frame)
             self._frame_times.append(self._live.scheduler.now)
-
-            def is_stale() -> bool:
-                return self._showing is not showing or self._live.now.epoch != snapshot.epoch
-
-            def lay_over(_: object) -> Steps[None]:
-                for scene in scenes or ():
-                    with self._lock:
-                        if is_stale():
-                            return
-                        if scene is not None:
-                            self._surface.show(replace(frame, scene=scene))
-                    yield
-
-            is_paused = snapshot.phase is Phase.HELD and self._live.is_held
-            is_at_rest = is_paused or snapshot.phase in (Phase.WAITING, Phase.OVER)
-            scenes = self._overlay(snapshot.match, frame.scene, is_stale) if is_at_rest else None
+            scenes = None
+            if self._is_at_rest(snapshot):
+                scenes = self._overlay(snapshot.match, frame.scene, is_stale)
             self._on_frame(snapshot)
             if scenes is not None:
-                self._live.in_background(lay_over)
+                self._start_overlay(frame, scenes, is_stale)
 
     def stop(self) -> None:
         with self._lock:
             self._snapshot = None
             self._drop_work()
 
+    def _is_at_rest(self, snapshot: Snapshot) -> bool:
+        """Whether a person may move, the bots are paused or the game is over."""
+        is_paused = snapshot.phase is Phase.HELD and self._live.is_held
+        return is_paused or snapshot.phase in (Phase.WAITING, Phase.OVER)
+
+    def _is_stale(self, generation: int, snapshot: Snapshot) -> bool:
+        return generation != self._generation or snapshot.epoch != self._live.now.epoch
+
+    def _start_overlay(
+        self, frame: Frame, scenes: Iterable[Scene | None], is_stale: Callable[[], bool]
+    ) -> None:
+        def show_in_turn(_: object) -> Steps[None]:
+            for scene in scenes:
+                with self._lock:
+                    if is_stale():
+                        return
+                    if scene is not None:
+                        self._surface.show(replace(frame, scene=scene))
+                yield
+
+        self._live.in_background(show_in_turn)
+
     def _drop_work(self) -> None:
-        self._showing = object()
+        self._generation += 1
         if self._cancel_catch_up:
             self._cancel_catch_up()
             self._cancel_catch_up = None

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product, starmap
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from puzzles_widgets.drawing import Bounds, Rect, Scene, Segment, Shape, Target, Text
 from puzzles_widgets.language import numeral
@@ -13,45 +13,75 @@ from puzzles_widgets.language import numeral
 Point = tuple[float, float]
 
 _MOST_BADGES = 200
-_PHONE_PIXELS, _TEXT_PIXELS = 280, 10.5  # a board's width, and the size of a badge's text on it
+_PHONE_PIXELS = 280  # a board's width on a phone
+_TEXT_PIXELS = 10.5  # the size of a badge's text there
 _LONGEST_LABEL = 12
 _TOWARDS_TARGET = 0.6
 _NUDGES = sorted(product(range(-8, 9), range(-6, 7)), key=lambda by: math.hypot(2 * by[0], by[1]))
 """Steps across and down from a badge's place, in half badges, the shortest first."""
 
 
+class _Thought(NamedTuple):
+    """A move's value, with the target that it is shown on."""
+
+    target: Target
+    value: float
+    is_best: bool
+
+
 def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
     """The scene with each value on its move's target, or as near as it can be read."""
     if not thoughts:
         return scene
-    targets = {target.move: target for target in reversed(scene.targets)}
-    ranked = sorted(thoughts, key=lambda thought: thought[1], reverse=True)
-    shown = [(n, targets[move], value) for n, (move, value) in enumerate(ranked) if move in targets]
-    del shown[_MOST_BADGES:]
-    crowds = Counter(_place(target) for _, target, _ in shown)
-    least, most = scene.unit_pixels
-    size = _TEXT_PIXELS / max(least, min(most, _PHONE_PIXELS / max(scene.width, scene.height)))
+    shown = _best_first(scene, thoughts)[:_MOST_BADGES]
+    badges_at = Counter(_place(thought.target) for thought in shown)
+    size = _text_size(scene)
     # The game's text lies above all that is painted, so a badge cannot cover it.
     taken = [_letters_of(shape) for shape in scene.shapes if isinstance(shape, Text)]
     lines: list[Shape] = []
     badges: list[Shape] = []
-    for rank, target, value in shown:
-        words, origin = _written(value), target.origin
-        if crowds[_place(target)] > 1 and origin is None:  # Only its name tells which move it is.
-            words = f"{_shortened(str(target.label))} {words}"
-        width, height = size * (0.62 * len(words) + 0.5), size * 1.25
-        taken.append(box := _room_for(target, width, height, scene, taken))
-        if origin is not None:
-            start = _between(_middle(origin.bounds), _middle(box), 0.3)  # clear of the piece's mark
-            thickness = size / (8 if rank else 4)
-            lines.append(Segment(*start, *_middle(box), stroke="note", line_width=thickness))
-        paper, ink = ("surface", "ink") if rank else ("note", "surface")
-        frame = box.left, box.top, width, height
+    for target, value, is_best in shown:
+        words = _written(value)
+        if badges_at[_place(target)] > 1 and target.origin is None:
+            words = f"{_shortened(str(target.label))} {words}"  # to tell which move it is
+        width = size * (0.62 * len(words) + 0.5)
+        height = size * 1.25
+        box = _free_box(target, width, height, scene, taken)
+        taken.append(box)
+        if target.origin is not None:
+            lines.append(_line_from_piece(target.origin.bounds, box, size, is_best))
+        paper = "note" if is_best else "surface"
+        ink = "surface" if is_best else "ink"
+        frame = (box.left, box.top, width, height)
         badges += [
             Rect(*frame, radius=height / 2, fill=paper, stroke="note", line_width=size / 10),
-            Text(words, *frame, colour=ink, size=size, bold=not rank),
+            Text(words, *frame, colour=ink, size=size, bold=is_best),
         ]
     return replace(scene, shapes=(*scene.shapes, *lines, *badges))
+
+
+def _best_first(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> list[_Thought]:
+    """The thoughts whose moves have a target. Of several targets, a move takes the first."""
+    targets = {target.move: target for target in reversed(scene.targets)}
+    ranked = sorted(thoughts, key=lambda thought: thought[1], reverse=True)
+    return [
+        _Thought(targets[move], value, is_best=rank == 0)
+        for rank, (move, value) in enumerate(ranked)
+        if move in targets
+    ]
+
+
+def _text_size(scene: Scene) -> float:
+    """The size of a badge's text, in board units, at which it can be read on a phone."""
+    least, most = scene.unit_pixels
+    unit_on_a_phone = _PHONE_PIXELS / max(scene.width, scene.height)
+    return _TEXT_PIXELS / max(least, min(most, unit_on_a_phone))
+
+
+def _line_from_piece(piece: Bounds, badge: Bounds, text_size: float, is_best: bool) -> Segment:
+    start = _between(_middle(piece), _middle(badge), 0.3)  # clear of the piece's mark
+    thickness = text_size / (4 if is_best else 8)
+    return Segment(*start, *_middle(badge), stroke="note", line_width=thickness)
 
 
 def _written(value: float) -> str:
@@ -61,9 +91,16 @@ def _written(value: float) -> str:
     ['3', '0.12', '12.3', '2048', '1.5e9', '∞']
     """
     size = abs(value)
-    spec = ".2g" if size < 1 else ".0f" if 100 <= size < 1e6 else ".3g"
-    digits = "∞" if size >= 1e300 else numeral(float(size), spec)
-    return "−" * int(value < 0) + digits.replace("e+0", "e").replace("e+", "e")
+    if size >= 1e300:
+        digits = "∞"
+    elif size < 1:
+        digits = numeral(float(size), ".2g")
+    elif 100 <= size < 1e6:
+        digits = numeral(float(size), ".0f")
+    else:
+        digits = numeral(float(size), ".3g")
+    sign = "−" if value < 0 else ""
+    return sign + digits.replace("e+0", "e").replace("e+", "e")
 
 
 def _shortened(label: str) -> str:
@@ -72,35 +109,38 @@ def _shortened(label: str) -> str:
 
 def _place(target: Target) -> Point:
     """Where a move's badge belongs: where its result shows, or for a piece, on the way there."""
-    if (origin := target.origin) is None:
+    if target.origin is None:
         return _middle((target.highlight or target.area).bounds)
-    return _between(_middle(origin.bounds), _middle(target.area.bounds), _TOWARDS_TARGET)
+    return _between(_middle(target.origin.bounds), _middle(target.area.bounds), _TOWARDS_TARGET)
 
 
-def _room_for(
+def _free_box(
     target: Target, width: float, height: float, scene: Scene, taken: Sequence[Bounds]
 ) -> Bounds:
     """The nearest free box within the target, or else within the scene, or else one not free."""
-    (x, y), area, whole = (
-        _place(target),
-        target.area.bounds,
-        Bounds(0, 0, scene.width, scene.height),
-    )
+    x, y = _place(target)
+    area = target.area.bounds
+    whole = Bounds(0, 0, scene.width, scene.height)
 
-    def nudged(room: Bounds, by: tuple[int, int]) -> Bounds:
-        left = max(room.left, min(x + (0.53 * by[0] - 0.5) * width, room.right - width))
-        top = max(room.top, min(y + (0.53 * by[1] - 0.5) * height, room.bottom - height))
+    def nudged(limits: Bounds, across: int, down: int) -> Bounds:
+        left = max(limits.left, min(x + (0.53 * across - 0.5) * width, limits.right - width))
+        top = max(limits.top, min(y + (0.53 * down - 0.5) * height, limits.bottom - height))
         return Bounds(left, top, left + width, top + height)
 
-    fits = width <= area.right - area.left and height <= area.bottom - area.top
-    boxes = starmap(nudged, product([area, whole] if fits else [whole], _NUDGES))
-    free = (box for box in boxes if not any(_overlap(box, other) for other in taken))
-    return next(free, nudged(whole, (0, 0)))
+    fits_in_target = width <= area.right - area.left and height <= area.bottom - area.top
+    limits_to_try = [area, whole] if fits_in_target else [whole]
+    for limits in limits_to_try:
+        for across, down in _NUDGES:
+            box = nudged(limits, across, down)
+            if not any(_overlap(box, other) for other in taken):
+                return box
+    return nudged(whole, 0, 0)
 
 
 def _letters_of(text: Text) -> Bounds:
     """About where the letters lie, in a box that may be much larger."""
-    (x, y), length = _middle(text.bounds), 0.6 * text.size * len(text.text)
+    x, y = _middle(text.bounds)
+    length = 0.6 * text.size * len(text.text)
     width = min(text.width, length)
     height = min(text.height, text.size * math.ceil(length / (width or 1)))
     return Bounds(x - width / 2, y - height / 2, x + width / 2, y + height / 2)

@@ -37,7 +37,8 @@ class Presses {
     const on = (type, handle) => element.addEventListener(type, handle, { capture: true, signal });
     on("pointerdown", (event) => {
       const { pointerType, target, timeStamp, clientX: x, clientY: y } = event;
-      const before = (this.#before = this.#last);
+      const before = this.#last;
+      this.#before = before;
       this.#last = { isTouch: pointerType === "touch", target, timeStamp, x, y };
       const isSoon = before && timeStamp - before.timeStamp < 350;
       const isNear = isSoon && Math.hypot(x - before.x, y - before.y) < 20;

@@ -105,7 +105,9 @@ class Pointer {
     if (!event.isPrimary || !this.view.facts) return;
     this.#isFinger = event.pointerType === "touch";
     const press = this.#press;
-    const point = (this.#point = event.buttons && !press ? null : this.view.pointOf(event));
+    const isPressedElsewhere = event.buttons && !press;
+    const point = isPressedElsewhere ? null : this.view.pointOf(event);
+    this.#point = point;
     if (press?.target && !press.start && this.#hasLeft(press, point)) {
       Object.assign(press, { start: press.next, route: null, target: null, isOn: false });
     }

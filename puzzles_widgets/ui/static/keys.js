@@ -46,7 +46,7 @@ class Keys {
   }
 
   // A press is not kept for another game, or across the turn of a player who is not at this screen.
-  hear(before) {
+  onUpdate(before) {
     const { game, active, mode } = this.view.facts;
     const hasTurnPassed = String(before?.active) !== String(active);
     const staysHere = before?.mode === "play" && mode === "play";

@@ -60,18 +60,20 @@ class View {
     if (this.facts) this.#update({ changed: this.facts, announcements: [] });
 
     let timer = null;
-    const onLook = () => {
+    const onAppearanceChange = () => {
       clearTimeout(timer);
       timer = setTimeout(() => this.#settle(), 60);
     };
-    const watchers = [new ResizeObserver(onLook), new MutationObserver(onLook)];
-    watchers[0].observe(this.pad);
-    watchers[0].observe(this.stage);
-    watchers[1].observe(document.body, { attributes: true });
-    watchers[1].observe(document.documentElement, { attributes: true });
-    window.addEventListener("resize", onLook, { signal }); // zooming changes the pixel ratio
+    const sizeWatcher = new ResizeObserver(onAppearanceChange);
+    sizeWatcher.observe(this.pad);
+    sizeWatcher.observe(this.stage);
+    const themeWatcher = new MutationObserver(onAppearanceChange);
+    themeWatcher.observe(document.body, { attributes: true });
+    themeWatcher.observe(document.documentElement, { attributes: true });
+    window.addEventListener("resize", onAppearanceChange, { signal }); // zooming changes the pixel ratio
     signal.addEventListener("abort", () => {
-      watchers.forEach((watcher) => watcher.disconnect());
+      sizeWatcher.disconnect();
+      themeWatcher.disconnect();
       clearTimeout(timer);
       [this.bar.element, this.#caption].forEach((element) => element.remove());
     });
@@ -88,7 +90,7 @@ class View {
     this.showCaption();
   }
 
-  look() {
+  appearance() {
     const scale = Math.round(this.pixelsAPoint() * 100 * devicePixelRatio * 1000) / 1000;
     const theme = getComputedStyle(this.pad).getPropertyValue("--pw-theme");
     return { scale, dark: theme.trim() === "dark" };
@@ -121,11 +123,11 @@ class View {
   }
 
   // Called before the canvas is painted, so it only notes what the next frame has to show.
-  hear(before, changed, isNewPosition) {
+  onUpdate(before, changed, isNewPosition) {
     const isNewTurn = changed.game || changed.mode;
     if (isNewTurn || isNewPosition) this.pointer.dropPiece();
     if (isNewTurn || (isNewPosition && this.pick.start?.isPiece)) this.pick.drop();
-    this.keys.hear(before);
+    this.keys.onUpdate(before);
     if (changed.turned && before) this.#noteFlips(before);
     if (!this.#news) {
       this.#news = { before, changed: {}, announcements: [] };
@@ -134,7 +136,8 @@ class View {
         this.#news = null;
         if (!this.signal.aborted) this.#update(news);
       };
-      document.hidden ? setTimeout(show) : requestAnimationFrame(show);
+      if (document.hidden) setTimeout(show);
+      else requestAnimationFrame(show);
     }
     Object.assign(this.#news.changed, changed);
     if (this.facts.announcement !== before?.announcement) {
@@ -153,7 +156,7 @@ class View {
     const items = this.items.sync();
     items.went.forEach(({ element }) => element.remove());
     items.came.forEach(({ entry, element }) => entry.isStandIn && element.classList.add("pw-stand-in"));
-    if (facts.won && before?.won === false && mayMove()) flourish(this.stage.parentElement);
+    if (facts.won && before?.won === false && mayAnimate()) flourish(this.stage.parentElement);
     if (changed.mode) this.pad.dataset.mode = facts.mode;
     this.bar.show(facts, changed, announcements);
     this.showMarks(items);
@@ -197,7 +200,7 @@ class View {
   }
 
   #flipOf(card) {
-    if (!this.#flips.has(String(card)) && this.canvas?.width && mayMove()) {
+    if (!this.#flips.has(String(card)) && this.canvas?.width && mayAnimate()) {
       this.#flips.set(String(card), new Flip(this, card));
     }
     return this.#flips.get(String(card));
@@ -227,7 +230,8 @@ class View {
     const clicked = [...new Set(this.store.clicked.values())];
     // From the press on: a frame spent on the release would hold up the kernel's by a whole one.
     const { pressed } = this.pointer;
-    this.#marks.preview([...new Set([...clicked, pressed ?? []].flat())], this.facts);
+    const previewed = new Set(pressed ? [...clicked, pressed] : clicked);
+    this.#marks.preview([...previewed], this.facts);
     const cards = this.facts.preview === "flip" ? clicked.map(({ box }) => box) : [];
     const waiting = cards.map((card) => this.#flipOf(card));
     for (const [name, flip] of this.#flips) {

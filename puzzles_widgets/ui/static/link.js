@@ -23,8 +23,10 @@ class Link extends EventTarget {
     super();
     this.#model = model;
     this.#mailbox = model.get("layout"); // See BrowserWidget.post.
-    this.#mailbox.on("msg:custom", (message, buffers) => this.#tell("message", message, buffers));
-    this.#mailbox.on("comm_live_update", () => this.#mailbox.comm_live || this.#enter("stopped"));
+    this.#mailbox.on("msg:custom", (message, buffers) => this.#emit("message", message, buffers));
+    this.#mailbox.on("comm_live_update", () => {
+      if (!this.#mailbox.comm_live) this.#enter("stopped");
+    });
     this.#watch(model.widget_manager ?? {});
     if (this.#mailbox.comm_live === false) this.#enter("stopped");
     if (AbortSignal.any.isStandIn) this.send({ kind: "render-again" });
@@ -47,13 +49,14 @@ class Link extends EventTarget {
     this.#life.abort();
   }
 
-  #tell(type, ...detail) {
+  #emit(type, ...detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
   #enter(state) {
     if (this.state === state || this.state === "stopped") return;
-    this.#tell("state", (this.state = state));
+    this.state = state;
+    this.#emit("state", state);
   }
 
   // Not every front end shows its kernel.
@@ -63,8 +66,8 @@ class Link extends EventTarget {
       signal?.connect(slot);
       this.#life.signal.addEventListener("abort", () => signal?.disconnect(slot));
     };
-    addEventListener("pagehide", () => this.#tell("leave"), { signal: this.#life.signal });
-    on(context?.sessionContext?.disposed, () => this.#tell("leave"));
+    addEventListener("pagehide", () => this.#emit("leave"), { signal: this.#life.signal });
+    on(context?.sessionContext?.disposed, () => this.#emit("leave"));
     on(kernel?.disposed, () => this.#enter("stopped"));
     on(kernel?.statusChanged, (status) => {
       if (/restarting|terminating|dead/.test(status)) this.#enter("stopped");

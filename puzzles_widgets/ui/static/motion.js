@@ -4,7 +4,7 @@ const HALF = { duration: 85, easing: "ease-in" };
 const CARD_RIM = 4.5;
 const CLOSING = [{ transform: "scaleX(1)" }, { transform: "scaleX(0.04)" }];
 
-function mayMove() {
+function mayAnimate() {
   return !matchMedia("(prefers-reduced-motion: reduce)").matches && !document.hidden;
 }
 

@@ -29,12 +29,19 @@ class Shell {
       this.root.addEventListener(type, handle, { capture, signal });
 
     // JupyterLab looks for this mark on the focused element itself.
-    on("focusin", ({ target }) => ((this.#focused = target).dataset.lmSuppressShortcuts = "true"));
+    on("focusin", ({ target }) => {
+      this.#focused = target;
+      target.dataset.lmSuppressShortcuts = "true";
+    });
     on("pointerdown", (event) => {
-      [this.#focused, this.#isByTouch] = [event.target, event.pointerType === "touch"];
+      this.#focused = event.target;
+      this.#isByTouch = event.pointerType === "touch";
     });
     on("keydown", (event) => this.#key(event));
-    on("keydown", (event) => event.key === "Tab" || event.stopPropagation(), false);
+    const keepFromNotebook = (event) => {
+      if (event.key !== "Tab") event.stopPropagation();
+    };
+    on("keydown", keepFromNotebook, false);
     on("click", (event) => this.#click(event, el));
     // A spinner would clamp what is typed, or strip its decimal point, before it could be checked.
     for (const type of ["input", "change", "keypress", "keyup"]) {
@@ -45,17 +52,19 @@ class Shell {
       });
     }
     for (const type of ["focusin", "pointerdown"]) {
-      const leave = ({ target }) => this.root.contains(target) || (this.#focused = null);
+      const leave = ({ target }) => {
+        if (!this.root.contains(target)) this.#focused = null;
+      };
       document.addEventListener(type, leave, { capture: true, signal });
     }
 
     const watcher = new MutationObserver((changes) => {
-      if (changes.some(({ target }) => !target.closest(".pw-surface"))) this.#tend();
+      if (changes.some(({ target }) => !target.closest(".pw-surface"))) this.#refresh();
     });
     const attributeFilter = ["class", "style", "disabled"];
     watcher.observe(this.root, { subtree: true, childList: true, attributeFilter });
     signal.addEventListener("abort", () => watcher.disconnect());
-    this.#tend();
+    this.#refresh();
 
     this.#halt.setAttribute("role", "alert");
     if (!this.root.parentElement.closest(".pw-card")) {
@@ -89,7 +98,7 @@ class Shell {
     return [...this.root.querySelectorAll(selector)];
   }
 
-  #tend() {
+  #refresh() {
     for (const [selector, role] of Object.entries(ROLES)) {
       for (const element of this.#all(selector)) {
         element.setAttribute("role", role);
@@ -104,10 +113,10 @@ class Shell {
       handle.setAttribute("aria-label", this.words.gettext("Move"));
     }
     for (const box of this.#all(".pw-move-list textarea")) box.maxLength = LONGEST_PASTE;
-    this.#tendFocus();
+    this.#manageFocus();
   }
 
-  #tendFocus() {
+  #manageFocus() {
     const dialog = this.root.querySelector(".pw-dialog");
     const board = this.root.querySelector(".pw-surface");
     if (board?.parentElement.matches(".pw-body")) board.inert = Boolean(dialog);

@@ -56,7 +56,7 @@ class Speaker {
   }
 
   // Plays the sounds that an update has brought. Those of a game just opened are not news.
-  hear({ isNewGame, isAudible }) {
+  onUpdate({ isNewGame, isAudible }) {
     const before = this.#known;
     const targets = [...this.store.targets.values()].filter(({ sound }) => sound);
     this.#known = new Map(targets.map((target) => [target.move, target]));
@@ -176,14 +176,17 @@ class Voices {
     this.#languages = languages;
     if (!languages.length || this.#loading) return;
     this.#loading = new Promise((resolve) => {
-      const look = () => {
+      const checkVoices = () => {
         this.#found.clear();
         if (this.#hasWaited || this.#languages.every((tag) => this.#voiceFor(tag))) resolve();
         this.onChange();
       };
-      window.speechSynthesis?.addEventListener("voiceschanged", look);
-      setTimeout(look);
-      setTimeout(() => look((this.#hasWaited = true)), VOICES_PATIENCE);
+      window.speechSynthesis?.addEventListener("voiceschanged", checkVoices);
+      setTimeout(checkVoices);
+      setTimeout(() => {
+        this.#hasWaited = true;
+        checkVoices();
+      }, VOICES_PATIENCE);
     });
   }
 

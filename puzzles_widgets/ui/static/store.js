@@ -53,9 +53,9 @@ class Store {
     if (!views.length) return;
     this.#sendIfNew({ kind: "seen", space: views[0].space() });
     if (!this.facts) return;
-    const looks = views.map((view) => view.look());
-    const scale = Math.max(...looks.map(({ scale }) => scale));
-    this.#sendIfNew({ kind: "look", scale, dark: looks[0].dark });
+    const appearances = views.map((view) => view.appearance());
+    const scale = Math.max(...appearances.map(({ scale }) => scale));
+    this.#sendIfNew({ kind: "look", scale, dark: appearances[0].dark });
   }
 
   // The speaker has news. Words that it cannot say are shown as if the kernel had sent them.
@@ -63,7 +63,7 @@ class Store {
     for (const [key, entry] of this.items) if (entry.isStandIn) this.items.delete(key);
     for (const entry of this.speaker.standIns()) this.items.set(entry, entry);
     for (const view of this.#views) {
-      if (hasNewNote) view.hear(this.facts, { caption: this.facts.caption });
+      if (hasNewNote) view.onUpdate(this.facts, { caption: this.facts.caption });
       view.showSound();
     }
   }
@@ -87,6 +87,7 @@ class Store {
     }
   }
 
+  // An update, as ui/board/layer.py writes it. A roll call asks who still shows the board.
   #receive({ revision, whole, rollCall, answered = [], recordings = {}, ...update }) {
     if (rollCall) {
       this.#reported = {};
@@ -102,16 +103,21 @@ class Store {
     const isNewPosition =
       ["targets", "active", "announcement"].some((name) => name in update) ||
       gone.some((key) => this.targets.has(key));
-    if (whole) [this.targets, this.items, this.pictures, this.clicked].forEach((all) => all.clear());
+    if (whole) {
+      for (const held of [this.targets, this.items, this.pictures, this.clicked]) held.clear();
+    }
     if (isNewGame) this.recordings.clear();
     for (const id of answered) this.clicked.delete(id);
-    for (const key of gone) this.targets.delete(key) || this.items.delete(key);
+    for (const key of gone) {
+      this.targets.delete(key);
+      this.items.delete(key);
+    }
     this.targets.add(targets, spots);
     for (const [key, entry] of Object.entries(items)) this.items.set(key, entry);
     for (const [name, url] of Object.entries(pictures)) this.pictures.set(name, url);
     for (const [name, url] of Object.entries(recordings)) this.recordings.set(name, url);
-    for (const view of this.#views) view.hear(before, facts, isNewPosition);
+    for (const view of this.#views) view.onUpdate(before, facts, isNewPosition);
     // Another tab may be showing the same game.
-    this.speaker.hear({ isNewGame, isAudible: this.#views.size > 0 && !document.hidden });
+    this.speaker.onUpdate({ isNewGame, isAudible: this.#views.size > 0 && !document.hidden });
   }
 }

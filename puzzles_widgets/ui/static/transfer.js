@@ -34,17 +34,20 @@ class Uploads {
   // It ends early if another begins, or if its button goes with its dialog.
   async #upload(button, files) {
     this.#latest?.abort();
-    const life = (this.#latest = new AbortController());
+    const life = new AbortController();
+    this.#latest = life;
     const total = files.reduce((sum, file) => sum + file.size, 0);
     const progress = progressBar(button, total, this.words, life.signal);
     const onTheirWay = [];
-    let [arrived, wake] = [0, () => {}];
-    const hear = ({ kind }) => {
+    let arrived = 0;
+    let wake = () => {};
+    const onReceipt = ({ kind }) => {
       if (kind !== "upload-received") return;
-      progress((arrived += onTheirWay.shift() ?? 0));
+      arrived += onTheirWay.shift() ?? 0;
+      progress(arrived);
       wake();
     };
-    this.link.on("message", hear, life.signal);
+    this.link.on("message", onReceipt, life.signal);
     this.link.on("state", () => life.abort(), life.signal);
     const untilAtMost = async (count) => {
       while (onTheirWay.length > count) await new Promise((resolve) => (wake = resolve));

@@ -1,0 +1,83 @@
+"""The part of the New Game dialog that gathers a deck's files."""
+
+import re
+from collections.abc import Callable, Mapping
+from html import escape
+
+import ipywidgets
+
+from puzzles_widgets.decks.media.file import File
+from puzzles_widgets.decks.store import deck_store
+from puzzles_widgets.language import gettext, in_this_language, ngettext, numeral
+from puzzles_widgets.ui import UploadButton, set_shown
+
+_MOST_BYTES = 200_000_000
+_FILES_IN_SIGHT = 4
+_PHONES_NAME = re.compile(r"image(?: \d+)?(\.\w+)")  # what a phone calls every photo that it sends
+
+
+class UploadList(ipywidgets.VBox):
+    """The files that have been chosen so far, in a list from which one can be removed."""
+
+    def __init__(self, on_change: Callable[[], object]) -> None:
+        self.files: dict[str, File] = {}
+        self._sizes: dict[str, int] = {}
+        self._on_change = on_change
+        self._list = ipywidgets.Select()
+        self._remove = ipywidgets.Button(description=gettext("Remove"))
+        self._remove.on_click(in_this_language(lambda _: self._drop(self._list.value)))
+        self._refusal = ipywidgets.HTML(_dom_classes=["pw-problem"])
+        choose = UploadButton(gettext("Choose Files"), self._add, self._refuse, many=True)
+        buttons = ipywidgets.Box([choose, self._remove], _dom_classes=["pw-row"])
+        super().__init__([self._list, buttons, self._refusal])
+        self._set_files({})
+
+    def _add(self, more: Mapping[str, bytes]) -> None:
+        files = dict(self.files)
+        sizes = dict(self._sizes)
+        for uploaded_name, data in more.items():
+            file = deck_store().hold(uploaded_name, data)
+            name = _name_among(files, uploaded_name, file)
+            files[name] = file
+            sizes[name] = len(data)
+        if sum(sizes[name] for name in files) > _MOST_BYTES:
+            refusal = gettext("The files may take at most {size} MB in all.")
+            self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
+        else:
+            self._sizes = sizes
+            self._set_files(files)
+            self._on_change()
+
+    def _drop(self, name: str | None) -> None:
+        self._set_files({other: file for other, file in self.files.items() if other != name})
+        self._on_change()
+
+    def _refuse(self, problem: str) -> None:
+        self._refusal.value = escape(problem)
+
+    def _set_files(self, files: dict[str, File]) -> None:
+        self.files = files
+        self._refusal.value = ""
+        count = ngettext("{count} file", "{count} files", len(files))
+        self._list.description = count.format(count=numeral(len(files), ","))
+        self._list.options = [*reversed(files)]
+        self._list.index = 0 if files else None
+        self._list.rows = min(len(files), _FILES_IN_SIGHT)
+        set_shown(self._list, bool(files))
+        set_shown(self._remove, bool(files))
+
+
+def _name_among(files: Mapping[str, File], name: str, file: File) -> str:
+    """The name under which to list a new file.
+
+    It takes the place of one with its own name, as it is likely to be that one mended. But a
+    phone's photos are numbered, as they all come with one name.
+    """
+    phones_name = _PHONES_NAME.fullmatch(name)
+    if not phones_name:
+        return name
+    number = 1
+    while name in files and files[name].source != file.source:
+        number += 1
+        name = f"image {number}{phones_name[1]}"
+    return name
