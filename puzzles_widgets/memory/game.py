@@ -73,7 +73,7 @@ class MemoryGame(Game):
         faces = tuple((front, back) for front, back in self.faces)
         object.__setattr__(self, "faces", faces)
         object.__setattr__(self, "read_aloud", checked_read_aloud(self.read_aloud))
-        checked_spoken_only(self.spoken_only)
+        object.__setattr__(self, "spoken_only", checked_spoken_only(self.spoken_only))
         if faces and len(faces) != self.pairs:
             raise ValueError(f"pairs is {self.pairs}, but faces holds {len(faces)} pairs.")
         for front, back in faces:

@@ -8,6 +8,7 @@ from puzzles_widgets.decks.cards.pairs import Face, Pair, Sound, Voiced, shown_n
 from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.drawing import Audio, Speech
 from puzzles_widgets.language import gettext
+from puzzles_widgets.language.writing import folded
 
 Side = Literal["front", "back"]
 Languages = tuple[str | None, str | None]
@@ -62,9 +63,12 @@ def checked_read_aloud(value: object) -> Languages | None:
 
     >>> checked_read_aloud("fr"), checked_read_aloud(["es", None]), checked_read_aloud([None, None])
     (('fr', 'fr'), ('es', None), None)
+    >>> checked_read_aloud("es,en"), checked_read_aloud("es,"), checked_read_aloud("")
+    (('es', 'en'), ('es', None), None)
     """
-    is_for_both = value is None or isinstance(value, str)
-    sides = (value, value) if is_for_both else value
+    if value is None:
+        return None
+    sides = _tags_in(value) if isinstance(value, str) else value
     match sides:
         case (None, None):
             return None
@@ -77,9 +81,17 @@ def checked_read_aloud(value: object) -> Languages | None:
     )
 
 
+def _tags_in(text: str) -> list[str | None]:
+    """The tags in a link's text. One tag alone serves both sides."""
+    tags = [tag.strip() or None for tag in text.split(",")]
+    return tags * 2 if len(tags) == 1 else tags
+
+
 def checked_spoken_only(value: object) -> Side | None:
-    for side in (*SIDES, None):
-        if value == side:
+    if value is None:
+        return None
+    for side in SIDES:
+        if isinstance(value, str) and folded(value) == side:
             return side
     raise ValueError(f'spoken_only must be "front", "back" or None, not {value!r}.')
 

@@ -128,7 +128,7 @@ def test_a_mended_list_replaces_its_namesake_but_a_phones_photos_do_not(upload):
 
 
 def test_an_upload_past_the_limit_loses_no_earlier_one(upload, monkeypatch):
-    monkeypatch.setattr("puzzles_widgets.memory.ui.deck_field._MOST_BYTES", len(TONE))
+    monkeypatch.setattr("puzzles_widgets.memory.ui.upload_list._MOST_BYTES", len(TONE))
     driver = upload({"a.csv": b"dog,Hund\ncat,Katze\n"}, {"bark.wav": TONE})
     assert "at most" in showing(driver, "pw-problem")
     assert len(start(driver)) == 2

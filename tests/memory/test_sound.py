@@ -190,3 +190,12 @@ def test_a_game_begun_elsewhere_has_no_time(drive, flips):
     assert "par" in driver.scene.caption
     assert "Time" not in driver.scene.caption
     assert driver.widget.summary.seconds is None
+
+
+def test_the_voices_and_the_miss_may_be_spelt_as_in_a_link(drive):
+    given = {"read_aloud": "es, en", "spoken_only": "Front", "flip_back": "Click"}
+    widget = drive(pw.Memory(deck={"perro": "dog"}, **given)).widget
+    assert [widget.settings[name] for name in given] == [("es", "en"), "front", "click"]
+    widget.new_game(spoken_only="Back")
+    assert widget.settings["spoken_only"] == "back"
+    assert pw.MemoryGame(spoken_only="Back").spoken_only == "back"

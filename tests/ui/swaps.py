@@ -24,12 +24,11 @@ class Row(pw.State):
 
     def play(self, move):
         cells = list(self.cells)
-        (a, b) = move
+        a, b = move
         if a == "reverse":
             cells.reverse()
         else:
-            cells[a] = cells[b]
-            cells[b] = cells[a]
+            cells[a], cells[b] = cells[b], cells[a]
         return Row("".join(cells), self.moves_left - 1)
 
 

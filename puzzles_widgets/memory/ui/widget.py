@@ -13,6 +13,7 @@ from puzzles_widgets.decks.names import SAVED_GAME
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, Pause, SaveError, check_seconds
 from puzzles_widgets.language import gettext
+from puzzles_widgets.language.writing import folded
 from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame, dealt_pairs
 from puzzles_widgets.memory.preferences import is_preference
 from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, summary_in_words
@@ -50,7 +51,7 @@ class Memory(GameWidget):
       except for a setting that you give as well.
     - `names`: the people's names, the player's first.
     - `read_aloud`: the languages in which the browser says the fronts and the backs, such as
-      `("pt-BR", "en")`. None in either place leaves that side silent, and one tag serves both.
+      `("pt-BR", "en")` or "pt-BR,en". None leaves a side silent, and one tag alone serves both.
     - `spoken_only`: "front" or "back", the side whose text is neither shown nor told to a screen
       reader. It needs a language, or recordings of its words.
     - `language`: a tag such as "es", for the menus and messages.
@@ -133,6 +134,7 @@ class Memory(GameWidget):
         if "read_aloud" in changes:
             changes["read_aloud"] = checked_read_aloud(changes["read_aloud"])
         if "spoken_only" in changes:
+            changes["spoken_only"] = checked_spoken_only(changes["spoken_only"])
             check_is_heard({**self.settings, **changes})
         self._remember_deck()
         super().new_game(seed=seed, **changes)
@@ -273,9 +275,9 @@ def _flip_back_field(flip_back: Any) -> Choice:
 def _checked_flip_back(value: object) -> float | str:
     if not isinstance(value, str):
         return check_seconds("flip_back", value, most=_LONGEST_MISS)
-    if value != "click":
+    if folded(value) != "click":
         raise ValueError(f'flip_back must be a number of seconds or "click", not {value!r}.')
-    return value
+    return "click"
 
 
 def _is_finished_solo(match: Match) -> bool:

@@ -104,6 +104,19 @@ class Layer(BrowserWidget):
         self._forget_page()
         self._forget_moves()
 
+    def _forget_page(self) -> None:
+        self._facts: dict[str, Any] = {}
+        self._targets: Sequence[Target] = ()
+        self._keys: dict[Hashable, list[int]] = {}
+        self._last_key = 0
+        self._pictures: set[str] = set()
+        self._recordings: set[Audio] = set()
+        self._spots: dict[Area, int] = {}
+
+    def _forget_moves(self) -> None:
+        self._moves: list[Hashable] = []
+        self._move_numbers: dict[Hashable, int] = {}
+
     def moves_named(self, number: int | None) -> list[Hashable]:
         """The move that the page means by a number, in a list that is empty if it means none."""
         if number is not None and 0 <= number < len(self._moves):
@@ -146,19 +159,6 @@ class Layer(BrowserWidget):
     def numbered(self, update: dict[str, Any]) -> dict[str, Any]:
         self._revision += 1
         return {"revision": self._revision, **update}
-
-    def _forget_page(self) -> None:
-        self._facts: dict[str, Any] = {}
-        self._targets: Sequence[Target] = ()
-        self._keys: dict[Hashable, list[int]] = {}
-        self._last_key = 0
-        self._pictures: set[str] = set()
-        self._recordings: set[Audio] = set()
-        self._spots: dict[Area, int] = {}
-
-    def _forget_moves(self) -> None:
-        self._moves: list[Hashable] = []
-        self._move_numbers: dict[Hashable, int] = {}
 
     def _new_facts(self, frame: Frame) -> dict[str, Any]:
         before = self._facts
