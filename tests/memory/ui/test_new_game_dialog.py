@@ -16,7 +16,7 @@ from puzzles_widgets.memory import BUILT_IN_DECKS, Sound
 from puzzles_widgets.ui.controls import walk
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
-TONE = (Path(__file__).parents[1] / "browser/tones/tone.wav").read_bytes()
+TONE = (Path(__file__).parents[2] / "browser/tones/tone.wav").read_bytes()
 RUSSIAN = "ад;{south}\n".encode("cp1251")
 LISTED = {"animals.csv": b"bark.wav,dog\nred.png,red\n"}
 
