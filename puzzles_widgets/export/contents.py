@@ -13,7 +13,7 @@ from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.engine import Match
 
 from .decks import DeckWriter, read_decks
-from .page_id import fixed_settings, page_id
+from .page_id import fixed_arguments, fixed_settings, page_id
 
 _MEDIA = re.compile(r'(?<=")[A-Za-z0-9+/]{200,}=*(?=\\?")')  # a photo or a sound, in base64
 _MEDIA_NUMBER = re.compile("\x01(\\d+)\x01")  # JSON would escape these in anyone's text
@@ -65,8 +65,11 @@ class ContentsWriter:
             traits={key: getattr(widget, key) for key in _TRAITS if widget.has_trait(key)},
         )
         self._boards[name] = board
-        fixed = fixed_settings(settings, match.game)
-        self._boards_for_the_id[name] = replace(board, settings=fixed)
+        self._boards_for_the_id[name] = replace(
+            board,
+            settings=fixed_settings(board.settings, match.game),
+            arguments=fixed_arguments(board.arguments, widget),
+        )
         self._decks.include(match.game)
 
     def text(self, files: Mapping[str, str]) -> str:

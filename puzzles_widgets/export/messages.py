@@ -116,8 +116,15 @@ PageMessage = Open | Close | ForWidget
 
 def read_message(text: str, buffers: Sequence[Any]) -> PageMessage:
     match json.loads(text):
-        case {"kind": "Open", "stored": stored, **fields}:
-            return Open(stored=_stored_match(stored), **fields)
+        case {"kind": "Open"} as fields:
+            return Open(
+                board=fields["board"],
+                request=fields["request"],
+                language=fields["language"],
+                stored=_stored_match(fields["stored"]),
+                is_marked=fields["is_marked"],
+                deals_anew=fields["deals_anew"],
+            )
         case {"kind": "Close"}:
             return Close()
         case {"kind": "comm_msg", "id": comm_id, "data": data}:

@@ -9,6 +9,7 @@ import hashlib
 import re
 from typing import Any
 
+import puzzles_widgets as pw
 from puzzles_widgets.engine import HUMAN, Game
 from puzzles_widgets.engine.live.settings import seat_counts
 
@@ -21,6 +22,7 @@ _FIXED_MODULES = {
     "Memory": "memory._widget",
     "MemoryGame": "memory._game",
     "Puzzles": "exercises._puzzles",
+    "Replay": "ui._replay",
     "alpha_beta": "engine._general_bots",
     "monte_carlo": "engine._general_bots",
     "random_bot": "engine._general_bots",
@@ -28,7 +30,7 @@ _FIXED_MODULES = {
 
 
 def page_id(contents: str) -> str:
-    """The id for the JSON of a page's contents, in which the settings are `fixed_settings`."""
+    """The id for the JSON of a page's contents, with `fixed_settings` and `fixed_arguments`."""
 
     def fixed_place(place: re.Match[str]) -> str:
         name = place[1]
@@ -36,6 +38,13 @@ def page_id(contents: str) -> str:
 
     fixed = _OUR_CODE.sub(fixed_place, contents)
     return hashlib.sha256(fixed.encode()).hexdigest()[:12]
+
+
+def fixed_arguments(arguments: dict[str, Any], widget: object) -> dict[str, Any]:
+    """A board's encoded arguments, without a replay's `index`, which is among its traits."""
+    if type(widget) is not pw.Replay:
+        return arguments
+    return {name: value for name, value in arguments.items() if name != "index"}
 
 
 def fixed_settings(settings: dict[str, Any], game: Game) -> dict[str, Any]:

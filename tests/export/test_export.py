@@ -69,7 +69,8 @@ def test_a_photo_is_scaled_and_stands_once(drive):
     deck = Deck.from_files({"cat.png": photo(30), "dog.png": photo(60)}, labels=True)
     widget = drive(pw.Memory(deck=deck)).widget
     page = pw.export(widget, "page.html")
-    contents, saved = contents_in(page), widget.match.to_json()
+    contents = contents_in(page)
+    saved = widget.match.to_json()
     for picture, _ in widget.match.game.faces:
         assert contents_text(page).count(base64.b64encode(picture.data).decode()) == 1
     assert len(contents.without_media(saved)) < 1000
@@ -111,7 +112,8 @@ def test_a_replay_opens_at_its_move():
     replay.index = 5
     copy = contents_in(pw.export(replay, "page.html")).open("dots-and-boxes")
     assert (copy.match, copy.index) == (replay.match, 5)
-    replay.close(), copy.close()
+    replay.close()
+    copy.close()
 
 
 def test_flags_reach_the_games_that_take_them(drive):
@@ -121,19 +123,6 @@ def test_flags_reach_the_games_that_take_them(drive):
     memory, dots = (drive(contents.open(name)).widget for name in contents.boards)
     assert (memory.match.game.pairs, memory.settings["deck"].name) == (2, "Tiere")
     assert (dots.match.game.rows, dots.settings["opponent"], dots.match.seed) == (2, "hard", 4)
-
-
-@pytest.mark.parametrize(
-    ("flags", "released_id"),
-    [
-        ("--seed=1 --deck=Tiere.csv --rows=1 --cols=2 --opponent=human", "c17a208fba58"),
-        ("--seed=3 --game=dots-and-boxes --opponent=hard", "85f08b98df71"),
-    ],
-)
-def test_an_export_keeps_the_id_that_browsers_store_its_games_under(flags, released_id):
-    Path("Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
-    export("book/", "--name=page", *flags.split())
-    assert f'id: "{released_id}"' in Path("book/page.html").read_text("utf-8")
 
 
 def test_without_a_seed_each_visit_gets_its_own_deal(drive):

@@ -23,12 +23,14 @@ def export_bot(name):
 
 
 def test_a_game_and_a_bot_come_from_their_files(own_file, drive):
-    own_file("stones.py", GAME), own_file("first.py", FIRST_MOVE)
+    own_file("stones.py", GAME)
+    own_file("first.py", FIRST_MOVE)
     main(["export", "page.html", "--game=stones.py", "--opponent=first.py"])
     contents = contents_in(Path("page.html"))
     assert contents.files == {"stones.py": GAME, "first.py": FIRST_MOVE}
     widget = drive(contents.open("last-stone")).widget
-    widget.play(2), widget.wait()
+    widget.play(2)
+    widget.wait()
     assert widget.match.moves == (2, 1)
 
 
@@ -42,8 +44,11 @@ def test_a_notebooks_bot_goes_without_the_rest_of_it(own_file):
 
 
 def test_the_files_that_a_bot_imports_go_with_it_and_no_others(own_file):
-    own_file("kit/__init__.py", ""), own_file("kit/unused.py", ""), own_file("secret.py", "")
-    own_file("kit/first.py", f"from . import rules\n{FIRST_MOVE}"), own_file("kit/rules.py", "")
+    own_file("kit/__init__.py", "")
+    own_file("kit/unused.py", "")
+    own_file("secret.py", "")
+    own_file("kit/first.py", f"from . import rules\n{FIRST_MOVE}")
+    own_file("kit/rules.py", "")
     optional = "try:\n    import numpy\nexcept ImportError:\n    pass\n"
     trial = "if __name__ == '__main__':\n    import matplotlib, secret\n"
     own_file("mine.py", f"from kit.first import bot\n{optional}{trial}")
@@ -67,7 +72,8 @@ def test_the_files_that_a_bot_imports_go_with_it_and_no_others(own_file):
     ],
 )
 def test_a_bot_that_would_fail_in_the_page_is_refused(own_file, text, words):
-    own_file("mine.py", text), Path("weights.txt").write_text("1")
+    own_file("mine.py", text)
+    Path("weights.txt").write_text("1")
     with pytest.raises(SystemExit, match=words):
         export_bot("mine.py")
     assert not Path("page.html").exists()

@@ -19,7 +19,8 @@ from puzzles_widgets.export.runtime import pyodide_folder
 @pytest.fixture
 def source(small_pyodide, tmp_path, monkeypatch):
     """The served folder, and the paths that were asked for."""
-    asked, folder = [], shutil.copytree(small_pyodide, tmp_path / "source")
+    asked = []
+    folder = shutil.copytree(small_pyodide, tmp_path / "source")
 
     class Handler(SimpleHTTPRequestHandler):
         def log_request(self, *_):
