@@ -2,7 +2,7 @@
 
 Reading is a pipeline:
 
-1. `readers.files` finds the list in a folder, a zip or an upload (`media`), and tells its format.
+1. `readers.files` finds the list in a folder, a zip or an upload (`media`), and finds its format.
 2. A reader cuts it into rows of cells. Those for Anki and Markdown cut it into notes, which
    `markup` turns into cards.
 3. `tables` finds the cards among the rows. Its `verdict` chooses between rival readings.

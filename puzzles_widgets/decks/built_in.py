@@ -9,6 +9,7 @@ from .cards.pairs import Figure
 
 
 def _table(text: str) -> list[list[str]]:
+    """The pairs in text such as "H: hydrogen, He: helium"."""
     return [entry.split(":") for entry in text.split(",")]
 
 

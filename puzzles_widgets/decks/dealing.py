@@ -30,23 +30,25 @@ def ready(pairs: list[DeckPair]) -> tuple[Pair, ...]:
     """The pairs with each photo scaled to a card, and each sound read and rid of its tags."""
 
     @cache
-    def dealt(face: Photo | Sound) -> Picture | Sound:
+    def prepared(face: Photo | Sound) -> Picture | Sound:
         return face.scaled() if isinstance(face, Photo) else untagged(face)
 
-    def shown(face: DeckFace, copies: dict[bytes, Picture | Sound]) -> Face:
+    def shown(face: DeckFace) -> Face:
         if isinstance(face, Voiced):
             return Voiced(str(face), untagged(face.sound))
-        if isinstance(face, Photo | Sound):
-            return copies.get(dealt(face).data, dealt(face))
-        return face
-
-    def using(copies: dict[bytes, Picture | Sound]) -> tuple[Pair, ...]:
-        return tuple((shown(front, copies), shown(back, copies)) for front, back in pairs)
+        return prepared(face) if isinstance(face, Photo | Sound) else face
 
     # Two copies of one file look or sound alike, so they had better match alike.
-    media = [dealt(face) for pair in pairs for face in pair if isinstance(face, Photo | Sound)]
-    merged = using({face.data: face for face in media})
-    return merged if can_share_a_board(merged) else using({})
+    media = [prepared(face) for pair in pairs for face in pair if isinstance(face, Photo | Sound)]
+    by_contents = {face.data: face for face in media}
+
+    def merged(face: DeckFace) -> Face:
+        return by_contents[prepared(face).data] if isinstance(face, Photo | Sound) else shown(face)
+
+    board = tuple((merged(front), merged(back)) for front, back in pairs)
+    if can_share_a_board(board):
+        return board
+    return tuple((shown(front), shown(back)) for front, back in pairs)
 
 
 class Dealer:
@@ -61,44 +63,60 @@ class Dealer:
         self._pairs = pairs
         self._partners = partners_in(pairs)
         heaviest = sorted(map(_sound_bytes, pairs), reverse=True)[:MAX_PAIRS]
-        self._room = sum(total <= _MOST_SOUND_ON_A_BOARD for total in accumulate(heaviest))
+        # How many pairs a board surely has room for, whichever their sounds are.
+        self._capacity = sum(total <= _MOST_SOUND_ON_A_BOARD for total in accumulate(heaviest))
         self._faults: dict[DeckPair, dict[str, str]] = {}
-        self._told = 0
+        self._faults_reported = 0
 
     @cached_property
     def largest(self) -> list[DeckPair]:
         """The largest board found, any part of which is a board too."""
-        wanted, rng = self._room, Random(0)
-        best = self._gather(sorted(self._pairs, key=self._rivals), wanted)
+        rng = Random(0)
+        best = self._gather(sorted(self._pairs, key=self._partner_counts), self._capacity)
         for _ in range(min(100, _SEARCH_EFFORT // len(self._pairs))):
-            if len(best) < wanted:
-                best = max(best, self._gather(self._shuffled(rng), wanted), key=len)
+            if len(best) == self._capacity:
+                break
+            board = self._gather(self._shuffled(rng), self._capacity)
+            best = max(best, board, key=len)
         return best
 
     def choose(self, count: int, rng: Random) -> list[DeckPair]:
+        """A random board of `count` pairs. Raises DeckError if none is found."""
         if count <= len(self.largest):
             board = self._gather(self._shuffled(rng), count)
             return board if len(board) == count else rng.sample(self.largest, count)
-        is_all = count == len(self._pairs) <= self._room
-        if is_all and can_share_a_board(self._pairs) and all(map(self._can_be_drawn, self._pairs)):
+        if count == len(self._pairs) and self._can_deal_all():
             return self._shuffled(rng)
-        reason = "its other pairs share faces with these, and could leave cards that match nothing"
-        if len(self.largest) == len(self._pairs):
-            reason = "that is all it has"
-        elif len(self.largest) == MAX_PAIRS:
-            reason = "a board holds no more"
-        elif len(self.largest) == self._room:
-            reason = f"a board holds at most {_MOST_SOUND_ON_A_BOARD // 10**6} MB of sound"
-        elif any(self._faults.values()):
-            reason = "some of its maths cannot be drawn"
         most = counted(len(self.largest))
-        raise DeckError(f"This deck can deal at most {most}, not {count}: {reason}.")
+        raise DeckError(f"This deck can deal at most {most}, not {count}: {self._why_no_more()}.")
 
-    def news(self) -> list[Problem]:
-        """A warning of the pairs passed over since the last one."""
-        new = list(filter(None, self._faults.values()))[self._told :]
-        self._told += len(new)
-        return skipped({text: why for faults in new for text, why in faults.items()}, len(new))
+    def new_warnings(self) -> list[Problem]:
+        """A warning of the pairs that were passed over since the last call, if there are any."""
+        all_faults = [faults for faults in self._faults.values() if faults]
+        new_faults = all_faults[self._faults_reported :]
+        self._faults_reported = len(all_faults)
+        reasons = {text: why for faults in new_faults for text, why in faults.items()}
+        return skipped(reasons, len(new_faults))
+
+    def _can_deal_all(self) -> bool:
+        """Whether the whole deck is a board. It may be, though a part of it is not."""
+        return (
+            len(self._pairs) <= self._capacity
+            and can_share_a_board(self._pairs)
+            and all(map(self._can_be_drawn, self._pairs))
+        )
+
+    def _why_no_more(self) -> str:
+        most = len(self.largest)
+        if most == len(self._pairs):
+            return "that is all it has"
+        if most == MAX_PAIRS:
+            return "a board holds no more"
+        if most == self._capacity:
+            return f"a board holds at most {_MOST_SOUND_ON_A_BOARD // 10**6} MB of sound"
+        if any(self._faults.values()):
+            return "some of its maths cannot be drawn"
+        return "its other pairs share faces with these, and could leave cards that match nothing"
 
     def _can_be_drawn(self, pair: DeckPair) -> bool:
         if pair not in self._faults:
@@ -108,10 +126,12 @@ class Dealer:
     def _shuffled(self, rng: Random) -> list[DeckPair]:
         return rng.sample(self._pairs, len(self._pairs))
 
-    def _rivals(self, pair: DeckPair) -> list[int]:
+    def _partner_counts(self, pair: DeckPair) -> list[int]:
+        """How many faces each of a pair's matches. Those with few are the easiest to fit."""
         return sorted(len(self._partners[face]) for face in pair)
 
     def _gather(self, candidates: Iterable[DeckPair], count: int) -> list[DeckPair]:
+        """A board of up to `count` pairs, made by taking each candidate that fits."""
         board: list[DeckPair] = []
         cards: Counter[DeckFace] = Counter()
         for pair in candidates:

@@ -26,12 +26,37 @@ _PAIRS_SHOWN = 10
 
 
 class Deck:
-    """Pairs of faces, from a dict, a list of pairs or a list of faces that match themselves.
+    r"""A list of pairs, from which each game of Memory deals a fresh sample.
 
-    A face is text, which may hold LaTeX maths, a number, or the `Path` of a photo or a sound.
+    `source` is a dict, a list of pairs, or a list of faces that match themselves. A face is what a
+    card shows: text, which may hold LaTeX maths; a number, which becomes text; the `pathlib.Path`
+    of a photo or a sound; or a `Figure`, `Picture`, `Sound` or `Voiced`. `name` is shown in the New
+    Game dialog. `len(deck)` counts the pairs, and iterating gives them.
+
+    Text is compared in one form: no-break spaces become plain ones, and accented letters are
+    composed (NFC).
+
+    Maths between `$…$` or `\(…\)` stands among the words. Between `$$…$$` or `\[…\]`, or in an
+    environment such as `align`, it has a line of its own. `$5 plus $3` is not maths, and `\$` is
+    always a dollar. Every formula is set in display style, and may use:
+
+    - The symbols of LaTeX and the AMS, fractions, roots, scripts, limits and `\operatorname`.
+    - Brackets and marks, such as `\left`, `\Big`, `\abs`, `\ket`, `\vec`, `\underbrace`,
+      `\overset`, `\xrightarrow`, `\cancel`, `\boxed` and `\color`.
+    - Matrices, `cases`, `align`, and `array` with rules.
+    - Fonts such as `\mathbb`, and `\text` in any script.
+    - `\newcommand`, `\def` and `\DeclareMathOperator`, each within its own formula.
+    - mhchem's notation, as in `\ce{2H2 + O2 -> 2H2O}`, `\ce{SO4^2-(aq)}`, `\ce{^{14}_6C}`,
+      `\ce{CuSO4*5H2O}`, `\ce{BaSO4 v}`, `\ce{N#N}` and `\pu{9.8 m//s2}`. `Fe3+` is Fe₃⁺, so write
+      `Fe^3+` for the ion. `H2+O2` is refused, as its plus might be a charge.
+
+    `%` is a percent sign, sizes such as `\Large` are ignored, and equations are not numbered.
 
     Maths that cannot be drawn raises `DeckError` if it is among the first 64 faces that hold any.
     Further on, and anywhere in a deck read from a file or from text, it costs only its own pair.
+
+    A deck holds at most 10,000 pairs, and a face 2,000 characters. Workbooks, photos, maths and
+    current Anki packages need the `decks` extra.
     """
 
     def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
@@ -44,16 +69,25 @@ class Deck:
 
     @classmethod
     def of(cls, source: "Deck | str | os.PathLike[str] | Iterable[Any]") -> "Deck":
-        """A deck from a deck, a path, or anything that `Deck` takes."""
+        """A deck from a deck, a path, a built-in deck's name, or anything that `Deck` takes.
+
+        `Memory(deck=...)` calls this. A file comes before a built-in deck of the same name.
+        """
         if isinstance(source, Deck):
             return source
         if isinstance(source, str) and built_in_name(source) and not os.path.exists(source):
             return cls.built_in(source)
-        return cls.load(source) if isinstance(source, str | os.PathLike) else cls(source)
+        if isinstance(source, str | os.PathLike):
+            return cls.load(source)
+        return cls(source)
 
     @classmethod
     def built_in(cls, name: str) -> "Deck":
-        """One of `BUILT_IN_DECKS`."""
+        """One of `BUILT_IN_DECKS`, by its name or a spelling such as "capital-cities".
+
+        They are Pictures, Times tables, Fractions and percentages, Chemical elements, Derivatives,
+        Capital cities and Animals in Spanish.
+        """
         if known := built_in_name(str(name)):
             return cls(SOURCES[known], name=known)
         raise DeckError(f"The built-in decks are {', '.join(BUILT_IN_DECKS)}; not {name!r}.")
@@ -76,11 +110,51 @@ class Deck:
         A list is CSV, TSV or other text, an .xlsx workbook, a Quizlet or Anki export, an .apkg,
         JSON, Markdown or KVTML. It may name pictures and sounds that lie in its folder or zip.
 
-        The options settle what cannot be inferred. `separator` stands between a card's sides and
-        `card_separator` between cards. `columns` are the front's and the back's, each a number
-        from 1, a letter or a heading; one alone gives faces that match themselves. `header` says
-        whether the table's first row holds headings. `sheet` is a name or a number from 1. With
-        `labels`, a photo or a sound matches its file's name and not itself.
+        The reader works out what it is not told. A likely guess or a skipped row gives a
+        `UserWarning`, whose text stays in `warnings`. A damaged file, or one that could as well be
+        read in two ways, raises `DeckError`. Each option settles one question:
+
+        - `encoding` is a text file's, such as "cp1251". A byte order mark overrides it.
+        - `separator` stands between a card's sides, such as ";", "tab" or " - ".
+        - `card_separator` stands between cards.
+        - `columns` are the front's and the back's, each a number from 1, a letter, a heading or one
+          of Anki's fields, as in `(2, 3)` or "German,English". One alone gives faces that match
+          themselves.
+        - `header` says whether the table's first row holds headings.
+        - `sheet` is a workbook's sheet or one of Anki's subdecks, as a name or a number from 1.
+        - `labels` makes a photo or a sound match its file's name, and not itself.
+
+        `parse` says how text, headings and columns are read. In the other formats:
+
+        - A text file that is not UTF-8, UTF-16 or UTF-32 is read in the Windows, Mac, DOS or KOI8
+          code page that spells most like a language, with a warning unless that is Windows-1252.
+        - Of a workbook, the one visible sheet with a table is read, or else the one with headings.
+          A cell reads as the sheet shows it, but with a decimal point, a default date as
+          2026-03-04, and English names unless its format names a language. An empty or merged
+          cell, an error, a picture or a formula with no saved value makes no card. A hidden row,
+          and a date that was probably typed as a fraction, are read with a warning.
+        - An Anki note gives one pair, from its first card's template. HTML becomes the text that it
+          shows, unless an export says `#html:false`. A cloze gives a pair for each number.
+        - JSON may be a list of objects, a list of pairs, one object of fronts and backs, or JSON
+          Lines, under any key. A list or a dict from a Python program is read too, and never run.
+        - Markdown is read in the way that finds most cards: `Q:` and `A:` labels; `?`, `??`, `%` or
+          `---` between the sides; `front::back`; a heading, a callout, a bold line or a list's item
+          over its answer; `#card`, or `START` and `END`; `<details>`; a term in bold; clozes or
+          `==marks==`; or a table or a plain list.
+        - A cell names a file by its name or path, or as `[sound:dog.mp3]`, `<img src="dog.jpg">` or
+          a Markdown image. It is sought in the list's folder and in those just below, and never
+          outside. If no file in a column is found, its names stay text.
+        - With no list, the photos are the deck, or else the sounds. A zip's subfolders are read,
+          and those on the disk are not.
+
+        Photos and sounds are read when they are dealt, so leave them where they are. The limits:
+
+        - A list or a photo may have 20 MB, and a sound 2 MB.
+        - A zip or an Anki package may have 1,000 MB, packed or unpacked. The package's database may
+          have 300 MB, and the text in its notes 50 MB.
+        - A JPEG may have 100 megapixels, a WebP 25, and a progressive JPEG or any other photo 52.
+        - Text may have 2,000,000 cells, Markdown 100,000 lines, and JSON 500,000 lists and objects.
+        - A workbook may unpack to 100 MB.
         """
         from .readers.files import read_path
 
@@ -97,7 +171,25 @@ class Deck:
         columns: Columns | None = None,
         header: bool | None = None,
     ) -> "Deck":
-        """Read pasted text, which is never taken for a path. The options are those of `load`."""
+        """Read pasted text, in any of the text formats. It is never taken for a path.
+
+        The options and limits are those of `load`. What they do not settle is worked out:
+
+        - The separator is the mark that splits the lines alike, and is least likely to be part of a
+          side. A tab beats a semicolon, which beats a comma. A first line such as `sep=;` settles
+          it. Formulas and brackets stay whole, and quotation marks follow the rules of CSV.
+        - A card may take one line, two lines between empty ones, a `Q:` line and an `A:` line, or a
+          question and the lines below it. Cards may also share a line, or take lines in turn.
+        - The first row holds headings if it has words such as Front and Back, names two languages,
+          or stands out from the rows below.
+        - Headings that name the sides pick their columns. Otherwise the first two that can be sides
+          are read. Ids, links, whatever repeats, pronunciations, plurals, examples and a quiz's
+          wrong answers are passed over. Tables side by side under the same headings are all read.
+        - Empty rows, titles, repeated headings, comments that start with "# ", and a typed list's
+          numbers and bullets are left out. The rest stays text, even `007` or `NA`.
+        - A row with one side, an unclosed quote or too long a face is skipped with a warning, if
+          there are five good rows, and two for each bad one. Otherwise the list is refused.
+        """
         from .readers.files import read_pasted
 
         options = Options(None, separator, card_separator, columns, header)
@@ -116,9 +208,10 @@ class Deck:
         sheet: str | int | None = None,
         labels: bool = False,
     ) -> "Deck":
-        """Read uploads, as contents by name. Nothing on the disk is opened.
+        """Read uploaded files, given as `{name: bytes}`. Nothing on the disk is opened.
 
         They are anything that `load` reads: a list with the files it names, or photos or sounds.
+        The options and limits are those of `load`.
         """
         from .readers.files import read_uploads
 
@@ -127,13 +220,15 @@ class Deck:
 
     @classmethod
     def _from(cls, reading: Reading) -> "Deck":
+        """The deck of what a reader found, less the pairs whose maths is found to be bad."""
         deck = cls(_AsRead(reading.pairs), name=reading.name)
         faults = first_faults(deck._pairs)
         drawable = tuple(pair for pair in deck._pairs if faults.keys().isdisjoint(pair))
         if not drawable:
             raise DeckError(next(iter(faults.values())))
         left_out = skipped(faults, len(deck) - len(drawable))
-        deck._pairs, deck._notes = drawable, reading.notes
+        deck._pairs = drawable
+        deck._notes = reading.notes
         deck._warn([*reading.warnings, *left_out])
         return deck
 
@@ -154,11 +249,22 @@ class Deck:
 
     @property
     def most_pairs(self) -> int:
-        """The most pairs that `deal` is sure to manage. It manages every smaller count too."""
+        """The most pairs that `deal` is sure to manage. It manages every smaller count too.
+
+        A board holds at most 32 pairs and 12 MB of sound. It may be fewer still where words have
+        several translations, as some pairs then cannot share a board.
+        """
         return len(self._dealer.largest)
 
     def deal(self, count: int, rng: Random | None = None) -> tuple[Pair, ...]:
-        """A fresh sample, ready for `MemoryGame(pairs=count, faces=...)`."""
+        """A fresh sample of pairs, ready for `MemoryGame(pairs=count, faces=...)`.
+
+        A seeded `rng` gives the same sample each time. Photos are scaled to a card, and sounds lose
+        their tags. Raises `DeckError` if the deck cannot deal so many: see `most_pairs`.
+
+        Answers may repeat. With both "2 x 3" and "1 x 6" on the board, either 6 matches either
+        product, but not the other 6. No sample lets a right match strand the last cards.
+        """
         if isinstance(count, bool) or not isinstance(count, numbers.Integral) or count < 1:
             raise DeckError(
                 f"The number of pairs must be a whole number from 1 to {self.most_pairs} "
@@ -168,21 +274,36 @@ class Deck:
 
     def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
         chosen = self._dealer.choose(count, rng)
-        self._warn(self._dealer.news())
+        self._warn(self._dealer.new_warnings())
         return ready(chosen)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write a .csv that `load` reads back, with any pictures and sounds beside it.
+        """Write the deck as a .csv that `load` reads back, or as .html cards to print and cut out.
 
-        A path that ends in .html gets a sheet of cards to print and cut out. Without `force`, each
-        replaces only a file of its own kind.
+        A file is replaced whole or not at all. Without `force`, only one that `save` wrote is.
+
+        The CSV is UTF-8 with a byte order mark, and has the headings Front and Back. A cell is:
+
+        - Text. A zero-width space, which loading removes, comes first if a spreadsheet would take
+          the text for a formula, a number or a date, or if it looks like a file's name.
+        - A picture's file name, such as `dog.jpg`.
+        - `[sound:bark.mp3]`, with any words after it.
+        - `[figure:sun]` for a built-in figure. In a list that has been edited, this is only text.
+
+        Pictures and sounds are copied beside the CSV as they were given, metadata included. If
+        `dog.jpg` is there and differs, the copy is `dog (2).jpg`.
+
+        The HTML needs no other file, and prints on A4 or Letter with each pair side by side. All
+        cards have the smallest size on which the longest text can be read: 45 by 45 mm (10 pairs
+        on a page), 90 by 56 (4) or 90 by 112 (2). A pair with a sound for a face is left out.
         """
         from .writing.files import write_csv
         from .writing.printing import CARD_SHEET, card_sheet
 
         suffix = Path(path).suffix.lower()
         if suffix in (".html", ".htm"):
-            CARD_SHEET.write(path, card_sheet(self._pairs, str(self.name)).encode(), force=force)
+            sheet = card_sheet(self._pairs, str(self.name))
+            CARD_SHEET.write(path, sheet.encode(), force=force)
         elif suffix in (".csv", ".txt", ""):
             write_csv(self._pairs, path, force=force)
         else:
@@ -207,7 +328,8 @@ class Deck:
             rows.append(f'<td colspan="2">and {len(self) - _PAIRS_SHOWN:,} more</td>')
         caption = f"{html.escape(str(self.name))}: {counted(len(self))}"
         caption = f'<caption style="white-space: nowrap">{caption}</caption>'
-        return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f"<table>{caption}{body}</table>"
 
 
 def deck_as_read(pairs: Iterable[DeckPair], name: str) -> Deck:
@@ -219,22 +341,27 @@ def problems_of(outcome: Deck | Exception) -> Sequence[Problem]:
     """A deck's warnings and notes, or an error, not yet put into words."""
     if isinstance(outcome, Deck):
         return [*outcome._problems, *outcome._notes]
-    return [Problem(*outcome.args) if isinstance(outcome, DeckError) else Problem(str(outcome))]
+    if isinstance(outcome, DeckError):
+        return [Problem(*outcome.args)]
+    return [Problem(str(outcome))]
 
 
 def _level_of_the_user() -> int:
     """The `stacklevel` that points our caller's warning at the first line outside the package."""
     package = __name__.partition(".")[0]
-    frame, level = inspect.currentframe(), 0
+    frame = inspect.currentframe()
+    level = 0
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     return level
 
 
 def _html_cell(face: DeckFace) -> str:
     text = html.escape(face if isinstance(face, str) else f"[{face.name}]")
     # MathJax leaves <code> alone, and would otherwise typeset "$5 plus $3".
-    text = f"<code>{text}</code>" if "$" in text or "\\" in text else text
+    if "$" in text or "\\" in text:
+        text = f"<code>{text}</code>"
     return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
 
 

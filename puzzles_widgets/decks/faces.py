@@ -1,6 +1,7 @@
 """Faces, made from text, from files and from Python values."""
 
 import datetime
+import math
 import numbers
 import os
 import re
@@ -33,7 +34,8 @@ def clean_text(text: str, place: str) -> str:
     """Text in the one form in which faces are compared."""
     text = trimmed(text)
     if len(text) <= 4 * MOST_CHARACTERS:  # composing accents can only shorten it so much
-        text = _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
+        text = _LINE_BREAK.sub("\n", text)
+        text = _UNPRINTABLE.sub("", text).replace("\xa0", " ")
         text = trimmed(unicodedata.normalize("NFC", text))
     if len(text) > MOST_CHARACTERS:
         raise DeckError(
@@ -108,20 +110,25 @@ def reading_of(cards: Sequence[Card], warnings: list[Problem], name: str = "") -
     if lost := places("\ufffd"):
         cause = f"Characters were lost in {listed(lost)}, and show as \ufffd."
         raise DeckError(cause, _FROM_THE_ORIGINAL)
-    for index, side in enumerate(("fronts", "backs")):
-        blank = [(at, p[index]) for at, p in cards if _ONLY_QUESTION_MARKS.fullmatch(p[index])]
-        if len(blank) == len(cards) or sum(text != "?" for _, text in blank) > 1:
-            raise DeckError(
-                f"The {side} in {listed([place for place, _ in blank])} are only question marks: "
-                "the text was lost on saving.",
-                _FROM_THE_ORIGINAL,
-            )
-    damage = [
-        Problem(f"Check {listed(found)} for {suspect}.", fix)
-        for pattern, (suspect, fix) in _SUSPECTS.items()
-        if (found := places(pattern))
-    ]
+    _check_for_question_marks("fronts", [(place, front) for place, (front, _) in cards])
+    _check_for_question_marks("backs", [(place, back) for place, (_, back) in cards])
+    damage = []
+    for pattern, (suspect, fix) in _SUSPECTS.items():
+        if found := places(pattern):
+            damage.append(Problem(f"Check {listed(found)} for {suspect}.", fix))
     return Reading([pair for _, pair in cards], warnings + damage, name)
+
+
+def _check_for_question_marks(side: str, faces: Sequence[tuple[str, str]]) -> None:
+    """Raise if one side's faces, each given after its place, were saved as question marks."""
+    lost = [(place, text) for place, text in faces if _ONLY_QUESTION_MARKS.fullmatch(text)]
+    surely_lost = [text for _, text in lost if text != "?"]
+    if len(lost) == len(faces) or len(surely_lost) > 1:
+        raise DeckError(
+            f"The {side} in {listed([place for place, _ in lost])} are only question marks: "
+            "the text was lost on saving.",
+            _FROM_THE_ORIGINAL,
+        )
 
 
 # Files and Python values
@@ -146,11 +153,12 @@ def pairs_from(source: object) -> tuple[DeckPair, ...]:
         )
     if hasattr(source, "columns"):  # a data frame, which would yield its column names
         raise DeckError("Pass two columns of a table as pairs: zip(table[front], table[back]).")
-    items = list(islice(source.items() if hasattr(source, "items") else source, MOST_PAIRS + 1))
+    entries = source.items() if hasattr(source, "items") else source
+    items = list(islice(entries, MOST_PAIRS + 1))
     check_count(len(items))
     if not items:
         raise DeckError("The deck is empty.", "It needs at least one pair.")
-    if isinstance(source, Set) and not hasattr(source, "mapping"):
+    if isinstance(source, Set) and not hasattr(source, "mapping"):  # a dict's view has an order
         items.sort(key=repr)  # so that a seed gives the same deal in every process
     return tuple(_pair(item, f"pair {number}") for number, item in enumerate(items, start=1))
 
@@ -179,10 +187,10 @@ def _face(value: object, place: str) -> DeckFace:
         if not os.path.isfile(path):
             raise DeckError(f"There is no photo or sound at {path}.")
         return media_face(File(path.name, path.absolute()))
-    if value is None or (isinstance(value, float) and value != value):
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         value = ""
-    if isinstance(value, float):
-        value = f"{value:.15g}" if len(str(value)) > 16 else value  # 0.1 + 0.2 reads 0.3
+    if isinstance(value, float) and len(str(value)) > 16:
+        value = f"{value:.15g}"  # 0.1 + 0.2 reads 0.3
     if isinstance(value, str | numbers.Number | datetime.date):
         return clean_text(str(value), place)
     raise DeckError(

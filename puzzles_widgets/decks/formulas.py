@@ -37,7 +37,8 @@ def _fault(text: str) -> str:
 
 def first_faults(pairs: Iterable[DeckPair]) -> dict[str, str]:
     """The faces that cannot be drawn, and why, among as many as can be checked in a moment."""
-    faults, checked = {}, 0
+    faults = {}
+    checked = 0
     for number, text in enumerate(_maths_in(pairs)):
         if fault := _fault(text):
             faults[text] = fault
@@ -53,6 +54,6 @@ def skipped(faults: Mapping[str, str], pairs: int) -> list[Problem]:
     """The warning for pairs that were left out for these faults, if there are any."""
     if not faults:
         return []
-    (_, first), *others = faults.items()
-    more = f" Also skipped: {listed([quoted(text) for text, _ in others])}." if others else ""
-    return [Problem(f"Skipped {counted(pairs)}. {first}{more}")]
+    first, *others = faults
+    more = f" Also skipped: {listed([quoted(text) for text in others])}." if others else ""
+    return [Problem(f"Skipped {counted(pairs)}. {faults[first]}{more}")]

@@ -14,7 +14,8 @@ class Setting(NamedTuple):
     gives: str = ""
 
     def as_keyword(self) -> str:
-        return f"{self.option}={'' if self.value is None else repr(self.value)}"
+        value = "" if self.value is None else repr(self.value)
+        return f"{self.option}={value}"
 
 
 class Rival(NamedTuple):
@@ -45,16 +46,27 @@ class Problem(NamedTuple):
     """The readings to choose from, the likeliest first. In a warning, the first was taken."""
 
     def worded(self, verb: str, name: Callable[[Setting], str]) -> str:
-        names = [f"{name(s)} gives {s.gives}" if s.gives else name(s) for s in self.settings]
-        fix = self.fix.format(*names, set=verb, Set=verb.capitalize()) if names else self.fix
-        return ": ".join([*self.place, f"{self.cause}{fix and ' '}{fix}"])
+        """The problem in words, with `verb` for {set}, and `name` to spell each setting."""
+
+        def suggestion(setting: Setting) -> str:
+            return f"{name(setting)} gives {setting.gives}" if setting.gives else name(setting)
+
+        fix = self.fix
+        if self.settings:
+            fix = fix.format(*map(suggestion, self.settings), set=verb, Set=verb.capitalize())
+        message = f"{self.cause} {fix}" if fix else self.cause
+        return ": ".join([*self.place, message])
 
     def __str__(self) -> str:
         return self.worded("pass", Setting.as_keyword)
 
 
 class DeckError(ValueError):
-    """A deck cannot be read or dealt. The message names the cause, the place and the fix."""
+    """The error for a deck that cannot be read, dealt or saved. It is a `ValueError`.
+
+    A file may be damaged, over a limit, or as well read in two ways. The message gives the cause,
+    the file and its line or cell, and the fix, such as an option of `Deck.load` to pass.
+    """
 
     def __str__(self) -> str:
         return str(Problem(*self.args))  # an exception pickles its arguments, so they are the data
@@ -72,12 +84,16 @@ def listed(items: Sequence[object], noun: str = "") -> str:
     if len(items) > _MOST_LISTED:
         words.append(f"{len(items) - _MOST_LISTED:,} more")
     joined = " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-    return f"{noun}{'s' * (len(items) > 1)} {joined}" if noun else joined
+    if not noun:
+        return joined
+    return f"{noun}s {joined}" if len(items) > 1 else f"{noun} {joined}"
 
 
 def quoted(text: str) -> str:
+    """Text in quotes, cut short if it is long."""
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
 def counted(pairs: int) -> str:
-    return f"{pairs:,} pair{'s' * (pairs > 1)}"
+    """A number of pairs in words, such as "1,200 pairs"."""
+    return f"{pairs:,} pairs" if pairs > 1 else f"{pairs} pair"

@@ -34,12 +34,15 @@ class Options:
 
     def __post_init__(self) -> None:
         for option in ("separator", "card_separator"):
-            if (value := getattr(self, option)) is None:
+            value = getattr(self, option)
+            if value is None:
                 continue
             if not isinstance(value, str) or not value:
                 raise DeckError(f"{option} must be text, such as ';' or 'tab', not {value!r}.")
             value = value.replace("\\t", "\t").replace("\\n", "\n")  # as typed into a form
             object.__setattr__(self, option, SEPARATORS.get(value.lower(), value))
+        if isinstance(self.columns, str) and ("," in self.columns or self.columns.isdecimal()):
+            object.__setattr__(self, "columns", columns_in(self.columns) or self.columns)
         if self.header is not None and not isinstance(self.header, bool):
             raise DeckError(f"header must be True, False or None, not {self.header!r}.")
 
@@ -52,7 +55,9 @@ def name_key(name: str) -> str:
 def name_or_number(typed: str) -> str | int | None:
     """A sheet or a column, as typed into a form or a command."""
     text = typed.strip(" '")  # as a message quotes it
-    return int(text) if text.isdecimal() else text or None
+    if not text:
+        return None
+    return int(text) if text.isdecimal() else text
 
 
 def columns_in(typed: str) -> list[str | int] | None:
@@ -62,8 +67,10 @@ def columns_in(typed: str) -> list[str | int] | None:
     [2, 'English']
     """
     text = typed.strip()
-    parts = (text[1:-1] if text[:1] + text[-1:] == "()" else text).split(",")
-    return [column for column in map(name_or_number, parts) if column is not None] or None
+    if text.startswith("(") and text.endswith(")"):
+        text = text[1:-1]
+    columns = [column for column in map(name_or_number, text.split(",")) if column is not None]
+    return columns or None
 
 
 @dataclass(frozen=True)
@@ -80,11 +87,14 @@ class Row:
 
 
 def trimmed(text: str) -> str:
+    """Text without the spaces at its ends, including those that have no width."""
     return text.strip(_BLANKS)
 
 
 def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-    return {column: text for column, cell in cells if cell and (text := trimmed(cell))}
+    """The cells that are not empty, trimmed, by column."""
+    texts = ((column, trimmed(cell)) for column, cell in cells if cell)
+    return {column: text for column, text in texts if text}
 
 
 class Reading(NamedTuple):

@@ -9,7 +9,7 @@ _Value = TypeVar("_Value")
 
 
 class Recent(Generic[_Value]):
-    """The values that were used last, up to `most_bytes` in all.
+    """A cache of the values that were used last, up to `most_bytes` in all.
 
     >>> recent = Recent(10)
     >>> for word in ("one", "three", "seven"):
@@ -19,7 +19,7 @@ class Recent(Generic[_Value]):
     """
 
     def __init__(self, most_bytes: int) -> None:
-        self._room = most_bytes
+        self._free_bytes = most_bytes
         self._entries: OrderedDict[Hashable, tuple[_Value, int]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -28,14 +28,16 @@ class Recent(Generic[_Value]):
             if key not in self._entries:
                 return None
             self._entries.move_to_end(key)
-            return self._entries[key][0]
+            value, _ = self._entries[key]
+            return value
 
     def put(self, key: Hashable, value: _Value, size: int) -> None:
         with self._lock:
             if key in self._entries:
-                self._room += self._entries.pop(key)[1]
+                _, freed = self._entries.pop(key)
+                self._free_bytes += freed
             self._entries[key] = (value, size)
-            self._room -= size
-            while self._room < 0:
+            self._free_bytes -= size
+            while self._free_bytes < 0:
                 _, (_, freed) = self._entries.popitem(last=False)
-                self._room += freed
+                self._free_bytes += freed

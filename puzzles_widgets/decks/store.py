@@ -10,13 +10,13 @@ from .media.file import File
 
 
 class DeckStore:
-    """A kernel's store, which does all at once and in memory. A server has its own.
+    """Holds a player's uploads and reads decks from them, in memory and at once.
 
-    There, `read` and `accept` may raise NoRoom.
+    The class server has a subclass, whose `read` and `accept` may raise NoRoom.
     """
 
     def hold(self, name: str, data: bytes) -> File:
-        """An upload, which is kept for as long as the result is."""
+        """A file for an upload. The data is held for as long as that file is."""
         return File(name, data)
 
     def read(self, reader: Callable[[], Deck], files: list[File]) -> Deck:
@@ -34,6 +34,7 @@ _store: ContextVar[DeckStore | None] = ContextVar("deck_store", default=None)
 
 
 def deck_store() -> DeckStore:
+    """The store that `storing_decks_in` has set, or else a plain one."""
     return _store.get() or DeckStore()
 
 

@@ -53,7 +53,8 @@ def picture(kind):
 
 def check(name, make):
     """Some of the files must still be dealt, or the reader was never reached."""
-    rng, dealt = Random(name), 0
+    rng = Random(name)
+    dealt = 0
     for _ in range(ROUNDS):
         with suppress(DeckError):
             deck = Deck.from_files({name: make(rng)})

@@ -103,7 +103,8 @@ def test_built_in_decks_fill_a_board(name):
 
 
 def test_deals_are_fresh_repeatable_and_reach_the_whole_deck():
-    deck, rng = Deck(range(40)), Random(1)
+    deck = Deck(range(40))
+    rng = Random(1)
     deals = [deck.deal(8, rng) for _ in range(40)]
     assert deals[0] == deck.deal(8, Random(1))
     assert len(set(deals)) == 40

@@ -12,15 +12,24 @@ from puzzles_widgets.language import translatable
 SIDE = 100
 Part = Circle | Path
 
-INK, WHITE = "#333d4b", "#ffffff"
-BROWN, FAWN = "#8a5a3e", "#c0946e"
-TEAL, MINT = "#1c857e", "#7cc4b7"
-GREEN, LIME = "#4b9552", "#a9d28b"
-BLUE, SKY = "#3579bd", "#86b9e6"
-VIOLET, LILAC = "#655ebf", "#b7b2ee"
-ROSE, BLUSH = "#d9628a", "#f5b8c6"
-RED, ORANGE = "#cb4e33", "#e67e30"
-AMBER, SAND = "#eaa421", "#f4cd7c"
+INK = "#333d4b"
+WHITE = "#ffffff"
+BROWN = "#8a5a3e"
+FAWN = "#c0946e"
+TEAL = "#1c857e"
+MINT = "#7cc4b7"
+GREEN = "#4b9552"
+LIME = "#a9d28b"
+BLUE = "#3579bd"
+SKY = "#86b9e6"
+VIOLET = "#655ebf"
+LILAC = "#b7b2ee"
+ROSE = "#d9628a"
+BLUSH = "#f5b8c6"
+RED = "#cb4e33"
+ORANGE = "#e67e30"
+AMBER = "#eaa421"
+SAND = "#f4cd7c"
 
 
 @lru_cache(maxsize=1024)  # A server draws the tables of a whole school.
@@ -37,7 +46,7 @@ def _scaled(part: Part, x: float, y: float, scale: float) -> Part:
 
 
 def _fill(colour: str, outline: str, soften: float = 0) -> Path:
-    """`soften` rounds the corners, with an edge of that width."""
+    """A filled shape. `soften` rounds its corners, with an edge of that width."""
     return Path(outline, fill=colour, stroke=colour if soften else None, line_width=soften)
 
 
@@ -59,7 +68,8 @@ def _moved(part: Part, move: Callable[[float, float], tuple[float, float]]) -> P
         return replace(part, x=x, y=y)
 
     def point(found: re.Match[str]) -> str:
-        return "{:.2f},{:.2f}".format(*move(float(found[1]), float(found[2])))
+        x, y = move(float(found[1]), float(found[2]))
+        return f"{x:.2f},{y:.2f}"
 
     return replace(part, data=re.sub(r"([-\d.]+),([-\d.]+)", point, part.data))
 
@@ -71,11 +81,14 @@ def _mirrored(*parts: Part) -> list[Part]:
 
 def _turned(degrees: float, *parts: Part, about: tuple[float, float] = (50, 50)) -> list[Part]:
     """The parts, turned clockwise."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
+    centre_x, centre_y = about
 
     def turn(x: float, y: float) -> tuple[float, float]:
-        x, y = x - about[0], y - about[1]
-        return about[0] + x * cos - y * sin, about[1] + x * sin + y * cos
+        x -= centre_x
+        y -= centre_y
+        return centre_x + x * cos - y * sin, centre_y + x * sin + y * cos
 
     return [_moved(part, turn) for part in parts]
 

@@ -16,43 +16,69 @@ _F = TypeVar("_F", bound=Hashable)
 
 @dataclass(frozen=True)
 class Figure:
-    """One of the built-in drawings, by its spoken name."""
+    """A face that is one of the built-in drawings, such as `Figure("sun")`.
+
+    `name` is what a screen reader says. `Deck.built_in("Pictures")` has all 32.
+    """
 
     name: str
 
 
 @dataclass(frozen=True)
 class Picture:
-    """An image file's bytes, already scaled down to a card, and its spoken name."""
+    """A face that is an image: `Picture(name, data, media_type)`.
+
+    `name` is what a screen reader says, `data` is the file's bytes, and `media_type` is such as
+    "image/png". The image is shown as it is, so it should be about a card's size. A deck scales a
+    photo that is given as a `Path` to 400 pixels, and deals it as a `Picture`.
+    """
 
     name: str
     data: bytes = field(repr=False)
     media_type: str
 
     def __post_init__(self) -> None:
-        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
-        if not all(isinstance(value, kind) for value, kind in kinds):
+        if not _is_well_typed(self):
             raise TypeError("A Picture takes a name, bytes, and a media type such as 'image/png'.")
 
 
 @dataclass(frozen=True)
 class Sound:
-    """An audio file's bytes. Its name is for whoever keeps the deck, and players never get it."""
+    """A face that is played when its card is turned: `Sound(name, data, media_type)`.
+
+    `data` is an MP3, M4A, Ogg or WAV file's bytes, at most 2 MB, and `media_type` is such as
+    "audio/mpeg". MP3 is the safest, as some browsers lack Ogg or M4A.
+
+    `name` is for whoever keeps the deck: to a player, the card is only "a sound". Its bytes are
+    sent to the board only once it is face up. A saved game holds its sounds.
+    """
 
     name: str
     data: bytes = field(repr=False)
     media_type: str
 
     def __post_init__(self) -> None:
-        kinds = (self.name, str), (self.data, bytes), (self.media_type, str)
-        if not all(isinstance(value, kind) for value, kind in kinds):
+        if not _is_well_typed(self):
             raise TypeError("A Sound takes a name, bytes, and a media type such as 'audio/mpeg'.")
 
 
+def _is_well_typed(face: Picture | Sound) -> bool:
+    return (
+        isinstance(face.name, str)
+        and isinstance(face.data, bytes)
+        and isinstance(face.media_type, str)
+    )
+
+
 class Voiced(str):
-    """A text face with a recording of its words. It is equal to the text alone."""
+    """A text face with a recording of its words: `Voiced(text, sound)`.
+
+    The `Sound` is played when the card is turned, in place of the browser's voice. A `Voiced` is a
+    `str`, and is equal to its text alone.
+    """
 
     sound: Sound
+    """The recording."""
 
     def __new__(cls, text: str, sound: Sound) -> "Voiced":
         if not (isinstance(text, str) and isinstance(sound, Sound)):
@@ -75,7 +101,7 @@ def name_of(face: Face) -> str:
 
 
 def shown_name_of(face: Face) -> str:
-    """The same for a player, who is told a figure's name in their own language."""
+    """What a player calls a face. A figure's name is in their own language."""
     return gettext(face.name) if isinstance(face, Figure) else name_of(face)
 
 
@@ -91,6 +117,7 @@ def written_face(face: Face) -> Any:
 
 
 def read_face(written: Any) -> Face:
+    """The face that `written_face` wrote."""
     if isinstance(written, str):
         return written
     if "figure" in written:
@@ -146,6 +173,7 @@ def can_share_a_board(pairs: Sequence[tuple[_F, _F]]) -> bool:
 
 
 def partners_in(pairs: Sequence[tuple[_F, _F]]) -> dict[_F, set[_F]]:
+    """The faces that each face is paired with."""
     partners: defaultdict[_F, set[_F]] = defaultdict(set)
     for front, back in pairs:
         partners[front].add(back)

@@ -56,9 +56,11 @@ def cloze_cards(text: str) -> dict[int, tuple[str, str]]:
 
 def _parsed(text: str) -> _Gap | None:
     formulas = [found.span() for found in re.finditer(MATHS, text, re.DOTALL)]
-    open_gaps, at = [_Gap(set())], 0
+    open_gaps = [_Gap(set())]
+    at = 0
     while (token := _TOKEN.match(text, at)) and len(open_gaps) <= _MOST_DEPTH:
-        gap, is_inside = open_gaps[-1], len(open_gaps) > 1
+        gap = open_gaps[-1]
+        is_inside = len(open_gaps) > 1
         if token[1]:
             is_in_maths = any(start < at < end for start, end in formulas)
             is_a_script = is_in_maths and text[at - 1] in "^_"

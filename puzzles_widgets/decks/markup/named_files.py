@@ -134,7 +134,8 @@ def _sides(
     if unsure and len(unsure) >= len(column) - (len(column) > 2):  # all, but perhaps a heading
         missing = listed([quoted(name) for name in dict.fromkeys(names)])
         doubt = Problem(f"Found no file for {missing}, so cards show the names.", _WHERE)
-        doubts += [doubt] * (doubt not in doubts)
+        if doubt not in doubts:
+            doubts.append(doubt)
     return [_Side.of(text) for text in column]
 
 
@@ -171,7 +172,8 @@ class _FaceMaker:
     def pair(self, front: _Side, back: _Side) -> tuple[DeckFace, DeckFace] | None:
         if front.text == back.text and any(name in self._files for name in front.pictures):
             front = _Side("", front.names)  # a picture with its answer for a caption
-        first, second = self._face(front), self._face(back)
+        first = self._face(front)
+        second = self._face(back)
         return None if first is None or second is None else (first, second)
 
     def problems(self, skipped: int) -> list[Problem]:
@@ -181,8 +183,9 @@ class _FaceMaker:
             problems.append(Problem(f"Found no file for {listed(missing)}.", _WHERE))
         if self._faults:
             causes = " ".join(fault.cause for fault in self._faults[:3])
-            more = f" So it is with {len(self._faults) - 3:,} more." * (len(self._faults) > 3)
-            problems.append(Problem(causes + more, self._faults[0].fix))
+            if len(self._faults) > 3:
+                causes += f" So it is with {len(self._faults) - 3:,} more."
+            problems.append(Problem(causes, self._faults[0].fix))
         if skipped:
             cause = f"Left out {counted(skipped)} for want of a picture or a sound."
             problems[0] = problems[0]._replace(cause=f"{cause} {problems[0].cause}")

@@ -7,14 +7,17 @@ from . import vocabulary as known
 from .mathml import GOOD_BREAK, Atom, Style, is_in_font, letters, node, operator, row, space
 
 _WORD_SPACE = 0.28
+_UNPAIRED_BRACKETS = set(".|‖∣∥/\\↑↓↕⇑⇓⇕")
 _BRACKETS = {"<": "⟨", ">": "⟩", r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖"}
 
 
 def symbol_atoms(token: str, style: Style) -> list[Atom]:
+    """The atom for one symbol, or none if it is invisible."""
     character = known.symbol(token)
     if unicodedata.category(character[0]) == "Cf":  # unseen, and often pasted in
         return []
-    if (kind := known.kind_of(character)) == "op" and is_in_font(character):
+    kind = known.kind_of(character)
+    if kind == "op" and is_in_font(character):
         has_limits = not style.level and character not in known.INTEGRALS
         return [Atom(operator(character, style, largeop="true"), kind, has_limits)]
     return [Atom(letters(character, style), kind)]
@@ -29,17 +32,19 @@ def word_atoms(text: str, style: Style) -> list[Atom]:
         parts = re.findall(r"[\u3040-\u9fff][、。，]?|[^\s\u3040-\u9fff]+|\s", text)
     atoms = []
     for part in parts:
-        if not part.isspace():
-            atoms.append(Atom(letters(part, style)))
-        if part.isspace() or "\u3040" <= part[0] <= "\u9fff":
-            gap = space(style, _WORD_SPACE * part.isspace(), data_break=GOOD_BREAK)
-            atoms.append(Atom(gap, "space"))
+        if part.isspace():
+            atoms.append(Atom(space(style, _WORD_SPACE, data_break=GOOD_BREAK), "space"))
+            continue
+        atoms.append(Atom(letters(part, style)))
+        if "\u3040" <= part[0] <= "\u9fff":
+            atoms.append(Atom(space(style, data_break=GOOD_BREAK), "space"))
     return atoms
 
 
 def bracket_of(token: str) -> str:
+    r"""The character for a token that follows the likes of \left. A full stop is no bracket."""
     character = _BRACKETS.get(token) or known.symbol(token)
-    is_bracket = known.kind_of(character) in ("open", "close") or character in [*".|‖∣∥/\\↑↓↕⇑⇓⇕"]
+    is_bracket = known.kind_of(character) in ("open", "close") or character in _UNPAIRED_BRACKETS
     if not is_bracket or not is_in_font(character):
         raise ValueError(f"{token} is not a bracket.")
     return {"∣": "|", "∥": "‖"}.get(character, character)
@@ -49,7 +54,8 @@ def negated(atoms: list[Atom], style: Style) -> Atom:
     """One symbol for what is struck through and its stroke, so that nothing can part them."""
     if all(atom.kind == "space" for atom in atoms):
         raise ValueError(r"\not must come just before its symbol.")
-    element, kind = row(atoms, style), atoms[0].kind
+    element = row(atoms, style)
+    kind = atoms[0].kind
     struck = unicodedata.normalize("NFC", f"{element.text or ''}\u0338")
     if len(struck) == 1 and is_in_font(struck):
         return Atom(letters(struck, style), kind)

@@ -8,15 +8,29 @@ _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _LABEL = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _STATE = r"\([a-z]{1,4}\)"
 _ARROWS = {
-    **{"<=>>": r"\xrightequilibrium", "<<=>": r"\xleftequilibrium"},
-    **{"<-->": r"\xtofrom", "<->": r"\xleftrightarrow", "<=>": r"\xrightleftharpoons"},
-    **{"->": r"\xrightarrow", "<-": r"\xleftarrow", "→": r"\xrightarrow", "⟶": r"\xrightarrow"},
+    "<=>>": r"\xrightequilibrium",
+    "<<=>": r"\xleftequilibrium",
+    "<-->": r"\xtofrom",
+    "<->": r"\xleftrightarrow",
+    "<=>": r"\xrightleftharpoons",
+    "->": r"\xrightarrow",
+    "<-": r"\xleftarrow",
+    "→": r"\xrightarrow",
+    "⟶": r"\xrightarrow",
     "⇌": r"\xrightleftharpoons",
 }
 _BONDS = {
-    **{"-": r"\text{–}", "=": "=", "#": r"\equiv", "≡": r"\equiv"},
-    **{"1": r"\text{–}", "2": "=", "3": r"\equiv", "...": r"\cdots", "....": r"\cdots\cdot"},
-    **{"->": r"\rightarrow", "<-": r"\leftarrow"},
+    "-": r"\text{–}",
+    "=": "=",
+    "#": r"\equiv",
+    "≡": r"\equiv",
+    "1": r"\text{–}",
+    "2": "=",
+    "3": r"\equiv",
+    "...": r"\cdots",
+    "....": r"\cdots\cdot",
+    "->": r"\rightarrow",
+    "<-": r"\leftarrow",
 }
 _SCRIPT = rf"{_BRACED}|\$[^$]*\$|\\[a-zA-Z]+"
 _SIGN_ENDS = rf"(?=$|[\s)\]}},;/|]|{_STATE}|->|<[-=]|\\[ ,;\\])"
@@ -25,6 +39,7 @@ _MAY_TAKE_SCRIPTS = (*_SCRIPTS, "letters", "closer", "state", "latex", "words", 
 
 
 def _rules(**patterns: str) -> re.Pattern[str]:
+    """One pattern that tries each in turn. A match's `lastgroup` names the rule that fitted."""
     return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
 
 
@@ -87,15 +102,20 @@ def chemistry(source: str) -> str:
 
 def _parts(source: str) -> Iterator[tuple[str, str]]:
     """Each part with its rule. A 2 or a + means one thing before a formula, and another in it."""
-    at, rules = 0, _BEFORE_A_FORMULA
+    at = 0
+    rules = _BEFORE_A_FORMULA
     while at < len(source):
-        found = rules.match(source, at) or _refuse(r"\ce", source[at:])
-        rule, at = found.lastgroup or "", found.end()
+        found = rules.match(source, at)
+        if not found:
+            _refuse(r"\ce", source[at:])
+        rule = found.lastgroup or ""
+        at = found.end()
         rules = _IN_A_FORMULA if rule in _MAY_TAKE_SCRIPTS else _BEFORE_A_FORMULA
         yield rule, found[0]
 
 
 def _latex(rule: str, text: str) -> str:
+    """The LaTeX for one part of a formula."""
     match rule:
         case "letters" | "state":
             return rf"\mathrm{{{text}}}"
@@ -119,9 +139,13 @@ def _latex(rule: str, text: str) -> str:
             return rf"{_ARROWS[name]}[{{{below}}}]{{{above}}}"
         case "bond" | "bond_command":
             bond = _BONDS.get(text.removeprefix(r"\bond{").removesuffix("}"))
-            return f"{{{bond}}}" if bond else _refuse(r"\ce", text)
-        case "gas" | "precipitate":
-            return r"{\uparrow}" if rule == "gas" else r"{\downarrow}"
+            if not bond:
+                _refuse(r"\ce", text)
+            return f"{{{bond}}}"
+        case "gas":
+            return r"{\uparrow}"
+        case "precipitate":
+            return r"{\downarrow}"
         case "dot":
             return r"\,{\cdot}\,"
         case "words":
@@ -156,8 +180,11 @@ def _isotope(text: str) -> str:
     if len(scripts) < len(found):
         _refuse(r"\ce", text)
     most = max(map(len, scripts.values())) if re.fullmatch(r"[-\d_^{}]+", text) else 0
-    padding = {mark: "0" * (most - len(script)) for mark, script in scripts.items()}
-    return "{}" + "".join(rf"{m}{{\hphantom{{{padding[m]}}}{s}}}" for m, s in scripts.items())
+    latex = "{}"
+    for mark, script in scripts.items():
+        padding = "0" * (most - len(script))
+        latex += rf"{mark}{{\hphantom{{{padding}}}{script}}}"
+    return latex
 
 
 _NUMBER = re.compile(r"\s*([-+]?\d+(?:[.,]\d+)?)(?:([eE]|\s*[*x×]\s*10\^)\{?([-+]?\d+)\}?)?\s*")
@@ -180,15 +207,19 @@ def quantity(source: str) -> str:
             times = r"\cdot" if number[2].strip()[0] in "e*" else r"\times"
             latex += rf"{{}}{times} 10^{{{number[3].removeprefix('+')}}}"
         source = source[number.end() :]
-        latex += r"\," * (re.match(r"$|\^\{?[-+\d]", source) is None)
+        if not re.match(r"$|\^\{?[-+\d]", source):  # a unit follows, and not a power
+            latex += r"\,"
     top, is_fraction, bottom = source.partition("//")
     return latex + (rf"\frac{{{_unit(top)}}}{{{_unit(bottom)}}}" if is_fraction else _unit(top))
 
 
 def _unit(source: str) -> str:
-    latex, at = "", 0
+    latex = ""
+    at = 0
     while at < len(source):
-        found = _UNIT.match(source, at) or _refuse(r"\pu", source[at:])
+        found = _UNIT.match(source, at)
+        if not found:
+            _refuse(r"\pu", source[at:])
         forms = {
             "degrees": "°",
             "name": rf"\mathrm{{{found[0]}}}",
@@ -196,7 +227,8 @@ def _unit(source: str) -> str:
             "times": r"{\cdot}",
             "space": r"\,",
         }
-        latex, at = latex + forms.get(found.lastgroup or "", found[0]), found.end()
+        latex += forms.get(found.lastgroup or "", found[0])
+        at = found.end()
     return latex
 
 

@@ -10,13 +10,16 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-_THIN, _MEDIUM, _THICK = 3 / 18, 4 / 18, 5 / 18
+_THIN = 3 / 18
+_MEDIUM = 4 / 18
+_THICK = 5 / 18
 _NO_OPERAND_BEFORE = (None, "bin", "op", "rel", "open", "punct")
 _NO_OPERAND_AFTER = (None, "rel", "close", "punct")
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 _ALPHABETS = ("double", "script", "fraktur", "sans", "mono")
 
-GOOD_BREAK, POOR_BREAK = "1", "2"
+GOOD_BREAK = "1"
+POOR_BREAK = "2"
 
 
 class Style(NamedTuple):
@@ -45,6 +48,7 @@ class Atom(NamedTuple):
 
 
 def node(tag: str, style: Style, *children: Element, **attributes: str) -> Element:
+    """A MathML element in a style. An underscore in an attribute's name stands for a hyphen."""
     element = Element(tag, {name.replace("_", "-"): value for name, value in attributes.items()})
     element.set("scriptlevel", str(max(style.level - 1, 0)))
     element.set("displaystyle", "false" if style.level else "true")
@@ -67,16 +71,22 @@ def letters(text: str, style: Style) -> Element:
     if any(unicodedata.category(character) in ("Cc", "Cs", "Cn", "Co") for character in text):
         raise ValueError(f"it holds {text!r}, which cannot be shown.")
     if not all(map(is_in_font, text)):
-        spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
-        width = sum(0.9 if unicodedata.east_asian_width(c) in "WF" else 0.5 for c in spacing)
+        width = sum(map(_guessed_width, text))
         return space(style, width, height=length(0.8), depth=length(0.25), data_text=text)
     element = node("mn", style, mathvariant="normal")  # the one token that ziamath leaves as it is
     element.text = "".join(_styled(character, style.font) for character in text)
     return element
 
 
+def _guessed_width(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Cf"):  # an accent, or a mark that is not seen
+        return 0
+    return 0.9 if unicodedata.east_asian_width(character) in "WF" else 0.5
+
+
 @lru_cache(maxsize=4096)
 def is_in_font(character: str) -> bool:
+    """Whether ziamath can draw a character by itself."""
     from ziamath.zmath import loadedfonts
 
     stands_alone = unicodedata.bidirectional(character) not in ("R", "AL", "AN", "NSM")
@@ -106,15 +116,21 @@ def spaced(atoms: Sequence[Atom], style: Style) -> list[Element]:
     """Atoms with TeX's spaces between them. Outside brackets, some are marked as breaks."""
     elements: list[Element] = []
     kinds = iter(_kinds(atoms))
-    before, depth = None, 0
+    before = None
+    depth = 0
     for atom in atoms:
         if atom.kind != "space":
             kind = next(kinds)
-            if before and (width := _space_between(before, kind, style.level >= 2)):
+            width = _space_between(before, kind, style.level >= 2) if before else 0
+            if width:
                 elements.append(space(style, width))
                 if before in ("rel", "bin") and not depth:
                     elements[-1].set("data-break", GOOD_BREAK if before == "rel" else POOR_BREAK)
-            before, depth = kind, max(0, depth + (kind == "open") - (kind == "close"))
+            if kind == "open":
+                depth += 1
+            elif kind == "close":
+                depth = max(0, depth - 1)
+            before = kind
         elements.append(atom.element)
     return elements or [space(style)]
 
@@ -123,7 +139,8 @@ def _kinds(atoms: Sequence[Atom]) -> list[str]:
     """The kinds of all but the spaces. An operator that lacks an operand is a sign."""
     kinds = [atom.kind for atom in atoms if atom.kind != "space"]
     for at, kind in enumerate(kinds):
-        before, after = kinds[at - 1] if at else None, next(iter(kinds[at + 1 : at + 2]), None)
+        before = kinds[at - 1] if at > 0 else None
+        after = kinds[at + 1] if at + 1 < len(kinds) else None
         if kind == "bin" and (before in _NO_OPERAND_BEFORE or after in _NO_OPERAND_AFTER):
             kinds[at] = "ord"
     return kinds
@@ -147,11 +164,15 @@ def row(atoms: Sequence[Atom], style: Style) -> Element:
 
 
 def scripted(base: Atom, below: Element | None, above: Element | None, style: Style) -> Atom:
+    """An atom with a subscript, a superscript, both or neither."""
     scripts = [script for script in (below, above) if script is not None]
     if not scripts:
         return base
-    names = ("under", "over") if base.has_limits else ("sub", "sup")
-    tag = "m" + names[0] * (below is not None) + names[1] * (above is not None)
+    tag = "m"
+    if below is not None:
+        tag += "under" if base.has_limits else "sub"
+    if above is not None:
+        tag += "over" if base.has_limits else "sup"
     kind = "ord" if base.kind == "space" else base.kind
     return Atom(node(tag, style, base.element, *scripts), kind)
 
@@ -167,7 +188,8 @@ def fenced(brackets: str, inside: Iterable[Element], style: Style) -> Element:
 
 
 def fraction(top: Element, bottom: Element, style: Style, brackets: str, has_bar: bool) -> Atom:
-    element = node("mfrac", style, top, bottom, **{} if has_bar else {"linethickness": "0"})
+    attributes = {} if has_bar else {"linethickness": "0"}
+    element = node("mfrac", style, top, bottom, **attributes)
     return Atom(element if brackets == ".." else fenced(brackets, [element], style))
 
 
@@ -191,14 +213,15 @@ def table(
     given = columns.replace("|", "")
     columns += (given * count)[len(given) : count]
     for cells in rows:
-        element.append(line := Element("mtr"))
+        line = Element("mtr")
+        element.append(line)
         if cells is None:
             line.append(space(style, data_rule="across"))
             continue
         remaining = iter(cells)
         for column in columns:
             if column == "|":
-                line.append(space(style, data_rule="down" * (cells is first)))
+                line.append(space(style, data_rule="down" if cells is first else ""))
             else:
                 cell = spaced(next(remaining, []), style)
                 line.append(node("mtd", style, *cell, columnalign=_ALIGNMENTS[column]))

@@ -51,7 +51,10 @@ def pieces_of(line: Element) -> list[Piece]:
     cuts = [0, len(marks)]
     for rank in (GOOD_BREAK, POOR_BREAK):
         breaks = [at + 1 for at, part in enumerate(line) if part.get("data-break") == rank]
-        cuts = [0, *(cut for span in pairwise(cuts) for cut in _cut(*span, breaks, edges))]
+        stretches = list(pairwise(cuts))
+        cuts = [0]
+        for start, end in stretches:
+            cuts += _cut(start, end, breaks, edges)
     return [
         _piece([mark for part in marks[start:end] for mark in part], edges[start], edges[end])
         for start, end in pairwise(cuts)
@@ -63,7 +66,8 @@ def _cut(start: int, end: int, breaks: Sequence[int], edges: Sequence[float]) ->
     if edges[end] - edges[start] > _LONG:
         for at in breaks:
             if start < at < end and min(edges[at] - edges[start], edges[end] - edges[at]) > _SHORT:
-                yield (start := at)
+                yield at
+                start = at
     yield end
 
 
@@ -76,7 +80,9 @@ def _piece(marks: Sequence[_Mark], left: float, right: float) -> Piece:
     box = f"{left:.2f} {top:.2f} {right - left:.2f} {bottom - top:.2f}"
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=box, fill=_INK, color=_INK)
     svg.extend(mark.element for mark in marks)
-    width, height, depth = (round(n * _SCALE, 3) for n in (right - left, bottom - top, bottom))
+    width = round((right - left) * _SCALE, 3)
+    height = round((bottom - top) * _SCALE, 3)
+    depth = round(bottom * _SCALE, 3)
     return tostring(svg, encoding="unicode"), width, height, depth
 
 
@@ -108,18 +114,26 @@ def _leaf(node: Any, x: float, y: float) -> Iterator[_Mark]:
     drawn = Element("g")
     if hasattr(node, "glyph"):
         outline = node.glyph.svgpath(x, y, node.size / node.glyph.DFLT_SIZE_PT)
-        drawn.extend([] if outline is None else [outline])
+        if outline is not None:
+            drawn.append(outline)
     else:
         node.draw(x, y, drawn)
-        top, bottom = top - _RULE, bottom + _RULE
+        top -= _RULE
+        bottom += _RULE
     for element in drawn.iter():
         if outline := element.get("d"):
-            element.set("d", re.sub(r" ?([A-Z]) ?", r"\1", re.sub(r"(\.\d\d)\d+", r"\1", outline)))
+            element.set("d", _shortened(outline))
         for paint in ("fill", "stroke"):
             if element.get(paint, "none") != "none":
                 element.set(paint, "currentColor")
     for element in drawn:
         yield _Mark(_coloured(element, node), left, top, right, bottom)
+
+
+def _shortened(outline: str) -> str:
+    """An SVG path with two decimals, and no spaces round its commands."""
+    outline = re.sub(r"(\.\d\d)\d+", r"\1", outline)
+    return re.sub(r" ?([A-Z]) ?", r"\1", outline)
 
 
 def _filling(node: Any, x: float, y: float, table: Sequence[float]) -> Iterator[_Mark]:
@@ -136,16 +150,24 @@ def _filling(node: Any, x: float, y: float, table: Sequence[float]) -> Iterator[
         element.text = words
         yield _Mark(_coloured(element, node), left, top - _RULE * 3, right, bottom + _RULE * 3)
     elif rule := node.element.get("data-rule"):
+        table_left, table_top, table_right, table_bottom = table
         if rule == "across":
-            left, top, right, bottom = table[0], y - _RULE / 2, table[2], y + _RULE / 2
+            left = table_left
+            right = table_right
+            top = y - _RULE / 2
+            bottom = y + _RULE / 2
         elif rule == "down":
-            left, top, right, bottom = x - _RULE / 2, table[1], x + _RULE / 2, table[3]
+            left = x - _RULE / 2
+            right = x + _RULE / 2
+            top = table_top
+            bottom = table_bottom
         path = f"M{left:.2f} {top:.2f}H{right:.2f}V{bottom:.2f}H{left:.2f}Z"
         yield _Mark(_coloured(Element("path", d=path), node), left, top, right, bottom)
 
 
 def _coloured(element: Element, node: Any) -> Element:
-    if (colour := node.style.mathcolor) == "black":
+    colour = node.style.mathcolor
+    if colour == "black":
         return element
     group = Element("g", fill=colour, color=colour)
     group.append(element)

@@ -30,6 +30,11 @@ from .tokens import END, INCOMPLETE, TOO_LARGE, UNPAIRED, Tokens, ems, tokens_in
 
 _CLOSERS = (END, "}", "&", "$", r"\)", r"\\", r"\right", r"\middle", r"\end")
 _PRIMES = {"'": "′", "’": "′", "′": "′", "″": "′′", "‴": "′′′"}
+_PHANTOMS = {
+    r"\phantom": {},
+    r"\hphantom": {"height": "0", "depth": "0"},
+    r"\vphantom": {"width": "0"},
+}
 _MOST_DEPTH = 40
 _MOST_CELLS = 1_000
 
@@ -38,7 +43,8 @@ _Rows = list[list[list[Atom]] | None]
 
 def parse(latex: str) -> list[Element]:
     """Each line of a formula. A ValueError says what is wrong."""
-    parser, style = _Parser(latex), Style()
+    parser = _Parser(latex)
+    style = Style()
     rows = parser.rows(style)
     parser.tokens.expect(END)
     if any(cells is None or len(cells) > 1 for cells in rows):
@@ -47,6 +53,8 @@ def parse(latex: str) -> list[Element]:
 
 
 class _Parser:
+    """A recursive descent parser. Each method takes its part of a formula from `tokens`."""
+
     def __init__(self, latex: str) -> None:
         self.tokens = Tokens(latex)
         self._depth = 0
@@ -72,7 +80,8 @@ class _Parser:
         atoms: list[Atom] = []
         while (token := self.tokens.peek()) not in _CLOSERS:
             if token in ("^", "_", r"\limits", r"\nolimits") or token in _PRIMES:
-                atoms.append(self.scripts(atoms.pop() if atoms else Atom(space(style)), style))
+                base = atoms.pop() if atoms else Atom(space(style))
+                atoms.append(self.scripts(base, style))
             elif switched := self.switch(style):
                 style = switched
             elif token in known.INFIX_FRACTIONS:
@@ -84,6 +93,7 @@ class _Parser:
         return atoms
 
     def nested(self, read: Callable[[Style], list[Atom]], style: Style) -> list[Atom]:
+        """What `read` gives, unless the formula is nested too deeply."""
         self._depth += 1
         if self._depth > _MOST_DEPTH:
             raise ValueError(TOO_LARGE)
@@ -93,7 +103,8 @@ class _Parser:
 
     def switch(self, style: Style) -> Style | None:
         """The new style, if the next command sets one for the rest of its group."""
-        if (token := self.tokens.peek()) in known.FONT_SWITCHES:
+        token = self.tokens.peek()
+        if token in known.FONT_SWITCHES:
             return style._replace(font=known.FONT_SWITCHES[self.tokens.take()])
         if token in known.LEVELS:
             return style._replace(level=known.LEVELS[self.tokens.take()])
@@ -105,13 +116,17 @@ class _Parser:
 
     def group(self, style: Style) -> list[Atom]:
         """The atoms of an argument."""
-        if (token := self.tokens.peek()) in (*_CLOSERS, "^", "_"):
+        token = self.tokens.peek()
+        if token in (*_CLOSERS, "^", "_"):
             raise ValueError(INCOMPLETE)
         if token in self.tokens.macros:
             self.tokens.push(["{", *self.tokens.expansion(self.tokens.take()), "}"])
-        return self.nested(self.braced if self.tokens.skip("{") else self.item, style)
+        if self.tokens.skip("{"):
+            return self.nested(self.braced, style)
+        return self.nested(self.item, style)
 
     def braced(self, style: Style) -> list[Atom]:
+        """The atoms up to a closing brace. Several rows or cells make a table."""
         rows = self.rows(style)
         self.tokens.expect("}")
         if len(rows) == 1 and rows[0] and len(rows[0]) == 1:
@@ -122,14 +137,17 @@ class _Parser:
         return row(self.group(style), style)
 
     def given(self, tokens: list[str], style: Style) -> Element:
+        """The element for some tokens that were taken already."""
         self.tokens.push(["{", *tokens, "}"])
         return self.argument(style)
 
     def scripts(self, base: Atom, style: Style) -> Atom:
+        """An atom with the subscript, superscript and primes that follow it."""
         scripts: dict[str, list[Atom]] = {}
         primes = ""
         while True:
-            if (token := self.tokens.peek()) in (r"\limits", r"\nolimits"):
+            token = self.tokens.peek()
+            if token in (r"\limits", r"\nolimits"):
                 base = base._replace(has_limits=self.tokens.take() == r"\limits")
             elif token in scripts or (token in _PRIMES and "^" in scripts):
                 raise ValueError("it has a double superscript or subscript.")
@@ -142,7 +160,8 @@ class _Parser:
                 break
         if primes:
             scripts["^"] = [Atom(letters(primes, style.script)), *scripts.get("^", [])]
-        below, above = (row(scripts[s], style.script) if s in scripts else None for s in "_^")
+        below = row(scripts["_"], style.script) if "_" in scripts else None
+        above = row(scripts["^"], style.script) if "^" in scripts else None
         return scripted(base, below, above, style)
 
     # Items
@@ -175,17 +194,16 @@ class _Parser:
         """Spaces, and parts that are moved or hidden."""
         if token in known.SPACES:
             width = known.SPACES[token]
-            return Atom(space(style, width, data_break=GOOD_BREAK * (width >= 1)), "space")
+            return Atom(space(style, width, data_break=GOOD_BREAK if width >= 1 else ""), "space")
         if token in known.SKIPS:
             self.tokens.skip("*")
             return Atom(space(style, self.tokens.length()), "space")
         if token in known.KINDS:
             kind = known.KINDS[token]
             return Atom(self.argument(style), kind, kind == "op" and not style.level)
-        if token in (r"\phantom", r"\hphantom", r"\vphantom"):
+        if token in _PHANTOMS:
             hidden = node("mphantom", style, self.argument(style))
-            flat = {"h": {"height": "0", "depth": "0"}, "v": {"width": "0"}}.get(token[1], {})
-            return Atom(node("mpadded", style, hidden, **flat))
+            return Atom(node("mpadded", style, hidden, **_PHANTOMS[token]))
         if token in (r"\raise", r"\lower"):
             rise = self.tokens.length() * (1 if token == r"\raise" else -1)
             return Atom(node("mpadded", style, self.argument(style), voffset=length(rise)))
@@ -201,10 +219,13 @@ class _Parser:
             element = node(tag, style, self.argument(style), operator(mark, size))
             return Atom(element, has_limits=mark in "⏞⏟⎴⎵")
         if token in (r"\overset", r"\underset"):
-            label, base = self.argument(style.script), self.group(style)
-            kind = base[0].kind if len(base) == 1 else "ord"
-            below, above = (None, label) if token == r"\overset" else (label, None)
-            return scripted(Atom(row(base, style), kind, has_limits=True), below, above, style)
+            label = self.argument(style.script)
+            atoms = self.group(style)
+            kind = atoms[0].kind if len(atoms) == 1 else "ord"
+            base = Atom(row(atoms, style), kind, has_limits=True)
+            if token == r"\overset":
+                return scripted(base, None, label, style)
+            return scripted(base, label, None, style)
         if token in known.ARROWS:
             option = self.given(self.tokens.option(), style.script)
             return arrow(known.ARROWS[token], option, self.argument(style.script), style)
@@ -223,42 +244,41 @@ class _Parser:
     def built(self, token: str, style: Style) -> Atom | None:
         """Fractions, roots, brackets, tables and named operators."""
         match token:
-            case r"\frac" | r"\genfrac":
-                brackets, has_bar = "..", True
-                if token == r"\genfrac":
-                    brackets = "".join(bracket_of(self.tokens.word() or ".") for _ in range(2))
-                    has_bar = ems(self.tokens.word() or "1pt") > 0
-                    level = self.tokens.word()
-                    style = style._replace(level=int(level)) if level in [*"0123"] else style
-                top, bottom = self.argument(style.fraction), self.argument(style.fraction)
-                return fraction(top, bottom, style, brackets, has_bar)
-            case r"\sqrt" | r"\root":
-                option = self.tokens.until(r"\of") if token == r"\root" else self.tokens.option()
-                index = [self.given(option, style.script.script)] if option else []
-                return Atom(
-                    node("mroot" if index else "msqrt", style, self.argument(style), *index)
-                )
+            case r"\frac":
+                return self.fraction(style)
+            case r"\genfrac":
+                return self.general_fraction(style)
+            case r"\sqrt":
+                return self.root(self.tokens.option(), style)
+            case r"\root":
+                return self.root(self.tokens.until(r"\of"), style)
             case r"\left":
                 return self.bracketed(style)
             case r"\begin":
                 return self.environment(style)
             case r"\operatorname":
                 has_limits = self.tokens.skip("*") and not style.level
-                name = [r"\text{-}" if t == "-" else t for t in self.tokens.argument()]
+                name = [r"\text{-}" if each == "-" else each for each in self.tokens.argument()]
                 name = tokens_in(" ".join(name))
                 return Atom(self.given(name, style._replace(font="upright")), "op", has_limits)
             case r"\tag":
-                left, right = ([], []) if self.tokens.skip("*") else (["("], [")"])
-                label = [r"\quad", r"\text", "{", *left, *self.tokens.argument(), *right, "}"]
-                return Atom(self.given(label, style))
+                is_bare = self.tokens.skip("*")
+                label = self.tokens.argument()
+                if not is_bare:
+                    label = ["(", *label, ")"]
+                return Atom(self.given([r"\quad", r"\text", "{", *label, "}"], style))
             case r"\rule":
-                width, height = self.tokens.length(), self.tokens.length()
+                width = self.tokens.length()
+                height = self.tokens.length()
                 return Atom(space(style, width, height=length(height), data_rule="filled"))
-            case r"\unicode" if code := re.fullmatch(r"(x)?(\w{1,5})", self.tokens.word()):
-                return Atom(letters(chr(int(code[2], 16 if code[1] else 10)), style))
+            case r"\unicode":
+                if code := re.fullmatch(r"(x)?(\w{1,5})", self.tokens.word()):
+                    number = int(code[2], 16 if code[1] else 10)
+                    return Atom(letters(chr(number), style))
             case _ if token in known.BIG:
                 height, kind = known.BIG[token]
-                if (bracket := bracket_of(self.tokens.word())) == ".":
+                bracket = bracket_of(self.tokens.word())
+                if bracket == ".":
                     return Atom(space(style), kind)
                 return Atom(operator(bracket, style, minsize=length(height)), kind)
             case _ if token in known.FUNCTIONS or token in known.FUNCTIONS_WITH_LIMITS:
@@ -266,7 +286,29 @@ class _Parser:
                 return Atom(letters(token[1:], style._replace(font="upright")), "op", has_limits)
         return None
 
+    def fraction(self, style: Style, brackets: str = "..", has_bar: bool = True) -> Atom:
+        top = self.argument(style.fraction)
+        bottom = self.argument(style.fraction)
+        return fraction(top, bottom, style, brackets, has_bar)
+
+    def general_fraction(self, style: Style) -> Atom:
+        r"""What follows \genfrac: two brackets, the bar's thickness, a level, and the fraction."""
+        left = bracket_of(self.tokens.word() or ".")
+        right = bracket_of(self.tokens.word() or ".")
+        has_bar = ems(self.tokens.word() or "1pt") > 0
+        level = self.tokens.word()
+        if level in ("0", "1", "2", "3"):
+            style = style._replace(level=int(level))
+        return self.fraction(style, left + right, has_bar)
+
+    def root(self, index_tokens: list[str], style: Style) -> Atom:
+        if not index_tokens:
+            return Atom(node("msqrt", style, self.argument(style)))
+        index = self.given(index_tokens, style.script.script)
+        return Atom(node("mroot", style, self.argument(style), index))
+
     def bracketed(self, style: Style) -> Atom:
+        r"""What follows \left, up to its \right."""
         left = bracket_of(self.tokens.word())
         inside = spaced(self.atoms(style), style)
         while self.tokens.skip(r"\middle"):
@@ -277,8 +319,10 @@ class _Parser:
         return Atom(fenced(left + bracket_of(self.tokens.word()), inside, style))
 
     def environment(self, style: Style) -> Atom:
+        r"""What follows \begin, up to its \end."""
         name = self.tokens.word()
-        if (plain := name.removesuffix("*")) not in known.TABLES:
+        plain = name.removesuffix("*")
+        if plain not in known.TABLES:
             raise ValueError(f"the environment {name} is not known.")
         brackets, columns = known.TABLES[plain]
         if plain.endswith("array") and plain != "eqnarray" and self.tokens.peek() in ("{", "["):
@@ -290,7 +334,8 @@ class _Parser:
             self.tokens.word()
         if not re.fullmatch(r"\|*[lcr][lcr|]*", columns):
             raise ValueError(f"the columns {columns!r} are not understood.")
-        style = style.script if plain == "smallmatrix" else style
+        if plain == "smallmatrix":
+            style = style.script
         rows = self.rows(style)
         self.tokens.expect(r"\end")
         if self.tokens.word() != name:
@@ -308,7 +353,8 @@ class _Parser:
             if token not in (END, "{", "$", "~") and token[0] != "\\":
                 words += self.tokens.take(spaces=True)
                 continue
-            atoms, words = atoms + word_atoms(words, style), ""
+            atoms += word_atoms(words, style)
+            words = ""
             if token in ("$", r"\("):
                 self.tokens.take()
                 atoms.append(Atom(row(self.atoms(style._replace(font="maths")), style)))
@@ -320,10 +366,10 @@ class _Parser:
             elif switched := self.switch(style):
                 style = switched
             elif token in (r"\underline", r"\textcolor"):  # whose last argument is words too
-                colour = ["{", *self.tokens.argument(), "}"] if self.tokens.take()[1] == "t" else []
-                self.tokens.push(
-                    [token, *colour, "{", r"\text", "{", *self.tokens.argument(), *"}}"]
-                )
+                command = [self.tokens.take()]
+                if token == r"\textcolor":
+                    command += ["{", *self.tokens.argument(), "}"]
+                self.tokens.push([*command, "{", r"\text", "{", *self.tokens.argument(), "}", "}"])
                 atoms += self.nested(self.item, style)
             else:
                 atoms += [Atom(atom.element) for atom in self.group(style)]
@@ -332,7 +378,7 @@ class _Parser:
 
 
 def _font(font: str, style: Style) -> str:
-    """Bold and italic add up, and the other fonts replace what was there."""
+    """The font after a change. Bold and italic add up, and the others replace what was there."""
     if font in ("italic", "script", "fraktur") and "bold" in style.font:
         return f"bold-{font}"
     return "bold-italic" if (font, style.font) == ("bold", "italic") else font

@@ -29,10 +29,12 @@ def tokens_in(latex: str) -> list[str]:
 
 
 def ems(length: str) -> float:
+    """A length such as "2pt", in ems."""
     found = _LENGTH.fullmatch(length.rstrip())
     if not found or found[2] not in _EMS:
         raise ValueError(f"{length!r} is not a length.")
-    if abs(value := float(found[1]) * _EMS[found[2]]) > _MOST_EMS:
+    value = float(found[1]) * _EMS[found[2]]
+    if abs(value) > _MOST_EMS:
         raise ValueError(TOO_LARGE)
     return value
 
@@ -54,16 +56,21 @@ class Tokens:
         self._left += reversed(tokens)
 
     def peek(self, *, spaces: bool = False) -> str:
+        """The next token, or END. Without `spaces`, any spaces before it are dropped."""
         while not spaces and self._left and self._left[-1] == " ":
             self._left.pop()
         return self._left[-1] if self._left else END
 
     def take(self, *, spaces: bool = False) -> str:
-        return self.peek(spaces=spaces) and self._left.pop()
+        """The next token, which is removed, or END."""
+        return END if self.peek(spaces=spaces) == END else self._left.pop()
 
     def skip(self, token: str) -> bool:
         """Take the next token if it is this one."""
-        return self.peek() == token and bool(self.take())
+        if self.peek() != token:
+            return False
+        self.take()
+        return True
 
     def expect(self, closer: str) -> None:
         if self.take() != closer:
@@ -73,15 +80,22 @@ class Tokens:
         """The tokens before a closer that is outside all braces."""
         taken: list[str] = []
         depth = 0
-        while (token := self.take(spaces=True)) != closer or depth:
-            depth += (token == "{") - (token == "}")
+        while True:
+            token = self.take(spaces=True)
+            if token == closer and depth == 0:
+                return taken
+            if token == "{":
+                depth += 1
+            elif token == "}":
+                depth -= 1
             if token == END or depth < 0:
                 raise ValueError(UNPAIRED)
             taken.append(token)
-        return taken
 
     def argument(self) -> list[str]:
-        if (token := self.take()) in (END, "}"):
+        """The tokens in the next braces, or else the next token."""
+        token = self.take()
+        if token in (END, "}"):
             raise ValueError(INCOMPLETE)
         return self.until("}") if token == "{" else [token]
 
@@ -90,6 +104,7 @@ class Tokens:
         return "".join(self.argument()).strip()
 
     def option(self) -> list[str]:
+        """The tokens in square brackets, if those come next."""
         return self.until("]") if self.skip("[") else []
 
     def length(self) -> float:
@@ -103,7 +118,8 @@ class Tokens:
 
     def skip_gap(self) -> None:
         r"""Pass over the [2pt] of \\[2pt], but not over an interval that starts the next line."""
-        if gap := re.match(rf"\[{_LENGTH.pattern}\]", "".join(self._left[:-16:-1])):
+        upcoming = "".join(reversed(self._left[-15:]))
+        if gap := re.match(rf"\[{_LENGTH.pattern}\]", upcoming):
             del self._left[-len(gap[0]) :]
 
     def expansion(self, macro: str) -> list[str]:
@@ -122,7 +138,7 @@ class Tokens:
 
     def define(self, command: str) -> None:
         """Read a definition, which holds for the rest of this formula."""
-        star = "*" * self.skip("*")
+        star = "*" if self.skip("*") else ""
         name = self.word()
         count = "".join(self.option()) or "0"
         while re.fullmatch(r"#\d", self.peek()):

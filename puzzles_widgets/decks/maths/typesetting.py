@@ -58,10 +58,13 @@ def runs_of(text: str) -> list[Run]:
         if not found[form].strip() or (form in ("single", "double") and _is_prose(found)):
             start = found.start() + 1
             continue
-        formula = Run(found[form].strip(), True, form not in ("round", "single"))
-        runs += [Run(text[: found.start()], False), formula]
-        text, start = text[found.end() :], 0
-    return [run for run in [*runs, Run(text, False)] if run.text]
+        is_displayed = form not in ("round", "single")
+        runs.append(Run(text[: found.start()], is_maths=False))
+        runs.append(Run(found[form].strip(), is_maths=True, is_displayed=is_displayed))
+        text = text[found.end() :]
+        start = 0
+    runs.append(Run(text, is_maths=False))
+    return [run for run in runs if run.text]
 
 
 def has_maths(text: str) -> bool:
@@ -69,12 +72,13 @@ def has_maths(text: str) -> bool:
 
 
 def _formulas_in(text: str) -> list[str]:
-    return (
-        [run.text for run in runs_of(text) if run.is_maths] if "$" in text or "\\" in text else []
-    )
+    if "$" not in text and "\\" not in text:
+        return []
+    return [run.text for run in runs_of(text) if run.is_maths]
 
 
 def _is_prose(found: re.Match[str]) -> bool:
+    """Whether what lies between two dollar signs is words, and no formula."""
     inside = found[found.lastgroup or 0]
     if _SURELY_LATEX.search(inside):
         return False
@@ -135,7 +139,8 @@ def drawing_of(latex: str) -> Drawing:
     """A formula as it was remembered, or else as ziamath draws it."""
     if latex in _remembered:
         return _remembered[latex]
-    if (drawing := _drawings.get(latex)) is None:
+    drawing = _drawings.get(latex)
+    if drawing is None:
         drawing = in_worker(_laid_out, latex)
         _drawings.put(latex, drawing, len(latex) + len(repr(drawing)))
     if not drawing:
@@ -164,22 +169,27 @@ def typeset(text: str) -> tuple[str | Inline, ...]:
     """A text's words and drawn formulas; or nothing, if it has no maths or that cannot be drawn."""
     try:
         check(text)
-        return _set(runs_of(text)) if has_maths(text) else ()
+        return _parts_of(runs_of(text)) if has_maths(text) else ()
     except (ImportError, ValueError):
         return ()
 
 
-def _set(runs: Sequence[Run]) -> tuple[str | Inline, ...]:
+def _parts_of(runs: Sequence[Run]) -> tuple[str | Inline, ...]:
     parts: list[str | Inline] = []
-    words, before = "", None
-    for run in [*runs, None]:
-        if run and not run.is_maths:
+    words = ""
+    last_formula = None
+    for run in runs:
+        if not run.is_maths:
             words = run.text.replace("\\$", "$")
             continue
-        parts.append(_between(before, words, run))
-        for number, line in enumerate(drawing_of(run.text) if run else ()):
-            parts += ["\n" * (number > 0), *(Inline(*piece) for piece in line)]
-        words, before = "", run
+        parts.append(_between(last_formula, words, run))
+        for number, line in enumerate(drawing_of(run.text)):
+            if number > 0:
+                parts.append("\n")
+            parts += [Inline(*piece) for piece in line]
+        words = ""
+        last_formula = run
+    parts.append(_between(last_formula, words, None))
     return tuple(filter(None, parts))
 
 

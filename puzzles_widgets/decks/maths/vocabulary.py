@@ -45,19 +45,22 @@ def _unicode_maths() -> tuple[dict[str, str], dict[str, str]]:
     # An accent or a radical is nothing without its argument.
     partial = {chr(int(code, 16)) for code in re.findall(r"(?m)^(\w+)\^.*\^mathaccent\^", table)}
     characters = {name: symbol for name, symbol in characters.items() if symbol not in partial}
-    return characters | _SYMBOLS | _TYPED, {chr(int(c, 16)): kind for c, kind in rows} | _KINDS
+    kinds = {chr(int(code, 16)): kind for code, kind in rows}
+    return characters | _SYMBOLS | _TYPED, kinds | _KINDS
 
 
 def symbol(token: str) -> str:
     """The characters that a token stands for in maths."""
-    if (found := _unicode_maths()[0].get(token)) is None and token.startswith("\\"):
+    characters, _ = _unicode_maths()
+    if token not in characters and token.startswith("\\"):
         raise ValueError(f"the command {token} is not known.")
-    return found or token
+    return characters.get(token, token)
 
 
 def kind_of(character: str) -> str:
     """The class that decides the space around a symbol, by TeX's name for it."""
-    return _unicode_maths()[1].get(character, "ord")
+    _, kinds = _unicode_maths()
+    return kinds.get(character, "ord")
 
 
 INTEGRALS = "∫∬∭⨌∮∯∰∱∲∳"
@@ -118,7 +121,10 @@ SPACES = {
     **dict.fromkeys([r"\:", r"\>", r"\medspace"], 4 / 18),
     **dict.fromkeys([r"\;", r"\thickspace", "\\ ", "\\\n", "~", r"\space"], 5 / 18),
     **dict.fromkeys([r"\!", *_commands("negthinspace negmedspace negthickspace")], -3 / 18),
-    **{r"\nobreakspace": 5 / 18, r"\enspace": 0.5, r"\quad": 1, r"\qquad": 2},
+    r"\nobreakspace": 5 / 18,
+    r"\enspace": 0.5,
+    r"\quad": 1,
+    r"\qquad": 2,
 }
 SKIPS = _commands("hspace hskip kern mkern mskip mspace")
 BIG = {
@@ -131,9 +137,14 @@ DEFINITIONS = _commands("def newcommand renewcommand providecommand DeclareMathO
 
 TABLES = {
     **dict.fromkeys(["matrix", "smallmatrix", "array", "subarray"], ("..", "c")),
-    **{"pmatrix": ("()", "c"), "bmatrix": ("[]", "c"), "Bmatrix": ("{}", "c")},
-    **{"vmatrix": ("||", "c"), "Vmatrix": ("‖‖", "c")},
-    **{"cases": ("{.", "l"), "dcases": ("{.", "l"), "rcases": (".}", "l")},
+    "pmatrix": ("()", "c"),
+    "bmatrix": ("[]", "c"),
+    "Bmatrix": ("{}", "c"),
+    "vmatrix": ("||", "c"),
+    "Vmatrix": ("‖‖", "c"),
+    "cases": ("{.", "l"),
+    "dcases": ("{.", "l"),
+    "rcases": (".}", "l"),
     **dict.fromkeys(["align", "aligned", "alignat", "alignedat", "flalign", "split"], ("..", "rl")),
     **dict.fromkeys(["gather", "gathered", "multline", "equation", "displaymath"], ("..", "c")),
     "eqnarray": ("..", "rcl"),
@@ -190,8 +201,15 @@ _UNUSED_ARGUMENTS[r"\mathchoice"] = 4
 WITH_OPTIONS = _commands("smash bbox cfrac textcolor colorbox fcolorbox abs norm vspace")
 """The macros that may have a star or an [option], which a card can do without."""
 
+
+def _argument_count(name: str, body: str) -> int:
+    if name in _UNUSED_ARGUMENTS:
+        return _UNUSED_ARGUMENTS[name]
+    return int(max(re.findall(r"#(\d)", body), default=0))
+
+
 MACROS = {
-    name: (_UNUSED_ARGUMENTS.get(name) or int(max(re.findall(r"#(\d)", body), default=0)), body)
+    name: (_argument_count(name, body), body)
     for name, body in (dict.fromkeys(_UNUSED_ARGUMENTS, "") | _MACROS).items()
 }
 """The commands that are made of others: how many arguments each takes, and what it stands for."""

@@ -55,6 +55,7 @@ class File:
             raise DeckError(cause, "Use a smaller one.")
 
     def head(self, count: int) -> bytes:
+        """The first bytes."""
         with self.opened() as stream:
             return stream.read(count)
 
@@ -64,6 +65,7 @@ class File:
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
+        """The open file. Any error in opening or reading it becomes a DeckError."""
         try:
             with self.open() as stream:
                 yield stream

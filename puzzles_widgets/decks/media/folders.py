@@ -6,7 +6,6 @@ archive is ever handed to the operating system, so none can lead outside.
 
 import io
 import os
-import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,6 +18,8 @@ from urllib.parse import unquote
 
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.reading import name_key
+from puzzles_widgets.files import zips
+from puzzles_widgets.files.zip_names import spellings
 
 from .file import File
 
@@ -28,12 +29,6 @@ MOST_ARCHIVE_BYTES = 1_000_000_000
 _MOST_INDEX_BYTES = 8_000_000  # of an archive's list of its files: about 100,000 of them
 _MOST_DEPTH = 8
 _MOST_SUBFOLDERS = 100
-_UTF8_NAME, _ENCRYPTED = 0x800, 0x1  # flags of a zip's entry
-# A zip made by Windows has its names in the code page of the machine, and does not say which.
-_CODE_PAGES = (
-    *("cp850", "cp852", "cp866", "cp857", "cp737", "cp862", "cp720", "cp775", "cp874"),
-    *("cp932", "gbk", "cp949", "cp950", "cp1252"),
-)
 
 
 class Folder:
@@ -51,9 +46,10 @@ class Folder:
     @classmethod
     def of(cls, files: Mapping[str, File]) -> "Folder":
         """The folder that holds some files, given by their paths."""
-        paths = [(path, file) for path, file in files.items()]
+        paths = list(files.items())
         paths += [(path, file) for file in files.values() for path in file.other_names]
-        return _tree([(parts, file) for path, file in paths if (parts := parts_of(path))])
+        split_paths = [(parts_of(path), file) for path, file in paths]
+        return _tree([(parts, file) for parts, file in split_paths if parts])
 
     def find(self, names: Iterable[str], beside: str = "") -> dict[str, File]:
         """The files that a list names, as people write them. `beside` is the list's own path.
@@ -61,9 +57,12 @@ class Folder:
         A file is sought at its path, and then with less and less of it, since an upload loses its
         folders and a list may have been written on another machine.
         """
-        home = self._at(parts_of(beside)[:-1])
-        places = dict.fromkeys([home if isinstance(home, Folder) else self, self])
-        found, guessed = {}, {}
+        lists_folder = self._at(parts_of(beside)[:-1])
+        places = [self]
+        if isinstance(lists_folder, Folder) and lists_folder is not self:
+            places.insert(0, lists_folder)
+        found = {}
+        guessed = {}
         for name in dict.fromkeys(names):
             paths = [parts_of(spelling) for spelling in dict.fromkeys([name, unquote(name)])]
             if file := _first_file(place._at(path) for place in places for path in paths):
@@ -87,9 +86,11 @@ class Folder:
 
     @cached_property
     def _subfolders(self) -> list["Folder"]:
-        return [e for e in self.entries.values() if isinstance(e, Folder)][:_MOST_SUBFOLDERS]
+        folders = [entry for entry in self.entries.values() if isinstance(entry, Folder)]
+        return folders[:_MOST_SUBFOLDERS]
 
     def _at(self, parts: list[str]) -> "File | Folder | None":
+        """What is at a path from here, however its names are spelt."""
         if not parts:
             return self
         entry = self.entries.get(parts[0]) or self._by_key.get(name_key(parts[0]))
@@ -101,17 +102,18 @@ class Folder:
         """What is at a path from here, or from just one of the folders here, such as "media"."""
         if entry := self._at(parts):
             return entry
-        below = {entry for folder in self._subfolders if (entry := folder._at(parts))}
+        below = {folder._at(parts) for folder in self._subfolders} - {None}
         return below.pop() if len(below) == 1 else None
 
 
 def parts_of(path: str) -> list[str]:
-    return [part for part in re.split(r"[/\\]", path) if part.strip(".")][-_MOST_DEPTH:]
+    """The last few names in a path from any system, without the likes of ".."."""
+    return zips.path_parts(path)[-_MOST_DEPTH:]
 
 
 def is_clutter(name: str) -> bool:
     """Whether a file or a folder is one that operating systems and Office leave about."""
-    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
+    return name.startswith(".") or zips.is_junk(name)
 
 
 def _first_file(entries: Iterable[File | Folder | None]) -> File | None:
@@ -134,6 +136,8 @@ def _entries_on_disk(path: Path, root: Path) -> Iterator[tuple[str, File | Folde
 
 
 def _tree(files: list[tuple[list[str], File]]) -> Folder:
+    """The folder that holds some files, each given after the parts of its path."""
+
     def entries() -> Iterator[tuple[str, File | Folder]]:
         below = defaultdict(list)
         for (first, *rest), file in reversed(files):  # so that the first of a name stays
@@ -159,15 +163,14 @@ class Archive:
         """The files by their paths, once the archive is known to be within the limits."""
         entries = [entry for entry in self.zip.infolist() if entry.filename[-1:] not in "/\\"]
         check_unpacked(sum(entry.file_size for entry in entries))
-        if any(entry.flag_bits & _ENCRYPTED for entry in entries):
+        if any(map(zips.is_encrypted, entries)):
             raise DeckError("The archive has a password.", "Unpack it, and use what is inside.")
-        # zipfile holds only these two methods to the size that an entry declares.
-        if {entry.compress_type for entry in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        if any(map(zips.has_unusual_method, entries)):
             cause = "The archive is packed by an unusual method."
             raise DeckError(cause, "Unpack it, and use what is inside.")
         files = {}
         for entry in entries:
-            path, *others = _spellings(entry)
+            path, *others = spellings(entry)
             if parts := parts_of(path):
                 files[path] = File(parts[-1], _Member(self, entry.filename), tuple(others))
         return files
@@ -175,16 +178,11 @@ class Archive:
     @cached_property
     def zip(self) -> zipfile.ZipFile:
         self.file.check_size(MOST_ARCHIVE_BYTES)
-        with self.file.opened() as stream:
-            stream.seek(max(0, self.file.size - 2**16 - 22))
-            _, is_whole, end_record = stream.read().rpartition(b"PK\x05\x06")
-            if is_whole and int.from_bytes(end_record[8:12], "little") > _MOST_INDEX_BYTES:
-                raise DeckError("The archive holds too many files.", "Use a smaller one.")
         try:
-            return zipfile.ZipFile(self._stream())
-        except DeckError:
-            raise
-        except Exception as error:
+            return zips.open_zip(self._stream(), max_index_bytes=_MOST_INDEX_BYTES)
+        except zips.TooManyMembers:
+            raise DeckError("The archive holds too many files.", "Use a smaller one.") from None
+        except zips.DamagedZip as error:
             cause = "The archive is damaged, or was cut short."
             raise DeckError(cause, "Download or export it again.") from error
 
@@ -202,7 +200,8 @@ class _Reopened(io.RawIOBase):
     """A file that is opened for each read, as a deck lives on and nothing would close it."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._at = path, 0
+        self._path = path
+        self._at = 0
 
     def readable(self) -> bool:
         return True
@@ -211,8 +210,11 @@ class _Reopened(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        end = self._path.stat().st_size if whence == os.SEEK_END else 0
-        self._at = offset + (self._at if whence == os.SEEK_CUR else end)
+        if whence == os.SEEK_CUR:
+            offset += self._at
+        elif whence == os.SEEK_END:
+            offset += self._path.stat().st_size
+        self._at = offset
         return self._at
 
     def readinto(self, buffer: Any) -> int:
@@ -242,16 +244,3 @@ def check_unpacked(size: int) -> None:
             f"The archive unpacks to over the limit of {MOST_ARCHIVE_BYTES // 10**6:,} MB.",
             "Use a smaller one.",
         )
-
-
-def _spellings(entry: zipfile.ZipInfo) -> list[str]:
-    """What an entry's path may be, the likeliest first."""
-    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
-        return [entry.filename]
-    spellings = []
-    for encoding in ("utf-8", *_CODE_PAGES):
-        with suppress(UnicodeError):
-            spellings.append(entry.filename.encode("cp437").decode(encoding))
-            if encoding == "utf-8":  # as macOS writes it, and seldom valid by chance
-                break
-    return list(dict.fromkeys(spellings)) or [entry.filename]

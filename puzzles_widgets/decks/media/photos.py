@@ -1,6 +1,7 @@
 """Photos: checked when a deck is read, and scaled to a card when they are dealt."""
 
 import io
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +15,9 @@ from puzzles_widgets.decks.reading import import_extra
 from .file import File
 
 PHOTO_SUFFIXES = (
-    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif"),
-    *(".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp"),
-)
+    ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif",
+    ".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp",
+)  # fmt: skip
 # The most megapixels in each format. Only a JPEG can be decoded at a fraction of its size, and
 # phones take photos of up to 50 megapixels. WebP's decoder holds several copies.
 _MOST_MEGAPIXELS = {
@@ -91,7 +92,8 @@ class Photo:
         kind = "JPEG" if image.format == "MPO" else image.format  # a JPEG with a second view
         most = _MOST_MEGAPIXELS[kind]
         if image.info.get("progressive"):  # all of it is held until its last pass
-            kind, most = "progressive JPEG", _MOST_MEGAPIXELS["HEIF"]
+            kind = "progressive JPEG"
+            most = _MOST_MEGAPIXELS["HEIF"]
         if image.width * image.height > most * 10**6:
             raise self._too_large(most, kind)
 
@@ -101,6 +103,7 @@ class Photo:
 
 
 def _shrunk(image: Any) -> Any:
+    """An image at a card's size, upright and in sRGB."""
     from PIL import ImageOps
 
     image.draft(None, (2 * _CARD_PIXELS, 2 * _CARD_PIXELS))  # a JPEG can skip most of its detail
@@ -114,11 +117,11 @@ def _shrunk(image: Any) -> Any:
 
 
 def _reduced(image: Any, mode: str) -> Any:
-    """At about twice a card's size. It goes by strips, as converting would copy the whole."""
+    """An image at about twice a card's size. It goes by strips, so as not to copy the whole."""
     from PIL import Image
 
     factor = max(1, max(image.size) // (2 * _CARD_PIXELS))
-    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    small = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     rows = factor * max(1, _STRIP_PIXELS // (factor * image.width))
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
@@ -129,7 +132,7 @@ def _reduced(image: Any, mode: str) -> Any:
 
 
 def _in_srgb(image: Any, mode: str) -> Any:
-    """Phones use a wider colour space, which looks washed out once its profile is dropped."""
+    """An image in sRGB. A phone's wider colour space looks washed out without its profile."""
     from PIL import ImageCms
 
     if profile := image.info.get("icc_profile"):

@@ -1,4 +1,4 @@
-"""Sounds: told by their contents when a deck is read, and rid of their tags when dealt.
+"""Sounds: known by their contents when a deck is read, and rid of their tags when dealt.
 
 A tag's title or cover may give the answer away, and a phone's recording may say where it was made.
 """
@@ -35,6 +35,7 @@ class Recording(Sound):
         if not (media_type := sound_type(file)):
             cause = f"{file.name} is damaged, or is not an MP3, M4A, Ogg or WAV sound."
             raise DeckError(cause, "Remove it, or save it again as MP3.")
+        # A Sound is frozen, so its attributes cannot be set in the usual way.
         vars(self).update(file=file, name=file.name, size=file.size, media_type=media_type)
 
     @property
@@ -56,12 +57,14 @@ def sound_type(file: File) -> str | None:
     """The media type of a file, if it holds a sound that browsers play."""
     with file.opened() as stream:
         head = _past_id3(stream, 4096)
-    found = (kind for kind, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL))
-    return next(found, None)
+    for media_type, signature in _SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            return media_type
+    return None
 
 
 def size_of(sound: Sound) -> int:
-    """A sound that is still a file knows its size without being read."""
+    """A sound's size in bytes. One that is still a file knows that without being read."""
     return getattr(sound, "size", None) or len(sound.data)
 
 
@@ -86,7 +89,9 @@ def _past_id3(stream: IO[bytes], count: int) -> bytes:
     head = stream.read(10)
     for _ in range(4):
         if head.startswith(b"ID3") and len(head) == 10:
-            size = sum((byte & 0x7F) << 7 * at for at, byte in enumerate(reversed(head[6:])))
+            size = 0
+            for byte in head[6:]:  # seven bits in each
+                size = (size << 7) + (byte & 0x7F)
             footer = 10 if head[5] & 0x10 else 0
             stream.read(min(size + footer, _MOST_BYTES))
             head = stream.read(10)
@@ -94,18 +99,20 @@ def _past_id3(stream: IO[bytes], count: int) -> bytes:
 
 
 def _bare_mp3(data: bytes) -> bytes:
-    """Without the tags at its end: ID3v1, and before that APE."""
+    """An MP3 without the tags at its end: ID3v1, and before that APE."""
     if data[-128:].startswith(b"TAG"):
         data = data[:-128]
     if data[-32:].startswith(b"APETAGEX"):
         size, _, flags = struct.unpack("<3I", data[-20:-8])
-        data = data[: -size - (32 if flags >> 31 else 0)]
+        header = 32 if flags >> 31 else 0
+        data = data[: -size - header]
     return data.lstrip(b"\0")
 
 
 def _bare_wav(data: bytes) -> bytes:
-    """With only the chunks that hold the format and the samples."""
-    chunks, at = [b"WAVE"], 12
+    """A WAV with only the chunks that hold the format and the samples."""
+    chunks = [b"WAVE"]
+    at = 12
     while at + 8 <= len(data):
         kind, size = struct.unpack_from("<4sI", data, at)
         if kind == b"data" and not size:  # a recorder that never went back to fill it in
@@ -118,8 +125,9 @@ def _bare_wav(data: bytes) -> bytes:
 
 
 def _bare_mp4(data: bytes) -> bytes:
-    """With the boxes of metadata blanked. They keep their size, as samples are found by offset."""
-    bare, at = bytearray(data), 0
+    """An MP4 with its metadata blanked. The boxes keep their size: samples are found by offset."""
+    bare = bytearray(data)
+    at = 0
     while at + 16 <= len(data):
         size, kind, long_size = struct.unpack_from(">I4sQ", data, at)
         size = min(long_size if size == 1 else size, len(data) - at)
@@ -132,16 +140,19 @@ def _bare_mp4(data: bytes) -> bytes:
 
 
 def _bare_ogg(data: bytes) -> bytes:
-    """With the comments blanked. They are the second packet, which starts on the second page."""
-    bare, blank = bytearray(data), b""
+    """An Ogg with its comments blanked. They are the second packet, from the second page on."""
+    bare = bytearray(data)
     for start, body, end in list(_ogg_pages(data))[1:]:
         lengths = data[start + 27 : body]
         last = next((at for at, length in enumerate(lengths) if length < 255), None)
         size = sum(lengths if last is None else lengths[: last + 1])
-        if not data[start + 5] & 1:  # not the packet's continuation
-            is_opus = data.startswith(b"OpusTags", body)
-            blank = b"OpusTags" if is_opus else b"\x03vorbis" + bytes(8) + b"\x01"
-        bare[body : body + size], blank = blank[:size].ljust(size, b"\0"), b""
+        if data[start + 5] & 1:  # the packet's continuation
+            blank = b""
+        elif data.startswith(b"OpusTags", body):
+            blank = b"OpusTags"
+        else:
+            blank = b"\x03vorbis" + bytes(8) + b"\x01"
+        bare[body : body + size] = blank[:size].ljust(size, b"\0")
         bare[start + 22 : start + 26] = bytes(4)
         bare[start + 22 : start + 26] = _ogg_checksum(bytes(bare[start:end]))
         if last is not None:

@@ -60,7 +60,9 @@ class _Table:
     def points(self) -> float:
         """The cards are the longest table, unless it only holds each card's examples."""
         is_named = self.has_keys and named_columns(dict(enumerate(self.keys, start=1)))
-        weight = 5 if is_named else 1 if len(self.keys) > 1 else 0.01
+        weight = 1 if len(self.keys) > 1 else 0.01
+        if is_named:
+            weight = 5
         weight *= 4 if any("card" in key.lower() for key in self.path[-1:]) else 1
         return len(self.records) * weight / 3.0**self.nesting
 
@@ -238,7 +240,9 @@ def _text(value: Any) -> str:
         return ", ".join(
             filter(None, (_text(item) for item in value if not isinstance(item, list)))
         )
-    return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+    if value is None:
+        return ""
+    return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
 def _numbered(values: Iterable[Any]) -> dict[str, str]:

@@ -51,7 +51,8 @@ class Column:
     """The first filled cells of a column, and what they have in common."""
 
     def __init__(self, at: int, rows: Sequence[Row]) -> None:
-        self.at, self._rows = at, rows[:ROWS_JUDGED]
+        self.at = at
+        self._rows = rows[:ROWS_JUDGED]
         self.cells = [row.cells[at][:200] for row in self._rows if at in row.cells]
         self.kinds = Counter(map(kind_of, self.cells))
         usual = (kind for kind, count in self.kinds.items() if count > 0.6 * len(self.cells))
@@ -74,7 +75,9 @@ class Column:
             in_order = sorted(self.cells, key=lambda cell: (len(cell), cell))
             is_sorted = len(in_order) >= LONG_LIST and self.cells == in_order
             is_id = self is table[0] and is_sorted and self._share(_YEAR) < 0.5
-            return points - 4 * self.repeats * (self.repeats > 0.7) - 1.5 * is_id
+            if self.repeats > 0.7:
+                points -= 4 * self.repeats
+            return points - 1.5 if is_id else points
         if self.repeats >= 0.5 and len(self.cells) > 2:  # a gender, a part of speech or a topic
             return points - 4 * self.repeats
         if self not in table[:2] and self._are_tags():
@@ -85,7 +88,9 @@ class Column:
                 return points - 2
         if any(self._spells(other) for other in others):
             return points - 2
-        return points - 1.2 * any(self._echoes(other) for other in others if other.at < self.at)
+        if any(self._echoes(other) for other in others if other.at < self.at):
+            return points - 1.2
+        return points
 
     def _are_tags(self) -> bool:
         """Whether nearly all its words come again and again, as in "unit5 new food"."""

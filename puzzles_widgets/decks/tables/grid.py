@@ -166,7 +166,8 @@ def _take_headings(grid: Grid, options: Options, read: Reader) -> Options:
         if not doubts:  # even "front, back" may be a card
             rivals = rivals_among(list(choices), read, options)
             grid.notes.append(guessed_headings(guess(taken))._replace(rivals=rivals))
-    grid.header, grid.body = rows[index], rows[index + 1 :]
+    grid.header = rows[index]
+    grid.body = rows[index + 1 :]
     grid.leave_out([row for row in rows[:index] if len(row.cells) == 1], "a title", is_sure=True)
     grid.leave_out([row for row in rows[:index] if len(row.cells) > 1], "a title", is_sure=False)
     return replace(options, header=True)
@@ -209,7 +210,8 @@ def _could_be_titles(rows: Sequence[Row], header: Row) -> bool:
 
 def _leave_out_sections(grid: Grid) -> None:
     """Take titles, further headings and rows that were never filled in from the grid's body."""
-    rows, (front, back) = grid.body, grid.tables[0]
+    rows = grid.body
+    front, back = grid.tables[0]
     again = [row for row in rows if grid.header and _share(row, grid.header, (front, back))]
     fronts = Column(front, [row for row in rows if len(row.cells) > 1])
     if front != back and fronts.cells:
@@ -242,7 +244,8 @@ def _leave_out_sections(grid: Grid) -> None:
 
 def _look_up_answers(grid: Grid) -> None:
     """In a quiz whose answers only name one of its columns of options, put that option."""
-    back, headings = grid.tables[0][1], grid.header.cells if grid.header else {}
+    back = grid.tables[0][1]
+    headings = grid.header.cells if grid.header else {}
     found = ((at, _OPTION.fullmatch(text)) for at, text in headings.items() if at != back)
     options = {heading[1].upper(): at for at, heading in found if heading}
     chosen = [options.get(row.cells.get(back, "").upper()) for row in grid.body]
@@ -294,7 +297,7 @@ def likeliest_sides(header: Row | None, body: Sequence[Row]) -> list[Sides]:
     merits = {
         column.at: (column.merit(table) if column.cells else -9)
         + _POINTS_BY_ROLE.get(roles[column.at], 0)
-        + 1.5 * (over[column.at] in (named or ()))
+        + (1.5 if named and over[column.at] in named else 0)
         - 0.1 * place  # other things being equal, the cards come first
         for place, column in enumerate(table)
     }

@@ -120,7 +120,9 @@ def named_columns(cells: Mapping[int, str]) -> tuple[int, int] | None:
         columns = (at for at, heading in headings.items() if heading.role == role)
         return sorted(columns, key=lambda at: role not in headings[at].name)
 
-    fronts, backs, languages = headed("front"), headed("back"), headed("language")
+    fronts = headed("front")
+    backs = headed("back")
+    languages = headed("language")
     pairs = [(a, b, headings[a], headings[b]) for a, b in combinations(headings, 2)]
     couples = [set(couple.split("/")) for couple in _COUPLES.split()]
     namings = [
@@ -157,17 +159,18 @@ def points_as_headings(row: Row, below: Sequence[Row]) -> float:
     for_words = _points_for_words(cells, has_capitals)
     if len(below) < 2:
         return for_words
+    is_over_an_index = 1 not in cells and Column(1, below).kind == "count"  # as in a data frame
     signs = [
         *(_contrast(cells[column.at], column, has_capitals) for column in columns),
-        SURE * (1 not in cells and Column(1, below).kind == "count"),  # a data frame's index
-        LIKELY * (row.is_bold and not below[0].is_bold),
-        LIKELY * (is_section(row) and not any(map(is_section, below[:2]))),
+        SURE if is_over_an_index else 0,
+        LIKELY if row.is_bold and not below[0].is_bold else 0,
+        LIKELY if is_section(row) and not any(map(is_section, below[:2])) else 0,
         below[0].follows_a_gap and not any(other.follows_a_gap for other in below[1:]),
         len(below) - len(cards) > 1,  # it comes again, as on each page
     ]
     # A translator's export starts every card with its languages.
     is_named = for_words == SURE and not any(c.has_often(cells[c.at]) for c in columns)
-    return max(for_words + sum(signs), LIKELY * is_named)
+    return max(for_words + sum(signs), LIKELY if is_named else 0)
 
 
 def _points_for_words(cells: Mapping[int, str], has_capitals: bool) -> float:
@@ -194,7 +197,7 @@ def _contrast(text: str, column: Column, has_capitals: bool) -> float:
     if len(text) > _LONGEST or text.count(" ") > 4 or text.endswith(("?", "!", "。")):
         return -1
     if not kind.isupper():  # it is not made of words
-        return -LIKELY * (kind == column.kind or column.kind == "count")
+        return -LIKELY if column.kind in (kind, "count") else 0
     if column.kind == "count":
         return SURE
     if column.has_often(text):
@@ -205,7 +208,9 @@ def _contrast(text: str, column: Column, has_capitals: bool) -> float:
         return LIKELY if column.kinds[column.kind] == len(column.cells) else 1
     is_capital = has_capitals and text[0].isupper() and column.capitals < 0.1
     is_brief = len(text.split()) < 3 and min(map(len, column.cells)) > 2 * len(text)
-    return max(column.repeats > 0.6, 0.75 * is_capital, 0.75 * is_brief * has_capitals)
+    if column.repeats > 0.6:
+        return 1
+    return 0.75 if is_capital or (is_brief and has_capitals) else 0
 
 
 def is_section(row: Row) -> bool:

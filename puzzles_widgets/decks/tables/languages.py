@@ -64,7 +64,8 @@ def _names() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     for locale in official:
         known = _locale(locale).get("languages", {})
         found.update((known[code], code) for code in taught if code in known)
-    names, stems = defaultdict(set), defaultdict(set)
+    names = defaultdict(set)
+    stems = defaultdict(set)
     for name, code in found:
         names[word := plain(name)].add(code[:2])
         if len(word) >= _STEM:

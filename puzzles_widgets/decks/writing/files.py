@@ -21,13 +21,13 @@ from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES, Photo
 from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
 from puzzles_widgets.decks.problems import DeckError, quoted
 from puzzles_widgets.decks.reading import MOST_ROWS, Reading, check_size
+from puzzles_widgets.files.spreadsheets import FORMULA_SIGNS, csv_lines, csv_text
 from puzzles_widgets.files.writing import Output, opening_of, write_whole
 
-_START = '\ufeff"Front","Back"\r\n'
+_START = csv_text([("Front", "Back")], quoting="all")
 # A zero-width space makes a cell text in a spreadsheet. Unlike an apostrophe it does not show, and
 # our readers trim it, so the list still loads once a spreadsheet has saved it again.
 _GUARD = "\u200b"
-_FORMULA = re.compile("[-=+@'－＝＋＠]")
 _SIGNS = r"[-+\d\s.,:/%()$€£¥]{0,30}"
 _NUMBER_OR_DATE = re.compile(rf"(?=.*\d){_SIGNS}[^\W\d]{{0,10}}{_SIGNS}|true|false", re.I)
 _WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,10}")  # which a spreadsheet shows as it was written
@@ -48,6 +48,7 @@ def write_csv(
 
     @cache
     def name_of(face: Photo | Picture | Sound) -> str:
+        """The name of a face's file, which is written when it is first asked for."""
         data = face.read() if isinstance(face, Photo) else face.data
         return _put(data, _places(face, target), made).name
 
@@ -56,7 +57,7 @@ def write_csv(
             case Voiced():
                 return f"[sound:{name_of(face.sound)}] {face}"
             case str():
-                return _GUARD * _needs_a_guard(face) + face
+                return _GUARD + face if _needs_a_guard(face) else face
             case Figure():
                 return f"[figure:{face.name}]"
             case Sound():
@@ -74,15 +75,14 @@ def write_csv(
 
 
 def _csv(rows: Iterable[Iterable[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
-    return _START + text.getvalue()
+    return _START + csv_lines(rows, quoting="all")
 
 
 def _needs_a_guard(text: str) -> bool:
     """Whether a spreadsheet, or the reader below, would take this text for something else."""
     would_change = _NUMBER_OR_DATE.fullmatch(text) and not _WHOLE_NUMBER.fullmatch(text)
-    return bool(would_change or _FORMULA.match(text) or _LIKE_A_FILE.search(text))
+    has_a_sign = text.startswith((*FORMULA_SIGNS, "'"))
+    return bool(would_change or has_a_sign or _LIKE_A_FILE.search(text))
 
 
 def _places(face: Photo | Picture | Sound, beside: Path) -> Iterator[Path]:
@@ -93,17 +93,23 @@ def _places(face: Photo | Picture | Sound, beside: Path) -> Iterator[Path]:
     if isinstance(face, Photo):
         suffix = name.suffix if has_a_suffix else ".jpg"  # it is read by its contents
     else:
-        suffix = _SUFFIXES.get(face.media_type, "." + face.media_type.partition("/")[2])
+        _, _, subtype = face.media_type.partition("/")
+        suffix = _SUFFIXES.get(face.media_type, f".{subtype}")
     if suffix.lower() not in known:
         raise DeckError(f"{quoted(face.name)} cannot be saved: a list cannot name {suffix} files.")
-    stem = _UNSAFE_IN_A_NAME.sub("_", name.stem if has_a_suffix else name.name)[:_LONGEST_STEM]
-    names = (f"{stem or '_'}{f' ({n})' * (n > 1)}{suffix}" for n in count(1))
-    return (beside.with_name(name) for name in names if name != beside.name)
+    stem = name.stem if has_a_suffix else name.name
+    stem = _UNSAFE_IN_A_NAME.sub("_", stem)[:_LONGEST_STEM] or "_"
+    for number in count(1):
+        file_name = f"{stem}{suffix}" if number == 1 else f"{stem} ({number}){suffix}"
+        if file_name != beside.name:
+            yield beside.with_name(file_name)
 
 
 def _put(data: bytes, places: Iterator[Path], made: list[Path]) -> Path:
-    """The first place that holds this data already, or was free for it."""
-    while os.path.lexists(place := next(places)):
+    """Write data to the first free place, unless an earlier one holds it. Returns where it is."""
+    for place in places:
+        if not os.path.lexists(place):
+            break
         is_a_file = place.is_file() and not place.is_symlink()
         if is_a_file and place.stat().st_size == len(data) and place.read_bytes() == data:
             return place
@@ -121,14 +127,16 @@ def read_saved(data: bytes, find: Finder) -> Reading | None:
         rows = list(islice(csv.reader(io.StringIO(text[len(_START) :], newline="")), MOST_ROWS))
         if not rows or _csv(rows) != text:
             return None
-        files = find(name for row in rows for cell in row if (name := _file_in(cell)))
-        faces = {cell: _face(cell, files) for row in rows for cell in row}
+        cells = [cell for row in rows for cell in row]
+        files = find(filter(None, map(_file_in, cells)))
+        faces = {cell: _face(cell, files) for cell in cells}
         return Reading([(faces[front], faces[back]) for front, back in rows], [])
     except (csv.Error, KeyError, ValueError):  # The reader of all lists will say what is wrong.
         return None
 
 
 def _file_in(cell: str) -> str | None:
+    """The name of the picture or the sound that a cell stands for, if it does."""
     if media := _MEDIA.fullmatch(cell):
         return media[2] if media[1] == "sound" else None
     return cell if not cell.startswith(_GUARD) and cell.lower().endswith(PHOTO_SUFFIXES) else None
@@ -138,7 +146,8 @@ def _face(cell: str, files: Mapping[str, File]) -> DeckFace:
     media = _MEDIA.fullmatch(cell)
     if name := _file_in(cell):
         face = media_face(files[name])
-        return Voiced(media[3], face) if media and media[3] and isinstance(face, Sound) else face
+        words = media[3] if media else ""
+        return Voiced(words, face) if words and isinstance(face, Sound) else face
     if media:
         return Figure(media[2])
     text = cell.removeprefix(_GUARD)

@@ -56,19 +56,12 @@ def card_sheet(pairs: Sequence[DeckPair], title: str) -> str:
         face: _text(face, runs[face], grid) if isinstance(face, str) else _picture(face)
         for face in dict.fromkeys(faces)
     }
-    each = grid.columns * grid.rows
-    pages = [faces[start : start + each] for start in range(0, len(faces), each)]
-    title, left_out = escape(str(title)), _left_out(len(pairs) - len(printable), faces)
-    sections = "\n".join(
-        f'<section><header><b dir="auto">{title}</b><span>{left_out}</span>'
-        f"<span>{number} / {len(pages)}</span></header><ul>\n"
-        + "".join(f"<li>{cards[face]}</li>\n" for face in page)
-        + "</ul></section>"
-        for number, page in enumerate(pages, start=1)
-    )
-    style, script = (
-        (files(__package__) / f"sheet.{kind}").read_text("utf-8") for kind in ("css", "js")
-    )
+    title = escape(str(title))
+    left_out = _left_out(len(pairs) - len(printable), faces)
+    heading = f'<b dir="auto">{title}</b><span>{left_out}</span>'
+    sections = _pages([cards[face] for face in faces], heading, grid)
+    style = (files(__package__) / "sheet.css").read_text("utf-8")
+    script = (files(__package__) / "sheet.js").read_text("utf-8")
     return (
         f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n<style>{style}</style>\n'
         f'<body style="--columns: {grid.columns}; --height: {grid.height}mm; '
@@ -77,21 +70,40 @@ def card_sheet(pairs: Sequence[DeckPair], title: str) -> str:
     )
 
 
+def _pages(cards: Sequence[str], heading: str, grid: _Grid) -> str:
+    """The HTML of all the pages, from that of each card."""
+    per_page = grid.columns * grid.rows
+    starts = range(0, len(cards), per_page)
+    pages = []
+    for number, start in enumerate(starts, start=1):
+        header = f"<header>{heading}<span>{number} / {len(starts)}</span></header>"
+        items = "".join(f"<li>{card}</li>\n" for card in cards[start : start + per_page])
+        pages.append(f"<section>{header}<ul>\n{items}</ul></section>")
+    return "\n".join(pages)
+
+
 def _left_out(pairs: int, faces: Sequence[DeckFace]) -> str:
-    things = [f"{counted(pairs)} with a sound"] * (pairs > 0)
-    things += ["the recordings of words"] * any(isinstance(face, Voiced) for face in faces)
+    """The note, at the top of each page, of what could not be printed."""
+    things = []
+    if pairs:
+        things.append(f"{counted(pairs)} with a sound")
+    if any(isinstance(face, Voiced) for face in faces):
+        things.append("the recordings of words")
     return f"Left out: {', and '.join(things)}." if things else ""
 
 
 def _grid_for(texts: Sequence[Sequence[str | Inline]]) -> _Grid:
     """The smallest cards on which every text can be read, or else the largest."""
-    fitting = (g for g in _GRIDS if all(_size(runs, g) >= _LEAST_READABLE_TEXT for runs in texts))
-    return next(fitting, _GRIDS[-1])
+    for grid in _GRIDS:
+        if all(_size(runs, grid) >= _LEAST_READABLE_TEXT for runs in texts):
+            return grid
+    return _GRIDS[-1]
 
 
 def _size(runs: Sequence[str | Inline], grid: _Grid) -> float:
     """A font size at which a text should fit. Where scripts run, the page then measures it."""
-    width, height = grid.width - 2 * _PADDING, grid.height - 2 * _PADDING
+    width = grid.width - 2 * _PADDING
+    height = grid.height - 2 * _PADDING
     pictures = [run for run in runs if isinstance(run, Inline)]
     words = "".join(run for run in runs if isinstance(run, str))
     ems = _ems(words) + sum(picture.width for picture in pictures)
@@ -109,9 +121,12 @@ def _size(runs: Sequence[str | Inline], grid: _Grid) -> float:
 
 
 def _ems(words: str) -> float:
-    """A width that errs on the wide side."""
-    wide = (c.isupper() or c in "mw" or unicodedata.east_asian_width(c) in "WF" for c in words)
-    return sum(1.05 if is_wide else 0.62 for is_wide in wide)
+    """The width of some words, in ems. It errs on the wide side."""
+    return sum(1.05 if _is_wide(letter) else 0.62 for letter in words)
+
+
+def _is_wide(letter: str) -> bool:
+    return letter.isupper() or letter in "mw" or unicodedata.east_asian_width(letter) in "WF"
 
 
 def _text(text: str, runs: Sequence[str | Inline], grid: _Grid) -> str:
@@ -121,7 +136,7 @@ def _text(text: str, runs: Sequence[str | Inline], grid: _Grid) -> str:
         for run in runs
     )
     content = "".join(parts).replace("</bdo><bdo dir=ltr>", "")
-    label = f' role="img" aria-label="{escape(text)}"' * ("<bdo" in content)
+    label = f' role="img" aria-label="{escape(text)}"' if "<bdo" in content else ""
     return f'<p dir="auto" style="font-size: {_size(runs, grid):.2f}mm"{label}>{content}</p>'
 
 

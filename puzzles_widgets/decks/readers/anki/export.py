@@ -91,11 +91,14 @@ def read_anki(text: str, options: Options) -> Reading:
     header = Row(0, names) if names else None
     warnings: list[Problem] = []
     asides: list[Problem] = []
-    if is_guess := options.header is None and _starts_with_headings(rows, directives):
+    is_guess = options.header is None and _starts_with_headings(rows, directives)
+    if is_guess:
         cause = f"Line {rows[0].number} was taken for headings and left out."
-        (warnings if directives else asides).append(guessed_headings(cause))
+        problems = warnings if directives else asides
+        problems.append(guessed_headings(cause))
     if rows and (options.header or is_guess):
-        header, rows = header or rows[0], rows[1:]
+        header = header or rows[0]
+        rows = rows[1:]
     if not rows:
         raise DeckError("The export holds no notes.")
     if all(row.width == 1 for row in rows) and not CLOZE.search(text):
@@ -145,7 +148,8 @@ def _in_subdeck(rows: Sequence[Row], column: int, wanted: str | int) -> tuple[li
 
 def _by_note_type(rows: Sequence[Row], directives: dict[str, str], text: str) -> list[list[Row]]:
     """The rows with what their fields show. Each type of note has its own order of fields."""
-    reserved, types = _reserved(directives), defaultdict(list)
+    reserved = _reserved(directives)
+    types = defaultdict(list)
     said = _word(directives.get("html", ""))
     has_html = said == "true" if said else is_html(text) or bool(_PICTURE.search(text))
     type_column = _column(directives, "notetype column")
@@ -206,7 +210,8 @@ def _new_in(note: Note, has_gaps: bool) -> str:
     first, *pieces = _GAP.split(note.front) if has_gaps else [note.front]
     if not note.back.startswith(first):
         return ""
-    rest, fillings = note.back.removeprefix(first), []
+    rest = note.back.removeprefix(first)
+    fillings = []
     for piece in pieces:
         filling, *after = rest.split(piece, 1) if piece else _BREAK.split(rest + "\n", 1)
         if not after:

@@ -98,7 +98,8 @@ class _Collection:
 
     def notes(self, wanted: str | int | None) -> tuple[list[AnkiNote], str]:
         """The notes in a deck and its subdecks, or all of them, and the deck's name."""
-        names, types = self._deck_names(), self._note_types()
+        names = self._deck_names()
+        types = self._note_types()
         cards = [
             (note, template, names.get(home or deck, ""))
             for note, template, deck, home in self._rows("nid, ord, did, odid", "cards")
@@ -129,7 +130,8 @@ class _Collection:
     def _note_types(self) -> dict[int, NoteType]:
         if "notetypes" not in self._tables:
             return {int(at): note_type(model) for at, model in self._json("models").items()}
-        fields, templates = defaultdict(list), defaultdict(list)
+        fields = defaultdict(list)
+        templates = defaultdict(list)
         for kind, _, name in sorted(self._rows("ntid, ord, name", "fields")):
             fields[kind].append(str(name))
         for kind, _, config in sorted(self._rows("ntid, ord, config", "templates")):
@@ -168,7 +170,9 @@ def _media(files: Mapping[str, File], is_packed: bool) -> dict[str, File]:
     media = {}
     for number, (_, message) in enumerate(_protobuf(listing)):
         entry = dict(_protobuf(message))
-        name, size, at = entry[1].decode(), int(entry.get(2, 0)), str(entry.get(255, number))
+        name = entry[1].decode()
+        size = int(entry.get(2, 0))
+        at = str(entry.get(255, number))
         if at in files:
             media[name] = _named(name, _Packed(files[at], size))
     check_unpacked(sum(file.size for file in media.values()))

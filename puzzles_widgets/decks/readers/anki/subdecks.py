@@ -16,6 +16,8 @@ def subdecks(decks: list[str], wanted: str | int) -> list[str]:
     whole = [deck for deck, path in paths.items() if path.startswith(name)]
     if found := whole or [deck for deck, path in paths.items() if name in path]:
         return found
+    if isinstance(wanted, str) and wanted.isdecimal() and 1 <= int(wanted) <= len(decks):
+        return subdecks(decks, int(wanted))
     raise DeckError(
         f"There is no deck {wanted!r}, only {listed(list(map(repr, decks)) or ['none'])}."
     )

@@ -85,7 +85,8 @@ def _notes(
     clozes = [next(filter(CLOZE.search, _cells(row, question)), "") for row in rows]
     if 2 * sum(map(bool, clozes)) > len(rows):
         return [Note(row.number, cloze, "") for row, cloze in zip(rows, clozes, strict=True)]
-    fronts, backs = _likely(question, rows), _likely(answer, rows)
+    fronts = _likely(question, rows)
+    backs = _likely(answer, rows)
     if not fronts or not backs:
         fix = "{Set} {} to choose the fields."
         raise DeckError(
@@ -99,7 +100,8 @@ def _notes(
     # A picture may be the question, but only illustrates an answer.
     added = [at for at in added if not any(has_pictures(row.cells.get(at, "")) for row in rows)]
     if _A_MEANING.search(header.cells.get(back, "")):  # so a recording is of the word that is asked
-        asked, added = asked + [at for at in added if at != back], []
+        asked = asked + [at for at in added if at != back]
+        added = []
     return [Note(row.number, _side(row, front, asked), _side(row, back, added)) for row in rows]
 
 

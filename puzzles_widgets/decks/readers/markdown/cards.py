@@ -66,11 +66,10 @@ def plain_cards(lines: Sequence[Line]) -> list[MarkedCard]:
     """The cards that are marked as they are in no other kind of list."""
     labelled = [card for card in _labelled(lines) if card.back]
     labels = {re.sub(r"[\W\d]", "", card.front[0].text.partition(":")[0])[:1] for card in labelled}
-    return (
-        labelled * (len(labels) == 1)  # unlike the words of a list: "word: Wort", "question: Frage"
-        or [c for c in _divided(lines) if c.back and c.back[0].number > c.front[0].number]
-        or [card for card in _headed(lines) if card.asks]
-    )
+    if len(labels) == 1:  # unlike the words of a list: "word: Wort", "question: Frage"
+        return labelled
+    divided = [c for c in _divided(lines) if c.back and c.back[0].number > c.front[0].number]
+    return divided or [card for card in _headed(lines) if card.asks]
 
 
 # Q: and A:
@@ -111,7 +110,9 @@ def _labelled(lines: Sequence[Line]) -> Iterator[MarkedCard]:
         if role == "front":
             if back or shown(_unlabelled(front)):
                 yield MarkedCard(front, back)
-            side, back = (front := []), []
+            front = []
+            back = []
+            side = front
         elif role == "back" and front and not back:
             side = back
         elif (role and back and line.text[0] not in " -") or line.is_break:
@@ -152,7 +153,8 @@ def _divided(lines: Sequence[Line]) -> Iterator[MarkedCard]:
             front = front or (blocks[index - 1] if index else [])
             back = block[at + 1 :]
             if not back and index + 1 < len(blocks):
-                back, taken = blocks[index + 1], index + 1
+                back = blocks[index + 1]
+                taken = index + 1
             if front:
                 yield MarkedCard(front, back)
         elif index != taken:
@@ -170,7 +172,8 @@ def _in_one_line(line: Line) -> MarkedCard | None:
     if CLOZE.search(text):
         return MarkedCard([line._replace(text=text)], [])
     if colons := next((found for found in _COLONS.finditer(text) if found[1]), None):
-        front, back = text[: colons.start()], text[colons.end() :]
+        front = text[: colons.start()]
+        back = text[colons.end() :]
         return MarkedCard([line._replace(text=front)], [line._replace(text=back)])
     return None
 
@@ -217,12 +220,14 @@ def _folded(lines: Sequence[Line]) -> Iterator[MarkedCard]:
     for part in parts:
         if part.text.startswith("</details"):
             found.append((above, summary, body))
-            above, summary, body = [], [], []
+            above = []
+            summary = []
+            body = []
             into = above
         elif tag := re.match("<(/?)(details|summary)", part.text):
             into = summary if tag[0] == "<summary" else body
         elif into is above and part.is_break:
-            above[:] = [part] * (part.level > 0)
+            above[:] = [part] if part.level > 0 else []
         elif part.text.strip():
             into.append(part)
     summaries = Counter(shown(summary) for _, summary, _ in found)
@@ -303,7 +308,8 @@ def _defined(lines: Sequence[Line]) -> Iterator[MarkedCard]:
     for line in lines:
         text = line.unlisted.text
         if not line.is_code and (found := _DEFINITION.fullmatch(text)) and not _label(line)[0]:
-            front, back = found[1].rstrip(":： "), found[2]
+            front = found[1].rstrip(":： ")
+            back = found[2]
             yield MarkedCard([line._replace(text=front)], [line._replace(text=back)])
 
 

@@ -98,7 +98,8 @@ def lines_of(text: str) -> list[Line]:
     text = _CALLOUT.sub("###### ", text)
     if text.count("\n") > _MOST_LINES:
         raise DeckError(f"Markdown may have at most {_MOST_LINES:,} lines.", "Split it up.")
-    lines, is_code = [], False
+    lines = []
+    is_code = False
     for number, line in enumerate(text.replace(_HELD, "").split("\n"), start=1):
         line = line[: _MOST_MARKDOWN + 1].rstrip()
         if _FENCE.fullmatch(line):

@@ -38,13 +38,15 @@ def read_markdown(text: str, options: Options) -> Reading:
     if options.separator or (not rows and len(_items(lines)) >= points):
         return _read_list(lines, options)
     if 2 * len(rows) > points:
-        reading, used = find_grid(rows, options, "line").read(), {row.number for row in rows}
+        reading = find_grid(rows, options, "line").read()
+        used = {row.number for row in rows}
         used |= {line.number for line in lines if "|" in line.text}  # with the further headings
     else:
         wanted = wanted_columns(options.columns) or (1, 2)
         sides = wanted_sides(wanted, Row(0, {1: "Front", 2: "Back"}))
         notes = (_note(card, sides) for card in cards)
-        reading, used = read_notes(notes, "line", [Problem(guess)] * bool(guess)), _numbers(cards)
+        reading = read_notes(notes, "line", [Problem(guess)] if guess else [])
+        used = _numbers(cards)
     if not (unused := _left_out(lines, used)):
         return reading
     problem = Problem(f"Left out {listed(unused, 'line')}, where no card was found.")

@@ -59,7 +59,8 @@ def read_delimited(text: str, options: Options) -> Reading:
         check_count(MOST_LINES)  # before any reading is tried
     if options.separator or options.card_separator or options.columns is not None:
         return _read_within_lines(text, options, from_windows)
-    sample, read = _sample(text), partial(_read, text, from_windows=from_windows)
+    sample = _sample(text)
+    read = partial(_read, text, from_windows=from_windows)
     if marks := alternating_marks(sample):
         return read(replace(options, separator=marks[0], card_separator=marks[1]))
     try:
@@ -82,7 +83,8 @@ def _read_within_lines(text: str, options: Options, from_windows: bool) -> Readi
         taken, doubts = judge(points, read, options, guess)
         if not (doubts or options.separator) and max(points.values()) < WEAK:
             doubts = [Problem(guess(taken), "If that is wrong, {set} {}.", [Setting("separator")])]
-        options, warnings = taken, warnings + doubts
+        options = taken
+        warnings = warnings + doubts
     reading = read(options)
     return reading._replace(warnings=reading.warnings + warnings)
 
@@ -94,12 +96,13 @@ def unify_line_ends(text: str) -> str:
 def _sample(text: str) -> str:
     """The first lines but for comments, with no more than one empty line in a row."""
     lines = islice(_records(text, "\n"), ROWS_JUDGED)
-    kept = ("\n" * line.follows_a_gap + line.cells[0][:_SAMPLE] for line in lines)
+    kept = (("\n" if line.follows_a_gap else "") + line.cells[0][:_SAMPLE] for line in lines)
     return "\n".join(line for line in kept if not _COMMENT.match(line.lstrip()))[:_SAMPLE]
 
 
 def _read(text: str, options: Options, from_windows: bool) -> Reading:
-    separator, between = options.separator or "\t", options.card_separator or "\n"
+    separator = options.separator or "\t"
+    between = options.card_separator or "\n"
     noun = "line" if between == "\n" else "card"
     if separator == between:
         return find_grid(_rows(_in_twos(_records(text, "\0", between))), options, noun).read()
@@ -116,7 +119,8 @@ def _read(text: str, options: Options, from_windows: bool) -> Reading:
     if 0 < len(comments) < len(records):
         cause = f"Left out the comments in {listed(sorted(comments), noun)}."
         could_be_cards = any(len(r.cells) > 1 for r in records if r.number in comments)
-        (warnings if could_be_cards else notes).append(Problem(cause))
+        problems = warnings if could_be_cards else notes
+        problems.append(Problem(cause))
         records = [record for record in records if record.number not in comments]
     if not separator.isspace():
         records, doubts = _rejoined(records, separator, options, noun)
@@ -144,7 +148,9 @@ def _records(
         cause = f"{separator!r} cannot separate a card's sides here."
         raise DeckError(cause, "{Set} {}.", [Setting("separator")])
     blanks = re.compile(f"[\\s{re.escape(separator + between)}]*")
-    number, done, total = 1, 0, 0
+    number = 1
+    done = 0
+    total = 0
     for _ in range(MOST_LINES):
         if not (blank := blanks.match(text, done)) or blank.end() >= len(text):
             return
@@ -153,12 +159,16 @@ def _records(
         end = found if (found := text.find(between, blank.end())) >= 0 else len(text)
         if (total := total + text.count(separator, start, end)) > _MOST_CELLS:
             raise DeckError(f"The table has over {_MOST_CELLS:,} cells.", "Remove some columns.")
-        cells, is_broken = _split(text[start:end].strip("\n"), separator), False
+        cells = _split(text[start:end].strip("\n"), separator)
+        is_broken = False
         if with_quotes and any(cell.lstrip(" ").startswith('"') for cell in cells):
-            row = _csv_row(text, start, separator)
-            (cells, end), is_broken = row or (cells, end), not row
+            if row := _csv_row(text, start, separator):
+                cells, end = row
+            else:
+                is_broken = True
         yield _Record(number + skipped, cells, skipped > 0, is_broken)
-        number, done = number + text.count(between, done, end) + 1, end + len(between)
+        number += text.count(between, done, end) + 1
+        done = end + len(between)
 
 
 def _in_twos(pieces: Iterator[_Record]) -> Iterator[_Record]:

@@ -94,7 +94,8 @@ def _strictly(data: bytes, encoding: str) -> str:
 def _unmarked_utf16(data: bytes) -> str | None:
     """The UTF-16 that has no byte-order mark, told by the zero byte beside each separator."""
     sample = data[:_SAMPLE_BYTES].rstrip(b"\0")
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    even = sample[::2].count(0)
+    odd = sample[1::2].count(0)
     if len(data) % 2 or max(even, odd) <= max(3 * min(even, odd), len(sample) // 100, 1):
         return None
     return "utf-16-le" if odd > even else "utf-16-be"
@@ -159,7 +160,8 @@ class _Spelling:
 
     def __init__(self, language: str) -> None:
         text = re.sub("[ -@]+", " ", sample_of(language).lower())
-        self._letters, self._pairs = Counter(text), Counter(pairwise(text))
+        self._letters = Counter(text)
+        self._pairs = Counter(pairwise(text))
         self._total = len(text) + 1
         self._everyday = _EVERYDAY.get(language)
 
@@ -168,8 +170,11 @@ class _Spelling:
         return sum(log(self._follows(*two)) for two in pairwise(f" {word} "))
 
     def _follows(self, before: str, letter: str) -> float:
-        case = 1 if not (letter.isupper() and before.isalpha()) else 3 if before.isupper() else 300
-        before, letter = before.lower()[0], letter.lower()[0]
+        case = 1
+        if letter.isupper() and before.isalpha():
+            case = 3 if before.isupper() else 300
+        before = before.lower()[0]
+        letter = letter.lower()[0]
         usual = self._alone(letter) / case
         if letter in _SIGNS or before in _SIGNS:
             is_in_a_word = (before.isalpha() or letter.isalpha()) and "’" not in (before, letter)
@@ -181,10 +186,13 @@ class _Spelling:
         return trust * self._pairs[before, letter] / (seen or 1) / case + (1 - trust) * usual
 
     def _alone(self, letter: str) -> float:
-        least = 1e-2 if letter in _SIGNS else 2e-3 if letter.isascii() else 1e-6
+        least = 2e-3 if letter.isascii() else 1e-6
+        if letter in _SIGNS:
+            least = 1e-2
         if self._everyday and letter > "\u3000":
             name, first, last = self._everyday
-            least = max(least, 2e-4 * (first <= letter.encode(name, "replace") <= last))
+            if first <= letter.encode(name, "replace") <= last:
+                least = max(least, 2e-4)
         return self._letters[letter] / self._total + least
 
 

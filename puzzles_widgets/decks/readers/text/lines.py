@@ -50,7 +50,8 @@ def alternating_marks(sample: str) -> Sequence[str]:
 def _differ_in_turn(lines: Sequence[str]) -> bool:
     """Whether the odd lines are unlike the even ones, in their script or their length."""
     rows = [Row(n, {1: lines[n], 2: lines[n + 1]}) for n in range(0, len(lines), 2)]
-    fronts, backs = Column(1, rows), Column(2, rows)
+    fronts = Column(1, rows)
+    backs = Column(2, rows)
     if fronts.kind and backs.kind and fronts.kind != backs.kind:
         return len(rows) > 2
     longer = sum(len(row.cells[2].split()) > len(row.cells[1].split()) for row in rows)

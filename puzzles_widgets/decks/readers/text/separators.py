@@ -46,7 +46,8 @@ TABULAR = ("\t", ";", ",", "|")
 _DASH = re.compile("|".join(DASHES))
 _NO_ENDING = re.compile(r", (?=[-–] [-–—] )")  # a plural, as in "der Lehrer, - - teacher"
 _QUESTION_AND_ANSWER = re.compile(r"(?m)^(.+[?？؟])\n((?:.*[^?？؟\n]$\n?){1,6})")
-_LATIN, _OTHER = "A-Za-zÀ-ʯḀ-ỿ", "\u0370-\u1cff\u3040-\ud7af"
+_LATIN = "A-Za-zÀ-ʯḀ-ỿ"
+_OTHER = "\u0370-\u1cff\u3040-\ud7af"
 _NEW_SCRIPT = re.compile(
     f"(?<=[{_LATIN}.?!)\\]]) (?=[{_OTHER}])|(?<=[{_OTHER}。？]) (?=[{_LATIN}])"
 )
@@ -76,7 +77,8 @@ def separators_in(sample: str, options: Options) -> dict[Choice, float]:
         points = _points(cards, mark)
         if points is not None:
             choice = (Setting("separator", mark), Setting("card_separator", between))
-            points += 8 * (between != "\n" and "\n" not in sample)  # or else it is one long card
+            if between != "\n" and "\n" not in sample:  # or else it is one long card
+                points += 8
             family = mark.strip() or mark  # "=" is no rival of " = "
             if family not in best or points > best[family][0]:
                 best[family] = points, choice[: 1 if between == "\n" else 2]
@@ -99,8 +101,9 @@ def evened_out(text: str, mark: str) -> str:
 
     if mark == "\n":
         return _QUESTION_AND_ANSWER.sub(as_a_block, text, count=MOST_LINES)
-    change = with_the_dash if mark in DASHES else with_one_space if mark == " " else None
-    return each_line(text, change) if change else text
+    if mark in DASHES:
+        return each_line(text, with_the_dash)
+    return each_line(text, with_one_space) if mark == " " else text
 
 
 def each_line(text: str, change: Callable[[str], str]) -> str:
@@ -157,7 +160,8 @@ def _points(cards: Sequence[str], mark: str) -> float | None:
     regularity = 14 * log(share) - 0.7 * titles - 2 * (1 - alike / len(rows))
     # Exported tables are often wide, and typed lists seldom.
     breadth = min(width - 2, 3) * (0.5 if mark in TABULAR and len(rows) > 1 else -0.2)
-    return strength + regularity + breadth + 4 * (is_headed and mark != " ")
+    for_headings = 4 if is_headed and mark != " " else 0
+    return strength + regularity + breadth + for_headings
 
 
 def _strengths(card: str, mark: str) -> list[float]:

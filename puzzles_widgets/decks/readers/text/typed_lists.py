@@ -36,7 +36,8 @@ def without_markers(text: str, sample: str, options: Options) -> tuple[str, list
     points = separators_in("\n".join(items), options)
     if not points or not (_are_bullets(markers, items) or _are_counts(markers, items)):
         return text, []
-    separator, first = str(max(points, key=points.__getitem__)[0].value), markers[0][0].strip()
+    separator = str(max(points, key=points.__getitem__)[0].value)
+    first = markers[0][0].strip()
     is_exported = separator in "\t;|" or (separator == "," and not all(", " in i for i in items))
     marks = DASHES if separator in DASHES else [separator]
     is_a_column = "\t" in sample and not all(any(m in item for m in marks) for item in items)

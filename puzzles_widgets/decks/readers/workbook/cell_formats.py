@@ -186,7 +186,8 @@ def _decimal(value: Decimal, tokens: _Tokens) -> str:
     point = tokens.index(".") if "." in tokens[: slots[-1] + 2] else len(tokens)
     grouped = "," in tokens[slots[0] : min(point, slots[-1])]
     while tokens[slots[-1] + 1 : slots[-1] + 2] == (",",):  # a trailing comma counts thousands
-        value, tokens = value / 1000, tokens[: slots[-1] + 1] + tokens[slots[-1] + 2 :]
+        value /= 1000
+        tokens = tokens[: slots[-1] + 1] + tokens[slots[-1] + 2 :]
     precision = sum(index > point for index in slots)
     whole, _, decimals = f"{_rounded(value, precision):f}".partition(".")
     digits = iter(decimals.rstrip("0"))
@@ -201,11 +202,13 @@ def _whole(digits: str, tokens: _Tokens, grouped: bool = False) -> str:
         return "".join(map(_literal, tokens)) + digits
     if grouped:
         digits = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", digits.zfill(tokens.count("0")))
-        tokens, slots = (*tokens[: slots[0]], "#", *tokens[slots[-1] + 1 :]), slots[:1]
+        tokens = (*tokens[: slots[0]], "#", *tokens[slots[-1] + 1 :])
+        slots = slots[:1]
     pieces = [_literal(token) for token in tokens]
     for index in reversed(slots):
         taken = digits if index == slots[0] else digits[-1:]
-        pieces[index], digits = taken or _PADDING[tokens[index]], digits[:-1]
+        pieces[index] = taken or _PADDING[tokens[index]]
+        digits = digits[:-1]
     return "".join(pieces)
 
 
@@ -230,12 +233,14 @@ def _fraction(value: Decimal, tokens: _Tokens) -> str:
     if found[2][0] in _PADDING:
         top, bottom = Fraction(value).limit_denominator(10 ** len(found[2]) - 1).as_integer_ratio()
     else:
-        top, bottom = int(_rounded(value * int(found[2]), 0)), int(found[2])
+        top = int(_rounded(value * int(found[2]), 0))
+        bottom = int(found[2])
     text = f"{top}/{bottom}"
     if found[1]:  # a mixed number
         whole, top = divmod(top, bottom)
         text = f"{whole or ''} {top}/{bottom}".strip() if top else str(whole)
-    before, after = tokens[: found.start()], tokens[found.end() :]
+    before = tokens[: found.start()]
+    after = tokens[found.end() :]
     return "".join([*map(_literal, before), text, *map(_literal, after)])
 
 
@@ -244,7 +249,8 @@ def _fraction(value: Decimal, tokens: _Tokens) -> str:
 _DATE_CODE = re.compile(r"y+|m+|d+|h+|s+|g+|e+|b+|a{3,}|\[(?:h+|m+|s+)\]", re.IGNORECASE)
 _HALVES_OF_THE_DAY = ("am/pm", "a/p", "上午/下午")
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-_GREGORIAN, _BUDDHIST = (0, 1, 2, 9, 10, 11, 12), 7
+_GREGORIAN = (0, 1, 2, 9, 10, 11, 12)
+_BUDDHIST = 7
 _JAPANESE_ERAS = {
     date(2019, 5, 1): ("R", "令", "令和"),
     date(1989, 1, 8): ("H", "平", "平成"),
@@ -274,7 +280,9 @@ def _date(days: float, tokens: _Tokens, epoch: datetime, place: _Locale) -> str:
         if code in _HALVES_OF_THE_DAY:
             return tokens[index].split("/")[when.hour >= 12]
         if code not in fields:
-            return next(decimals, "0") if code == "0" else _literal(tokens[index]) * (code != "b1")
+            if code == "0":
+                return next(decimals, "0")
+            return "" if code == "b1" else _literal(tokens[index])
         if code[0] == "[":
             return f"{seconds // _SECONDS_IN[code[1]]:0{len(code) - 2}}"
         if code[0] in "ybge":
@@ -305,14 +313,18 @@ def _means_minutes(codes: list[str], index: int) -> bool:
 def _year(day: date, code: str, place: _Locale) -> str:
     """A year: y is the calendar's, b the Buddhist one, and e that of the era, which g names."""
     if code[0] in "yb":
-        year = day.year + 543 * (code[0] == "b" or place.calendar == _BUDDHIST)
+        year = day.year
+        if code[0] == "b" or place.calendar == _BUDDHIST:
+            year += 543
         return str(year) if len(code) > 2 else f"{year % 100:02}"
     if place.name.startswith("ja"):
         start, names = next(era for era in _JAPANESE_ERAS.items() if era[0] <= day)
     elif place.name == "zh_TW":
-        start, names = date(1912, 1, 1), ("民國", "民國", "中華民國")
+        start = date(1912, 1, 1)
+        names = ("民國", "民國", "中華民國")
     else:
-        start, names = date.min, ("", "", "")
+        start = date.min
+        names = ("", "", "")
     if code[0] == "g":
         return names[min(len(code), 3) - 1]
     return f"{day.year - start.year + 1:0{min(len(code), 2)}}"

@@ -142,6 +142,8 @@ def _candidates(names: list[str], hidden: set[str], wanted: str | int | None) ->
         for name in names:  # a number too, as a sheet may be called 2026
             if key(name) == key(str(wanted)):
                 return [name]
+    if isinstance(wanted, str) and wanted.isdecimal():
+        return _candidates(names, hidden, int(wanted))
     raise DeckError(f"There is no sheet {wanted!r}, only {listed(list(map(repr, names)))}.")
 
 
@@ -228,7 +230,8 @@ class Workbook:
         self._more_strings = map(_text, self._elements(part.PartName[1:], "si") if part else ())
 
     def read(self, name: str) -> Sheet:
-        sheet, number = Sheet(name), 0
+        sheet = Sheet(name)
+        number = 0
         for element in self._elements(self._paths[name], "row"):
             number = int(element.get("r", number + 1))
             self._add_row(sheet, number, element)
@@ -248,12 +251,15 @@ class Workbook:
         parser.close()
 
     def _add_row(self, sheet: Sheet, number: int, row: Element) -> None:
-        texts, bold, column = {}, {}, 0
+        texts = {}
+        bold = {}
+        column = 0
         for cell in row:
             column = _column_of(cell.attrib["r"]) if cell.get("r") else column + 1
             if len(cell):
                 style = self._style(int(cell.get("s", 0)))
-                (texts[column], flaw), bold[column] = self._shown(cell, style), style.is_bold
+                texts[column], flaw = self._shown(cell, style)
+                bold[column] = style.is_bold
                 if flaw := flaw or (_HIDDEN if row.get("hidden") in ("1", "true") else None):
                     sheet.flaws[number, column] = flaw
         if cells := filled(texts.items()):
@@ -263,7 +269,8 @@ class Workbook:
 
     def _shown(self, cell: Element, style: Style) -> tuple[str, Flaw | None]:
         parts = _children(cell)
-        kind, value = cell.get("t", "n"), parts["v"].text if "v" in parts else None
+        kind = cell.get("t", "n")
+        value = parts["v"].text if "v" in parts else None
         if "is" in parts:
             return _text(parts["is"]), None
         if not value:
@@ -299,7 +306,8 @@ class Workbook:
 
             cell = ReadOnlyCell(self, 1, 1, None, style_id=index)
             charsets = [self._charset] if self._charset else EAST_ASIAN_CHARSETS
-            number, stored = cell.style_array.numFmtId, cell.number_format
+            number = cell.style_array.numFmtId
+            stored = cell.number_format
             codes = [format_code(number, stored, charset) for charset in charsets]
             doubt = _MAYBE_NOT_JAPANESE if len(set(codes)) > 2 else None
             doubt = _MAYBE_A_FRACTION if is_day_and_month(codes[0]) else doubt
@@ -312,11 +320,13 @@ def _without_empty_rows(part: IO[bytes]) -> Iterator[bytes]:
 
     Formatting whole columns can leave a million such rows, which are slow to parse.
     """
-    rest, was_empty = b"", False
+    rest = b""
+    was_empty = False
     while more := part.read(_BLOCK_BYTES):
         row = _ROW_START.search(more)
         cut = row.start() if row else len(more)
-        block, rest = rest + more[:cut], more[cut:]
+        block = rest + more[:cut]
+        rest = more[cut:]
         are_rows = row and _ROW_START.match(block)
         is_empty = bool(are_rows) and not any(sign in block for sign in _SIGNS_OF_CONTENT)
         if not (is_empty and was_empty):

@@ -11,7 +11,7 @@ from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-PHONE = Path(__file__).parent / "samples" / "17_phone_photos"
+PHONE = Path(__file__).parents[1] / "samples" / "17_phone_photos"
 
 
 def photo(image=None, kind="PNG", **options):
@@ -40,7 +40,8 @@ def test_rotation_is_applied_and_metadata_dropped(kind, orientation):
     exif = Image.Exif()
     exif.update({0x0112: orientation, 0x010F: "Secret camera"})
     data = photo(image, kind, exif=exif)
-    expected, shown = ImageOps.exif_transpose(Image.open(io.BytesIO(data))), dealt(data)
+    expected = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    shown = dealt(data)
 
     def dark_corners(image):
         return [level < 128 for level in image.convert("L").resize((2, 2)).tobytes()]

@@ -296,7 +296,8 @@ def test_a_damaged_list_gives_a_deck_or_a_deck_error(seed):
         text = "\n".join(lines(rng.choice(rows))[: rng.randint(1, 8)])
         data = bytearray(text.encode(rng.choice(["utf-8"] * 8 + ["cp1250", "utf-16"])))
         for _ in range(rng.randint(1, 6)):
-            at, piece = rng.randrange(len(data) + 1), rng.choice(pieces)
+            at = rng.randrange(len(data) + 1)
+            piece = rng.choice(pieces)
             data[at : at + rng.choice([0, 1, 9])] = [piece] if isinstance(piece, int) else piece
         try:
             deck = quietly(bytes(data), **rng.choice(options))

@@ -10,7 +10,7 @@ from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-SOUNDS = Path(__file__).parent / "sounds"
+SOUNDS = Path(__file__).parents[1] / "sounds"
 TYPES = {"mp3": "mpeg", "m4a": "mp4", "ogg": "ogg", "opus": "ogg", "wav": "wav"}
 MP3 = (SOUNDS / "tone.mp3").read_bytes()
 
@@ -37,7 +37,8 @@ def test_a_sound_is_told_by_its_contents_and_dealt_without_its_tags(kind):
 
 def test_the_samples_of_an_m4a_stay_where_they_are():
     data = (SOUNDS / "tone.m4a").read_bytes()
-    bare, end = dealt(data).data, data.index(b"udta") - 4
+    bare = dealt(data).data
+    end = data.index(b"udta") - 4
     assert (len(bare), bare[:end]) == (len(data), data[:end])
 
 

@@ -34,7 +34,8 @@ def fill(sheet, rows, top=1, left=1):
 
 def saved(book, old=b"", new=b""):
     """The file, with a change to its XML that openpyxl itself would not write."""
-    written, changed = io.BytesIO(), io.BytesIO()
+    written = io.BytesIO()
+    changed = io.BytesIO()
     book.save(written)
     with zipfile.ZipFile(written) as source, zipfile.ZipFile(changed, "w", 8) as target:
         assert any(old in source.read(name) for name in source.namelist())
@@ -70,14 +71,15 @@ def test_tables_on_two_sheets_need_a_choice():
         read(book)
     with pytest.raises(DeckError, match="no sheet 3"):
         read(book, sheet=3)
-    assert read(book, sheet="sky") == read(book, sheet=2) == CARDS
+    assert read(book, sheet="sky") == read(book, sheet=2) == read(book, sheet="2") == CARDS
     book["Sky"].title = "2026"
     assert read(book, sheet=2026) == CARDS
 
 
 def test_a_bold_first_row_is_headings():
     book = workbook([("Thing", "Ding"), *CARDS])
-    book.active["A1"].font = book.active["B1"].font = Font(bold=True)
+    for cell in book.active[1]:
+        cell.font = Font(bold=True)
     with pytest.warns(UserWarning, match="Row 1, 'Thing, Ding', was taken for headings"):
         assert read(book) == CARDS
     assert len(read(book, header=False)) == 4
@@ -286,7 +288,8 @@ LONG_LIST = tuple((f"word {letter}", f"Wort {letter}") for letter in "abcdefghij
 
 def test_a_few_bad_cells_in_a_long_list_skip_their_rows():
     book = workbook(LONG_LIST)
-    book.active["B3"], book.active["A7"] = "#N/A", "=1+1"
+    book.active["B3"] = "#N/A"
+    book.active["A7"] = "=1+1"
     with pytest.warns(
         UserWarning, match="Skipped 2 pairs. Cell B3 shows an error.*A7 is a formula"
     ):
@@ -330,7 +333,8 @@ def test_a_mutated_workbook_is_read_or_refused():
         parts = {name: archive.read(name) for name in archive.namelist()}
     junk = [b"", b"-1", b"0", b"9" * 30, b"1e999", b"nan", b"A0", b"!", b"XFE1", b"d", b"s", b"e"]
     junk += [b"[$-", b"[$-FFFFFFFFF]d", b"[h", b"?/0", b"&#0;", b"_xD800_", b"<", b"\xff"]
-    rng, outcomes = Random(0), set()
+    rng = Random(0)
+    outcomes = set()
     for _ in range(200):
         name = rng.choice(["xl/worksheets/sheet1.xml"] * 4 + ["xl/styles.xml", "xl/workbook.xml"])
         value = rng.choice(list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', parts[name])))

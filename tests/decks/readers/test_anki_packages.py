@@ -17,7 +17,7 @@ from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-ANKI = Path(__file__).parent / "anki"
+ANKI = Path(__file__).parents[1] / "anki"
 BASICS = [
     ("salt & pepper", "sel et poivre"),
     ("pear", "la poire"),
@@ -80,6 +80,7 @@ def test_pictures_and_sounds_are_dealt(name):
 def test_a_subdeck_and_fields_can_be_chosen(name):
     assert named(Deck.load(ANKI / name, sheet="media")) == MEDIA
     assert named(Deck.load(ANKI / name, sheet=2)) == JAPANESE
+    assert named(Deck.load(ANKI / name, sheet="2")) == JAPANESE
     assert Deck.load(ANKI / name, sheet="Course::Japanese", columns=(5, 4)).pairs[1] == (
         "かわ",
         "川",

@@ -14,7 +14,8 @@ CARDS = (("perro", "dog"), ("gato", "cat"), ("casa", "house"))
 
 
 def as_workbook(text, **options):
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    file = io.BytesIO()
     for line in text.split("\n"):
         book.active.append([cell or None for cell in line.split(",")])
     book.save(file)
@@ -112,3 +113,9 @@ def test_a_warning_points_at_the_users_line(load, tmp_path):
     with pytest.warns(UserWarning, match="left out") as caught:
         load(path)
     assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize("columns", ["2,3", "German, English", ("German", 3)])
+def test_columns_may_be_spelt_as_on_the_command_line(columns):
+    text = "French;German;English\nchien;Hund;dog\nchat;Katze;cat"
+    assert Deck.parse(text, columns=columns).pairs == (("Hund", "dog"), ("Katze", "cat"))

@@ -16,7 +16,7 @@ from puzzles_widgets.memory import Deck, DeckError, Picture
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-MP3 = (Path(__file__).parent / "sounds" / "tone.mp3").read_bytes()
+MP3 = (Path(__file__).parents[1] / "sounds" / "tone.mp3").read_bytes()
 
 
 def png(colour="red"):
@@ -108,7 +108,8 @@ def test_pictures_sounds_and_recorded_words_are_dealt(load):
 
 
 def test_a_workbook_names_files_too(load):
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    file = io.BytesIO()
     book.active.append(["dog", "dog.png"])
     book.active.append(["cat", "cat.png"])
     book.save(file)

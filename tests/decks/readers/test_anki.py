@@ -143,7 +143,7 @@ def test_latex_text_becomes_plain_text(latex, face):
 @pytest.mark.parametrize("name", ["cards-html.txt", "cards-plain.txt"])
 def test_cards_as_anki_exports_them(name):
     with pytest.warns(UserWarning, match="nothing on the front or the back"):
-        pairs = Deck.load(Path(__file__).parent / "anki" / name).pairs
+        pairs = Deck.load(Path(__file__).parents[1] / "anki" / name).pairs
     assert pairs[0] == ("salt & pepper", "sel et poivre")
     assert pairs[-2:] == (("[...] is in Peru", "Lima"), ("Lima is in [country]", "Peru"))
 

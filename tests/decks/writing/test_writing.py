@@ -67,7 +67,8 @@ def test_a_built_in_deck_comes_back(tmp_path, name):
 
 
 def test_only_what_a_spreadsheet_would_change_is_guarded(tmp_path):
-    plain, guarded = ["Bär", "42", "H2O", "6 × 7"], ["=1+1", "007", "1/2", "May 5", "1e5", "true"]
+    plain = ["Bär", "42", "H2O", "6 × 7"]
+    guarded = ["=1+1", "007", "1/2", "May 5", "1e5", "true"]
     write_csv(Deck(plain + guarded).pairs, tmp_path / "deck.csv")
     assert (tmp_path / "deck.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert cells_in(tmp_path / "deck.csv")[::2] == plain + [f"\u200b{text}" for text in guarded]
@@ -90,7 +91,8 @@ def test_a_file_that_was_edited_is_left_to_the_reader_of_all_lists(tmp_path, row
 def test_pictures_and_sounds_go_beside_the_list_and_overwrite_nothing(tmp_path):
     (tmp_path / "dog.png").write_bytes(b"someone else's")
     dog, other = (Picture("dog.png", png(colour), "image/png") for colour in ("red", "blue"))
-    bark, word = Sound("bark.wav", wav(80), "audio/wav"), Sound("Hund", wav(90), "audio/wav")
+    bark = Sound("bark.wav", wav(80), "audio/wav")
+    word = Sound("Hund", wav(90), "audio/wav")
     pairs = [(dog, bark), (other, other), (Voiced("-hund", word), "dog.png")]
     write_csv(pairs, tmp_path / "deck.csv")
     files = contents(tmp_path)
@@ -125,7 +127,8 @@ def test_any_name_gives_a_safe_file(tmp_path, name):
 
 def test_a_failed_write_loses_nothing_and_leaves_nothing(tmp_path, monkeypatch):
     write_csv([("sun", "Sonne")], tmp_path / "deck.csv")
-    before, room = contents(tmp_path), [None]
+    before = contents(tmp_path)
+    room = [None]
 
     def fill_the_disk(_):
         if not room:

@@ -28,7 +28,8 @@ def test_a_bad_formula_in_code_is_an_error():
 
 
 def test_a_long_list_is_not_all_parsed_as_it_is_read(monkeypatch):
-    parsed, parse = [], parser.parse
+    parsed = []
+    parse = parser.parse
     monkeypatch.setattr(parser, "parse", lambda latex: parsed.append(latex) or parse(latex))
     deck = Deck.parse("\n".join(f"$\\frac{{x^{{{n}}}+1}}{{2y}}$\tword {n}" for n in range(10_000)))
     assert len(deck.deal(deck.most_pairs)) == 32
@@ -54,7 +55,8 @@ def test_dealing_passes_over_bad_formulas_and_says_so_once():
 
 
 def test_a_seed_deals_alike_whatever_was_dealt_before():
-    fresh, used = deck_with_late_faults(), deck_with_late_faults()
+    fresh = deck_with_late_faults()
+    used = deck_with_late_faults()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         used.deal(2, Random(1))
