@@ -22,12 +22,14 @@ def first_pairs(deck: Deck) -> str:
 
 def _cell(face: object) -> str:
     name = gettext(face.name) if isinstance(face, Figure) else getattr(face, "name", str(face))
-    html = escape(name)
     if isinstance(face, Sound | Voiced):
-        html = f"<i>{escape(gettext('sound'))}</i> {html}"
-    elif not isinstance(face, str | Figure):
-        html = f"<i>{escape(gettext('picture'))}</i> {html}"
-    return f'<td dir="auto">{html}</td>'
+        kind = gettext("sound")
+    elif isinstance(face, str | Figure):
+        kind = ""
+    else:
+        kind = gettext("picture")
+    prefix = f"<i>{escape(kind)}</i> " if kind else ""
+    return f'<td dir="auto">{prefix}{escape(name)}</td>'
 
 
 def rival_labels(rivals: Sequence[Rival]) -> list[str]:
