@@ -15,12 +15,12 @@ from .sources import Sources
 def confined(
     programs: Mapping[str, Program], files: Mapping[str, OwnFiles], game: Game
 ) -> dict[str, Program]:
-    """The programs, with each that comes from a file kept to its own and to the game's."""
+    """The programs, with each from a file confined to its own files and to the game's."""
     if not files:
         return dict(programs)
     view = Match(game, seed=0).state.view(0)
-    of_the_rules = {each.__module__ for each in (type(game), *classes_in(view))}
-    rules = Sources.of(of_the_rules)
+    defining_modules = {class_.__module__ for class_ in (type(game), *classes_in(view))}
+    rules = Sources.of(defining_modules)
     data = tuple(str(path) for path in rules.data if not is_program(path.name))
 
     def confine(program: Script | Notebook, own: OwnFiles) -> Confined:
@@ -28,15 +28,15 @@ def confined(
         imports = own.mentions.absolute_imports
         return Confined(
             program,
-            own.home,
+            own.folder,
             own.names,
             libraries=tuple(name for name in imports if name.split(".")[0] not in helpers),
             # It may set a variable that a library reads as it is imported.
             may_import_early=not own.mentions.uses_environment,
             game_modules=rules.modules,
             game_data=data,
-            clashing_modules=tuple(helpers & rules.modules.keys() - of_the_rules),
-            private_folders=(os.getcwd(), str(own.home)),
+            clashing_modules=tuple(helpers & (rules.modules.keys() - defining_modules)),
+            private_folders=(os.getcwd(), str(own.folder)),
         )
 
     return {
@@ -47,6 +47,9 @@ def confined(
 
 def _modules_beside(program: Path, files: Iterable[Path]) -> set[str]:
     """The names under which a program can import its own helpers."""
-    helpers = (path for path in files if path.suffix == ".py" and path != program)
-    beside = (path for path in helpers if path.is_relative_to(program.parent))
-    return {path.relative_to(program.parent).parts[0].removesuffix(".py") for path in beside}
+    modules = set()
+    for path in files:
+        if path.suffix == ".py" and path != program and path.is_relative_to(program.parent):
+            top = path.relative_to(program.parent).parts[0]
+            modules.add(top.removesuffix(".py"))
+    return modules

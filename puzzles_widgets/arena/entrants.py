@@ -34,7 +34,7 @@ class Entrants:
     skipped: dict[str, str] = field(default_factory=dict)
     """For each file that was passed over, why."""
     files: dict[str, OwnFiles] = field(default_factory=dict)
-    """Those of each program that is in a file."""
+    """For each program that is in a file, the files that it may use."""
     _digests_of_modules: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -47,15 +47,15 @@ class Entrants:
             case Script() | Notebook():
                 own = self.files[name]
                 # A notebook's own file changes with every run of it, and its code does not.
-                others = [each for each in own.names if own.home / each != Path(program.path)]
-                imported = [*map(self._digest_of_module, own.mentions.absolute_imports)]
+                others = [each for each in own.names if own.folder / each != Path(program.path)]
+                imported = list(map(self._digest_of_module, own.mentions.absolute_imports))
                 code = ascii((program.source, others, imported)).encode()
-                return digest_of(code, [own.home / each for each in others])
+                return digest_of(code, [own.folder / each for each in others])
             case _:
                 return digest_of(ascii(program).encode(), [])
 
     def _digest_of_module(self, name: str) -> str:
-        """That of a library of the lecturer's. Those that are installed all have the same."""
+        """A hash of a library of the lecturer's. Those that are installed all have the same."""
         if name not in self._digests_of_modules:
             self._digests_of_modules[name] = digest_of(b"", Sources.of([name]).files)
         return self._digests_of_modules[name]
@@ -99,29 +99,36 @@ def _named(
     submissions: list[Submission], skipped: dict[str, str], kept_from_all: Sequence[Path]
 ) -> Entrants:
     """The entrants in order, with namesakes told apart by their ids, or else by primes."""
-
-    def name_of(student: Student) -> str:
-        return shown(student.name).strip() or shown(student.file or student.id) or "?"
-
-    def order(submission: Submission) -> tuple[str, int, str]:
-        """Of two names that read the same, the one with nothing hidden in it keeps it."""
-        student = submission.student
-        return f"{name_of(student)}.py", len(student.name), student.id
-
     entrants = Entrants({}, {}, skipped)
-    counts = Counter(name_of(each.student) for each in submissions)
-    for each in sorted(submissions, key=order):
-        student = replace(each.student, name=name_of(each.student))
-        name = student.name + f" ({student.id})" * (counts[student.name] > 1 and bool(student.id))
+    counts = Counter(_name_of(submission.student) for submission in submissions)
+    for submission in sorted(submissions, key=_order):
+        student = replace(submission.student, name=_name_of(submission.student))
+        name = student.name
+        if counts[name] > 1 and student.id:
+            name += f" ({student.id})"
         while name in entrants.programs:  # ada.py beside ada.PY
             name += "′"
-        entrants.programs[name], entrants.students[name] = each.program, student
-        if each.folder and isinstance(each.program, Script | Notebook):
-            entrants.files[name] = in_own_folder(each.program, each.folder)
+        entrants.programs[name] = submission.program
+        entrants.students[name] = student
+        if submission.folder and isinstance(submission.program, Script | Notebook):
+            entrants.files[name] = in_own_folder(submission.program, submission.folder)
     loose = {name: each for name, each in entrants.programs.items() if name not in entrants.files}
-    apart = [each.student.name for each in submissions if each.folder]
-    entrants.files.update(in_shared_folders(_in_files(loose), apart, kept_from_all))
+    with_own_folders = [each.student.name for each in submissions if each.folder]
+    entrants.files.update(in_shared_folders(_in_files(loose), with_own_folders, kept_from_all))
     return entrants
+
+
+def _name_of(student: Student) -> str:
+    return shown(student.name).strip() or shown(student.file or student.id) or "?"
+
+
+def _order(submission: Submission) -> tuple[str, int, str]:
+    """A key that sorts students as a folder would list their .py files.
+
+    Of two names that read the same, the one with nothing hidden in it comes first, and so keeps it.
+    """
+    student = submission.student
+    return f"{_name_of(student)}.py", len(student.name), student.id
 
 
 def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = False) -> Program:
@@ -129,7 +136,8 @@ def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = Fa
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f"Each key of bots must be a name, not {name!r}.")
     if isinstance(bot, os.PathLike) or (isinstance(bot, str) and is_program(bot)):
-        if not (path := Path(bot).expanduser()).is_file():
+        path = Path(bot).expanduser()
+        if not path.is_file():
             missing = f"The bot {name!r} should be in {path}, which is not a file."
             raise FileNotFoundError(one_line(missing))
         return read_program(path)
@@ -149,6 +157,7 @@ def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = Fa
 def _is_ours(bot: object) -> bool:
     """Whether a bot runs only this package's code, with no heuristic of the user's."""
     if isinstance(bot, partial):
-        given = filter(callable, (*bot.args, *bot.keywords.values()))
-        return all(map(_is_ours, (bot.func, *given)))
-    return (getattr(bot, "__module__", None) or "").partition(".")[0] == _PACKAGE
+        arguments = [*bot.args, *bot.keywords.values()]
+        return _is_ours(bot.func) and all(map(_is_ours, filter(callable, arguments)))
+    module = getattr(bot, "__module__", None) or ""
+    return module.partition(".")[0] == _PACKAGE

@@ -33,11 +33,18 @@ class Sources:
 
     @property
     def files(self) -> list[Path]:
-        return sorted({*map(Path, filter(None, self.modules.values())), *self.data})
+        modules = {Path(file) for file in self.modules.values() if file}
+        return sorted(modules | self.data)
 
     def add_module(self, name: str) -> None:
-        spec = None if name in self.modules else _spec_of(name)
-        if spec is None or not (places := _places_of(spec)) or is_installed(places[0]):
+        """Take in a module, its package and all that it mentions, unless it is installed."""
+        if name in self.modules:
+            return
+        spec = _spec_of(name)
+        if spec is None:
+            return
+        locations = _locations_of(spec)
+        if not locations or is_installed(locations[0]):
             return
         self.modules[name] = spec.origin
         self.add_module(name.rpartition(".")[0])
@@ -46,36 +53,38 @@ class Sources:
                 mentions = Mentions.in_source(Path(spec.origin).read_bytes())
                 self.add_mentions(mentions, Path(spec.origin).parent, spec.parent)
 
-    def add_mentions(self, mentions: Mentions, home: Path, package: str | None = None) -> None:
+    def add_mentions(self, mentions: Mentions, folder: Path, package: str | None = None) -> None:
+        """Take in what some code imports, and the files that it names beside it or here."""
         for name in mentions.imports:
             with contextlib.suppress(ImportError):  # a relative import in no package
                 self.add_module(importlib.util.resolve_name(name, package))
         texts = Mentions(names=mentions.names, suffixes=mentions.suffixes)
-        for folder in {home, Path.cwd()}:
-            self.data.update(files_asked_for(texts, folder))
+        for place in {folder, Path.cwd()}:
+            self.data.update(files_asked_for(texts, place))
 
 
 def _spec_of(name: str) -> ModuleSpec | None:
     """Where a module is. None of the lecturer's code is run to find that out."""
+    if name in ("", "__main__"):
+        return None
     if name in sys.modules:
-        return None if name == "__main__" else getattr(sys.modules[name], "__spec__", None)
+        return getattr(sys.modules[name], "__spec__", None)
     package = name.rpartition(".")[0]
     if not package:
-        return importlib.util.find_spec(name) if name else None
+        return importlib.util.find_spec(name)
     outer = _spec_of(package)
     if outer is None or outer.submodule_search_locations is None:
         return None
     with contextlib.suppress(KeyError):  # a folder, in a package that is not imported yet
-        return PathFinder.find_spec(name, _places_in(outer))
+        return PathFinder.find_spec(name, list(outer.submodule_search_locations))
     return None
 
 
-def _places_in(package: ModuleSpec) -> list[str]:
-    return [*(package.submodule_search_locations or ())]
-
-
-def _places_of(spec: ModuleSpec) -> list[str]:
-    return [spec.origin] if spec.origin and spec.has_location else _places_in(spec)
+def _locations_of(spec: ModuleSpec) -> list[str]:
+    """A module's file, or the folders of a package that has none."""
+    if spec.origin and spec.has_location:
+        return [spec.origin]
+    return list(spec.submodule_search_locations or ())
 
 
 def fingerprint(value: object) -> str:
@@ -90,6 +99,7 @@ def fingerprint(value: object) -> str:
 
 
 def digest_of(start: bytes, files: Iterable[Path]) -> str:
+    """A hash of some bytes, and of the names and contents of those files that can be read."""
     digest = hashlib.sha256(start)
     for path in files:
         with contextlib.suppress(OSError), path.open("rb") as file:
@@ -118,7 +128,9 @@ class _Fingerprinter(Pickler):
         if isinstance(name, str):
             self._sources.add_module(name)
         reduced = super().reducer_override(value)
-        if isinstance(value, type | FunctionType) and isinstance(reduced, tuple) and reduced[2:]:
+        is_definition = isinstance(value, type | FunctionType)
+        if is_definition and isinstance(reduced, tuple) and len(reduced) > 2:
             # Its first two parts hold a class's random id, or a function's `__file__`.
-            return list, ((value.__name__, getattr(value, "__code__", None)),), *reduced[2:]
+            identity = (value.__name__, getattr(value, "__code__", None))
+            return (list, (identity,), *reduced[2:])
         return reduced

@@ -1,4 +1,4 @@
-"""Files on their way from a page. On a server, all pages share the room that there is for them."""
+"""Files on their way from a page. On a server, all pages share the space that there is for them."""
 
 import io
 import math
@@ -17,20 +17,27 @@ def unlimited() -> float:
     return math.inf
 
 
-_room: ContextVar[Callable[[], float]] = ContextVar("room_for_uploads", default=unlimited)
+_free_bytes: ContextVar[Callable[[], float]] = ContextVar("free_bytes", default=unlimited)
+
+
+def _free_bytes_now() -> float:
+    measure = _free_bytes.get()
+    return measure()
 
 
 @contextmanager
-def limiting_uploads(room: Callable[[], float]) -> Iterator[None]:
-    """Refuse an upload once all that are under way take more bytes than `room()`."""
-    token = _room.set(room)
+def limiting_uploads(free_bytes: Callable[[], float]) -> Iterator[None]:
+    """Refuse an upload once all that are under way take more bytes than `free_bytes()`."""
+    token = _free_bytes.set(free_bytes)
     try:
         yield
     finally:
-        _room.reset(token)
+        _free_bytes.reset(token)
 
 
 class NoRoom(ValueError):
+    """The error of a server that is too full to take a file."""
+
     def __str__(self) -> str:
         return gettext("The server has no room for more files or lists.")
 
@@ -44,7 +51,7 @@ class Upload:
     def __init__(self) -> None:
         self._files: dict[str, io.BytesIO] = {}
         self._size = 0
-        self._room = _room.get()()
+        self._max_bytes_of_all = _free_bytes_now()
         self._refusal = ""
         _under_way.add(self)
 
@@ -58,8 +65,8 @@ class Upload:
         self._check()
 
     def files(self) -> dict[str, bytes]:
-        """Raises ValueError, worded for the player, if they were refused."""
-        self._room = _room.get()()
+        """The files by name. Raises ValueError, worded for the player, if they were refused."""
+        self._max_bytes_of_all = _free_bytes_now()
         self._check()
         if self._refusal:
             raise ValueError(self._refusal)
@@ -69,7 +76,7 @@ class Upload:
         if self._size > MAX_UPLOAD_BYTES:
             refusal = gettext("An upload may take at most {size} MB in all.")
             self._refusal = refusal.format(size=MAX_UPLOAD_BYTES // 10**6)
-        elif self._files and sum(upload._size for upload in _under_way) > self._room:
+        elif self._files and sum(upload._size for upload in _under_way) > self._max_bytes_of_all:
             self._refusal = str(NoRoom())
         if self._refusal:
             self._files = {}

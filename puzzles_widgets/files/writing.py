@@ -15,6 +15,7 @@ class Output:
     name: str
     """Such as "an exported page"."""
     is_one: Callable[[Path], bool]
+    """Whether the file at a path is of this kind."""
 
     def check(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
         """The path, if such a file may go there. `force` lets it replace any other."""

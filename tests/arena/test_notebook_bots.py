@@ -9,7 +9,7 @@ from puzzles_widgets.arena.runner.programs import Unreadable, read_program
 from puzzles_widgets.testing import check_bot
 from tests.arena.notebooks import code, notebook
 
-LESSON = Path(__file__).parents[2] / "notebooks" / "write-a-bot.ipynb"
+LESSON = Path(pw.__file__).parents[1] / "notebooks" / "write-a-bot.ipynb"
 GAME = pw.DotsAndBoxesGame(2, 2)
 ANSWER = "def bot(view):\n    return ANSWER"
 FAIL = "1 / 0"

@@ -10,7 +10,8 @@ from types import ModuleType
 
 import pytest
 
-from puzzles_widgets.arena.notebooks import things
+import puzzles_widgets as pw
+from puzzles_widgets.arena.notebooks import heap
 from puzzles_widgets.arena.runner.local_bot import _Surroundings
 from puzzles_widgets.arena.runner.programs import as_script, read_program
 from tests.arena.notebooks import notebook
@@ -190,7 +191,8 @@ def bot_of(tmp_path, monkeypatch):
 def whole(cells):
     """The bot after every cell has run, as in a kernel."""
     sys.modules.pop("hw_helper", None)
-    module = sys.modules["__whole__"] = ModuleType("__whole__")
+    module = ModuleType("__whole__")
+    sys.modules["__whole__"] = module
     for cell in cells:
         with contextlib.suppress(NameError), contextlib.redirect_stdout(io.StringIO()):
             exec(cell, vars(module))
@@ -236,7 +238,7 @@ def test_a_bot_that_learns_as_it_plays_is_trained_by_its_games(bot_of):
 
 
 def test_a_notebook_too_tangled_to_follow_is_run(bot_of, monkeypatch):
-    monkeypatch.setattr(things, "_MOST_WORK", 100)
+    monkeypatch.setattr(heap, "_MAX_WORK", 100)
     cells = cells_of(FILLS[:10])
     assert bot_of(cells)(None) == whole(cells)(None)
 
@@ -272,6 +274,6 @@ def test_a_search_is_not_timed_again_but_its_table_is_warmed(bot_of):
 
 
 def test_the_lesson_on_learning_trains_its_bot_and_does_no_more():
-    program = read_program(Path(__file__).parents[2] / "notebooks" / "q-learning.ipynb")
+    program = read_program(Path(pw.__file__).parents[1] / "notebooks" / "q-learning.ipynb")
     assert "learner.practise(env, rng)" in program.source
     assert not re.search("try:|run_match|matplotlib", program.source)

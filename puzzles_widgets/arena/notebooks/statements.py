@@ -1,4 +1,4 @@
-"""What a statement at the top of a notebook reads and binds, found without running it."""
+"""The names that a statement at the top of a notebook reads and binds, found without running it."""
 
 import __future__
 
@@ -22,6 +22,7 @@ class Statement:
     node: ast.stmt
     cell: str
     binds: set[str] = field(default_factory=set)
+    """The names that it assigns, defines or imports."""
     reads: set[str] = field(default_factory=set)
     """The names that it takes from earlier statements."""
     reads_later: set[str] = field(default_factory=set)
@@ -30,127 +31,95 @@ class Statement:
     """Whether it stands for a cell that does not compile, and raises that cell's error."""
 
     def __post_init__(self) -> None:
-        module, flags = ast.Module([self.node], []), __future__.annotations.compiler_flag
+        module = ast.Module([self.node], [])
+        flags = __future__.annotations.compiler_flag
         self.code = compile(module, self.cell, "exec", flags, dont_inherit=True)
         self._scan(self.code, is_later=False)
-        for node in run_now(self.node):
+        for node in nodes_run_now(self.node):
             if isinstance(node, ast.For):  # `for bot in bots` defines no bot
                 self.binds -= _names_in(node.target)
         if not _READS_BY_NAME.isdisjoint(self.reads | self.reads_later):
             self.reads_later |= words_in_strings(self.node)
-        self.makes_calls = any(isinstance(node, ast.Call) for node in run_now(self.node))
+        self.makes_calls = any(isinstance(node, ast.Call) for node in nodes_run_now(self.node))
         if self.makes_calls and not isinstance(self.node, ast.FunctionDef | ast.ClassDef):
             self.reads |= self.reads_later - self.binds  # as in sorted(key=lambda …)
 
     def _scan(self, code: CodeType, *, is_later: bool) -> None:
-        """Bytecode has Python's own answer to which names are global."""
+        """Collect the names from bytecode, which has Python's own answer to which are global."""
         for instruction in dis.get_instructions(code):
-            operation, value = instruction.opname, instruction.argval
-            if isinstance(value, CodeType):
-                is_function = bool(value.co_flags & inspect.CO_OPTIMIZED)
-                waits = is_function and value.co_name not in _COMPREHENSIONS
-                self._scan(value, is_later=is_later or waits)
+            operation = instruction.opname
+            argument = instruction.argval
+            if isinstance(argument, CodeType):
+                self._scan(argument, is_later=is_later or _waits_for_a_call(argument))
             elif operation in ("LOAD_NAME", "LOAD_GLOBAL"):
                 if is_later:
-                    self.reads_later.add(value)
-                elif value not in self.binds:
-                    self.reads.add(value)
+                    self.reads_later.add(argument)
+                elif argument not in self.binds:
+                    self.reads.add(argument)
             elif operation in ("STORE_NAME", "STORE_GLOBAL") and code is self.code:
-                self.binds.add(value)
+                self.binds.add(argument)
 
     @property
-    def replaces(self) -> bool:
+    def is_loop(self) -> bool:
+        return isinstance(self.node, ast.For | ast.While)
+
+    @property
+    def overwrites(self) -> bool:
         """Whether nothing is left of what its names held before. `import a` keeps `a.b`."""
         return not isinstance(self.node, (*_CONDITIONAL, ast.Import))
 
 
-def run_now(node: ast.AST, *, into_classes: bool = True) -> Iterator[ast.AST]:
-    """A node and all under it, but for the bodies of functions."""
-    nodes = [node]
-    while nodes:
-        yield (node := nodes.pop())
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            nodes += [ast.Call(decorator, [], []) for decorator in node.decorator_list]
-        elif not isinstance(node, ast.Lambda if into_classes else (ast.Lambda, ast.ClassDef)):
-            nodes += ast.iter_child_nodes(node)
+def _waits_for_a_call(code: CodeType) -> bool:
+    """Whether it is a function's body. That of a class or a comprehension runs at once."""
+    is_function = bool(code.co_flags & inspect.CO_OPTIMIZED)
+    return is_function and code.co_name not in _COMPREHENSIONS
 
 
-def words_in_strings(node: ast.AST) -> set[str]:
-    """The names that `exec` or `globals()` could be given."""
-    constants = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
-    return {
-        word for text in constants if isinstance(text, str) for word in re.findall(r"\w+", text)
-    }
+# Questions about a syntax tree
 
 
-def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+def nodes_run_now(root: ast.AST, *, into_classes: bool = True) -> Iterator[ast.AST]:
+    """A node and all under it, but for the bodies of functions. A decorator counts as a call."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                waiting += [ast.Call(decorator, [], []) for decorator in node.decorator_list]
+            case ast.Lambda():
+                pass
+            case ast.ClassDef() if not into_classes:
+                pass
+            case _:
+                waiting += ast.iter_child_nodes(node)
 
 
-def _words_in(nodes: list[ast.AST]) -> set[str]:
-    """The names that are read, and with a dot before them the attributes."""
-    return {
-        node.id if isinstance(node, ast.Name) else f".{node.attr}"
-        for node in nodes
-        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
-    }
+def words_in_strings(root: ast.AST) -> set[str]:
+    """The words in some code's strings, which `exec` or `globals()` could use as names."""
+    words = set()
+    for node in ast.walk(root):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            words.update(re.findall(r"\w+", node.value))
+    return words
 
 
-def called(node: ast.AST) -> str:
-    """The last name of what a call calls, such as "tournament", or else ""."""
+def last_name(node: ast.AST) -> str:
+    """The name that an expression ends in, such as "tournament" in `pw.tournament`, or else ""."""
     match node:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+        case ast.Name(id=name) | ast.Attribute(attr=name):
             return name
     return ""
 
 
-class Mentions:
-    """The words that each of a notebook's definitions uses. A method goes by `.name`."""
-
-    def __init__(self, statements: list[Statement]) -> None:
-        self._functions: set[str] = set()
-        self._mentions: dict[str, set[str]] = {}
-        for statement in statements:
-            match node := statement.node:
-                case ast.FunctionDef():
-                    self._define(node.name, node)
-                case ast.ClassDef():
-                    methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-                    for method in methods:
-                        self._define(f".{method.name}", method)
-                    special = {f".{each.name}" for each in methods if each.name.startswith("__")}
-                    self._mentions[node.name] = special
-                case ast.Assign() | ast.AnnAssign():
-                    words = _words_in([*ast.walk(node)])
-                    for name in statement.binds:
-                        self._mentions[name] = words
-
-    def _define(self, name: str, function: ast.FunctionDef) -> None:
-        self._functions.add(name)
-        self._mentions[name] = _words_in([*ast.walk(function)]) - _locals(function)
-
-    def reach(self, names: set[str]) -> set[str]:
-        """The names, and all that their definitions mention in turn."""
-        found = set()
-        waiting = [*names]
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                waiting += self._mentions.get(name, ())
-        return found
-
-    def players(self, bot: str) -> set[str]:
-        """The names that the bot's own function may have, as after `bot = partial(mine, n=3)`."""
-        others = set() if bot in self._functions else self._mentions.get(bot, set())
-        return {bot, "__call__", *(word.lstrip(".") for word in others)} - {"__init__"}
+def called_name(node: ast.AST) -> str:
+    """The last name of what a call calls. For any other node, ""."""
+    return last_name(node.func) if isinstance(node, ast.Call) else ""
 
 
-def _stored(function: ast.FunctionDef) -> set[str]:
-    names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+def returns_a_value(function: ast.AST) -> bool:
+    return any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))
 
 
-def _locals(function: ast.FunctionDef) -> set[str]:
-    nodes = [*ast.walk(function)]
-    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    return (_stored(function) | {n.arg for n in nodes if isinstance(n, ast.arg)}) - declared
+def _names_in(root: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(root) if isinstance(node, ast.Name)}

@@ -1,11 +1,8 @@
-"""The files in a folder or a zip, listed alike, and copied out within limits."""
+"""The files in a folder or a zip, listed alike, without what systems and editors leave about."""
 
-import errno
 import io
-import os
 import re
 import stat
-import sys
 import zipfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -22,9 +19,7 @@ from puzzles_widgets.files.zip_names import PathDecoder
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 20
 _MAX_INDEX_BYTES = 200 * MAX_ENTRIES
-_CHUNK_BYTES = 2**16
 _MAX_CODE_BYTES = 20_000_000  # that are searched for the names of a zip's files
-_IS_WINDOWS = sys.platform == "win32"
 _MADE_BY_TOOLS = re.compile(
     r"\.(git|hg|svn|idea|vs|vscode|tox|ipynb_checkpoints|virtual_documents|\w+_cache)"
     r"|__pycache__|site-packages|node_modules",
@@ -32,10 +27,6 @@ _MADE_BY_TOOLS = re.compile(
 )
 _IN_A_VENV = re.compile(
     r"bin|scripts|lib|lib64|include|share|etc|pyvenv\.cfg|cachedir\.tag|\.gitignore", re.IGNORECASE
-)
-_NOT_ON_WINDOWS = re.compile(
-    r'[<>:"|?*\x00-\x1f]|[. ]$|^(?=(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$))',
-    re.IGNORECASE,
 )
 
 
@@ -45,7 +36,7 @@ class FileProblem(ValueError):
 
 @dataclass(frozen=True)
 class Entry:
-    """A file by the parts of its path. A folder's last part is empty."""
+    """A file or a folder, by the parts of its path. A folder's last part is empty."""
 
     parts: tuple[str, ...]
     size: int = 0
@@ -59,12 +50,31 @@ class Entry:
     def name(self) -> str:
         return self.parts[-1]
 
-    def at(self, *parts: str) -> "Entry":
+    def with_parts(self, *parts: str) -> "Entry":
         return replace(self, parts=parts)
+
+
+Groups = dict[str, list[Entry]]
+"""Entries by their names at the top: a file alone, or all that a folder holds."""
+
+
+def by_first_part(entries: Iterable[Entry]) -> Groups:
+    groups: Groups = {}
+    for entry in entries:
+        groups.setdefault(entry.parts[0], []).append(entry)
+    return groups
 
 
 def is_zip(filename: str) -> bool:
     return filename.lower().endswith(".zip")
+
+
+def without_zip_suffix(filename: str) -> str:
+    return filename[: -len(".zip")] if is_zip(filename) else filename
+
+
+def may_hold_a_bot(filename: str) -> bool:
+    return is_program(filename) or is_zip(filename)
 
 
 def _is_clutter(parts: tuple[str, ...], *, is_folder: bool) -> bool:
@@ -73,6 +83,9 @@ def _is_clutter(parts: tuple[str, ...], *, is_folder: bool) -> bool:
     if folders[-1:] in (["venv"], [".venv"]) and _IN_A_VENV.fullmatch(name):
         return True
     return bool(_MADE_BY_TOOLS.fullmatch(name)) or zips.is_junk(name, is_folder=is_folder)
+
+
+# Folders
 
 
 def folder_entries(root: Path) -> Iterator[Entry]:
@@ -87,18 +100,27 @@ def folder_entries(root: Path) -> Iterator[Entry]:
                 raise
             continue
         for path in paths:
-            mode, size = 0, 0
-            with suppress(OSError):
-                status = path.lstat() if parts else path.stat()
-                mode, size = status.st_mode, status.st_size
-            if _is_clutter((*parts, path.name), is_folder=stat.S_ISDIR(mode)):
+            mode, size = _mode_and_size(path, follows_links=not parts)
+            inner = (*parts, path.name)
+            if _is_clutter(inner, is_folder=stat.S_ISDIR(mode)):
                 continue
             if stat.S_ISDIR(mode):
-                folders.append((*parts, path.name))
-                yield Entry((*parts, path.name, ""))
+                folders.append(inner)
+                yield Entry((*inner, ""))
             else:
                 opener = partial(io.FileIO, path) if stat.S_ISREG(mode) else None
-                yield Entry((*parts, path.name), size, opener)
+                yield Entry(inner, size, opener)
+
+
+def _mode_and_size(path: Path, *, follows_links: bool) -> tuple[int, int]:
+    try:
+        status = path.stat(follow_symlinks=follows_links)
+    except OSError:
+        return 0, 0
+    return status.st_mode, status.st_size
+
+
+# Zips
 
 
 @contextmanager
@@ -139,6 +161,7 @@ def _checked_zip(file: IO[bytes]) -> zipfile.ZipFile:
 
 
 def _depth_of_clutter(parts: tuple[str, ...]) -> int | None:
+    """The index of the first part of a path that is clutter, if one is."""
     for depth in range(min(len(parts), 2 * MAX_DEPTH)):
         if _is_clutter(parts[: depth + 1], is_folder=depth + 1 < len(parts)):
             return depth
@@ -146,6 +169,7 @@ def _depth_of_clutter(parts: tuple[str, ...]) -> int | None:
 
 
 def _code_in(archive: zipfile.ZipFile) -> Iterator[str]:
+    """The text of a zip's programs, or the start of each if they are large."""
     programs = [member for member in archive.infolist() if is_program(member.filename)]
     for member in programs:
         # What cannot be read is reported when it is copied.
@@ -157,62 +181,3 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
     if zips.has_unusual_method(member):
         raise FileProblem("packed by an unusual method")
     return archive.open(member)
-
-
-@dataclass
-class Allowance:
-    """How much more may be copied for one student. What fails to copy is charged too."""
-
-    size: int
-    files: int
-
-    def copy(self, entry: Entry, folder: Path) -> Path:
-        """Write a file under a folder, and never over another."""
-        too_large = FileProblem("too large to unpack")
-        if entry.open is None:
-            raise FileProblem("a link, or not a file")
-        if len(entry.parts) > MAX_DEPTH:
-            raise FileProblem("in too many folders")
-        if self.files < 1:
-            raise FileProblem("one of too many files")
-        if entry.size > self.size:
-            raise too_large
-        self.files -= 1
-        path = free_path(folder.joinpath(*map(_allowed, entry.parts)))
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with entry.open() as source, path.open("xb") as target:
-                while chunk := source.read(_CHUNK_BYTES):
-                    self.size -= len(chunk)
-                    if self.size < 0:
-                        raise too_large
-                    target.write(chunk)
-        except Exception as error:
-            with suppress(OSError):
-                path.unlink()
-            # A full disk is no student's fault.
-            if isinstance(error, FileProblem) or getattr(error, "errno", 0) == errno.ENOSPC:
-                raise
-            cause = error.strerror if isinstance(error, OSError) else None
-            raise FileProblem(f"unreadable ({cause})" if cause else "damaged") from error
-        return path
-
-
-def free_path(path: Path) -> Path:
-    """The path or, if it is taken, one like it. To macOS and Windows, Bot.py takes bot.py."""
-    while os.path.lexists(path):
-        path = path.with_name(f"{path.stem}′{path.suffix}")
-    return path
-
-
-def _allowed(name: str) -> str:
-    """A name that is no drive, stream or device. Elsewhere aux.py is a module like any other."""
-    return _NOT_ON_WINDOWS.sub("_", name) if _IS_WINDOWS else name
-
-
-def by_first_part(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """The entries under each name at the top."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault(entry.parts[0], []).append(entry)
-    return groups

@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 
-_SEPARATORS = re.compile(r"[/\\]")
+from puzzles_widgets.files.zips import path_parts
+
+_MAX_PATH_LENGTH = 300
 _PATTERN = re.compile(r"(?:.*(?:[*?}\]]|%\w)[\w -]*|[_-][\w-]*)?(\.\w+)")
 """A file's name that the code completes: "*.npy", "level{}.txt", "_best.pt" or only ".json"."""
 
@@ -24,25 +26,27 @@ class Mentions:
     names: set[str] = field(default_factory=set)
     """The first part of each text, in lower case, as Windows and macOS would find a file by it."""
     suffixes: set[str] = field(default_factory=set)
-    """Those of the files whose names it puts together."""
+    """The suffixes of the files whose names it puts together."""
     uses_environment: bool = False
+    """Whether it touches `os.environ`."""
 
     @classmethod
     @functools.lru_cache(maxsize=1000)  # a class's bots share their helpers and libraries
     def in_source(cls, source: str | bytes) -> "Mentions":
-        """Those of a module as it is imported, so not of its `if __name__ == "__main__":`.
+        """What a module mentions as it is imported, so not in its `if __name__ == "__main__":`.
 
         The result is shared, so add it to another rather than change it.
         """
         found = cls()
-        for node in _nodes_of(source):
+        for node in _nodes_on_import(source):
             match node:
                 case ast.Import():
                     found.imports.update(alias.name for alias in node.names)
                 case ast.ImportFrom():
                     module = "." * node.level + (node.module or "")
-                    start = f"{module}." if node.module else module
-                    found.imports.update([module], (start + alias.name for alias in node.names))
+                    prefix = f"{module}." if node.module else module
+                    found.imports.add(module)
+                    found.imports.update(prefix + alias.name for alias in node.names)
                 case ast.Constant(value=str(text)):
                     found.add_text(text)
                 case ast.Attribute(attr="environ") | ast.Name(id="environ"):
@@ -62,7 +66,8 @@ class Mentions:
                 self.add_text(instruction.argval)
 
     def add_text(self, text: str) -> None:
-        parts = [part for part in _SEPARATORS.split(text[:300].casefold()) if part.strip(".")]
+        """Take in a string, in case it is a path."""
+        parts = path_parts(text[:_MAX_PATH_LENGTH].casefold())
         if parts:
             self.names.add(parts[0])
             if pattern := _PATTERN.fullmatch(parts[0]):
@@ -87,6 +92,7 @@ class Mentions:
         }
 
     def may_compose(self, filename: str) -> bool:
+        """Whether a file may be one of those whose names the code puts together."""
         return filename.casefold().endswith(tuple(self.suffixes))
 
 
@@ -100,10 +106,12 @@ def parsed(source: str | bytes) -> ast.Module:
         return ast.Module([], [])
 
 
-def _nodes_of(source: str | bytes) -> Iterator[ast.AST]:
+def _nodes_on_import(source: str | bytes) -> Iterator[ast.AST]:
+    """All the nodes of a module, but for those that only run when it is the main script."""
     nodes: list[ast.AST] = [parsed(source)]
     while nodes:
-        yield (node := nodes.pop())
+        node = nodes.pop()
+        yield node
         match node:
             case ast.If(
                 test=ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])

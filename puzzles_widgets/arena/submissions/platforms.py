@@ -1,4 +1,12 @@
-"""The names that course platforms give to what students hand in."""
+"""The names that course platforms give to what students hand in, read to find whose each file is.
+
+Moodle makes `Name_ID_assignsubmission_file/bot.py`, or the same with `_` for the slash. Its id is
+the participant's number for this assignment, or the group's.
+
+Canvas makes `name_ID_UPLOAD_bot.py`, with `LATE_` before the id if it was late. Its id is that of
+the Canvas user. With anonymous grading, an id such as `anon_a1B2c` stands for the name too. Such
+names have to be told from a student's own, like `ada_2026_10_bot.py`.
+"""
 
 import re
 from collections import Counter
@@ -7,10 +15,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from puzzles_widgets.arena.runner.programs import Notebook, Program, Script, is_program
+from puzzles_widgets.arena.runner.programs import Notebook, Program, Script
 from puzzles_widgets.files.printable import one_line
 
-from .archives import Entry, is_zip
+from .archives import Entry, may_hold_a_bot
 
 # A folder, or else the start of a file's name. The default group has no id.
 _MOODLE = re.compile(
@@ -46,8 +54,9 @@ class Student:
     def with_bot(self, program: Program, notes: Sequence[str] = ()) -> "Student":
         """The student, with the file and the notes of a program."""
         file = Path(program.path).name if isinstance(program, Script | Notebook) else ""
-        own = program.extract.notes if isinstance(program, Notebook) else ()
-        return replace(self, file=file, notes=tuple(map(one_line, (*notes, *own))))
+        if isinstance(program, Notebook):
+            notes = [*notes, *program.extract.notes]
+        return replace(self, file=file, notes=tuple(map(one_line, notes)))
 
 
 class Owned(NamedTuple):
@@ -57,14 +66,10 @@ class Owned(NamedTuple):
     entry: Entry
 
 
-def may_hold_a_bot(entry: Entry) -> bool:
-    return is_program(entry.name) or is_zip(entry.name)
-
-
 def is_set_aside(name: str) -> bool:
     """Whether a name at the top is hidden or the lecturer's own. `. Ada` has no first name."""
-    is_marked = name == "venv" or (name.startswith(("_", ".")) and not name.startswith(". "))
-    return is_marked and not is_from_a_platform(name)
+    is_hidden = name.startswith(("_", ".")) and not name.startswith(". ")
+    return (is_hidden or name == "venv") and not is_from_a_platform(name)
 
 
 def is_from_a_platform(name: str) -> bool:
@@ -81,9 +86,12 @@ def owners(entries: Sequence[Entry]) -> list[Owned | None]:
 def _on_moodle(entry: Entry) -> Owned | None:
     for depth, part in enumerate(entry.parts):
         if match := _MOODLE.fullmatch(part):
-            parts = (*filter(None, [match["file"]]), *entry.parts[depth + 1 :])
             number = match["id"] or ""
-            return Owned(Student(match["name"] or number, number), entry.at(*parts or [""]))
+            parts = entry.parts[depth + 1 :]
+            if match["file"]:
+                parts = (match["file"], *parts)
+            file = entry.with_parts(*parts) if parts else entry.with_parts("")
+            return Owned(Student(match["name"] or number, number), file)
         if is_set_aside(part):
             break
     return None
@@ -91,55 +99,77 @@ def _on_moodle(entry: Entry) -> Owned | None:
 
 def _on_canvas(entry: Entry, pattern: re.Pattern[str]) -> Owned | None:
     """One way to read a file's name, if it is a likely one."""
-    if not (match := pattern.fullmatch(entry.parts[0])):
+    match = pattern.fullmatch(entry.parts[0])
+    if not match:
         return None
     upload = int(match["upload"] or 0)
     is_certain = match["late"] == "LATE_" or match["page"] or match["id"].startswith("anon")
     if not is_certain and not _are_ids(int(match["id"]), upload):
         return None
     student = Student(match["name"] or match["id"], match["id"], is_late=bool(match["late"]))
-    file = entry.at(match["file"] or match["page"], *entry.parts[1:])
+    file = entry.with_parts(match["file"] or match["page"], *entry.parts[1:])
     return Owned(student, replace(file, upload=upload))
 
 
 def _are_ids(user: int, upload: int) -> bool:
-    """Not if they read as a date or a time, or as a student's long number and a draft's."""
-    if _DATE.fullmatch(str(user)) and upload < 10**6:
-        return False
-    return upload > _LAST_DAY or not (user <= _LAST_DAY or user in _YEARS or user >= 10**6)
+    """Whether two numbers in a file's name are likely to be Canvas's, and not a student's own."""
+    is_date_and_time = _DATE.fullmatch(str(user)) and upload < 10**6
+    is_a_date = upload <= _LAST_DAY and (user <= _LAST_DAY or user in _YEARS)
+    is_student_number_and_draft = upload <= _LAST_DAY and user >= 10**6
+    return not (is_date_and_time or is_a_date or is_student_number_and_draft)
 
 
 def _canvas_owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:
-    """In team_1_501_9001_bot.py a number ends the name, and in ada_501_9001_2024_bot.py a number
-    starts the file's own. A student's other files settle it, or else the size of the number.
+    """Whose each file is, if Canvas named these files.
+
+    A name with three numbers can be read in two ways. In team_1_501_9001_bot.py a number ends the
+    name of a group, and in ada_501_9001_2024_bot.py a number starts the file's own name. A
+    student's other files settle it, or else the size of the number.
     """
-    plain = {entry: owned for entry in entries if (owned := _on_canvas(entry, _CANVAS))}
-    grouped = {entry: owned for entry in entries if (owned := _on_canvas(entry, _CANVAS_GROUP))}
-    both = plain.keys() & grouped.keys()
-    namesakes = Counter(student.name for student in {plain[entry].student for entry in both})
-    uploads = Counter(plain[entry].entry.upload for entry in _one_for_each_name(both))
+    as_students = _canvas_readings(entries, _CANVAS)
+    as_groups = _canvas_readings(entries, _CANVAS_GROUP)
+    in_doubt = as_students.keys() & as_groups.keys()
+    students_in_doubt = {as_students[entry].student for entry in in_doubt}
+    namesakes = Counter(student.name for student in students_in_doubt)
+    uploads = Counter(as_students[entry].entry.upload for entry in _one_for_each_name(in_doubt))
 
-    def looks_like_a_group(entry: Entry) -> bool:
-        student, file = plain[entry]
-        if grouped[entry].student.is_late or uploads[file.upload] > 1:
+    def is_a_groups(entry: Entry) -> bool:
+        student, file = as_students[entry]
+        # No two uploads have the same number.
+        if as_groups[entry].student.is_late or uploads[file.upload] > 1:
             return True
-        is_numbered = len(student.id) <= (4 if namesakes[student.name] > 1 else 2)
-        return is_numbered and student.id.isdigit() and not student.is_late
+        most_digits = 4 if namesakes[student.name] > 1 else 2
+        return student.id.isdigit() and len(student.id) <= most_digits and not student.is_late
 
-    groups = set(filter(looks_like_a_group, both))
-    known = {owned.student for entry, owned in plain.items() if entry not in groups}
-    found = grouped | {entry: owned for entry, owned in plain.items() if owned.student in known}
-    return found if _are_from_canvas([*found.values()]) else {}
+    of_groups = set(filter(is_a_groups, in_doubt))
+    students = {owned.student for entry, owned in as_students.items() if entry not in of_groups}
+    of_students = {
+        entry: owned for entry, owned in as_students.items() if owned.student in students
+    }
+    found = as_groups | of_students
+    return found if _are_from_canvas(list(found.values())) else {}
+
+
+def _canvas_readings(entries: Sequence[Entry], pattern: re.Pattern[str]) -> dict[Entry, Owned]:
+    readings = {entry: _on_canvas(entry, pattern) for entry in entries}
+    return {entry: owned for entry, owned in readings.items() if owned}
 
 
 def _one_for_each_name(entries: set[Entry]) -> list[Entry]:
-    """An upload that was unpacked into a folder has many entries."""
-    return [*{entry.parts[0]: entry for entry in entries}.values()]
+    """One entry for each upload. An upload that was unpacked into a folder has many."""
+    by_name = {entry.parts[0]: entry for entry in entries}
+    return list(by_name.values())
 
 
 def _are_from_canvas(files: Sequence[Owned]) -> bool:
-    """Not if they are all data, or if most share an id, as ada_2026_101_bot.py shares a year."""
+    """Whether files that are named as Canvas names them did come from it.
+
+    They did not if all are data, or if most share an id, as ada_2026_101_bot.py shares a year.
+    """
     students = {(file.student.name, file.student.id) for file in files}
-    sharing = max(Counter(number for _, number in students).values(), default=0)
-    has_work = any(may_hold_a_bot(file.entry) or file.entry.name in ONLINE_PAGES for file in files)
-    return has_work and (sharing == 1 or 2 * sharing <= len(students))
+    ids = Counter(number for _, number in students)
+    most_with_one_id = max(ids.values(), default=0)
+    ids_differ = most_with_one_id == 1 or most_with_one_id <= len(students) / 2
+    names = [file.entry.name for file in files]
+    has_work = any(may_hold_a_bot(name) or name in ONLINE_PAGES for name in names)
+    return has_work and ids_differ

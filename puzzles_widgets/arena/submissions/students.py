@@ -15,14 +15,18 @@ from tempfile import TemporaryDirectory, mkdtemp
 from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_program, stem_of
 from puzzles_widgets.files.printable import one_line
 
-from .archives import Allowance, Entry, FileProblem, by_first_part, is_zip
-from .hand_in import HandIn, Read, has_a_bot, imported_by, listed
+from .archives import Entry, FileProblem, Groups, by_first_part, is_zip, without_zip_suffix
+from .evidence import ProgramFile, has_a_bot, imported_by
+from .hand_in import HandIn, listed
 from .platforms import Student, is_set_aside, owners
+from .unpacking import Quota
 from .wrappers import Unwrapper
 
-STUDENT_BYTES, STUDENT_FILES = 100_000_000, 1_000
-CLASS_BYTES, CLASS_FILES = 4_000_000_000, 200_000
-"""In a large class each student gets an equal share of these, so that none can take another's."""
+STUDENT_BYTES = 100_000_000
+STUDENT_FILES = 1_000
+# In a large class each student gets an equal share of these, so that none can take another's.
+CLASS_BYTES = 4_000_000_000
+CLASS_FILES = 200_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Submission:
     """A student's program."""
 
     student: Student
-    program: Read
+    program: ProgramFile
     folder: Path | None = None
     """The folder that holds their files and nobody else's, if there is one."""
 
@@ -39,59 +43,56 @@ class Submission:
 def read_submissions(path: Path) -> Iterator[tuple[list[Submission], dict[str, str]]]:
     """What each student handed in, and for each file that was passed over, why."""
     if not path.is_dir() and not (path.is_file() and is_zip(path.name)):
-        problem = NotADirectoryError if path.exists() else FileNotFoundError
-        what = one_line(str(path))
-        raise problem(f"bots must be a dict, a folder or a zip: {what} is not a folder or a zip.")
+        problem = f"bots must be a dict, a folder or a zip: {path} is not a folder or a zip."
+        if path.exists():
+            raise NotADirectoryError(one_line(problem))
+        raise FileNotFoundError(one_line(problem))
     with TemporaryDirectory(prefix="bots-", ignore_cleanup_errors=True) as scratch:
         reader = _Reader(Path(scratch))
         try:
             reader.read(path)
-        except FileProblem as problem:
+        except FileProblem as error:
             advice = "Download it again, or unpack it and give its folder."
-            raise ValueError(
-                one_line(f"{path} cannot be read: it is {problem}. {advice}")
-            ) from None
+            message = one_line(f"{path} cannot be read: it is {error}. {advice}")
+            raise ValueError(message) from None
         yield reader.submissions, {shown(name): why for name, why in reader.skipped.items()}
 
 
 def shown(name: str) -> str:
-    """macOS may store é as two characters, which no one would type to look the bot up."""
+    """A name as tables show it. macOS may store é as two characters, which no one would type."""
     return unicodedata.normalize("NFC", one_line(name))
 
 
 class _Reader:
+    """A reader of one class, which unpacks students' files under `scratch`."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._shares = 1
+        """How many may need a share of the class's quota."""
         self.submissions: list[Submission] = []
         self.skipped: dict[str, str] = {}
 
     def read(self, path: Path) -> None:
         with contextlib.ExitStack() as zips:
             unwrapper = Unwrapper(zips, self._new_folder, CLASS_BYTES)
-            parts = [(*_by_owner(entries), home) for entries, home in unwrapper.open(path)]
+            layers = list(unwrapper.layers_of(path))
             self.skipped |= unwrapper.skipped
-            self._shares = sum(len(students) + len(groups) for students, groups, _ in parts)
-            for students, groups, home in parts:
-                for student, files in students.items():
+            by_owner = [_by_owner(layer.entries) for layer in layers]
+            self._shares = sum(len(named) + len(unnamed) for named, unnamed in by_owner)
+            for layer, (named, unnamed) in zip(layers, by_owner, strict=True):
+                for student, files in named.items():
                     self.submissions.append(self._submission(student, files))
-                self._sort_out(groups, home)
-        if clutter := listed(sorted(unwrapper.clutter, key=lambda name: ("._" in name, name))):
-            self.skipped[f"what a system or an editor left ({clutter})"] = "clutter"
+                self._add_unnamed(unnamed, layer.folder)
+        if unwrapper.clutter:
+            names = listed(sorted(unwrapper.clutter, key=lambda name: ("._" in name, name)))
+            self.skipped[f"what a system or an editor left ({names})"] = "clutter"
 
-    def _sort_out(self, groups: dict[str, list[Entry]], home: Path | None) -> None:
-        """Read what no platform has named. `home` is where it is, unless it is in a zip."""
-        loose = self._loose_programs(groups, home)
+    def _add_unnamed(self, groups: Groups, folder: Path | None) -> None:
+        """Read what no platform has named. `folder` is where it is, unless it is in a zip."""
+        loose = self._loose_programs(groups, folder)
         imported = imported_by(loose)
-        for path, program in loose.items():
-            if stem_of(path.name) in imported and _is_script(path.name) and not has_a_bot(program):
-                self.skipped[path.name] = "a helper that another file imports"
-            elif not _is_script(path.name) and path.with_name(f"{stem_of(path.name)}.py") in loose:
-                self.skipped[path.name] = f"another form of {stem_of(path.name)}.py"
-            else:
-                student = Student(stem_of(path.name)).with_bot(program)
-                self.submissions.append(Submission(student, program))
-
+        self._add_loose_programs(loose, imported)
         folders = {}
         for name, files in groups.items():
             if is_set_aside(name):
@@ -102,19 +103,30 @@ class _Reader:
                 self.skipped[name] = "not a .py file"
             elif name in imported and not any(stem_of(file.name) == "bot" for file in files):
                 self.skipped[name] = "a helper that another file imports"
-            elif is_zip(name) and name[:-4] in groups:
+            elif is_zip(name) and without_zip_suffix(name) in groups:
                 self.skipped[name] = "a zip of what is beside it"
             else:
                 folders[name] = files
         self._add_folders(folders)
 
-    def _add_folders(self, folders: dict[str, list[Entry]]) -> None:
-        """Where most students have a folder, each folder is a student. Otherwise it may be data."""
+    def _add_loose_programs(self, programs: dict[Path, ProgramFile], imported: set[str]) -> None:
+        """Take each file for a student's, unless it is a helper or another form of one."""
+        for path, program in programs.items():
+            stem = stem_of(path.name)
+            is_py = path.name.lower().endswith(".py")
+            if is_py and stem in imported and not has_a_bot(program):
+                self.skipped[path.name] = "a helper that another file imports"
+            elif not is_py and path.with_name(f"{stem}.py") in programs:
+                self.skipped[path.name] = f"another form of {stem}.py"
+            else:
+                self.submissions.append(Submission(Student(stem).with_bot(program), program))
+
+    def _add_folders(self, folders: Groups) -> None:
+        """Take each folder or zip for a student's, if most have one. Otherwise it may be data."""
         found = {}
         for name, files in folders.items():
-            inside = [file.at(*file.parts[1:] or file.parts) for file in files]
-            student = Student(name[:-4] if is_zip(name) else name)
-            found[name] = self._submission(student, inside)
+            inside = [_without_top_folder(file) for file in files]
+            found[name] = self._submission(Student(without_zip_suffix(name)), inside)
         with_a_bot = {name for name, each in found.items() if has_a_bot(each.program)}
         other_bots = sum(has_a_bot(each.program) for each in self.submissions)
         are_all_students = len(with_a_bot) > other_bots or not self.submissions
@@ -124,41 +136,47 @@ class _Reader:
             else:
                 self.skipped[name] = "not a .py file" if is_zip(name) else "a folder"
 
-    def _loose_programs(
-        self, groups: dict[str, list[Entry]], home: Path | None
-    ) -> dict[Path, Read]:
+    def _loose_programs(self, groups: Groups, folder: Path | None) -> dict[Path, ProgramFile]:
+        """The programs at the top. Those in a zip are unpacked, with all that lies beside them."""
         names = [
             name for name in groups if _is_loose_program(groups[name]) and not is_set_aside(name)
         ]
-        if home or not names:
-            return {home / name: read_program(home / name) for name in names} if home else {}
-        home, programs = self._new_folder(), dict[Path, Read]()
+        if not names:
+            return {}
+        if folder:
+            return {folder / name: read_program(folder / name) for name in names}
+        folder = self._new_folder()
+        programs: dict[Path, ProgramFile] = {}
         for name, files in groups.items():
-            allowance = self._allowance()
-            for file in filter(lambda file: file.name, files):
+            quota = self._quota()
+            for file in files:
+                if not file.name:
+                    continue
                 try:
-                    path = allowance.copy(file, home)
+                    path = quota.copy(file, folder)
                     if name in names:
                         programs[path] = read_program(path)
                 except FileProblem as problem:
                     if name in names:
-                        programs[home / name] = Unreadable(f"{name} is {problem}.")
+                        programs[folder / name] = Unreadable(f"{name} is {problem}.")
         return programs
 
     def _submission(self, student: Student, files: list[Entry]) -> Submission:
-        hand_in = HandIn(files, self._new_folder(), self._allowance())
+        hand_in = HandIn(files, self._new_folder(), self._quota())
         program, notes = hand_in.bot()
         return Submission(student.with_bot(program, notes), program, hand_in.folder)
 
-    def _allowance(self) -> Allowance:
-        size, files = CLASS_BYTES // self._shares, CLASS_FILES // self._shares
-        return Allowance(min(size, STUDENT_BYTES), min(files, STUDENT_FILES))
+    def _quota(self) -> Quota:
+        return Quota(
+            size=min(CLASS_BYTES // self._shares, STUDENT_BYTES),
+            files=min(CLASS_FILES // self._shares, STUDENT_FILES),
+        )
 
     def _new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._scratch))
 
 
-def _by_owner(entries: list[Entry]) -> tuple[dict[Student, list[Entry]], dict[str, list[Entry]]]:
+def _by_owner(entries: list[Entry]) -> tuple[dict[Student, list[Entry]], Groups]:
     """The files of each student whom a platform names, and the rest by their names at the top."""
     students = defaultdict(list)
     others = []
@@ -174,5 +192,5 @@ def _is_loose_program(files: list[Entry]) -> bool:
     return len(files[0].parts) == 1 and is_program(files[0].name)
 
 
-def _is_script(filename: str) -> bool:
-    return filename.lower().endswith(".py")
+def _without_top_folder(file: Entry) -> Entry:
+    return file.with_parts(*file.parts[1:]) if len(file.parts) > 1 else file

@@ -1,91 +1,108 @@
-"""Finding a class inside the folders and zips that wrap it, whatever lies beside them."""
+"""Finding a class inside the folders and zips that wrap it, whatever lies beside them.
+
+A download may be a zip in a folder, or a folder in a zip. The hard part is to tell a folder that
+wraps a whole class from one that is a single student's.
+"""
 
 import contextlib
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.programs import MAX_BYTES, stem_of
 
 from .archives import (
     MAX_DEPTH,
     MAX_ENTRIES,
-    Allowance,
     Entry,
     FileProblem,
+    Groups,
     by_first_part,
     folder_entries,
     is_zip,
+    may_hold_a_bot,
+    without_zip_suffix,
     zip_entries,
 )
-from .platforms import Student, is_from_a_platform, is_set_aside, may_hold_a_bot, owners
+from .platforms import Student, is_from_a_platform, is_set_aside, owners
+from .unpacking import Quota
 
 _DEFINES_BOT = re.compile(rb'(^|")(def +bot\b|bot *=)', re.MULTILINE)  # in a notebook's JSON too
 _ENOUGH_BOTS = 3  # to tell a class from a student with a draft
 
-Groups = dict[str, list[Entry]]
-Part = tuple[list[Entry], Path | None]
-"""Entries that lie side by side, and the folder that they are in, unless that is in a zip."""
+
+class Layer(NamedTuple):
+    """The entries of one folder or zip, apart from those in any wrapper inside it."""
+
+    entries: list[Entry]
+    folder: Path | None
+    """Where they are on the disk, or None if they are in a zip."""
 
 
 class Unwrapper:
     """A reader of one folder or zip. The zips that it opens stay open as long as `zips`."""
 
     def __init__(
-        self, zips: contextlib.ExitStack, new_folder: Callable[[], Path], most_bytes: int
+        self, zips: contextlib.ExitStack, new_folder: Callable[[], Path], max_bytes: int
     ) -> None:
         self._zips = zips
         self._new_folder = new_folder
-        self._allowance = Allowance(most_bytes, MAX_ENTRIES)
+        self._quota = Quota(max_bytes, MAX_ENTRIES)
         self._students: set[Student] = set()
         self.skipped: dict[str, str] = {}
+        """For each file that was passed over, why."""
         self.clutter: set[str] = set()
+        """The names of what systems and editors left in the zips."""
 
-    def open(self, path: Path) -> Iterator[Part]:
-        """Every entry, in parts that each have students at their top, or other files."""
+    def layers_of(self, path: Path) -> Iterator[Layer]:
+        """Every entry, in layers that each have students at their top, or other files."""
         if not path.is_dir():
             entries = self._zips.enter_context(zip_entries(path, self.clutter))
-            return self._parts(entries, None)
-        entries = [*islice(folder_entries(path), MAX_ENTRIES)]
+            return self._unwrap(Layer(entries, None), depth=0, opens_zips=True)
+        entries = list(islice(folder_entries(path), MAX_ENTRIES))
         if len(entries) == MAX_ENTRIES:
-            self.skipped[f"every file after {'/'.join(entries[-1].parts)}"] = "one too many"
-        return self._parts(entries, path)
+            last = "/".join(entries[-1].parts)
+            self.skipped[f"every file after {last}"] = "one too many"
+        return self._unwrap(Layer(entries, path), depth=0, opens_zips=True)
 
-    def _parts(
-        self, entries: list[Entry], home: Path | None, depth: int = 0, *, opens_zips: bool = True
-    ) -> Iterator[Part]:
-        self._students |= _students_in(entries)
-        groups = by_first_part(entries)
+    def _unwrap(self, layer: Layer, *, depth: int, opens_zips: bool) -> Iterator[Layer]:
+        """The layers inside each wrapper, and then what is left of this one."""
+        self._students |= _students_in(layer.entries)
+        groups = by_first_part(layer.entries)
         work = _work_in(groups)
-        for name in sorted(work, key=is_zip) if depth < MAX_DEPTH else ():
-            if is_from_a_platform(name):
+        # Folders go first, so that a zip of the same students is recognised.
+        for name in sorted(work, key=is_zip):
+            if depth >= MAX_DEPTH or is_from_a_platform(name):
                 continue
             if _is_folder(groups[name]):
                 inside = _inside(groups[name])
                 if _is_a_class(inside, name, work):
                     del groups[name]
-                    yield from self._parts(
-                        inside, home and home / name, depth + 1, opens_zips=opens_zips
-                    )
-            elif opens_zips and is_zip(name) and (inside := self._class_in_zip(name, work)):
+                    inner = Layer(inside, layer.folder / name if layer.folder else None)
+                    yield from self._unwrap(inner, depth=depth + 1, opens_zips=opens_zips)
+            elif opens_zips and is_zip(name):
+                inside = self._class_in_zip(name, work)
+                if not inside:
+                    continue
                 del groups[name]
                 if self._is_known(inside):
                     self.skipped[name] = "a zip of what is beside it"
                 else:
-                    yield from self._parts(inside, None, depth + 1, opens_zips=False)
-        yield [entry for files in groups.values() for entry in files], home
+                    yield from self._unwrap(Layer(inside, None), depth=depth + 1, opens_zips=False)
+        yield Layer([entry for files in groups.values() for entry in files], layer.folder)
 
     def _class_in_zip(self, name: str, work: Groups) -> list[Entry]:
         """What a zip holds, if that is a class. A student's zip is closed again."""
         clutter: set[str] = set()
         with contextlib.ExitStack() as opened:
             try:
-                path = self._allowance.copy(work[name][0], self._new_folder())
+                path = self._quota.copy(work[name][0], self._new_folder())
                 opened.callback(path.unlink)
                 inside = opened.enter_context(zip_entries(path, clutter))
             except FileProblem:
-                if len(work) == 1:
+                if len(work) == 1:  # then it is the class's zip that cannot be read
                     raise
                 return []
             if not (self._is_known(inside) or _is_a_class(inside, name, work)):
@@ -96,59 +113,74 @@ class Unwrapper:
 
     def _is_known(self, inside: list[Entry]) -> bool:
         """Whether a zip is the platform's own, left in the folder that it was unpacked into."""
-        return not self._students.isdisjoint(_students_in(_deepest(inside)))
+        return not self._students.isdisjoint(_students_in(_innermost(inside)))
 
 
 def _work_in(groups: Groups) -> Groups:
     """The folders, zips and programs, each of which may be a student's or hold the class."""
-    work = {
-        name: files
-        for name, files in groups.items()
-        if _is_folder(files) or may_hold_a_bot(files[0])
-        if not (is_zip(name) and name[:-4] in groups)
-    }
-    return {name: files for name, files in work.items() if not is_set_aside(name)} or work
+    work = {}
+    for name, files in groups.items():
+        is_unpacked_already = is_zip(name) and without_zip_suffix(name) in groups
+        if (_is_folder(files) or may_hold_a_bot(files[0].name)) and not is_unpacked_already:
+            work[name] = files
+    visible = {name: files for name, files in work.items() if not is_set_aside(name)}
+    return visible or work
 
 
 def _is_a_class(inside: list[Entry], name: str, work: Groups) -> bool:
-    """Whether what is inside one of a folder's folders or zips is more than one student's."""
-    stems = {stem_of(entry.parts[0]) for entry in inside if may_hold_a_bot(entry)}
-    if not inside or ("bot" in stems and len(stems) <= 2):  # one student, with a helper
+    """Whether what is inside `name`, a folder or a zip in `work`, is more than one student's."""
+    stems = {stem_of(entry.parts[0]) for entry in inside if may_hold_a_bot(entry.name)}
+    is_a_bot_with_a_helper = "bot" in stems and len(stems) <= 2
+    if not inside or is_a_bot_with_a_helper:
         return False
     if len(work) == 1:
         return name != "venv"
     if not stems:
         return False
-    deepest = _deepest(inside)
-    if 2 * len(_students_in(deepest)) > max(2, len(_with_programs(deepest))):
+    innermost = _innermost(inside)
+    hand_ins = _possible_hand_ins(innermost)
+    named_by_a_platform = len(_students_in(innermost))
+    if named_by_a_platform > 1 and named_by_a_platform > len(hand_ins) / 2:
         return True
-    # No platform has named them. Beside a class there may be reports, or the lecturer's own bot.
-    others = (files for other, files in work.items() if other != name)
-    rivals = list(islice((files for files in others if any(map(may_hold_a_bot, files))), 2))
-    if len(rivals) > 1 or any(_is_folder(files) or is_zip(files[0].name) for files in rivals):
+    if _has_classmates(name, work):
         return False
-    bots = (files for files in _with_programs(deepest) if any(map(_may_define_bot, files)))
-    return len([*islice(bots, _ENOUGH_BOTS)]) == _ENOUGH_BOTS
+    with_a_bot = (files for files in hand_ins if any(map(_may_define_bot, files)))
+    return len(list(islice(with_a_bot, _ENOUGH_BOTS))) == _ENOUGH_BOTS
+
+
+def _has_classmates(name: str, work: Groups) -> bool:
+    """Whether there is more code beside `name` than one file, which may be the lecturer's bot."""
+    has_a_loose_program = False
+    for other, files in work.items():
+        if other != name and any(may_hold_a_bot(file.name) for file in files):
+            if has_a_loose_program or _is_folder(files) or is_zip(files[0].name):
+                return True
+            has_a_loose_program = True
+    return False
 
 
 def _students_in(entries: list[Entry]) -> set[Student]:
     return {owned.student for owned in owners(entries) if owned}
 
 
-def _with_programs(entries: list[Entry]) -> list[list[Entry]]:
-    """The entries under each name at the top that may hold a bot, or one list for a student."""
-    groups: dict[object, list[Entry]] = {}
+def _possible_hand_ins(entries: list[Entry]) -> list[list[Entry]]:
+    """The programs and zips, grouped by their student, or else by their name at the top."""
+    groups: dict[Student | str, list[Entry]] = {}
     for entry, owned in zip(entries, owners(entries), strict=True):
-        if may_hold_a_bot(entry):
-            groups.setdefault(owned.student if owned else entry.parts[0], []).append(entry)
-    return [*groups.values()]
+        if may_hold_a_bot(entry.name):
+            key = owned.student if owned else entry.parts[0]
+            groups.setdefault(key, []).append(entry)
+    return list(groups.values())
 
 
-def _deepest(entries: list[Entry]) -> list[Entry]:
+def _innermost(entries: list[Entry]) -> list[Entry]:
     """The entries inside any folders that have nothing but data beside them."""
     for _ in range(MAX_DEPTH):
-        (name, files), *others = _work_in(by_first_part(entries)).items() or [("", [])]
-        if others or not _is_folder(files) or is_from_a_platform(name):
+        work = _work_in(by_first_part(entries))
+        if len(work) != 1:
+            break
+        [(name, files)] = work.items()
+        if not _is_folder(files) or is_from_a_platform(name):
             break
         entries = _inside(files)
     return entries
@@ -157,17 +189,17 @@ def _deepest(entries: list[Entry]) -> list[Entry]:
 def _may_define_bot(entry: Entry) -> bool:
     if is_zip(entry.name):
         return True
-    # What cannot be read is reported when it is copied.
-    with contextlib.suppress(Exception):
-        if entry.open:
-            with entry.open() as file:
-                return bool(_DEFINES_BOT.search(file.read(min(entry.size, MAX_BYTES))))
+    if entry.open:
+        # What cannot be read is reported when it is copied.
+        with contextlib.suppress(Exception), entry.open() as file:
+            return bool(_DEFINES_BOT.search(file.read(min(entry.size, MAX_BYTES))))
     return False
 
 
 def _is_folder(files: list[Entry]) -> bool:
-    return bool(files) and all(len(file.parts) > 1 for file in files)
+    return all(len(file.parts) > 1 for file in files)
 
 
 def _inside(files: list[Entry]) -> list[Entry]:
-    return [file.at(*file.parts[1:]) for file in files if any(file.parts[1:])]
+    """A folder's entries, with their paths from inside it."""
+    return [file.with_parts(*file.parts[1:]) for file in files if any(file.parts[1:])]

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from puzzles_widgets.arena.submissions.students import read_submissions
-from tests.arena.test_submissions import BOT, zipped
+from tests.arena.submissions.test_submissions import BOT, zipped
 
 ANY_NAMES = ["Ada L", ". Bo", ".NET", "venv", "Zoë", "王明", "Team 1", "__MACOSX", "~$ x", "a.py"]
 CANVAS_NAMES = ["ada", "team_1", "team_2", "_bo", "de_la_o", "王明", "7", "lab_03", "venv", "a--b"]
@@ -33,7 +33,8 @@ def a_class(layout, rng):
     for number, name in enumerate(rng.sample(names, rng.randint(3, len(names))), 501):
         late = rng.choice(["", "LATE_"])
         extras = [] if layout == "loose" else rng.sample(OWN_FILES, rng.randint(0, 4))
-        own = texts[name, str(number) if "{id}" in pattern else ""] = set()
+        own = set()
+        texts[name, str(number) if "{id}" in pattern else ""] = own
         for file in [*extras, "bot.py"]:
             upload = 9000 + len(files)
             path = pattern.format(name=name, id=number, late=late, upload=upload, file=file)

@@ -12,12 +12,13 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.arena.entrants import read_entrants
 from puzzles_widgets.arena.runner.programs import Unreadable
-from puzzles_widgets.arena.submissions import archives, students
+from puzzles_widgets.arena.submissions import archives, students, unpacking
 from tests.arena.notebooks import notebook
 
 GAME = pw.DotsAndBoxesGame(1, 1)
 BOT = "def bot(view):\n    return view.moves()[0]\n"
-ADA, BO = "Ada L_11_assignsubmission_file", "Bo_12_assignsubmission_file"
+ADA = "Ada L_11_assignsubmission_file"
+BO = "Bo_12_assignsubmission_file"
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -422,7 +423,7 @@ def test_no_path_leads_outside_and_nothing_is_left(as_zip, tmp_path, monkeypatch
 
 
 def test_names_that_windows_would_misread_are_changed(as_zip, monkeypatch):
-    monkeypatch.setattr(archives, "_IS_WINDOWS", True)
+    monkeypatch.setattr(unpacking, "_IS_WINDOWS", True)
     files = dict.fromkeys(["ada/bot.py", "ada/NUL.txt", "ada/D:x", "ada/.. /y", "ada/z."], BOT)
     with read_entrants(GAME, as_zip(files)) as entrants:
         folder = Path(entrants.programs["ada"].path).parent
