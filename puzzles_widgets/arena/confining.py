@@ -7,8 +7,8 @@ from pathlib import Path
 from puzzles_widgets.engine import Game, Match
 
 from .own_files import OwnFiles
+from .runner.pickling import classes_in
 from .runner.programs import Confined, Notebook, Program, Script, is_program
-from .runner.protocol import classes_in
 from .sources import Sources
 
 

@@ -14,8 +14,8 @@ from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 from puzzles_widgets.files.printable import one_line
 
 from .own_files import OwnFiles, in_own_folder, in_shared_folders
+from .runner.pickling import classes_in, pack_with_sources
 from .runner.programs import Function, Notebook, Program, Script, is_program, read_program
-from .runner.protocol import classes_in, pack_with_sources
 from .sources import Sources, digest_of
 from .submissions.platforms import Student
 from .submissions.students import Submission, read_submissions, shown

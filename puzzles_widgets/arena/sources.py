@@ -12,7 +12,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from .own_files import files_asked_for
-from .runner.protocol import Pickler, is_installed
+from .runner.installation import is_installed
+from .runner.pickling import Pickler
 from .submissions.mentions import Mentions
 
 

@@ -6,10 +6,10 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena.entrants import read_entrants
-from puzzles_widgets.arena.runner.protocol import is_installed
+from puzzles_widgets.arena.runner.installation import is_installed
 from puzzles_widgets.arena.sources import Sources
 from puzzles_widgets.cli import main
-from tests.arena.test_confinement import BOT, faults_of, write
+from tests.arena.helpers import BOT, faults_of, write
 
 
 def own_files(folder, **options):
