@@ -117,7 +117,8 @@ def test_a_sound_is_played_once_whatever_repaints_or_shows_it(lab):
     table.expect("heard", ["audio/ogg"])
     lab.page.locator(".pw-card").nth(1).get_by_role("status").click()
     harness.command(lab.page, "application:close")
-    lab.run("w.refresh(); w._surface._receive(None, {'kind': 'missed'}, []); w.resume(w.match)")
+    lab.run("w.refresh(); w._surface._layer._handle_custom_msg({'kind': 'missed'}, [])")
+    lab.run("w.resume(w.match)")
     lab.run(f"w.play({table.faces.index('audio/wav')})")
     table.expect("begun", ["audio/ogg", "audio/wav"])
 
