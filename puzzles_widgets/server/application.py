@@ -18,58 +18,59 @@ from puzzles_widgets.hosting.served_game import ServedGame
 from .garbage import collect_garbage
 from .library import Library
 from .lobby import Lobby
+from .log import log_error
 from .messages import MOST_BYTES, shared_texts
 from .process import run_until_stopped
 from .records import Records
 from .sessions import widgets_in_sessions
-from .tables.keeping import Store
-from .tables.table import report
+from .tables.storage import Storage
 from .web.access import Key, Site
-from .web.pages import PAGE, Pages
+from .web.pages import PAGE_SCRIPTS, Pages
 from .web.routes import ROUTES
-from .work.turns import Turns
+from .work.tasks import TaskQueue
 from .work.watchdog import watchdog
 from .work.workers import Pools
 
 _IDLE_SECONDS = 5
-_TIDY_EVERY_SECONDS = 2
-_SOCKETS_A_PLACE = 8  # A page that is loading has several.
+_MAINTAIN_EVERY_SECONDS = 2
+_SOCKETS_PER_PLACE = 8  # A page that is loading has several.
 _MOST_BODY_BYTES = 10_000
 
 
 @dataclass(frozen=True)
 class Setup:
-    """What the command line has settled."""
+    """The server's options, from the command line."""
 
     sockets: Sequence[socket.socket]
     games: Mapping[str, ServedGame]
     decks: Mapping[str, Deck]
     places: int
+    """How many tabs may show a game at once."""
     records: Records
     token: str
     network_name: str
 
 
 class Service:
-    """What a server offers: by default, the games alone."""
+    """What a server offers. This base has the games alone, and ClassService adds the lessons."""
 
     async def start(
-        self, games: dict[str, ServedGame], store: Store, places: int, pools: Pools
+        self, games: dict[str, ServedGame], storage: Storage, places: int, pools: Pools
     ) -> Lobby:
-        return Lobby(games, store, places, partial(Turns, pools))
+        return Lobby(games, storage, places, partial(TaskQueue, pools))
 
     def pages(self, games: Mapping[str, ServedGame]) -> Pages:
-        return Pages(games, {"page.js": PAGE})
+        return Pages(games, {"page.js": PAGE_SCRIPTS})
 
     def routes(self) -> list[tuple[str, Any]]:
         return ROUTES
 
     def settings(self) -> dict[str, Any]:
-        """More for its routes."""
+        """Tornado's application settings, which the routes can read."""
         return {}
 
-    async def tidy(self) -> None:
-        """It is called every few seconds."""
+    async def maintain(self) -> None:
+        """Do any work that is due. It is called every few seconds."""
 
     def close(self) -> None:
         pass
@@ -80,7 +81,7 @@ def run(setup: Setup, service: Service, on_ready: Callable[[], None]) -> None:
     shared_texts()  # It imports the widgets, which no pupil is to wait for.
     with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
         serve = partial(_serve, setup, service, pools, on_ready)
-        run_until_stopped(serve, most_sockets=_SOCKETS_A_PLACE * setup.places)
+        run_until_stopped(serve, most_sockets=_SOCKETS_PER_PLACE * setup.places)
 
 
 async def _serve(
@@ -88,11 +89,10 @@ async def _serve(
 ) -> None:
     pools.warm_up()
     library = Library(setup.records.folder / "decks")
-    decks = await Turns(pools, report).run(partial(library.serve, setup.decks))
-    games = {name: row.with_decks(decks) for name, row in setup.games.items()}
-    lobby = await service.start(
-        games, Store(setup.records, library, time.time), setup.places, pools
-    )
+    decks = await TaskQueue(pools, log_error).run(partial(library.serve, setup.decks))
+    storage = Storage(setup.records, library, time.time)
+    games = {name: served.with_decks(decks) for name, served in setup.games.items()}
+    lobby = await service.start(games, storage, setup.places, pools)
     site = Site(lobby, service.pages(lobby.games), Key(setup.token, "token"), setup.network_name)
     application = Application(
         [(path, handler, {"site": site}) for path, handler in service.routes()],
@@ -111,10 +111,10 @@ async def _serve(
     try:
         on_ready()
         while not stop.is_set():
-            await lobby.tidy()
-            await service.tidy()
+            await lobby.maintain()
+            await service.maintain()
             with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(stop.wait(), _TIDY_EVERY_SECONDS)
+                await asyncio.wait_for(stop.wait(), _MAINTAIN_EVERY_SECONDS)
     finally:
         collecting.cancel()
         server.stop()

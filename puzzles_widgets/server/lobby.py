@@ -1,4 +1,4 @@
-"""The lobby: it finds the table that a link leads to, and seats each session there."""
+"""The lobby: it finds the table that a link leads to, and brings each session there."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping
@@ -24,10 +24,10 @@ from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext
 
 from .library import replayed
-from .messages import Beat, Failed, Full, GoTo, Looking, PageMessage, Reload
+from .log import log_error
+from .messages import Beat, Failed, Full, GoTo, PageMessage, Reload, Visibility
 from .places import Places
 from .sessions import Session
-from .tables.keeping import Store
 from .tables.room_table import RoomTable
 from .tables.rooms import (
     EndedByTeacher,
@@ -39,78 +39,90 @@ from .tables.rooms import (
     code_in,
     link_for_room,
 )
-from .tables.table import Opening, Table, report
-from .work.turns import Turns
+from .tables.storage import Storage
+from .tables.table import GameStart, Table
+from .work.tasks import TaskQueue
 
-TABLE_KEPT = 120
-"""The seconds for which a game stays in memory with no tab, so that a bot keeps its notes."""
+IDLE_TABLE_SECONDS = 120
+"""How long a game stays in memory with no tab, so that a bot keeps its notes."""
 
 NO_SUCH_GAME = (LinkError, UnknownRoom, EndedByTeacher, TooManyGuesses)
 """What a link that leads nowhere raises."""
 
-_ROOMS_A_PLACE = 5
+_ROOMS_PER_PLACE = 5
 _SPARE_ROOMS = 20
 _SPARE_SESSIONS = 100  # for pages that show no game
 _MOST_OFFERS = 12
-_SWEEP_EVERY_SECONDS = 600
+_ERASE_EVERY_SECONDS = 600
 
 T = TypeVar("T")
-NewTurns = Callable[[Callable[[Exception], object]], Turns]
+NewTaskQueue = Callable[[Callable[[Exception], object]], TaskQueue]
 
 
 class Lobby:
     """The sessions, tables and rooms of one server."""
 
     def __init__(
-        self, games: dict[str, ServedGame], store: Store, places: int, new_turns: NewTurns
+        self,
+        games: dict[str, ServedGame],
+        storage: Storage,
+        places: int,
+        new_task_queue: NewTaskQueue,
     ) -> None:
         self.games = games
-        self.store = store
-        self.records = store.records
-        self.new_turns = new_turns
+        self.storage = storage
+        self.records = storage.records
+        self.new_task_queue = new_task_queue
         self.sessions: dict[Session, Table | None] = {}
-        most_rooms = _ROOMS_A_PLACE * places + _SPARE_ROOMS
-        self.rooms = Rooms(store, most_rooms, self._is_visited, self._on_room_closed)
-        self._places = Places(places, store.clock)
+        """Each session's table, or None if its page shows no game."""
+        most_rooms = _ROOMS_PER_PLACE * places + _SPARE_ROOMS
+        self.rooms = Rooms(storage, most_rooms, self._is_visited, self._on_room_closed)
+        self._places = Places(places, storage.clock)
         self._most_idle_tables = places
         self._most_sessions = 2 * places + _SPARE_SESSIONS
-        self._next_sweep = 0.0
-        self._door = asyncio.Lock()
+        self._next_erasure = 0.0
+        self._admitting = asyncio.Lock()
         self._tables: dict[Hashable, Table] = {}
+        """By a room's code, by a device and a link, or for a puzzle by its session."""
 
     def tables(self) -> list[Table]:
         return [table for table in self._tables.values() if not table.is_closed]
 
-    def in_a_turn(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        """Run work that may wait for a worker, and that belongs to no table."""
-        return self.new_turns(report).run(work)
+    def run_task(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        """Run a task that belongs to no table. Like any task, it may wait for a worker."""
+        return self.new_task_queue(log_error).run(work)
 
     # Links
 
     async def link_for(self, query: str, device: str, address: str = "") -> Link | None:
-        """The game that a page's address names, if any. Raises one of NO_SUCH_GAME."""
-        if code := code_in(parts_of(query[:MOST_CHARACTERS]).get("room", "")):
+        """The game that a page's query names, if any. Raises one of NO_SUCH_GAME.
+
+        `address` is the visitor's IP address, by which wrong codes are counted.
+        """
+        code = code_in(parts_of(query[:MOST_CHARACTERS]).get("room", ""))
+        if code:
             return await self._link_to_room(self.rooms.find(code, device, address))
-        return await self.read(query)
+        return await self.parse_link(query)
 
-    async def read(self, query: str) -> Link | None:
-        """A link of a game and its options. Raises LinkError."""
+    async def parse_link(self, query: str) -> Link | None:
+        """The game and the options that a query names, with its deck loaded. Raises LinkError."""
 
-        def read() -> Link | None:
-            self.store.library.shelf.load(parts_of(query[:MOST_CHARACTERS]).get("deck", ""))
+        def parse() -> Link | None:
+            deck_name = parts_of(query[:MOST_CHARACTERS]).get("deck", "")
+            self.storage.library.teacher_decks.preload(deck_name)
             return read_link(query, self.games)
 
-        return await self.in_a_turn(read)
+        return await self.run_task(parse)
 
     async def offers_to(self, device: str) -> list[tuple[Link, Offer]]:
         """A device's games in play, the latest first, with what Continue says of each."""
-        kept = await self.records.games_in_play(device)
+        in_play = await self.records.games_in_play(device)
         offers = []
-        for game in kept[:_MOST_OFFERS]:
+        for game in in_play[:_MOST_OFFERS]:
             with suppress(ValueError, *NO_SUCH_GAME):  # It is not served today.
                 link = await self._link_of(game, device)
                 if link and (link.room or game.began) and "puzzle" not in link.options:
-                    offer = await self.in_a_turn(partial(self._offer, link, game, device))
+                    offer = await self.run_task(partial(self._offer, link, game, device))
                     offers.append((link, offer))
         return offers
 
@@ -120,22 +132,25 @@ class Lobby:
         return await self.link_for(game.link, device)
 
     async def _link_to_room(self, room: Room) -> Link:
-        if game_in(room.link) not in self.games:
+        game = game_in(room.link)
+        if game not in self.games:
             raise UnknownRoom
         try:
-            link = await self.read(room.link)
+            link = await self.parse_link(room.link)
         except LinkError:  # Its deck has gone, but a match has its own cards.
             link = None
-        return replace(link or Link(game_in(room.link), {"opponent": FRIEND}), room=room.code)
+        if link is None:
+            link = Link(game, {"opponent": FRIEND})
+        return replace(link, room=room.code)
 
     def _offer(self, link: Link, game: StoredGame, device: str) -> Offer:
-        row = self.games[link.game]
-        match = replayed(game.start, game.moves, row.rules)
+        served = self.games[link.game]
+        match = replayed(game.start, game.moves, served.rules)
         if not link.room:
-            return offer_of(row, match, game.deck)
+            return offer_of(served, match, game.deck)
         names = [self.records.names.get(each, "") for each in game.devices]
         match = seen_from(match, game.devices.index(device), names)
-        return replace(offer_of(row, match, ""), kind=f"{link.room[:3]} {link.room[3:]}")
+        return replace(offer_of(served, match, ""), kind=f"{link.room[:3]} {link.room[3:]}")
 
     # Sessions
 
@@ -143,7 +158,7 @@ class Lobby:
         """Show a session its link's game. One that `is_back` has shown it before a reload."""
         if session.is_ended:
             return
-        if len(self.sessions) >= self._most_sessions or (link and not self._places.take(session)):
+        if not self._make_place(session, link):
             session.end(Full())
             return
         self.sessions[session] = None
@@ -151,9 +166,9 @@ class Lobby:
             return
         try:
             if link.is_for_room:
-                table, opening = self._room_table(link, session.device)
+                table, start = self._room_table(link, session.device)
             else:
-                table, opening = await self._own_table(link, session, is_back)
+                table, start = await self._own_table(link, session, is_back)
         except TooManyRooms:
             session.end(Full())
             return
@@ -164,23 +179,29 @@ class Lobby:
             return
         self.sessions[session] = table
         table.sessions.add(session)
-        async with self._door:  # A crowd comes in one by one, with the others' clicks in between.
+        async with self._admitting:  # A crowd is let in one by one, with clicks in between.
             await asyncio.sleep(0)
         try:
-            await table.run(session, partial(self._seat, table, session, opening))
+            await table.run(session, partial(self._add_widget, table, session, start))
         except Exception as error:
-            report(error)
+            log_error(error)
             session.end(Failed())
 
-    def hear(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
+    def _make_place(self, session: Session, link: Link | None) -> bool:
+        """Returns False if the server is full. A page with no game needs no place."""
+        if len(self.sessions) >= self._most_sessions:
+            return False
+        return link is None or self._places.take(session)
+
+    def handle(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
         """Act on a page's message. The future, if any, ends once that is done."""
-        session.last_heard = self.store.clock()
-        if isinstance(message, Looking):
-            session.is_hidden = not message.is_looking
+        session.last_active = self.storage.clock()
+        if isinstance(message, Visibility):
+            session.is_hidden = not message.is_visible
         table = self.sessions.get(session)
         if table is None or isinstance(message, Beat):
             return None
-        return table.run(session, partial(table.hear, session, message))
+        return table.run(session, partial(table.handle, session, message))
 
     def release(self, session: Session) -> None:
         """Forget a session that has ended."""
@@ -188,29 +209,35 @@ class Lobby:
         if table := self.sessions.pop(session, None):
             table.leave(session)
 
-    async def tidy(self) -> None:
-        """Notice who is away, and free what nobody has come back to."""
-        now = self.store.clock()
-        idle = [table for table in self.tables() if not table.sessions]
-        idle.sort(key=lambda table: -table.last_left)
-        for number, table in enumerate(idle):
-            is_old = now - table.last_left > TABLE_KEPT or number >= self._most_idle_tables
-            if is_old or table.is_spent:
-                table.close()
-        self._tables = {key: table for key, table in self._tables.items() if not table.is_closed}
+    # Maintenance
+
+    async def maintain(self) -> None:
+        """Notice who is away, free what nobody has come back to, and write the records."""
+        now = self.storage.clock()
+        self._close_idle_tables(now)
         for table in self.tables():
             if isinstance(table, RoomTable):
                 table.refresh()
                 await asyncio.sleep(0)  # Clicks go first.
         self.rooms.close_old_ones()
         await self.records.tidy()
-        if now >= self._next_sweep:
-            self._next_sweep = now + _SWEEP_EVERY_SECONDS
-            self.sweep().add_done_callback(_report_failure)
+        if now >= self._next_erasure:
+            self._next_erasure = now + _ERASE_EVERY_SECONDS
+            self.erase_unused_decks().add_done_callback(_log_failure)
 
-    def sweep(self) -> asyncio.Future[None]:
-        """Erase the decks and pictures that nothing uses."""
-        return self.in_a_turn(partial(self.store.library.sweep, self.records.decks_in_use))
+    def _close_idle_tables(self, now: float) -> None:
+        idle = [table for table in self.tables() if not table.sessions]
+        idle.sort(key=lambda table: table.last_left, reverse=True)
+        for rank, table in enumerate(idle):
+            is_old = now - table.last_left > IDLE_TABLE_SECONDS
+            if is_old or rank >= self._most_idle_tables or not table.is_reusable:
+                table.close()
+        self._tables = {key: table for key, table in self._tables.items() if not table.is_closed}
+
+    def erase_unused_decks(self) -> asyncio.Future[None]:
+        """Erase the decks, pictures and sounds that nothing uses."""
+        library = self.storage.library
+        return self.run_task(partial(library.erase_unused, self.records.decks_in_use))
 
     def close(self) -> None:
         for table in self.tables():
@@ -218,12 +245,13 @@ class Lobby:
         for session in list(self.sessions):
             session.end()
 
-    # For the tables
+    # As the tables' owner
 
     def open_room(
         self, table: Table, session: Session, match: Match, settings: Mapping[str, Any]
     ) -> None:
-        game = self.store.new_game("", table.row, match, settings)
+        """Open a room for a match, and send the page there. Raises ValueError if there are many."""
+        game = self.storage.new_game("", table.served, match, settings)
         try:
             room = self.rooms.open(Link(table.link.game, {}), [session.device])
         except TooManyRooms:
@@ -231,69 +259,76 @@ class Lobby:
         address = replace(table.link, room=room.code).query
         room.game = replace(game, link=address, devices=(session.device,))
         self.records.keep(room.game)
-        self.rooms.keep(room)
+        self.rooms.save(room)
         session.end(GoTo(room=room.code))
 
     def on_change(self, table: Table) -> None:
-        """Without a class, a page has no news but its room's."""
+        """Called after each of a table's tasks. Only a Classroom has anything to do then."""
 
     # Finding a table
 
-    def _seat(self, table: Table, session: Session, opening: Opening) -> None:
-        table.seat(session, opening)
+    def _add_widget(self, table: Table, session: Session, start: GameStart) -> None:
+        table.add_widget(session, start)
 
-    async def _opening(self, link: Link, device: str) -> Opening:
+    async def _game_start(self, link: Link, device: str) -> GameStart:
         """How a link's new game begins for a device."""
-        return Opening(link.options)
+        return GameStart(link.options)
 
     async def _own_table(
         self, link: Link, session: Session, is_back: bool
-    ) -> tuple[Table, Opening]:
+    ) -> tuple[Table, GameStart]:
+        """The table of a device's own game at a link, and how its game is to begin."""
         device = session.device
-        opening = await self._opening(link, device)
-        kept = await self.records.last_game(device, link.query)
+        start = await self._game_start(link, device)
+        stored = await self.records.last_game(device, link.query)
         is_puzzle = "puzzle" in link.options
         key = session if is_puzzle else (device, link.query)  # Each tab has its own attempts.
-        table = self._open_table(key)
+        table = self._reusable_table(key)
         # A link deals anew once its game is over, and a reload does not. A lesson has one board.
-        is_done = is_puzzle or (kept and kept.is_over)
-        if kept and is_done and not (is_back or link.lesson or (table and table.sessions)):
-            self.records.drop(kept)
-            kept = None
+        is_on_show = table is not None and bool(table.sessions)
+        may_deal_anew = not (is_back or link.lesson or is_on_show)
+        if stored and (is_puzzle or stored.is_over) and may_deal_anew:
+            self.records.drop(stored)
+            stored = None
             if table:
                 table.close()
         if table is None or table.is_closed:
-            table = self._tables[key] = Table(self, link, self.games[link.game], [device])
-        return table, replace(opening, kept=kept)
+            table = Table(self, link, self.games[link.game], [device])
+            self._tables[key] = table
+        return table, replace(start, stored=stored)
 
-    def _room_table(self, link: Link, device: str) -> tuple[Table, Opening]:
+    def _room_table(self, link: Link, device: str) -> tuple[Table, GameStart]:
+        """The table of the room that a link names or asks for, and how its game is to begin."""
         if link.room:
             room = self.rooms[link.room]
         else:
             room = self.rooms.unused(link, device) or self.rooms.open(link, [device])
         link = replace(link_for_room(link), room=room.code)
-        table = self._open_table(room.code)
+        table = self._reusable_table(room.code)
         if table is None:
-            table = RoomTable(self, link, self.games[link.game], room, self.rooms.keep)
+            table = RoomTable(self, link, self.games[link.game], room, self.rooms.save)
             self._tables[room.code] = table
         # Whoever chose the seed can have played its deal alone.
-        return table, Opening(link.options, doubt=Void.CHANGED if "seed" in link.options else None)
+        void_reason = Void.CHANGED if "seed" in link.options else None
+        return table, GameStart(link.options, void_reason=void_reason)
 
-    def _open_table(self, key: Hashable) -> Table | None:
+    def _reusable_table(self, key: Hashable) -> Table | None:
         table = self._tables.get(key)
-        if table and table.is_spent and not table.sessions:
+        if table is None:
+            return None
+        if not (table.is_reusable or table.sessions):
             table.close()
-        return None if table is None or table.is_closed else table
+        return None if table.is_closed else table
 
     def _is_visited(self, room: Room) -> bool:
         table = self._tables.get(room.code)
-        return bool(table and table.sessions)
+        return table is not None and bool(table.sessions)
 
     def _on_room_closed(self, room: Room) -> None:
         if table := self._tables.get(room.code):
             table.close(Reload())
 
 
-def _report_failure(done: asyncio.Future[None]) -> None:
+def _log_failure(done: asyncio.Future[None]) -> None:
     if not done.cancelled() and (error := done.exception()):
-        report(error)
+        log_error(error)

@@ -1,8 +1,8 @@
 """The messages between the server and a page, and the websocket frames that carry them.
 
 A frame is four bytes with the length of some JSON, that JSON, and then any buffers. The JSON is a
-list of messages, each with its `kind` and its buffers' `sizes`. static/connection.js is the other
-end.
+list of messages, each with its `kind` and its buffers' `sizes`. The other end is
+web/static/connection.js.
 """
 
 import json
@@ -16,13 +16,13 @@ from puzzles_widgets.ui.browser import BrowserWidget
 
 MOST_BYTES = 10_000_000
 _LENGTH_BYTES = 4
-_TEXTS = ("_esm", "_css")
+_TEXT_TRAITS = ("_esm", "_css")
 
 
 # From the server
 
 
-class News:
+class ServerMessage:
     """A message for the page itself, and not for one of its widgets."""
 
     def as_json(self) -> dict[str, Any]:
@@ -30,17 +30,17 @@ class News:
 
 
 @dataclass(frozen=True)
-class Opened(News):
-    """The widget to show."""
+class Opened(ServerMessage):
+    """The page's widget is ready to be shown."""
 
     id: str
     is_resumed: bool = False
     was_lost: bool = False
-    """Whether it takes the place of a kept game that could not be opened."""
+    """Whether it takes the place of a stored game that could not be opened."""
 
 
 @dataclass(frozen=True)
-class RoomNews(News):
+class RoomStatus(ServerMessage):
     """What the page shows round a game on several devices."""
 
     code: str
@@ -51,7 +51,7 @@ class RoomNews(News):
 
 
 @dataclass(frozen=True)
-class ClassNews(News):
+class ClassNews(ServerMessage):
     """Who the pupil is, and what the teacher wants of them."""
 
     name: str
@@ -63,7 +63,7 @@ class ClassNews(News):
 
 
 @dataclass(frozen=True)
-class GoTo(News):
+class GoTo(ServerMessage):
     """The page is to go to a room, or to a path. With neither, it goes to the choice of games."""
 
     path: str = "./"
@@ -71,60 +71,63 @@ class GoTo(News):
 
 
 @dataclass(frozen=True)
-class Reload(News):
+class Reload(ServerMessage):
     """The page's address no longer leads where it did, and loading it again will say why."""
 
 
 @dataclass(frozen=True)
-class Full(News):
+class Full(ServerMessage):
     """Every place is taken."""
 
 
 @dataclass(frozen=True)
-class Failed(News):
+class Failed(ServerMessage):
     """The game could not be opened."""
 
 
 @dataclass(frozen=True)
-class Done(News):
-    """A widget has dealt with a control's input."""
+class Done(ServerMessage):
+    """A widget has dealt with the input that had this ticket."""
 
     ticket: int
 
 
 @dataclass(frozen=True)
-class Beat(News):
-    """Both ways, a sign of life. A network that has gone away closes no socket."""
+class Beat(ServerMessage):
+    """A heartbeat, sent both ways, as a network that has gone away closes no socket."""
 
 
 # From the page
 
 
 @dataclass(frozen=True)
-class ForWidget:
+class WidgetMessage:
+    """A comm message for one of the page's widgets."""
+
     id: str
     data: object
     buffers: Sequence[bytes]
     ticket: int | None
+    """A number, if the page wants Done for an answer."""
 
 
 @dataclass(frozen=True)
-class Looking:
-    """Whether the page can be seen."""
+class Visibility:
+    """The tab has been hidden, or shown again."""
 
-    is_looking: bool
+    is_visible: bool
 
 
 @dataclass(frozen=True)
-class Address:
+class PageAddress:
     """Where other devices find the page. Only the page knows that, behind a proxy."""
 
     address: str
 
 
 @dataclass(frozen=True)
-class Answer:
-    """To a request to undo."""
+class UndoAnswer:
+    """A player's answer to a request to undo."""
 
     question: int
     agrees: bool
@@ -135,7 +138,7 @@ class StartAgain:
     """The pupil gives up a game that does not count, for one that does."""
 
 
-PageMessage = ForWidget | Looking | Address | Answer | StartAgain | Beat
+PageMessage = WidgetMessage | Visibility | PageAddress | UndoAnswer | StartAgain | Beat
 
 
 class FrameError(ValueError):
@@ -146,17 +149,22 @@ class FrameError(ValueError):
 def shared_texts() -> dict[str, int]:
     """Our widgets' scripts and styles, numbered. A browser loads them once, and keeps them."""
     load_widgets()
-    kinds = BrowserWidget.__subclasses__()
-    texts = (getattr(kind, name, "") for kind in kinds for name in _TEXTS)
-    return {text: number for number, text in enumerate(sorted(set(texts)))}
+    texts = set()
+    for kind in BrowserWidget.__subclasses__():
+        texts.update(getattr(kind, name, "") for name in _TEXT_TRAITS)
+    return {text: number for number, text in enumerate(sorted(texts))}
 
 
 def shortened(state: dict[str, Any]) -> dict[str, Any]:
-    """A new widget's state, without what the page knows already."""
+    """A new widget's state, with no empty layout traits, and with numbers for the shared texts."""
     if state["_model_name"] == "LayoutModel":
         return {name: value for name, value in state.items() if value is not None}
     numbers = shared_texts()
-    return state | {name: numbers[state[name]] for name in _TEXTS if state.get(name) in numbers}
+    short = dict(state)
+    for name in _TEXT_TRAITS:
+        if state.get(name) in numbers:
+            short[name] = numbers[state[name]]
+    return short
 
 
 def write_frame(messages: Sequence[dict[str, Any]], buffers: Sequence[Any]) -> bytes:
@@ -165,7 +173,7 @@ def write_frame(messages: Sequence[dict[str, Any]], buffers: Sequence[Any]) -> b
 
 
 def read_frame(frame: bytes | str) -> PageMessage:
-    """A page's frame has one message, with at most one buffer. Raises FrameError."""
+    """The one message in a page's frame, which has at most one buffer. Raises FrameError."""
     if isinstance(frame, str):
         raise FrameError
     end = _LENGTH_BYTES + int.from_bytes(frame[:_LENGTH_BYTES], "big")
@@ -177,13 +185,13 @@ def read_frame(frame: bytes | str) -> PageMessage:
         case [{"kind": "comm_msg", "id": str(comm_id), "data": data, **more}]:
             buffers = [frame[end:]] if more.get("sizes") else []
             ticket = more.get("ticket")
-            return ForWidget(comm_id, data, buffers, ticket if type(ticket) is int else None)
-        case [{"kind": "Looking", "is_looking": bool(is_looking)}]:
-            return Looking(is_looking)
-        case [{"kind": "Address", "address": str(address)}]:
-            return Address(address)
-        case [{"kind": "Answer", "question": int(question), "agrees": bool(agrees)}]:
-            return Answer(question, agrees)
+            return WidgetMessage(comm_id, data, buffers, ticket if type(ticket) is int else None)
+        case [{"kind": "Visibility", "is_visible": bool(is_visible)}]:
+            return Visibility(is_visible)
+        case [{"kind": "PageAddress", "address": str(address)}]:
+            return PageAddress(address)
+        case [{"kind": "UndoAnswer", "question": int(question), "agrees": bool(agrees)}]:
+            return UndoAnswer(question, agrees)
         case [{"kind": "StartAgain"}]:
             return StartAgain()
         case [{"kind": "Beat"}]:

@@ -50,7 +50,10 @@ def _stop_event() -> asyncio.Event:
 
 
 def _allow_open_files(count: int) -> None:
-    """Each socket is an open file, and macOS starts a process with 256. Windows has no limit."""
+    """Raise the limit on open files, as each socket is one.
+
+    macOS starts a process with 256. Windows has no limit.
+    """
     if sys.platform != "win32":
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if hard != resource.RLIM_INFINITY:

@@ -13,44 +13,45 @@ from comm.base_comm import BaseComm
 from puzzles_widgets.hosting.comms import Comms
 from puzzles_widgets.language import speaking
 
-from .messages import Done, ForWidget, GoTo, News, shortened, write_frame
+from .messages import Done, GoTo, ServerMessage, WidgetMessage, shortened, write_frame
 
 AWAY_AFTER = 12
-"""The seconds of silence after which a page is away. It is asked for a beat every five."""
+"""The seconds of silence after which a page is away. A heartbeat comes every five."""
 
 _current: ContextVar["Session | None"] = ContextVar("session", default=None)
 
 
-class Line(Protocol):
-    """A session's websocket."""
+class Transport(Protocol):
+    """What a session needs of its websocket."""
 
-    def has_post(self) -> None:
-        """See that the session is flushed soon."""
+    def schedule_flush(self) -> None:
+        """Have `Session.flush` called soon."""
 
-    def send(self, frame: bytes) -> None: ...
+    def send_frame(self, frame: bytes) -> None: ...
 
-    def hang_up(self) -> None: ...
+    def disconnect(self) -> None: ...
 
 
 class Session:
     """One tab, for as long as it is connected. What it sends reaches only its own widgets."""
 
-    def __init__(self, line: Line, device: str, language: str, now: float) -> None:
+    def __init__(self, transport: Transport, device: str, language: str, now: float) -> None:
         self.device = device
         self.language = language
-        self.last_heard = now
+        self.last_active = now
         self.is_hidden = False
         self.is_ended = False
         self.has_left_for_good = False
-        self._line = line
-        self._comms = Comms(self._post)
+        """If so, no place is reserved for it."""
+        self._transport = transport
+        self._comms = Comms(self._enqueue)
         self._widgets: WeakSet[ipywidgets.Widget] = WeakSet()
         self._messages: list[dict[str, Any]] = []
         self._buffers: list[Any] = []
-        self._told: dict[type, News] = {}
+        self._last_sent: dict[type, ServerMessage] = {}
 
     def is_here(self, now: float) -> bool:
-        return not self.is_hidden and now - self.last_heard < AWAY_AFTER
+        return not self.is_hidden and now - self.last_active < AWAY_AFTER
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -62,19 +63,20 @@ class Session:
         finally:
             _current.reset(token)
 
-    def deliver(self, message: ForWidget) -> None:
+    def deliver(self, message: WidgetMessage) -> None:
+        """Give a page's message to its widget."""
         self._comms.deliver(message.id, message.data, message.buffers)
         if message.ticket is not None:
-            self.tell(Done(message.ticket))
+            self.send(Done(message.ticket))
 
-    def tell(self, news: News) -> None:
-        self._post(news.as_json(), ())
+    def send(self, message: ServerMessage) -> None:
+        self._enqueue(message.as_json(), ())
 
-    def update(self, news: News) -> None:
-        """Tell the page, unless that is what it was last told."""
-        if self._told.get(type(news)) != news:
-            self._told[type(news)] = news
-            self.tell(news)
+    def send_if_changed(self, message: ServerMessage) -> None:
+        """Send a message, unless the last of its kind said the same."""
+        if self._last_sent.get(type(message)) != message:
+            self._last_sent[type(message)] = message
+            self.send(message)
 
     def flush(self) -> None:
         """Send all that is waiting, as one frame."""
@@ -83,16 +85,16 @@ class Session:
             buffers = self._buffers
             self._messages = []
             self._buffers = []
-            self._line.send(write_frame(messages, buffers))
+            self._transport.send_frame(write_frame(messages, buffers))
 
-    def end(self, farewell: News | None = None) -> None:
+    def end(self, last_message: ServerMessage | None = None) -> None:
         """Close the websocket. Its owner then has the widgets freed."""
         if not self.is_ended:
-            if farewell:
-                self.tell(farewell)
+            if last_message:
+                self.send(last_message)
                 self.flush()
             self.is_ended = True
-            self._line.hang_up()
+            self._transport.disconnect()
 
     def exit(self) -> None:
         """End it, and send its page to the choice of games."""
@@ -100,11 +102,11 @@ class Session:
         self.end(GoTo())
 
     def free_widgets(self) -> None:
-        """ipywidgets would keep every one of them for good."""
+        """Close every widget that was made in it, or ipywidgets would keep them for good."""
         for widget in list(self._widgets):
             widget.close()
 
-    def _post(self, message: dict[str, Any], buffers: Sequence[Any]) -> None:
+    def _enqueue(self, message: dict[str, Any], buffers: Sequence[Any]) -> None:
         if self.is_ended:
             return
         if message["kind"] == "comm_open":
@@ -114,7 +116,7 @@ class Session:
             self._buffers += buffers
         self._messages.append(message)
         if len(self._messages) == 1:
-            self._line.has_post()
+            self._transport.schedule_flush()
 
 
 @contextmanager
@@ -124,15 +126,16 @@ def widgets_in_sessions() -> Iterator[None]:
 
     def create_comm(*arguments: Any, **keywords: Any) -> BaseComm:
         session = _current.get()
-        create = session._comms.create if session else usual
-        return create(*arguments, **keywords)
+        if session is None:
+            return usual(*arguments, **keywords)
+        return session._comms.create(*arguments, **keywords)
 
-    def adopt(widget: ipywidgets.Widget) -> None:
+    def register(widget: ipywidgets.Widget) -> None:
         if session := _current.get():
             session._widgets.add(widget)
 
     comm.create_comm = create_comm
-    ipywidgets.Widget.on_widget_constructed(adopt)
+    ipywidgets.Widget.on_widget_constructed(register)
     try:
         yield
     finally:

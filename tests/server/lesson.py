@@ -14,15 +14,15 @@ from puzzles_widgets.hosting.games import games_by_name
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.memory import Deck
 from puzzles_widgets.server.classroom.classroom import Classroom
-from puzzles_widgets.server.classroom.desk import Desk
 from puzzles_widgets.server.classroom.pairing import pair_off
+from puzzles_widgets.server.classroom.teacher_session import TeacherSession
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.lobby import Lobby
-from puzzles_widgets.server.messages import Answer, Beat, Looking
+from puzzles_widgets.server.messages import Beat, UndoAnswer, Visibility
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.server.sessions import Session, widgets_in_sessions
-from puzzles_widgets.server.tables.keeping import Store
-from puzzles_widgets.server.work.turns import Turns
+from puzzles_widgets.server.tables.storage import Storage
+from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.testing import WidgetDriver
 from tests.engine.dice import Twelve
 from tests.server.last_stone import LastStone
@@ -36,8 +36,8 @@ DOTS = "game=dots-and-boxes&rows=2&cols=2"
 MEMORY = "game=memory&deck=Words&pairs=3"
 
 
-class ManualTurns(Turns):
-    """Real turns, whose delays wait for the clock, and whose slow work needs no worker."""
+class ManualTaskQueue(TaskQueue):
+    """Real task queues, whose delays wait for the clock, and whose slow work needs no worker."""
 
     def __init__(self, clock, on_failure):
         super().__init__(None, on_failure)
@@ -81,7 +81,7 @@ class Page(WidgetDriver):
 
     @property
     def room(self):
-        return self.news["RoomNews"]
+        return self.news["RoomStatus"]
 
     @property
     def pupil(self):
@@ -91,21 +91,21 @@ class Page(WidgetDriver):
         """Runs work as a message from this page would, and returns its result."""
         results = []
 
-        async def turn():
-            await self.in_a_turn(lambda: results.append(work(*arguments, **keywords)))
+        async def task():
+            await self.run_task(lambda: results.append(work(*arguments, **keywords)))
 
-        self.lesson.run(turn())
+        self.lesson.run(task())
         return results[0]
 
-    def in_a_turn(self, work):
+    def run_task(self, work):
         return self.table.run(self.session, work)
 
-    def say(self, message):
-        async def hear():
-            if dealing := self.lesson.lobby.hear(self.session, message):
-                await dealing
+    def send(self, message):
+        async def handle():
+            if handling := self.lesson.lobby.handle(self.session, message):
+                await handling
 
-        self.lesson.run(hear())
+        self.lesson.run(handle())
 
     def click(self, move=None):
         return self.do(super().click, move)
@@ -123,10 +123,10 @@ class Page(WidgetDriver):
         self.lesson.advance(10)
 
     def answer(self, agrees):
-        self.say(Answer(self.room["question"], agrees))
+        self.send(UndoAnswer(self.room["question"], agrees))
 
-    def look(self, is_looking):
-        self.say(Looking(is_looking))
+    def set_visible(self, is_visible):
+        self.send(Visibility(is_visible))
 
     def move(self, choose=min):
         self.settle()
@@ -149,26 +149,26 @@ class Page(WidgetDriver):
         """Closes the tab."""
         self.lesson.call(self.session.end)
 
-    # As the session's line
+    # As the session's transport
 
-    def has_post(self):
+    def schedule_flush(self):
         pass
 
-    def send(self, frame):
+    def send_frame(self, frame):
         self.frames.append(frame)
         self.told |= {message["kind"]: message for message in messages_in(frame)}
 
-    def hang_up(self):
+    def disconnect(self):
         self.is_open = False
         self.lesson.lobby.release(self.session)
 
 
-class DeskPage(Page):
-    def in_a_turn(self, work):
-        return self.desk._run(work)
+class TeacherPage(Page):
+    def run_task(self, work):
+        return self.owner._run(work)
 
-    def hang_up(self):
-        self.desk.release(self.session)
+    def disconnect(self):
+        self.owner.release(self.session)
 
 
 class Lesson:
@@ -184,8 +184,8 @@ class Lesson:
         self._stack.enter_context(widgets_in_sessions())
         self.records = Records(folder, is_for_class=is_for_class, clock=lambda: self.now)
         self._stack.callback(self.records.close)
-        store = Store(self.records, Library(folder / "decks"), lambda: self.now)
-        self.lobby = self.kind(dict(games), store, places, partial(ManualTurns, self._delays))
+        storage = Storage(self.records, Library(folder / "decks"), lambda: self.now)
+        self.lobby = self.kind(dict(games), storage, places, partial(ManualTaskQueue, self._delays))
         self.games = self.lobby.games
 
     def run(self, work):
@@ -226,11 +226,11 @@ class Lesson:
         self.call(self._delays.advance, seconds)
 
     def wait(self, seconds, *pages):
-        """Moves the time of day on. Only these pages answer beats meanwhile."""
+        """Moves the time of day on. Only these pages answer heartbeats meanwhile."""
         self.now += seconds
         for page in pages:
-            page.say(Beat())
-        self.run(self.lobby.tidy())
+            page.send(Beat())
+        self.run(self.lobby.maintain())
 
 
 class School(Lesson):
@@ -251,14 +251,14 @@ class School(Lesson):
     def begin(self, link):
         """Sets a game, and returns the address that the projector's link then leads to."""
         self.now += 1
-        self.run(self.lobby.begin(link))
+        self.run(self.lobby.begin_lesson(link))
         return f"lesson={self.records.lesson.id}"
 
     def form(self, game):
         """The page on which the teacher sets a game."""
-        page = DeskPage(self, "teacher", "en")
-        page.desk = self.call(Desk, self.lobby, page.session)
-        self.run(page.desk.show_form(game))
+        page = TeacherPage(self, "teacher", "en")
+        page.owner = self.call(TeacherSession, self.lobby, page.session)
+        self.run(page.owner.show_form(game))
         page.widget = next(w for w in page.session._widgets if isinstance(w, GameWidget))
         return page
 

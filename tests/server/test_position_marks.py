@@ -9,7 +9,7 @@ from puzzles_widgets.hosting.stored_games import StoredGame, moves_of, start_of
 from puzzles_widgets.server.classroom.reports.outcomes import outcome_of
 
 GAMES = games_by_name({})
-ROW = GAMES["dots-and-boxes"]
+SERVED = GAMES["dots-and-boxes"]
 MOVES = pw.run_match(pw.DotsAndBoxesGame(2, 2), ["easy", "easy"], seed=1).moves
 
 
@@ -20,7 +20,7 @@ def marks(match):
 @pytest.fixture
 def opened(drive):
     def open_link(query):
-        return drive(ROW.open(None, **read_link(query, GAMES).options))
+        return drive(SERVED.open(None, **read_link(query, GAMES).options))
 
     return open_link
 
@@ -56,9 +56,9 @@ def test_a_game_as_x_is_the_pupils_own(as_x):
         as_x.click(as_x.match.state.moves()[0])
         as_x.settle()
     match = as_x.match
-    kept = StoredGame(
+    stored = StoredGame(
         "game=dots-and-boxes", ("tablet",), start_of(match), (*moves_of(match),), 0, 1
     )
-    sides = outcome_of(kept, match, ROW, "").sides
+    sides = outcome_of(stored, match, SERVED, "").sides
     assert [side.name_among(["Ann"]) for side in sides] == ["Computer", "Ann"]
-    assert ROW.percentage(match) == 50 * match.scores[1] != 50
+    assert SERVED.percentage(match) == 50 * match.scores[1] != 50

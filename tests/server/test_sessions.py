@@ -51,7 +51,8 @@ def beside_a_pupil(server):
         assert json.dumps([pupil.models, pupil.board]) == before
         await pupil.play()
         assert (pupil.is_open, len(pupil.moves)) == (True, 59)
-        pupil.close(), other.close()
+        pupil.close()
+        other.close()
         return other
 
     return lambda act, link=TWO_PEOPLE: run(both(act, link))
@@ -143,7 +144,10 @@ def test_an_endless_loop_in_a_games_rules_ends_only_that_session(beside_a_pupil,
 
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.sampled_from(["comm_msg", "Answer", "Looking"]),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.sampled_from(["comm_msg", "UndoAnswer", "Visibility"]),
     lambda inner: (
         st.lists(inner, max_size=2)
         | st.dictionaries(st.sampled_from(["kind", "id", "data", "sizes", "ticket"]), inner)

@@ -8,12 +8,15 @@ const BASE = "@jupyter-widgets/base";
 function loadFrontEnds(scripts) {
   const modules = new Map([["module", { uri: "" }]]);
   // They expect to talk to that notebook as they load. This takes any call, and does nothing.
-  const nobody = new Proxy(() => {}, {
-    get: (_, name) => (name === "kernel" ? null : name === "version" ? "6.5.0" : nobody),
-    apply: () => nobody,
+  const stub = new Proxy(() => {}, {
+    get(_, name) {
+      if (name === "kernel") return null;
+      return name === "version" ? "6.5.0" : stub;
+    },
+    apply: () => stub,
   });
-  window.Jupyter = nobody;
-  window.requirejs = Object.assign((names, use) => use(...names.map(() => nobody)), { config() {} });
+  window.Jupyter = stub;
+  window.requirejs = Object.assign((names, use) => use(...names.map(() => stub)), { config() {} });
   for (const [name, run] of scripts) {
     const define = (needs, make) => modules.set(name, make(...needs.map((need) => modules.get(need))));
     run(define);
@@ -39,7 +42,10 @@ class WidgetManager {
     const buffers = bytes.map((array) => new DataView(array.buffer, array.byteOffset, array.length));
     if (kind === "comm_open") return this.#open(id, data, buffers);
     this.#listeners.get(id)?.[kind]({ content: { comm_id: id, data }, buffers });
-    if (kind === "comm_close") [this.#models, this.#listeners].forEach((all) => all.delete(id));
+    if (kind === "comm_close") {
+      this.#models.delete(id);
+      this.#listeners.delete(id);
+    }
   }
 
   async show(id, parent) {

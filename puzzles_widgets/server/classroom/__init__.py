@@ -1,4 +1,14 @@
-"""The teacher's page, and what it adds to the pupils'. It is served only with `--records`.
+"""What `--records` adds to a server: pupils, lessons and the teacher's page.
 
-Workers make its reports, so nothing is imported here.
+    classroom.py         the lobby of a class
+    counting.py          which games count
+    pairing.py           pairing off the pupils
+    names.py             pupils' names
+    pupil_routes.py      the pupils' routes
+    teacher_routes.py    the teacher's routes
+    teacher_session.py   her websocket, for a replay or for lesson_form.py
+    report_routes.py     her live page and CSV, which reports/ makes
+    service.py           plugs all this into the server
+
+Worker processes import this package, so nothing is imported here.
 """

@@ -1,7 +1,6 @@
 """The lobby of a class: it also knows its pupils, its lessons, and what is set."""
 
 import asyncio
-import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,58 +9,62 @@ from weakref import WeakKeyDictionary
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.links import MOST_CHARACTERS, Link, LinkError, parts_of
 from puzzles_widgets.hosting.served_game import ServedGame
-from puzzles_widgets.server.lobby import Lobby, NewTurns
+from puzzles_widgets.server.lobby import Lobby, NewTaskQueue
 from puzzles_widgets.server.messages import ClassNews, GoTo, PageMessage, Reload, StartAgain
 from puzzles_widgets.server.records import Lesson
 from puzzles_widgets.server.sessions import Session
-from puzzles_widgets.server.tables.keeping import Store
 from puzzles_widgets.server.tables.room_table import RoomTable
 from puzzles_widgets.server.tables.rooms import EndedByTeacher, Room
-from puzzles_widgets.server.tables.table import Opening, Table
+from puzzles_widgets.server.tables.storage import Storage
+from puzzles_widgets.server.tables.table import GameStart, Table
 
 from .counting import is_as_set
 
-LONGEST_NAME = 40
 MOST_PUPILS = 10_000
-_JOINERS = "\u200c\u200d"  # Persian and some emoji need them.
-_BLANKS = " \u115f\u1160\u2800\u3164\uffa0"
 
 
 class Classroom(Lobby):
     """The lobby of a server with `--records`. Every page is told how it stands to the lesson."""
 
     def __init__(
-        self, games: dict[str, ServedGame], store: Store, places: int, new_turns: NewTurns
+        self,
+        games: dict[str, ServedGame],
+        storage: Storage,
+        places: int,
+        new_task_queue: NewTaskQueue,
     ) -> None:
-        self.library = store.library
-        with_shelf = {name: row.with_more_decks(self.library.shelf) for name, row in games.items()}
-        super().__init__(with_shelf, store, places, new_turns)
+        self.library = storage.library
+        decks = self.library.teacher_decks
+        games = {name: served.with_more_decks(decks) for name, served in games.items()}
+        super().__init__(games, storage, places, new_task_queue)
         self._link: Link | None = None
         self._verdicts: WeakKeyDictionary[Table, tuple[object, bool]] = WeakKeyDictionary()
+        """A cache for `_is_as_set`: the game and lesson that were last compared, and the answer."""
 
     async def start(self) -> None:
-        self._stock_shelf()
-        await self._read_lesson()
+        self._update_teacher_decks()
+        await self._load_lesson_link()
 
     # Pupils
 
-    def here(self) -> set[str]:
-        """The pupils who have a page open."""
-        now = self.store.clock()
+    def pupils_here(self) -> set[str]:
+        """The devices of the pupils who have a page open."""
+        now = self.storage.clock()
         devices = {session.device for session in self.sessions if session.is_here(now)}
         return devices & self.records.names.keys()
 
     async def rename(self, device: str, name: str) -> None:
         self.records.name(device, name)
-        await self.tell_all()
+        await self.refresh_pages()
 
-    def send_away(self, device: str) -> None:
+    def disconnect_device(self, device: str) -> None:
         """Close a pupil's tabs, which then connect again as whoever has the device."""
-        for session in [session for session in self.sessions if session.device == device]:
+        own = [session for session in self.sessions if session.device == device]
+        for session in own:
             session.has_left_for_good = True
             session.end()
 
-    async def remove(self, device: str) -> None:
+    async def remove_pupil(self, device: str) -> None:
         """Erase a pupil, and end their games."""
         for room in self.rooms:
             if device in room.devices:
@@ -69,27 +72,29 @@ class Classroom(Lobby):
         for table in self.tables():
             if device in table.devices:
                 table.close(Reload())
-        self.send_away(device)
+        self.disconnect_device(device)
         await self.records.remove_pupils(device)
-        await self.sweep()
+        await self.erase_unused_decks()
 
     # Lessons
 
-    def link(self) -> Link | None:
+    def lesson_link(self) -> Link | None:
         """The game that is set, unless it is not served today."""
         lesson = self.records.lesson
-        return self._link if self._link and lesson and self._link.lesson == lesson.id else None
+        if self._link and lesson and self._link.lesson == lesson.id:
+            return self._link
+        return None
 
-    async def begin(self, link: str) -> None:
+    async def begin_lesson(self, link: str) -> None:
         """Set a game. It takes the place of an empty lesson, unless that has a game of its own."""
         last = self.records.lesson
         self.records.begin_lesson(link)
-        await self._read_lesson()
-        await self.tell_all()
+        await self._load_lesson_link()
+        await self.refresh_pages()
         if last and last.link in ("", link) and await self.records.is_empty(last.id):
-            await self.delete(last)
+            await self.delete_lesson(last)
 
-    async def delete(self, lesson: Lesson) -> None:
+    async def delete_lesson(self, lesson: Lesson) -> None:
         """Erase a lesson with its games and rooms, and any deck that no other lesson has."""
         records = self.records
         for room in self.rooms:
@@ -103,13 +108,13 @@ class Classroom(Lobby):
                 table.close(Reload())
                 await asyncio.sleep(0)  # The other pupils' clicks go first.
         await erasing
-        await self.tell_all()
-        self._stock_shelf()
-        await self.sweep()
+        await self.refresh_pages()
+        self._update_teacher_decks()
+        await self.erase_unused_decks()
 
-    async def has_moved_on(self, link: Link, device: str) -> bool:
+    async def is_outdated(self, link: Link, device: str) -> bool:
         """Whether a link is an earlier lesson's, in which a pupil has no game to look at."""
-        if not link.lesson or link == self.link():
+        if not link.lesson or link == self.lesson_link():
             return False
         game = await self.records.last_game(device, link.query)
         return not (game and game.began)
@@ -121,32 +126,34 @@ class Classroom(Lobby):
         if number is None:
             return await super().link_for(query, device, address)
         lesson = self.records.lessons.get(int(number)) if number.isdecimal() else None
-        if link := lesson and await self._link_of_lesson(lesson):
-            return link
-        raise EndedByTeacher
+        link = await self._link_of_lesson(lesson) if lesson else None
+        if link is None:
+            raise EndedByTeacher
+        return link
 
     async def _link_of_lesson(self, lesson: Lesson) -> Link | None:
         with suppress(LinkError):
-            if link := await self.read(lesson.link):
+            if link := await self.parse_link(lesson.link):
                 return replace(link, lesson=lesson.id)
         return None
 
-    async def _read_lesson(self) -> None:
+    async def _load_lesson_link(self) -> None:
         lesson = self.records.lesson
-        link = lesson and await self._link_of_lesson(lesson)
-        if lesson == self.records.lesson:
-            self._link = link or None
+        link = await self._link_of_lesson(lesson) if lesson else None
+        if lesson == self.records.lesson:  # Another may have begun meanwhile.
+            self._link = link
 
     def _lesson_of(self, room: Room) -> int | None:
-        """A game is in the lesson during which its last move was made."""
+        """The lesson during which a room's last move was made, or else in which it was opened."""
         if room.game is None:
             return room.lesson
-        lessons = reversed(self.records.lessons.values())
-        return next((each.id for each in lessons if each.began <= room.game.changed), None)
+        lesson = self.records.lesson_at(room.game.changed)
+        return lesson.id if lesson else None
 
-    def _stock_shelf(self) -> None:
+    def _update_teacher_decks(self) -> None:
+        """Have only those of the teacher's decks that some lesson sets."""
         links = (parts_of(lesson.link) for lesson in reversed(self.records.lessons.values()))
-        self.library.shelf.stock(link["deck"] for link in links if "deck" in link)
+        self.library.teacher_decks.set_names(link["deck"] for link in links if "deck" in link)
 
     # Sessions
 
@@ -154,92 +161,99 @@ class Classroom(Lobby):
         if session.device not in self.records.names:
             session.end(Reload())
             return
-        self.records.see(session.device)
+        self.records.note_active(session.device)
         await super().admit(session, link, is_back=is_back)
         if link is None:
-            self._tell(session, None)
+            self._send_status(session, None)
 
-    def hear(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
-        self.records.see(session.device)
+    def handle(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
+        self.records.note_active(session.device)
         table = self.sessions.get(session)
-        if isinstance(message, StartAgain) and table and _is_marked(table):
+        if isinstance(message, StartAgain) and table and _can_be_voided(table):
             return table.run(session, partial(self._start_again, table, session))
-        return super().hear(session, message)
+        return super().handle(session, message)
 
     def on_change(self, table: Table) -> None:
         for session in list(table.sessions):
-            self._tell(session, table)
+            self._send_status(session, table)
 
-    async def tell_all(self) -> None:
+    async def refresh_pages(self) -> None:
         """Bring every page up to date, with the pupils' clicks in between."""
         for session, table in list(self.sessions.items()):
             if table:
                 table.refresh()
             else:
-                self._tell(session, None)
+                self._send_status(session, None)
             await asyncio.sleep(0)
 
-    def _tell(self, session: Session, table: Table | None) -> None:
-        link = self.link()
+    def _send_status(self, session: Session, table: Table | None) -> None:
+        """Tell a page how it stands to the lesson, or send it to the room that awaits its pupil."""
+        link = self.lesson_link()
         room = table.room if isinstance(table, RoomTable) else None
-        invitation = link and self.rooms.awaiting(session.device, link.lesson)
+        invitation = self.rooms.awaiting(session.device, link.lesson) if link else None
         if invitation and invitation is not room:
             session.end(GoTo(room=invitation.code))
             return
-        shown = room.lesson if room else table and table.link.lesson
-        void = table and self._void_of(table)
-        session.update(
+        void = self._void_of(table) if table else None
+        session.send_if_changed(
             ClassNews(
                 name=self.records.names.get(session.device, ""),
                 has_lesson=link is not None,
-                offer=link.lesson if link and link.lesson != shown else 0,
+                offer=link.lesson if link and link.lesson != _lesson_shown_at(table) else 0,
                 void=void.value if void else "",
             )
         )
 
     # Which games count
 
-    async def _opening(self, link: Link, device: str) -> Opening:
-        """A seed's deal counts once, and only if the pupil did not choose it."""
+    async def _game_start(self, link: Link, device: str) -> GameStart:
+        """How a link's game begins. A seed's deal counts once, and only if the teacher chose it."""
         options = dict(link.options)
         seed = options.get("seed")
         if seed is None:
-            return Opening(options)
-        has_seen = await self.records.has_seen(device, seed)
-        if link.lesson and has_seen:
+            return GameStart(options)
+        if await self.records.has_seen_deal(device, seed):
+            if not link.lesson:
+                return GameStart(options, void_reason=Void.REPEATED)
             del options["seed"]
-            return Opening(options)
-        as_set = self.link()
-        is_own = as_set is not None and as_set.options.get("seed") != seed
-        doubt = Void.REPEATED if has_seen else Void.CHANGED if is_own else None
-        return Opening(options, doubt=doubt)
+            return GameStart(options)
+        as_set = self.lesson_link()
+        if as_set and as_set.options.get("seed") != seed:
+            return GameStart(options, void_reason=Void.CHANGED)
+        return GameStart(options)
 
-    def _seat(self, table: Table, session: Session, opening: Opening) -> None:
-        super()._seat(table, session, opening)
-        if _is_marked(table):
+    def _add_widget(self, table: Table, session: Session, start: GameStart) -> None:
+        super()._add_widget(table, session, start)
+        if _can_be_voided(table):
             table.widgets[session]._proctor.mark(partial(self._is_as_set, table))
 
     def _is_as_set(self, table: Table) -> bool:
+        """Whether a table's game is the one that the lesson sets."""
         live = table.live
-        game = table.keeper.game
+        game = table.recorder.game
         assert live
         assert game
         lesson = self.records.lesson
         key = game.id, lesson
         if table not in self._verdicts or self._verdicts[table][0] != key:
             deck = None if game.deck_id else game.deck
-            verdict = is_as_set(live.now.match, deck, table.row, lesson.link if lesson else "")
+            verdict = is_as_set(live.now.match, deck, table.served, lesson.link if lesson else "")
             self._verdicts[table] = key, verdict
         return self._verdicts[table][1]
 
     def _void_of(self, table: Table) -> Void | None:
         """Why a page is to say that its game does not count."""
-        game = table.keeper.game
+        game = table.recorder.game
         lesson = self.records.lesson
-        if not (game and table.live and _is_marked(table)):
+        if not (game and table.live and _can_be_voided(table)):
             return None
-        is_of_lesson = lesson and lesson.link and (not game.is_over or game.changed >= lesson.began)
-        return game.void or (Void.CHANGED if is_of_lesson and not self._is_as_set(table) else None)
+        if game.void:
+            return game.void
+        if lesson is None or not lesson.link:
+            return None
+        if game.is_over and game.changed < lesson.began:  # It is a result of an earlier lesson.
+            return None
+        return None if self._is_as_set(table) else Void.CHANGED
 
     def _start_again(self, table: Table, session: Session) -> None:
         if self._void_of(table) is None:  # It was a second press.
@@ -247,22 +261,16 @@ class Classroom(Lobby):
         if self._is_as_set(table):
             table.widgets[session].new_game()
         else:
-            table.keeper.give_up()
+            table.recorder.give_up()
             table.close(GoTo("lesson"))
 
 
-def _is_marked(table: Table) -> bool:
+def _lesson_shown_at(table: Table | None) -> int | None:
+    if isinstance(table, RoomTable):
+        return table.room.lesson
+    return table.link.lesson if table else None
+
+
+def _can_be_voided(table: Table) -> bool:
     """Whether what one player does can void its game. In a room there is no help to be had."""
     return not isinstance(table, RoomTable) and "puzzle" not in table.link.options
-
-
-def tidy_name(text: str) -> str:
-    """A name on one line, with nothing that could reorder the text round it. It may be empty.
-
-    >>> tidy_name(" Ann\\u202e \\n Lee"), tidy_name("\\u200d")
-    ('Ann Lee', '')
-    """
-    spaced = " ".join(unicodedata.normalize("NFC", text).split())
-    kept = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    name = "".join(kept)[:LONGEST_NAME].strip()
-    return name if name.strip(_JOINERS + _BLANKS) else ""

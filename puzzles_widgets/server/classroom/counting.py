@@ -31,52 +31,56 @@ class Reason(enum.Enum):
     NOT_FULL = "not a full game"
 
 
-def why_not(game: StoredGame, match: Match, row: ServedGame, link: str) -> Reason | None:
+def why_not(game: StoredGame, match: Match, served: ServedGame, link: str) -> Reason | None:
     """Why a game does not count in a lesson with that link, or None if it does."""
     has_secrets = match.game.hides_information or has_chance(match.game)
-    void = None if game.void is Void.REPEATED and not has_secrets else game.void
+    void = game.void
+    if void is Void.REPEATED and not has_secrets:
+        void = None
     if void and void is not Void.CHANGED:
         return Reason[void.name]
     people = sum(player.is_person for player in match.players)
-    if (
-        people > 1 and len(game.devices) == 1 and "&room=" not in game.link
-    ):  # A room may be filling.
+    is_in_room = "&room=" in game.link  # It has one device until a friend arrives.
+    if people > 1 and len(game.devices) == 1 and not is_in_room:
         return Reason.ONE_DEVICE
     deck = None if game.deck_id else game.deck
-    return _difference(match, deck, row, link) or (Reason.CHANGED if void else None)
+    if difference := _difference(match, deck, served, link):
+        return difference
+    return Reason.CHANGED if void else None
 
 
-def is_as_set(match: Match, deck: str | None, row: ServedGame, link: str) -> bool:
+def is_as_set(match: Match, deck: str | None, served: ServedGame, link: str) -> bool:
     """Whether a game is the one that a lesson's link sets. With no link, any full game is.
 
     `deck` is the name under which its deck is served, or None for a deck of the pupil's own.
     """
-    return _difference(match, deck, row, link) is None
+    return _difference(match, deck, served, link) is None
 
 
-def _difference(match: Match, deck: str | None, row: ServedGame, link: str) -> Reason | None:
+def _difference(match: Match, deck: str | None, served: ServedGame, link: str) -> Reason | None:
+    """The first way in which a game differs from the one that a link sets, if it does."""
     if not link:
-        return None if row.is_full_game(match) else Reason.NOT_FULL
+        return None if served.is_full_game(match) else Reason.NOT_FULL
     asked = parts_of(link)
     if asked["game"] != match.game.name:
         return Reason.GAME
-    asked = {link_name(name): text for name, text in row.with_defaults(asked).items()}
+    asked = {link_name(name): text for name, text in served.with_defaults(asked).items()}
     if asked.get("deck", deck) != deck:
         return Reason.DECK
-    for name in row.numbers().keys() - {"seats"}:
+    for name in served.numbers().keys() - {"seats"}:
         if asked[link_name(name)] not in ("", str(getattr(match.game, name))):
             return Reason.SIZE
-    if not _has_opponents(match, asked, row):
+    if not _has_opponents(match, asked, served):
         return Reason.OPPONENT
-    if not (row.is_set_up_as(match, asked) and _has_starter(match, asked)):
+    if not (served.is_set_up_as(match, asked) and _has_starter(match, asked)):
         return Reason.START
-    eased = row.eased_setting(match, asked)
+    eased = served.eased_setting(match, asked)
     return Reason[eased.upper()] if eased else None
 
 
-def _has_opponents(match: Match, asked: Mapping[str, str], row: ServedGame) -> bool:
-    """Pupils may always play each other, as the class may be paired off."""
-    seats = int(asked.get("seats", row.rules().seats))
+def _has_opponents(match: Match, asked: Mapping[str, str], served: ServedGame) -> bool:
+    """Whether the opponents are as set. Pupils may always play each other, as in pairs."""
+    seats = int(asked.get("seats", served.rules().seats))
     if len(match.players) > 1 and all(player.is_person for player in match.players):
         return len(match.players) == max(2, seats)
     if "opponent" not in asked:
@@ -87,7 +91,7 @@ def _has_opponents(match: Match, asked: Mapping[str, str], row: ServedGame) -> b
 
 
 def _has_starter(match: Match, asked: Mapping[str, str]) -> bool:
-    """Against the computer, who moves first is part of the task."""
+    """Whether the right player moved first. That matters only against the computer."""
     people = [seat for seat, player in enumerate(match.players) if player.is_person]
     if len(people) != 1 or len(match.players) == 1:
         return True

@@ -18,17 +18,20 @@ class Pairing:
     rooms: list[Room] = field(default_factory=list)
     left_over: list[str] = field(default_factory=list)
     is_full: bool = False
+    """Whether the server ran out of rooms."""
 
 
 async def pair_off(classroom: Classroom) -> Pairing | None:
-    """Give a room to those who are here and in no shared game. None if the game has none."""
-    link = classroom.link()
-    row = link and classroom.games[link.game]
-    if not (link and row and FRIEND in row.choices().get("opponent", ())):
+    """Give rooms to the pupils who are here and in no shared game. None if two cannot play."""
+    link = classroom.lesson_link()
+    if link is None:
         return None
-    numbers = {name: link.options[name] for name in row.numbers() if name in link.options}
-    size = max(2, row.rules(**numbers).seats)
-    here = classroom.here()
+    served = classroom.games[link.game]
+    if FRIEND not in served.choices().get("opponent", ()):
+        return None
+    numbers = {name: link.options[name] for name in served.numbers() if name in link.options}
+    size = max(2, served.rules(**numbers).seats)
+    here = classroom.pupils_here()
     busy = _busy_rooms(classroom, here)
     free = sorted(here - busy.keys())
     pairing = Pairing(left_over=random.sample(free, len(free)))
@@ -40,14 +43,14 @@ async def pair_off(classroom: Classroom) -> Pairing | None:
             pairing.is_full = True
         else:
             del pairing.left_over[:size]
-    await classroom.tell_all()
+    await classroom.refresh_pages()
     return pairing
 
 
 def room_of(classroom: Classroom, device: str) -> Room | None:
     """The room of this lesson in which a pupil's partner is waiting for them."""
     lesson = classroom.records.lesson
-    room = _busy_rooms(classroom, {device, *classroom.here()}).get(device)
+    room = _busy_rooms(classroom, {device, *classroom.pupils_here()}).get(device)
     return room if room and lesson and room.lesson == lesson.id else None
 
 
@@ -55,11 +58,12 @@ def _busy_rooms(classroom: Classroom, here: set[str]) -> dict[str, Room]:
     """Each busy pupil's room. Once one of its players has been given another, it is nobody's."""
     shared = [room for room in classroom.rooms if len(room.devices) > 1]
     latest = {device: room for room in shared for device in room.devices}
-    return {
-        device: room
-        for device, room in latest.items()
-        if all(latest[each] is room for each in room.devices) and _is_busy(classroom, room, here)
-    }
+    busy = {}
+    for device, room in latest.items():
+        is_intact = all(latest[player] is room for player in room.devices)
+        if is_intact and _is_busy(classroom, room, here):
+            busy[device] = room
+    return busy
 
 
 def _is_busy(classroom: Classroom, room: Room, here: set[str]) -> bool:
@@ -71,5 +75,6 @@ def _is_busy(classroom: Classroom, room: Room, here: set[str]) -> bool:
     if room.lesson != lesson.id and not (game and game.changed >= lesson.began):
         return False
     # A phone may have gone to sleep while the other player thinks.
-    is_lively = game and game.moves and classroom.store.clock() - game.changed < _PATIENCE_SECONDS
-    return bool(is_lively) or here.issuperset(room.devices)
+    if game and game.moves and classroom.storage.clock() - game.changed < _PATIENCE_SECONDS:
+        return True
+    return here.issuperset(room.devices)

@@ -8,7 +8,8 @@ from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.server.web.access import BaseHandler
 from puzzles_widgets.server.web.routes import PageHandler
 
-from .classroom import LONGEST_NAME, MOST_PUPILS, Classroom, tidy_name
+from .classroom import MOST_PUPILS, Classroom
+from .names import LONGEST_NAME, clean_name
 from .pairing import room_of
 
 
@@ -21,10 +22,20 @@ class ClassroomHandler(BaseHandler):
 
     @property
     def name(self) -> str:
+        """The name of the pupil who is asking, or "" if none has been given."""
         return self.lobby.records.names.get(self.device, "")
+
+    def submitted_name(self) -> str:
+        """The name in the request's form. A blank one is refused."""
+        name = clean_name(self.get_argument("name"))
+        if not name:
+            raise HTTPError(400)
+        return name
 
 
 class NamedPageHandler(PageHandler, ClassroomHandler):
+    """The visitors' page, for which a pupil must first give a name."""
+
     async def get(self) -> None:
         if self.name:
             await super().get()
@@ -32,38 +43,39 @@ class NamedPageHandler(PageHandler, ClassroomHandler):
             self.show("name.html", longest_name=LONGEST_NAME)
 
     async def show_game(self, link: Link) -> None:
-        if await self.classroom.has_moved_on(link, self.device):
+        if await self.classroom.is_outdated(link, self.device):
             self.go_to("lesson")
         else:
             await super().show_game(link)
 
     def show_page(self, template: str, **context: object) -> None:
-        has_lesson = self.classroom.link() is not None
+        has_lesson = self.classroom.lesson_link() is not None
         super().show_page(template, **context, pupil=self.name, has_lesson=has_lesson)
 
 
 class NameHandler(ClassroomHandler):
+    """The pupil's own name."""
+
     def put(self) -> None:
         """Give a name. From then on only the teacher can change it."""
         if self.name:
             return
-        if not (name := tidy_name(self.get_argument("name"))):
-            raise HTTPError(400)
+        name = self.submitted_name()
         if len(self.lobby.records.names) >= MOST_PUPILS:
             raise HTTPError(503)
         self.lobby.records.name(self.device, name)
 
     def delete(self) -> None:
         """Hand the device to somebody else."""
-        self.classroom.send_away(self.device)
-        self.recognise(as_another=True)
+        self.classroom.disconnect_device(self.device)
+        self.identify(as_new_device=True)
 
 
 class LessonHandler(PageHandler, ClassroomHandler):
     """The link on the projector. It is short, and leads to wherever the pupil should be."""
 
     async def get(self) -> None:
-        link = self.classroom.link()
+        link = self.classroom.lesson_link()
         if room := room_of(self.classroom, self.device):
             self.go_to(query=f"room={room.code}")
         else:

@@ -1,4 +1,4 @@
-"""The teacher's routes that the reporter answers."""
+"""The teacher's routes for the reports: her live page, the CSV and the missed pairs."""
 
 from collections.abc import Awaitable
 from typing import TypeVar
@@ -15,22 +15,21 @@ T = TypeVar("T")
 
 
 class LiveHandler(TeacherHandler):
+    """The parts of the teacher's page that have changed. The page asks every second."""
+
     async def get(self) -> None:
-        asking = self.reporter.live(
+        report = self.reports.live(
             self.asked_lesson() or self.classroom.records.lesson,
-            self.classroom.here(),
+            self.classroom.pupils_here(),
             stamp=self.get_query_argument("stamp", ""),
             is_projected=bool(self.get_query_argument("projector", "")),
             boards=slice(self._number("first"), self._number("end")),
             lists_pupils=bool(self.get_query_argument("pupils", "")),
         )
         with speaking(self.language):
-            news = await _answer(asking)
+            update = await _answer(report)
         self.set_header("Content-Type", "application/json")
-        self.finish(news)
-
-    def compute_etag(self) -> None:
-        """No two answers are the same."""
+        self.finish(update)
 
     def _number(self, name: str) -> int | None:
         text = self.get_query_argument(name, "")
@@ -41,8 +40,10 @@ class LiveHandler(TeacherHandler):
 
 
 class ResultsHandler(TeacherHandler):
+    """results.csv, for one lesson or for all."""
+
     async def get(self) -> None:
-        pieces = await _answer(self.reporter.results_csv(self.asked_lesson()))
+        pieces = await _answer(self.reports.results_csv(self.asked_lesson()))
         self.set_header("Content-Type", "text/csv; charset=utf-8")
         self.set_header("Content-Disposition", 'attachment; filename="results.csv"')
         try:
@@ -60,14 +61,15 @@ class MissedHandler(TeacherHandler):
         records = self.classroom.records
         latest = records.lesson
         with speaking(self.language):
-            link = await _answer(self.reporter.missed(self.lesson(lesson_id)))
+            link = await _answer(self.reports.missed(self.lesson(lesson_id)))
         if link and records.lesson == latest:  # or this was the second of two clicks
-            await self.classroom.begin(link)
+            await self.classroom.begin_lesson(link)
 
 
-async def _answer(asking: Awaitable[T]) -> T:
+async def _answer(report: Awaitable[T]) -> T:
+    """Wait for a report. If its worker keeps dying, the status is 503."""
     try:
-        return await asking
+        return await report
     except WorkerFailure:
         raise HTTPError(503) from None
 

@@ -7,10 +7,10 @@ from typing import Any
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.server.application import Service
 from puzzles_widgets.server.lobby import Lobby
-from puzzles_widgets.server.tables.keeping import Store
+from puzzles_widgets.server.tables.storage import Storage
 from puzzles_widgets.server.web.access import Key
-from puzzles_widgets.server.web.pages import CONNECTION, PAGE, Pages
-from puzzles_widgets.server.work.turns import Turns
+from puzzles_widgets.server.web.pages import PAGE_SCRIPTS, WIDGET_SCRIPTS, Pages
+from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.server.work.workers import Pools
 
 from .classroom import Classroom
@@ -28,26 +28,26 @@ class ClassService(Service):
         self._key = Key(teacher_token, "teacher")
 
     async def start(
-        self, games: dict[str, ServedGame], store: Store, places: int, pools: Pools
+        self, games: dict[str, ServedGame], storage: Storage, places: int, pools: Pools
     ) -> Lobby:
-        classroom = Classroom(games, store, places, partial(Turns, pools))
+        classroom = Classroom(games, storage, places, partial(TaskQueue, pools))
         await classroom.start()
-        self._reporter = Reporter(store.records, classroom.games, pools, store.library)
+        self._reports = Reporter(storage.records, classroom.games, pools, storage.library)
         return classroom
 
     def pages(self, games: Mapping[str, ServedGame]) -> Pages:
-        pupils = (*PAGE, STATIC / "pupil.js")
-        desk = (*CONNECTION, STATIC / "desk.js")
-        return Pages(games, {"page.js": pupils, "desk.js": desk}, STATIC)
+        pupils = (*PAGE_SCRIPTS, STATIC / "pupil.js")
+        teachers = (*WIDGET_SCRIPTS, STATIC / "widget.js")
+        return Pages(games, {"page.js": pupils, "widget.js": teachers}, STATIC)
 
     def routes(self) -> list[tuple[str, Any]]:
         return [*PUPIL_ROUTES, *REPORT_ROUTES, *TEACHER_ROUTES, *super().routes()]
 
     def settings(self) -> dict[str, Any]:
-        return {"reporter": self._reporter, "teacher_key": self._key}
+        return {"reports": self._reports, "teacher_key": self._key}
 
-    async def tidy(self) -> None:
-        await self._reporter.tidy()
+    async def maintain(self) -> None:
+        self._reports.compute_outcomes_soon()
 
     def close(self) -> None:
-        self._reporter.close()
+        self._reports.close()

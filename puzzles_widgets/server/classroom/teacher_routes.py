@@ -18,20 +18,19 @@ from puzzles_widgets.server.web.access import BaseHandler, Key
 from puzzles_widgets.server.web.routes import QrCodeHandler, ScriptHandler
 from puzzles_widgets.server.web.sockets import SessionSocket
 
-from .classroom import LONGEST_NAME, tidy_name
-from .desk import Desk
+from .names import LONGEST_NAME, names_at
 from .pairing import Pairing, pair_off
 from .pupil_routes import ClassroomHandler
 from .reports.reporter import Reporter
-from .reports.results import names_at
+from .teacher_session import TeacherSession
 
 
 class TeacherHandler(ClassroomHandler):
     """The base of these routes."""
 
     @property
-    def reporter(self) -> Reporter:
-        return cast(Reporter, self.settings["reporter"])
+    def reports(self) -> Reporter:
+        return cast(Reporter, self.settings["reports"])
 
     @property
     def key(self) -> Key:
@@ -56,16 +55,15 @@ class TeacherHandler(ClassroomHandler):
         if given.pop("token", None) is not None:
             # With no path, a browser keeps it for this folder, whatever prefix a proxy adds.
             self.set_cookie(*self.key.cookie, path="", httponly=True, samesite="Lax")
-            self.redirect(
-                f"./{self.request.path.rpartition('/')[2]}?{urlencode(given)}".rstrip("?")
-            )
+            page = self.request.path.rpartition("/")[2]
+            self.redirect(f"./{page}?{urlencode(given)}".rstrip("?"))
         else:
-            kept = {"lang": self.language} if "lang" in given else {}
-            self.show(template, kept=kept, **context)
+            carried = {"lang": self.language} if "lang" in given else {}
+            self.show(template, carried=carried, **context)
 
 
 class EntranceHandler(TeacherHandler):
-    """The teacher's link. Its cookie can only be set from inside the folder."""
+    """The teacher's link, which leads on to /teacher/, as only from there can its cookie be set."""
 
     def get(self) -> None:
         self.redirect(f"teacher/?{self.request.query}".rstrip("?"))
@@ -75,7 +73,8 @@ class ClassHandler(TeacherHandler):
     """The class, or the view for a projector. Both fill themselves from LiveHandler."""
 
     def get(self, page: str) -> None:
-        link, latest = self.classroom.link(), self.classroom.records.lesson
+        link = self.classroom.lesson_link()
+        latest = self.classroom.records.lesson
         # A hub's proxy adds the token to every request, and pupils need none.
         is_added = self.site.key.is_in_header(self)
         self.show_page(
@@ -90,15 +89,15 @@ class ClassHandler(TeacherHandler):
 
 
 class PupilHandler(TeacherHandler):
+    """Renames or removes a pupil."""
+
     async def put(self, device: str) -> None:
         if device not in self.classroom.records.names:
             raise HTTPError(404)
-        if not (name := tidy_name(self.get_argument("name"))):
-            raise HTTPError(400)
-        await self.classroom.rename(device, name)
+        await self.classroom.rename(device, self.submitted_name())
 
     async def delete(self, device: str) -> None:
-        await self.classroom.remove(device)
+        await self.classroom.remove_pupil(device)
 
 
 class NewLessonHandler(TeacherHandler):
@@ -106,24 +105,31 @@ class NewLessonHandler(TeacherHandler):
 
     async def put(self) -> None:
         try:
-            link = await self.classroom.read(self.request.query)
+            link = await self.classroom.parse_link(self.request.query)
         except LinkError:
             raise HTTPError(400) from None
-        await self.classroom.begin(link.query if link else "")
+        await self.classroom.begin_lesson(link.query if link else "")
 
 
 class LessonHandler(TeacherHandler):
+    """Deletes a lesson."""
+
     async def delete(self, lesson_id: str) -> None:
-        await self.classroom.delete(self.lesson(lesson_id))
+        await self.classroom.delete_lesson(self.lesson(lesson_id))
 
 
 class PairsHandler(TeacherHandler):
+    """Pairs off the class."""
+
     async def put(self) -> None:
         names = dict(self.classroom.records.names)
         pairing = await pair_off(self.classroom)
         with speaking(self.language):
             message = _words_for(pairing, names)
-        rooms = {r.code: [names[d] for d in r.devices] for r in pairing.rooms} if pairing else {}
+        rooms = {}
+        if pairing:
+            for room in pairing.rooms:
+                rooms[room.code] = [names[device] for device in room.devices]
         self.finish({"message": message, "rooms": rooms})
 
 
@@ -137,11 +143,12 @@ def _words_for(pairing: Pairing | None, names: Mapping[str, str]) -> str:
         words.append(gettext("The server has too many shared games just now."))
     else:
         alone = gettext("{name} has no partner, and can play alone.")
-        words += [alone.format(name=f"\u2068{names[d]}\u2069") for d in pairing.left_over]
+        for device in pairing.left_over:
+            words.append(alone.format(name=f"\u2068{names[device]}\u2069"))
     return " ".join(words) or gettext("Nobody here is waiting for a partner.")
 
 
-class DeskHandler(TeacherHandler):
+class WidgetHandler(TeacherHandler):
     """The base of the page that sets a game or replays one, and of its websocket."""
 
     def game_to_set(self) -> str:
@@ -153,38 +160,39 @@ class DeskHandler(TeacherHandler):
     async def game_to_replay(self) -> tuple[StoredGame, list[str]]:
         """The game, and its pupils' names."""
         records = self.classroom.records
-        kept = await records.game(self.get_query_argument("id", ""))
-        if not (kept and kept.is_over and game_in(kept.link) in self.games):
+        stored = await records.game(self.get_query_argument("id", ""))
+        if not (stored and stored.is_over and game_in(stored.link) in self.games):
             raise HTTPError(404)
         with speaking(self.language):
-            return kept, names_at(kept, records.names)
+            return stored, names_at(stored, records.names)
 
 
-class DeskPageHandler(DeskHandler):
+class WidgetPageHandler(WidgetHandler):
     async def get(self, page: str) -> None:
         if page == "set":
-            self.show_page("desk.html", page=page, game=self.game_to_set(), names=None)
+            self.show_page("widget.html", page=page, game=self.game_to_set(), names=None)
         else:
             _, names = await self.game_to_replay()
-            self.show_page("desk.html", page=page, names=names)
+            self.show_page("widget.html", page=page, names=names)
 
 
-class DeskSocket(SessionSocket, DeskHandler):
+class TeacherSocket(SessionSocket, WidgetHandler):
     @cached_property
-    def reception(self) -> Desk:
-        return Desk(self.classroom, self.session)
+    def owner(self) -> TeacherSession:
+        return TeacherSession(self.classroom, self.session)
 
     async def admit(self) -> None:
         try:
             if self.get_query_argument("page", "") == "set":
-                await self.reception.show_form(self.game_to_set())
+                await self.owner.show_form(self.game_to_set())
             else:
-                await self.reception.show_replay(*await self.game_to_replay())
+                await self.owner.show_replay(*await self.game_to_replay())
         except HTTPError:
             self.session.end()
 
 
 def _for_teacher(handler: type[BaseHandler]) -> type[BaseHandler]:
+    """A visitors' route, for the teacher's token."""
     return type(handler.__name__, (handler, TeacherHandler), {})
 
 
@@ -195,8 +203,8 @@ TEACHER_ROUTES: list[tuple[str, Any]] = [
     (r"/teacher/pairs", PairsHandler),
     (r"/teacher/lessons", NewLessonHandler),
     (r"/teacher/lessons/(\w+)", LessonHandler),
-    (r"/teacher/(set|replay)", DeskPageHandler),
-    (r"/teacher/socket", DeskSocket),
+    (r"/teacher/(set|replay)", WidgetPageHandler),
+    (r"/teacher/socket", TeacherSocket),
     (r"/teacher/qr", _for_teacher(QrCodeHandler)),
     (r"/teacher/static/(\w+)/(.+)", _for_teacher(ScriptHandler)),
 ]

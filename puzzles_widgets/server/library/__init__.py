@@ -1,12 +1,26 @@
-"""The server's decks, pictures and sounds: each is stored once, and shared by all who use it.
+"""The library: the server's decks, pictures and sounds.
 
-`library` is what the rest of the server calls, and `shelf` has the teacher's decks. `cards` has
-what is in memory, and `files` what is on the disk, where decks and games hold `stand_ins` for
-their media. `contents` is a deck on its way to or from a worker, and `jobs` keeps turns apart.
+Thirty pupils may play one deck of photos at once. So each picture and sound is scaled once, stored
+once, and held in memory once. Its file is named by a digest of its bytes, which is its key. A
+stored deck or game holds only references to such files, and a file is erased once nothing refers
+to it. Slow work goes to a worker or a thread, so on the event loop the library is used in a task.
+
+Each module needs only those above it. For an overview, start with the last.
+
+    references.py      what takes a picture's or a sound's place in a stored deck or game
+    packing.py         a deck as it is sent to or from a worker
+    files.py           reads and writes the folder
+    locks.py           stops two tables from doing the same slow work
+    disk.py            the folder with its locks, and which files are in use
+    media.py           the pictures and sounds in memory
+    served_deck.py     a deck that many tables share
+    decks.py           saves and loads such decks
+    teacher_decks.py   the teacher's decks, by name
+    uploads.py         the files and lists that players bring, and the limits on them
+    library.py         Library, which the rest of the server calls
 """
 
 from .library import Library, replayed
-from .shelf import Shelf
-from .stand_ins import keys_in
+from .references import keys_in
 
-__all__ = ["Library", "Shelf", "keys_in", "replayed"]
+__all__ = ["Library", "keys_in", "replayed"]

@@ -1,10 +1,10 @@
-"""The library's folder. All of this is slow, so it is for workers and threads.
+"""Reading and writing the library's folder. All of it is slow, so it is for workers and threads.
 
     media/KEY       a picture, a sound or an upload, named by its contents
     KEY.deck.json   a deck, named by its contents or, if it is a teacher's, by its name
 
 A deck's file has its name and its pairs, with each face as a saved game has it. In version 2 its
-pictures and sounds are stand-ins. Version 1, which has no "version", holds their bytes.
+pictures and sounds are references. Version 1, which has no "version", holds their bytes.
 """
 
 import json
@@ -25,45 +25,49 @@ from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.files.writing import write_whole
 from puzzles_widgets.memory import Picture, Sound
 
-from .contents import Contents, contents_of
-from .stand_ins import (
-    Card,
+from .packing import PackedDeck, pack
+from .references import (
     Media,
-    StandIn,
+    ReadyMedia,
+    Reference,
     key_for,
     key_of,
     keys_in,
     media_in,
-    stand_in_for,
+    reference_to,
     with_media,
 )
 
 _VERSION = 2
-_DECK = ".deck.json"
+_DECK_SUFFIX = ".deck.json"
 # A deck's largest photos are scaled at once. Any others are stored as given, until they are dealt.
 _MOST_SCALED_AHEAD = 64
 _SECONDS_OF_SCALING = 30
-_AS_GIVEN = "a photo"  # in place of a media type
+_AS_GIVEN = "a photo"  # the media type of a reference to such a photo
 
 
-class Stored(NamedTuple):
-    stand_in: StandIn
+class Written(NamedTuple):
+    """What came of writing a picture or a sound."""
+
+    reference: Reference
     size: int = 0
-    unwritten: Card | None = None
-    """The card itself, if the disk would not take it."""
+    unwritten: ReadyMedia | None = None
+    """The picture or the sound itself, if the disk would not take it."""
 
 
 @dataclass(frozen=True)
-class DeckFiles:
+class LibraryFiles:
+    """The files in a library's folder."""
+
     folder: Path
 
-    def put(self, data: bytes) -> Path:
-        """Write a file of media, unless it is there. Raises OSError."""
-        path = self._media(key_for(data))
+    def write_bytes(self, data: bytes) -> Path:
+        """Write a file under its key, unless it is there. Raises OSError."""
+        path = self._media_path(key_for(data))
         # It is not flushed, as a deck has thousands. So a power cut may have left it short.
         if not path.exists() or path.stat().st_size != len(data):
             self._make_folders()
-            draft = self._media(os.urandom(16).hex())
+            draft = self._media_path(os.urandom(16).hex())
             try:
                 draft.write_bytes(data)
                 draft.replace(path)
@@ -71,96 +75,105 @@ class DeckFiles:
                 draft.unlink(missing_ok=True)
         return path
 
-    def store(self, faces: Iterable[Media]) -> list[Stored]:
+    def write_media(self, faces: Iterable[Media]) -> list[Written]:
         """Make each face ready for a board, and write it if the disk will take it."""
-        stored = []
-        for card in map(_card_for, faces):
+        written = []
+        for face in faces:
+            media = _made_ready(face)
+            size = len(media.data)
             try:
-                stored.append(Stored(self._put_card(card), len(card.data)))
+                written.append(Written(self._write_ready(media), size))
             except OSError:
-                stand_in = stand_in_for(card, key_for(card.data), len(card.data))
-                stored.append(Stored(stand_in, unwritten=card))
-        return stored
+                reference = reference_to(media, key_for(media.data), size)
+                written.append(Written(reference, unwritten=media))
+        return written
 
-    def cards(self, stand_ins: Iterable[StandIn]) -> list[Card]:
-        """Raises DeckError if a file is lost or damaged."""
-        cards = []
-        for face in stand_ins:
-            data = File(face.name, self._media(key_of(face))).read()
-            if key_for(data) != key_of(face):
-                raise DeckError(f"{face.name} is damaged.")
-            kind = Picture if isinstance(face, Picture) else Sound
-            cards.append(kind(face.name, data, face.media_type))
-        return cards
+    def read_media(self, references: Iterable[Reference]) -> list[ReadyMedia]:
+        """The picture or the sound for each. Raises DeckError if a file is lost or damaged."""
+        media = []
+        for reference in references:
+            key = key_of(reference)
+            data = File(reference.name, self._media_path(key)).read()
+            if key_for(data) != key:
+                raise DeckError(f"{reference.name} is damaged.")
+            kind = Picture if isinstance(reference, Picture) else Sound
+            media.append(kind(reference.name, data, reference.media_type))
+        return media
 
     def write_deck(self, deck: Deck, name: str, key: str = "") -> tuple[str, int]:
         """Write a deck and its media. Returns its key and their size, or raises OSError."""
         media = media_in(deck.pairs)
         scaled = _largest_scaled([face for face in media if isinstance(face, Photo)])
-        stand_ins = {face: self._put_face(scaled.get(face, face)) for face in media}
-        pairs = [[*map(written_face, pair)] for pair in with_media(deck.pairs, stand_ins.get)]
-        text = json.dumps({"version": _VERSION, "name": name, "pairs": pairs})
+        references = {face: self._write_face(scaled.get(face, face)) for face in media}
+        pairs = with_media(deck.pairs, references.get)
+        written = [[written_face(front), written_face(back)] for front, back in pairs]
+        text = json.dumps({"version": _VERSION, "name": name, "pairs": written})
         key = key or key_for(text.encode())
-        if not self.path_of_deck(key).exists():  # Windows cannot replace one that is being read.
+        if not self.deck_path(key).exists():  # Windows cannot replace one that is being read.
             self._make_folders()
-            write_whole(self.path_of_deck(key), text.encode())
-        return key, len(text) + sum(self._media(each).stat().st_size for each in keys_in(text))
+            write_whole(self.deck_path(key), text.encode())
+        media_size = sum(self._media_path(each).stat().st_size for each in keys_in(text))
+        return key, len(text) + media_size
 
-    def read_deck(self, key: str) -> Contents:
-        text = self.path_of_deck(key).read_text(encoding="utf-8")
+    def read_deck(self, key: str) -> PackedDeck:
+        """A stored deck. The media of a version 1 file get files of their own."""
+        text = self.deck_path(key).read_text(encoding="utf-8")
         match json.loads(text):
             case {"version": 2, "name": name, "pairs": written}:
-                pairs = with_media(_read_pairs(written), self._referred_to)
+                pairs = with_media(_read_pairs(written), self._resolved)
             case {"names": [name], "pairs": [written]}:
-                pairs = with_media(_read_pairs(written), self._put_if_possible)
+                pairs = with_media(_read_pairs(written), self._write_if_possible)
             case _:
                 raise ValueError("This is no deck, or one from a newer version.")
-        stand_ins = (face for face in media_in(pairs) if isinstance(face, StandIn))
-        keys = {key, *keys_in(text), *map(key_of, stand_ins)}
-        return contents_of(deck_as_read(pairs, name), keys)
+        references = (face for face in media_in(pairs) if isinstance(face, Reference))
+        keys = {key, *keys_in(text), *map(key_of, references)}
+        return pack(deck_as_read(pairs, name), keys)
 
     def unused(self, keys: Collection[str]) -> tuple[dict[str, str], int]:
-        """The paths of the files that these keys do not lead to, by key; and the others' size."""
-        files = [*self.folder.glob(f"*{_DECK}"), *self.folder.glob("media/*")]
-        paths = {path.name.removesuffix(_DECK): path for path in files}
+        """The paths of the files that these keys do not lead to, by key, and the others' size."""
+        files = [*self.folder.glob(f"*{_DECK_SUFFIX}"), *self.folder.glob("media/*")]
+        paths = {path.name.removesuffix(_DECK_SUFFIX): path for path in files}
         used = set(keys)
         for key in used & paths.keys():
-            if paths[key] == self.path_of_deck(key):
+            if paths[key] == self.deck_path(key):
                 used |= keys_in(paths[key].read_text(encoding="utf-8", errors="replace"))
         # What a killed server left half written is in no deck, so it goes too.
         paths |= {path.name: path for path in self.folder.glob(".*.part")}
         unused = {key: str(path) for key, path in paths.items() if key not in used}
         return unused, sum(paths[key].stat().st_size for key in used & paths.keys())
 
-    def path_of_deck(self, key: str) -> Path:
-        return self.folder / f"{key}{_DECK}"
+    def deck_path(self, key: str) -> Path:
+        return self.folder / f"{key}{_DECK_SUFFIX}"
 
-    def _media(self, key: str) -> Path:
+    def _media_path(self, key: str) -> Path:
         return self.folder / "media" / key
 
     def _make_folders(self) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         (self.folder / "media").mkdir(mode=0o700, exist_ok=True)
 
-    def _put_card(self, card: Card) -> StandIn:
-        return stand_in_for(card, self.put(card.data).name, len(card.data))
+    def _write_ready(self, media: ReadyMedia) -> Reference:
+        return reference_to(media, self.write_bytes(media.data).name, len(media.data))
 
-    def _put_face(self, face: Media) -> StandIn:
-        if isinstance(face, StandIn):
+    def _write_face(self, face: Media) -> Reference:
+        """Write a face of a deck. A photo is written as it was given."""
+        if isinstance(face, Reference):
             return face
         if isinstance(face, Photo):
-            return self._put_card(Picture(face.name, face.read(), _AS_GIVEN))
-        return self._put_card(_card_for(face))
+            return self._write_ready(Picture(face.name, face.read(), _AS_GIVEN))
+        return self._write_ready(_made_ready(face))
 
-    def _put_if_possible(self, card: Card) -> Card:
-        (stored,) = self.store([card])
-        return stored.unwritten or stored.stand_in
+    def _write_if_possible(self, media: ReadyMedia) -> ReadyMedia:
+        """A reference to the media, or the media itself if the disk is full."""
+        [written] = self.write_media([media])
+        return written.unwritten or written.reference
 
-    def _referred_to(self, face: Card) -> Media:
-        path = self._media(key_of(face))
+    def _resolved(self, face: ReadyMedia) -> Media:
+        """A face of a version 2 file as a deck has it: a reference, or a photo to be scaled."""
+        path = self._media_path(key_of(face))
         if face.media_type == _AS_GIVEN:
             return Photo(File(face.name, path))
-        return stand_in_for(face, path.name, path.stat().st_size)
+        return reference_to(face, path.name, path.stat().st_size)
 
 
 def _largest_scaled(photos: list[Photo]) -> dict[Photo, Picture]:
@@ -174,8 +187,10 @@ def _largest_scaled(photos: list[Photo]) -> dict[Photo, Picture]:
     return scaled
 
 
-def _card_for(face: Media) -> Any:
-    return ready([(face, face)])[0][0]
+def _made_ready(face: Media) -> Any:
+    """A face as a board has it: scaled, or rid of its tags."""
+    [(front, _)] = ready([(face, face)])
+    return front
 
 
 def _read_pairs(written: Iterable[Any]) -> list[Any]:

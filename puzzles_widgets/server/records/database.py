@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.hosting.stored_games import StoredRoom
 
-from .entries import COLUMNS, Entry, Erased, Lesson, keys_of
+from .entries import COLUMNS, Entry, Erasures, Lesson, keys_of
 from .journal import Change
 from .schema import FILE_NAME, prepare
 
 _ERASED_AT_A_TIME = 100
 _WHOLE_GAMES = f"SELECT {', '.join(COLUMNS)} FROM games JOIN starts ON starts.game = id"
-_IN_A_BATCH = {
+_BATCH_COLUMNS = {
     # SQLite's JSON rounds a number to 15 digits, and `quote` does not.
     "began": "json(nullif(quote(began), 'NULL'))",
     "changed": "json(quote(changed))",
@@ -25,8 +25,8 @@ _IN_A_BATCH = {
 }
 
 
-class Place(NamedTuple):
-    """Where a game comes in the order of the records."""
+class Position(NamedTuple):
+    """Where a game comes in the order of the records: by lesson, and then by its last move."""
 
     lesson: int
     changed: float = float("-inf")
@@ -34,7 +34,7 @@ class Place(NamedTuple):
 
 
 class Database:
-    """An open file. Raises OSError or sqlite3.Error if it cannot be had."""
+    """An open records.sqlite. Opening it raises OSError or sqlite3.Error if it cannot be used."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
@@ -49,10 +49,11 @@ class Database:
 
     @property
     def is_deleted(self) -> bool:
-        """A renamed file still has a link. Some network drives count none for any file."""
+        """Whether somebody has deleted the file, and not only renamed it."""
         file = os.fstat(self._file)
         if file.st_nlink:
             return False
+        # Some network drives count no links for any file.
         return not (self._path.exists() and os.path.samestat(file, self._path.stat()))
 
     def copy_to_path(self) -> None:
@@ -69,6 +70,7 @@ class Database:
             raise
 
     def commit(self, changes: Sequence[Change]) -> None:
+        """Make some changes, all or none, and note the number of the last."""
         with self.db:
             for change in changes:
                 getattr(self, change.method)(*change.arguments)
@@ -81,12 +83,12 @@ class Database:
     def _column(self, query: str, *values: object) -> list[Any]:
         return [value for (value,) in self._run(query, *values)]
 
-    # Changes
+    # Changes. The journal stores these methods' names and arguments, so those cannot change.
 
     def keep_pupil(self, device: str, name: str, seen: float) -> None:
-        update = "DO UPDATE SET name = excluded.name, seen = excluded.seen"
-        insert = f"INSERT INTO pupils VALUES (?, ?, ?) ON CONFLICT (device) {update}"
-        self._run(insert, device, name, seen)
+        statement = """INSERT INTO pupils VALUES (?, ?, ?)
+            ON CONFLICT (device) DO UPDATE SET name = excluded.name, seen = excluded.seen"""
+        self._run(statement, device, name, seen)
 
     def remove_pupil(self, device: str, number: int) -> None:
         self._run("DELETE FROM pupils WHERE device = ?", device)
@@ -107,28 +109,29 @@ class Database:
         if self._column("SELECT 1 FROM games WHERE id = ? AND is_over AND lesson", game_id):
             return
         self._run("DELETE FROM games WHERE id = ?", game_id)
-        self._run(f"INSERT INTO games VALUES ({'?, ' * len(row[:-1])}?)", *row[:-1], used)
+        values = [*row[:-1], used]  # The start, which comes last, has a table of its own.
+        placeholders = ", ".join("?" for _ in values)
+        self._run(f"INSERT INTO games VALUES ({placeholders})", *values)
         self._run("INSERT INTO starts VALUES (?, ?)", game_id, game["start"])
         keys = json.dumps(sorted(keys_of(game["deck_id"], game["start"])))
         self._run("INSERT INTO files SELECT ?, value FROM json_each(?)", game_id, keys)
+        link = game["link"]
         for device in set(game["devices"].split(",")) - {""}:
-            place = device, game["link"]
-            self._run("UPDATE seats SET link = NULL WHERE device = ? AND link = ?", *place)
-            self._run("INSERT INTO seats VALUES (?, ?, ?)", game_id, *place)
+            self._run("UPDATE seats SET link = NULL WHERE device = ? AND link = ?", device, link)
+            self._run("INSERT INTO seats VALUES (?, ?, ?)", game_id, device, link)
 
-    def add_moves(self, game_id: str, ending: str, facts: Sequence[Any], used: float) -> None:
-        """`ending` takes the place of the bracket that closes the list of moves."""
-        self._run(
-            """UPDATE games SET moves = substr(moves, 1, length(moves) - 1) || ?,
+    def add_moves(self, game_id: str, ending: str, values: Sequence[Any], used: float) -> None:
+        """Add moves to a game. `ending` replaces the bracket that closes its JSON list of them."""
+        statement = """UPDATE games SET moves = substr(moves, 1, length(moves) - 1) || ?,
             number = ?, lesson = ?, began = ?, changed = ?, is_over = ?, is_whole = ?, void = ?,
-            used = ? WHERE id = ?""",
-            *(ending, *facts, used, game_id),
-        )
+            used = ? WHERE id = ?"""
+        self._run(statement, ending, *values, used, game_id)
 
     def use_game(self, game_id: str, used: float) -> None:
         self._run("UPDATE games SET used = ? WHERE id = ?", used, game_id)
 
     def leave_game(self, game_id: str) -> None:
+        """Erase a game that was given up. A lesson's result is only marked as left."""
         self._run("UPDATE games SET is_left = 1 WHERE id = ?", game_id)
         self._run("DELETE FROM games WHERE id = ? AND NOT (is_over AND lesson NOTNULL)", game_id)
 
@@ -147,30 +150,34 @@ class Database:
     # Erasing, a little at a time, so that reads come in between
 
     def erase_some(self) -> list[str] | None:
-        """Returns the devices that a deleted lesson leaves with no game, or None if all is done."""
+        """Erase some games of a deleted lesson or a removed pupil.
+
+        Returns the devices that are left with no game by that, or None if all is erased.
+        """
         with self.db:
-            for lesson_id in self._column("SELECT id FROM deleted_lessons LIMIT 1"):
-                return self._erase_from_lesson(lesson_id)
-            for device, number in self._run("SELECT * FROM removed_pupils LIMIT 1").fetchall():
-                self._erase_from_pupil(device, number)
+            lesson = self._run("SELECT id FROM deleted_lessons LIMIT 1").fetchone()
+            if lesson:
+                return self._erase_from_lesson(*lesson)
+            pupil = self._run("SELECT device, number FROM removed_pupils LIMIT 1").fetchone()
+            if pupil:
+                self._erase_from_pupil(*pupil)
                 return []
         return None
 
     def _erase_from_lesson(self, lesson_id: int) -> list[str]:
         some = "FROM games WHERE id IN (SELECT id FROM games WHERE lesson = ? LIMIT ?)"
-        [listed] = self._column(
-            f"SELECT group_concat(devices) {some}", lesson_id, _ERASED_AT_A_TIME
-        )
-        if self._run(f"DELETE {some}", lesson_id, _ERASED_AT_A_TIME).rowcount < _ERASED_AT_A_TIME:
+        query = f"SELECT group_concat(devices) {some}"
+        [listed] = self._column(query, lesson_id, _ERASED_AT_A_TIME)
+        devices = set(listed.split(",")) if listed else set()
+        erased = self._run(f"DELETE {some}", lesson_id, _ERASED_AT_A_TIME).rowcount
+        if erased < _ERASED_AT_A_TIME:
             self._run("DELETE FROM deleted_lessons WHERE id = ?", lesson_id)
-        return self._column(
-            """SELECT value FROM json_each(?)
-            WHERE NOT EXISTS (SELECT 1 FROM seats WHERE device = value)""",
-            json.dumps(sorted(set((listed or "").split(",")))),
-        )
+        without_games = """SELECT value FROM json_each(?)
+            WHERE NOT EXISTS (SELECT 1 FROM seats WHERE device = value)"""
+        return self._column(without_games, json.dumps(sorted(devices)))
 
     def _erase_from_pupil(self, device: str, number: int) -> None:
-        """A game that was shared stays, as the other pupil's."""
+        """Erase some of a pupil's games from before change `number`. A partner keeps theirs."""
         query = """SELECT id, devices FROM seats JOIN games ON game = id
             WHERE device = ? AND number < ? LIMIT ?"""
         games = self._run(query, device, number, _ERASED_AT_A_TIME).fetchall()
@@ -210,12 +217,12 @@ class Database:
     def last_lesson_id(self) -> int:
         return self._column("SELECT max(seq) FROM sqlite_sequence")[0] or 0
 
-    def erased(self) -> Erased:
+    def erasures(self) -> Erasures:
         lessons = self._column("SELECT id FROM deleted_lessons")
-        return Erased(set(lessons), dict(self._run("SELECT * FROM removed_pupils")))
+        return Erasures(set(lessons), dict(self._run("SELECT * FROM removed_pupils")))
 
     def rooms(self) -> list[tuple[StoredRoom, Entry | None]]:
-        """Each room, apart from its game."""
+        """Each room, and beside it its game."""
         rooms = []
         for row in self._run("SELECT * FROM rooms").fetchall():
             code, link, devices, spaces, game_id, seen, lesson, awaited, ending = row
@@ -247,11 +254,11 @@ class Database:
         rows = self._run(f"{_WHOLE_GAMES} WHERE id IN ({last}) AND NOT is_over", device)
         return [Entry.from_row(row) for row in rows]
 
-    def has_seen(self, device: str, seed: str) -> bool:
+    def has_seen_deal(self, device: str, seed: str) -> bool:
         return bool(self._column("SELECT 1 FROM deals WHERE device = ? AND seed = ?", device, seed))
 
     def keys_in_use(self) -> list[str]:
-        """It jumps from key to key, as thousands of games may have each."""
+        """The library's keys that any game has. The query skips along the index from key to key."""
         [keys] = self._column(
             """WITH RECURSIVE used (last) AS (
                 SELECT min(key) FROM files UNION ALL
@@ -261,19 +268,19 @@ class Database:
         return list(json.loads(keys))
 
     def rows_after(
-        self, place: Place, lesson_id: int | None, count: int, without_outcome: bool
-    ) -> tuple[str, Place | None]:
-        """The next games, as the rows of a Batch, and the place of the last if there may be more.
+        self, position: Position, lesson_id: int | None, count: int, without_outcome: bool
+    ) -> tuple[str, Position | None]:
+        """The next games, as the rows of a Batch, and the last one's position if there may be more.
 
         SQLite writes them as one text, so this thread hardly holds up Python's others.
         """
         last_lesson = lesson_id or self.last_lesson_id()
-        games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ?
-            {"AND is_over AND outcome IS NULL" if without_outcome else ""}
+        condition = "AND is_over AND outcome IS NULL" if without_outcome else ""
+        games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ? {condition}
             ORDER BY lesson, changed, id"""
-        columns = ", ".join(_IN_A_BATCH.get(name, name) for name in COLUMNS)
+        columns = ", ".join(_BATCH_COLUMNS.get(name, name) for name in COLUMNS)
         query = f"SELECT json_group_array(json_array({columns})) FROM (SELECT * {games} LIMIT ?)"
-        [rows] = self._column(query, *place, last_lesson, count)
+        [rows] = self._column(query, *position, last_lesson, count)
         query = f"SELECT lesson, changed, id {games} LIMIT 1 OFFSET ?"
-        last = self._run(query, *place, last_lesson, count - 1).fetchone()
-        return rows, Place(*last) if last else None
+        last = self._run(query, *position, last_lesson, count - 1).fetchone()
+        return rows, Position(*last) if last else None

@@ -1,7 +1,7 @@
 """A game as it is on record."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,9 +11,24 @@ from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.library import keys_in
 
 COLUMNS = (
-    *("id", "number", "lesson", "link", "devices", "began", "changed", "is_over", "is_left"),
-    *("is_whole", "void", "deck", "deck_id", "outcome", "moves", "start"),
+    "id",
+    "number",
+    "lesson",
+    "link",
+    "devices",
+    "began",
+    "changed",
+    "is_over",
+    "is_left",
+    "is_whole",
+    "void",
+    "deck",
+    "deck_id",
+    "outcome",
+    "moves",
+    "start",
 )
+"""The order of an entry's values in a row. The journal has rows, so it cannot change."""
 
 
 class Lesson(NamedTuple):
@@ -35,16 +50,15 @@ class Entry(NamedTuple):
     is_whole: bool
     """False if it was begun elsewhere, as an opened file was."""
     outcome: str | None = None
-    """What it came to, once it is over and the reporter has worked that out."""
+    """Its Outcome in JSON, once it is over and the reports' worker has worked that out."""
 
     @property
     def is_given_up(self) -> bool:
         return self.game.is_left and not self.game.is_over
 
-    def facts(self) -> list[Any]:
-        """Its values that a move may change."""
+    def values_after_move(self) -> list[Any]:
+        """The values that a move may change, in the order that `Database.add_moves` takes."""
         game = self.game
-        void = game.void and game.void.value
         return [
             self.number,
             self.lesson,
@@ -52,17 +66,29 @@ class Entry(NamedTuple):
             game.changed,
             game.is_over,
             self.is_whole,
-            void,
+            game.void.value if game.void else None,
         ]
 
     def as_row(self) -> list[Any]:
         """Its values, in the order of COLUMNS."""
         game = self.game
         return [
-            *(game.id, self.number, self.lesson, game.link, ",".join(game.devices)),
-            *(game.began, game.changed, game.is_over, game.is_left, self.is_whole),
-            *(game.void and game.void.value, game.deck, game.deck_id, self.outcome),
-            *(json.dumps(game.moves), game.start),
+            game.id,
+            self.number,
+            self.lesson,
+            game.link,
+            ",".join(game.devices),
+            game.began,
+            game.changed,
+            game.is_over,
+            game.is_left,
+            self.is_whole,
+            game.void.value if game.void else None,
+            game.deck,
+            game.deck_id,
+            self.outcome,
+            json.dumps(game.moves),
+            game.start,
         ]
 
     @classmethod
@@ -87,61 +113,59 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Erased:
-    """What has been erased. The database may still have some of it, as that takes a while."""
+class Erasures:
+    """The lessons and pupils that have been erased. The database may still have their games."""
 
     lessons: set[int]
     pupils: dict[str, int]
     """The number of the change that removed each device."""
 
-    def copy(self) -> "Erased":
-        return Erased(self.lessons.copy(), self.pupils.copy())
+    def copy(self) -> "Erasures":
+        return Erasures(self.lessons.copy(), self.pupils.copy())
 
-    def rest_of(self, entry: Entry) -> Entry | None:
-        """What is left of a game. A removed pupil's device is empty."""
+    def apply_to(self, entry: Entry) -> Entry | None:
+        """What is left of a game, if anything. A removed pupil's device becomes empty."""
         if entry.lesson in self.lessons:
             return None
         if self.pupils.keys().isdisjoint(entry.game.devices):
             return entry
+        # A game that was written after the removal is that of the next pupil at the device.
         devices = tuple(
             "" if self.pupils.get(device, 0) > entry.number else device
             for device in entry.game.devices
         )
-        return entry._replace(game=entry.game.copy(devices=devices)) if any(devices) else None
+        if not any(devices):
+            return None
+        return entry._replace(game=entry.game.copy(devices=devices))
+
+    def apply_to_all(self, entries: Iterable[Entry]) -> list[Entry]:
+        """What is left of some games."""
+        remains = (self.apply_to(entry) for entry in entries)
+        return [entry for entry in remains if entry]
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Some of the games on record, as they go to a worker, which does the work of reading them.
+    """Some games for a report. They are parsed only when iterated over, which a worker does.
 
-    A stored game comes without its start, and without its moves if it has its outcome.
+    A game from the database comes without its start, and without its moves if it has its outcome.
     """
 
     rows: str
+    """Games from the database, as a JSON list of rows."""
     unwritten: Sequence[Entry]
     outdated: Collection[str]
     """The ids of rows that have changed since they were written."""
-    erased: Erased
+    erasures: Erasures
 
     def __iter__(self) -> Iterator[Entry]:
-        stored = (Entry.from_row(r) for r in json.loads(self.rows) if r[0] not in self.outdated)
-        for entry in (*stored, *self.unwritten):
-            if (rest := self.erased.rest_of(entry)) and not rest.is_given_up:
-                yield rest
+        stored = (Entry.from_row(row) for row in json.loads(self.rows))
+        current = [entry for entry in stored if entry.game.id not in self.outdated]
+        for entry in self.erasures.apply_to_all([*current, *self.unwritten]):
+            if not entry.is_given_up:
+                yield entry
 
 
 def keys_of(deck_id: str, start: str) -> set[str]:
-    """What a game needs of the library."""
+    """The keys of the library's files that a game needs."""
     return {deck_id, *keys_in(start)} - {""}
-
-
-def without_names(start: str) -> str:
-    """A saved start in which the people are not named."""
-    record: Mapping[str, Any] = json.loads(start)
-    people = [n for n, seat in enumerate(record["seats"]) if seat["controller"] == "person"]
-    named = [n for n in people if record["seats"][n]["named"]]
-    for number in named:
-        seat = record["seats"][number]
-        seat["named"] = False
-        record["names"][number] = f"Player {seat['look'] + 1}" if len(people) > 1 else "You"
-    return json.dumps(record) if named else start

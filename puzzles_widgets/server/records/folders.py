@@ -16,7 +16,7 @@ import platformdirs
 from puzzles_widgets.hosting.terminal import CommandError
 
 from .database import Database
-from .records import KEPT_SECONDS, Records
+from .records import EXPIRY_SECONDS, Records
 from .writer import FAILURES, reason_of
 
 
@@ -36,7 +36,7 @@ def records_in(folder: Path) -> Iterator[Records]:
 
 @contextmanager
 def passing_records(port: int) -> Iterator[Records]:
-    """The same for a server without a class, whose games last for a day."""
+    """The records of a server without a class, whose games last for a day. Raises CommandError."""
     home = platformdirs.user_state_path("puzzles-widgets", appauthor=False)
     # JupyterHub gives a server a new port at each start, and always the same path.
     port_name = quote(os.environ.get("JUPYTERHUB_SERVICE_PREFIX") or str(port), safe="")
@@ -54,7 +54,8 @@ def _open(folder: Path, *, is_for_class: bool) -> Records:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Records(folder, is_for_class=is_for_class)
     except FAILURES as error:
-        problem = f"Cannot keep {'records' if is_for_class else 'games'} in {folder}"
+        contents = "records" if is_for_class else "games"
+        problem = f"Cannot keep {contents} in {folder}"
         if isinstance(error, sqlite3.OperationalError) and "locked" in str(error):
             raise FolderInUse(f"{problem}: another server is using that folder.") from None
         advice = "" if is_for_class else " --records FOLDER keeps them in a folder that you choose."
@@ -62,9 +63,10 @@ def _open(folder: Path, *, is_for_class: bool) -> Records:
 
 
 def _erase_unused_beside(own: Path) -> None:
+    """Erase the folders of other ports that no server has used for a day."""
     for folder in set(own.parent.glob("port-*")) - {own}:
         with suppress(*FAILURES):
             used = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
-            if time.time() - used > KEPT_SECONDS:
+            if time.time() - used > EXPIRY_SECONDS:
                 Database(folder).close()  # This fails if a server has it.
                 shutil.rmtree(folder)

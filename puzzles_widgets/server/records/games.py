@@ -1,59 +1,76 @@
-"""The games on record. A read sees those that are still on their way to the database."""
+"""Writing and reading games. A read also sees those that are still on their way to the database."""
 
 import json
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
+from typing import NamedTuple
 
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.stored_games import StoredGame, moves_added
 
-from .database import Database, Place
+from .database import Database, Position
 from .entries import Batch, Entry, keys_of
 from .writer import Writer
 
-_MOST_REMEMBERED = 2000
+_MOST_CACHED = 2000
 
 
-class Games:
+class _Unwritten(NamedTuple):
+    entry: Entry
+    number: int
+    """The number of its last change."""
+
+
+class _Cached(NamedTuple):
+    entry: Entry
+    used: float
+
+
+class GameRecords:
     """Writes and reads games. What may be written, and in which lesson, is for Records to say."""
 
     def __init__(self, writer: Writer, clock: Callable[[], float]) -> None:
-        self.erased = writer.database.erased()
+        self.erasures = writer.database.erasures()
         self.on_change: Callable[[Entry], None] = lambda entry: None
-        """It is told of every game that is kept or given up."""
+        """Called for every game that is saved or given up."""
         self._writer = writer
         self._clock = clock
-        self._unwritten: dict[str, tuple[int, Entry]] = {}
-        """The games that the database lacks as they stand, with the number of the last change."""
-        self._remembered: dict[str, tuple[float, Entry]] = {}
-        """The games that were used last, and when. A move in one is written as just that move."""
+        self._unwritten: dict[str, _Unwritten] = {}
+        """The games whose last change has not reached the database, by id."""
+        self._cache: dict[str, _Cached] = {}
+        """The games that were used last, by id. A move in one is written as just that move."""
 
     # Writing
 
-    def keep(self, game: StoredGame, lesson: int | None) -> None:
-        """If there has been a move, the game goes into that lesson."""
-        known = self._known(game.id)
-        if known and known.game.is_over and known.lesson:
+    def save(self, game: StoredGame, lesson: int | None) -> None:
+        """Write a game. If it is new or has had a move, it goes into that lesson."""
+        before = self._cached(game.id)
+        if before and before.game.is_over and before.lesson:  # A result never changes.
             return
-        before = self.erased.rest_of(known) if known and not known.is_given_up else None
-        added = _moves_added(before.game, game) if before else None
-        if before and (added == () or (added is None and before.game.moves == game.moves)):
+        if before:
+            before = None if before.is_given_up else self.erasures.apply_to(before)
+        if before and before.game.moves == game.moves:
             lesson = before.lesson
-        # A game that is undone from the first was taken back after its end.
-        was_whole = before.is_whole if before else game.void is not Void.UNDONE
-        is_whole = was_whole and game.void is not Void.OPENED
-        entry = Entry(game, lesson, self._writer.number + 1, is_whole)
-        if before and added is not None:
-            comma = ", " if added and before.game.moves else ""
-            ending = comma + json.dumps(added).removeprefix("[")
-            self._writer.write(Database.add_moves, game.id, ending, entry.facts(), self._clock())
-        else:
-            self._writer.write(Database.keep_game, entry.as_row(), self._clock())
+        entry = Entry(game, lesson, self._writer.last_number + 1, _is_whole(game, before))
+        self._write(entry, before)
         self._note(entry)
-        self.remember(entry)
+        self.cache(entry)
         self.on_change(entry)
 
-    def drop(self, game: StoredGame) -> None:
-        entry = self._known(game.id) or Entry(game, None, self._writer.number, True)
+    def _write(self, entry: Entry, before: Entry | None) -> None:
+        """Write only the new moves if that will do, and otherwise the whole game."""
+        game = entry.game
+        added = _moves_added(before.game, game) if before else None
+        if added is None:
+            self._writer.write(Database.keep_game, entry.as_row(), self._clock())
+            return
+        ending = json.dumps(added).removeprefix("[")
+        if 0 < len(added) < len(game.moves):
+            ending = f", {ending}"
+        values = entry.values_after_move()
+        self._writer.write(Database.add_moves, game.id, ending, values, self._clock())
+
+    def give_up(self, game: StoredGame) -> None:
+        entry = self._cached(game.id) or Entry(game, None, self._writer.last_number, is_whole=True)
         entry = entry._replace(game=entry.game.copy(is_left=True))
         self._writer.write(Database.leave_game, game.id)
         self._note(entry)
@@ -62,92 +79,123 @@ class Games:
 
     def keep_outcome(self, entry: Entry, outcome: str) -> None:
         self._writer.write(Database.keep_outcome, entry.game.id, outcome)
-        self._note((self._known(entry.game.id) or entry)._replace(outcome=outcome))
+        latest = self._cached(entry.game.id) or entry
+        self._note(latest._replace(outcome=outcome))
 
     def _note(self, entry: Entry) -> None:
-        self._unwritten[entry.game.id] = self._writer.number, entry
-        if remembered := self._remembered.get(entry.game.id):
-            self._remembered[entry.game.id] = remembered[0], entry
-
-    def _known(self, game_id: str) -> Entry | None:
-        found = self._remembered.get(game_id)
-        return found[1] if found else None
-
-    def knows(self, game_id: str) -> bool:
-        return game_id in self._remembered
-
-    def remember(self, entry: Entry) -> None:
-        self._remembered.pop(entry.game.id, None)
-        self._remembered[entry.game.id] = self._clock(), entry
-        if len(self._remembered) > _MOST_REMEMBERED:
-            del self._remembered[next(iter(self._remembered))]
-
-    def forget_unused(self, since: float) -> None:
-        """Their rows are about to be erased, so a move must write them whole."""
-        self._remembered = {key: each for key, each in self._remembered.items() if each[0] >= since}
+        """Remember a game as the last change left it."""
+        game_id = entry.game.id
+        self._unwritten[game_id] = _Unwritten(entry, self._writer.last_number)
+        if cached := self._cache.get(game_id):
+            self._cache[game_id] = _Cached(entry, cached.used)
 
     async def commit(self) -> None:
         await self._writer.commit()
-        done = self._writer.committed
-        self._unwritten = {key: each for key, each in self._unwritten.items() if each[0] > done}
+        done = self._writer.last_committed
+        self._unwritten = {id: each for id, each in self._unwritten.items() if each.number > done}
+
+    # The cache
+
+    def cache(self, entry: Entry) -> None:
+        self._cache.pop(entry.game.id, None)  # so that the least recently used comes first
+        self._cache[entry.game.id] = _Cached(entry, self._clock())
+        if len(self._cache) > _MOST_CACHED:
+            del self._cache[next(iter(self._cache))]
+
+    def is_cached(self, game_id: str) -> bool:
+        return game_id in self._cache
+
+    def uncache_unused(self, since: float) -> None:
+        """Forget the games whose rows are about to be erased, so that a move writes them whole."""
+        self._cache = {id: each for id, each in self._cache.items() if each.used >= since}
+
+    def _cached(self, game_id: str) -> Entry | None:
+        cached = self._cache.get(game_id)
+        return cached.entry if cached else None
 
     # Reading
 
     async def entry(self, game_id: str) -> Entry | None:
+        """The game with an id, unless it was given up or erased."""
+        entry: Entry | None
         if game_id in self._unwritten:
-            entry: Entry | None = self._unwritten[game_id][1]
+            entry = self._unwritten[game_id].entry
         else:
             entry = await self._writer.run(Database.entry, game_id)
-        return self.erased.rest_of(entry) if entry and not entry.is_given_up else None
+        if entry is None or entry.is_given_up:
+            return None
+        return self.erasures.apply_to(entry)
 
     async def last_games(
         self, device: str, query: Callable[..., list[Entry]], *arguments: str
     ) -> dict[str, Entry]:
         """A device's last game at each link, among the unwritten and those that a query gives."""
-
-        def unwritten() -> list[Entry]:
-            return [entry for _, entry in self._unwritten.values() if device in entry.game.devices]
-
-        before = unwritten()
+        # While the query runs, one game may be committed and another may change.
+        before = self._unwritten_of(device)
         stored = await self._writer.run(query, device, *arguments)
-        latest = {entry.game.id: entry for entry in (*stored, *before, *unwritten())}
-        own = (entry for entry in self._rest_of(latest.values()) if device in entry.game.devices)
-        return {entry.game.link: entry for entry in sorted(own, key=lambda entry: entry.number)}
+        after = self._unwritten_of(device)
+        latest = {entry.game.id: entry for entry in (*stored, *before, *after)}
+        entries = self.erasures.apply_to_all(latest.values())
+        entries.sort(key=lambda entry: entry.number)
+        return {entry.game.link: entry for entry in entries if device in entry.game.devices}
 
     async def batches(
         self, lesson_id: int | None, *, size: int, without_outcome: bool = False
     ) -> AsyncIterator[Batch]:
-        """The games of a lesson or of all, by lesson and then by their last moves."""
+        """The games of a lesson or of all, by lesson and then by their last moves.
+
+        With `without_outcome`, only the finished games that have no outcome yet.
+        """
         await self.commit()
         outdated = set(self._unwritten)
-        entries = [e for e in self.unwritten() if e.lesson and lesson_id in (None, e.lesson)]
-        place: Place | None = Place(lesson_id or 0)
-        while place:
-            query = Database.rows_after
-            rows, place = await self._writer.run(query, place, lesson_id, size, without_outcome)
-            yield Batch(rows, [], outdated, self.erased.copy())
+        unwritten = [entry for entry in self.unwritten() if entry.lesson]
+        if lesson_id is not None:
+            unwritten = [entry for entry in unwritten if entry.lesson == lesson_id]
         if without_outcome:
-            entries = [entry for entry in entries if entry.game.is_over and not entry.outcome]
-        entries.sort(key=lambda entry: entry.game.changed)
-        for first in range(0, len(entries), size):
-            yield Batch("[]", entries[first : first + size], (), self.erased.copy())
+            unwritten = [entry for entry in unwritten if entry.game.is_over and not entry.outcome]
+        unwritten.sort(key=lambda entry: entry.game.changed)
+
+        position: Position | None = Position(lesson_id or 0)
+        while position:
+            rows, position = await self._writer.run(
+                Database.rows_after, position, lesson_id, size, without_outcome
+            )
+            yield Batch(rows, [], outdated, self.erasures.copy())
+        for first in range(0, len(unwritten), size):
+            yield Batch("[]", unwritten[first : first + size], (), self.erasures.copy())
 
     async def keys_in_use(self) -> set[str]:
-        unwritten = [keys_of(entry.game.deck_id, entry.game.start) for entry in self.unwritten()]
-        return set(await self._writer.run(Database.keys_in_use)).union(*unwritten)
+        """The keys of the library's files that any game needs."""
+        keys = set()
+        for entry in self.unwritten():
+            keys |= keys_of(entry.game.deck_id, entry.game.start)
+        return keys.union(await self._writer.run(Database.keys_in_use))
 
     def unwritten(self) -> list[Entry]:
-        entries = self._rest_of(entry for _, entry in self._unwritten.values())
+        """The games whose last change has not reached the database."""
+        entries = self.erasures.apply_to_all(each.entry for each in self._unwritten.values())
         return [entry for entry in entries if not entry.is_given_up]
 
-    def _rest_of(self, entries: Iterable[Entry]) -> list[Entry]:
-        return [rest for entry in entries if (rest := self.erased.rest_of(entry))]
+    def _unwritten_of(self, device: str) -> list[Entry]:
+        return [entry for entry, _ in self._unwritten.values() if device in entry.game.devices]
+
+
+def _is_whole(game: StoredGame, before: Entry | None) -> bool:
+    """Whether all of a game was played here, as one game."""
+    if game.void is Void.OPENED:
+        return False
+    if before:
+        return before.is_whole
+    return game.void is not Void.UNDONE  # If new and undone, it was taken back after its end.
 
 
 def _moves_added(before: StoredGame, game: StoredGame) -> tuple[object, ...] | None:
     """The moves that a game has gained, or None if it has changed in some larger way."""
+    if _fixed_values(before) != _fixed_values(game):
+        return None
+    return moves_added(before.moves, game.moves)
 
-    def frame(game: StoredGame) -> tuple[object, ...]:
-        return game.link, game.devices, game.start, game.deck, game.deck_id, game.is_left
 
-    return moves_added(before.moves, game.moves) if frame(before) == frame(game) else None
+def _fixed_values(game: StoredGame) -> tuple[object, ...]:
+    """The values that no move changes."""
+    return game.link, game.devices, game.start, game.deck, game.deck_id, game.is_left

@@ -10,7 +10,7 @@ _FILE_NAMES = ("changes-a.jsonl", "changes-b.jsonl")
 
 
 class Change(NamedTuple):
-    """A call of a method of Database."""
+    """A call of one of Database's methods, by name."""
 
     number: int
     method: str
@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
 
 class Journal:
-    """Two files take turns, so that one can be emptied while lines go into the other."""
+    """Two files of changes, so that one can be emptied while lines go into the other."""
 
     def __init__(self, folder: Path) -> None:
         self._files = [
@@ -27,7 +27,7 @@ class Journal:
         ]
 
     def append(self, change: Change) -> bool:
-        """Whether the line was written. The system then has it, however this process ends."""
+        """Write a change, and return whether that worked. If so, it outlasts SIGKILL."""
         line = f"\n{json.dumps(change)}".encode()  # The last line may have been cut short.
         try:
             return self._files[0].write(line) == len(line)
@@ -44,7 +44,8 @@ class Journal:
                     change = Change(*json.loads(line))
                     found[change.number] = change
         changes = []
-        while (number := number + 1) in found:
+        while number + 1 in found:
+            number += 1
             changes.append(found[number])
         return changes
 
@@ -65,4 +66,5 @@ class Journal:
 
 
 def _private(path: str, flags: int) -> int:
+    """Open a file that only this user may read."""
     return os.open(path, flags, 0o600)

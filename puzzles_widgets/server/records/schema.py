@@ -44,7 +44,7 @@ CREATE INDEX games_by_lesson ON games (lesson, changed, id);
 CREATE INDEX games_without_outcome ON games (lesson, changed, id) WHERE is_over AND outcome IS NULL;
 CREATE INDEX games_by_use ON games (used) WHERE lesson IS NULL;
 
--- Apart from its game, as a move rewrites the game's row.
+-- A start is apart from its game, as a move rewrites the game's row.
 CREATE TABLE starts (game TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, start TEXT NOT NULL);
 
 -- A seat has a link while its game is the device's last at that link.
@@ -151,7 +151,7 @@ def prepare(db: sqlite3.Connection, folder: Path) -> None:
 
 
 def _script_for(version: int) -> str:
-    """What brings a file of that version up to date."""
+    """The SQL that brings a file of that version up to date."""
     if version == VERSION:
         return ""
     steps = [_TABLES]

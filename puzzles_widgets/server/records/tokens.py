@@ -1,4 +1,4 @@
-"""The made-up tokens. They have a file of their own, which can be read while a server runs."""
+"""The tokens in a server's links. They are in a file that can be read while the server runs."""
 
 import json
 from collections.abc import Mapping

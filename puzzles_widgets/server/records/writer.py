@@ -1,13 +1,14 @@
-"""Writing behind: a change goes into the journal at once, and into the database a little later."""
+"""Takes each change into the journal at once, and into the database a little later."""
 
 import asyncio
 import sqlite3
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
+
+from puzzles_widgets.server.log import log
 
 from .database import Database
 from .journal import Change, Journal
@@ -26,14 +27,17 @@ class Writer:
         self._folder = folder
         self._open()
         self.tokens = tokens_in(folder)
-        self.number = self.database.last_number()
+        self.last_number = self.database.last_number()
         """The number of the last change."""
-        self.committed = self.number
+        self.last_committed = self.last_number
+        """The number of the last change that the database has."""
         self.problem = ""
         """Why changes do not reach the database, if they do not."""
         self._waiting: list[Change] = []
         self._last_unjournalled = 0
-        self._last_emptied = self.number
+        """The number of the last change that the journal does not have."""
+        self._last_emptied = self.last_number
+        """The number of the last change that has left the journal for the database."""
         self._thread = ThreadPoolExecutor(1, "records")
         self._committing = asyncio.Lock()
 
@@ -53,17 +57,17 @@ class Writer:
     def write(
         self, method: Callable[Concatenate[Database, P], None], *arguments: P.args, **_: P.kwargs
     ) -> None:
-        """Have a method of Database called, with plain values. SIGKILL cannot then lose it."""
-        self.number += 1
-        change = Change(self.number, method.__name__, arguments)
+        """Record a change: a call of a method of Database, with values that JSON can hold."""
+        self.last_number += 1
+        change = Change(self.last_number, method.__name__, arguments)
         self._waiting.append(change)
         if not self._journal.append(change):
-            self._last_unjournalled = self.number
+            self._last_unjournalled = self.last_number
 
     async def run(
         self, method: Callable[Concatenate[Database, P], T], *arguments: P.args, **named: P.kwargs
     ) -> T:
-        """What a method of Database returns. It does not see the changes that are waiting."""
+        """Call a method of Database on the thread. It does not see the changes that are waiting."""
         return await self._on_thread(lambda: method(self.database, *arguments, **named))
 
     async def commit(self) -> None:
@@ -80,18 +84,18 @@ class Writer:
                 self._report(error)
             else:
                 if self.problem:
-                    _say("The records are being written again, with nothing lost.")
+                    log("The records are being written again, with nothing lost.")
                 self.problem = ""
 
     async def _commit_waiting(self) -> None:
-        if self._last_emptied == self.number:
+        if self._last_emptied == self.last_number:
             return
         changes = self._waiting.copy()
-        number = self.number
+        number = self.last_number
         self._journal.switch()
         await self._on_thread(lambda: self.database.commit(changes))
         del self._waiting[: len(changes)]
-        self.committed = number
+        self.last_committed = number
         await self._on_thread(self._journal.empty_idle_file)
         if not self.problem:  # After a failure, both files have lines.
             self._last_emptied = number
@@ -103,14 +107,14 @@ class Writer:
         database.copy_to_path()
         write_tokens(self._folder, self.tokens)
         self._open()
-        self._last_unjournalled = self.number
+        self._last_unjournalled = self.last_number
         database.close()
         journal.close()
-        _say(f"The records in {self._folder} were deleted while in use, and have been put back.")
+        log(f"The records in {self._folder} were deleted while in use, and have been put back.")
 
     def _report(self, error: Exception) -> None:
         if not self.problem:
-            _say(f"The records cannot be written: {reason_of(error)}. Play goes on.")
+            log(f"The records cannot be written: {reason_of(error)}. Play goes on.")
         self.problem = reason_of(error)
 
     def close(self) -> str:
@@ -125,7 +129,7 @@ class Writer:
             self.database.commit([change for change in self._waiting if change.number > last])
             self._journal.empty()
         except FAILURES as error:
-            if not has_files or self._last_unjournalled > self.committed:
+            if not has_files or self._last_unjournalled > self.last_committed:
                 return reason_of(error)
         finally:
             self._journal.close()
@@ -138,7 +142,3 @@ class Writer:
 
 def reason_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)

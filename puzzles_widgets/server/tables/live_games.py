@@ -17,8 +17,8 @@ from .rooms import Room
 
 
 @dataclass(frozen=True, eq=False)
-class Tab(Viewer):
-    """A viewer on a device."""
+class DeviceViewer(Viewer):
+    """A viewer that knows its device."""
 
     device: str = field(kw_only=True)
 
@@ -26,7 +26,7 @@ class Tab(Viewer):
 class SharedGame(LiveGame):
     """The game of one device, which all its tabs show. Its hooks are those of the first widget.
 
-    `seconds_played` asks whoever keeps the game.
+    `seconds_played` gives the time on record, or None if there is none.
     """
 
     def __init__(
@@ -37,7 +37,7 @@ class SharedGame(LiveGame):
         self._seeds = SystemRandom()  # or a saved game's seed would give the next deal away
 
     def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
-        """Whoever makes a change, each widget shows it in its own session and language."""
+        """Show each change in the subscriber's own session and language, whoever made it."""
         context = contextvars.copy_context()
         super().subscribe(viewer, lambda snapshot: context.copy().run(show, snapshot))
 
@@ -46,17 +46,18 @@ class SharedGame(LiveGame):
         return []
 
     def seconds_played(self) -> float | None:
-        kept = self._seconds_played()
-        return super().seconds_played() if kept is None else kept
+        on_record = self._seconds_played()
+        return super().seconds_played() if on_record is None else on_record
 
 
 @dataclass
 class UndoRequest:
-    """A player's wish to go back to so many moves, and who has agreed, by player number."""
+    """A player's request to take moves back. Players are known by their player numbers."""
 
     number: int
     player: int
     count: int
+    """How many moves would be left."""
     agreed: set[int]
     is_refused: bool = False
 
@@ -75,49 +76,55 @@ class RoomGame(SharedGame):
         self._requests = 0
         self._latest_spaces: dict[str, list[int]] = {}
         self._layouts: dict[str, tuple[Game, Game]] = {}
-        self._gone_on: tuple[int, set[int | None]] = 0, set()
+        """By device: the game, and the same as it was laid out for that device."""
+        self._pause_epoch = 0
+        self._seats_past_pause: set[int | None] = set()
+        """The seats that have clicked to end the pause of that epoch."""
 
     @property
     def is_full(self) -> bool:
         return len(self._room.devices) >= self.game.seats
 
     def player_number(self, viewer: Viewer) -> int | None:
-        """None for a spectator."""
+        """The player number of a viewer's device, or None for a spectator."""
         devices = self._room.devices
-        device = viewer.device if isinstance(viewer, Tab) else None
+        device = viewer.device if isinstance(viewer, DeviceViewer) else None
         return devices.index(device) if device in devices else None
 
     def seen_by(self, viewer: Viewer, snapshot: Snapshot | None = None) -> Snapshot:
-        assert isinstance(viewer, Tab)
+        """A snapshot with a viewer's own names and layout."""
+        assert isinstance(viewer, DeviceViewer)
         snapshot = snapshot or self.now
         match = seen_from(snapshot.match, self.player_number(viewer), self._names())
         match = match.with_game(self._laid_out_for(viewer.device, match.game))
         seen = replace(snapshot, viewer=viewer, match=match)
-        if seen.seat in self._seats_gone_on(snapshot):
+        if seen.seat in self._past_pause(snapshot):
             return replace(seen, phase=Phase.WAITING, delays=())
         return seen
 
     def show_again(self) -> None:
-        """For a change that is no part of the game, such as a new name."""
+        """Redraw every viewer, after a change that is no part of the game, such as a new name."""
         with self._transition():
             self._outbox.append(self.now)
 
     def lay_out(self, viewer: Viewer, width: float, height: float) -> None:
-        assert isinstance(viewer, Tab)
-        space = self._latest_spaces[viewer.device] = [int(width), int(height)]
+        assert isinstance(viewer, DeviceViewer)
+        space = [int(width), int(height)]
+        self._latest_spaces[viewer.device] = space
         if viewer.device not in self._room.spaces:
             self._room.spaces[viewer.device] = space
             self.show_again()
 
     def click(self, seat: int | None, game_id: int, moves: Sequence[Any]) -> bool:
-        """Each seat ends a pause for itself. For the others it lasts until the next move."""
+        """Act on a click. Each seat ends a pause for itself, and the next move ends it for all."""
         now = self.now
         if not self.is_full or game_id != now.game_id:
             return False
         if now.awaits_click and len(now.delays) == 1 and not now.match.is_over:
-            gone_on = self._seats_gone_on(now)
-            if seat not in gone_on:
-                self._gone_on = now.epoch, {*gone_on, seat}
+            past_pause = self._past_pause(now)
+            if seat not in past_pause:
+                self._pause_epoch = now.epoch
+                self._seats_past_pause = {*past_pause, seat}
                 self.show_again()
                 return True
             if seat != now.match.state.to_move or not moves:
@@ -126,7 +133,7 @@ class RoomGame(SharedGame):
         return super().click(seat, game_id, moves)
 
     def new_game(self, seed: int | None = None, **changes: Any) -> None:
-        """In a rematch, the next player starts."""
+        """Begin a game. In a rematch, the next player starts."""
         is_rematch = self.has_begun and self.now.match.is_over
         if is_rematch:
             changes["opponent_starts"] = (self.settings.starter + 1) % self.game.seats
@@ -135,10 +142,10 @@ class RoomGame(SharedGame):
         self.is_rematch = is_rematch
 
     def void(self, reason: Void) -> None:
-        """Nothing that one player does may cost the other a result."""
+        """Do nothing, as what one player does must not cost another a result."""
 
     def undo(self, viewer: Viewer = SHARED_SCREEN) -> None:
-        """Ask the others. A player may ask once in each position."""
+        """Ask the others to agree to an undo. A player may ask once in each position."""
         player = self.player_number(viewer)
         count = self.seen_by(viewer).undo_point
         last = self.undo_request
@@ -150,18 +157,18 @@ class RoomGame(SharedGame):
     def question_for(self, viewer: Viewer) -> int:
         """The number of the request to undo that a viewer has yet to answer, or 0."""
         request = self.undo_request
-        if (
-            request is None
-            or request.is_refused
-            or self.player_number(viewer) in (None, *request.agreed)
-        ):
+        if request is None or request.is_refused:
+            return 0
+        player = self.player_number(viewer)
+        if player is None or player in request.agreed:
             return 0
         return request.number
 
     def answer(self, viewer: Viewer, question: int, agrees: bool) -> None:
         request = self.undo_request
         player = self.player_number(viewer)
-        if request is None or player is None or not 0 < question == self.question_for(viewer):
+        is_awaited = question > 0 and question == self.question_for(viewer)
+        if request is None or player is None or not is_awaited:
             return
         request.agreed.add(player)
         request.is_refused = not agrees
@@ -175,13 +182,14 @@ class RoomGame(SharedGame):
         self.undo_request = None
         self.is_rematch = False
 
-    def _seats_gone_on(self, snapshot: Snapshot) -> set[int | None]:
-        epoch, seats = self._gone_on
-        return seats if epoch == snapshot.epoch else set()
+    def _past_pause(self, snapshot: Snapshot) -> set[int | None]:
+        return self._seats_past_pause if snapshot.epoch == self._pause_epoch else set()
 
     def _laid_out_for(self, device: str, game: Game) -> Game:
         if device not in self._room.spaces:
             return game
-        if device not in self._layouts or self._layouts[device][0] is not game:
-            self._layouts[device] = game, game.laid_out_for(*self._room.spaces[device])
-        return self._layouts[device][1]
+        original, laid_out = self._layouts.get(device, (None, game))
+        if original is not game:
+            laid_out = game.laid_out_for(*self._room.spaces[device])
+            self._layouts[device] = game, laid_out
+        return laid_out

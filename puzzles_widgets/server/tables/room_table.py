@@ -10,56 +10,61 @@ from puzzles_widgets.engine.seating import player_numbers
 from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.language import gettext, speaking
-from puzzles_widgets.server.messages import Answer, PageMessage, RoomNews
+from puzzles_widgets.server.messages import PageMessage, RoomStatus, UndoAnswer
 from puzzles_widgets.server.sessions import Session
 
 from .live_games import RoomGame
 from .rooms import Room
-from .table import House, Opening, Table
+from .table import GameStart, Table, TableOwner
 
 _RELOAD_SECONDS = 4
 _SEEN_EVERY_SECONDS = 600
 
 
 class RoomTable(Table):
-    """The table of a room. `keep` writes the room to the records."""
+    """The table of a room. `save` writes the room to the records."""
 
     live: RoomGame | None
 
     def __init__(
-        self, house: House, link: Link, row: ServedGame, room: Room, keep: Callable[[Room], None]
+        self,
+        owner: TableOwner,
+        link: Link,
+        served: ServedGame,
+        room: Room,
+        save: Callable[[Room], None],
     ) -> None:
-        super().__init__(house, link, row, room.devices)
+        super().__init__(owner, link, served, room.devices)
         self.room = room
-        self._keep = keep
-        self._kept = self._facts_to_keep()
+        self._save = save
+        self._saved = self._fingerprint()
         self._left_at: dict[str, float] = {}
         self._names_shown = self.names()
 
     def names(self) -> Sequence[str]:
         """The players' names, by player number. Without records they are empty."""
-        names = self._house.store.records.names
+        names = self._owner.storage.records.names
         return [names.get(device, "") for device in self.devices]
 
     def live_game(self, game: Game, **keywords: Any) -> LiveGame:
         return RoomGame(game, self.room, self.names, **keywords)
 
-    def seat(self, session: Session, opening: Opening) -> None:
-        """Those who come once every seat is taken watch."""
-        super().seat(session, replace(opening, kept=self.room.game))
+    def add_widget(self, session: Session, start: GameStart) -> None:
+        """Give a session a widget, and its device a seat. Once all are taken, it only watches."""
+        super().add_widget(session, replace(start, stored=self.room.game))
         assert self.live
         room = self.room
-        room.seen = self._house.store.clock()
+        room.seen = self._owner.storage.clock()
         if session.device in room.awaited:
             room.awaited.remove(session.device)
         if session.device not in room.devices and not self.live.is_full:
             room.devices.append(session.device)
 
-    def hear(self, session: Session, message: PageMessage) -> None:
-        if isinstance(message, Answer) and self.live:
+    def handle(self, session: Session, message: PageMessage) -> None:
+        if isinstance(message, UndoAnswer) and self.live:
             self.live.answer(self.widgets[session]._viewer, message.question, message.agrees)
         else:
-            super().hear(session, message)
+            super().handle(session, message)
 
     def leave(self, session: Session) -> None:
         super().leave(session)
@@ -67,51 +72,54 @@ class RoomTable(Table):
         if session.is_here(self.last_left):  # It may only be reloading.
             self._left_at[session.device] = self.last_left
 
-    def _after_turn(self) -> None:
-        """Keep the room, and bring its pages up to date."""
+    def _after_task(self) -> None:
+        """Save the room if it has changed, and bring its pages up to date."""
         if self.live is None:
             return
         if self.names() != self._names_shown:
             self._names_shown = self.names()
             self.live.show_again()
         room = self.room
-        room.game = self.keeper.game
+        room.game = self.recorder.game
         if self.sessions:
-            room.seen = self._house.store.clock()
-        if self._facts_to_keep() != self._kept:
-            self._kept = self._facts_to_keep()
-            self._keep(room)
+            room.seen = self._owner.storage.clock()
+        if self._fingerprint() != self._saved:
+            self._saved = self._fingerprint()
+            self._save(room)
         for session in self.widgets:
             with speaking(session.language):
-                session.update(self._news_for(session, self.live))
-        super()._after_turn()
+                session.send_if_changed(self._status_for(session, self.live))
+        super()._after_task()
 
     def _on_exit(self, session: Session) -> None:
-        """The seat is kept."""
+        """Act on Exit, which leaves the game and the player's seat as they are."""
         session.exit()
 
-    def _facts_to_keep(self) -> tuple[object, ...]:
-        """They change when the room has to be written again. A move is written with its game."""
+    def _fingerprint(self) -> tuple[object, ...]:
+        """What changes when the room has to be saved again. A move is saved with its game."""
         room = self.room
-        game_id = room.game and room.game.id
+        game_id = room.game.id if room.game else None
         period = room.seen // _SEEN_EVERY_SECONDS
-        return [*room.devices], {**room.spaces}, [*room.awaited], game_id, period
+        return list(room.devices), dict(room.spaces), list(room.awaited), game_id, period
 
     def _players_away(self) -> list[int]:
-        now = self._house.store.clock()
+        now = self._owner.storage.clock()
         here = {session.device for session in self.sessions if session.is_here(now)}
-        here |= {device for device, when in self._left_at.items() if now - when < _RELOAD_SECONDS}
+        for device, left_at in self._left_at.items():
+            if now - left_at < _RELOAD_SECONDS:
+                here.add(device)
         return [player for player, device in enumerate(self.devices) if device not in here]
 
-    def _news_for(self, session: Session, live: RoomGame) -> RoomNews:
+    def _status_for(self, session: Session, live: RoomGame) -> RoomStatus:
         widget = self.widgets[session]
         if not live.is_full:
-            return RoomNews(self.room.code, "", is_waiting=True, question=0)
+            return RoomStatus(self.room.code, "", is_waiting=True, question=0)
         question = live.question_for(widget._viewer)
         words = self._words(live, widget.match, live.player_number(widget._viewer), bool(question))
-        return RoomNews(self.room.code, words, is_waiting=False, question=question)
+        return RoomStatus(self.room.code, words, is_waiting=False, question=question)
 
     def _words(self, live: RoomGame, match: Match, own: int | None, is_asked: bool) -> str:
+        """The line that tells player `own` what the others are doing. A spectator is None."""
         players = dict(zip(player_numbers(match), match.players, strict=True))
         has_one_friend = own is not None and len(players) == 2
         request = live.undo_request
@@ -127,7 +135,8 @@ class RoomTable(Table):
                 gettext("Your friend asks to take back a move."),
                 gettext("{name} asks to take back a move."),
             )
-        if away := [player for player in self._players_away() if player != own]:
+        away = [player for player in self._players_away() if player != own]
+        if away:
             return about(away[0], gettext("Your friend is away."), gettext("{name} is away."))
         if request and request.player == own and request.is_refused:
             return gettext("The answer is no. The move stands.")

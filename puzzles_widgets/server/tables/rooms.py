@@ -4,22 +4,22 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.hosting.served_game import FRIEND
 from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom
 
-from .keeping import Store
+from .storage import Storage
 
-ROOM_KEPT = 24 * 3600
-"""The seconds for which a room outlasts its last visitor."""
+IDLE_ROOM_SECONDS = 24 * 3600
+"""How long a room outlasts its last visitor."""
 
 CODE_LENGTH = 6
 _CODE_LETTERS = "CDFHJKMNPQRTVWX23456789"  # They spell no word, and none looks like another.
-_MOST_ROOMS_A_DEVICE = 10
+_MOST_ROOMS_PER_DEVICE = 10
 _FREE_GUESSES = 60
-_SECONDS_A_GUESS = 6
+_SECONDS_PER_GUESS = 6
 _BY_THE_TEACHER = "teacher"
 
 
@@ -41,7 +41,7 @@ class EndedByTeacher(Exception):
 
 @dataclass(eq=False)
 class Room:
-    """Whose seats are whose. It has no game until the first of them arrives."""
+    """A shared game's code and seats. It has no game until the first player arrives."""
 
     code: str
     link: str
@@ -49,6 +49,7 @@ class Room:
     devices: list[str]
     """Those that have a seat, by player number, which stays from one match to the next."""
     seen: float
+    """When a page last showed it."""
     spaces: dict[str, list[int]] = field(default_factory=dict)
     """The pixels that each device's board was laid out for, so that a reload moves no card."""
     game: StoredGame | None = None
@@ -57,64 +58,80 @@ class Room:
     awaited: list[str] = field(default_factory=list)
     """The devices that the teacher has sent here, and that have yet to come."""
     ending: str = ""
+    """Why it was closed, if it was."""
 
     @property
     def is_in_play(self) -> bool:
-        return bool(self.game and self.game.moves and not self.game.is_over)
+        game = self.game
+        return game is not None and bool(game.moves) and not game.is_over
 
-    def as_kept(self) -> StoredRoom:
+    def as_stored(self) -> StoredRoom:
         return StoredRoom(
-            self.code,
-            self.link,
-            tuple(self.devices),
-            dict(self.spaces),
-            self.game,
-            self.seen,
-            self.lesson,
-            tuple(self.awaited),
-            self.ending,
+            code=self.code,
+            link=self.link,
+            devices=tuple(self.devices),
+            spaces=dict(self.spaces),
+            game=self.game,
+            seen=self.seen,
+            lesson=self.lesson,
+            awaited=tuple(self.awaited),
+            ending=self.ending,
         )
 
     @classmethod
-    def of(cls, kept: StoredRoom) -> "Room":
-        spaces = {device: [*space] for device, space in kept.spaces.items()}
-        room = cls(kept.code, kept.link, [*kept.devices], kept.seen, spaces, kept.game)
-        return replace(room, lesson=kept.lesson, awaited=[*kept.awaited], ending=kept.ending)
+    def from_stored(cls, stored: StoredRoom) -> "Room":
+        return cls(
+            code=stored.code,
+            link=stored.link,
+            devices=list(stored.devices),
+            spaces={device: list(space) for device, space in stored.spaces.items()},
+            game=stored.game,
+            seen=stored.seen,
+            lesson=stored.lesson,
+            awaited=list(stored.awaited),
+            ending=stored.ending,
+        )
 
 
 class Rooms:
-    """A server's rooms. `is_visited` says if any page is in one. `on_close` hears of each end."""
+    """A server's rooms. `is_visited` says if any page is in one, and `on_close` is told of ends."""
 
     def __init__(
         self,
-        store: Store,
+        storage: Storage,
         most: int,
         is_visited: Callable[[Room], bool],
         on_close: Callable[[Room], None],
     ) -> None:
-        self._store = store
+        self._storage = storage
         self._most = most
         self._is_visited = is_visited
         self._on_close = on_close
         self._guesses = _Guesses()
-        self._by_code = {kept.code: Room.of(kept) for kept in store.records.rooms()}
+        self._by_code = {
+            stored.code: Room.from_stored(stored) for stored in storage.records.rooms()
+        }
         self._awaiting = {device: room for room in self for device in room.awaited}
+        """The room that each device was last sent to."""
 
     def __iter__(self) -> Iterator[Room]:
-        """Those that are open, oldest first."""
+        """The rooms that are open, oldest first."""
         return iter([room for room in self._by_code.values() if not room.ending])
 
     def __getitem__(self, code: str) -> Room:
-        """Raises UnknownRoom unless it is open."""
+        """The open room with a code. Raises UnknownRoom."""
         room = self._by_code.get(code)
         if room is None or room.ending:
             raise UnknownRoom
         return room
 
     def find(self, code: str, device: str, address: str) -> Room:
-        """Raises UnknownRoom or EndedByTeacher, or TooManyGuesses even if the code is right."""
+        """The room for a code that a visitor gave, from an IP address.
+
+        Raises UnknownRoom or EndedByTeacher, or TooManyGuesses even if the code is right.
+        """
         room = self._by_code.get(code)
-        now = self._store.clock()
+        now = self._storage.clock()
         is_seated = room is not None and device in room.devices
         if not (is_seated or self._guesses.allows(address, now)):
             raise TooManyGuesses
@@ -127,24 +144,29 @@ class Rooms:
 
     def open(self, link: Link, devices: Sequence[str], awaited: Sequence[str] = ()) -> Room:
         """A new room for a link's game. Raises TooManyRooms."""
-        own = [room for room in self if room.devices[0] == devices[0]]
-        if len(own) >= _MOST_ROOMS_A_DEVICE:
-            self._close_one_of(own)
-        if len([*self]) >= self._most:
-            self._close_one_of([*self])
-        code = next(code for code in _new_codes() if code not in self._by_code)
-        room = Room(code, link_for_room(link).query, [*devices], self._store.clock())
-        room.awaited = [*awaited]
-        self._awaiting |= dict.fromkeys(awaited, room)
-        room.lesson = lesson.id if (lesson := self._store.records.lesson) else None
-        self._by_code[code] = room
-        self.keep(room)
+        self._make_space(devices[0])
+        lesson = self._storage.records.lesson
+        room = Room(
+            code=self._new_code(),
+            link=link_for_room(link).query,
+            devices=list(devices),
+            seen=self._storage.clock(),
+            lesson=lesson.id if lesson else None,
+            awaited=list(awaited),
+        )
+        for device in awaited:
+            self._awaiting[device] = room
+        self._by_code[room.code] = room
+        self.save(room)
         return room
 
     def unused(self, link: Link, device: str) -> Room | None:
-        """A page that asks twice gets one code, which a friend may be typing."""
+        """A device's room for a link, if nobody has joined it. A friend may be typing its code."""
         query = link_for_room(link).query
-        return next((room for room in self if (room.link, room.devices) == (query, [device])), None)
+        for room in self:
+            if room.link == query and room.devices == [device]:
+                return room
+        return None
 
     def awaiting(self, device: str, lesson: int) -> Room | None:
         """The room that a pupil was last given in a lesson, until they have gone there."""
@@ -153,25 +175,41 @@ class Rooms:
             return None
         return room if room.lesson == lesson and device in room.awaited else None
 
-    def keep(self, room: Room) -> None:
-        self._store.records.keep_room(room.as_kept())
+    def save(self, room: Room) -> None:
+        self._storage.records.save_room(room.as_stored())
 
     def end(self, room: Room) -> None:
         """Close a room for the teacher. Its code stays for a day, to say so."""
         self._on_close(room)
-        ended = Room(room.code, "", [], self._store.clock(), ending=_BY_THE_TEACHER)
+        ended = Room(room.code, "", [], self._storage.clock(), ending=_BY_THE_TEACHER)
         self._by_code[room.code] = ended
-        self.keep(ended)
+        self.save(ended)
 
     def close_old_ones(self) -> None:
-        since = self._store.clock() - ROOM_KEPT
-        for room in [room for room in self._by_code.values() if room.seen < since]:
+        since = self._storage.clock() - IDLE_ROOM_SECONDS
+        old = [room for room in self._by_code.values() if room.seen < since]
+        for room in old:
             self._close(room)
+
+    def _new_code(self) -> str:
+        while True:
+            code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
+            if code not in self._by_code:
+                return code
+
+    def _make_space(self, device: str) -> None:
+        """Close a room if the device, or the server, has too many. Raises TooManyRooms."""
+        own = [room for room in self if room.devices[0] == device]
+        if len(own) >= _MOST_ROOMS_PER_DEVICE:
+            self._close_one_of(own)
+        every = list(self)
+        if len(every) >= self._most:
+            self._close_one_of(every)
 
     def _close(self, room: Room) -> None:
         self._on_close(room)
         del self._by_code[room.code]
-        self._store.records.drop_room(room.code)
+        self._storage.records.delete_room(room.code)
 
     def _close_one_of(self, rooms: Sequence[Room]) -> None:
         idle = [room for room in rooms if not self._is_visited(room)]
@@ -184,16 +222,11 @@ class Rooms:
 
 
 def link_for_room(link: Link) -> Link:
-    """A link's game between friends. They may have seen a lesson's own deal by now."""
+    """A link's game, to be played between friends."""
     options = {**link.options, "opponent": FRIEND}
     if link.lesson:
-        options.pop("seed", None)
+        options.pop("seed", None)  # They may have seen the lesson's own deal by now.
     return Link(link.game, options)
-
-
-def _new_codes() -> Iterator[str]:
-    while True:
-        yield "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
 
 
 def code_in(text: str) -> str:
@@ -207,14 +240,14 @@ def code_in(text: str) -> str:
 
 
 class _Guesses:
-    """The wrong codes from each address. After sixty, it gets one more every six seconds."""
+    """A limit on the wrong codes from each IP address: sixty, and then one every six seconds."""
 
     def __init__(self) -> None:
         self._forgiven_at: dict[str, float] = {}
 
     def allows(self, address: str, now: float) -> bool:
-        return self._forgiven_at.get(address, now) - now < _FREE_GUESSES * _SECONDS_A_GUESS
+        return self._forgiven_at.get(address, now) - now < _FREE_GUESSES * _SECONDS_PER_GUESS
 
     def count(self, address: str, now: float) -> None:
         self._forgiven_at = {key: when for key, when in self._forgiven_at.items() if when > now}
-        self._forgiven_at[address] = self._forgiven_at.get(address, now) + _SECONDS_A_GUESS
+        self._forgiven_at[address] = self._forgiven_at.get(address, now) + _SECONDS_PER_GUESS

@@ -1,1 +1,8 @@
-"""The server's HTTP side: its routes, websockets and pages, and who may have them."""
+"""The server's HTTP side.
+
+access.py      the base of every route: who may ask
+routes.py      the visitors' routes
+sockets.py     a session's websocket
+pages.py       the templates and scripts, which are in static/ and in hosting/static/
+addresses.py   where the server listens
+"""

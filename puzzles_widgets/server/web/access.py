@@ -15,7 +15,7 @@ from puzzles_widgets.hosting.links import MOST_CHARACTERS, parts_of
 from puzzles_widgets.language import speaking
 from puzzles_widgets.language.current import best_language
 from puzzles_widgets.server.lobby import Lobby
-from puzzles_widgets.server.tables.table import report
+from puzzles_widgets.server.log import log_error
 
 from .addresses import is_private
 from .pages import Pages
@@ -41,7 +41,7 @@ class Key:
 
     @cached_property
     def cookie(self) -> tuple[str, str]:
-        """Its name and value. Two servers on one computer share cookies, so the names differ."""
+        """The cookie's name and value. Each server on one computer needs a name of its own."""
         digest = hmac.new(self.token.encode(), b"cookie", "sha256").hexdigest()
         return f"puzzles-widgets-{self.purpose}-{digest[:8]}", digest[8:]
 
@@ -53,6 +53,7 @@ class Key:
         return scheme.lower() in ("token", "bearer") and _are_equal(token, self.token)
 
     def is_shown(self, handler: RequestHandler) -> bool:
+        """Whether a request has the token, in any of its forms."""
         name, value = self.cookie
         has_cookie = _are_equal(handler.get_cookie(name) or "", value)
         return has_cookie or self.is_in_address(handler) or self.is_in_header(handler)
@@ -65,7 +66,7 @@ class Site:
     lobby: Lobby
     pages: Pages
     key: Key
-    """The visitors'. With an empty token, only this computer is served."""
+    """The visitors' token. If it is empty, only this computer is served."""
     network_name: str
     """What other devices call this computer, or "" if they cannot reach it."""
 
@@ -83,7 +84,7 @@ class BaseHandler(RequestHandler):
             self.set_header(name, value)
 
     def compute_etag(self) -> None:
-        """Nothing is revalidated: a page is never stored, and a script is kept for good."""
+        """Send no ETag: a page is never cached, and a script is cached for good."""
 
     def prepare(self) -> None:
         origin = self.request.headers.get("Origin")
@@ -103,37 +104,44 @@ class BaseHandler(RequestHandler):
         self.show("refusal.html", status=status_code)
 
     def log_exception(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
-        """Tornado's own line would have the request's address, which holds the token."""
+        """Log an error. Tornado's own line would have the request's address, with its token."""
         if error and not isinstance(error, HTTPError):
-            report(error)
+            log_error(error)
 
     @cached_property
     def device(self) -> str:
-        """Who is asking. It is a digest of a cookie, so that the records give no seat away."""
-        return self.recognise()
+        """The id of the browser that is asking."""
+        return self.identify()
 
-    def recognise(self, *, as_another: bool = False) -> str:
-        # A server without a class must not shorten the life of a pupil's cookie.
-        is_pupil = self.lobby.records.is_for_class
-        name = "puzzles-widgets-device" if is_pupil else "puzzles-widgets-seat"
+    def identify(self, *, as_new_device: bool = False) -> str:
+        """Set or renew the browser's cookie, and return its id.
+
+        The id is a digest of the cookie, so that reading the records lets nobody take a seat.
+        """
+        # The names differ so that a server without a class cannot shorten a pupil's cookie's life.
+        if self.lobby.records.is_for_class:
+            name = "puzzles-widgets-device"
+            days = 365
+        else:
+            name = "puzzles-widgets-seat"
+            days = 2
         secret = self.get_cookie(name) or ""
-        if as_another or not re.fullmatch("[0-9a-f]{32}", secret):
+        if as_new_device or not re.fullmatch("[0-9a-f]{32}", secret):
             secret = secrets.token_hex(16)
-        days = 365 if is_pupil else 2
         self.set_cookie(name, secret, expires_days=days, httponly=True, samesite="Lax")
         return hashlib.sha256(secret.encode()).hexdigest()[:32]
 
     @cached_property
-    def asked(self) -> dict[str, str]:
+    def query_parts(self) -> dict[str, str]:
         """The parts of the address's query."""
         return parts_of(self.request.query[:MOST_CHARACTERS])
 
     @cached_property
     def language(self) -> str:
-        """The link's, or else the first of the browser's that we have."""
+        """The link's language, or else the first of the browser's that we have."""
         accepted = self.request.headers.get("Accept-Language", "")[:_MOST_LANGUAGE_CHARACTERS]
         tags = (tag.partition(";")[0].strip() for tag in accepted.split(","))
-        return best_language([self.asked.get("lang", ""), *tags])
+        return best_language([self.query_parts.get("lang", ""), *tags])
 
     def show(self, template: str, **context: object) -> None:
         with speaking(self.language):

@@ -9,30 +9,35 @@ from typing import NamedTuple
 
 from puzzles_widgets.hosting.front_ends import front_ends
 from puzzles_widgets.hosting.served_game import Games
-from puzzles_widgets.hosting.templates import STATIC, sample_of, templates
+from puzzles_widgets.hosting.templates import STATIC as SHARED_STATIC
+from puzzles_widgets.hosting.templates import sample_of, templates
 from puzzles_widgets.server.messages import shared_texts
 
-CONNECTION = (STATIC / "widgets.js", STATIC / "connection.js")
-"""How every script begins that shows a widget."""
-PAGE = (*CONNECTION, STATIC / "page.js", STATIC / "room.js")
+_STATIC = Path(__file__).parent / "static"
+
+WIDGET_SCRIPTS = (SHARED_STATIC / "widgets.js", _STATIC / "connection.js")
+"""What any page needs to show a widget."""
+PAGE_SCRIPTS = (*WIDGET_SCRIPTS, _STATIC / "page.js", _STATIC / "room.js")
+"""What a visitor's page needs."""
 
 
 class Script(NamedTuple):
+    """A script, also gzipped, as a class fetches it all at once over one wireless network."""
+
     plain: bytes
     zipped: bytes
-    """A class fetches each script at the same moment, over one wireless network."""
 
 
 class Pages:
-    """A server's templates, with any in `folders`. Each of its `scripts` is some files, joined."""
+    """A server's templates, with any more in `folders`, and its scripts, each joined from files."""
 
     def __init__(self, games: Games, scripts: Mapping[str, Sequence[Path]], *folders: Path) -> None:
         texts = {name: b"\n".join(map(Path.read_bytes, paths)) for name, paths in scripts.items()}
         texts["front-ends.js"] = _front_ends_script()
         self.scripts = {name: Script(text, gzip.compress(text, 6)) for name, text in texts.items()}
         self.version = hashlib.sha256(b"".join(texts.values())).hexdigest()[:12]
-        """It is in the scripts' addresses, so browsers may keep each for good."""
-        self._templates = templates(*folders)
+        """A digest of the scripts. It is in their addresses, so they can be cached for good."""
+        self._templates = templates(*folders, _STATIC)
         self._templates.auto_reload = False
         self._templates.globals.update(
             version=self.version,
@@ -46,7 +51,8 @@ class Pages:
 
 
 def _front_ends_script() -> bytes:
-    """In brackets, a function is compiled at once, while the script is still arriving."""
+    """One script with the widget libraries' front ends, and our widgets' shared texts."""
+    # A function in brackets is compiled at once, while the rest is still arriving.
     parts = [
         b"[%s, (function (define) {\n%s\n})]" % (json.dumps(name).encode(), script)
         for name, script in front_ends().items()

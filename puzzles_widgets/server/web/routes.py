@@ -22,7 +22,7 @@ _STATUSES = {LinkError: 400, UnknownRoom: 404, EndedByTeacher: 410, TooManyGuess
 
 
 class PageHandler(BaseHandler):
-    """The page. It takes no place, so a link's preview in a chat takes none."""
+    """A game's page, or the choice of games. Only its websocket takes a place on the server."""
 
     async def get(self) -> None:
         address = self.request.remote_ip or ""
@@ -41,18 +41,22 @@ class PageHandler(BaseHandler):
         await self.get()
 
     @property
-    def kept(self) -> dict[str, str]:
-        """The parts of this address that the page's links keep."""
+    def carried(self) -> dict[str, str]:
+        """The parts of this address that the page's links carry on: the token and the language."""
         key = self.site.key
-        kept = {"token": key.token} if key.token and key.is_in_address(self) else {}
-        return kept | ({"lang": self.language} if "lang" in self.asked else {})
+        carried = {}
+        if key.token and key.is_in_address(self):
+            carried["token"] = key.token
+        if "lang" in self.query_parts:
+            carried["lang"] = self.language
+        return carried
 
     def go_to(self, path: str = "./", query: str = "") -> None:
-        parts = filter(None, [query, urlencode(self.kept)])
+        parts = filter(None, [query, urlencode(self.carried)])
         self.redirect(f"{path}?{'&'.join(parts)}".rstrip("?"))
 
     async def show_game(self, link: Link) -> None:
-        """A link to a position leads on to an address of its own, which a reload then resumes."""
+        """Show a game's page. A position first gets its own address, for a reload to resume."""
         if link.needs_attempt(self.games):
             self.redirect(f"./?{self.request.query}&attempt={secrets.token_hex(3)}")
         else:
@@ -61,6 +65,8 @@ class PageHandler(BaseHandler):
     async def show_choice(self, problem: str = "") -> None:
         with speaking(self.language):
             offers = await self.lobby.offers_to(self.device)
+        is_ended = self.get_status() == _STATUSES[EndedByTeacher]
+        typed_code = "" if is_ended else self.query_parts.get("room", "")
         self.show_page(
             "games.html",
             link=None,
@@ -68,12 +74,12 @@ class PageHandler(BaseHandler):
             offers=offers,
             status=self.get_status(),
             problem=problem,
-            code="" if self.get_status() == 410 else self.asked.get("room", "")[:_LONGEST_CODE],
+            code=typed_code[:_LONGEST_CODE],
         )
 
     def show_page(self, template: str, **context: object) -> None:
-        usual = {"kept": self.kept, "network_name": self.site.network_name, "pupil": ""}
-        self.show(template, **usual | context)
+        usual = {"carried": self.carried, "network_name": self.site.network_name, "pupil": ""}
+        self.show(template, **(usual | context))
 
 
 class QrCodeHandler(BaseHandler):
@@ -90,6 +96,8 @@ class QrCodeHandler(BaseHandler):
 
 
 class ScriptHandler(BaseHandler):
+    """One of the server's fixed list of scripts. No other file is ever served."""
+
     def get(self, version: str, name: str) -> None:
         pages = self.site.pages
         if version != pages.version or name not in pages.scripts:

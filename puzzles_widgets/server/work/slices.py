@@ -26,13 +26,14 @@ _LONG_SECONDS = 0.1
 _MOST_OBJECTS = 8_000_000  # about 1 GB. A hundred experts in mid-search have 5 million.
 
 
-class Order(NamedTuple):
-    """A job, as it travels."""
+class JobSpec(NamedTuple):
+    """A job, as it is sent to a worker."""
 
     work: partial[Any]
     language: str
-    resident: object
-    home: int
+    pinned: object
+    """None, or an argument for the work that stays in the worker from one job to the next."""
+    pinned_id: int
 
 
 class Result(NamedTuple):
@@ -44,25 +45,28 @@ class Result(NamedTuple):
 
 
 class Slice(NamedTuple):
-    """What came of one slice. The newest thing yielded and the Result are pickled, if they came."""
+    """What a worker answers after one slice of a job."""
 
     seconds: float
-    news: bytes | None
+    progress: bytes | None
+    """The last thing that the job yielded, pickled."""
     result: bytes | None
+    """The pickled Result, if the job has ended."""
     is_long: bool
 
 
 class _Job:
     """A generator, with the processor time that it has had."""
 
-    def __init__(self, order: Order) -> None:
-        arguments = [] if order.resident is None else [_resident_of(order)]
-        self.steps = (steps_of(order.work) or order.work)(*arguments)
+    def __init__(self, spec: JobSpec) -> None:
+        arguments = [] if spec.pinned is None else [_pinned_copy(spec)]
+        start = steps_of(spec.work) or spec.work
+        self.steps = start(*arguments)
         self.seconds = 0.0
-        self._language = order.language
+        self._language = spec.language
 
     def advance(self) -> tuple[Any, Result | None]:
-        """The newest thing that it yields in one slice, and its result if it ends."""
+        """Run one slice. Returns the last thing that it yielded, and its result if it has ended."""
         end = time.perf_counter() + (_SLICE_SECONDS if self.seconds else _FIRST_SLICE_SECONDS)
         time_of_others = time.thread_time() - self.seconds
         newest = None
@@ -76,8 +80,9 @@ class _Job:
         with speaking(self._language), time_slice(is_over), timed_by(clock):
             try:
                 while True:
-                    if (news := next(self.steps)) is not None:
-                        newest = news
+                    progress = next(self.steps)
+                    if progress is not None:
+                        newest = progress
                     if is_over():
                         self.seconds = clock()
                         return newest, None
@@ -86,11 +91,11 @@ class _Job:
 
 
 _jobs: dict[int, _Job] = {}
-_residents: dict[int, object] = {}  # the least recently used first
+_pinned: dict[int, object] = {}  # the least recently used first
 
 
-def begin() -> None:
-    """Give way to the server, and end with it even if it is killed."""
+def init_worker() -> None:
+    """Lower this process's priority, and have it end with the server, even one that is killed."""
 
     def end_with_server() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
@@ -109,44 +114,49 @@ def one_step(function: Callable[..., Any], *arguments: Any) -> Generator[None, N
     return function(*arguments)
 
 
-def run_slice(number: int, order: bytes | None) -> Slice:
-    """Go on with a job for a moment. Its first slice brings its pickled Order."""
+def run_slice(job_id: int, spec: bytes | None) -> Slice:
+    """Run one slice of a job. The call for its first slice brings its pickled JobSpec."""
     began = time.perf_counter()
-    if order is None and number not in _jobs:
+    if spec is None and job_id not in _jobs:
         raise LookupError("The process that had this job has died.")
-    news = result = None
+    progress = None
     try:
-        if order is not None:
-            _jobs[number] = _Job(pickle.loads(order))
-        newest, ending = _jobs[number].advance()
-        news = None if newest is None else cloudpickle.dumps(newest)
+        if spec is not None:
+            _jobs[job_id] = _Job(pickle.loads(spec))
+        newest, ending = _jobs[job_id].advance()
+        if newest is not None:
+            progress = cloudpickle.dumps(newest)
         result = None if ending is None else cloudpickle.dumps(ending)
     except BaseException as error:
         result = _pickled_failure(error)
     if result:
-        drop(number)
-    is_long = not result and _jobs[number].seconds > _LONG_SECONDS
-    return Slice(time.perf_counter() - began, news, result, is_long)
+        drop(job_id)
+    is_long = not result and _jobs[job_id].seconds > _LONG_SECONDS
+    return Slice(time.perf_counter() - began, progress, result, is_long)
 
 
-def drop(number: int) -> None:
-    """Free a job or a resident. No two have the same number."""
-    _residents.pop(number, None)
-    if job := _jobs.pop(number, None):
+def drop(id: int) -> None:
+    """Free a job or a pinned object. No two have the same id."""
+    _pinned.pop(id, None)
+    if job := _jobs.pop(id, None):
         job.steps.close()
 
 
-def _resident_of(order: Order) -> object:
-    """The copy that came first, unless the worker has been too full to keep it."""
-    resident = _residents.pop(order.home, order.resident)
-    while _residents and sys.getallocatedblocks() > _MOST_OBJECTS:
-        drop(next(iter(_residents)))
-    _residents[order.home] = resident
-    return resident
+def _pinned_copy(spec: JobSpec) -> object:
+    """This worker's copy of a pinned object: the first it was sent, unless memory ran short."""
+    pinned = _pinned.pop(spec.pinned_id, spec.pinned)
+    while _pinned and sys.getallocatedblocks() > _MOST_OBJECTS:
+        drop(next(iter(_pinned)))
+    _pinned[spec.pinned_id] = pinned
+    return pinned
 
 
 def _pickled_failure(error: BaseException) -> bytes:
-    """SystemExit would stop the server, and not every exception can be pickled and made again."""
+    """The Result for an error.
+
+    SystemExit would stop the server, and not every exception survives pickling. Those become a
+    RuntimeError.
+    """
     trace = "".join(traceback.format_exception(error))
     if isinstance(error, Exception):
         with suppress(Exception):

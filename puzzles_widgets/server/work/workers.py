@@ -1,6 +1,8 @@
 """Pools of worker processes, shared fairly among the tables.
 
 A job is a generator that stays in one worker, which is asked for one slice of one job at a time.
+A job may bring a pinned object, such as a bot with its memory. The worker keeps its copy of that,
+and later jobs with the same object go to the same worker.
 """
 
 import asyncio
@@ -26,8 +28,8 @@ from . import slices
 
 T = TypeVar("T")
 
-_MOST_PLAYERS = 4
-_numbers = itertools.count()
+_MOST_BOT_WORKERS = 4
+_ids = itertools.count()
 
 
 class WorkerFailure(RuntimeError):
@@ -45,14 +47,15 @@ class _Worker:
         self.is_started = False
         self.is_dead = False
         self._pool = pebble.ProcessPool(
-            1, initializer=slices.begin, context=multiprocessing.get_context("spawn")
+            1, initializer=slices.init_worker, context=multiprocessing.get_context("spawn")
         )
         # Start-time fair queueing: the clock counts the seconds that each busy table has had.
         self._clock = 0.0
         self._next_start: WeakKeyDictionary[object, float] = WeakKeyDictionary()
 
     def start_time(self, job: "Job") -> float:
-        return max(self._clock, self._next_start.get(job.table, 0))
+        """When a job is due, by this worker's clock. The earliest runs next."""
+        return max(self._clock, self._next_start.get(job.owner, 0))
 
     async def start(self) -> None:
         if not self.is_started:
@@ -61,18 +64,19 @@ class _Worker:
                 await asyncio.to_thread(lambda: self._pool.active)  # Asking starts the process.
 
     def run_slice(self, job: "Job") -> asyncio.Future[slices.Slice]:
-        order = None if job.started_in is self else job.order
+        spec = None if job.started_in is self else job.spec
         job.started_in = self
-        job.home.worker = self
+        job.affinity.worker = self
         self._clock = self.start_time(job)
-        return asyncio.wrap_future(self._pool.schedule(slices.run_slice, (job.number, order)))
+        return asyncio.wrap_future(self._pool.schedule(slices.run_slice, (job.id, spec)))
 
     def charge(self, job: "Job", seconds: float) -> None:
-        self._next_start[job.table] = self._clock + seconds
+        """Count a slice against its owner's share."""
+        self._next_start[job.owner] = self._clock + seconds
 
-    def drop(self, number: int) -> None:
+    def drop(self, id: int) -> None:
         with suppress(RuntimeError):  # It has died, and holds nothing.
-            self._pool.schedule(slices.drop, (number,))
+            self._pool.schedule(slices.drop, (id,))
 
     def kill(self) -> None:
         self.is_dead = True
@@ -82,38 +86,42 @@ class _Worker:
 
 
 @dataclass(eq=False)
-class Home:
-    """The worker that has a job's generator or a resident, if any has."""
+class Affinity:
+    """Ties jobs to the worker that has their generator or their pinned object, if one has."""
 
-    number: int = field(default_factory=_numbers.__next__)
+    id: int = field(default_factory=_ids.__next__)
     worker: _Worker | None = None
 
     def allows(self, worker: _Worker) -> bool:
         return self.worker is None or self.worker is worker or self.worker.is_dead
 
-    def forget(self) -> None:
+    def release(self) -> None:
+        """Free the worker's copy of the pinned object."""
         if self.worker:
-            self.worker.drop(self.number)
+            self.worker.drop(self.id)
 
 
 @dataclass(eq=False)
 class Job:
-    """Work for a table, in the pool. Cancelling its result drops it."""
+    """A piece of work in a pool. Cancelling its result drops it."""
 
-    order: bytes
+    spec: bytes
+    """The pickled JobSpec."""
     kind: object
-    table: object
-    home: Home
-    on_news: Callable[[Any], None]
+    """The function that it calls."""
+    owner: object
+    """Whose share of the time it uses. That is usually a table's task queue."""
+    affinity: Affinity
+    on_progress: Callable[[Any], None]
     result: asyncio.Future[Any]
-    number: int = field(default_factory=_numbers.__next__)
+    id: int = field(default_factory=_ids.__next__)
     started_in: _Worker | None = None
     is_long: bool = False
     has_lost_a_worker: bool = False
 
 
 class Workers:
-    """Up to `size` processes. One that takes `seconds` over a slice or a call has hung."""
+    """A pool of up to `size` processes. One that takes `seconds` over a slice has hung."""
 
     def __init__(self, size: int, seconds: float = 120) -> None:
         self._seconds = seconds
@@ -130,21 +138,18 @@ class Workers:
     def start(
         self,
         work: partial[Any],
-        table: object,
-        on_news: Callable[[Any], None] = lambda news: None,
-        resident: object = None,
-        home: Home | None = None,
+        owner: object,
+        on_progress: Callable[[Any], None] = lambda progress: None,
+        pinned: object = None,
+        affinity: Affinity | None = None,
     ) -> asyncio.Future[Any]:
-        """Take the steps of `work()`, from a table's share of the time.
-
-        With a resident it is `work(resident)`, and its home keeps the first copy that it gets.
-        """
+        """Start a job that takes the steps of `work()`, or of `work(pinned)`."""
         if self._is_closed:
             raise WorkerFailure("The server is stopping.")
-        home = home or Home()
-        order = slices.Order(work, current_language(), resident, home.number)
+        affinity = affinity or Affinity()
+        spec = slices.JobSpec(work, current_language(), pinned, affinity.id)
         result = asyncio.get_running_loop().create_future()
-        job = Job(cloudpickle.dumps(order), work.func, table, home, on_news, result)
+        job = Job(cloudpickle.dumps(spec), work.func, owner, affinity, on_progress, result)
         result.add_done_callback(lambda _: self._remove(job))
         self._jobs.append(job)
         self._wake_for(job)
@@ -166,19 +171,24 @@ class Workers:
     def _remove(self, job: Job) -> None:
         self._jobs.remove(job)
         if job.result.cancelled() and job.started_in:
-            job.started_in.drop(job.number)
+            job.started_in.drop(job.id)
 
     def _wake_for(self, job: Job) -> None:
-        """Idle workers take turns, which spreads the residents. A new one is the last resort."""
-        if able := [worker for worker in self._idle if job.home.allows(worker)]:
+        """Wake the worker that has been idle longest, which spreads the pinned objects.
+
+        One whose process has yet to start is the last resort.
+        """
+        able = [worker for worker in self._idle if job.affinity.allows(worker)]
+        if able:
             self._wake(max(able, key=lambda worker: worker.is_started))
 
     def _wake(self, worker: _Worker) -> None:
         self._idle.remove(worker)
-        # In no caller's context, which would keep that caller's session alive.
+        # The context is empty, as the caller's would keep the caller's session alive.
         self._busy[worker] = contextvars.Context().run(asyncio.create_task, self._serve(worker))
 
     async def _serve(self, worker: _Worker) -> None:
+        """Feed a worker slices, until there is no job for it."""
         await worker.start()
         while job := self._next_for(worker):
             try:
@@ -192,14 +202,14 @@ class Workers:
         self._idle.append(worker)
 
     def _next_for(self, worker: _Worker) -> Job | None:
-        """The job whose table has had the least time.
+        """The job whose owner has had the least time.
 
         A search takes 100 MB within seconds, so of the long jobs of one kind only the oldest runs.
         """
         ready = []
         long_kinds = set()
         for job in self._jobs:
-            if job.result.done() or not job.home.allows(worker):
+            if job.result.done() or not job.affinity.allows(worker):
                 continue
             if job.is_long and job.started_in is worker:
                 if job.kind in long_kinds:
@@ -209,19 +219,20 @@ class Workers:
         return min(ready, key=worker.start_time, default=None)
 
     def _report(self, job: Job, done: slices.Slice) -> None:
+        """Pass on a slice's progress and result."""
         if job.result.done():
             return
         job.is_long = done.is_long
         try:
-            if done.news:
-                job.on_news(pickle.loads(done.news))
+            if done.progress:
+                job.on_progress(pickle.loads(done.progress))
             if done.result:
                 job.result.set_result(_value_of(pickle.loads(done.result)))
         except Exception as error:
             job.result.set_exception(error)
 
     def _replace(self, worker: _Worker, job: Job, error: Exception) -> None:
-        """Its jobs begin again elsewhere, but for one that has now been the end of two workers."""
+        """Replace a worker that has died or hung. Its jobs begin again, but each only once."""
         worker.kill()
         del self._busy[worker]
         self._idle.append(_Worker())
@@ -244,20 +255,20 @@ class Pools:
     """A server's workers. Each kind of work has its own, so that none waits for another kind."""
 
     def __init__(self) -> None:
-        size = min(os.cpu_count() or 1, _MOST_PLAYERS)
-        self.players = Workers(size, seconds=20)
+        size = min(os.cpu_count() or 1, _MOST_BOT_WORKERS)
+        self.bots = Workers(size, seconds=20)
         """For our bots and the solver, in slices."""
-        self.own_games = Workers(size, seconds=60)
+        self.custom_bots = Workers(size, seconds=60)
         """For the bots of a teacher's own game, which may think for seconds without yielding."""
         self.files = Workers(2)
         """For long plain calls, such as reading an upload or writing the CSV."""
-        self.boards = Workers(1)
-        """For the teacher's live page, which may keep a cache in the process."""
+        self.reports = Workers(1)
+        """For the teacher's live page, which keeps a cache in the process."""
 
     def warm_up(self) -> None:
-        """Start the players' workers, so that the first bot need not wait for Python to start."""
-        self.players.warm_up()
+        """Start the bots' workers, so that the first bot need not wait for Python to start."""
+        self.bots.warm_up()
 
     def close(self) -> None:
-        for workers in self.players, self.own_games, self.files, self.boards:
+        for workers in self.bots, self.custom_bots, self.files, self.reports:
             workers.close()

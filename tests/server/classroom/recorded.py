@@ -11,6 +11,7 @@ from html import unescape
 from types import SimpleNamespace
 
 import cloudpickle
+from puzzles_widgets.server.classroom.reports.reports import Reporter
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
@@ -18,7 +19,6 @@ from puzzles_widgets.hosting.links import parts_of, read_link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame, has_begun, moves_of
 from puzzles_widgets.memory import Deck
-from puzzles_widgets.server.classroom.reports.reporter import Reporter
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.testing import WidgetDriver
@@ -46,7 +46,9 @@ def dealt(games, query, **changes):
     match = widget.match.rewind(widget.match.setup)
     deck = widget.settings.get("deck")
     widget.close()
-    return match, deck.name if deck else "Pictures" if link.game == "memory" else ""
+    if deck:
+        return match, deck.name
+    return match, "Pictures" if link.game == "memory" else ""
 
 
 class WorkersHere:
@@ -56,7 +58,7 @@ class WorkersHere:
         function, arguments = pickle.loads(cloudpickle.dumps((function, arguments)))
         return pickle.loads(cloudpickle.dumps(function(*arguments)))
 
-    def start(self, work, table):
+    def start(self, work, owner):
         async def finish():
             try:
                 next(work())
@@ -71,25 +73,25 @@ class Teacher:
 
     def __init__(self, records, games, library, pools=None):
         self.records = records
-        pools = pools or SimpleNamespace(boards=WorkersHere(), files=WorkersHere())
-        self.reporter = Reporter(records, games, pools, library)
+        pools = pools or SimpleNamespace(reports=WorkersHere(), files=WorkersHere())
+        self.reports = Reporter(records, games, pools, library)
         self.here = set()
 
-    async def news(self, lesson=None, **asked):
+    async def update(self, lesson=None, **asked):
         lesson = lesson or self.records.lesson
-        return json.loads(await self.reporter.live(lesson, self.here, **asked))
+        return json.loads(await self.reports.live(lesson, self.here, **asked))
 
     async def shown(self, lesson=None, **asked):
         """The text of each part of the teacher's page, by list."""
-        news = await self.news(lesson, **asked)
-        texts = {k: unescape(re.sub("<.*?>", " ", part)) for k, part in news["parts"].items()}
+        update = await self.update(lesson, **asked)
+        texts = {k: unescape(re.sub("<.*?>", " ", part)) for k, part in update["parts"].items()}
         return {
             name: [" ".join(texts[key].split()) for key in keys]
-            for name, keys in news["lists"].items()
+            for name, keys in update["lists"].items()
         }
 
     async def rows(self, *columns, lesson=None):
-        text = b"".join(await self.reporter.results_csv(lesson)).decode("utf-8-sig")
+        text = b"".join(await self.reports.results_csv(lesson)).decode("utf-8-sig")
         rows = list(csv.DictReader(io.StringIO(text)))
         return [tuple(row[name] for name in columns) for row in rows] if columns else rows
 
@@ -100,13 +102,16 @@ class Recorded(Teacher):
         self.records = Records(folder, clock=lambda: self.now)
         self.library = Library(folder / "decks")
         links = (parts_of(lesson.link) for lesson in self.records.lessons.values())
-        self.library.shelf.stock(link["deck"] for link in links if "deck" in link)
-        rows = games_by_name({"Words": WORDS}) | {g.name: ServedGame(g) for g in own_games}
-        self.games = {name: row.with_more_decks(self.library.shelf) for name, row in rows.items()}
+        self.library.teacher_decks.set_names(link["deck"] for link in links if "deck" in link)
+        games = games_by_name({"Words": WORDS}) | {g.name: ServedGame(g) for g in own_games}
+        self.games = {
+            name: served.with_more_decks(self.library.teacher_decks)
+            for name, served in games.items()
+        }
         super().__init__(self.records, self.games, self.library, pools)
 
     def close(self):
-        self.reporter.close()
+        self.reports.close()
         self.records.close()
 
     def begin(self, query):

@@ -3,7 +3,7 @@
 import pytest
 
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.server.classroom.classroom import tidy_name
+from puzzles_widgets.server.classroom.names import clean_name
 from puzzles_widgets.server.classroom.pairing import room_of
 from puzzles_widgets.server.messages import StartAgain
 from puzzles_widgets.server.tables.rooms import EndedByTeacher
@@ -26,14 +26,14 @@ def ann(school):
 
 
 def void_of(page):
-    kept = page.lesson.run(page.lesson.records.game(page.table.keeper.game.id))
-    assert page.pupil["void"] == (kept.void.value if kept.void else "")
-    return kept.void
+    stored = page.lesson.run(page.lesson.records.game(page.table.recorder.game.id))
+    assert page.pupil["void"] == (stored.void.value if stored.void else "")
+    return stored.void
 
 
-def has_moved_on(school, device, address):
+def is_outdated(school, device, address):
     link = school.run(school.lobby.link_for(address, device))
-    return school.run(school.lobby.has_moved_on(link, device))
+    return school.run(school.lobby.is_outdated(link, device))
 
 
 def enter(school, room):
@@ -49,8 +49,8 @@ def enter(school, room):
         ("م\u200cن", "م\u200cن"),
     ],
 )
-def test_a_name_is_tidied(typed, name):
-    assert tidy_name(typed) == name
+def test_a_name_is_cleaned(typed, name):
+    assert clean_name(typed) == name
 
 
 def test_a_name_comes_first(school):
@@ -77,12 +77,13 @@ def test_an_old_lessons_address_leads_on_unless_the_pupil_has_a_game_there(schoo
     school.arrive("Bo")
     school.open("bo", "lesson=1")
     address = school.begin(CAPITALS)
-    assert [has_moved_on(school, d, "lesson=1") for d in ("ann", "bo", "cy")] == [False, True, True]
-    assert not has_moved_on(school, "cy", address)
+    assert [is_outdated(school, d, "lesson=1") for d in ("ann", "bo", "cy")] == [False, True, True]
+    assert not is_outdated(school, "cy", address)
 
 
 def test_setting_the_same_game_again_deals_anew(school, ann):
-    ann.finish(), ann.leave()
+    ann.finish()
+    ann.leave()
     assert school.open("ann", "lesson=1").match.is_over
     assert school.open("ann", school.begin(MEMORY)).match.moves == ()
 
@@ -94,14 +95,16 @@ def test_a_lessons_game_is_offered_under_continue(school, ann):
 
 
 def test_an_empty_lesson_gives_way_to_the_same_game(school):
-    school.begin(MEMORY), school.begin(MEMORY), school.begin(CAPITALS)
+    school.begin(MEMORY)
+    school.begin(MEMORY)
+    school.begin(CAPITALS)
     assert [lesson.link for lesson in school.records.lessons.values()] == [MEMORY, CAPITALS]
 
 
 def test_a_lesson_whose_game_is_not_served_today_sets_nothing(school, start):
     address = school.begin("game=last-stone")
     school = start(School, {"memory": GAMES["memory"]})
-    assert (school.lobby.link(), school.pair_off()) == (None, None)
+    assert (school.lobby.lesson_link(), school.pair_off()) == (None, None)
     assert not school.arrive("Ann")[0].pupil["has_lesson"]
     with pytest.raises(EndedByTeacher):
         school.open("ann", address)
@@ -122,7 +125,7 @@ def test_a_small_deck_does_not_make_the_next_lesson_small(school, links, pairs):
     form = school.form("memory")
     form.fill("Deck", "Times tables")
     form.press("Start the lesson")
-    assert school.lobby.link().options["pairs"] == pairs
+    assert school.lobby.lesson_link().options["pairs"] == pairs
     assert "GoTo" in form.news
 
 
@@ -134,16 +137,17 @@ def test_cancel_leads_back_to_the_class_and_sets_nothing(school):
 
 def test_a_pasted_deck_is_set_outlives_a_restart_and_goes_with_its_lesson(school, start, tmp_path):
     form = school.form("memory")
-    form.fill("Deck", "Paste a list…"), form.fill("List", "one, eins\ntwo, zwei")
+    form.fill("Deck", "Paste a list…")
+    form.fill("List", "one, eins\ntwo, zwei")
     form.press("Start the lesson")
     school = start(School)
     school.arrive("Ann")
     ann = school.open("ann", "lesson=1")
     ann.turn("one", "eins")
-    assert (ann.table.keeper.game.deck_id, void_of(ann)) == ("", None)
+    assert (ann.table.recorder.game.deck_id, void_of(ann)) == ("", None)
     assert [*(tmp_path / "decks").rglob("*.json")]
     del ann
-    school.run(school.lobby.delete(school.records.lesson))
+    school.run(school.lobby.delete_lesson(school.records.lesson))
     assert not [*(tmp_path / "decks").rglob("*.json")]
 
 
@@ -157,10 +161,13 @@ def test_a_pasted_deck_is_set_outlives_a_restart_and_goes_with_its_lesson(school
 def test_a_pupil_is_asked_before_help_and_a_restart_does_not_forget_it(school, start, label, why):
     school.arrive("Ann")
     ann = school.open("ann", school.begin(EASY))
-    ann.move(), ann.settle()
-    ann.press(label), ann.press("Keep Playing")
+    ann.move()
+    ann.settle()
+    ann.press(label)
+    ann.press("Keep Playing")
     assert void_of(ann) is None
-    ann.press(label), ann.press(label)
+    ann.press(label)
+    ann.press(label)
     assert void_of(ann) is why
     assert void_of(start(School).open("ann", "lesson=1")) is why
 
@@ -169,7 +176,8 @@ def test_save_before_the_first_move_spends_the_lessons_deal(school):
     school.arrive("Ann", "Bo")
     address = school.begin(f"{MEMORY}&seed=7")
     ann = school.open("ann", address)
-    ann.press("Save"), ann.press("Save")
+    ann.press("Save")
+    ann.press("Save")
     assert (ann.match.seed, void_of(ann)) == (7, Void.SAVED)
     ann.press("Exit")
     ann = school.open("ann", address)
@@ -184,18 +192,20 @@ def test_a_deal_is_spent_only_once_a_card_is_seen(school):
     school.open("ann", address).press("Exit")
     ann = school.open("ann", address)
     assert ann.match.seed == 7
-    ann.turn("dog"), ann.press("Exit")
+    ann.turn("dog")
+    ann.press("Exit")
     assert school.open("ann", address).match.seed != 7
 
 
 @pytest.mark.parametrize("more", ["", "&opponent=friend"])
 def test_a_deal_that_the_pupil_chose_does_not_count(school, ann, more):
     page = school.open("ann", f"{MEMORY}&seed=3{more}")
-    assert page.table.keeper.game.void is Void.CHANGED
+    assert page.table.recorder.game.void is Void.CHANGED
 
 
 def test_an_opened_file_does_not_count(ann):
-    ann.upload("Open", {"game.json": ann.match.to_json().encode()}), ann.press("Open")
+    ann.upload("Open", {"game.json": ann.match.to_json().encode()})
+    ann.press("Open")
     assert void_of(ann) is Void.OPENED
 
 
@@ -203,25 +213,26 @@ def test_undo_after_the_end_leaves_the_result_on_record(school):
     school.arrive("Ann")
     ann = school.open("ann", school.begin(EASY))
     play(ann)
-    result = ann.table.keeper.game
+    result = ann.table.recorder.game
     ann.press("Undo")
     assert void_of(ann) is Void.UNDONE
-    kept = school.run(school.records.game(result.id))
-    assert (kept.is_over, kept.void) == (True, None)
+    stored = school.run(school.records.game(result.id))
+    assert (stored.is_over, stored.void) == (True, None)
 
 
 def test_a_game_that_does_not_count_leads_to_one_that_does(school, ann):
-    ann.press("Save"), ann.press("Save")
-    ann.say(StartAgain())
+    ann.press("Save")
+    ann.press("Save")
+    ann.send(StartAgain())
     seed = ann.match.seed
-    ann.say(StartAgain())
+    ann.send(StartAgain())
     assert (void_of(ann), ann.match.seed) == (None, seed)
 
     ann.do(ann.widget.new_game, pairs=1)
     assert ann.pupil["void"] == "changed"
     ann.press("Save")
     assert "Keep Playing" not in ann.buttons  # Nothing is at stake.
-    ann.say(StartAgain())
+    ann.send(StartAgain())
     assert ann.news["GoTo"]["path"] == "lesson"
     assert school.open("ann", "lesson=1").match.game.pairs == 3
 
@@ -233,10 +244,13 @@ def test_a_game_that_counted_is_not_said_to_count_no_more(school, ann):
 
 
 def test_in_a_room_nobody_can_void_the_others_game(school):
-    school.begin(EASY), school.arrive("Ann", "Bo")
+    school.begin(EASY)
+    school.arrive("Ann", "Bo")
     first, second = enter(school, *school.pair_off().rooms)
     play(first, second, moves=2)
-    first.press("Save"), first.press("Undo"), second.answer(True)
+    first.press("Save")
+    first.press("Undo")
+    second.answer(True)
     assert (first.match.moves, void_of(first)) == ((), None)
 
 
@@ -249,7 +263,8 @@ def test_pairing_leaves_out_the_absent_the_busy_and_the_odd_one(school):
     school.wait(60)
     pages = {page.device: page for page in school.arrive("Cy", "Di", "Ed")}
     pairing = school.pair_off()
-    [room], [odd] = pairing.rooms, pairing.left_over
+    [room] = pairing.rooms
+    [odd] = pairing.left_over
     assert {*room.devices, odd} == {*pages}
     assert [pages[d].news["GoTo"]["room"] for d in room.devices] == [room.code] * 2
     assert "GoTo" not in pages[odd].news
@@ -260,7 +275,8 @@ def test_pairing_leaves_out_the_absent_the_busy_and_the_odd_one(school):
 
 
 def test_a_pairing_outlives_a_server_that_dies_just_after_it(school, start):
-    school.begin(MEMORY), school.arrive("Ann", "Bo")
+    school.begin(MEMORY)
+    school.arrive("Ann", "Bo")
     [room] = school.pair_off().rooms
     school = start(School)
     assert school.open("ann", "lesson=1").news["GoTo"]["room"] == room.code
@@ -270,7 +286,8 @@ def test_a_pairing_outlives_a_server_that_dies_just_after_it(school, start):
 
 
 def test_the_projectors_link_leads_back_to_the_room_and_pair_off_leaves_it_alone(school, lobby):
-    school.begin(MEMORY), school.arrive("Ann", "Bo")
+    school.begin(MEMORY)
+    school.arrive("Ann", "Bo")
     [room] = school.pair_off().rooms
     first, second = enter(school, room)
     first.turn("dog")
@@ -287,7 +304,8 @@ def test_the_projectors_link_leads_back_to_the_room_and_pair_off_leaves_it_alone
 
 
 def test_pairing_waits_a_while_for_a_phone_that_has_gone_to_sleep(school, lobby):
-    school.begin(MEMORY), school.arrive("Ann", "Bo")
+    school.begin(MEMORY)
+    school.arrive("Ann", "Bo")
     [room] = school.pair_off().rooms
     awake, asleep = enter(school, room)
     awake.turn("dog")
@@ -299,7 +317,8 @@ def test_pairing_waits_a_while_for_a_phone_that_has_gone_to_sleep(school, lobby)
 
 
 def test_a_new_lesson_ends_the_pairings_that_nobody_has_followed(school, lobby):
-    school.begin(MEMORY), school.arrive("Ann", "Bo")
+    school.begin(MEMORY)
+    school.arrive("Ann", "Bo")
     school.pair_off()
     page = school.open("ann", school.begin(CAPITALS))
     assert ("GoTo" in page.news, room_of(lobby, "ann")) == (False, None)
@@ -310,11 +329,11 @@ def test_a_new_lesson_ends_the_pairings_that_nobody_has_followed(school, lobby):
 
 def test_a_deleted_lesson_ends_its_games_and_says_so_even_after_a_restart(school, start, ann):
     ann.turn("dog")
-    ann.look(False)
+    ann.set_visible(False)
     school.arrive("Bo", "Cy")
     [room] = school.pair_off().rooms
     pages = [ann, *enter(school, room)]
-    school.run(school.lobby.delete(school.records.lesson))
+    school.run(school.lobby.delete_lesson(school.records.lesson))
     assert all("Reload" in page.news for page in pages)
     school = start(School)
     for address in "lesson=1", f"room={room.code}":
@@ -333,17 +352,17 @@ def test_deleting_an_old_lesson_spares_a_sleeping_pupil_and_a_room_that_plays_on
     first.turn("dog")
     school.arrive("Cy")
     school.wait(600)
-    school.run(school.lobby.delete(old))
+    school.run(school.lobby.delete_lesson(old))
     assert [*school.records.names.values()] == ["Ann", "Bo", "Cy"]
     assert first.is_open
-    assert school.lobby.link().lesson == 2
+    assert school.lobby.lesson_link().lesson == 2
 
 
 def test_deleting_the_latest_lesson_leaves_no_game_set(school, ann):
     ann.turn("dog")
     school.begin(CAPITALS)
-    school.run(school.lobby.delete(school.records.lesson))
-    assert (school.lobby.link(), ann.pupil["offer"]) == (None, 0)
+    school.run(school.lobby.delete_lesson(school.records.lesson))
+    assert (school.lobby.lesson_link(), ann.pupil["offer"]) == (None, 0)
 
 
 def test_removing_a_pupil_ends_their_games_and_tells_the_partner_why(school, ann):
@@ -351,7 +370,7 @@ def test_removing_a_pupil_ends_their_games_and_tells_the_partner_why(school, ann
     school.arrive("Bo")
     [room] = school.pair_off().rooms
     pages = enter(school, room)
-    school.run(school.lobby.remove("ann"))
+    school.run(school.lobby.remove_pupil("ann"))
     assert all("Reload" in page.news for page in pages)
     with pytest.raises(EndedByTeacher):
         school.open("bo", f"room={room.code}")

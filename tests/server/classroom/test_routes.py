@@ -42,7 +42,7 @@ def teacher(server):
     return {"Cookie": second.headers["Set-Cookie"].partition(";")[0]}
 
 
-def at_the_desk(server, headers):
+def at_the_form(server, headers):
     async def visit():
         version = version_of(server, name(server, "Flo")[0])
         options = {"version": version, "path": "teacher/socket", "page": "set", "game": "memory"}
@@ -63,7 +63,7 @@ def test_the_pupils_token_opens_nothing_of_the_teachers(server, teacher):
         statuses = {ask(server, f"/teacher{path}", how, headers).status for how, path in requests}
         assert statuses == {403}
         with pytest.raises(HTTPClientError, match="403"):
-            at_the_desk(server, headers)
+            at_the_form(server, headers)
 
 
 def test_the_terminal_says_only_how_to_get_the_teachers_link(server, monkeypatch, capsys):
@@ -110,7 +110,7 @@ def test_the_teacher_can_set_a_game_when_the_class_has_every_place(server, teach
         return [next(iter(pupil.news)) for pupil in pupils]
 
     assert run(fill()) == ["Opened", "Full"]
-    assert "Start the lesson" in json.dumps(at_the_desk(server, teacher).models)
+    assert "Start the lesson" in json.dumps(at_the_form(server, teacher).models)
 
 
 def test_the_link_leads_to_what_is_set(server, teacher):

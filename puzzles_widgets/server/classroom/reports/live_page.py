@@ -1,16 +1,18 @@
-"""The parts of the teacher's page that change, as live.js takes them."""
+"""The parts of the teacher's page that change, in the JSON that static/live.js takes.
+
+The page is some named lists of parts, and a part is one HTML element, known by its digest. An
+update names the parts of each list, and has the HTML of only those that the page lacks.
+"""
 
 import hashlib
 import json
 import re
 import secrets
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.seating import with_names
@@ -19,19 +21,20 @@ from puzzles_widgets.hosting.links import game_in, parts_of
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.hosting.templates import picture, templates
 from puzzles_widgets.language import current_language, gettext
+from puzzles_widgets.server.classroom.names import names_at, sort_key
 from puzzles_widgets.server.records import Lesson
 
-from .results import Missed, Played, Standing, names_at
+from .results import Missed, ReportedGame, Standing
 
 _TOP_NAMES = 5
-_PAGES_KEPT = 20
+_MOST_PAGES = 20
 _SPECTATOR = Viewer([])
 _IMAGE = re.compile(r'(<image [^<>]*)href="(data:[^"]+)"')
 
 
 @dataclass(frozen=True)
-class Briefing:
-    """What the server knows of the class, and what a page asks for."""
+class PageRequest:
+    """What a page asks for, with what the server knows of the class just now."""
 
     lessons: Sequence[Lesson]
     names: Mapping[str, str]
@@ -43,28 +46,30 @@ class Briefing:
     seen: Mapping[str, float]
     """When each pupil was last here, if the page lists them all."""
     stamp: str
-    """Names the parts that the page has."""
+    """The id of the page's last update, which says what parts it has."""
 
 
-class View(NamedTuple):
+class LessonView(NamedTuple):
     """A lesson as it stands."""
 
     lesson: Lesson | None
-    now: Briefing
+    request: PageRequest
     names: Mapping[str, str]
-    """Namesakes have their numbers here."""
-    table: Sequence[Standing]
+    """The pupils' names, with numbers for namesakes."""
+    standings: Sequence[Standing]
 
     @property
     def is_latest(self) -> bool:
-        return self.lesson is None or self.lesson == self.now.lessons[-1]
+        return self.lesson is None or self.lesson == self.request.lessons[-1]
 
     def pupil(self, device: str) -> "Pupil":
-        is_here = device in self.now.here if self.is_latest else None
-        return Pupil(device, self.names[device], self.now.names[device], is_here)
+        is_here = device in self.request.here if self.is_latest else None
+        return Pupil(device, self.names[device], self.request.names[device], is_here)
 
 
 class Pupil(NamedTuple):
+    """A pupil, as the page shows one."""
+
     device: str
     name: str
     given_name: str
@@ -77,144 +82,165 @@ class Part(NamedTuple):
 
     key: str
     texts: dict[str, str]
-    """Its HTML by its digest, and so its photos, which would otherwise go with every move."""
+    """Its HTML and its photos, by digest. A photo is apart, so it is not sent with every move."""
 
 
-class Page:
-    """One answer to a page. Only a part whose facts have changed is made, and sent, again."""
+class PageUpdate:
+    """One update of a page. A part is made, and sent, again only if its arguments have changed."""
 
-    def __init__(self, last: "Page | None") -> None:
+    def __init__(self, last: "PageUpdate | None") -> None:
         self._last_parts = last.parts if last else {}
         self.parts: dict[Hashable, Part] = {}
+        """By the call that made each."""
         self._lists: dict[str, list[str]] = {}
+        self._current_list: list[str] = []
         self._language = current_language()
 
     def begin_list(self, name: str) -> None:
-        self._keys = self._lists[name] = []
+        self._current_list = []
+        self._lists[name] = self._current_list
 
-    def add(self, make: Callable[..., object], *facts: Any) -> None:
-        """Put `make(*facts)` at the end of the last list."""
-        call = self._language, make, facts
-        self.parts[call] = part = self._last_parts.get(call) or _part(str(make(*facts)))
-        self._keys.append(part.key)
+    def add(self, make: Callable[..., object], *arguments: Any) -> None:
+        """Put the HTML that `make(*arguments)` gives at the end of the current list."""
+        call = self._language, make, arguments
+        part = self._last_parts.get(call)
+        if part is None:
+            part = _part(str(make(*arguments)))
+        self.parts[call] = part
+        self._current_list.append(part.key)
 
     def as_json(self, stamp: str) -> bytes:
-        shown = {key for part in self._last_parts.values() for key in part.texts}
+        """The update, with null for each text that the page has already."""
+        known = {key for part in self._last_parts.values() for key in part.texts}
         self._last_parts = {}
-        texts = (each for part in self.parts.values() for each in part.texts.items())
-        sent = {key: None if key in shown else text for key, text in texts}
-        return json.dumps({"lists": self._lists, "parts": sent, "stamp": stamp}).encode()
+        texts = {}
+        for part in self.parts.values():
+            for key, text in part.texts.items():
+                texts[key] = None if key in known else text
+        return json.dumps({"lists": self._lists, "parts": texts, "stamp": stamp}).encode()
 
 
 def _part(html: str) -> Part:
     texts = {}
 
-    def key_of(text: str) -> str:
+    def add(text: str) -> str:
         key = hashlib.sha1(text.encode(errors="replace")).hexdigest()[:16]
         texts[key] = text
         return key
 
-    key = key_of(_IMAGE.sub(lambda found: f'{found[1]}data-photo="{key_of(found[2])}"', html))
+    def take_out_photo(image: re.Match[str]) -> str:
+        opening, address = image.groups()
+        return f'{opening}data-photo="{add(address)}"'
+
+    key = add(_IMAGE.sub(take_out_photo, html))
     return Part(key, texts)
 
 
 class LivePages:
-    """Answers the teacher's pages, in the current language."""
+    """Makes the updates of the teacher's pages, in the current language."""
 
     def __init__(
         self,
         folder: Path,
         games: Games,
-        with_media: Callable[[Played], Match],
+        with_media: Callable[[ReportedGame], Match],
         pair_of: Callable[[Missed], Any],
     ) -> None:
         self._games = games
         self._with_media = with_media
         self._pair_of = pair_of
-        self._pages: dict[str, Page] = {}
+        self._last_updates: dict[str, PageUpdate] = {}
         self._pairs: dict[Hashable, tuple[Any, str]] = {}
         found = templates(folder)
         found.globals.update(games=games, parts_of=parts_of)
         self._macros: Any = found.get_template("parts.html").module
 
-    def projected(self, view: View) -> bytes:
-        page = self._begin(view)
-        leaders = [each for each in view.table if each.wins or each.best][:_TOP_NAMES]
-        page.begin_list("top")
-        page.add(self._macros.top, tuple((view.names[s.device], s.wins, s.best) for s in leaders))
-        return self._finish(page)
+    def projected(self, view: LessonView) -> bytes:
+        update = self._begin(view)
+        leaders = [each for each in view.standings if each.wins or each.best][:_TOP_NAMES]
+        update.begin_list("top")
+        top = tuple((view.names[each.device], each.wins, each.best) for each in leaders)
+        update.add(self._macros.top, top)
+        return self._finish(update)
 
     def for_teacher(
         self,
-        view: View,
+        view: LessonView,
         boards: Sequence[Sequence[Standing]],
-        results: Sequence[Played],
+        results: Sequence[ReportedGame],
         missed: Sequence[Missed],
         unreadable: int,
     ) -> bytes:
-        page = self._begin(view)
+        update = self._begin(view)
         macros = self._macros
-        now = view.now
-        page.begin_list("notices")
-        page.add(macros.notices, now.problem, unreadable)
-        page.begin_list("boards")
+        request = view.request
+        update.begin_list("notices")
+        update.add(macros.notices, request.problem, unreadable)
+        update.begin_list("boards")
+        self._add_boards(update, view, boards)
+        update.begin_list("standings")
+        for each in view.standings:
+            if each.finished:
+                pupil = view.pupil(each.device)
+                update.add(macros.standing, pupil, each.finished, each.wins, each.best)
+        update.begin_list("missed")
+        update.add(macros.missed, view.lesson, self._missed(missed))
+        update.begin_list("results")
+        for reported in results:
+            update.add(self._result, reported, *names_at(reported.game, view.names))
+        update.begin_list("lessons")
+        for lesson in reversed(request.lessons):
+            update.add(macros.earlier, lesson, lesson == view.lesson, lesson == request.lessons[-1])
+        update.begin_list("pupils")
+        for device in sorted(request.seen, key=lambda device: sort_key(view.names[device])):
+            update.add(macros.listed_pupil, view.pupil(device), request.seen[device])
+        return self._finish(update)
+
+    def _add_boards(
+        self, update: PageUpdate, view: LessonView, boards: Sequence[Sequence[Standing]]
+    ) -> None:
         deck = parts_of(view.lesson.link).get("deck", "") if view.lesson else ""
-        in_sight = range(len(boards))[now.boards]
+        in_sight = range(len(boards))[view.request.boards]
         for place, board in enumerate(boards):
             pupils = tuple((view.pupil(each.device), each.finished) for each in board)
+            reported = board[0].latest
             if place not in in_sight:
-                page.add(macros.board_out_of_sight, pupils)
-            elif played := board[0].latest:
-                page.add(self._board, pupils, played, deck, *names_at(played.game, view.names))
-            else:
-                page.add(macros.board, pupils, None)
-        page.begin_list("standings")
-        for each in view.table:
-            if each.finished:
-                page.add(
-                    macros.standing, view.pupil(each.device), each.finished, each.wins, each.best
+                update.add(self._macros.board_out_of_sight, pupils)
+            elif reported:
+                update.add(
+                    self._board, pupils, reported, deck, *names_at(reported.game, view.names)
                 )
-        page.begin_list("missed")
-        page.add(macros.missed, view.lesson, self._missed(missed))
-        page.begin_list("results")
-        for played in results:
-            page.add(self._result, played, *names_at(played.game, view.names))
-        page.begin_list("lessons")
-        for lesson in reversed(now.lessons):
-            page.add(macros.earlier, lesson, lesson == view.lesson, lesson == now.lessons[-1])
-        page.begin_list("pupils")
-        for device in sorted(now.seen, key=lambda device: _in_order(view.names[device])):
-            page.add(macros.listed_pupil, view.pupil(device), now.seen[device])
-        return self._finish(page)
+            else:
+                update.add(self._macros.board, pupils, None)
 
-    def _begin(self, view: View) -> Page:
-        page = Page(self._pages.pop(view.now.stamp, None))
-        here = len(view.now.here) if view.is_latest else None
-        done = sum(each.finished > 0 for each in view.table)
-        page.begin_list("heading")
-        page.add(self._macros.heading, view.lesson, here, done)
-        return page
+    def _begin(self, view: LessonView) -> PageUpdate:
+        update = PageUpdate(self._last_updates.pop(view.request.stamp, None))
+        here = len(view.request.here) if view.is_latest else None
+        done = sum(each.finished > 0 for each in view.standings)
+        update.begin_list("heading")
+        update.add(self._macros.heading, view.lesson, here, done)
+        return update
 
-    def _finish(self, page: Page) -> bytes:
+    def _finish(self, update: PageUpdate) -> bytes:
         stamp = secrets.token_hex(8)
-        self._pages[stamp] = page
-        if len(self._pages) > _PAGES_KEPT:
-            del self._pages[next(iter(self._pages))]
-        return page.as_json(stamp)
+        self._last_updates[stamp] = update
+        if len(self._last_updates) > _MOST_PAGES:
+            del self._last_updates[next(iter(self._last_updates))]
+        return update.as_json(stamp)
 
-    def _board(self, pupils: object, played: Played, set_deck: str, *names: str) -> object:
+    def _board(self, pupils: object, reported: ReportedGame, set_deck: str, *names: str) -> object:
         """A game's picture and status, as a spectator would have them."""
-        board = partial(self._macros.board, pupils, played, set_deck)
+        board = partial(self._macros.board, pupils, reported, set_deck)
         try:
-            match = self._with_media(played)
+            match = self._with_media(reported)
             scene = _SPECTATOR.picture(match.game, match.state, match.players)
-            return board(picture(scene), _status_of(played, names))
+            return board(picture(scene), _status_of(reported, names))
         except Exception:  # One game's fault must not blank the page.
             return board("", gettext("This board cannot be drawn."))
 
-    def _result(self, played: Played, *names: str) -> object:
-        row = self._games.get(game_in(played.game.link))
-        return self._macros.result(played, names, row, _status_of(played, names))
+    def _result(self, reported: ReportedGame, *names: str) -> object:
+        served = self._games.get(game_in(reported.game.link))
+        return self._macros.result(reported, names, served, _status_of(reported, names))
 
     def _missed(self, missed: Sequence[Missed]) -> tuple[tuple[Any, str, int], ...]:
         """Each pair with its picture, and the number of pupils who missed it."""
@@ -223,34 +249,33 @@ class LivePages:
         shown = []
         for each in missed:
             key = current_language(), each.miss.words, each.miss.digest
-            if drawn := last_drawn.get(key) or self._drawn_pair(each):
+            drawn = last_drawn.get(key) or self._drawn_pair(each)
+            if drawn:
                 self._pairs[key] = drawn
                 shown.append((*drawn, each.pupils))
         return tuple(shown)
 
     def _drawn_pair(self, missed: Missed) -> tuple[Any, str] | None:
         if pair := self._pair_of(missed):
-            row = self._games[game_in(missed.example.game.link)]
-            return pair, picture(row.pair_scene(pair))
+            served = self._games[game_in(missed.example.game.link)]
+            return pair, picture(served.pair_scene(pair))
         return None
 
 
-def boards_of(table: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:
+def boards_of(standings: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:
     """Pupils by name, with those who share a board together."""
-    boards: dict[Played | str, list[Standing]] = {}
-    for each in sorted(table, key=lambda each: _in_order(names[each.device])):
+    boards: dict[ReportedGame | str, list[Standing]] = {}
+    for each in sorted(standings, key=lambda each: sort_key(names[each.device])):
         boards.setdefault(each.latest or each.device, []).append(each)
     return list(boards.values())
 
 
-def _in_order(name: str) -> str:
-    """Émile goes with the E's."""
-    return normalize("NFKD", name).casefold()
-
-
-def _status_of(played: Played, names: Sequence[str]) -> str:
-    with suppress(Exception):
-        assert played.match
-        match = with_names(played.match, names)
+def _status_of(reported: ReportedGame, names: Sequence[str]) -> str:
+    """A game's status line, or "" if it cannot be had."""
+    if reported.match is None:
+        return ""
+    try:
+        match = with_names(reported.match, names)
         return _SPECTATOR.status(match.game, match.state, match.players)
-    return ""
+    except Exception:  # A teacher's own rules may fail in any way.
+        return ""

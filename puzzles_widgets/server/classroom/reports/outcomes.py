@@ -19,7 +19,7 @@ class Side(NamedTuple):
     """One seat's part in a game."""
 
     pupil: int | None
-    """Its place among the game's devices, unless it is a bot's or a second person's at one."""
+    """Its index in the game's devices. None for a bot, or for a second person at one device."""
     name: str
     level: str
     score: float
@@ -58,34 +58,38 @@ class Outcome(NamedTuple):
     @classmethod
     def from_json(cls, text: str) -> "Outcome":
         *facts, sides, misses = json.loads(text)
-        return cls._make([*facts, [*map(Side._make, sides)], [*map(Miss._make, misses)]])
+        sides = [Side(*side) for side in sides]
+        misses = [Miss(*miss) for miss in misses]
+        return cls._make([*facts, sides, misses])
 
 
-def outcome_of(game: StoredGame, match: Match, row: ServedGame, link: str) -> Outcome:
+def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) -> Outcome:
     """What a game has come to so far, in a lesson with that link."""
     if not game.deck:  # Records of schema 1 do not say which it was.
         likely = [parts_of(each).get("deck", "") for each in (link, game.link)]
-        game = game.copy(deck=row.deck_of(match, likely))
+        game = game.copy(deck=served.deck_of(match, likely))
     numbers = player_numbers(match)
     people = [seat for seat, player in enumerate(match.players) if player.is_person]
     people.sort(key=lambda seat: numbers[seat])
     pupils = {seat: place for place, seat in enumerate(people[: len(game.devices)])}
-    turns, par = row.turns_and_par(match) or (None, None)
-    reason = why_not(game, match, row, link)
+    turns, par = served.turns_and_par(match) or (None, None)
+    reason = why_not(game, match, served, link)
+    sides = [
+        Side(pupils.get(seat), player.name, player.level, _plain(match.scores[seat]))
+        for seat, player in enumerate(match.players)
+    ]
+    misses = [miss_of(pupils[seat], pair) for seat, pair in served.misses(match) if seat in pupils]
     return Outcome(
         why_not=reason.value if reason else "",
         deck=game.deck,
-        options=" ".join(f"{name}={getattr(match.game, name)}" for name in row.numbers()),
+        options=" ".join(f"{name}={getattr(match.game, name)}" for name in served.numbers()),
         moves=len(game.moves),
         winner=match.winner,
         is_lost=is_lost(match.state),
         turns=turns,
         par=par,
-        sides=[
-            Side(pupils.get(seat), player.name, player.level, _plain(match.scores[seat]))
-            for seat, player in enumerate(match.players)
-        ],
-        misses=[miss_of(pupils[seat], pair) for seat, pair in row.misses(match) if seat in pupils],
+        sides=sides,
+        misses=misses,
     )
 
 
@@ -96,5 +100,5 @@ def miss_of(pupil: int, pair: Any) -> Miss:
 
 
 def _plain(score: float) -> float:
-    """A teacher's own game may score in fractions."""
+    """A score as JSON can hold it. A teacher's own game may score in fractions."""
     return score if isinstance(score, int) else float(score)

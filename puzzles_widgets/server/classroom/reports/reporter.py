@@ -1,4 +1,4 @@
-"""The server's end of the reports. Workers make them, so that no pupil's click waits for one."""
+"""The server's end of the reports: it sends the workers the games, and asks for each report."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
@@ -10,20 +10,21 @@ from puzzles_widgets.hosting.links import Link, LinkError, parts_of, read_link
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.language import gettext
 from puzzles_widgets.server.library import Library
+from puzzles_widgets.server.log import log_error
 from puzzles_widgets.server.records import Entry, Lesson, Records
-from puzzles_widgets.server.work.turns import Turns
+from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.server.work.workers import Pools, WorkerFailure
 
 from . import spreadsheet
-from .live_page import Briefing
-from .worker import NotOpen, Reports, Wanted, ask, open_reports
+from .live_page import PageRequest
+from .worker import Lacking, NotStarted, ReportWorker, call_worker, start_worker
 
 T = TypeVar("T")
 
 _ROWS_AT_A_TIME = 1000
 _GAMES_AT_A_TIME = 20
 _CHARACTERS_AT_A_TIME = 500_000
-_MOST_NEWS = 5000
+_MOST_CHANGES = 5000
 
 
 class Reporter:
@@ -34,21 +35,24 @@ class Reporter:
         self._games = games
         self._pools = pools
         self._library = library
-        self._opened_with: object = None
-        """What the boards' worker was opened with, if it is up to date but for the news."""
-        self._news: dict[str, Entry] = {}
+        self._started_with: object = None
+        """The erasures and decks that the worker was started with. None makes it start afresh."""
+        self._changed: dict[str, Entry] = {}
+        """The games that have changed since the worker was last told, by id."""
         self._reporting = asyncio.Lock()
-        self._working_out = asyncio.Lock()
+        self._computing = asyncio.Lock()
         self._lacking_outcomes: set[int | None] = {None}
         """The lessons in which a game has ended. None stands for them all."""
         self._unreadable: set[str] = set()
+        """The ids of the games that today's rules cannot play through."""
         self._background: asyncio.Task[None] | None = None
-        records.games.on_change = self._note
+        records.games.on_change = self._on_change
 
-    async def tidy(self) -> None:
-        """Begin to work out what the finished games came to. It does not wait for that."""
-        if self._lacking_outcomes and (self._background is None or self._background.done()):
-            self._background = asyncio.create_task(self._work_out_quietly())
+    def compute_outcomes_soon(self) -> None:
+        """Begin to work out the outcomes of the games that have ended, unless that is under way."""
+        is_running = self._background is not None and not self._background.done()
+        if self._lacking_outcomes and not is_running:
+            self._background = asyncio.create_task(self._compute_in_background())
 
     def close(self) -> None:
         if self._background:
@@ -66,7 +70,7 @@ class Reporter:
     ) -> bytes:
         """The lists of the teacher's page in JSON, with the parts that are new since `stamp`."""
         records = self._records
-        now = Briefing(
+        request = PageRequest(
             lessons=list(records.lessons.values()),
             names=records.names.copy(),
             here=set(here) if lesson == records.lesson else set(),
@@ -76,33 +80,37 @@ class Reporter:
             seen=records.seen.copy() if lists_pupils else {},
             stamp=stamp,
         )
-        return await self._report(Reports.live, lesson, now)
+        return await self._report(ReportWorker.live, lesson, request)
 
     async def results_csv(self, lesson: Lesson | None) -> list[bytes]:
         """The results of a lesson or of all, in pieces."""
         lesson_id = lesson.id if lesson else None
-        await self.work_out(lesson_id)
-        known = self._records.names.copy(), self._unreadable.copy()
+        await self.compute_outcomes(lesson_id)
+        names = self._records.names.copy()
+        unreadable = self._unreadable.copy()
         pieces = [spreadsheet.heading()]
         async for batch in self._records.games.batches(lesson_id, size=_ROWS_AT_A_TIME):
-            pieces.append(await self._pools.files.call(spreadsheet.rows_of, batch, *known))
+            piece = await self._pools.files.call(spreadsheet.rows_of, batch, names, unreadable)
+            pieces.append(piece)
         return pieces
 
     async def missed(self, lesson: Lesson) -> str:
-        """Shelve the most missed pairs as a deck, and return the lesson's link with it, or ""."""
-        missed: list[tuple[str, Any]] = await self._report(Reports.missed_pairs, lesson)
+        """Store the most missed pairs as a deck, and return the lesson's link with it, or ""."""
+        missed: list[tuple[str, Any]] = await self._report(ReportWorker.missed_pairs, lesson)
         if not missed:
             return ""
         deck = Deck([pair for _, pair in missed], name=gettext("Missed pairs"))
-        turns = Turns(self._pools, on_failure=print)
-        return await turns.run(lambda: self._link_with(deck, missed[0][0], lesson))
+        game, _ = missed[0]
+        tasks = TaskQueue(self._pools, log_error)
+        return await tasks.run(lambda: self._link_with(deck, game, lesson))
 
     def _link_with(self, deck: Deck, game: str, lesson: Lesson) -> str:
+        """Store a deck as the teacher's, and return a lesson's link with that deck."""
         options = parts_of(lesson.link)
         if options.pop("game", "") != game:
             options = {}
         options.pop("pairs", None)  # Then all of so small a deck is dealt.
-        options["deck"] = self._library.shelf.add(deck, self._games[game].choices()["deck"])
+        options["deck"] = self._library.teacher_decks.add(deck, self._games[game].choices()["deck"])
         if "seed" in options:  # or the cards would lie as they did
             options["seed"] = str(int(options["seed"]) + 1)
         try:
@@ -115,27 +123,25 @@ class Reporter:
 
     # Outcomes
 
-    async def work_out(self, lesson_id: int | None = None) -> None:
+    async def compute_outcomes(self, lesson_id: int | None = None) -> None:
         """Store what each finished game came to, in a lesson or in all, where that is not known."""
-        records = self._records
-        async for batch in records.games.batches(
-            lesson_id, size=_GAMES_AT_A_TIME, without_outcome=True
-        ):
+        games = self._records.games
+        async for batch in games.batches(lesson_id, size=_GAMES_AT_A_TIME, without_outcome=True):
             game_ids = [entry.game.id for entry in batch if entry.game.id not in self._unreadable]
-            async with self._working_out:
+            async with self._computing:
                 async for entries in self._whole(game_ids):
                     await self._store_outcomes([entry for entry in entries if not entry.outcome])
 
-    async def _work_out_quietly(self) -> None:
+    async def _compute_in_background(self) -> None:
         with suppress(WorkerFailure):  # The next game to end, or the CSV, tries again.
-            await self.work_out(self._lacking_outcomes.pop())
+            await self.compute_outcomes(self._lacking_outcomes.pop())
 
     async def _store_outcomes(self, entries: Sequence[Entry]) -> None:
         lessons = self._records.lessons
         entries = [entry for entry in entries if entry.lesson in lessons]
         links = {entry.lesson: lessons[entry.lesson].link for entry in entries if entry.lesson}
         async with self._reporting:
-            outcomes = await self._ask(Reports.outcomes, entries, links)
+            outcomes = await self._call(ReportWorker.outcomes, entries, links)
         for entry, outcome in zip(entries, outcomes, strict=True):
             if outcome:
                 self._records.games.keep_outcome(entry, outcome)
@@ -155,54 +161,59 @@ class Reporter:
         if entries:
             yield entries
 
-    # The boards' worker
+    # The reports' worker
 
-    def _note(self, entry: Entry) -> None:
+    def _on_change(self, entry: Entry) -> None:
         if entry.game.is_over and entry.lesson:
             self._lacking_outcomes.add(entry.lesson)
-        self._news[entry.game.id] = entry
-        if len(self._news) > _MOST_NEWS:  # Nobody is looking.
-            self._news = {}
-            self._opened_with = None
+        self._changed[entry.game.id] = entry
+        if len(self._changed) > _MOST_CHANGES:  # Nobody is looking.
+            self._changed = {}
+            self._started_with = None
 
-    async def _report(self, report: Callable[..., T | Wanted], lesson: Any, *arguments: Any) -> T:
+    async def _report(self, report: Callable[..., T | Lacking], lesson: Any, *arguments: Any) -> T:
+        """Ask the worker for a report, and send it whatever it lacks until it can answer."""
         async with self._reporting:
             try:
-                await self._send_news()
-                while isinstance(answer := await self._ask(report, lesson, *arguments), Wanted):
-                    await self._send(answer, lesson)
-                    await self._send_news()
+                while True:
+                    await self._send_changes()
+                    answer = await self._call(report, lesson, *arguments)
+                    if not isinstance(answer, Lacking):
+                        return answer
+                    if answer.game_ids is None:
+                        await self._send_lesson(lesson)
+                    else:
+                        await self._send_games(answer.game_ids)
             except BaseException:  # It may have part of a lesson.
-                self._opened_with = None
+                self._started_with = None
                 raise
-            return answer
 
-    async def _send_news(self) -> None:
-        erased = self._records.games.erased
-        news = [rest for entry in self._news.values() if (rest := erased.rest_of(entry))]
-        self._news = {}
-        for first in range(0, len(news), _ROWS_AT_A_TIME):
-            await self._ask(Reports.take, news[first : first + _ROWS_AT_A_TIME])
+    async def _send_changes(self) -> None:
+        changed = self._records.games.erasures.apply_to_all(self._changed.values())
+        self._changed = {}
+        for first in range(0, len(changed), _ROWS_AT_A_TIME):
+            await self._call(ReportWorker.update_games, changed[first : first + _ROWS_AT_A_TIME])
 
-    async def _send(self, wanted: Wanted, lesson: Lesson) -> None:
-        if wanted.games is None:
-            await self._ask(Reports.begin_lesson, lesson.id)
-            async for batch in self._records.games.batches(lesson.id, size=_ROWS_AT_A_TIME):
-                await self._ask(Reports.take, batch)
-            return
-        gone = set(wanted.games)
-        async for entries in self._whole(wanted.games):
+    async def _send_lesson(self, lesson: Lesson) -> None:
+        await self._call(ReportWorker.hold_lesson, lesson.id)
+        async for batch in self._records.games.batches(lesson.id, size=_ROWS_AT_A_TIME):
+            await self._call(ReportWorker.update_games, batch)
+
+    async def _send_games(self, game_ids: Sequence[str]) -> None:
+        """Send some games whole, and have the worker forget any that have gone."""
+        gone = set(game_ids)
+        async for entries in self._whole(game_ids):
             gone -= {entry.game.id for entry in entries}
-            await self._ask(Reports.take, entries)
-        await self._ask(Reports.forget, gone)
+            await self._call(ReportWorker.update_games, entries)
+        await self._call(ReportWorker.forget_games, gone)
 
-    async def _ask(self, method: Callable[..., T], *arguments: Any) -> T:
-        """Call a method of Reports. The worker starts afresh after any erasure or new deck."""
-        boards = self._pools.boards
-        facts = self._records.games.erased.copy(), list(self._library.shelf)
-        if facts == self._opened_with:
-            with suppress(NotOpen):
-                return await boards.call(ask, method, *arguments)
-        self._opened_with = facts
-        await boards.call(open_reports, dict(self._games), self._library)
-        return await boards.call(ask, method, *arguments)
+    async def _call(self, method: Callable[..., T], *arguments: Any) -> T:
+        """Call a method of the ReportWorker. It starts afresh after any erasure or new deck."""
+        pool = self._pools.reports
+        state = self._records.games.erasures.copy(), list(self._library.teacher_decks)
+        if state == self._started_with:
+            with suppress(NotStarted):
+                return await pool.call(call_worker, method, *arguments)
+        self._started_with = state
+        await pool.call(start_worker, dict(self._games), self._library)
+        return await pool.call(call_worker, method, *arguments)

@@ -1,8 +1,7 @@
 """What a lesson's games come to: each pupil's standing, and the pairs that were missed most."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +10,14 @@ from puzzles_widgets.engine.saving import read_move
 from puzzles_widgets.hosting.links import game_in
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.hosting.stored_games import StoredGame, match_from, moves_added
-from puzzles_widgets.language import gettext
 from puzzles_widgets.server.records import Entry
 
 from .outcomes import Miss, Outcome, outcome_of
 
 
 @dataclass(eq=False)
-class Played:
-    """A recorded game. Its outcome and its match may be some moves behind, until `replay`."""
+class ReportedGame:
+    """A game in a report. Its outcome and its match may be some moves behind, until `replay`."""
 
     entry: Entry
     outcome: Outcome | None = None
@@ -31,8 +29,8 @@ class Played:
     """The game as `match` has it."""
 
     @classmethod
-    def of(cls, entry: Entry, earlier: "Played | None" = None) -> "Played":
-        """An `earlier` state of the game saves playing it through again."""
+    def of(cls, entry: Entry, earlier: "ReportedGame | None" = None) -> "ReportedGame":
+        """The game of an entry. An `earlier` state of it saves playing it through again."""
         outcome = Outcome.from_json(entry.outcome) if entry.outcome else None
         if earlier is None:
             return cls(entry, outcome)
@@ -54,7 +52,9 @@ class Played:
     @property
     def seconds(self) -> float | None:
         began = self.game.began
-        return self.game.changed - began if began is not None and self.entry.is_whole else None
+        if began is None or not self.entry.is_whole:
+            return None
+        return self.game.changed - began
 
     def replay(self, games: Games, link: str) -> None:
         """Bring the match and the outcome up to date. The entry must have its start."""
@@ -62,18 +62,19 @@ class Played:
             return
         self.is_replayed = True
         try:
-            row = games[game_in(self.game.link)]
-            self.match = self._played_on() or match_from(
-                self.game.start, self.game.moves, row.rules
-            )
+            served = games[game_in(self.game.link)]
+            self.match = self._played_on()
+            if self.match is None:
+                self.match = match_from(self.game.start, self.game.moves, served.rules)
             self.replayed = self.game
             if not self.entry.outcome:
-                self.outcome = outcome_of(self.game, self.match, row, link)
+                self.outcome = outcome_of(self.game, self.match, served, link)
         except Exception:  # A teacher's own rules may fail in any way.
             self.match = None
             self.is_unreadable = True
 
     def _played_on(self) -> Match | None:
+        """The last match with the new moves added, or None if the game has changed otherwise."""
         match = self.match
         known = self.replayed
         if not (match and known and known.start == self.game.start):
@@ -81,8 +82,10 @@ class Played:
         moves = self.game.moves
         if moves_added(known.moves, moves) is None:
             return None
-        while (done := len(match.moves) - match.setup) < len(moves):  # A move draws its own rolls.
+        done = len(match.moves) - match.setup
+        while done < len(moves):
             match = match.play(read_move(match.state, moves[done]))
+            done = len(match.moves) - match.setup  # A move draws its own rolls, which count too.
         return match
 
     def forget_moves(self) -> None:
@@ -101,90 +104,72 @@ class Standing:
     finished: int = 0
     """The finished games that count."""
     wins: int = 0
-    best: Played | None = None
-    """The best game alone."""
+    best: ReportedGame | None = None
+    """The best of the games that the pupil played alone."""
     merit: tuple[float, float] = (float("inf"), 0)
     """That game's turns over par, or else its score negated, and then its time. Lower is better."""
-    latest: Played | None = None
+    latest: ReportedGame | None = None
 
 
 class Missed(NamedTuple):
+    """A pair that was missed: by how many pupils, and how often in all."""
+
     miss: Miss
-    example: Played
+    example: ReportedGame
     """The first game in which the pair was missed."""
     pupils: int
     times: int
 
 
-def standings(played: Iterable[Played], devices: Iterable[str]) -> list[Standing]:
-    """The best first."""
-    table = {device: Standing(device) for device in devices}
-    for each in sorted(played, key=lambda each: each.game.changed):
-        outcome = each.outcome
-        for seat, side in enumerate(outcome.sides) if outcome else ():
-            standing = None if side.pupil is None else table.get(each.game.devices[side.pupil])
-            if standing and outcome:
-                standing.latest = each
-                if each.game.is_over and not outcome.why_not:
-                    _count(standing, each, outcome, seat)
-    return sorted(table.values(), key=lambda each: (-each.wins, each.merit, -each.finished))
+def standings_of(games: Iterable[ReportedGame], devices: Iterable[str]) -> list[Standing]:
+    """The standing of each device's pupil, the best first."""
+    standings = {device: Standing(device) for device in devices}
+    for reported in sorted(games, key=lambda each: each.game.changed):
+        outcome = reported.outcome
+        if outcome is None:
+            continue
+        for seat, side in enumerate(outcome.sides):
+            if side.pupil is None:
+                continue
+            standing = standings.get(reported.game.devices[side.pupil])
+            if standing is None:
+                continue
+            standing.latest = reported
+            if reported.game.is_over and not outcome.why_not:
+                _count(standing, reported, outcome, seat)
+    return sorted(standings.values(), key=lambda each: (-each.wins, each.merit, -each.finished))
 
 
-def _count(standing: Standing, played: Played, outcome: Outcome, seat: int) -> None:
+def _count(standing: Standing, reported: ReportedGame, outcome: Outcome, seat: int) -> None:
+    """Add a finished game to a pupil's standing."""
     standing.finished += 1
     if len(outcome.sides) > 1:
         if outcome.winner == seat:
             standing.wins += 1
         return
     if outcome.turns is None or outcome.par is None:
-        merit = -outcome.sides[0].score, played.seconds or 0
+        merit = -outcome.sides[0].score, reported.seconds or 0
     else:
-        merit = outcome.turns - outcome.par, played.seconds or 0
+        merit = outcome.turns - outcome.par, reported.seconds or 0
     if merit < standing.merit:
-        standing.best = played
+        standing.best = reported
         standing.merit = merit
 
 
-def most_missed(played: Iterable[Played]) -> list[Missed]:
-    """The pairs that most pupils missed come first, so one who clicks at random cannot lead."""
-    devices: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
-    first: dict[tuple[str, int], tuple[Miss, Played]] = {}
-    for each in played:
-        if each.outcome and not each.outcome.why_not:
-            for miss in each.outcome.misses:
-                if device := each.game.devices[miss.pupil]:
-                    pair = miss.words, miss.digest
-                    devices[pair].append(device)
-                    first.setdefault(pair, (miss, each))
-    missed = (Missed(*first[pair], len(set(by)), len(by)) for pair, by in devices.items())
+def most_missed(games: Iterable[ReportedGame]) -> list[Missed]:
+    """The missed pairs, by how many pupils missed them, so that one who guesses cannot lead."""
+    missed_by: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+    first: dict[tuple[str, int], tuple[Miss, ReportedGame]] = {}
+    for reported in games:
+        if reported.outcome is None or reported.outcome.why_not:
+            continue
+        for miss in reported.outcome.misses:
+            if device := reported.game.devices[miss.pupil]:
+                pair = miss.words, miss.digest
+                missed_by[pair].append(device)
+                first.setdefault(pair, (miss, reported))
+    missed = []
+    for pair, devices in missed_by.items():
+        miss, example = first[pair]
+        missed.append(Missed(miss, example, pupils=len(set(devices)), times=len(devices)))
     return sorted(missed, key=lambda each: (-each.pupils, -each.times))
-
-
-def numbered(names: Mapping[str, str]) -> dict[str, str]:
-    """The names, told apart. A pupil's number does not depend on those who came later.
-
-    >>> numbered({"a": "Ann", "b": "Ann (2)", "c": "ann", "d": "Ann (3)"})
-    {'a': 'Ann', 'b': 'Ann (2)', 'c': 'ann (3)', 'd': 'Ann (3) (2)'}
-    """
-    last_number: dict[str, int] = {}
-    apart = {}
-    for device, name in names.items():
-        shown = name
-        given = _as_it_looks(name)
-        while _as_it_looks(shown) in last_number:
-            last_number[given] += 1
-            shown = f"{name} ({last_number[given]})"
-        last_number[_as_it_looks(shown)] = 1
-        apart[device] = shown
-    return apart
-
-
-def _as_it_looks(name: str) -> str:
-    return (
-        unicodedata.normalize("NFKC", name).casefold().replace("\u200c", "").replace("\u200d", "")
-    )
-
-
-def names_at(game: StoredGame, names: Mapping[str, str]) -> list[str]:
-    """The names of a game's pupils, by player number."""
-    return [names.get(device) or gettext("A removed pupil") for device in game.devices]

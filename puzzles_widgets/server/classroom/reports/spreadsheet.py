@@ -11,15 +11,34 @@ from puzzles_widgets.arena.reports.formats import csv_cell
 from puzzles_widgets.engine.results import result_of
 from puzzles_widgets.hosting.links import parts_of
 from puzzles_widgets.language import speaking
+from puzzles_widgets.server.classroom.names import names_at, numbered
 from puzzles_widgets.server.records import Batch
 
-from .outcomes import Outcome
-from .results import Played, names_at, numbered
+from .outcomes import Outcome, Side
+from .results import ReportedGame
 
 COLUMNS = (
-    *("lesson", "finished", "game", "options", "pupil", "opponent", "result", "winner", "score"),
-    *("opponent_score", "turns", "par", "seconds", "moves", "missed", "whole", "room", "id"),
-    *("deck", "counted", "why_not"),
+    "lesson",
+    "finished",
+    "game",
+    "options",
+    "pupil",
+    "opponent",
+    "result",
+    "winner",
+    "score",
+    "opponent_score",
+    "turns",
+    "par",
+    "seconds",
+    "moves",
+    "missed",
+    "whole",
+    "room",
+    "id",
+    "deck",
+    "counted",
+    "why_not",
 )
 _USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck")
 
@@ -39,9 +58,9 @@ def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str])
     rows = []
     with speaking("en"):
         for entry in batch:
-            played = Played.of(entry)
-            if played.is_result or entry.game.id in unreadable:
-                rows.append(_row(played, names))
+            reported = ReportedGame.of(entry)
+            if reported.is_result or entry.game.id in unreadable:
+                rows.append(_row(reported, names))
     return _lines(rows).encode(errors="replace")
 
 
@@ -52,26 +71,26 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def _row(played: Played, names: Mapping[str, str]) -> Iterable[object]:
-    game = played.game
+def _row(reported: ReportedGame, names: Mapping[str, str]) -> Iterable[object]:
+    game = reported.game
     pupils = names_at(game, names)
     link = _parts_of(game.link)
     row: dict[str, Any] = dict.fromkeys(COLUMNS, "")
     row.update(
-        lesson=played.entry.lesson,
+        lesson=reported.entry.lesson,
         finished=datetime.fromtimestamp(game.changed).isoformat(" ", "seconds"),
         game=link["game"],
         pupil=pupils[0],
         opponent="; ".join(pupils[1:]),
         moves=len(game.moves),
-        whole="yes" if played.entry.is_whole else "no",
+        whole="yes" if reported.entry.is_whole else "no",
         room=link.get("room", ""),
         id=game.id,
         deck=game.deck,
     )
-    if played.outcome:
-        row.update(_scores(played.outcome, pupils))
-        row["seconds"] = played.seconds and round(played.seconds)
+    if reported.outcome:
+        row.update(_scores(reported.outcome, pupils))
+        row["seconds"] = _rounded(reported.seconds)
     for name in _USERS_TEXT:
         row[name] = _cell(row[name])
     return row.values()
@@ -83,7 +102,7 @@ def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
     best_other = max((side.score for side in others), default=None)
     result = result_of(own.score, [side.score for side in others], is_lost=outcome.is_lost)
     winner = outcome.sides[outcome.winner] if others and outcome.winner is not None else None
-    opponents = (f"Computer ({s.level})" if s.level else s.name_among(pupils) for s in others)
+    opponents = [_opponent_name(side, pupils) for side in others]
     return {
         "options": outcome.options,
         "opponent": "; ".join(opponents),
@@ -92,10 +111,18 @@ def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
         "score": own.score,
         "opponent_score": best_other,
         "turns": outcome.turns,
-        "par": outcome.par and round(outcome.par, 1),
+        "par": _rounded(outcome.par, 1),
         "moves": outcome.moves,
         "missed": "; ".join(dict.fromkeys(miss.words for miss in outcome.misses)),
         "deck": outcome.deck,
         "counted": "no" if outcome.why_not else "yes",
         "why_not": outcome.why_not,
     }
+
+
+def _opponent_name(side: Side, pupils: list[str]) -> str:
+    return f"Computer ({side.level})" if side.level else side.name_among(pupils)
+
+
+def _rounded(number: float | None, digits: int | None = None) -> float | None:
+    return None if number is None else round(number, digits)

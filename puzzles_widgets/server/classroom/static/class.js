@@ -16,7 +16,7 @@ function say(text) {
 async function change(method, path, body) {
   if (isBusy) return false;
   isBusy = true;
-  const options = { method, body, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { method, body, signal: AbortSignal.timeout(TIMEOUT_MS) };
   const answer = await fetch(`${path}?lang=${document.documentElement.lang}`, options).catch(() => null);
   const { message } = (await answer?.json().catch(() => null)) ?? {};
   say(message ?? (answer?.ok ? "" : said.dataset.failed));

@@ -1,7 +1,7 @@
 // Keeps the page's lists as the server has them, and shows the pupils' link.
 
 const ASK_EVERY_MS = 1000;
-const PATIENCE_MS = 30000;
+const TIMEOUT_MS = 30000;
 const LEAST_BOARDS_DRAWN = 48;
 
 const page = document.getElementById("page");
@@ -28,8 +28,11 @@ function elementFor(key) {
   element.dataset.key = key;
   for (const photo of element.querySelectorAll("[data-photo]")) photo.setAttribute("href", parts[photo.dataset.photo]);
   for (const time of element.querySelectorAll("time")) time.textContent = dates.format(time.dataset.at * 1000);
-  for (const link of asked.has("lang") ? element.querySelectorAll("a[href]") : []) {
-    link.setAttribute("href", link.getAttribute("href").replace(/\?|$/, `?lang=${document.documentElement.lang}&`));
+  if (asked.has("lang")) {
+    const query = `?lang=${document.documentElement.lang}&`;
+    for (const link of element.querySelectorAll("a[href]")) {
+      link.setAttribute("href", link.getAttribute("href").replace(/\?|$/, query));
+    }
   }
   return element;
 }
@@ -40,15 +43,17 @@ function fill(list, keys) {
   for (const child of [...list.children]) if (!wanted.has(child.dataset.key)) child.remove();
   keys.forEach((key, place) => {
     const there = list.children[place] ?? null;
-    if (there?.dataset.key !== key) list.insertBefore(list.querySelector(`[data-key="${key}"]`) ?? elementFor(key), there);
+    if (there?.dataset.key === key) return;
+    const element = list.querySelector(`[data-key="${key}"]`) ?? elementFor(key);
+    list.insertBefore(element, there);
   });
 }
 
-function show(news) {
+function show(update) {
   const focused = document.activeElement.id;
-  parts = Object.fromEntries(Object.entries(news.parts).map(([key, part]) => [key, part ?? parts[key]]));
-  stamp = news.stamp;
-  for (const list of page.querySelectorAll("[data-list]")) fill(list, news.lists[list.dataset.list]);
+  parts = Object.fromEntries(Object.entries(update.parts).map(([key, part]) => [key, part ?? parts[key]]));
+  stamp = update.stamp;
+  for (const list of page.querySelectorAll("[data-list]")) fill(list, update.lists[list.dataset.list]);
   if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
   page.classList.add("filled");
 }
@@ -67,18 +72,22 @@ async function refresh() {
   const query = new URLSearchParams({ ...Object.fromEntries(asked), stamp, ...boardsInSight() });
   if (page.querySelector("#all-pupils")?.open) query.set("pupils", "yes");
   if (page.dataset.state === "projector") query.set("projector", "yes");
-  const answer = await fetch(`live?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
+  const answer = await fetch(`live?${query}`, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
   if (answer?.status === 404) return location.replace(location.pathname); // The lesson has been deleted.
-  const news = answer?.ok && (await answer.json().catch(() => null));
-  const reason = news ? null : answer?.status === 403 ? "refused" : "silent";
+  const update = answer?.ok && (await answer.json().catch(() => null));
+  let reason = null;
+  if (!update) reason = answer?.status === 403 ? "refused" : "silent";
   for (const part of page.querySelectorAll("[data-why]")) part.hidden = part.dataset.why !== reason;
   // A button that is replaced under the pointer would lose its click.
-  if (news && performance.now() - pressedAt > ASK_EVERY_MS) show(news);
+  if (update && performance.now() - pressedAt > ASK_EVERY_MS) show(update);
 }
 
 async function keepFresh() {
   for (;;) {
-    const next = new Promise((resolve) => setTimeout((askNow = resolve), ASK_EVERY_MS));
+    const next = new Promise((resolve) => {
+      askNow = resolve;
+      setTimeout(resolve, ASK_EVERY_MS);
+    });
     if (!document.hidden) await refresh();
     await next;
   }

@@ -3,17 +3,17 @@
 const offer = document.getElementById("set");
 const notMe = document.querySelector("#who button");
 const uncounted = document.getElementById("uncounted");
-let latestNews = null;
-let putOff = 0; // the lesson that the pupil said Later to
+let latestStatus = null;
+let postponed = 0; // the lesson that the pupil said Later to
 
-listeners.ClassNews = (news) => {
-  latestNews = news;
+listeners.ClassNews = (status) => {
+  latestStatus = status;
   if (!game) retryMs = FIRST_RETRY_MS;
-  setText(notMe, notMe.dataset.words.replace("{name}", () => news.name));
-  offer.hidden = !news.offer || news.offer === putOff;
+  setText(notMe, notMe.dataset.words.replace("{name}", () => status.name));
+  offer.hidden = !status.offer || status.offer === postponed;
   if (!uncounted) return;
-  uncounted.hidden = !news.void;
-  for (const reason of uncounted.querySelectorAll("[data-void]")) reason.hidden = reason.dataset.void !== news.void;
+  uncounted.hidden = !status.void;
+  for (const reason of uncounted.querySelectorAll("[data-void]")) reason.hidden = reason.dataset.void !== status.void;
 };
 
 // A room was the last pupil's. With no game set, any other link is as good for the next.
@@ -21,13 +21,13 @@ notMe.onclick = () => {
   if (!confirm(notMe.dataset.question)) return;
   leave(async () => {
     await fetch("name", { method: "DELETE" }).catch(() => {});
-    if (latestNews?.has_lesson || page.dataset.room) location.replace(addressOf("lesson"));
+    if (latestStatus?.has_lesson || page.dataset.room) location.replace(addressOf("lesson"));
     else location.reload();
   });
 };
 
 offer.querySelector("button")?.addEventListener("click", () => {
-  putOff = latestNews.offer;
+  postponed = latestStatus.offer;
   offer.hidden = true;
 });
 uncounted?.querySelector("button").addEventListener("click", () => connection.send({ kind: "StartAgain" }));

@@ -1,0 +1,90 @@
+"""The decks that a teacher has uploaded or made from missed pairs, by name."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.language.writing import folded
+
+from .decks import DeckCache
+from .locks import Locks
+from .served_deck import ServedDeck
+
+_LONGEST_NAME = 60
+
+
+def id_for(name: str) -> str:
+    """The id under which a teacher's deck is stored."""
+    return hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+class TeacherDecks(Mapping[str, ServedDeck]):
+    """Decks by name, the latest first. Each is read when first wanted, which waits for a worker."""
+
+    def __init__(self, cache: DeckCache, names: Iterable[str] = ()) -> None:
+        self._cache = cache
+        self._decks: dict[str, ServedDeck | None] = dict.fromkeys(names)
+        """None is a deck that has not been read yet."""
+        self._locks = Locks()
+
+    def __getitem__(self, name: str) -> ServedDeck:
+        if deck := self._decks[name]:
+            deck.mark_in_use()
+            return deck
+        try:
+            deck = self._cache.load(id_for(name))
+        except ValueError as error:
+            raise ValueError(f"The deck {name} can no longer be read.") from error
+        if name in self:  # Its lesson may have been deleted meanwhile.
+            self._decks[name] = deck
+        return deck
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._decks
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._decks))
+
+    def __len__(self) -> int:
+        return len(self._decks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets only the names, and reads the decks that it wants."""
+        return TeacherDecks, (self._cache, list(self))
+
+    def in_memory(self) -> list[ServedDeck]:
+        return [deck for deck in self._decks.values() if deck]
+
+    def set_names(self, names: Iterable[str]) -> None:
+        """From now on, have only the decks of these names, as far as they are stored."""
+        stored = (name for name in dict.fromkeys(names) if self._cache.has(id_for(name)))
+        self._decks = {name: self._decks.get(name) for name in stored}
+
+    def preload(self, name: str) -> None:
+        """Make the deck that a link names quick to look up and to deal, if it is one of these."""
+        for known in self:
+            if folded(known) == folded(name):
+                with suppress(ValueError):  # Looking it up says why.
+                    self[known].preload()
+
+    def add(self, deck: Deck, taken: Iterable[str]) -> str:
+        """Store a deck under a new name, which is none of those `taken`, and return that."""
+        with self._locks.holding("adding"):
+            name = self._free_name(str(deck.name), taken)
+            stored = self._cache.save_as(deck, name, id_for(name))
+            stored.preload()
+            self._decks = {name: stored} | self._decks
+        return name
+
+    def _free_name(self, wanted: str, taken: Iterable[str]) -> str:
+        """The wanted name, with a number after it if need be."""
+        stem = " ".join(wanted[:_LONGEST_NAME].split()) or "?"
+        used = {folded(name) for name in [*taken, *self]}
+        name = stem
+        number = 1
+        while folded(name) in used or self._cache.has(id_for(name)):
+            number += 1
+            name = f"{stem} {number}"
+        return name
