@@ -149,7 +149,7 @@ class FrameError(ValueError):
 def shared_texts() -> dict[str, int]:
     """Our widgets' scripts and styles, numbered. A browser loads them once, and keeps them."""
     load_widgets()
-    texts = set()
+    texts: set[str] = set()
     for kind in BrowserWidget.__subclasses__():
         texts.update(getattr(kind, name, "") for name in _TEXT_TRAITS)
     return {text: number for number, text in enumerate(sorted(texts))}

@@ -70,7 +70,7 @@ def is_a_file(face: Media) -> bool:
 
 def media_in(pairs: Iterable[DeckPair]) -> list[Any]:
     """The photos, pictures and sounds of some pairs, each once, in order."""
-    found = []
+    found: list[Media] = []
     for pair in pairs:
         for face in pair:
             if isinstance(face, Voiced):

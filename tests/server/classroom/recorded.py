@@ -11,7 +11,7 @@ from html import unescape
 from types import SimpleNamespace
 
 import cloudpickle
-from puzzles_widgets.server.classroom.reports.reports import Reporter
+from puzzles_widgets.server.classroom.reports.reporter import Reporter
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name

@@ -1,14 +1,12 @@
 """results.csv: a row for each finished game."""
 
-import csv
-import io
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from puzzles_widgets.arena.reports.formats import csv_cell
 from puzzles_widgets.engine.results import result_of
+from puzzles_widgets.files.spreadsheets import csv_lines, csv_text, text_cell
 from puzzles_widgets.hosting.links import parts_of
 from puzzles_widgets.language import speaking
 from puzzles_widgets.server.classroom.names import names_at, numbered
@@ -44,12 +42,12 @@ _USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck
 
 # Thousands of rows have the same link, or the same name.
 _parts_of = lru_cache(1024)(parts_of)
-_cell = lru_cache(4096)(csv_cell)
+_cell = lru_cache(4096)(text_cell)
 
 
 def heading() -> bytes:
-    """The first line. Spreadsheets need the mark of UTF-8."""
-    return _lines([COLUMNS]).encode("utf-8-sig")
+    """The first line. Text is quoted throughout, as some spreadsheets split at a semicolon."""
+    return csv_text([COLUMNS], quoting="text").encode()
 
 
 def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str]) -> bytes:
@@ -61,14 +59,7 @@ def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str])
             reported = ReportedGame.of(entry)
             if reported.is_result or entry.game.id in unreadable:
                 rows.append(_row(reported, names))
-    return _lines(rows).encode(errors="replace")
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    """Text is quoted, as some spreadsheets split at a semicolon."""
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return text.getvalue()
+    return csv_lines(rows, quoting="text").encode(errors="replace")
 
 
 def _row(reported: ReportedGame, names: Mapping[str, str]) -> Iterable[object]:
