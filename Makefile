@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play voila lab test lint new-venv
+.PHONY: play voila lab test lint docs new-venv
 
 play: $(VENV)/.has-play
 	$(BIN)/puzzles-widgets serve $(ARGS)
@@ -23,9 +23,14 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(VENV)/.has-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs/site --doctree-dir build/doctrees . build/site
+	@echo "Open build/site/index.html"
+
 EXTRAS_play := app,decks,export
 EXTRAS_voila := decks,voila
 EXTRAS_lab := decks,export,notebooks,rl
+EXTRAS_docs := docs
 EXTRAS_dev := dev
 
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'

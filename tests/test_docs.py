@@ -7,7 +7,8 @@ import ipywidgets
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md"]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -40,3 +41,9 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_page_that_the_code_names_is_there():
+    files = [*(ROOT / "puzzles_widgets").rglob("*.p[yo]"), *(ROOT / "notebooks").glob("*.ipynb")]
+    named = {page for file in files for page in re.findall(r"docs/[\w-]+\.md", text_of(file))}
+    assert [page for page in named if not (ROOT / page).exists()] == []

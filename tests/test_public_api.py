@@ -1,6 +1,7 @@
-"""Every public name, argument and flag is a promise. Add to public_api.txt, but never take away.
+"""What docs/api.md shows is a promise, and public_api.txt is the record of it.
 
-Run this file with Python to add what is new. A signature that grows gets a second line.
+Run `python -m tests.test_public_api` to add what is new. A signature that grows gets a second line.
+Taking a line away is a break, which needs an upgrade step in the changelog.
 """
 
 import importlib
@@ -8,55 +9,47 @@ import inspect
 import re
 from pathlib import Path
 
-from puzzles_widgets.cli.commands import _parser
+import pytest
+
+from docs.site.api_page import commands, help_for, public_base, public_names
 
 PROMISED = Path(__file__).with_name("public_api.txt")
-PACKAGES = ["", ".engine", ".drawing", ".ui", ".arena", ".memory", ".dots_and_boxes", ".testing"]
-PACKAGES += [".language", ".rl"]
-# Results, whose members are promised but whose constructors are not.
-RESULTS = {"Chain", "Fault", "Hint", "MemoryView", "Mistake", "PlayedGame", "Review", "Solution"}
-RESULTS |= {"Grade", "Grades", "Standing", "Summary", "Tournament", "View"}
 
 
 def signature(function):
-    whole = inspect.signature(function)
-    bare = [p.replace(annotation=p.empty) for p in whole.parameters.values() if p.name != "self"]
-    bare = [p.replace(default=...) if inspect.isfunction(p.default) else p for p in bare]
+    """Without annotations, `self`, or the addresses of default functions."""
+    bare = []
+    for parameter in inspect.signature(function).parameters.values():
+        default = ... if inspect.isfunction(parameter.default) else parameter.default
+        if parameter.name != "self":
+            bare.append(parameter.replace(annotation=parameter.empty, default=default))
     return str(inspect.Signature(bare)).replace("Ellipsis", "...")
 
 
-def members(cls):
+def has_member(cls, name):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("puzzles_widgets")]
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    return sorted(name for name in names if not name.startswith("_"))
+    is_annotated = any(name in inspect.get_annotations(base) for base in ours)
+    return is_annotated or hasattr(cls, name)
 
 
-def describe(path, thing):
-    if inspect.isfunction(thing) or inspect.ismethod(thing):
-        yield path + signature(thing)
-    elif not inspect.isclass(thing) or not thing.__module__.startswith("puzzles_widgets"):
-        yield path
-    else:
-        maker = thing.__new__ if issubclass(thing, tuple) else thing.__init__
-        is_made = inspect.isfunction(maker) and thing.__name__ not in RESULTS
-        yield path + (signature(maker).replace("_cls, ", "") if is_made else "")
-        for name in members(thing):
-            member = getattr(thing, name, None)
-            yield from describe(f"{path}.{name}", member if inspect.isroutine(member) else None)
+def describe(public):
+    path = f"{public.package}.{public.name}".replace("puzzles_widgets", "pw", 1)
+    yield path + signature(public.value) if public.may_be_called else path
+    if public.is_class and (base := public_base(public)):
+        yield f"{path} is a {base.name}"
+    for name in public.members:
+        assert has_member(public.value, name), f"{path} has no {name}"
+        member = getattr(public.value, name, None)
+        is_method = inspect.isfunction(member) or inspect.ismethod(member)
+        yield f"{path}.{name}{signature(member)}" if is_method else f"{path}.{name}"
 
 
 def listing():
-    seen = []
-    for package in PACKAGES:
-        module = importlib.import_module(f"puzzles_widgets{package}")
-        for name in sorted(module.__all__):
-            thing = getattr(module, name)
-            is_repeat = any(thing is other for other in seen)
-            yield from describe(f"pw{package}.{name}", None if is_repeat else thing)
-            seen.append(thing)
-    for command, parser in _parser()._subparsers._group_actions[0].choices.items():
-        for action in parser._actions[1:]:
-            yield f"puzzles-widgets {command} {' '.join(action.option_strings) or action.metavar}"
+    for public in public_names():
+        yield from describe(public)
+    for command in commands():
+        for flag in re.findall(r"^  (--[\w-]+|[A-Z]+\b)", help_for(command), re.MULTILINE):
+            yield f"puzzles-widgets {command} {flag}"
 
 
 def promised():
@@ -76,6 +69,13 @@ def test_every_promise_is_kept():
 
 def test_every_public_name_is_promised():
     assert set(listing()) - set(promised()) == set()
+
+
+@pytest.mark.parametrize("package", sorted({public.package for public in public_names()}))
+def test_the_manual_shows_all_that_a_package_exports(package):
+    module = importlib.import_module(package)
+    shown = {public.name: public.value for public in public_names()}
+    assert [name for name in module.__all__ if shown.get(name) is not getattr(module, name)] == []
 
 
 def test_a_signature_may_only_gain_defaults():
