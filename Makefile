@@ -24,7 +24,8 @@ lint: $(VENV)/.has-dev
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.has-docs
-	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs/site --doctree-dir build/doctrees . build/site
+	rm -rf build/site build/doctrees
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/doctrees . build/site
 	@echo "Open build/site/index.html"
 
 EXTRAS_play := app,decks,export

@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+from pygments.lexers import TextLexer
+
 import puzzles_widgets as pw
 
 sys.path.insert(0, str(Path(__file__).parent))
@@ -44,3 +46,4 @@ def add_navigation(app, page, source):
 
 def setup(app):
     app.connect("source-read", add_navigation)
+    app.add_lexer("nginx", TextLexer)  # Pygments' own fails on proxy_cookie_flags
