@@ -1,7 +1,7 @@
 """A Sphinx extension that puts a playable board under an example.
 
-Write `<!-- playable -->` after a block of Python that stands alone and ends with a widget. The widget
-is exported to the site's folder of boards, which share one runtime, and is shown in a frame.
+Write `<!-- playable -->` after a block of Python that stands alone and ends with a widget. The
+widget is exported to one folder, whose boards share a runtime, and is shown in a frame.
 """
 
 import ast
@@ -30,7 +30,9 @@ def add_boards(app, page, source):
         name = f"{Path(page).name}-{next(numbers)}"
         export_example(example["code"], app.outdir / "boards", name)
         address = relative_uri(page, f"boards/{name}.html")
-        frame = f'<iframe class="board" src="{address}" title="The example, to play" loading="lazy">'
+        frame = (
+            f'<iframe class="board" src="{address}" title="The example, to play" loading="lazy">'
+        )
         return f"{example[1]}{frame}</iframe>"
 
     source[0] = PLAYABLE.sub(add_board, source[0])

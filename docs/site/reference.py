@@ -24,7 +24,9 @@ def expand_lists(app, page, source):
 def package_section(package_list):
     package = package_list["package"]
     directives = "\n\n".join(directive_for(public) for public in names_in(package_list))
-    return f"From `{package}`:\n\n```{{eval-rst}}\n.. currentmodule:: {package}\n\n{directives}\n```\n"
+    return (
+        f"From `{package}`:\n\n```{{eval-rst}}\n.. currentmodule:: {package}\n\n{directives}\n```\n"
+    )
 
 
 def directive_for(public):
