@@ -2,14 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.engine.seating import seen_from
 from puzzles_widgets.hosting.links import (
     MOST_CHARACTERS,
     Link,
@@ -18,12 +16,9 @@ from puzzles_widgets.hosting.links import (
     parts_of,
     read_link,
 )
-from puzzles_widgets.hosting.offers import Offer, offer_of
 from puzzles_widgets.hosting.served_game import FRIEND, ServedGame
-from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext
 
-from .library import replayed
 from .log import log_error
 from .messages import Beat, Failed, Full, GoTo, PageMessage, Reload, Visibility
 from .places import Places
@@ -52,7 +47,6 @@ NO_SUCH_GAME = (LinkError, UnknownRoom, EndedByTeacher, TooManyGuesses)
 _ROOMS_PER_PLACE = 5
 _SPARE_ROOMS = 20
 _SPARE_SESSIONS = 100  # for pages that show no game
-_MOST_OFFERS = 12
 _ERASE_EVERY_SECONDS = 600
 
 T = TypeVar("T")
@@ -101,7 +95,7 @@ class Lobby:
         """
         code = code_in(parts_of(query[:MOST_CHARACTERS]).get("room", ""))
         if code:
-            return await self._link_to_room(self.rooms.find(code, device, address))
+            return await self.link_to_room(self.rooms.find(code, device, address))
         return await self.parse_link(query)
 
     async def parse_link(self, query: str) -> Link | None:
@@ -114,24 +108,8 @@ class Lobby:
 
         return await self.run_task(parse)
 
-    async def offers_to(self, device: str) -> list[tuple[Link, Offer]]:
-        """A device's games in play, the latest first, with what Continue says of each."""
-        in_play = await self.records.games_in_play(device)
-        offers = []
-        for game in in_play[:_MOST_OFFERS]:
-            with suppress(ValueError, *NO_SUCH_GAME):  # It is not served today.
-                link = await self._link_of(game, device)
-                if link and (link.room or game.began) and "puzzle" not in link.options:
-                    offer = await self.run_task(partial(self._offer, link, game, device))
-                    offers.append((link, offer))
-        return offers
-
-    async def _link_of(self, game: StoredGame, device: str) -> Link | None:
-        if code := parts_of(game.link).get("room"):
-            return await self._link_to_room(self.rooms[code])
-        return await self.link_for(game.link, device)
-
-    async def _link_to_room(self, room: Room) -> Link:
+    async def link_to_room(self, room: Room) -> Link:
+        """The link of a room's game. Raises UnknownRoom if that game is not served today."""
         game = game_in(room.link)
         if game not in self.games:
             raise UnknownRoom
@@ -142,15 +120,6 @@ class Lobby:
         if link is None:
             link = Link(game, {"opponent": FRIEND})
         return replace(link, room=room.code)
-
-    def _offer(self, link: Link, game: StoredGame, device: str) -> Offer:
-        served = self.games[link.game]
-        match = replayed(game.start, game.moves, served.rules)
-        if not link.room:
-            return offer_of(served, match, game.deck)
-        names = [self.records.names.get(each, "") for each in game.devices]
-        match = seen_from(match, game.devices.index(device), names)
-        return replace(offer_of(served, match, ""), kind=f"{link.room[:3]} {link.room[3:]}")
 
     # Sessions
 

@@ -22,6 +22,7 @@ from puzzles_widgets.server.messages import Beat, UndoAnswer, Visibility
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.server.sessions import Session, widgets_in_sessions
 from puzzles_widgets.server.tables.storage import Storage
+from puzzles_widgets.server.web.offers import offers_to
 from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.testing import WidgetDriver
 from tests.engine.dice import Twelve
@@ -218,7 +219,7 @@ class Lesson:
 
     def offers(self, device):
         """What Continue shows a device, by the links that it leads to."""
-        offers = self.run(self.lobby.offers_to(device))
+        offers = self.run(offers_to(self.lobby, device))
         return {link.query: (offer.kind, offer.score) for link, offer in offers}
 
     def advance(self, seconds):

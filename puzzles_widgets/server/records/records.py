@@ -55,7 +55,7 @@ class Records:
         self._erasures_done = 0
         self._next_expiry = 0.0
         self._unwritten_deals: dict[tuple[str, int], int] = {}
-        """The number of the change that notes each device's sight of a seed, until it is done."""
+        """The deals that the database lacks, by device and seed, each with its change's number."""
         self._typed_names = TypedNames()
         if not is_for_class:
             while database.erase_unused(clock() - EXPIRY_SECONDS):

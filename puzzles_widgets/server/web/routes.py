@@ -14,6 +14,7 @@ from puzzles_widgets.server.lobby import NO_SUCH_GAME
 from puzzles_widgets.server.tables.rooms import EndedByTeacher, TooManyGuesses, UnknownRoom
 
 from .access import BaseHandler
+from .offers import offers_to
 from .sockets import GameSocket
 
 _MOST_QR_BYTES = 400
@@ -64,7 +65,7 @@ class PageHandler(BaseHandler):
 
     async def show_choice(self, problem: str = "") -> None:
         with speaking(self.language):
-            offers = await self.lobby.offers_to(self.device)
+            offers = await offers_to(self.lobby, self.device)
         is_ended = self.get_status() == _STATUSES[EndedByTeacher]
         typed_code = "" if is_ended else self.query_parts.get("room", "")
         self.show_page(

@@ -11,7 +11,6 @@ from html import unescape
 from types import SimpleNamespace
 
 import cloudpickle
-from puzzles_widgets.server.classroom.reports.reporter import Reporter
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
@@ -19,6 +18,7 @@ from puzzles_widgets.hosting.links import parts_of, read_link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame, has_begun, moves_of
 from puzzles_widgets.memory import Deck
+from puzzles_widgets.server.classroom.reports.reporter import Reporter
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.testing import WidgetDriver
