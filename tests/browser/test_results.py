@@ -59,7 +59,7 @@ class Pupil:
 def set_lesson(tmp_path):
     def write(lesson="a", pass_mark=None):
         scripts = static("words.js", "storage.js") + _joined("storage.js", "scorm.js", "course.js")
-        exported = json.dumps({"lesson": lesson, "passMark": pass_mark})
+        exported = json.dumps({"id": lesson, "passMark": pass_mark})
         page = PAGE.format(exported=exported, scripts=scripts)
         (tmp_path / "index.html").write_text(page, encoding="utf-8")
 

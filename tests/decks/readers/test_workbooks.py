@@ -283,6 +283,14 @@ def test_a_zip_bomb_is_refused_without_being_unpacked():
         Deck.from_files({"bomb.xlsx": bytes(data)})
 
 
+def test_a_part_that_would_unpack_without_limit_is_refused():
+    data = io.BytesIO(saved(workbook()))
+    with zipfile.ZipFile(data, "a", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("extra.xml", "<extra/>")
+    with pytest.raises(DeckError, match="damaged"):
+        Deck.from_files({"bomb.xlsx": data.getvalue()})
+
+
 LONG_LIST = tuple((f"word {letter}", f"Wort {letter}") for letter in "abcdefghijkl")
 
 

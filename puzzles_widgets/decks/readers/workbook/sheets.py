@@ -30,6 +30,7 @@ from puzzles_widgets.decks.tables.grid import (
     header_index,
     letters_to_number,
 )
+from puzzles_widgets.files.zips import has_unusual_method
 
 from .cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
 
@@ -121,7 +122,9 @@ def read_workbook(data: bytes, options: Options) -> Reading:
 
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        # zipfile never unpacks more than an entry declares.
+        if any(map(has_unusual_method, archive.infolist())):  # No spreadsheet program uses one.
+            raise ValueError("it is packed by an unusual method.")
+        # With the usual methods, zipfile never unpacks more than an entry declares.
         if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED_BYTES:
             raise DeckError(
                 f"The workbook unpacks to over the limit of {_MOST_UNPACKED_BYTES // 10**6} MB.",
