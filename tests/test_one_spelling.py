@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
+from puzzles_widgets.cli.commands import _parser
+from puzzles_widgets.cli.own_games import game_named
 from puzzles_widgets.dots_and_boxes import Board, Line
 
 
@@ -30,6 +32,92 @@ def test_a_line_may_be_played_by_its_name(drive):
         exercise.play("a1-b1")
     exercise.play("a1-a2")
     assert exercise.solved
+
+
+@pytest.mark.parametrize("text", ["a1-b1 b1-b2", "a1b1b1b2", "O.a1b1b1b2"])
+def test_a_position_may_be_text(drive, text):
+    widget = drive(pw.DotsAndBoxes(2, 3, position=text)).widget
+    assert widget.match.state == Board.from_moves("a1-b1 b1-b2", 2, 3)
+    widget.new_game(position="a1-a2")
+    assert widget.match.state == Board.from_moves("a1-a2", 2, 3)
+    widget.new_game(position=text, rows=4)
+    assert widget.match.state == Board.from_moves("a1-b1 b1-b2", 4, 3)
+    with pytest.raises(pw.IllegalMoveError, match="off the board"):
+        widget.new_game(position="z1-z2")
+
+
+def test_a_start_may_be_in_any_case(drive):
+    widget = drive(pw.DotsAndBoxes(2, 2, start="Swedish")).widget
+    assert (widget.match.settings["start"], widget.match.setup) == ("swedish", 8)
+    widget.new_game(start="ICELANDIC")
+    assert (widget.match.settings["start"], widget.match.setup) == ("icelandic", 4)
+
+
+@pytest.mark.parametrize("switch", ["quick_start", "coordinates", "analysis"])
+def test_a_links_no_is_never_taken_for_true(switch):
+    with pytest.raises(TypeError, match=f"{switch} must be True or False"):
+        pw.DotsAndBoxes(**{switch: "no"})
+
+
+def test_memorys_options_may_be_spelt_as_in_a_link(drive):
+    spelt = {"read_aloud": "es,en", "spoken_only": "Front", "flip_back": "Click"}
+    meant = {"read_aloud": ("es", "en"), "spoken_only": "front", "flip_back": "click"}
+    widget = drive(pw.Memory(deck={"perro": "dog"}, **spelt)).widget
+    assert meant.items() <= widget.settings.items()
+
+
+@pytest.mark.parametrize("widget", [pw.Memory, pw.DotsAndBoxes])
+@pytest.mark.parametrize("opponent", ["Hard", "HUMAN"])
+def test_an_opponent_may_be_in_any_case(drive, widget, opponent):
+    assert drive(widget(opponent=opponent)).widget.settings["opponent"] == opponent.lower()
+
+
+def test_columns_may_be_listed_as_in_a_flag(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text("Number,German,English\n1,Hund,dog\n2,Katze,cat\n")
+    for columns in ("3,2", "English,German"):
+        deck = pw.memory.Deck.load(path, columns=columns, header=True)
+        assert deck.pairs[0] == ("dog", "Hund")
+
+
+def test_a_games_flag_may_be_in_any_case():
+    assert game_named("Dots_and_Boxes").rules is pw.DotsAndBoxesGame
+
+
+def flags_of(command):
+    return _parser()._subparsers._group_actions[0].choices[command]._actions[1:]
+
+
+@pytest.mark.parametrize(
+    ("function", "command", "prefix", "without_a_flag"),
+    [
+        (pw.tournament, "tournament", "", "bots executor"),
+        (pw.grade, "grade", "", "bots executor"),
+        (pw.export, "export", "", "widget"),
+        (pw.Memory, "export", "", "match other_decks players"),
+        (pw.DotsAndBoxes, "export", "", "match"),
+        (pw.memory.Deck.load, "export", "deck-", ""),
+        (pw.memory.Deck.load, "serve", "deck-", "path"),  # It is --deck.
+    ],
+)
+def test_each_argument_has_a_flag_of_its_name(function, command, prefix, without_a_flag):
+    flags = {name for flag in flags_of(command) for name in flag.option_strings or [flag.dest]}
+
+    def has_flag(name):
+        spelt = name.replace("_", "-")
+        return flags & {name, f"--{spelt}", f"--no-{spelt}", f"--{prefix}{spelt}"}
+
+    missing = {name for name in inspect.signature(function).parameters if not has_flag(name)}
+    assert missing == set(without_a_flag.split())
+
+
+@pytest.mark.parametrize("command", ["serve", "teacher", "export", "tournament", "grade"])
+def test_each_flag_has_help_that_gives_any_default(command):
+    for flag in flags_of(command):
+        assert flag.help
+        takes_a_value = flag.option_strings and flag.nargs != 0 and not flag.required
+        if takes_a_value and flag.dest not in ("against", "puzzle"):
+            assert "default" in flag.help, flag.dest
 
 
 def test_names_alone_seat_people():

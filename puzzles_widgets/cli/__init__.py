@@ -1,4 +1,4 @@
-"""The `puzzles-widgets` command, the page that it serves and the pages that it exports."""
+"""The `puzzles-widgets` command. `commands` builds its parser, and each command has a file."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ __all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    """Run `puzzles-widgets`. A failure is a SystemExit that says why."""
-    from .commands import run  # here, as every worker and exported page imports this package
+    """Run `puzzles-widgets` with these arguments. A failure is a SystemExit that says why."""
+    from .commands import run  # here, as a server's workers import this package too
 
     run(argv)

@@ -13,57 +13,161 @@ from puzzles_widgets.arena.grading import check_reports
 from puzzles_widgets.arena.reports.outputs import table_of_results
 from puzzles_widgets.arena.runner.batches import signals_as_interrupts
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint
-from puzzles_widgets.arena.runner.protocol import printable
-from puzzles_widgets.engine import Game, options_of
+from puzzles_widgets.arena.runner.limits import LOAD_TIME, MEMORY_MB
+from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.live.settings import seat_counts
+from puzzles_widgets.engine.saving import MAX_MOVES
+from puzzles_widgets.files.printable import printable
 from puzzles_widgets.hosting.games import GAMES
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.terminal import CommandError
 
-from .flags import FORCE_HELP, TAKEN, Add, Command, flag_for, game_help, titles
+from .flags import (
+    FORCE_HELP,
+    GAME_HELP,
+    TAKEN,
+    AddCommand,
+    AddFlag,
+    comma_separated,
+    flag_for,
+    option_help,
+    titles,
+)
 from .own_games import game_named
 
 _CHECKPOINT = "checkpoint.jsonl"
+_USUAL_SEATS = 2
 
 
-def add_contests(command: Command, games: Sequence[ServedGame]) -> None:
-    add = command("tournament", _tournament, "Play a class's bots against each other.")
-    _add_shared_flags(add, games, "DIR", "for each pair of bots")
-    add("--csv", type=Path, metavar="FILE", help="write the standings here too")
-    add("--force", action="store_true", help=FORCE_HELP)
-
-    add = command("grade", _grade, "Play each student's bot against the same opponents.")
-    _add_shared_flags(add, games, "FILE", "against each opponent")
-    add("--against", default="", metavar="BOTS", help="levels or .py files, such as easy,hard")
-    add("--csv", type=Path, metavar="FILE", help="write the marks here, and the reports beside it")
+def add_tournament(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
+    add = add_command("tournament", _tournament, "Play a class's bots against each other.")
+    _add_shared_flags(add, games, "DIR", "games for each pair of bots")
+    add("--csv", type=Path, metavar="FILE", help="write the standings here; by default only print")
     add("--force", action="store_true", help=FORCE_HELP)
 
 
-def _add_shared_flags(add: Add, games: Sequence[ServedGame], metavar: str, each: str) -> None:
+def add_grade(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
+    add = add_command("grade", _grade, "Play each student's bot against the same opponents.")
+    _add_shared_flags(add, games, "FILE", "games against each opponent")
+    add(
+        "--against",
+        type=comma_separated,
+        default=[],
+        metavar="BOTS",
+        help="the opponents, which must be given: levels or .py files, such as easy,hard",
+    )
+    add(
+        "--csv",
+        type=Path,
+        metavar="FILE",
+        help="write the marks here, and the reports beside it; by default the marks are only "
+        "printed, and the reports go in grades-reports",
+    )
+    add("--force", action="store_true", help=FORCE_HELP)
+    add_optional = _unless_a_game_has_it(add, games)
+    add_optional(
+        "--checkpoint",
+        dest="checkpoint",
+        type=Path,
+        metavar="FILE",
+        help="keep finished games here, for the next run to go on from; by default it is named "
+        f"after --csv, or is grades-{_CHECKPOINT}",
+    )
+
+
+def _add_shared_flags(
+    add: AddFlag, games: Sequence[ServedGame], metavar: str, games_help: str
+) -> None:
     add("folder", type=Path, metavar=metavar, help="a zip or a folder of what was handed in")
-    add("--game", required=True, help=game_help())
-    for name, title in _game_options(games).items():
-        text = f"for {title}; default 2" if name == "seats" else f"for {title}"
+    add("--game", required=True, help=f"the game to play: {GAME_HELP}")
+    for name in _game_options(games):
+        text = option_help(name, games)
+        if name == "seats":
+            text = f"how many play, in a game that has the choice; default {_USUAL_SEATS}"
         add(flag_for(name), type=int, metavar="N", default=argparse.SUPPRESS, help=text)
-    add("--games", type=int, default=10, metavar="N", help=f"{each}; default 10")
-    add("--move-time", type=float, default=1.0, metavar="SECONDS", help="default 1")
-    add("--seed", type=int, metavar="N")
+    add("--games", type=int, default=10, metavar="N", help=f"{games_help}; default %(default)s")
+    add(
+        "--move-time",
+        type=float,
+        default=1.0,
+        metavar="SECONDS",
+        help="a bot's own time for a move; default %(default)g",
+    )
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="fixes the deals and the bots' random numbers; by default a new one, "
+        "unless a grading goes on from its checkpoint",
+    )
     add("--workers", type=int, metavar="N", help="games at once; default one for each core")
-    add("--trusted", action="store_true", help="let the bots do all that you can, unconfined")
+    add(
+        "--trusted",
+        action="store_true",
+        help="let the bots do all that you can; by default each is confined to its own files",
+    )
+    add_optional = _unless_a_game_has_it(add, games)
+    add_optional(
+        "--max-moves",
+        dest="max_moves",
+        type=int,
+        metavar="N",
+        help=f"a game that reaches this many moves is scored as it stands; default {MAX_MOVES}",
+    )
+    add_optional(
+        "--load-time",
+        dest="load_time",
+        type=float,
+        metavar="SECONDS",
+        help=f"the time for a bot's top-level code and imports; default {LOAD_TIME:g}",
+    )
+    add_optional(
+        "--memory-mb",
+        dest="memory_mb",
+        type=_megabytes,
+        metavar="N",
+        help=f"a bot's memory on Linux, in megabytes, or none for no limit; default {MEMORY_MB}",
+    )
+    add_optional(
+        "--no-progress",
+        dest="progress",
+        action="store_false",
+        help="show no progress bar; by default a terminal has one",
+    )
 
 
-def _game_options(games: Sequence[ServedGame]) -> dict[str, str]:
-    """Each option of any game, with the titles of the games that have it."""
-    names = (name for game in games for name in game.numbers() if name not in TAKEN)
-    return {name: titles(game for game in games if name in game.numbers()) for name in names}
+def _unless_a_game_has_it(add: AddFlag, games: Sequence[ServedGame]) -> AddFlag:
+    """An `add` for flags that give way to a teacher's game with an option of the same name."""
+    options = _game_options(games)
+
+    def add_optional(flag: str, *, dest: str, **details: Any) -> None:
+        if dest not in options:
+            add(flag, dest=dest, default=argparse.SUPPRESS, **details)
+
+    return add_optional
+
+
+def _megabytes(text: str) -> int | None:
+    if text.casefold() == "none":
+        return None
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("must be a whole number, or none")
+    return int(text)
+
+
+def _game_options(games: Sequence[ServedGame]) -> list[str]:
+    """The names of the games' options that get flags, each once."""
+    names = [name for game in games for name in game.numbers() if name not in TAKEN]
+    return list(dict.fromkeys(names))
 
 
 def _tournament(folder: Path, game: str, csv: Path | None, force: bool, **arguments: Any) -> None:
     with _contest(csv):
         rules = _game_with_options(game, arguments)
+        arguments.setdefault("progress", sys.stderr.isatty())
         if csv:
-            table_of_results(Checkpoint(_beside(csv, folder, _CHECKPOINT))).check(csv, force=force)
-        result = tournament(rules, folder, progress=sys.stderr.isatty(), **arguments)
+            _check_csv(csv, _beside(csv, folder, _CHECKPOINT), force=force)
+        result = tournament(rules, folder, **arguments)
         try:
             if csv:  # first, as the terminal may be gone
                 _save(result, csv, force=force)
@@ -73,19 +177,16 @@ def _tournament(folder: Path, game: str, csv: Path | None, force: bool, **argume
             raise KeyboardInterrupt
 
 
-def _grade(
-    folder: Path, game: str, against: str, csv: Path | None, force: bool, **arguments: Any
-) -> None:
-    opponents = [name.strip() for name in against.split(",") if name.strip()]
+def _grade(folder: Path, game: str, csv: Path | None, force: bool, **arguments: Any) -> None:
     with _contest(csv):
         rules = _game_with_options(game, arguments)
-        checkpoint = _beside(csv, folder, _CHECKPOINT)
+        arguments.setdefault("progress", sys.stderr.isatty())
+        checkpoint_path = arguments.pop("checkpoint", _beside(csv, folder, _CHECKPOINT))
         reports = _beside(csv, folder, "reports")
         if csv:
-            table_of_results(Checkpoint(checkpoint)).check(csv, force=force)
+            _check_csv(csv, checkpoint_path, force=force)
         check_reports(reports, rules, folder, force=force)
-        arguments |= {"checkpoint": checkpoint, "progress": sys.stderr.isatty()}
-        grades = grade(rules, folder, against=opponents, **arguments)
+        grades = grade(rules, folder, checkpoint=checkpoint_path, **arguments)
         lines = [str(grades)]
         if grades.interrupted:
             lines.append("To go on from here, run the same command again.")
@@ -97,11 +198,19 @@ def _grade(
                 if csv:
                     _save(grades, csv, force=force)
         finally:
-            print(*lines, f"The games are kept in {checkpoint}.", sep="\n", flush=True)
+            print(*lines, f"The games are kept in {checkpoint_path}.", sep="\n", flush=True)
         if grades.interrupted:
             raise KeyboardInterrupt
     if any(each.score is None for each in grades.values()):
         raise CommandError("An opponent failed. The next run will play those games again.")
+
+
+def _check_csv(csv: Path, checkpoint_path: Path, *, force: bool) -> None:
+    """Raise before any game is played if the results could not go in the file."""
+    # The checkpoint tells whether marks were edited. It can be long, so it is read only if need be.
+    may_be_edited = not force and csv.expanduser().exists()
+    checkpoint = Checkpoint(checkpoint_path) if may_be_edited else None
+    table_of_results(checkpoint).check(csv, force=force)
 
 
 def _beside(csv: Path | None, folder: Path, ending: str) -> Path:
@@ -126,17 +235,18 @@ def _save(result: Tournament | Grades, csv: Path, *, force: bool) -> None:
         raise CommandError(printable(problem)) from error
 
 
-def _game_with_options(game: str, arguments: dict[str, Any]) -> Game:
+def _game_with_options(game_name: str, arguments: dict[str, Any]) -> Game:
     """The game with the options among the arguments, which are taken out of them."""
-    row = game_named(game)
-    owners = _game_options([*GAMES, row])
-    own = {option.name for option in options_of(row.rules)}
-    options = {name: arguments.pop(name) for name in owners if name in arguments}
-    if foreign := options.keys() - own:
-        raise CommandError(f"--{min(foreign)} is for {owners[min(foreign)]}.")
-    if "seats" in own and 2 in seat_counts(row.rules()):
-        options.setdefault("seats", 2)
-    return row.rules(**options)
+    game = game_named(game_name)
+    games = [*GAMES, game]
+    options = {name: arguments.pop(name) for name in _game_options(games) if name in arguments}
+    if foreign := options.keys() - game.numbers().keys():
+        name = min(foreign)
+        owners = [each for each in games if name in each.numbers()]
+        raise CommandError(f"--{name} is for {titles(owners)}.")
+    if "seats" in game.numbers() and _USUAL_SEATS in seat_counts(game.rules()):
+        options.setdefault("seats", _USUAL_SEATS)
+    return game.rules(**options)
 
 
 @contextlib.contextmanager

@@ -19,6 +19,7 @@ from puzzles_widgets.hosting.games import games_by_name
 from puzzles_widgets.hosting.links import link_name
 from puzzles_widgets.hosting.served_game import Games, ServedGame
 from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.language.writing import folded
 
 _TRIAL_MOVES = 30
 _LONGEST_TAGLINE = 120
@@ -27,63 +28,80 @@ _RESERVED = {*SEATING, "deck", "game", "lang", "match", "room", "seed", "token"}
 
 @dataclass(frozen=True)
 class _OwnGame(ServedGame):
-    """The row of a game from a file. A worker loads the file for itself."""
+    """The entry of a game from a file. It is pickled as its path, for a worker to load."""
 
     path: Path = Path()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return row_in, (self.path,)
+        return _game_in, (self.path,)
 
 
 def with_own_games(games: Games, paths: Iterable[Path]) -> dict[str, ServedGame]:
-    """The table with a row for each file, whose game has been tried."""
+    """The table with an entry for each file, whose game has been tried out."""
     table = dict(games)
-    for path in dict.fromkeys(path.expanduser().resolve() for path in paths):
-        try:
-            row = row_in(path)
-            _try_out(row.rules, path)
-        except ValueError as error:
-            raise CommandError(str(error)) from error
-        if (name := row.rules.name) in table:
+    distinct_paths = dict.fromkeys(path.expanduser().resolve() for path in paths)
+    for path in distinct_paths:
+        game = _tried_game_in(path)
+        name = game.rules.name
+        if name in table:
             raise CommandError(f"Two games are called {name}. Rename the class in {path.name}.")
-        table[name] = row
+        table[name] = game
     return table
 
 
 def game_named(name: str) -> ServedGame:
-    """The row for `--game`: one of ours, or the game in a file."""
-    ours = games_by_name({})
+    """The entry for `--game`: one of ours, or the game in a file."""
     if name.endswith(".py"):
-        return next(iter(with_own_games({}, [Path(name)]).values()))
-    if name not in ours:
-        raise CommandError(f"--game must be {', '.join(ours)} or a .py file, not {name!r}.")
-    return ours[name]
+        return _tried_game_in(Path(name).expanduser().resolve())
+    ours = games_by_name({})
+    for known, game in ours.items():
+        if folded(known) == folded(name):
+            return game
+    raise CommandError(f"--game must be {', '.join(ours)} or a .py file, not {name!r}.")
 
 
-def row_in(path: Path) -> ServedGame:
+def _tried_game_in(path: Path) -> ServedGame:
+    try:
+        game = _game_in(path)
+        _try_out(game.rules, path)
+    except ValueError as error:
+        raise CommandError(str(error)) from error
+    return game
+
+
+def _game_in(path: Path) -> ServedGame:
     module = load_file(path)
-    found = {
-        thing
-        for thing in vars(module).values()
-        if inspect.isclass(thing) and issubclass(thing, Game) and inspect.getmodule(thing) is module
-        if not inspect.isabstract(thing)
-    }
+    found = {thing for thing in vars(module).values() if _is_game_of(module, thing)}
     if len(found) != 1:
         raise ValueError(
             f"{path.name} must define one subclass of Game with start and draw, "
             f"and it has {len(found)}."
         )
     rules = found.pop()
-    if taken := _RESERVED.intersection(link_name(option.name) for option in options_of(rules)):
+    names = {link_name(option.name) for option in options_of(rules)}
+    if taken := names & _RESERVED:
         raise ValueError(f"A served game cannot have an option called {min(taken)}. Rename it.")
-    first_sentence = re.split(r"(?<=[.!?])\s", " ".join(rules.how_to_play.split()))[0]
-    tagline = first_sentence if len(first_sentence) <= _LONGEST_TAGLINE else ""
-    return _OwnGame(rules, tagline=tagline, sample=partial(_some_way_in, rules), path=path)
+    return _OwnGame(rules, tagline=_tagline(rules), sample=partial(_some_way_in, rules), path=path)
+
+
+def _is_game_of(module: ModuleType, thing: object) -> bool:
+    """Whether a thing is a complete game's class, which the module defines and does not import."""
+    if not (inspect.isclass(thing) and issubclass(thing, Game)):
+        return False
+    return inspect.getmodule(thing) is module and not inspect.isabstract(thing)
+
+
+def _tagline(rules: type[Game]) -> str:
+    """The first sentence of How to Play, unless it is too long."""
+    text = " ".join(rules.how_to_play.split())
+    first_sentence = re.split(r"(?<=[.!?])\s", text)[0]
+    return first_sentence if len(first_sentence) <= _LONGEST_TAGLINE else ""
 
 
 def load_file(path: Path) -> ModuleType:
     """The module in a .py file, which may import its neighbours."""
-    path, name = path.expanduser().resolve(), path.stem
+    name = path.stem
+    path = path.expanduser().resolve()
     if not path.is_file():
         raise ValueError(f"There is no file {path}.")
     if name in sys.modules and getattr(sys.modules[name], "__file__", "") == str(path):
@@ -99,7 +117,8 @@ def load_file(path: Path) -> ModuleType:
 
 
 def _random_match(rules: type[Game]) -> Match:
-    match, rng = Match(rules(), seed=0), Random(0)
+    match = Match(rules(), seed=0)
+    rng = Random(0)
     while not match.is_over and len(match.moves) < _TRIAL_MOVES:
         match = match.play(rng.choice(match.state.moves()))
     return match
@@ -111,7 +130,7 @@ def _some_way_in(rules: type[Game]) -> Match:
 
 
 def _try_out(rules: type[Game], path: Path) -> None:
-    """A fault is better found now than by a class."""
+    """Play, save and draw a few moves, as a fault is better found now than by a class."""
     try:
         match = _random_match(rules)
         Match.from_json(match.to_json(), [rules])

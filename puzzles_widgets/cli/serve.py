@@ -1,4 +1,4 @@
-"""`puzzles-widgets serve`, up to the point where the server starts, and `teacher`."""
+"""The commands `serve`, up to the point where the server starts, and `teacher`."""
 
 import importlib.util
 import re
@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.terminal import CommandError, announce
+from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.server.web.addresses import address_of, is_private, listen, name_on_network
 
-from .decks import load_decks
+from .decks import add_deck_flags, load_decks
+from .flags import AddCommand, whole_number
 from .own_games import with_own_games
+from .terminal import announce
 
 if TYPE_CHECKING:
     from puzzles_widgets.server.records import Records
@@ -22,6 +24,66 @@ if TYPE_CHECKING:
 _APP_EXTRA = ("greenlet", "jinja2", "pebble", "platformdirs", "segno", "tornado")
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 _TOKEN_LENGTH = 14  # 69 bits
+
+
+def add_serve(add_command: AddCommand) -> None:
+    add = add_command("serve", serve, "Serve the games as a web page.")
+    add(
+        "--port",
+        type=whole_number(0, 65535),
+        default=8866,
+        help="the port to listen on, or 0 for any free one; default %(default)s",
+    )
+    add(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on, or 0.0.0.0 to serve your network; default %(default)s",
+    )
+    add(
+        "--token",
+        help="the link's secret; by default none on this machine alone, and else one is made up",
+    )
+    add("--no-browser", dest="opens_browser", action="store_false", help="do not open the page")
+    add_deck_flags(add)
+    add(
+        "--max-visitors",
+        type=whole_number(1, 5000),
+        default=500,
+        metavar="N",
+        help="how many tabs may show a game at once, up to 5000; default %(default)s",
+    )
+    add(
+        "--game",
+        dest="game_paths",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a .py file with a game of your own; may be repeated; by default only ours are served",
+    )
+    add(
+        "--records",
+        dest="records_folder",
+        type=Path,
+        metavar="DIR",
+        help="keep the class's results here, and serve the teacher's page; by default neither",
+    )
+    add(
+        "--teacher-token",
+        metavar="TOKEN",
+        help="the secret of the teacher's page; by default one is made up",
+    )
+
+
+def add_teacher(add_command: AddCommand) -> None:
+    add = add_command("teacher", open_teachers_page, "Open the teacher's page of a running server.")
+    add("folder", type=Path, metavar="DIR", help="the server's --records")
+    add(
+        "--no-browser",
+        dest="opens_browser",
+        action="store_false",
+        help="print its secret link, and do not open it",
+    )
 
 
 def serve(
@@ -47,17 +109,21 @@ def serve(
     name = name_on_network(host)
     address = address_of(name, sockets[0].getsockname()[1])
 
+    # These need the app extra, which the other commands do without.
     from puzzles_widgets.server.application import Service, Setup, run
     from puzzles_widgets.server.records import passing_records, records_in
 
-    with records_in(records_folder) if records_folder else passing_records(port) as records:
-        token = token and _lasting(records, "pupils", None if is_made_up else token)
-        link = page = _with_token(address, token)
+    opening = records_in(records_folder) if records_folder else passing_records(port)
+    with opening as records:
+        if token:
+            token = _lasting_token(records, "pupils", None if is_made_up else token)
+        link = _with_token(address, token)
+        page = link  # the one that the browser opens
         service = Service()
         if records_folder:
             from puzzles_widgets.server.classroom.service import ClassService
 
-            teacher_token = _lasting(records, "teacher", teacher_token)
+            teacher_token = _lasting_token(records, "teacher", teacher_token)
             if teacher_token == token:
                 raise CommandError("The teacher's token must differ from the pupils'.")
             records.forget_token("address")
@@ -86,7 +152,9 @@ def open_teachers_page(folder: Path, *, opens_browser: bool) -> None:
     link = _with_token(f"{tokens['address']}teacher", tokens.get("teacher", ""))
     if "teacher" not in tokens:
         print(f"Open {link}?token= with your --teacher-token at its end.")
-    elif not (opens_browser and webbrowser.open(link)):
+        return
+    has_opened = opens_browser and webbrowser.open(link)
+    if not has_opened:
         print(link)
 
 
@@ -124,11 +192,12 @@ def _check_fits_a_link(flag: str, token: str | None) -> None:
         raise CommandError(f"{flag} may hold only a-z, A-Z, 0-9 and . _ ~ -, to fit in a link.")
 
 
-def _lasting(records: "Records", name: str, given: str | None) -> str:
+def _lasting_token(records: "Records", name: str, given: str | None) -> str:
     """A token that outlasts a restart. One that is given shuts out the made-up one for good."""
     if given:
         records.forget_token(name)
-    return given or records.token(name, _made_up_token)
+        return given
+    return records.token(name, _made_up_token)
 
 
 def _made_up_token() -> str:

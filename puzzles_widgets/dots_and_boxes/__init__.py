@@ -1,14 +1,17 @@
 """Dots and Boxes: the rules, the opponents and the analysis.
 
-To read it, start with the rules (`_grid`, `_board`) and the theory (`_chains`, `_control`). The
-search (`_solver`, `_encoding`) builds on those, and `_levels` and `_analysis` put it to use.
+To read it, start with the rules (`grid`, `board`) and the theory (`chains`, `solver.control`). The
+exact search (`solver.search`, `solver.encoding`) builds on those, and `levels`, `analysis` and
+`reviews` put it to use. None of it needs a widget.
 """
 
-from .analysis import Hint, Mistake, Review, Solution, best_move, hint, review, solve
-from .board import Board, Chain, quick_start
+from .analysis import Hint, Solution, best_move, hint, solve
+from .board import Board, Chain
 from .game import DotsAndBoxesGame
 from .grid import Line
+from .reviews import Mistake, Review, review
 from .solver.deadline import SolveTimeout
+from .starts import quick_start
 
 __all__ = [
     "Board",

@@ -1,8 +1,7 @@
-"""Questions for the expert: the best line, a hint, every line's value, and a game's mistakes."""
+"""Questions for the expert: the best line, a hint, and every line's value."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -14,45 +13,60 @@ from .board import Board, check_board
 from .chains import Layout, handout
 from .grid import Line
 from .levels import Decision, Expert
-from .solver.deadline import Budget, Deadline, ShouldStop, SolveTimeout
-from .solver.search import Candidate, Proof, Solver, in_slices
-
-REVIEW_SECONDS = 20.0
+from .solver.deadline import Budget, Deadline, ShouldStop
+from .solver.search import Candidate, Solver, in_slices
 
 
 @stepwise
 def best_move(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Line]:
-    """The best line found in the time, or by when `should_stop()` turns true."""
-    return (yield from _decide(board, seconds, should_stop)).line
+    """The best line that the expert finds for the player to move.
+
+    It returns early if the line is forced or proven, or if the game is too young for a search to
+    help. When the time is up, it returns the best line so far. It raises `ValueError` if the game
+    is over.
+
+    `seconds` are real ones, so a bot can call this under a time limit. `should_stop` is a function
+    that the search calls often: once it returns true, the search ends as if out of time.
+    """
+    decision = yield from _decide(board, seconds, should_stop)
+    return decision.line
 
 
 def _decide(board: Board, seconds: float, should_stop: ShouldStop) -> Steps[Decision]:
     deadline = Deadline(check_seconds("seconds", seconds), should_stop)
+    check_board(board)
+    rng = Random(board._open)  # so that one position always gets one answer
     with closing(Solver()) as solver:
-        return (yield from Expert(solver).decide(check_board(board), deadline, Random(board._open)))
+        return (yield from Expert(solver).decide(board, deadline, rng))
 
 
 class Hint(NamedTuple):
-    """A good line, and why, in one sentence."""
+    """A good line and the reason for it, as `hint` gives them."""
 
     line: Line
+    """The best line that was found."""
     reason: str
+    """One sentence, in the current language. It says who wins only if that is proven."""
 
 
 @stepwise
 def hint(board: Board, seconds: float = 1.0, *, should_stop: ShouldStop = None) -> Steps[Hint]:
-    """The expert's choice. The reason names a result only if that is proven."""
+    """The line that `best_move` gives, with the reason in words. It takes the same arguments."""
     decision = yield from _decide(board, seconds, should_stop)
-    return Hint(decision.line, explanation(board, *decision))
+    reason = explanation(board, decision.line, decision.margin, decision.is_exact)
+    return Hint(decision.line, reason)
 
 
 def explanation(board: Board, line: Line, margin: int | None, is_exact: bool = True) -> str:
     """What a good line does, and the final margin that it is proven to secure, in a sentence."""
-    return _outlook(margin, is_exact).format(purpose=_purpose(board, line), margin=abs(margin or 0))
+    sentence = _outlook(margin, is_exact)
+    return sentence.format(purpose=_purpose(board, line), margin=abs(margin or 0))
 
 
 def _purpose(board: Board, line: Line) -> str:
-    before, after = board._layout(), board._layout()
+    """The start of a hint: what the line takes or gives away."""
+    before = board._layout()
+    after = before.copy()
     taken = after.draw(board._number(line))
     if taken and after.open_lines():
         return ngettext(
@@ -74,7 +88,7 @@ def _purpose(board: Board, line: Line) -> str:
         )
     elif not given:
         words = gettext("This line is safe: it gives no box away")
-    elif given == min(map(before.gift, before.links().values())):
+    elif given == min(before.gift(link) for link in before.links().values()):
         words = ngettext(
             "No line is safe, and this one gives the least: a box",
             "No line is safe, and this one gives the least: {count} boxes",
@@ -105,34 +119,49 @@ def _outlook(margin: int | None, is_exact: bool) -> str:
 
 @dataclass(frozen=True)
 class Solution:
-    """A solved position. Values are the mover's margin over the boxes still open."""
+    """A solved position, as `solve` gives it.
+
+    A value is the margin that the player to move gets over the boxes still open, with perfect play.
+    """
 
     value: int
+    """The value of the position, which is that of its best lines."""
     best: tuple[Line, ...]
     """Every line that reaches the value."""
     move_values: dict[Line, int]
+    """The value of each line that is not yet drawn."""
 
 
 @stepwise
 def solve(
     board: Board, seconds: float | None = None, *, should_stop: ShouldStop = None
 ) -> Steps[Solution]:
-    """The exact value of every line. Raises `SolveTimeout` rather than guess."""
+    """The exact value of a position, and of every line in it.
+
+    It is for small boards and the later part of a game, as its time grows quickly with the lines
+    left. It never guesses: it raises `SolveTimeout` after `seconds` real seconds, if they are
+    given, or once the function `should_stop` returns true. A position that is far too large, with
+    many hundreds of lines at boxes that have three or four open sides, raises it at once.
+    """
     return (yield from solve_within(check_board(board), Deadline(seconds, should_stop)))
 
 
 def solve_within(board: Board, budget: Budget) -> Steps[Solution]:
+    """`solve`, with a budget that may be counted in positions."""
     layout = board._layout()
     values: dict[int, int] = {}
     with closing(Solver()) as solver:
         solver.begin(budget)
         guess = 0
         for lines in _equivalent_lines(layout):
-            guess = yield from in_slices(Candidate(solver, layout, lines[0]).value, guess)
-            values.update(dict.fromkeys(lines, guess))
+            candidate = Candidate(solver, layout, lines[0])
+            value = yield from in_slices(candidate.value, guess)
+            values.update(dict.fromkeys(lines, value))
+            guess = value
     move_values = {layout.grid.lines[line]: values[line] for line in sorted(values)}
-    value = max(values.values(), default=0)
-    return Solution(value, tuple(m for m, v in move_values.items() if v == value), move_values)
+    best_value = max(values.values(), default=0)
+    best = tuple(line for line, value in move_values.items() if value == best_value)
+    return Solution(best_value, best, move_values)
 
 
 def _equivalent_lines(layout: Layout) -> list[list[int]]:
@@ -145,101 +174,9 @@ def _equivalent_lines(layout: Layout) -> list[list[int]]:
     chains = {handout(lines): lines for _, _, lines in layout.chains()}
     for middle, link in sorted(layout.links().items(), key=lambda item: item[1].length):
         for line in chains.get(middle, [middle]):
-            is_half_hearted = link.length == 2 and line != middle
-            groups[(link, is_half_hearted) if is_quiet or link.is_separate else line].append(line)
+            if is_quiet or link.is_separate:
+                is_half_hearted = link.length == 2 and line != middle
+                groups[link, is_half_hearted].append(line)
+            else:
+                groups[line].append(line)
     return list(groups.values())
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A line that is proven to be worse than another."""
-
-    number: int
-    """Its index in `board.drawn`."""
-    seat: int
-    played: Line
-    better: Line
-    cost: int
-    """How much of the final margin it threw away."""
-
-
-@dataclass(frozen=True)
-class Review:
-    """What is proven about a game. Nothing is said of the moves before `exact_from`."""
-
-    exact_from: int
-    """Every position with at least this many moves played is solved."""
-    margins: dict[int, int]
-    """By the number of moves played, seat 0's final margin under perfect play from there."""
-    mistakes: tuple[Mistake, ...]
-    """In the order of play."""
-
-    @property
-    def losing_move(self) -> Mistake | None:
-        """The loser's last move from a win or a draw into a loss, if it is in the solved part."""
-        result = self.margins[max(self.margins)]
-        for mistake in reversed(self.mistakes):
-            if result and self.margins[mistake.number] * result <= 0:
-                return mistake
-        return None
-
-
-def review(
-    board: Board, seconds: float | None = REVIEW_SECONDS, *, should_stop: ShouldStop = None
-) -> Iterator[Review]:
-    """Solve a game's positions from the last back, yielding a fuller review after each.
-
-    It ends without an error when all are solved, the time is up or `should_stop()` turns true.
-    """
-    steps = _reviews(check_board(board), Deadline(seconds, should_stop))
-    return (found for found in iter(lambda: _next_review(steps), None))
-
-
-@stepwise
-def _next_review(steps: Iterator[Review | None]) -> Steps[Review | None]:
-    for found in steps:
-        if found:
-            return found
-        yield
-    return None
-
-
-def review_in_steps(board: Board, setup: int, should_stop: ShouldStop) -> Iterator[Review | None]:
-    """The reviews of a game as far back as its set-up, whose lines are nobody's mistakes."""
-    for found in _reviews(board, Deadline(REVIEW_SECONDS, should_stop)):
-        yield found
-        if found and found.exact_from == setup:
-            return
-
-
-def _reviews(board: Board, deadline: Deadline) -> Iterator[Review | None]:
-    """The reviews, with None between them wherever the search can be put aside."""
-    layout, drawn = board._layout(), board.drawn
-    seat = (board._last_mover if board.to_move is None else board.to_move) or 0
-    lead = board.scores[0] - board.scores[1]
-    margins: dict[int, int] = {}
-    mistakes: tuple[Mistake, ...] = ()
-    with closing(Solver()) as solver, suppress(SolveTimeout):
-        for number in range(len(drawn), -1, -1):
-            played = [board._number(line) for line in drawn[number : number + 1]]
-            taken = layout.erase(*played) if played else 0
-            seat = 1 - seat if played and not taken else seat
-            sign = -1 if seat else 1
-            margins[number] = lead = lead - sign * taken
-            if lines := played + _lines_worth_trying(layout):
-                achieved = sign * (margins.get(number + 1, lead) - lead)
-                solver.begin(deadline)
-                proof = Proof(solver, layout, lines)
-                yield from in_slices(proof.run, achieved)
-                margins[number] += sign * proof.best.low
-                if played and (cost := proof.best.low - achieved):
-                    better = layout.grid.lines[proof.best.line]
-                    mistakes = (Mistake(number, seat, drawn[number], better, cost), *mistakes)
-            yield Review(number, dict(reversed(margins.items())), mistakes)
-
-
-def _lines_worth_trying(layout: Layout) -> list[int]:
-    if offer := layout.offer():
-        return [offer.take] if offer.decline is None else [offer.take, offer.decline]
-    lines = {link: line for line, link in layout.links().items()}
-    return [lines[link] for link in sorted(lines, key=layout.gift)]

@@ -5,33 +5,31 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
 from itertools import compress
-from random import Random
 
 from puzzles_widgets.drawing import Scene, to_svg
 from puzzles_widgets.engine import IllegalMoveError, Option, Player, State
-from puzzles_widgets.language import gettext
 
 from .chains import LOOP, Layout
 from .grid import MAX_SIZE, NOBODY, Grid, Line, grid, name_of
-from .move_lists import read_line, size_filled_by, split_moves, stated_size
+from .move_lists import read_line, split_moves, stated_size
 from .picture import draw_grid
 
-STARTS = ("swedish", "icelandic")
-
-_ANYONE = (Player("", "O", "first", True), Player("", "X", "second", True))
-_SAFE_MOVES_LEFT = 10
-"""About this many remain after a quick start: enough to fight for control."""
+_UNNAMED_PLAYERS = (Player("", "O", "first", True), Player("", "X", "second", True))
+"""The players in a picture of a board that belongs to no match."""
 
 
 @dataclass(frozen=True)
 class Chain:
-    """Boxes that fall one after another once any of them is given away."""
+    """A chain or a loop: boxes that fall one after another once any of them is given away.
+
+    `len(chain)` is the number of its boxes.
+    """
 
     boxes: tuple[tuple[int, int], ...]
     """Each as (row, col), in order along the chain."""
     is_loop: bool
+    """Whether its two ends meet."""
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -39,19 +37,32 @@ class Chain:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Board(State):
-    """A position on `rows` by `cols` boxes. Boards are equal whatever order led to them."""
+    """A position in Dots and Boxes. `Board(rows, cols)` is an empty one, each side from 1 to 50.
+
+    It never changes: `play` returns a new one. Two boards are equal whatever order of moves led to
+    them. In a notebook it shows as a picture.
+
+    A line is a `Line`, or the name of its two dots, such as "a1-b1". Letters run from the left
+    (aa follows z), and numbers from 1 at the bottom. A box is (row, col), from 0 at the top left.
+    """
 
     rows: int
+    """The height, in boxes and not in dots."""
     cols: int
+    """The width, in boxes."""
     to_move: int | None
+    """The seat to move, 0 or 1, or None when the game is over."""
     scores: tuple[int, int]
+    """The boxes that each seat has."""
     # Bytes copy, hash and pickle fast, even at 50 by 50. The grid numbers lines and boxes.
     _open: bytes
     """For each line, 1 until it is drawn."""
     _missing: bytes
     """For each box, how many of its sides are not drawn."""
     _owners: bytes
+    """For each box, a seat or `NOBODY`."""
     _history: bytes = field(compare=False)
+    """The numbers of the lines drawn, in order, at two bytes each."""
     _last_mover: int | None = field(compare=False)
 
     positions_per_second = 300_000  # for the general searches
@@ -59,7 +70,7 @@ class Board(State):
     def __init__(self, rows: int = 5, cols: int = 5) -> None:
         rows = Option("rows", "Rows", 1, MAX_SIZE).check(rows)
         cols = Option("cols", "Columns", 1, MAX_SIZE).check(cols)
-        vars(self).update(
+        vars(self).update(  # It is frozen, so plain assignment is refused.
             rows=rows,
             cols=cols,
             to_move=0,
@@ -75,10 +86,19 @@ class Board(State):
     def from_moves(cls, text: str, rows: int = 5, cols: int = 5) -> "Board":
         """The board after a list of moves such as "a1-b1 b1-b2". Dot a1 is at the bottom left.
 
-        Move numbers, comments and a result are skipped. A header such as [Size "3x4"] outranks
-        `rows` and `cols`.
+        The list may be copied from a site or a book:
+
+        - A move is two dots, in either order and either case, with any dash or none.
+        - A header such as `[Size "2x3"]` or `[Size "5"]` outranks `rows` and `cols`.
+        - Move numbers, punctuation, `!` and `?`, a result and `resigns` are skipped. So are
+          `{comments}`, `(variations)` and other `[Name "value"]` headers.
+
+        Any other word, or a bad move, raises `IllegalMoveError`, which says what is wrong. It
+        counts each line drawn as one move, whatever numbers the list has. Over 200,000 characters
+        raise `ValueError`.
         """
-        board = cls(*stated_size(text) or (rows, cols))
+        rows, cols = stated_size(text) or (rows, cols)
+        board = cls(rows, cols)
         for count, name in enumerate(split_moves(text), 1):
             try:
                 line = read_line(name, board.rows, board.cols)
@@ -94,7 +114,7 @@ class Board(State):
         return " ".join(map(self.name_of, self.drawn))
 
     def name_of(self, line: Line) -> str:
-        """A line's two dots, such as "a1-b1"."""
+        """A line's name: its two dots, such as "a1-b1"."""
         return name_of(self._grid.lines[self._number(line)], self.rows)
 
     @property
@@ -113,7 +133,8 @@ class Board(State):
         if isinstance(move, str):
             return self._open_line_named(move)
         with suppress(KeyError, TypeError):
-            if self._open[number := self._grid.number[move]]:  # type: ignore[index]
+            number = self._grid.number[move]  # type: ignore[index]
+            if self._open[number]:
                 return self._grid.lines[number]
         return None
 
@@ -127,22 +148,30 @@ class Board(State):
         return line
 
     def play(self, move: Line | str) -> "Board":
-        """The board with one more line. Completing a box scores, and keeps the turn."""
+        """The board with one more line. Completing a box scores, and keeps the turn.
+
+        A line that is drawn already, or is off the board, raises `IllegalMoveError`.
+        """
         if isinstance(move, str):
             move = self._open_line_named(move)
-        number, mover = self._number(move), self.to_move
+        number = self._number(move)
+        mover = self.to_move
         if mover is None or not self._open[number]:
             raise IllegalMoveError(f"{move!r} is already drawn.")
+        # Searches play millions of moves, so the copy skips `__init__` and its checks.
         after = object.__new__(Board)
-        (fields := after.__dict__).update(self.__dict__)
-        still_open, missing = bytearray(self._open), bytearray(self._missing)
-        still_open[number] = 0
+        fields = after.__dict__
+        fields.update(self.__dict__)
         fields["to_move"] = 1 - mover
+        still_open = bytearray(self._open)
+        still_open[number] = 0
+        missing = bytearray(self._missing)
         for box in self._grid.boxes[number]:
             missing[box] -= 1
             if not missing[box]:
                 after._award(box, mover)
-        fields["_open"], fields["_missing"] = bytes(still_open), bytes(missing)
+        fields["_open"] = bytes(still_open)
+        fields["_missing"] = bytes(missing)
         fields["_history"] += number.to_bytes(2, "little")
         fields["_last_mover"] = mover
         return after
@@ -150,8 +179,10 @@ class Board(State):
     def _award(self, box: int, seat: int) -> None:
         """Give a box to a seat, on a board that `play` is still making."""
         owners = self._owners[:box] + bytes([seat]) + self._owners[box + 1 :]
-        scores = (self.scores[0] + 1 - seat, self.scores[1] + seat)
-        vars(self).update(_owners=owners, scores=scores, to_move=seat if NOBODY in owners else None)
+        first, second = self.scores
+        scores = (first + 1, second) if seat == 0 else (first, second + 1)
+        to_move = seat if NOBODY in owners else None
+        vars(self).update(_owners=owners, scores=scores, to_move=to_move)
 
     @property
     def drawn(self) -> tuple[Line, ...]:
@@ -161,6 +192,7 @@ class Board(State):
 
     @property
     def last_line(self) -> Line | None:
+        """The line that was drawn last, or None on an empty board."""
         if not self._history:
             return None
         return self._grid.lines[int.from_bytes(self._history[-2:], "little")]
@@ -204,52 +236,22 @@ class Board(State):
         return f"<Board {self.rows}x{self.cols}, {sum(self._open)} lines left, {score}, {turn}>"
 
     def _repr_svg_(self) -> str:
-        return to_svg(draw_board(self, _ANYONE, coordinates=True))
+        return to_svg(draw_board(self, _UNNAMED_PLAYERS, coordinates=True))
 
 
 def draw_board(board: Board, players: Sequence[Player], *, coordinates: bool) -> Scene:
-    last = board.last_line, board._last_mover
-    return draw_grid(board._grid, board._open, board._owners, *last, players, coordinates)
+    return draw_grid(
+        board._grid,
+        board._open,
+        board._owners,
+        board.last_line,
+        board._last_mover,
+        players,
+        coordinates,
+    )
 
 
 def check_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise TypeError(f"board must be a Board, such as match.state, not {type(board).__name__}.")
-    return board
-
-
-def pasted_board(text: str, size: tuple[int, int]) -> Board:
-    """The board after a list of moves. A whole game tells its own size."""
-    return Board.from_moves(text, *size_filled_by(text) or size)
-
-
-def starting_board(start: str | None, rows: int, cols: int) -> Board:
-    """A Swedish board has its whole border drawn, and an Icelandic one its left and bottom."""
-    board = Board(rows, cols)
-    if start is None:
-        return board
-    if start not in STARTS:
-        raise ValueError(f'start must be "swedish", "icelandic" or None, not {start!r}.')
-    border = [Line("v", row, 0) for row in range(rows)]
-    border += [Line("h", rows, col) for col in range(cols)]
-    if start == "swedish":
-        if min(rows, cols) == 1:  # The border would close a box, or offer them all.
-            raise ValueError(gettext("A Swedish start needs at least two rows and two columns."))
-        border += [Line("v", row, cols) for row in reversed(range(rows))]
-        border += [Line("h", 0, col) for col in reversed(range(cols))]
-    return reduce(Board.play, border, board)
-
-
-def quick_start(board: Board, seed: int | None = None) -> Board:
-    """The board with most of its safe lines drawn at random, and the same seat to move."""
-    layout = check_board(board)._layout()
-    lines, safe = layout.safe_lines(), []
-    Random(seed).shuffle(lines)
-    for line in lines:
-        if layout.is_safe(line):
-            layout.draw(line)
-            safe.append(line)
-    count = max(len(safe) - _SAFE_MOVES_LEFT, len(safe) // 2)
-    for line in safe[: count - count % 2]:
-        board = board.play(layout.grid.lines[line])
     return board

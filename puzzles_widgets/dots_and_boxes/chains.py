@@ -44,13 +44,17 @@ class Link(NamedTuple):
     @property
     def price(self) -> int:
         """The boxes that its taker hands back to keep control, or 0 if it is too short for that."""
-        return 4 if self.start == LOOP else 2 if self.length >= LONG else 0
+        if self.start == LOOP:
+            return 4
+        return 2 if self.length >= LONG else 0
 
     def join(self, other: "Link", junction: int) -> "Link":
         """The link that the last two at a junction become. Joined to itself, one makes a loop."""
         if self.start == self.end:
             return Link(LOOP, LOOP, self.length + 1)
-        near, far = self.start + self.end - junction, other.start + other.end - junction
+        # The sum of a link's ends, less one of them, is the other.
+        near = self.start + self.end - junction
+        far = other.start + other.end - junction
         return Link(min(near, far), max(near, far), self.length + 1 + other.length)
 
 
@@ -66,12 +70,12 @@ class Offer(NamedTuple):
 
 
 class Layout:
-    """A scratch copy of a board's lines, without scores or turns."""
+    """A board's lines as a scratch copy that can be changed, without scores or turns."""
 
     def __init__(self, grid: Grid, is_open: bytes | bytearray, missing: bytes | bytearray) -> None:
         self.grid = grid
         self.is_open = bytearray(is_open)
-        # With these extra entries, LOOP and OUTSIDE pass for junctions that never change.
+        # As indices, LOOP and OUTSIDE reach the two extra entries, and so pass for junctions.
         self.missing = bytearray(missing) + b"\4\4"
 
     @property
@@ -80,7 +84,7 @@ class Layout:
         return len(self.missing) * 2 // 3
 
     def copy(self) -> "Layout":
-        return Layout(self.grid, self.is_open, self.missing[:LOOP])
+        return Layout(self.grid, self.is_open, self.missing[:-2])
 
     def draw(self, line: int) -> int:
         """Draw a line, and count the boxes that it completes."""
@@ -88,7 +92,8 @@ class Layout:
         completed = 0
         for box in self.grid.boxes[line]:
             self.missing[box] -= 1
-            completed += not self.missing[box]
+            if not self.missing[box]:
+                completed += 1
         return completed
 
     def erase(self, line: int) -> int:
@@ -122,12 +127,15 @@ class Layout:
             if 0 < missing <= 2 and box not in seen:
                 ahead, *behind = self._open_sides(box)
                 end, boxes, lines = self._follow(box, ahead)
-                start, boxes = box, [box, *boxes]
+                start = box
+                boxes = [box, *boxes]
                 if end == box:
-                    start = end = LOOP
+                    start = LOOP
+                    end = LOOP
                 elif behind:
                     start, more_boxes, more_lines = self._follow(box, behind[0])
-                    boxes, lines = more_boxes[::-1] + boxes, more_lines[::-1] + lines
+                    boxes = more_boxes[::-1] + boxes
+                    lines = more_lines[::-1] + lines
                 seen.update(boxes)
                 yield Link(min(start, end), max(start, end), len(boxes)), boxes, lines
 
@@ -137,7 +145,8 @@ class Layout:
             return link.length
         # Both ends meet at a junction, which falls too, and so does the stem that leads from it.
         ways = (self._follow(link.start, side) for side in self._open_sides(link.start))
-        return link.length + 1 + next(len(boxes) for end, boxes, _ in ways if end != link.start)
+        stem = next(boxes for end, boxes, _ in ways if end != link.start)
+        return link.length + 1 + len(stem)
 
     def offer(self) -> Offer | None:
         """What to take next. Only the very last boxes on offer are ever worth declining."""
@@ -145,36 +154,46 @@ class Layout:
         for box in self._ready_boxes():
             (line,) = self._open_sides(box)
             end, boxes, lines = self._follow(box, line, limit=4)
-            price = 4 if self.missing[end] == 1 else 2
+            is_opened_loop = self.missing[end] == 1
+            price = 4 if is_opened_loop else 2
             if 1 + len(boxes) != price:
                 return Offer(line)
             choices.append(Offer(line, lines[1], price))
             if len(choices) > 2:
                 break
         if len({choice.decline for choice in choices}) > 1:
-            return Offer(max(choices, key=lambda choice: choice.price).take)
+            # Several could be declined, so take the dearest and keep the choice for the cheapest.
+            dearest = max(choices, key=lambda choice: choice.price)
+            return Offer(dearest.take)
         return choices[0] if choices else None
 
     def take_all(self) -> tuple[int, int]:
         """Take every box on offer. Returns their number, and the price of declining (0 if none)."""
-        taken = price = 0
+        taken = 0
+        price = 0
         while offer := self.offer():
             price = price or offer.price
             taken += self.draw(offer.take)
         return taken, price
 
     def _ready_boxes(self) -> Iterator[int]:
-        box = -1
-        while (box := self.missing.find(1, box + 1)) >= 0:
+        """The boxes that lack only one side."""
+        box = self.missing.find(1)
+        while box >= 0:
             yield box
+            box = self.missing.find(1, box + 1)
 
     def _open_sides(self, box: int) -> list[int]:
         return [side for side in self.grid.sides[box] if self.is_open[side]]
 
     def _follow(self, origin: int, line: int, limit: int = -1) -> tuple[int, list[int], list[int]]:
         """Leave a box by one of its lines: where the chain stops, and the boxes and lines met."""
-        is_open, missing, ends, sides = self.is_open, self.missing, self.grid.ends, self.grid.sides
-        box, lines = origin, [line]
+        is_open = self.is_open
+        missing = self.missing
+        ends = self.grid.ends
+        sides = self.grid.sides
+        box = origin
+        lines = [line]
         boxes: list[int] = []
         while True:
             one, other = ends[line]

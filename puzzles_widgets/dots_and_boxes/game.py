@@ -1,4 +1,4 @@
-"""Dots and Boxes as the engine sees it."""
+"""Dots and Boxes as a `Game`: its options, its picture, its levels and its announcements."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,7 +40,12 @@ _ANOTHER_DRAWS = (
 
 @dataclass(frozen=True)
 class DotsAndBoxesGame(Game):
-    """The rules of Dots and Boxes, on a board of `rows` by `cols` boxes."""
+    """The rules of Dots and Boxes, for matches, tournaments and environments.
+
+    Its state is a `Board`, and its moves are `Line`s. Its levels are "easy", "medium", "hard" and
+    "expert". The expert reads no clock: it turns each of its seconds into 520,000 positions, so a
+    seed gives the same game on any machine.
+    """
 
     title: ClassVar[str] = translatable("Dots and Boxes")
     how_to_play: ClassVar[str] = translatable(
@@ -53,7 +58,9 @@ class DotsAndBoxesGame(Game):
     shows_scores: ClassVar[bool] = True
 
     rows: int = option(5, 1, MAX_SIZE, label=translatable("Rows"))
+    """The height in boxes, from 1 to 50."""
     cols: int = option(5, 1, MAX_SIZE, label=translatable("Columns"))
+    """The width in boxes, from 1 to 50."""
     coordinates: bool = field(default=False, kw_only=True, compare=False, repr=False)
     """Whether the picture has the letters and numbers that name its dots."""
 
@@ -69,7 +76,8 @@ class DotsAndBoxesGame(Game):
     def describe(self, step: Step, players: Sequence[Player]) -> str:
         player = players[step.seat]
         taken = step.after.scores[step.seat] - step.before.scores[step.seat]
-        words = gettext((_YOU_DRAW if player.is_you else _ANOTHER_DRAWS)[taken])
+        sentences = _YOU_DRAW if player.is_you else _ANOTHER_DRAWS
+        words = gettext(sentences[taken])
         return words.format(name=player.shown_name, line=spoken(step.move, self.rows, self.cols))
 
     @classmethod
@@ -80,7 +88,8 @@ class DotsAndBoxesGame(Game):
         seconds = _FIRST_SECONDS * _SPEED_UP**step.run
         if players[step.seat].is_person or seconds < _TOO_BRIEF_TO_SEE:
             return ()
-        return (Pause(seconds, with_marked_line(self.draw(step.before, players), step.move)),)
+        scene = with_marked_line(self.draw(step.before, players), step.move)
+        return (Pause(seconds, scene),)
 
     def rl_moves(self) -> Sequence[Line]:
         """The horizontal lines row by row, and then the vertical ones."""
@@ -88,8 +97,9 @@ class DotsAndBoxesGame(Game):
 
     def rl_observation(self, view: Board, seat: int) -> Sequence[int]:
         """Which lines are not yet drawn, which boxes are the seat's, and which are the other's."""
-        marked = view._owners.translate
-        return view._open + marked(_OWNED_BY[seat]) + marked(_OWNED_BY[1 - seat])
+        mine = view._owners.translate(_OWNED_BY[seat])
+        theirs = view._owners.translate(_OWNED_BY[1 - seat])
+        return view._open + mine + theirs
 
     def _rl_mask(self, view: Board) -> bytes:
         """1 for each of `rl_moves` that is legal. It spares an environment a third of its time."""

@@ -16,11 +16,18 @@ LETTERS = (*ascii_lowercase, *(f"a{letter}" for letter in ascii_lowercase))[: MA
 
 
 class Line(NamedTuple):
-    """`Line("h", r, c)` is the top side of box (r, c), and `Line("v", r, c)` its left side."""
+    """A line between two neighbouring dots, which is a move in Dots and Boxes.
+
+    `Line("h", row, col)` is the top side of that box, and `Line("v", row, col)` is its left side.
+    A plain tuple of the same three values will do in its place.
+    """
 
     direction: str
+    """Either "h", for horizontal, or "v", for vertical."""
     row: int
+    """From 0 at the top. The bottom border has `row == board.rows`."""
     col: int
+    """From 0 at the left. The right border has `col == board.cols`."""
 
     def __repr__(self) -> str:
         return f"Line({self.direction!r}, {self.row}, {self.col})"
@@ -30,7 +37,8 @@ class Grid:
     """A numbering of lines and boxes, row by row, with the horizontal lines first."""
 
     def __init__(self, rows: int, cols: int) -> None:
-        self.rows, self.cols = rows, cols
+        self.rows = rows
+        self.cols = cols
         self.lines = (
             *(Line("h", row, col) for row in range(rows + 1) for col in range(cols)),
             *(Line("v", row, col) for row in range(rows) for col in range(cols + 1)),
@@ -59,11 +67,13 @@ class Grid:
 
 @lru_cache(maxsize=16)
 def grid(rows: int, cols: int) -> Grid:
+    """The one grid that all boards of a size share."""
     return Grid(rows, cols)
 
 
 def name_of(line: Line, rows: int) -> str:
-    letter, number = LETTERS[line.col], rows + 1 - line.row
+    letter = LETTERS[line.col]
+    number = rows + 1 - line.row
     if line.direction == "h":
         return f"{letter}{number}-{LETTERS[line.col + 1]}{number}"
     return f"{letter}{number - 1}-{letter}{number}"

@@ -1,6 +1,5 @@
 """The opponents that can be asked for by name, from the simplest to the expert."""
 
-import math
 from collections.abc import Collection
 from contextlib import suppress
 from random import Random
@@ -17,28 +16,34 @@ from .solver.search import INFINITY, Proof, Solver, in_slices
 
 _MOST_SAFE_LINES = 64
 """With more than this, nothing tells one safe line from another."""
-_PLAYED_OUT = 12  # of the most promising links
-_SHARE_OF_BUDGET = 0.7  # after which no more are played out
+_MOST_PLAYED_OUT = 12
+"""Only this many links, the most promising, are played out to estimate their margins."""
+_SHARE_OF_BUDGET = 0.7
+"""Once this share is used, no more are played out."""
 
 
 def easy(board: Board, context: Context) -> Line:
     """A bot that takes every box that it can, and otherwise draws any line at all."""
     layout = board._layout()
-    offer = layout.offer()
-    return layout.grid.lines[offer.take if offer else context.rng.choice(layout.open_lines())]
+    lines = layout.grid.lines
+    if offer := layout.offer():
+        return lines[offer.take]
+    return lines[context.rng.choice(layout.open_lines())]
 
 
 def medium(board: Board, context: Context) -> Line:
     """A bot that takes every box, plays safe while it can, and then gives the smallest chain."""
-    layout, rng = board._layout(), context.rng
+    layout = board._layout()
+    lines = layout.grid.lines
     if offer := layout.offer():
-        return layout.grid.lines[offer.take]
-    return layout.grid.lines[rng.choice(layout.safe_lines() or _smallest_chain(layout, rng))]
+        return lines[offer.take]
+    choices = layout.safe_lines() or _smallest_chain(layout, context.rng)
+    return lines[context.rng.choice(choices)]
 
 
 def hard(board: Board, context: Context) -> Line:
     """A bot like `medium` that also declines boxes to keep control, when that pays."""
-    layout, rng = board._layout(), context.rng
+    layout = board._layout()
     lines = layout.grid.lines
     if offer := layout.offer():
         if offer.decline is None:
@@ -46,8 +51,9 @@ def hard(board: Board, context: Context) -> Line:
         layout.take_all()
         margin = play_out(layout.links().values())
         return lines[offer.decline if margin < -offer.price else offer.take]
-    safe = layout.safe_lines()
-    return lines[rng.choice(safe) if safe else handout(_smallest_chain(layout, rng))]
+    if safe := layout.safe_lines():
+        return lines[context.rng.choice(safe)]
+    return lines[handout(_smallest_chain(layout, context.rng))]
 
 
 @stepwise
@@ -57,7 +63,8 @@ def expert(board: Board, context: Context) -> Steps[Line]:
     player = context.memory.pop(Expert, None) or Expert(Solver())
     budget = Budget(context.seconds, context.should_stop)
     try:
-        return (yield from player.decide(board, budget, context.rng)).line
+        decision = yield from player.decide(board, budget, context.rng)
+        return decision.line
     finally:  # A server drops the steps of a search that is no longer wanted.
         context.memory[Expert] = player
 
@@ -96,26 +103,35 @@ class Expert:
     def decide(self, board: Board, budget: Budget, rng: Random) -> Steps[Decision]:
         if board.to_move is None:
             raise ValueError("The game is over, so there is no line to choose.")
-        layout, named = board._layout(), board._grid.lines
+        layout = board._layout()
+        line_at = layout.grid.lines
         if offer := layout.offer():
             if offer.decline is None:
-                return Decision(named[offer.take])
+                return Decision(line_at[offer.take])
             budget.spend(layout.cost)
             rest = layout.copy()
             rest.take_all()
             links = rest.links()
             lines = [offer.take, offer.decline]
-            if (yield from self._estimate(links.values(), budget)) < -offer.price:
+            margin = yield from self._estimate(links.values(), budget)
+            if margin < -offer.price:
                 lines.reverse()
-        elif len(safe := layout.safe_lines()) > _MOST_SAFE_LINES:
-            return Decision(named[rng.choice(safe)])
         else:
+            safe = layout.safe_lines()
+            if len(safe) > _MOST_SAFE_LINES:
+                return Decision(line_at[rng.choice(safe)])
             budget.spend(2 * layout.cost)
             links = layout.links()
             lines = yield from self._rank(layout, links, budget, rng)
         if len(lines) == 1 or not _is_within_reach(links.values(), budget):
-            return Decision(named[lines[0]])
+            return Decision(line_at[lines[0]])
         lead = board.scores[board.to_move] - board.scores[1 - board.to_move]
+        return (yield from self._prove(layout, lines, lead, budget))
+
+    def _prove(
+        self, layout: Layout, lines: list[int], lead: int, budget: Budget
+    ) -> Steps[Decision]:
+        """The best of the lines that the solver finds in the budget. It looks for a win first."""
         self._solver.begin(budget)
         proof = Proof(self._solver, layout, lines)
         try:
@@ -124,7 +140,7 @@ class Expert:
         finally:
             self._solver.end()
         margin = None if proof.best.low == -INFINITY else lead + proof.best.low
-        return Decision(named[proof.best.line], margin, proof.is_complete)
+        return Decision(layout.grid.lines[proof.best.line], margin, proof.is_complete)
 
     def _rank(
         self, layout: Layout, links: dict[int, Link], budget: Budget, rng: Random
@@ -135,20 +151,22 @@ class Expert:
             lines.sort(key=lambda line: -_simplification(layout, links[line]))
         lines.sort(key=lambda line: layout.gift(links[line]))
         ranked = [links[line] for line in lines]
-        if winning := (yield from self._nimstring.winning_links(ranked, budget)):
+        winning = yield from self._nimstring.winning_links(ranked, budget)
+        if winning:
             worth = abs(play_out(ranked))
             lines.sort(key=lambda line: links[line] not in winning or links[line].length > worth)
-        elif ranked[0].length:
+        elif ranked[0].length:  # No line is safe.
             margins = {}
             with suppress(SolveTimeout):
-                for index, link in enumerate(ranked[:_PLAYED_OUT]):
+                for index, link in enumerate(ranked[:_MOST_PLAYED_OUT]):
                     budget.check(_SHARE_OF_BUDGET)
                     if layout.gift(link) == link.length:
                         budget.spend(len(ranked))
                         margins[lines[index]] = play_out(ranked, first=index)
                         yield
             lines.sort(key=lambda line: -margins.get(line, -INFINITY))
-        return list({links[line]: line for line in lines}.values())
+        one_of_each_kind = {links[line]: line for line in lines}
+        return list(one_of_each_kind.values())
 
     def _estimate(self, links: Collection[Link], budget: Budget) -> Steps[int]:
         """The mover's likely margin: the play-out's, but in favour of whoever wins Nimstring."""
@@ -156,7 +174,9 @@ class Expert:
         if all(link.length >= LONG for link in links):
             return margin
         winning = yield from self._nimstring.winning_links(links, budget)
-        return margin if winning is None else abs(margin) if winning else -abs(margin)
+        if winning is None:
+            return margin
+        return abs(margin) if winning else -abs(margin)
 
 
 def _is_within_reach(links: Collection[Link], budget: Budget) -> bool:
@@ -166,7 +186,10 @@ def _is_within_reach(links: Collection[Link], budget: Budget) -> bool:
     """
     attached = [link for link in links if not link.is_separate]
     short = sum(link.length < LONG for link in attached)
-    return len(attached) <= 100 and math.ldexp(1, short - 35) <= budget.seconds
+    if len(attached) > 100:
+        return False
+    seconds_needed = 2.0 ** (short - 35)
+    return seconds_needed <= budget.seconds
 
 
 def _simplification(layout: Layout, link: Link) -> int:

@@ -31,25 +31,43 @@ _TOKEN = re.compile(
 
 def split_moves(text: str) -> list[str]:
     """The names of a list's moves. A word that is not understood is among them, to be refused."""
-    spaced = " ".join(unicodedata.normalize("NFKC", _REMARK.sub(" ", _checked(text))).split())
-    return [token["name"] for token in _TOKEN.finditer(spaced) if token["name"]]
+    text = _REMARK.sub(" ", _checked(text))
+    text = unicodedata.normalize("NFKC", text)
+    text = " ".join(text.split())
+    return [token["name"] for token in _TOKEN.finditer(text) if token["name"]]
+
+
+def split_position(text: str) -> tuple[str, str]:
+    """The two parts of a link's `position`: the mark that moved first, if given, and the moves.
+
+    >>> split_position("X.a1b1"), split_position("a1b1")
+    (('X', 'a1b1'), ('', 'a1b1'))
+    """
+    mark, _, moves = text.partition(".")
+    return (mark, moves) if mark in ("O", "X") else ("", text)
 
 
 def stated_size(text: str) -> tuple[int, int] | None:
     """The rows and columns in a header such as [Size "3x4"]."""
     size = _SIZE.search(_checked(text))
-    return (int(size[1]), int(size[2] or size[1])) if size else None
+    if not size:
+        return None
+    rows, cols = size.groups()
+    return int(rows), int(cols or rows)
 
 
 def size_filled_by(text: str) -> tuple[int, int] | None:
     """The rows and columns of the board of which a list has every line, if it is a whole game."""
-    moves = [move for name in split_moves(text) if (move := _MOVE.fullmatch(name.lower()))]
+    parsed = [_MOVE.fullmatch(name.lower()) for name in split_moves(text)]
+    moves = [move for move in parsed if move]
     letters = {letter for move in moves for letter in move.group(1, 3)}
     numbers = {int(number) for move in moves for number in move.group(2, 4)}
-    rows, cols = len(numbers) - 1, len(letters) - 1
+    rows = len(numbers) - 1
+    cols = len(letters) - 1
     is_from_a1 = letters == {*LETTERS[: cols + 1]} and numbers == {*range(1, rows + 2)}
-    is_whole = len(moves) == 2 * rows * cols + rows + cols > 4  # One box may be a game's first.
-    return (rows, cols) if is_from_a1 and is_whole else None
+    has_every_line = len(moves) == 2 * rows * cols + rows + cols
+    is_over_one_box = len(moves) > 4  # One box may be only the first of a bigger game.
+    return (rows, cols) if is_from_a1 and has_every_line and is_over_one_box else None
 
 
 def numbered(moves: str, rows: int, cols: int) -> str:

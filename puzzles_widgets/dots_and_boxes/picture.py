@@ -18,7 +18,7 @@ _MARK_RADIUS = 0.17
 _ROWS_CACHED = 2048  # A server draws the boards of a whole school.
 _SIZES_CACHED = 16
 
-_Look = tuple[str, str]
+_Style = tuple[str, str]
 """A player's mark and colour."""
 
 
@@ -31,13 +31,16 @@ def draw_grid(
     players: Sequence[Player],
     coordinates: bool,
 ) -> Scene:
-    rows, cols = grid.rows, grid.cols
-    looks = tuple((player.mark, player.colour) for player in players)
+    """The scene of a board, with a target for each line. A box is one unit wide."""
+    rows = grid.rows
+    cols = grid.cols
+    styles = tuple((player.mark, player.colour) for player in players)
     shapes: list[Shape] = [*_guides(rows, cols)]
     targets: list[Target] = []
     for row in giving_way(range(rows)):
-        shapes += _boxes(row, owners[row * cols : (row + 1) * cols], looks)
-    start, language = 0, current_language()  # The labels are cached too.
+        shapes += _boxes(row, owners[row * cols : (row + 1) * cols], styles)
+    language = current_language()  # It is part of the caches' keys, as labels are cached too.
+    start = 0
     for direction, count, length in (("h", rows + 1, cols), ("v", rows, cols + 1)):
         for row in giving_way(range(count)):
             still_open = is_open[start : start + length]
@@ -52,9 +55,9 @@ def draw_grid(
     shapes += _dots(rows, cols)
     if coordinates:
         shapes += _coordinates(rows, cols)
-    size = (cols + 2 * MARGIN, rows + 2 * MARGIN)
     return Scene(
-        *size,
+        cols + 2 * MARGIN,
+        rows + 2 * MARGIN,
         shapes,
         targets,
         focus=focus,
@@ -74,17 +77,24 @@ def marked(line: Line, colour: str) -> tuple[Shape, ...]:
 
 
 def segment(line: Line, colour: str, width: float) -> Segment:
-    x, y = line.col + MARGIN, line.row + MARGIN
+    x = line.col + MARGIN
+    y = line.row + MARGIN
     end = (line.col + 1 + MARGIN, y) if line.direction == "h" else (x, line.row + 1 + MARGIN)
     return Segment(x, y, *end, stroke=colour, line_width=width)
 
 
 def middle(line: Line) -> tuple[float, float]:
-    x, y = line.col + MARGIN, line.row + MARGIN
+    x = line.col + MARGIN
+    y = line.row + MARGIN
     return (x + 0.5, y) if line.direction == "h" else (x, y + 0.5)
 
 
+def centre_of_box(row: int, col: int) -> tuple[float, float]:
+    return col + MARGIN + 0.5, row + MARGIN + 0.5
+
+
 def spoken(line: Line, rows: int, cols: int) -> str:
+    """A line in words, as the side of a box."""
     if line.direction == "h" and line.row == rows:
         name = gettext("bottom side of row {row}, column {column}")
     elif line.direction == "h":
@@ -98,7 +108,8 @@ def spoken(line: Line, rows: int, cols: int) -> str:
 
 @lru_cache(maxsize=_SIZES_CACHED)
 def _guides(rows: int, cols: int) -> tuple[Shape, ...]:
-    right, bottom = cols + MARGIN, rows + MARGIN
+    right = cols + MARGIN
+    bottom = rows + MARGIN
     ends = [(MARGIN, row + MARGIN, right, row + MARGIN) for row in range(rows + 1)]
     ends += [(col + MARGIN, MARGIN, col + MARGIN, bottom) for col in range(cols + 1)]
     return tuple(Segment(*end, stroke="grid", line_width=0.025) for end in ends)
@@ -125,14 +136,18 @@ def _coordinates(rows: int, cols: int) -> tuple[Shape, ...]:
 
 
 @lru_cache(maxsize=_ROWS_CACHED)
-def _boxes(row: int, owners: bytes, looks: tuple[_Look, ...]) -> tuple[Shape, ...]:
-    owned = [(col, owner) for col, owner in enumerate(owners) if owner != NOBODY]
-    return tuple(shape for col, owner in owned for shape in _box(row, col, *looks[owner]))
+def _boxes(row: int, owners: bytes, styles: tuple[_Style, ...]) -> tuple[Shape, ...]:
+    shapes: list[Shape] = []
+    for col, owner in enumerate(owners):
+        if owner != NOBODY:
+            mark, colour = styles[owner]
+            shapes += _box(row, col, mark, colour)
+    return tuple(shapes)
 
 
 @lru_cache(maxsize=MAX_SIZE**2)
 def _box(row: int, col: int, mark: str, colour: str) -> tuple[Shape, ...]:
-    x, y = col + MARGIN + 0.5, row + MARGIN + 0.5
+    x, y = centre_of_box(row, col)
     ground = Rect(x - 0.5, y - 0.5, 1, 1, fill=f"{colour}-soft")
     if mark == "O":
         return ground, Circle(x, y, _MARK_RADIUS, stroke=colour, line_width=0.07)
@@ -159,22 +174,28 @@ def _lines(
 def _line(
     line: Line, is_open: bool, rows: int, cols: int, language: str
 ) -> tuple[Shape | None, Target]:
-    area, name = _nearest_area(line, rows, cols), spoken(line, rows, cols)
+    """A line's ink, if it is drawn, and its target."""
+    area = _nearest_area(line, rows, cols)
+    name = spoken(line, rows, cols)
     label = name[0].upper() + name[1:]
     if is_open:
         mark = segment(line, "accent", LINE_WIDTH * 1.3)
         ends = Circle(mark.x1, mark.y1, _DOT_REACH), Circle(mark.x2, mark.y2, _DOT_REACH)
         return None, Target(line, area, label, mark, routes=(ends, ends[::-1]))
-    ink, mark = segment(line, "ink", LINE_WIDTH), segment(line, "note", LINE_WIDTH * 1.3)
-    return ink, Target(line, area, gettext("{line}, drawn").format(line=label), mark, enabled=False)
+    mark = segment(line, "note", LINE_WIDTH * 1.3)
+    label = gettext("{line}, drawn").format(line=label)
+    return segment(line, "ink", LINE_WIDTH), Target(line, area, label, mark, enabled=False)
 
 
 def _nearest_area(line: Line, rows: int, cols: int) -> Polygon:
     """The points nearer to this line than to any other: a diamond, or more at the border."""
     x, y = middle(line)
     is_across = line.direction == "h"
-    index, last = (line.row, rows) if is_across else (line.col, cols)
+    index = line.row if is_across else line.col
+    last = rows if is_across else cols
     before = [(-0.5, -MARGIN), (0.5, -MARGIN)] if index == 0 else [(0, -0.5)]
     after = [(0.5, MARGIN), (-0.5, MARGIN)] if index == last else [(0, 0.5)]
     outline = [(-0.5, 0), *before, (0.5, 0), *after]
-    return Polygon([(x + a, y + b) if is_across else (x + b, y + a) for a, b in outline])
+    if not is_across:
+        outline = [(dy, dx) for dx, dy in outline]
+    return Polygon([(x + dx, y + dy) for dx, dy in outline])

@@ -104,7 +104,11 @@ class Puzzle:
 @cache
 def puzzles() -> tuple[Puzzle, ...]:
     """Every puzzle, theme by theme, from the easiest."""
-    return tuple(
-        Puzzle(Board.from_moves(row["moves"], *row["size"]), row["goal"], THEMES[row["theme"]])
-        for row in map(json.loads, FILE.read_text(encoding="utf-8").splitlines())
-    )
+    return tuple(_read_puzzle(line) for line in FILE.read_text(encoding="utf-8").splitlines())
+
+
+def _read_puzzle(line: str) -> Puzzle:
+    record = json.loads(line)
+    rows, cols = record["size"]
+    board = Board.from_moves(record["moves"], rows, cols)
+    return Puzzle(board, record["goal"], THEMES[record["theme"]])

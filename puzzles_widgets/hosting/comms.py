@@ -1,4 +1,4 @@
-"""The lines between widgets in Python and their models in one page, with no kernel between."""
+"""Comms without a kernel: the channels between widgets in Python and their models in one page."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ class Comms:
         self.open: dict[str, BaseComm] = {}
 
     def create(self, *arguments: Any, **keywords: Any) -> BaseComm:
-        """Takes the place of `comm.create_comm`."""
+        """A new comm to the page. This takes the place of `comm.create_comm`."""
         return _PageComm(self, *arguments, **keywords)
 
     def deliver(self, comm_id: str, data: object, buffers: Sequence[Any]) -> None:
@@ -38,6 +38,8 @@ class Comms:
 
 
 class _PageComm(BaseComm):
+    """One widget's comm, whose messages are posted to the page."""
+
     def __init__(self, comms: Comms, *arguments: Any, **keywords: Any) -> None:
         self._comms = comms
         super().__init__(*arguments, **keywords)

@@ -29,12 +29,14 @@ class LinkError(ValueError):
 
 @dataclass(frozen=True)
 class Link:
-    """A game and its widget's arguments, checked. A deck is only named."""
+    """A link that has been checked: a game, and its widget's arguments. A deck is only named."""
 
     game: str
     options: dict[str, Any]
     ignored: tuple[str, ...] = ()
+    """The names in it that are no option of the game."""
     room: str = ""
+    """The code of the room that it leads to."""
     lesson: int = 0
     """The lesson whose game it is. Its options, such as a seed, then stay out of the address."""
     attempt: str = ""
@@ -47,8 +49,10 @@ class Link:
             return urlencode({"game": self.game, "room": self.room})
         if self.lesson:
             return urlencode({"game": self.game, "of_lesson": self.lesson})
-        attempt = [("attempt", self.attempt)] if self.attempt else []
-        return urlencode([("game", self.game), *sorted(self.options.items()), *attempt])
+        parts = [("game", self.game), *sorted(self.options.items())]
+        if self.attempt:
+            parts.append(("attempt", self.attempt))
+        return urlencode(parts)
 
     @property
     def is_for_room(self) -> bool:
@@ -63,8 +67,9 @@ class Link:
 def link_to(match: Match, address: str) -> str:
     """A link to a match's position, for the page at `address`. Raises LinkError if too long."""
     options = row_for(type(match.game)).options_for(match)
-    query = urlencode({"game": match.game.name, **{k: v for k, v in options.items() if v}})
-    link = f"{address}{'&' if '?' in address else '?'}{query}"
+    given = {name: value for name, value in options.items() if value}
+    separator = "&" if "?" in address else "?"
+    link = address + separator + urlencode({"game": match.game.name, **given})
     if len(link.partition("?")[2]) > MOST_CHARACTERS - _ROOM_FOR_MORE_OPTIONS:
         raise LinkError(gettext("This game is too long for a link. Copy its moves instead."))
     return link
@@ -76,6 +81,7 @@ def parts_of(query: str) -> dict[str, str]:
 
 
 def link_name(name: str) -> str:
+    """An option's name as links spell it: in lower case, with underscores."""
     return folded(name).replace(" ", "_")
 
 
@@ -84,7 +90,7 @@ def game_in(query: str) -> str:
 
 
 def read_link(query: str, games: Games) -> Link | None:
-    """The game that a query string names, if any."""
+    """The link in a query string, or None if it names no game. Raises LinkError for a mistake."""
     if len(_ATTEMPT.sub("", query, count=1)) > MOST_CHARACTERS:
         raise LinkError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
     given = parts_of(query)
@@ -94,7 +100,10 @@ def read_link(query: str, games: Games) -> Link | None:
         game = _choice("game", [*games], given["game"])
         readers = readers_for(games[game])
         names = {link_name(name): name for name in readers}
-        options = {name: readers[name](given[key]) for key, name in names.items() if key in given}
+        options = {}
+        for in_link, name in names.items():
+            if in_link in given:
+                options[name] = readers[name](given[in_link])
         options = games[game].completed(options)
     except (TypeError, ValueError) as error:
         raise LinkError(error) from None
@@ -105,14 +114,19 @@ def read_link(query: str, games: Games) -> Link | None:
 
 def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
     """For each of the game's options, what turns its text into a value."""
-    return {
-        **{option.name: partial(_number, option) for option in (*game.numbers().values(), _SEED)},
-        **{name: partial(_delay, name) for name in game.delays},
-        **dict.fromkeys(game.texts, str),
-        **{name: partial(_choice, name, known) for name, known in game.choices().items()},
-        "opponent_starts": _starter,
-        **{name: partial(_switch, name) for name in game.switches},
-    }
+    readers: dict[str, Callable[[str], Any]] = {}
+    for option in (*game.numbers().values(), _SEED):
+        readers[option.name] = partial(_number, option)
+    for name in game.delays:
+        readers[name] = partial(_delay, name)
+    for name in game.texts:
+        readers[name] = str
+    for name, choices in game.choices().items():
+        readers[name] = partial(_choice, name, choices)
+    readers["opponent_starts"] = _starter
+    for name in game.switches:
+        readers[name] = partial(_switch, name)
+    return readers
 
 
 def _number(option: Option, text: str) -> int:
@@ -135,6 +149,7 @@ def _switch(name: str, text: str) -> bool:
 
 
 def _starter(text: str) -> int:
+    """Whether the opponent starts or, where there are several, which of them."""
     return int(text) if text in ("2", "3") else _switch("opponent_starts", text)
 
 

@@ -10,12 +10,15 @@ from .served_game import ServedGame
 
 @dataclass(frozen=True)
 class Offer:
+    """The two lines of text on a Continue button."""
+
     kind: str
     """What is being played, and against which levels."""
     score: str
 
 
-def offer_of(row: ServedGame, match: Match, deck_name: str) -> Offer:
+def offer_of(game: ServedGame, match: Match, deck_name: str) -> Offer:
     levels = [translated_name(player.level) for player in match.players]
-    variant, score = row.summary(match, deck_name)
-    return Offer(" · ".join(filter(None, [variant, *levels])), score)
+    variant, score = game.summary(match, deck_name)
+    kind = " · ".join(part for part in (variant, *levels) if part)
+    return Offer(kind, score)

@@ -20,18 +20,25 @@ FRIEND = "friend"
 
 @dataclass(frozen=True)
 class ServedGame:
-    """A row of the table. It reaches a worker as a pickle, so its classes must be importable."""
+    """A game as a host offers it: one entry in the table of games.
+
+    These methods suit any game, and a built-in game overrides some. An entry reaches a worker as a
+    pickle, so its classes must be importable.
+    """
 
     rules: type[pw.Game]
     widget: str = "GameWidget"
-    """A name, so that the command line need not load the widget libraries."""
+    """The name of its widget's class, so that the command line need not load the libraries."""
     switches: Sequence[str] = ()
     """A link's options that take yes or no."""
     delays: Sequence[str] = ()
     """A link's options that take seconds, or "click"."""
     texts: Sequence[str] = ()
     """A link's options that take any text, which `completed` checks."""
+    export_options: Sequence[str] = ("think_time", "names")
+    """Arguments of its widget that `export` has flags for, but that no link may set."""
     tagline: str = ""
+    """A sentence under its title, on the choice of games."""
     icon: str = "icon.svg"
     sample: Callable[[], pw.Match] | None = None
     """The position on the choice of games, if not the first."""
@@ -43,20 +50,23 @@ class ServedGame:
     """The opponent in a link that names none, if its widget has one of its own."""
 
     def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
+        """The entry with a teacher's decks on offer, in a game that has decks."""
         return self
 
     def with_more_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
-        """The row with decks that a link may name, but that are not on offer."""
+        """The entry with decks that a link may name, but that are not on offer."""
         return self
 
     def numbers(self) -> dict[str, Option]:
-        """The rules' options."""
+        """A link's options that take a whole number, which are those of the rules."""
         return {option.name: option for option in options_of(self.rules)}
 
     def choices(self) -> dict[str, Sequence[str]]:
         """A link's options that take one of several names."""
         game = self.rules()
-        return {"opponent": [*game.bots(), pw.HUMAN, FRIEND]} if max(seat_counts(game)) > 1 else {}
+        if max(seat_counts(game)) == 1:
+            return {}
+        return {"opponent": [*game.bots(), pw.HUMAN, FRIEND]}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """A link's options with this server's defaults. Raises ValueError if they clash."""
@@ -71,25 +81,24 @@ class ServedGame:
         """The widget for a link's options, going on with `match` if there is one."""
         if options.get("opponent") == FRIEND:
             options["opponent"] = pw.HUMAN
-        players = None if match else self._players(options)
         if self.widget == "GameWidget":
-            game, starts = match or self._game(options), options.get("opponent_starts", False)
-            settings = {} if match else {"opponent_starts": starts}
-            return pw.GameWidget(game, players, seed=options.get("seed"), settings=settings)
+            return self._plain_widget(match, options)
+        players = None if match else self._players(options)
         if options.pop("seats", None):
             options |= {"players": players, "opponent": None}
-        return getattr(pw, self.widget)(match=match, **options)  # type: ignore[no-any-return]
+        widget_class: Callable[..., pw.GameWidget] = getattr(pw, self.widget)
+        return widget_class(match=match, **options)
 
     def deck_name(self, settings: Mapping[str, Any]) -> str:
         """The name of the deck in a widget's settings, or "" in a game without decks."""
         return ""
 
     def unserved_deck(self, settings: Mapping[str, Any]) -> Deck | None:
-        """That deck, unless a link can name it."""
+        """The deck in a widget's settings, unless a link can name it."""
         return None
 
     def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
-        """Tell a teacher's form what she chose in her lessons' links, the latest first."""
+        """Give a teacher's form her earlier choices, from her lessons' links, the latest first."""
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
@@ -113,6 +122,7 @@ class ServedGame:
         return {"win": 100, "draw": 50, "loss": 0}[result_for(seat, match.scores)]
 
     def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
+        """The turns that a solo game took and its par, in a game that has one."""
         return None
 
     def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
@@ -128,7 +138,7 @@ class ServedGame:
         game = self.rules()
         usual = {name: str(getattr(game, name)) for name in self.numbers() if name != "seats"}
         if game.seats > 1:
-            usual["opponent"] = self.usual_level or next(iter(game.bots()), pw.HUMAN)
+            usual["opponent"] = self.usual_level or _weakest_level(game)
         return usual | dict(asked)
 
     def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
@@ -156,6 +166,16 @@ class ServedGame:
         """The picture of a pair that `misses` gave."""
         raise NotImplementedError
 
+    def _plain_widget(self, match: pw.Match | None, options: Mapping[str, Any]) -> "pw.GameWidget":
+        """The widget of a game that has none of its own."""
+        names = {"seed", *self.export_options} - self.numbers().keys()
+        arguments = {name: options[name] for name in names if name in options}
+        if match:
+            return pw.GameWidget(match, **arguments)
+        settings = {"opponent_starts": options.get("opponent_starts", False)}
+        players = self._players(options)
+        return pw.GameWidget(self._game(options), players, settings=settings, **arguments)
+
     def _game(self, options: Mapping[str, Any]) -> pw.Game:
         return self.rules(**{name: options[name] for name in self.numbers() if name in options})
 
@@ -166,15 +186,28 @@ class ServedGame:
         """
         game = self._game(options)
         if "opponent" in options:
-            return [pw.HUMAN, *[options["opponent"]] * max(1, game.seats - 1)]
-        levels = game.bots() if self.rules().seats > 1 else ()
-        return [pw.HUMAN, *[next(iter(levels), pw.HUMAN)] * (game.seats - 1)]
+            return [pw.HUMAN] + [options["opponent"]] * max(1, game.seats - 1)
+        opponent = _weakest_level(game) if self.rules().seats > 1 else pw.HUMAN
+        return [pw.HUMAN] + [opponent] * (game.seats - 1)
 
 
 Games = Mapping[str, ServedGame]
+"""A table of games, by the names that links use."""
+
+
+def sample_match(game: pw.Game, bots: Sequence[str], *, seed: int, moves: int) -> pw.Match:
+    """The first moves of a game between bots, for an entry's `sample`."""
+    return pw.run_match(game, bots, seed).rewind(moves)
+
+
+def _weakest_level(game: pw.Game) -> str:
+    """The first of a game's levels, or a person if it has none."""
+    return next(iter(game.bots()), pw.HUMAN)
 
 
 def _players_seat(match: pw.Match) -> int:
     """The seat of the first person, by player number."""
     numbers = player_numbers(match)
-    return min(range(len(numbers)), key=lambda n: (not match.players[n].is_person, numbers[n]))
+    seats = range(len(numbers))
+    people = [seat for seat in seats if match.players[seat].is_person]
+    return min(people or seats, key=lambda seat: numbers[seat])

@@ -23,7 +23,9 @@ class StoredGame:
     devices: tuple[str, ...]
     """Whose game it is. In a room they go by player number, and otherwise there is one."""
     start: str
+    """The match before anyone moved, as a saved game's JSON."""
     moves: tuple[Any, ...]
+    """The moves since then, as plain data."""
     began: float | None
     """When a person first moved."""
     changed: float
@@ -63,6 +65,7 @@ class StoredRoom:
 
 
 def start_of(match: Match) -> str:
+    """A match as it was set up, for `StoredGame.start`."""
     return match.rewind(match.setup).to_json()
 
 
@@ -88,7 +91,7 @@ def has_begun(match: Match) -> bool:
 
 
 def match_from(start: str, moves: Sequence[Any], game: type[Game] | Game) -> Match:
-    """Raises SaveError if the rules do not take them."""
+    """The match of a stored start and moves. Raises SaveError if the rules do not take them."""
     record = json.loads(start)
     record["moves"] += moves
     return Match.from_json(json.dumps(record), [game])

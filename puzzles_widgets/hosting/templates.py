@@ -27,20 +27,28 @@ _FOLLOWING_THE_PAGE = Theme("page", {role: f"var(--pw-{role})" for role in LIGHT
 
 def templates(*folders: Path) -> jinja2.Environment:
     """The shared templates, and those in `folders`. They speak the language current at `render`."""
-    loader = jinja2.FileSystemLoader([*folders, STATIC])
-    found = jinja2.Environment(
-        loader=loader,
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, STATIC]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         extensions=["jinja2.ext.i18n"],
     )
-    found.globals.update(gettext=gettext, ngettext=ngettext, pgettext=pgettext)
-    found.globals.update(current_language=current_language, text_direction=text_direction)
-    found.globals.update(
-        title_of=title_of, shown_deck_name=shown_deck_name, isolated=isolated, numeral=numeral
+    environment.globals.update(
+        current_language=current_language,
+        gettext=gettext,
+        isolated=isolated,
+        ngettext=ngettext,
+        numeral=numeral,
+        palette=palette(),
+        pgettext=pgettext,
+        picture=picture,
+        sample_of=sample_of,
+        scene_of=scene_of,
+        shown_deck_name=shown_deck_name,
+        text_direction=text_direction,
+        title_of=title_of,
     )
-    found.globals.update(palette=palette(), scene_of=scene_of, picture=picture, sample_of=sample_of)
-    return found
+    return environment
 
 
 def title_of(game: Game | type[Game]) -> str:
@@ -58,4 +66,5 @@ def picture(scene: Scene) -> str:
 
 def sample_of(game: ServedGame) -> str:
     """A game's picture on the choice of games."""
-    return picture(scene_of(game.sample() if game.sample else Match(game.rules(), seed=0)))
+    match = game.sample() if game.sample else Match(game.rules(), seed=0)
+    return picture(scene_of(match))

@@ -12,13 +12,18 @@ import segno
 
 from puzzles_widgets.cli import main
 from puzzles_widgets.cli.serve import choose_token
-from puzzles_widgets.hosting.terminal import CommandError, announce
+from puzzles_widgets.cli.terminal import announce
+from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.server.web.addresses import address_of
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 DECK_FLAGS = (
     "deck deck-sheet deck-columns deck-header deck-separator deck-card-separator deck-encoding "
     "labels"
+)
+CONTEST_FLAGS = (
+    "game pairs seats rows cols games move-time seed workers trusted max-moves load-time memory-mb "
+    "no-progress"
 )
 
 
@@ -40,15 +45,13 @@ def refusal(*arguments):
             "export",
             f"game {DECK_FLAGS} pairs seats seed flip-back read-aloud opponent spoken-only "
             "opponent-starts rows cols position puzzle start quick-start "
+            "think-time names coordinates analysis "
             "pass-mark title language name runtime force",
         ),
         ("teacher", "no-browser"),
         ("examples", ""),
-        ("tournament", "game pairs seats rows cols games move-time seed workers trusted csv force"),
-        (
-            "grade",
-            "game pairs seats rows cols games move-time seed workers trusted against csv force",
-        ),
+        ("tournament", f"{CONTEST_FLAGS} csv force"),
+        ("grade", f"{CONTEST_FLAGS} against csv force checkpoint"),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):

@@ -1,6 +1,8 @@
 """The files that `grade` and `tournament` write."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -88,3 +90,39 @@ def test_a_path_in_chinese_can_be_printed_to_a_western_pipe(command):
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"??" in done.stdout
     assert [*Path().glob("成绩*")]
+
+
+def test_max_moves_cuts_a_tournaments_games_short(capsys):
+    main([*TOURNAMENT, "--max-moves=3"])
+    assert re.search(r"one +0 +1 +0", capsys.readouterr().out)  # One box is never drawn otherwise.
+
+
+def test_max_moves_cuts_a_gradings_games_short_in_the_checkpoint_given(capsys):
+    main([*GRADE, "--max-moves=3", "--checkpoint=played.jsonl"])
+    game = json.loads(Path("played.jsonl").read_text().splitlines()[-1])
+    assert (len(game["moves"]), game["capped"]) == (3, True)
+    assert sorted(os.listdir()) == ["class", "grades-reports", "played.jsonl"]
+    assert "kept in played.jsonl" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", [GRADE, TOURNAMENT])
+@pytest.mark.parametrize("flag", ["--max-moves=0", "--load-time=-1", "--memory-mb=1"])
+def test_a_bad_limit_gets_one_line(command, flag):
+    name = flag[2:].partition("=")[0].replace("-", "_")
+    with pytest.raises(SystemExit, match=f"{name} must be"):
+        main([*command, flag])
+
+
+@pytest.mark.parametrize("command", [GRADE, TOURNAMENT])
+def test_the_limits_reach_python_under_their_own_names(command, monkeypatch):
+    given = {}
+
+    def play(*_, **arguments):
+        given.update(arguments)
+        raise ValueError("seen")
+
+    monkeypatch.setattr(f"puzzles_widgets.cli.contests.{command[0]}", play)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with pytest.raises(SystemExit, match="seen"):
+        main([*command, "--load-time=5", "--memory-mb=none", "--no-progress"])
+    assert (given["load_time"], given["memory_mb"], given["progress"]) == (5, None, False)

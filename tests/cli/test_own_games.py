@@ -87,10 +87,10 @@ def test_one_is_played_against_its_level_and_offered_again(server):
 
 @pytest.mark.parametrize("starts", [False, True])
 def test_its_widget_seats_the_links_opponent(starts):
-    row = ServedGame(last_stone.LastStone)
-    with contextlib.closing(row.open(None, opponent="random", opponent_starts=starts)) as widget:
+    game = ServedGame(last_stone.LastStone)
+    with contextlib.closing(game.open(None, opponent="random", opponent_starts=starts)) as widget:
         assert [player.is_person for player in widget.match.players] == [not starts, starts]
-        with contextlib.closing(row.open(widget.match)) as later:
+        with contextlib.closing(game.open(widget.match)) as later:
             assert later.match.players == widget.match.players
 
 
@@ -104,6 +104,23 @@ def test_a_tournament_plays_one_with_its_options_as_flags(in_folder, capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("Last Stone: 2 bots, 2 games")
     assert re.search(r"1 +greedy +2 +0 +0", printed)
+
+
+def test_a_games_own_option_keeps_its_flag(in_folder, monkeypatch):
+    (in_folder / "mine.py").write_text(
+        FAULTY.replace(
+            "Game):", "Game):\n    max_moves: int = pw.option(5, 1, 9, label='100%')"
+        ).replace("1 / 0", "Scene(1, 1)")
+    )
+
+    def tournament(game, _, **arguments):
+        raise ValueError(f"{game.max_moves} {'max_moves' in arguments}")
+
+    monkeypatch.setattr("puzzles_widgets.cli.contests.tournament", tournament)
+    with pytest.raises(SystemExit, match="7 False"):
+        main(["tournament", ".", "--game=mine.py", "--max-moves=7"])
+    with pytest.raises(SystemExit, match="0"):
+        main(["tournament", ".", "--game=mine.py", "--help"])
 
 
 @pytest.mark.parametrize("command", ["serve", "tournament .", "export page.html"])
@@ -133,15 +150,17 @@ def test_a_game_cannot_take_anothers_name(in_folder):
 
 
 def test_no_other_file_names_a_game():
-    table = Path(games_module.__file__)
+    table = Path(games_module.__file__).parent
     hosts = [table.parents[1] / name for name in ("cli", "export", "hosting", "server")]
     files = [path for host in hosts for path in host.rglob("*.*")]
     files = [path for path in files if path.suffix in (".py", ".html", ".js")]
     files = [path for path in files if path.name != "decks.py"]
+    files = [path for path in files if path.name != "page_id.py"]  # It keeps released ids.
     # Only Memory has decks, but they are a topic of their own.
     of_decks = r"[.\w]* import [^)]{0,80}([Dd]eck|Pair|Picture|face|dealt_pairs)"
-    names = re.compile(rf"\bMemory|[\"'.=]memory(?!{of_decks})|[Dd]ots.?[Aa]nd")
-    assert [path for path in files if names.search(path.read_text("utf-8"))] == [table]
+    names = re.compile(rf"\bMemory|[\"'.=]memory(?!_mb|{of_decks})|[Dd]ots.?[Aa]nd")
+    naming = {path for path in files if names.search(path.read_text("utf-8"))}
+    assert naming == {table / name for name in ("__init__.py", "memory.py", "dots_and_boxes.py")}
 
 
 def test_an_option_with_capitals_is_read_from_a_link():

@@ -10,7 +10,6 @@ player who has to open one gets only those two boxes, and loses by 8 to 2:
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from heapq import heapify, heappop, heappush
 from itertools import count
 
@@ -21,30 +20,45 @@ from puzzles_widgets.engine import Steps, should_yield
 from .deadline import Budget, SolveTimeout
 
 _MOST_MOVES = 14
-"""In one region of Nimstring. The work doubles with each."""
+"""The most moves in one region that Nimstring takes on. The work doubles with each."""
 _MOST_KNOWN = 40_000
-_SHARE_OF_BUDGET = 0.5  # after which Nimstring gives up
+"""The most regions whose values it remembers."""
+_SHARE_OF_BUDGET = 0.5
+"""Once this share is used, it gives up."""
 
 Region = tuple[Link, ...]
+"""Links that junctions connect, in sorted order."""
 
 
 def endgame_value(links: Sequence[Link]) -> int:
     """The exact margin of the player who has to open one of these separate chains and loops."""
     chains = [link.length for link in links if link.start == OUTSIDE]
     loops = [link.length for link in links if link.start == LOOP]
-    margin = -_controller_margin([length for length in chains if length >= LONG], loops)
+    long_chains = [length for length in chains if length >= LONG]
+    short_chains = [length for length in chains if length < LONG]
+    margin = -_controller_margin(long_chains, loops)
     # Short chains go first, turn about, from the shortest up. So they are undone from the longest.
-    for length in sorted((length for length in chains if length < LONG), reverse=True):
+    for length in sorted(short_chains, reverse=True):
         margin = -(length + margin)
     return margin
 
 
 def _controller_margin(chains: Sequence[int], loops: Sequence[int]) -> int:
-    """Allcock's formula (arXiv 1811.10747), which builds on Buzzard and Ciere (1305.2156)."""
-    size, threes, fours = sum(chains) + sum(loops), chains.count(3), loops.count(4)
+    """The margin of the player in control, given the lengths of the long chains and the loops.
+
+    This is Allcock's formula (arXiv 1811.10747), which builds on Buzzard and Ciere (1305.2156).
+    """
+    size = sum(chains) + sum(loops)
     if not size:
         return 0
-    last_bonus = 8 if not chains else 6 if loops and threes == len(chains) else 4
+    threes = chains.count(3)
+    fours = loops.count(4)
+    if not chains:
+        last_bonus = 8
+    elif loops and threes == len(chains):
+        last_bonus = 6
+    else:
+        last_bonus = 4
     in_control = size - 4 * len(chains) - 8 * len(loops) + last_bonus
     if in_control >= 2:
         return in_control
@@ -66,20 +80,28 @@ def play_out(links: Iterable[Link], first: int | None = None) -> int:
 
     `first` is the index of a link to open before all the others.
     """
+    in_order = list(_shortest_first(dict(enumerate(links)), first))
     margin = 0
-    for link in reversed(list(_shortest_first(dict(enumerate(links)), first))):
-        taking, price = link.length + margin, link.price
-        margin = -max(taking, link.length - 2 * price - margin) if price else -taking
+    for link in reversed(in_order):
+        taking = link.length + margin
+        if price := link.price:
+            declining = link.length - 2 * price - margin
+            margin = -max(taking, declining)
+        else:
+            margin = -taking
     return margin
 
 
 def _shortest_first(links: dict[int, Link], first: int | None) -> Iterator[Link]:
     """The links in the order that they are opened, joined wherever a junction gives way."""
-    meeting = defaultdict(list)
+    meeting = defaultdict(list)  # the numbers of the links at each junction
     for number, link in links.items():
         meeting[link.start].append(number)
         meeting[link.end].append(number)
-    queue = [(-1 if n == first else link.length, n, link) for n, link in links.items()]
+    queue = []
+    for number, link in links.items():
+        priority = -1 if number == first else link.length
+        queue.append((priority, number, link))
     heapify(queue)
     while queue:
         _, number, link = heappop(queue)
@@ -89,12 +111,15 @@ def _shortest_first(links: dict[int, Link], first: int | None) -> Iterator[Link]
             continue  # it becomes a loop, and is queued again, when its stem goes
         yield links.pop(number)
         for junction in {link.start, link.end} - {OUTSIDE, LOOP}:
-            meeting[junction] = [n for n in meeting[junction] if n != number]
+            meeting[junction] = [each for each in meeting[junction] if each != number]
             if len(meeting[junction]) == 2:
                 kept, gone = meeting[junction]
-                one, other = links[kept], links.pop(gone)
-                joined = links[kept] = one.join(other, junction)
-                if (far := other.start + other.end - junction) != OUTSIDE:
+                one = links[kept]
+                other = links.pop(gone)
+                joined = one.join(other, junction)
+                links[kept] = joined
+                far = other.start + other.end - junction
+                if far != OUTSIDE:
                     meeting[far][meeting[far].index(gone)] = kept
                 heappush(queue, (joined.length, kept, joined))
 
@@ -121,23 +146,28 @@ class Nimstring:
         """The links that win control for whoever opens one, or None if that is too hard to tell."""
         regions = _regions(piece for link in links for piece in _cut(link))
         budget.spend(len(regions))
-        if all(len(_moves(region)) <= _MOST_MOVES for region in regions):
-            with suppress(SolveTimeout):
-                total, winning = (yield from self._nim_sum(regions, budget)), set()
-                for region in regions:
-                    for index in _moves(region):
-                        change = [region, *_after(region, index)]
-                        if (yield from self._nim_sum(change, budget)) == total:
-                            winning.add(region[index])
-                return winning
-        return None
+        if any(len(_moves(region)) > _MOST_MOVES for region in regions):
+            return None
+        winning = set()
+        try:
+            total = yield from self._nim_sum(regions, budget)
+            for region in regions:
+                for index in _moves(region):
+                    change = yield from self._nim_sum([region, *_after(region, index)], budget)
+                    if change == total:  # The move leaves a sum of zero.
+                        winning.add(region[index])
+        except SolveTimeout:
+            return None
+        return winning
 
     def _nim_sum(self, regions: Iterable[Region], budget: Budget) -> Steps[int]:
         total = 0
         for region in regions:
             budget.check(_SHARE_OF_BUDGET)
             heap = self._known.get(region)
-            total ^= (yield from self._nimber(region, budget)) if heap is None else heap
+            if heap is None:
+                heap = yield from self._nimber(region, budget)
+            total ^= heap
         if should_yield():
             yield
         return total
@@ -147,10 +177,12 @@ class Nimstring:
         options = set()
         for index in _moves(region):
             budget.spend(2 + len(region))
-            options.add((yield from self._nim_sum(_after(region, index), budget)))
+            option = yield from self._nim_sum(_after(region, index), budget)
+            options.add(option)
         if len(self._known) > _MOST_KNOWN:
             self._known.clear()
-        heap = self._known[region] = next(size for size in count() if size not in options)
+        heap = next(size for size in count() if size not in options)
+        self._known[region] = heap
         return heap
 
 
@@ -162,13 +194,18 @@ def _cut(link: Link) -> list[Link]:
 
 
 def _moves(region: Region) -> list[int]:
+    """The indices of the links that can be opened without losing control."""
     return [index for index, link in enumerate(region) if link.length < LONG]
 
 
 def _after(region: Region, index: int) -> list[Region]:
+    """The regions that are left of one when the link at `index` is gone."""
+    opened = region[index]
     rest = [*region[:index], *region[index + 1 :]]
-    for box in region[index][:2]:
-        meeting = [link for link in rest if box in link[:2]] if box != OUTSIDE else []
+    for box in (opened.start, opened.end):
+        if box == OUTSIDE:
+            continue
+        meeting = [link for link in rest if box in (link.start, link.end)]
         if len(meeting) == 2:
             rest = [link for link in rest if link not in meeting]
             rest += _cut(meeting[0].join(meeting[1], box))
@@ -186,10 +223,11 @@ def _regions(links: Iterable[Link]) -> list[Region]:
             meeting.setdefault(box, []).append(link)
     meeting.pop(OUTSIDE, None)
     while meeting:
-        region, frontier = [], [next(iter(meeting))]
-        for box in frontier:
+        region = []
+        frontier = [next(iter(meeting))]
+        for box in frontier:  # It grows as it is searched.
             for link in meeting.pop(box, ()):
-                frontier += link[:2]
+                frontier += (link.start, link.end)
                 if link.end == box:
                     region.append(link)
         regions.append(tuple(sorted(region)))

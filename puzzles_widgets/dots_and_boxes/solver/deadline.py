@@ -9,15 +9,18 @@ from puzzles_widgets.engine import work_clock as clock
 ShouldStop = Callable[[], bool] | None
 
 POSITIONS_PER_SECOND = 520_000
-"""Of the solver's, on a small board. All other work is counted in those too."""
+"""How many positions the solver visits in a second, on a small board. All work has this unit."""
 
 
 class SolveTimeout(TimeoutError):
-    """No exact answer: the time ran out, the search was stopped, or the position is too large."""
+    """The `TimeoutError` that `solve` raises when it has no exact answer.
+
+    The time ran out, the search was stopped, or the position is too large.
+    """
 
 
 class Budget:
-    """Seconds that are counted in positions, so that a search ends alike on every machine."""
+    """A limit in seconds, counted in positions so that a search ends alike on every machine."""
 
     def __init__(self, seconds: float | None, should_stop: ShouldStop = None) -> None:
         if should_stop is not None and not callable(should_stop):
@@ -44,7 +47,7 @@ class Budget:
 
 
 class Deadline(Budget):
-    """Real seconds from now, for a question whose asker has only so long. No level uses one."""
+    """A limit in real seconds from now, for a caller who cannot wait longer. No level uses one."""
 
     def __init__(self, seconds: float | None, should_stop: ShouldStop = None) -> None:
         super().__init__(seconds, should_stop)

@@ -2,7 +2,7 @@
 
 Only the links of a board matter. Each kind of link gets a few bits of the number when it is first
 seen, to count how many there are, and each junction gets three, to count its missing sides. Take
-the board that is drawn in `_chains`. From the left, it has one chain of three, two safe lines,
+the board that is drawn in `chains.py`. From the left, it has one chain of three, two safe lines,
 three sides missing at box 0, and no separate chain of two boxes or of one:
 
 >>> safe, chain = Link(OUTSIDE, 0, length=0), Link(OUTSIDE, 0, length=3)
@@ -80,17 +80,20 @@ class Encoding:
         self.counter_at: dict[int, Counter] = {}
         """By the bit length of a number, the counter that owns its highest bit."""
         self.tiers: list[Tier] = []
-        """In the order worth trying."""
+        """The tiers, in the order worth trying."""
         self.junctions: dict[int, Junction] = {}
         self.attached = 0
         """The bits of all the links that touch a junction."""
         self.width = 0
-        self._counting = 0
+        """How many bits have a meaning so far."""
+        self._link_bits = 0
         self._counters: dict[Link, Counter] = {}
-        self._ranked: dict[tuple[bool, int, int, bool], Tier] = {}
+        self._tier_by_rank: dict[tuple[bool, int, int, bool], Tier] = {}
         # Two separate chains of one box, or of two, cancel: either player can answer one with
         # the other. So one bit counts each.
-        self._cancelling = sum(self.counter(Link(OUTSIDE, OUTSIDE, n)).unit for n in (1, 2))
+        single = self.counter(Link(OUTSIDE, OUTSIDE, length=1))
+        double = self.counter(Link(OUTSIDE, OUTSIDE, length=2))
+        self._cancelling = single.unit + double.unit
 
     def encode(self, links: Iterable[Link]) -> int:
         """The position made of these links, none of which has been opened."""
@@ -102,10 +105,11 @@ class Encoding:
     def decode(self, position: int) -> list[Link]:
         """The links of a position, less the pairs of chains that cancelled."""
         links = []
-        position &= self._counting
+        position &= self._link_bits
         while position:
             counter = self.counter_at[position.bit_length()]
-            links += [counter.link] * (position >> counter.below.bit_length())
+            count = position >> counter.below.bit_length()
+            links += [counter.link] * count
             position &= counter.below
         return links
 
@@ -135,16 +139,19 @@ class Encoding:
         one, bits = self._allot(most)
         unit = one + sum(junction.one for junction in ends)
         junctions = tuple(ends[:1] if link.start == link.end else ends)
-        counter = self._counters[link] = Counter(link, junctions, unit, below=one - 1)
-        self.counter_at.update(dict.fromkeys(range(one.bit_length(), self.width + 1), counter))
+        counter = Counter(link, junctions, unit, below=one - 1)
+        self._counters[link] = counter
+        for bit_length in range(one.bit_length(), self.width + 1):
+            self.counter_at[bit_length] = counter
         self._tier(link).bits |= bits
-        self._counting |= bits
+        self._link_bits |= bits
         for junction in junctions:
             junction.nearby |= bits
             self.attached |= bits
         return counter
 
     def _adding(self, link: Link, position: int) -> int:
+        """What one more of a link adds to a position. It may cancel one that is there."""
         unit = self.counter(link).unit
         return -unit if unit & self._cancelling & position else unit
 
@@ -157,10 +164,10 @@ class Encoding:
     def _tier(self, link: Link) -> Tier:
         # Cheapest first, and then links between two junctions, which simplify the position most.
         rank = (link.length >= LONG, link.length - link.price, link.price, link.start < 0)
-        if rank not in self._ranked:
-            self._ranked[rank] = Tier(link.length, link.price)
-            self.tiers = [self._ranked[each] for each in sorted(self._ranked)]
-        return self._ranked[rank]
+        if rank not in self._tier_by_rank:
+            self._tier_by_rank[rank] = Tier(link.length, link.price)
+            self.tiers = [self._tier_by_rank[each] for each in sorted(self._tier_by_rank)]
+        return self._tier_by_rank[rank]
 
     def _allot(self, most: int) -> tuple[int, int]:
         """Bits enough to count up to `most`: the lowest of them, and all of them."""

@@ -21,7 +21,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from puzzles_widgets.dots_and_boxes.chains import Layout
 from puzzles_widgets.engine import Steps
@@ -34,7 +34,7 @@ INFINITY = 10_000
 """More than any margin."""
 
 _UNKNOWN = (-INFINITY, INFINITY)
-_CHECK_EVERY = 128
+_CHECK_EVERY = 128  # positions
 _SLICE = 1_500
 """The positions after which a search is broken off. That steers it a little, so it is the same
 with threads as in a browser."""
@@ -43,7 +43,8 @@ _MOST_ENTRIES = 690_000  # a larger dict would pause for too long as it grows, o
 _MOST_ENTRIES_AT_REST = 100_000
 _COSTLY = 32
 """A result that took this many positions to find outlives the others when the table is full."""
-_WIDE = 1_500  # bits
+_WIDE = 1_500
+"""An encoding with more bits than this is begun afresh for the next board."""
 
 T = TypeVar("T")
 
@@ -71,10 +72,11 @@ class Solver:
         self.encoding = Encoding()
         self.budget = Budget(None)
         self.visited = 0
-        """The positions that it has worked out. One that it was only passing through is none."""
-        self._tried = 0  # moves, since it last took stock
+        """How many positions it has worked out. One that it only passed through is not counted."""
+        self._tried = 0  # moves, since the budget was last charged
         self._slice_left = _SLICE
         self._table: dict[int, tuple[int, int]] = {}
+        """The transposition table: for each position, a lower and an upper bound on its value."""
         self._costly: dict[int, tuple[int, int]] = {}
         self._pairs: dict[tuple[int, int], tuple[int, int]] = {}  # shared, to save memory
 
@@ -126,7 +128,8 @@ class Solver:
             untried = position & tier.bits
             if not untried:
                 continue
-            length, price = tier.length, tier.price
+            length = tier.length
+            price = tier.price
             if price and price - length < target:
                 # Whoever is handed a long chain chooses who moves next, so loses nothing after it.
                 best = max(best, price - length - (length + target) % 2)
@@ -143,7 +146,7 @@ class Solver:
                         after += junction.joins.get(nearby) or encoding.join(junction, nearby)
                     elif price and sides == junction.one:
                         break  # a loop on a stem: opening the stem is never worse
-                else:
+                else:  # No junction ruled the move out.
                     result = -length - self._bound(after, 2 - target - length)
                     if price and result >= target:
                         declined = 2 * price - length
@@ -156,16 +159,18 @@ class Solver:
                 break
 
         pair = (best, high) if best >= target else (low, best)
-        self._table[position] = pair = self._pairs.setdefault(pair, pair)
+        pair = self._pairs.setdefault(pair, pair)
+        self._table[position] = pair
         if self.visited - started > _COSTLY:
             self._costly[position] = pair
         self._tried += tried
-        self.visited = visited = self.visited + 1
-        if not visited % _CHECK_EVERY:
-            self._take_stock()
+        self.visited += 1
+        if not self.visited % _CHECK_EVERY:
+            self._check_limits()
         return best
 
-    def _take_stock(self) -> None:
+    def _check_limits(self) -> None:
+        """Keep the table within its memory, and charge the budget for the latest positions."""
         if not self.visited % (8 * _CHECK_EVERY):
             self._make_room(_MOST_ENTRIES)
         # Positions take longer with more moves to try, and with more bits.
@@ -185,14 +190,29 @@ class Solver:
             raise _SliceOver
 
     def _make_room(self, most_entries: int) -> None:
-        room = min(most_entries, _TABLE_BYTES // (100 + self.encoding.width // 7))
+        """If the table is full, keep only its costly results."""
+        bytes_per_entry = 100 + self.encoding.width // 7
+        room = min(most_entries, _TABLE_BYTES // bytes_per_entry)
         joins = [junction.joins for junction in self.encoding.junctions.values()]
         if len(self._table) + 2 * sum(map(len, joins)) > room:
-            if len(self._costly) > room // 4:
+            if len(self._costly) > room // 4:  # The oldest of those go too.
                 self._costly = dict(islice(self._costly.items(), room // 8, None))
             self._table = self._costly.copy()
             for known in joins:
                 known.clear()
+
+
+class _Outcome(NamedTuple):
+    """What a line leads to."""
+
+    completed: int
+    """The boxes that it completes."""
+    offered: int
+    """The boxes that are then on offer."""
+    price: int
+    """The price of declining the last of those, or 0 if they cannot be declined."""
+    rest: int
+    """The position that is left once they are all taken."""
 
 
 class Candidate:
@@ -200,22 +220,25 @@ class Candidate:
 
     def __init__(self, solver: Solver, layout: Layout, line: int) -> None:
         self.line = line
-        self.low, self.high = -INFINITY, INFINITY
-        self._solver, self._layout = solver, layout
+        self.low = -INFINITY
+        self.high = INFINITY
+        self._solver = solver
+        self._layout = layout
 
     @cached_property
-    def _outcome(self) -> tuple[int, int, int, int]:
-        """Boxes it completes, boxes then on offer, the price of declining, and what is left."""
+    def _outcome(self) -> _Outcome:
         layout = self._layout.copy()
         self._solver.spend(layout.cost)
         completed = layout.draw(self.line)
-        return completed, *layout.take_all(), self._solver.encoding.encode(layout.links().values())
+        offered, price = layout.take_all()
+        rest = self._solver.encoding.encode(layout.links().values())
+        return _Outcome(completed, offered, price, rest)
 
     def reaches(self, target: int) -> bool:
         """Whether its value is at least `target`."""
         if self.low < target <= self.high:
             self._solver.check()
-            completed = self._outcome[0]
+            completed = self._outcome.completed
             if completed:
                 bound = completed + self._taker_bound(target - completed)
             else:
@@ -241,8 +264,9 @@ class Candidate:
         taking = offered + self._solver.bound(rest, target - offered)
         if not price or taking >= target:
             return taking
-        kept = offered - 2 * price
-        return max(taking, kept - self._solver.bound(rest, 1 + kept - target))
+        gain = offered - 2 * price
+        declining = gain - self._solver.bound(rest, 1 + gain - target)
+        return max(taking, declining)
 
 
 class Proof:

@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from puzzles_widgets.dots_and_boxes.analysis import Solution
 from puzzles_widgets.dots_and_boxes.board import Board, Chain
-from puzzles_widgets.dots_and_boxes.picture import MARGIN, middle
+from puzzles_widgets.dots_and_boxes.picture import centre_of_box, middle
 from puzzles_widgets.drawing import Circle, Scene, Segment, Shape, Text
 from puzzles_widgets.engine import Match, Player
 from puzzles_widgets.language import gettext, text_direction
 
-_RIBBON = 0.42
-_BADGE = 0.19
+_RIBBON_WIDTH = 0.42
+_BADGE_RADIUS = 0.19
 _MOST_BARS = 100
-_TALLEST, _SHORTEST = 44, 2  # pixels, up or down
+_TALLEST = 44  # pixels of a bar, up or down
+_SHORTEST = 2
 _FRAME = (
     "display:grid;grid-template-columns:auto minmax(0,1fr);gap:4px 6px;margin:10px 0;"
     "color:var(--pw-muted);font-size:12px;line-height:1.2"
@@ -26,26 +27,27 @@ _KEY = "grid-column:1/3;display:flex;flex-wrap:wrap;gap:2px 12px;overflow-wrap:a
 
 
 def with_chains(scene: Scene, board: Board) -> Scene:
-    """A ribbon through each chain and loop, with its length."""
+    """The scene with a ribbon through each chain and loop, which shows its length."""
     ribbons = [shape for chain in board.chains() for shape in _ribbon(chain)]
     return replace(scene, shapes=(*scene.shapes, *ribbons))
 
 
 def with_values(scene: Scene, solution: Solution, preface: str) -> Scene:
-    """Each line's proven value, with the best lines filled in."""
-    shapes, values = list(scene.shapes), solution.move_values
+    """The scene with each line's proven value on a badge. The best lines' badges are filled in."""
+    shapes = list(scene.shapes)
+    values = solution.move_values
     for line, value in values.items():
         x, y = middle(line)
-        ground, ink = ("note", "surface") if value == solution.value else ("surface", "muted")
-        shapes.append(Circle(x, y, _BADGE, fill=ground))
-        shapes.append(_number(_signed(value), x, y, ink, size=0.18))
+        is_best = value == solution.value
+        shapes.append(Circle(x, y, _BADGE_RADIUS, fill="note" if is_best else "surface"))
+        shapes.append(_number(_signed(value), x, y, "surface" if is_best else "muted", size=0.18))
     label = gettext("{line}, value {value}")
-    targets = [
-        replace(target, label=label.format(line=target.label, value=_signed(values[target.move])))
-        if target.move in values
-        else target
-        for target in scene.targets
-    ]
+    targets = []
+    for target in scene.targets:
+        if target.move in values:
+            signed = _signed(values[target.move])
+            target = replace(target, label=label.format(line=target.label, value=signed))
+        targets.append(target)
     caption = gettext("Proven: each line shows the mover’s margin over the boxes still open.")
     return replace(scene, shapes=shapes, targets=targets, caption=preface + caption)
 
@@ -55,12 +57,13 @@ def _signed(value: int) -> str:
 
 
 def _ribbon(chain: Chain) -> list[Shape]:
-    centres = [(col + MARGIN + 0.5, row + MARGIN + 0.5) for row, col in chain.boxes]
+    centres = [centre_of_box(row, col) for row, col in chain.boxes]
     colour = "accent-soft" if chain.is_loop else "note-soft"
     route = [*centres, centres[0]] if chain.is_loop else centres
+    steps = pairwise(route)
     return [
-        Circle(*centres[0], _RIBBON / 2, fill=colour),
-        *(Segment(*a, *b, stroke=colour, line_width=_RIBBON) for a, b in pairwise(route)),
+        Circle(*centres[0], _RIBBON_WIDTH / 2, fill=colour),
+        *(Segment(*one, *other, stroke=colour, line_width=_RIBBON_WIDTH) for one, other in steps),
         _number(str(len(chain)), *centres[len(centres) // 2], "ink", size=0.26),
     ]
 
@@ -80,10 +83,13 @@ def margin_plot(match: Match, margins: Mapping[int, int], index: int) -> str:
     moves = range(match.setup, len(match.moves) + 1)
     count = min(len(moves), _MOST_BARS)
     edges = [bar * len(moves) // count for bar in range(count + 1)]
-    bars = [[sign * margins[n] for n in moves[a:b] if n in margins] for a, b in pairwise(edges)]
+    bars = []
+    for first, end in pairwise(edges):
+        bars.append([sign * margins[move] for move in moves[first:end] if move in margins])
     reach = max([1, *map(abs, margins.values())])
 
-    drawing = _stroke(f"M0 0H{bars.count([])}", "paper", 2 * _TALLEST)
+    unproven = bars.count([])  # They all come first.
+    drawing = _stroke(f"M0 0H{unproven}", "paper", 2 * _TALLEST)
     drawing += _stroke(f"M0 0H{count}", "grid", 1)
     drawing += _bars(bars, reach, upper, lower, width=0.76 if count == len(moves) else 1)
     if index in moves:
@@ -94,7 +100,7 @@ def margin_plot(match: Match, margins: Mapping[int, int], index: int) -> str:
     key = _label(gettext("Proven margin:"))
     key += _label(f"▲ {upper.shown_name}", f"color:var(--pw-{upper.colour})")
     key += _label(f"▼ {lower.shown_name}", f"color:var(--pw-{lower.colour})")
-    if not all(bars):
+    if unproven:
         key += _label(gettext("not proven"), "padding:0 6px;background:var(--pw-paper)")
     name = gettext("The proven margin, move by move")
     ends = (gettext("Move {number}").format(number=moves[end]) for end in (0, -1))
@@ -115,11 +121,15 @@ def _bars(
     def height(margin: int) -> int:
         return max(_SHORTEST, round(abs(margin) / reach * _TALLEST))
 
-    rising = falling = level = ""
+    rising = ""
+    falling = ""
+    level = ""
     for x, margins in enumerate(bars):
-        if (most := max(margins, default=0)) > 0:
+        most = max(margins, default=0)
+        least = min(margins, default=0)
+        if most > 0:
             rising += f"M{x}.5 0v-{height(most)}"
-        if (least := min(margins, default=0)) < 0:
+        if least < 0:
             falling += f"M{x}.5 0v{height(least)}"
         if 0 in margins:
             level += f"M{x}.5 -1v2"

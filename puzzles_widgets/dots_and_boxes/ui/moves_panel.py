@@ -11,7 +11,7 @@ from puzzles_widgets.language import gettext
 
 
 class MovesPanel(ipywidgets.HTML):
-    """Each text is in a box with a Copy button, which the page answers by itself."""
+    """A match's moves and its link, each with a Copy button that the page answers by itself."""
 
     def __init__(self, link_to: Callable[[Match], str] | None) -> None:
         super().__init__(_dom_classes=["pw-to-copy"])
@@ -19,10 +19,11 @@ class MovesPanel(ipywidgets.HTML):
 
     def show(self, match: Match) -> None:
         board = match.state
-        html = _to_copy(gettext("Moves"), numbered(board.to_moves(), board.rows, board.cols), 4)
+        moves = numbered(board.to_moves(), board.rows, board.cols)
+        html = _to_copy(gettext("Moves"), moves, lines=4)
         if self._link_to:
             try:
-                html += _to_copy(gettext("A link to this position"), self._link_to(match), 2)
+                html += _to_copy(gettext("A link to this position"), self._link_to(match), lines=2)
             except ValueError as problem:
                 html += f"<p>{escape(str(problem))}</p>"
         self.value = html

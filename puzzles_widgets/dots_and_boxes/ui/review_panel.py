@@ -7,8 +7,8 @@ from html import escape
 
 import ipywidgets
 
-from puzzles_widgets.dots_and_boxes.analysis import Mistake, Review, review_in_steps
 from puzzles_widgets.dots_and_boxes.picture import spoken, with_marked_line
+from puzzles_widgets.dots_and_boxes.reviews import Mistake, Review, review_in_steps
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, Steps, steps_in_worker
 from puzzles_widgets.language import gettext, ngettext
@@ -19,18 +19,22 @@ from .moves_panel import MovesPanel
 
 
 class ReviewPanel(Replay):
-    """Move n is the nth line drawn, set-up and all: the slider shows n once it is on the board."""
+    """A replay of a finished game, which marks its mistakes as they are proven.
+
+    Move n is the nth line drawn, set-up and all: the slider shows n once it is on the board.
+    """
 
     def __init__(self, match: Match, link_to: Callable[[Match], str] | None = None) -> None:
         self._review: Review | None = None
         self._is_analysing = True
-        self._plot, self._verdict = ipywidgets.HTML(), ipywidgets.HTML()
+        self._plot = ipywidgets.HTML()
+        self._verdict = ipywidgets.HTML()
         self._jump = ipywidgets.Button(description=gettext("Losing Move"), disabled=True)
         self._jump.on_click(lambda _: self._show_losing_move())
         self._moves = MovesPanel(link_to)
         self._show_moves = ipywidgets.Button(description=gettext("Moves"))
         self._show_moves.on_click(lambda _: self.toggle_moves())
-        self._has_moves = False
+        self._are_moves_shown = False
         self._verdict_lock = threading.Lock()
         super().__init__(match, index=len(match.moves))
         buttons = ipywidgets.HBox([self._jump, self._show_moves], _dom_classes=["pw-row"])
@@ -38,10 +42,13 @@ class ReviewPanel(Replay):
         self.children = [*self.children, self._plot, row, self._moves]
 
     def analyse(self, should_stop: Callable[[], bool]) -> Steps[None]:
+        """Review the game, and show each result as it comes."""
+
         def is_unwanted() -> bool:
             return should_stop() or self.comm is None
 
-        board, setup = self.match.state, self.match.setup
+        board = self.match.state
+        setup = self.match.setup
         for found in steps_in_worker(review_in_steps, board, setup, should_stop=is_unwanted):
             if found:
                 self._review = found
@@ -57,12 +64,12 @@ class ReviewPanel(Replay):
         """After a mistake, mark the line that was played and a better one."""
         # Progress goes out with the frames, and so no faster than they do.
         self._give_verdict()
-        if self._has_moves:
+        if self._are_moves_shown:
             self._moves.show(self.match.rewind(index))
         found = self._review
         self._plot.value = margin_plot(self.match, found.margins if found else {}, index)
         mistakes = found.mistakes if found else ()
-        mistake = next((m for m in mistakes if _move(m) == index), None)
+        mistake = next((each for each in mistakes if _move_number(each) == index), None)
         if mistake is None:
             return scene
         scene = with_marked_line(scene, mistake.played, "accent")
@@ -70,19 +77,20 @@ class ReviewPanel(Replay):
         return replace(scene, caption=self._explain(mistake))
 
     def toggle_moves(self) -> None:
-        self._has_moves = not self._has_moves
-        set_shown(self._moves, self._has_moves)
+        self._are_moves_shown = not self._are_moves_shown
+        set_shown(self._moves, self._are_moves_shown)
         self.refresh()
 
     def _show_losing_move(self) -> None:
         if self._review and (mistake := self._review.losing_move):
-            self.index = _move(mistake)
+            self.index = _move_number(mistake)
 
     def _explain(self, mistake: Mistake) -> str:
-        board, name = self.match.state, self.match.players[mistake.seat].shown_name
+        board = self.match.state
+        player = self.match.players[mistake.seat]
         better = spoken(mistake.better, board.rows, board.cols)
         boxes = mistake.cost // 2  # a box that changes hands moves the margin by two
-        if self.match.players[mistake.seat].is_you:
+        if player.is_you:
             played = gettext("Move {number}: You drew the amber line.")
         else:
             played = gettext("Move {number}: {name} drew the amber line.")
@@ -92,22 +100,28 @@ class ReviewPanel(Replay):
             boxes,
         )
         words = f"{played} {missed}"
-        return words.format(number=_move(mistake), name=name, line=better, count=boxes)
+        return words.format(
+            number=_move_number(mistake), name=player.shown_name, line=better, count=boxes
+        )
 
     def _give_verdict(self) -> None:
         with self._verdict_lock:
             found = self._review
-            progress = " ".join([gettext("Analysing…"), self._reach(found)])
-            self._verdict.value = escape(
-                progress if self._is_analysing else self._conclusion(found)
-            )
+            if self._is_analysing:
+                verdict = gettext("Analysing…") + " " + self._reach(found)
+            else:
+                verdict = self._conclusion(found)
+            self._verdict.value = escape(verdict)
             self._jump.disabled = not (found and found.losing_move)
 
     def _conclusion(self, found: Review | None) -> str:
-        if not found or not (reach := self._reach(found)):
+        reach = self._reach(found)
+        if not found or not reach:
             return gettext("Nothing could be proven in the time.")
         if found.losing_move:
-            loss = gettext("Move {number} lost the game.").format(number=_move(found.losing_move))
+            loss = gettext("Move {number} lost the game.").format(
+                number=_move_number(found.losing_move)
+            )
         elif self.match.winner is None:
             return reach
         elif found.exact_from > self.match.setup:
@@ -117,6 +131,7 @@ class ReviewPanel(Replay):
         return f"{reach} {loss}"
 
     def _reach(self, found: Review | None) -> str:
+        """A sentence on how far back the analysis goes, or "" if it has proven nothing."""
         if found and found.exact_from == self.match.setup:
             return gettext("The analysis is exact for the whole game.")
         if found and found.exact_from < len(self.match.moves):
@@ -125,5 +140,5 @@ class ReviewPanel(Replay):
         return ""
 
 
-def _move(mistake: Mistake) -> int:
+def _move_number(mistake: Mistake) -> int:
     return mistake.number + 1

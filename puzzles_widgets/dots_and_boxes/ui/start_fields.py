@@ -6,12 +6,14 @@ from typing import Any
 
 import ipywidgets
 
-from puzzles_widgets.dots_and_boxes.board import STARTS, Board, pasted_board
+from puzzles_widgets.dots_and_boxes.board import Board
+from puzzles_widgets.dots_and_boxes.starts import STARTS, pasted_board
 from puzzles_widgets.engine import in_worker
 from puzzles_widgets.language import gettext, glossed, in_this_language
 from puzzles_widgets.ui import Choice, set_shown
 
-_QUICK, _LIST = "quick", "list"
+_QUICK = "quick"
+_LIST = "list"
 
 
 class MoveListBox(ipywidgets.VBox):
@@ -20,7 +22,7 @@ class MoveListBox(ipywidgets.VBox):
     def __init__(self, size: Callable[[], tuple[int, int]], review: Callable[[], object]) -> None:
         self._size = size
         self.board: Board | None = None
-        """The last that was read."""
+        """The board that `read` gave last."""
         self.text = ipywidgets.Textarea(
             description=gettext("Moves"),
             placeholder="1. a1-b1 b2-b3 2. c1-c2",
@@ -43,13 +45,13 @@ class MoveListBox(ipywidgets.VBox):
         return board
 
 
-class _Setting(ipywidgets.VBox):
+class _ComputedField(ipywidgets.VBox):
     """A field whose value is worked out when it is asked for."""
 
-    def __init__(self, read: Callable[[], Any], *children: ipywidgets.Widget) -> None:
-        super().__init__(children)
+    def __init__(self, read: Callable[[], Any], control: ipywidgets.Widget | None = None) -> None:
+        super().__init__([] if control is None else [control])
         self._read = read
-        set_shown(self, bool(children))
+        set_shown(self, control is not None)
 
     @property
     def value(self) -> Any:
@@ -70,24 +72,32 @@ def start_fields(
         starts[gettext("The position")] = settings["position"]
     if moves:
         starts[gettext("A list of moves")] = _LIST
-    first = settings["position"] or settings["start"] or (settings["quick_start"] and _QUICK)
-    choice = Choice(gettext("Start from"), starts, first or None)
+    first = settings["position"] or settings["start"]
+    if first is None and settings["quick_start"]:
+        first = _QUICK
+    choice = Choice(gettext("Start from"), starts, first)
+
+    def start() -> str | None:
+        return choice.value if choice.value in STARTS else None
 
     def is_quick() -> bool:
-        """A program or a link may have asked for Quick Start on top of another start."""
-        return bool(choice.value == _QUICK or (choice.value == first and settings["quick_start"]))
+        if choice.value == _QUICK:
+            return True
+        # A program or a link may have asked for Quick Start on top of another start.
+        return choice.value == first and bool(settings["quick_start"])
 
     def position() -> Board | None:
         if not (moves and choice.value == _LIST):
             return choice.value if isinstance(choice.value, Board) else None
-        if (board := moves.read()).to_move is None:
+        board = moves.read()
+        if board.to_move is None:
             raise ValueError(gettext("That game is over, so it can only be reviewed."))
         return board
 
     fields = {
-        "start": _Setting(lambda: choice.value if choice.value in STARTS else None, choice),
-        "quick_start": _Setting(is_quick),
-        "position": _Setting(position, *filter(None, [moves])),
+        "start": _ComputedField(start, choice),
+        "quick_start": _ComputedField(is_quick),
+        "position": _ComputedField(position, moves),
     }
     set_shown(fields["position"], False)
     choice.dropdown.observe(lambda _: set_shown(fields["position"], choice.value == _LIST), "index")
