@@ -20,8 +20,10 @@ class Position(pw.State):
     def moves(self):
         if self.to_move is None:
             return []
-        mine, theirs = self.pieces[self.to_move], self.pieces[1 - self.to_move]
-        forward, moves = -1 if self.to_move else 1, []
+        mine = self.pieces[self.to_move]
+        theirs = self.pieces[1 - self.to_move]
+        forward = 1 if self.to_move == 0 else -1
+        moves = []
         for (col, row), sideways in product(sorted(mine), (-1, 0, 1)):
             end = col + sideways, row + forward
             is_blocked = end in mine or (end in theirs and not sideways)
@@ -30,11 +32,14 @@ class Position(pw.State):
         return moves
 
     def play(self, move):
-        (start, end), seat = move, self.to_move
-        mine, theirs = (self.pieces[seat] - {start}) | {end}, self.pieces[1 - seat] - {end}
-        pieces = (theirs, mine) if seat else (mine, theirs)
+        start, end = move
+        seat = self.to_move
+        mine = (self.pieces[seat] - {start}) | {end}
+        theirs = self.pieces[1 - seat] - {end}
+        pieces = (mine, theirs) if seat == 0 else (theirs, mine)
         if end[1] in (0, self.size - 1) or not theirs:
-            return Position(self.size, pieces, None, (1 - seat, seat), move)
+            scores = (1, 0) if seat == 0 else (0, 1)
+            return Position(self.size, pieces, None, scores, move)
         return Position(self.size, pieces, 1 - seat, last_move=move)
 
 
@@ -65,7 +70,8 @@ class Breakthrough(pw.Game):
             return Circle(square[0] + 0.95, self.size - square[1] - 0.3, radius, **paint)
 
         owners = {square: players[seat] for seat in (0, 1) for square in position.pieces[seat]}
-        shapes, targets = [], []
+        shapes = []
+        targets = []
         for n in range(self.size):
             shapes += [
                 Text("abcdefgh"[n], n + 0.45, self.size + 0.2, 1, 0.45, colour="muted", size=0.25),

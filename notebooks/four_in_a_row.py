@@ -8,7 +8,7 @@ from puzzles_widgets.drawing import Circle, Rect, Scene, Target, Text
 
 @dataclass(frozen=True)
 class Rack(pw.State):
-    columns: tuple
+    columns: tuple  # for each column, the seats of its discs from the bottom up
     height: int
     to_move: int | None = 0
     scores: tuple = (0, 0)
@@ -20,10 +20,12 @@ class Rack(pw.State):
         return [col for col, discs in enumerate(self.columns) if len(discs) < self.height]
 
     def play(self, move):
-        seat, columns = self.to_move, list(self.columns)
+        seat = self.to_move
+        columns = list(self.columns)
         columns[move] += (seat,)
         if line := line_through_top_disc(columns, move):
-            return Rack(tuple(columns), self.height, None, (1 - seat, seat), line)
+            scores = (1, 0) if seat == 0 else (0, 1)
+            return Rack(tuple(columns), self.height, None, scores, line)
         is_full = all(len(discs) == self.height for discs in columns)
         return Rack(tuple(columns), self.height, None if is_full else 1 - seat)
 
@@ -32,7 +34,9 @@ class Rack(pw.State):
 
 
 def line_through_top_disc(columns, col):
-    row, seat = len(columns[col]) - 1, columns[col][-1]
+    """The places of four in a line through the top disc of a column, or () if there are none."""
+    row = len(columns[col]) - 1
+    seat = columns[col][row]
 
     def is_mine(c, r):
         return 0 <= c < len(columns) and 0 <= r < len(columns[c]) and columns[c][r] == seat
@@ -62,7 +66,8 @@ class FourInARow(pw.Game):
         def disc(col, row, radius=0.4, **paint):
             return Circle(col + 0.7, self.rows - row - 0.3, radius, **paint)
 
-        shapes, targets = [], []
+        shapes = []
+        targets = []
         for col, discs in enumerate(rack.columns):
             shapes += [disc(col, row, fill="grid") for row in range(len(discs), self.rows)]
             for row, seat in enumerate(discs):

@@ -10,14 +10,15 @@ COLUMNS = [range(first, 16, 4) for first in range(4)]
 # For each move, the lines of cells, each from the wall that its tiles slide towards.
 LINES = {"left": ROWS, "right": [row[::-1] for row in ROWS]}
 LINES |= {"up": COLUMNS, "down": [column[::-1] for column in COLUMNS]}
+PLACES = [f"row {row}, column {col}" for row in range(1, 5) for col in range(1, 5)]
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 PALE = ["grid", "surface", "accent-soft", "second-soft", "note-soft", "first-soft"]
 FILLS = [*PALE, "first", "note", "second", "muted", "ink", "ink"]  # for 0, 2, 4, 8 and so on
 
 
-def slide(tiles, move):
-    """The tiles after a move, and the points that it earns."""
-    after, points = [0] * 16, 0
+def slide(tiles, move):  # gives the tiles after a move, and the points that it earns
+    after = [0] * 16
+    points = 0
     for line in LINES[move]:
         waiting = [tiles[cell] for cell in line if tiles[cell]]
         for cell in line:
@@ -37,9 +38,8 @@ class Grid(pw.State):
     positions_per_second = 200_000  # these rules are quick, so the levels can look further
 
     def moves(self):
-        if self.to_move != 0:
-            return []
-        return [move for move in LINES if slide(self.tiles, move)[0] != self.tiles]
+        directions = LINES if self.to_move == 0 else []
+        return [move for move in directions if slide(self.tiles, move)[0] != self.tiles]
 
     def chances(self):
         empty = [cell for cell, tile in enumerate(self.tiles) if not tile]
@@ -63,7 +63,8 @@ class Game2048(pw.Game):
     appears. You lose when nothing can slide.
     """
 
-    name = title = "2048"
+    name = "2048"
+    title = "2048"
     seats = 1
     shows_scores = True
 
@@ -71,21 +72,24 @@ class Game2048(pw.Game):
         return Grid()
 
     def describe(self, step, players):
-        news = [f"a new {tile} in {place(cell)}" for cell, tile in step.outcomes]
+        news = [f"a new {tile} in {PLACES[cell]}" for cell, tile in step.outcomes]
         return ", ".join([f"Slid {step.move}", *news]) + "."
 
     def draw(self, grid, players):
-        shapes, targets = [], []
+        shapes = []
+        targets = []
         for cell, tile in enumerate(grid.tiles):
             box = cell % 4 + 0.65, cell // 4 + 0.65, 0.9, 0.9
             fill = FILLS[(tile // 2).bit_length()]
             ink = "ink" if fill in PALE else "surface"
             shapes.append(Rect(*box, radius=0.1, fill=fill))
             shapes += [Text(tile, *box, colour=ink, size=0.36, bold=True)] if tile else []
-            label = f"{tile or 'empty'}, {place(cell)}"
+            label = f"{tile or 'empty'}, {PLACES[cell]}"
             targets.append(Target(cell, Rect(*box), label, enabled=False))
         for move, (dx, dy) in ARROWS.items():
-            x, y, is_open = 2.6 + 2.3 * dx, 2.6 + 2.3 * dy, move in grid.moves()
+            x = 2.6 + 2.3 * dx
+            y = 2.6 + 2.3 * dy
+            is_open = move in grid.moves()
             corners = (dx, dy), (2 * dy - dx, 2 * dx - dy), (-2 * dy - dx, -2 * dx - dy)
             arrow = [(x + across / 10, y + down / 10) for across, down in corners]
             shapes.append(Polygon(arrow, fill="muted" if is_open else "grid"))
@@ -94,7 +98,3 @@ class Game2048(pw.Game):
             targets.append(Target(move, edge, move, enabled=is_open, key=f"Arrow{move.title()}"))
         hint = "Swipe, or click the board and use the arrow keys."
         return Scene(5.2, 5.2, shapes, targets, caption=hint)
-
-
-def place(cell):
-    return f"row {cell // 4 + 1}, column {cell % 4 + 1}"

@@ -40,7 +40,8 @@ def gift(layout: Layout, line: int) -> int:
     """How many boxes can be taken after a line."""
     after = layout.copy()
     after.draw(line)
-    return after.take_all()[0]
+    taken, _ = after.take_all()
+    return taken
 
 
 def long_chains(board: Board) -> int:
@@ -51,7 +52,8 @@ class Position:
     """A moment in a game, and facts about it that are worked out when they are first needed."""
 
     def __init__(self, board: Board, previous: "Position | None") -> None:
-        self.board, self.previous = board, previous
+        self.board = board
+        self.previous = previous
         self.layout = board._layout()
         self.lines = self.layout.grid.lines
         self.lines_left = sum(self.layout.is_open)
@@ -146,14 +148,16 @@ def declining(at: Position, price: int) -> set[Line]:
     if not at.offer or at.offer.decline is None or at.offer.price != price:
         return set()
     rest = at.layout.copy()
-    if rest.take_all()[0] != price or any(gift(rest, line) < LONG for line in rest.open_lines()):
+    taken, _ = rest.take_all()
+    if taken != price or any(gift(rest, line) < LONG for line in rest.open_lines()):
         return set()
     return {at.lines[at.offer.decline]}
 
 
 def was_opened(at: Position, *, loop: bool) -> bool:
     """Whether the opponent's last line opened a loop, or a long chain, with nothing on offer."""
-    before, line = at.start_of_turn.previous, at.start_of_turn.board.last_line
+    before = at.start_of_turn.previous
+    line = at.start_of_turn.board.last_line
     if not before or not line or before.offer:
         return False
     return any(
@@ -177,8 +181,10 @@ def is_close_call(at: Position) -> bool:
     """Whether to take or to decline is a choice that has to be counted out."""
     if not at.offer or at.offer.decline is None or at.safe or long_chains(at.board) < 2:
         return False
-    take, decline = at.lines[at.offer.take], at.lines[at.offer.decline]
-    is_alone = at.layout.copy().take_all()[0] == at.offer.price
+    take = at.lines[at.offer.take]
+    decline = at.lines[at.offer.decline]
+    taken, _ = at.layout.copy().take_all()
+    is_alone = taken == at.offer.price
     return is_alone and abs(at.margins[take] - at.margins[decline]) <= 4
 
 
@@ -229,7 +235,8 @@ def evening_the_chains(at: Position) -> set[Line]:
     even = {line for line, count in counts.items() if count % 2 == 0}
     if 0 in counts.values() or 2 * len(even) > len(counts):
         return set()
-    return even if all(endings(after[line]._layout()) == {counts[line]} for line in even) else set()
+    is_final = all(endings(after[line]._layout()) == {counts[line]} for line in even)
+    return even if is_final else set()
 
 
 def endings(layout: Layout) -> set[int | None]:
@@ -242,7 +249,10 @@ def endings(layout: Layout) -> set[int | None]:
             rest.draw(line)
             _, price = rest.take_all()
             for later in endings(rest):
-                found.add(None if later is None or price == 4 else later + (given >= LONG))
+                if later is None or price == 4:
+                    found.add(None)
+                else:
+                    found.add(later + 1 if given >= LONG else later)
             if given or len(found) > 1:
                 break  # every order of the safe lines is tried, but only one of the gifts
     return found
@@ -304,6 +314,16 @@ def slots(recipe: Recipe, rng: Random) -> Iterator[Slot]:
         yield Slot(recipe.theme, question, recipe.fewest_lines + round(number * step), goal)
 
 
+def least_giving(layout: Layout, order: list[int]) -> int:
+    """The first line in the order that is safe, or else the first that gives away the least."""
+    for line in order:
+        if layout.is_safe(line):
+            return line
+    links = layout.links()
+    openers = [line for line in order if line in links]
+    return min(openers, key=lambda line: layout.gift(links[line]))
+
+
 def game(rng: Random) -> Iterator[Position]:
     """A game between beginners, who take what they can and mostly give away the least."""
     at = Position(Board(*rng.choice(SIZES)), None)
@@ -315,9 +335,8 @@ def game(rng: Random) -> Iterator[Position]:
             line = order[0]
         elif at.offer:
             line = at.offer.take
-        elif (line := next(filter(at.layout.is_safe, order), -1)) < 0:
-            links = at.layout.links()
-            line = min(filter(links.__contains__, order), key=lambda n: at.layout.gift(links[n]))
+        else:
+            line = least_giving(at.layout, order)
         order.remove(line)
         at = Position(at.board.play(at.lines[line]), at)
 
@@ -344,7 +363,8 @@ def matches(
 def fill(course: list[Slot], rng: Random) -> dict[Slot, Board]:
     """A board for every slot, each of a new shape and from a game of its own."""
     boards: dict[Slot, Board] = {}
-    empty, shapes = course.copy(), set()
+    empty = course.copy()
+    shapes = set()
     for played in range(MOST_GAMES):
         for slot, at in matches(game(rng), empty, slack=played // PATIENCE):
             if at.shape not in shapes:
@@ -367,9 +387,13 @@ def main() -> None:
     with FILE.open("w", encoding="utf-8", newline="\n") as file:
         for slot in sorted(boards, key=place):
             board = boards[slot]
-            size, moves = [board.rows, board.cols], board.to_moves()
-            row = {"theme": slot.theme, "goal": slot.goal, "size": size, "moves": moves}
-            print(json.dumps(row), file=file)
+            record = {
+                "theme": slot.theme,
+                "goal": slot.goal,
+                "size": [board.rows, board.cols],
+                "moves": board.to_moves(),
+            }
+            print(json.dumps(record), file=file)
     print(f"Wrote {len(boards)} puzzles to {FILE}")
 
 
