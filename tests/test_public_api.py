@@ -11,19 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from docs.site.api_page import commands, help_for, public_base, public_names
+from docs.site.api_page import commands, help_for, public_base, public_names, signature
 
 PROMISED = Path(__file__).with_name("public_api.txt")
-
-
-def signature(function):
-    """Without annotations, `self`, or the addresses of default functions."""
-    bare = []
-    for parameter in inspect.signature(function).parameters.values():
-        default = ... if inspect.isfunction(parameter.default) else parameter.default
-        if parameter.name != "self":
-            bare.append(parameter.replace(annotation=parameter.empty, default=default))
-    return str(inspect.Signature(bare)).replace("Ellipsis", "...")
 
 
 def has_member(cls, name):

@@ -62,6 +62,18 @@ def public_base(public):
     return next((classes[base] for base in public.value.__mro__[1:] if base in classes), None)
 
 
+def signature(thing):
+    """A function's or a constructor's arguments, without `self` or annotations."""
+    if inspect.isclass(thing) and inspect.isfunction(thing.__init__):
+        thing = thing.__init__  # A widget's `__new__` takes anything.
+    bare = []
+    for parameter in inspect.signature(thing).parameters.values():
+        default = ... if inspect.isfunction(parameter.default) else parameter.default
+        if parameter.name != "self":
+            bare.append(parameter.replace(annotation=parameter.empty, default=default))
+    return str(inspect.Signature(bare)).replace("Ellipsis", "...")
+
+
 def commands():
     return COMMAND.findall(PAGE.read_text(encoding="utf-8"))
 

@@ -22,7 +22,6 @@ smartquotes = False  # or --flags would get dashes
 
 add_module_names = False
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 autodoc_typehints = "none"
 toc_object_entries_show_parents = "hide"
 

@@ -6,7 +6,7 @@ import re
 import sys
 import textwrap
 
-from api_page import COMMAND, PACKAGE_LIST, help_for, names_in, public_base, public_names
+from api_page import COMMAND, PACKAGE_LIST, help_for, names_in, public_base, public_names, signature
 from sphinx.pycode import ModuleAnalyzer
 
 
@@ -34,15 +34,14 @@ def directive_for(public):
         return f".. autofunction:: {public.name}"
     if not public.is_class:
         return constant_directive(public)
-    lines = [f".. autoclass:: {public.name}"]
-    if not public.may_be_called:
-        lines[0] += "()"  # in place of the constructor's arguments
+    arguments = signature(public.value) if public.may_be_called else "()"
+    lines = [f".. autoclass:: {public.name}{arguments}"]
     if public.members:
         lines.append(f"   :members: {', '.join(public.members)}")
     if public.listed_members:
         lines.append("   :undoc-members:")
     if base := public_base(public):
-        lines += ["", f"   It has all the members of :class:`~{base.package}.{base.name}`."]
+        lines += ["", f"   Inherits from :class:`~{base.package}.{base.name}`."]
     return "\n".join(lines)
 
 
