@@ -20,7 +20,7 @@ from .engine import (
     random_bot,
     run_match,
 )
-from .export import export  # Only now does the name mean the function, and not its package.
+from .export import export  # `pw.export` is this function, and hides the package of that name.
 from .lazy import import_on_use
 from .memory import MemoryGame
 from .version import __version__
@@ -65,7 +65,7 @@ __all__ = [
 
 Match._built_in_games = (DotsAndBoxesGame, MemoryGame)
 
-if not TYPE_CHECKING:
+if not TYPE_CHECKING:  # These are slow to import, so each waits until it is used.
     __getattr__ = import_on_use(
         __name__,
         {

@@ -1,4 +1,7 @@
-"""What a game's picture is made of: shapes in board units, and the targets to click."""
+"""What a game's picture is made of: shapes in board units, and the targets to click.
+
+A colour is any CSS colour, or a role of the `Theme`, which follows a light or a dark page.
+"""
 
 from .scene import Scene, Target, to_svg
 from .shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text

@@ -6,45 +6,68 @@ from itertools import accumulate, groupby
 
 from .shapes import Inline, Text
 
-_ABOVE, _BELOW = 0.95, 0.25  # a line of words, from its baseline
+# These four are in ems, which are multiples of the font's size.
+_ASCENT = 0.95
+_DESCENT = 0.25
+_LETTER_WIDTH = 0.58
+_WIDE_LETTER_WIDTH = 1.0
+
+# Text shrinks to the first share of its size before a word is split, and to the second at most.
+_SHARE_FOR_WHOLE_WORDS = 0.6
 _SMALLEST_SHARE = 0.4
+_SHRINKING_STEP = 0.9
+_TOLERANCE = 1e-9  # for errors of rounding
 _JOINER = "\u200d"
 
 Line = list[str | Inline]
-"""Graphemes and pictures: what is never split."""
+"""A line or a word, as the parts that are never split: graphemes and pictures."""
 
 
 def fit(text: Text) -> tuple[float, list[Line]]:
     """The largest font size, up to the text's own, at which it fits its box, and its lines."""
     paragraphs = _paragraphs(text)
     longest_word = max((ems(word) for words in paragraphs for word in words), default=0) or 1
-    size = max(min(text.size, text.width / longest_word), text.size * 0.6)
-    for picture in text.runs:
-        if isinstance(picture, Inline) and picture.width:
-            size = min(size, text.width / picture.width, text.height / sum(extent([picture])))
+    size = min(text.size, text.width / longest_word)
+    size = max(size, text.size * _SHARE_FOR_WHOLE_WORDS)
+    for run in text.runs:
+        if isinstance(run, Inline) and run.width:
+            size = min(size, text.width / run.width, text.height / line_height([run]))
     while True:
-        lines = [line for words in paragraphs for line in _wrap(words, text.width / size + 1e-9)]
-        used = accumulate(size * sum(extent(line)) for line in lines)
-        room = max(1, sum(height <= text.height + 1e-9 for height in used))
-        if len(lines) <= room:
+        room = text.width / size + _TOLERANCE
+        lines = [line for words in paragraphs for line in _wrap(words, room)]
+        bottoms = accumulate(size * line_height(line) for line in lines)
+        fitting = max(1, sum(bottom <= text.height + _TOLERANCE for bottom in bottoms))
+        if len(lines) <= fitting:
             return size, lines
-        if size * 0.9 < text.size * _SMALLEST_SHARE:
-            return size, [*lines[: room - 1], [*lines[room - 1], "…"]]
-        size *= 0.9
+        if size * _SHRINKING_STEP < text.size * _SMALLEST_SHARE:
+            lines[fitting - 1].append("…")
+            return size, lines[:fitting]
+        size *= _SHRINKING_STEP
 
 
 def ems(line: Line) -> float:
-    """A line's width."""
-    pictures = sum(run.width for run in line if isinstance(run, Inline))
-    letters = (g[0] for run in line if isinstance(run, str) for g in _graphemes(run))
-    return pictures + sum(1.0 if unicodedata.east_asian_width(c) in "WF" else 0.58 for c in letters)
+    """A line's width, in ems."""
+    pictures = [run for run in line if isinstance(run, Inline)]
+    graphemes = [grapheme for run in line if isinstance(run, str) for grapheme in _graphemes(run)]
+    return sum(picture.width for picture in pictures) + sum(map(_width_of, graphemes))
+
+
+def _width_of(grapheme: str) -> float:
+    is_wide = unicodedata.east_asian_width(grapheme[0]) in ("W", "F")
+    return _WIDE_LETTER_WIDTH if is_wide else _LETTER_WIDTH
+
+
+def line_height(line: Line) -> float:
+    """A line's height, in ems."""
+    return sum(extent(line))
 
 
 def extent(line: Line) -> tuple[float, float]:
     """How far a line reaches above its baseline, and below."""
     pictures = [run for run in line if isinstance(run, Inline)]
-    above = max([_ABOVE, *(picture.height - picture.depth for picture in pictures)])
-    return above, max([_BELOW, *(picture.depth for picture in pictures)])
+    above = max([_ASCENT, *(picture.height - picture.depth for picture in pictures)])
+    below = max([_DESCENT, *(picture.depth for picture in pictures)])
+    return above, below
 
 
 def stretches(line: Line) -> list[Line]:
@@ -54,24 +77,29 @@ def stretches(line: Line) -> list[Line]:
         if are_pictures:
             parts.append(list(runs))
         else:
-            parts += [[part] for part in re.findall(r"\S(?:.*\S)?|\s+", "".join(map(str, runs)))]
+            words = "".join(map(str, runs))
+            parts += [[part] for part in re.findall(r"\S(?:.*\S)?|\s+", words)]
     return parts or [[""]]
 
 
 def is_right_to_left(text: Text) -> bool:
+    """Whether the first letter with a direction is from a right-to-left script."""
     words = "".join(run for run in text.runs if isinstance(run, str))
-    directions = map(unicodedata.bidirectional, words)
-    return next((d for d in directions if d in ("L", "R", "AL")), "L") != "L"
+    for direction in map(unicodedata.bidirectional, words):
+        if direction in ("L", "R", "AL"):
+            return direction != "L"
+    return False
 
 
 def _paragraphs(text: Text) -> list[list[Line]]:
     """Each paragraph's words."""
     paragraphs: list[list[Line]] = [[[]]]
     for run in text.runs or [text.text]:
-        for part in [run] if isinstance(run, Inline) else re.findall(r"\S+|\s", run):
-            if isinstance(part, Inline):
-                paragraphs[-1][-1].append(part)
-            elif part == "\n":
+        if isinstance(run, Inline):
+            paragraphs[-1][-1].append(run)
+            continue
+        for part in re.findall(r"\S+|\s", run):
+            if part == "\n":
                 paragraphs.append([[]])
             elif part.isspace():
                 paragraphs[-1].append([])
@@ -81,6 +109,7 @@ def _paragraphs(text: Text) -> list[list[Line]]:
 
 
 def _wrap(words: list[Line], room: float) -> list[Line]:
+    """Words in lines of at most `room` ems. One that is longer than a line is split."""
     lines: list[Line] = [[]]
     for word in words:
         if lines[-1] and ems([*lines[-1], " ", *word]) > room:
@@ -95,6 +124,7 @@ def _wrap(words: list[Line], room: float) -> list[Line]:
 
 
 def _graphemes(word: str) -> list[str]:
+    """What a reader takes for a word's characters, such as a letter with its accents."""
     graphemes: list[str] = []
     for character in word:
         if graphemes and _continues(graphemes[-1], character):
@@ -105,6 +135,7 @@ def _graphemes(word: str) -> list[str]:
 
 
 def _continues(grapheme: str, character: str) -> bool:
+    """Whether a character belongs to the grapheme before it."""
     name = unicodedata.name(character, "")
     is_flag = "REGIONAL INDICATOR" in name and "\U0001f1e6" <= grapheme[0] <= "\U0001f1ff"
     return (

@@ -32,21 +32,28 @@ def checked_key(key: object) -> str:
 
 @dataclass(frozen=True)
 class Target:
-    """An area to click, tap or reach with the arrow keys.
+    """A place in a `Scene` that plays a move, by a click, a tap or the keyboard.
 
-    `label` is what a screen reader says. `highlight` shows under the pointer and the keyboard's
-    focus, and defaults to a tint of the area. A target that is not `enabled` can be visited and
-    heard, but not played.
+    No two legal moves may share a label or a key, or both their origin and their area. For a choice
+    such as a pawn's promotion, let the same seat move again.
     """
 
     move: Hashable
+    """The move that it plays."""
     area: Area
+    """The `Rect`, `Circle` or `Polygon` to click. It is not painted unless it is among the scene's
+    shapes too."""
     label: str
+    """What a screen reader says. For a piece's move, name both ends: "b2 to b3"."""
     highlight: Painted | None = None
+    """A shape to show under the pointer or the keyboard's focus. By default, a tint of the area."""
     _: KW_ONLY
     enabled: bool = True
+    """Whether it can be played. The arrow keys visit disabled targets too, so give each square one,
+    and a screen reader can read the whole board."""
     routes: tuple[tuple[Area, Area], ...] = ()
-    """More ways to play it, each a start and an end: click one and then the other, or drag.
+    """More ways to play it, such as joining two dots. Each is a start and an end: the player clicks
+    one and then the other, or drags between them.
 
     A start lies above every target's area, and a click on it plays nothing by itself. Only a tap
     that is off its middle, and on the way to the end, goes through to the target.
@@ -54,10 +61,26 @@ class Target:
     sound: Audio | Speech | None = None
     """Plays when the target gains it. Unless the target is enabled, a click plays it again."""
     origin: Area | None = None
-    """The piece that this move takes to `area`, which can be clicked only once that is picked."""
+    """The piece that this move takes to `area`. The player picks the piece, and then `area`, by two
+    clicks, a drag or the keyboard. On a board that scrolls, a finger takes two taps.
+
+    Moves with the same origin belong to one piece. Several pieces may share a destination, and a
+    destination may be another piece. Picking happens in the browser, so the rules see one move.
+    A pick is dropped when the position or the turn changes.
+    """
     key: str | None = None
-    """A letter, a digit or an arrow key, such as "ArrowLeft", that plays it. So does a swipe in
-    an arrow's direction."""
+    """A key that plays it: a letter of either case, a digit, "ArrowLeft", "ArrowRight", "ArrowUp"
+    or "ArrowDown". The target can still be clicked.
+
+    - Keys work only while the board has the focus. One with Ctrl, Alt or ⌘ is left to the browser,
+      and one that is held down plays once.
+    - Once a target has had an arrow key, the arrows play, and Shift with an arrow moves among the
+      targets. A swipe then plays its arrow's target, and a finger scrolls nothing, so choose
+      `unit_pixels` at which the board fits a phone.
+    - Quick presses are played in order, each in the position that the last one led to. Those that
+      are waiting are dropped by a new game, the turn of a bot or another device, a pause of over a
+      second, and a click or Tab away from the board.
+    """
 
     def __post_init__(self) -> None:
         if not (self.origin is None or isinstance(self.origin, Area)):
@@ -68,15 +91,20 @@ class Target:
 
 @dataclass(frozen=True)
 class Scene:
-    """Shapes from back to front, on a board of `width` by `height` units.
+    """A game's picture: shapes to paint, and targets to click.
 
-    Text and images always lie above the other shapes.
+    It is measured from the top left in board units, not pixels. Make a unit about one cell of your
+    board. In a notebook, a scene shows as SVG.
     """
 
     width: float
+    """In board units."""
     height: float
+    """In board units."""
     shapes: Sequence[Shape] = ()
+    """From back to front, except that text and images always lie above the other shapes."""
     targets: Sequence[Target] = ()
+    """One for each legal move, and any disabled ones."""
     _: KW_ONLY
     caption: str = ""
     """A sentence to show under the board."""
@@ -85,14 +113,14 @@ class Scene:
     turned: Sequence[Rect] = ()
     """Cards that lie face up. One that joins or leaves this list is shown flipping."""
     unit_pixels: tuple[float, float] = (40, 88)
-    """The least and the most that a unit may measure on screen. Below the least, it scrolls."""
+    """The least and the most pixels in a unit. A board that does not fit at the least scrolls."""
     leaving_cancels: bool = False
-    """Whether a press is lost for good once the pointer leaves its target."""
+    """Whether sliding off a target, with the button held, cancels the press."""
     preview: Literal["highlight", "line", "flip"] = "highlight"
     """What a click shows until Python answers: its target's highlight, that highlight drawn in
     the mover's colour, or its area starting to flip."""
     languages: Sequence[str] = ()
-    """Those of any `Speech` to come, so that the page can find voices, or say that it has none."""
+    """The languages of any `Speech` to come, so that the page can look for their voices."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):
@@ -110,4 +138,5 @@ class Scene:
 
 def to_svg(scene: Scene, theme: Theme = LIGHT) -> str:
     """The scene as a self-contained SVG document."""
-    return document(scene.width, scene.height, scene.shapes, scene.unit_pixels[1], theme)
+    _, most_pixels = scene.unit_pixels
+    return document(scene.width, scene.height, scene.shapes, most_pixels, theme)

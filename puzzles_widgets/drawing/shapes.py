@@ -20,30 +20,40 @@ class Bounds(NamedTuple):
     bottom: float
 
 
-def _around(points: Sequence[Point], margin: float = 0) -> Bounds:
+def _around(points: Sequence[Point], margin: float) -> Bounds:
     xs, ys = zip(*points, strict=True)
     return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
 @dataclass(frozen=True)
 class _Painted:
+    """A shape that is painted on the canvas. Text and images are elements of the page instead."""
+
     _: KW_ONLY
     fill: str | None = None
+    """The colour of the inside: a role of the `Theme` or a CSS colour. With None it is clear."""
     stroke: str | None = None
+    """The colour of the outline. With None there is none."""
     line_width: float = 0.05
+    """The width of the outline, in board units."""
 
     @cached_property
     def bounds(self) -> Bounds:
         """A box that holds all of the shape's paint."""
-        return _around(self._extremes(), self.line_width / 2 if self.stroke else 0)
+        margin = self.line_width / 2 if self.stroke else 0
+        return _around(self._extremes(), margin)
 
     def _extremes(self) -> Sequence[Point]:
+        """Points whose bounding box holds the shape."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class Rect(_Painted):
-    """A rectangle from its top left corner. `radius` rounds its corners."""
+    """A rectangle with its top left corner at (x, y). `radius` rounds its corners.
+
+    It takes the keywords `fill` and `stroke`, which are colours, and `line_width`.
+    """
 
     x: float
     y: float
@@ -58,7 +68,10 @@ class Rect(_Painted):
 
 @dataclass(frozen=True)
 class Circle(_Painted):
-    """A circle round (x, y)."""
+    """A circle with its centre at (x, y).
+
+    It takes the keywords `fill` and `stroke`, which are colours, and `line_width`.
+    """
 
     x: float
     y: float
@@ -71,7 +84,10 @@ class Circle(_Painted):
 
 @dataclass(frozen=True)
 class Segment(_Painted):
-    """A straight line with round ends."""
+    """A straight line from (x1, y1) to (x2, y2), with round ends.
+
+    It takes the keywords `stroke`, which is its colour and by default "ink", and `line_width`.
+    """
 
     x1: float
     y1: float
@@ -86,7 +102,10 @@ class Segment(_Painted):
 
 @dataclass(frozen=True)
 class Polygon(_Painted):
-    """A closed outline through three or more points."""
+    """A closed outline through three or more points, each (x, y).
+
+    It takes the keywords `fill` and `stroke`, which are colours, and `line_width`.
+    """
 
     points: Sequence[Point]
 
@@ -99,12 +118,15 @@ class Polygon(_Painted):
         return self.points
 
 
-_POINTS_TAKEN = {"M": 1, "L": 1, "Q": 2, "C": 3, "Z": 0}
+_POINTS_TAKEN = {"M": 1, "L": 1, "Q": 2, "C": 3}
 
 
 @dataclass(frozen=True)
 class Path(_Painted):
-    """An outline in SVG's commands M, L, Q, C and Z, scaled and then moved to (x, y)."""
+    """An outline in SVG's commands M, L, Q, C and Z, scaled and then moved to (x, y).
+
+    It takes the keywords `fill` and `stroke`, which are colours, and `line_width`.
+    """
 
     data: str
     x: float = 0
@@ -116,19 +138,23 @@ class Path(_Painted):
         """Each command with its points, in board units."""
         steps: list[tuple[str, tuple[Point, ...]]] = []
         for command, text in re.findall(r"([A-Za-z])([^A-Za-z]*)", self.data):
-            numbers = [float(n) * self.scale for n in re.findall(r"-?\d*\.?\d+", text)]
+            lengths = [float(number) * self.scale for number in re.findall(r"-?\d*\.?\d+", text)]
+            if command == "Z" and not lengths:
+                steps.append(("Z", ()))
+                continue
             taken = _POINTS_TAKEN.get(command)
-            if taken is None or (len(numbers) % (2 * taken) if taken else numbers):
+            if taken is None or len(lengths) % (2 * taken) != 0:
                 raise ValueError(
                     f"Cannot read {command + text!r}: a Path takes the commands "
                     "M x y, L x y, Q with two points, C with three, and Z."
                 )
-            points = [
-                (self.x + x, self.y + y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)
-            ]
-            for start in range(0, len(points) or 1, taken or 1):
-                steps.append((command, tuple(points[start : start + taken])))
-                command = "L" if command == "M" else command
+            pairs = zip(lengths[::2], lengths[1::2], strict=True)
+            points = tuple((self.x + x, self.y + y) for x, y in pairs)
+            steps.append((command, points[:taken]))
+            # As in SVG, more points repeat the command, and those after a move are lines.
+            repeated = "L" if command == "M" else command
+            for start in range(taken, len(points), taken):
+                steps.append((repeated, points[start : start + taken]))
         return tuple(steps)
 
     def _extremes(self) -> Sequence[Point]:
@@ -136,6 +162,8 @@ class Path(_Painted):
 
 
 class _Boxed:
+    """A shape that is laid out inside a box."""
+
     x: float
     y: float
     width: float
@@ -143,6 +171,7 @@ class _Boxed:
 
     @property
     def bounds(self) -> Bounds:
+        """The shape's box."""
         return Bounds(self.x, self.y, self.x + self.width, self.y + self.height)
 
 
@@ -165,14 +194,21 @@ class Inline:
 
     @property
     def url(self) -> str:
+        """The picture as a `data:` address."""
         return _data_url(self.svg.encode(), "image/svg+xml")
 
 
 @dataclass(frozen=True)
 class Text(_Boxed):
-    """Words centred in a box. They wrap, and shrink from `size` until they fit.
+    """Words centred in a box, whose top left corner is at (x, y). They are never read as markup.
 
-    If there are `runs`, of words and pictures, they are shown in place of `text`.
+    They wrap, and shrink until they fit. Text that is too long to read there is repeated under the
+    board, unless it is a label of up to four characters.
+
+    - `colour`: a role of the `Theme`, or a CSS colour.
+    - `size`: the font's size before any shrinking, in board units.
+    - `bold`: whether the font is bold.
+    - `runs`: strings and `Inline` pictures, to show in place of `text`.
     """
 
     text: str
@@ -196,9 +232,10 @@ class Text(_Boxed):
 
 @dataclass(frozen=True)
 class Image(_Boxed):
-    """A PNG, JPEG, WebP or SVG file's bytes, fitted inside a box.
+    """A PNG, JPEG, WebP or SVG file's bytes, fitted in a box whose top left corner is at (x, y).
 
-    An SVG that has to shrink a lot is also shown under the board, as is text that does not fit.
+    `media_type` is such as "image/png", and `label` says in words what it shows. An SVG that has to
+    shrink a lot is also shown under the board, as is text that does not fit.
     """
 
     data: bytes
@@ -212,8 +249,10 @@ class Image(_Boxed):
 
     @property
     def url(self) -> str:
+        """The picture as a `data:` address."""
         return _data_url(self.data, self.media_type)
 
 
 Painted = Rect | Circle | Segment | Polygon | Path
 Shape = Painted | Text | Image
+"""Anything that a `Scene` can show."""

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 @dataclass(frozen=True)
 class Audio:
-    """An MP3, M4A, Ogg or WAV file's bytes."""
+    """A recording: an MP3, M4A, Ogg or WAV file's bytes, with a type such as "audio/mpeg"."""
 
     data: bytes = field(repr=False)
     media_type: str

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, eq=False)
 class Theme:
-    """Colours by role. Shapes name a role to follow the page, or give any CSS colour."""
+    """A colour for each role. There are two themes, `LIGHT` and `DARK`.
+
+    A shape that names a role in place of a CSS colour follows the page's theme. The roles are
+    `surface`, `paper`, `grid`, `muted`, `ink`, `card`, `card-ink`, `card-back`, `card-pattern`,
+    `first`, `second`, `accent` and `note`. The last four also have softer forms, such as
+    `first-soft`.
+
+    `theme[colour]` is a role's CSS colour. Any other colour comes back as it is.
+    """
 
     name: str
     colours: Mapping[str, str] = field(repr=False)
@@ -38,4 +46,6 @@ _ROLES = {
 }
 
 LIGHT = Theme("light", {role: light for role, (light, _) in _ROLES.items()})
+"""The theme of a light page."""
 DARK = Theme("dark", {role: dark for role, (_, dark) in _ROLES.items()})
+"""The theme of a dark page."""

@@ -1,7 +1,11 @@
 """Everything that games share and that needs no widget: rules, matches, bots and live play."""
 
-from .bots.calling import HUMAN, Bot, BotError, Context
-from .bots.general import alpha_beta, monte_carlo, random_bot
+from .bots.alpha_beta import alpha_beta
+from .bots.calling import HUMAN, Bot
+from .bots.context import Context
+from .bots.errors import BotError
+from .bots.general import random_bot
+from .bots.monte_carlo import monte_carlo
 from .chance import CHANCE
 from .game import Game, Pause, Step
 from .match import Match

@@ -1,7 +1,7 @@
-"""Whether a file is too bulky to be a saved game, told before it is parsed.
+"""A limit on the bulk of a saved game, which is checked before the file is parsed.
 
-Parsed JSON can take fifty times its text's memory. All that makes a real file large is the base64
-of its pictures and sounds, or the data of a game of one's own, and the rest is limited.
+Parsed JSON can take fifty times its text's memory. Only two things make a real file large: the
+base64 of its pictures and sounds, and the data of a user's own game. All the rest is limited.
 """
 
 import dataclasses
@@ -20,11 +20,13 @@ _BASE64 = '"[A-Za-z0-9+/=]{200,}"'
 def check_bulk(text: str, own_games: Iterable[type[Game] | Game]) -> None:
     """Raise ValueError if a saved game's text holds more than any game needs."""
     if len(text) <= MAX_VALUES:
-        return
-    unlimited = [_BASE64, *(_options_line(game) for game in own_games if _may_hold_data(game))]
-    for pattern in unlimited:
-        text = re.sub(pattern, "", text)
-    if sum(map(text.count, ",:[{")) > MAX_VALUES:
+        return  # It is too short to break either limit.
+    text = re.sub(_BASE64, "", text)
+    for game in own_games:
+        if _may_hold_data(game):
+            text = re.sub(_options_line(game), "", text)
+    values = sum(text.count(mark) for mark in ",:[{")
+    if values > MAX_VALUES:
         raise ValueError(f"it holds over {MAX_VALUES:,} values.")
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"it holds over {MAX_CHARACTERS:,} characters beside pictures and sounds.")
@@ -38,5 +40,6 @@ def _may_hold_data(game: type[Game] | Game) -> bool:
 
 
 def _options_line(game: type[Game] | Game) -> str:
+    """A regular expression for the options in a file of this game."""
     name = re.escape(json.dumps(game.name, ensure_ascii=False))
     return rf'"game": {name},\s{{1,9}}"options": .*'

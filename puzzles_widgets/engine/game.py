@@ -11,14 +11,18 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from puzzles_widgets.drawing import Scene, to_svg
 from puzzles_widgets.language import gettext, isolated, translatable
 
+from .bots.alpha_beta import alpha_beta
 from .bots.calling import HUMAN, Bot
-from .bots.general import alpha_beta, monte_carlo, random_bot
+from .bots.general import random_bot
+from .bots.monte_carlo import monte_carlo
 from .options import options_of
-from .results import leader
+from .results import winner_of
 from .seats import Player, players_in, seats_for
 from .state import State, View, choices_in, is_lost
 
 _OPENING_MOVES = 20
+_BOTS_PAUSE_SECONDS = 0.4
+_MINOR_WORDS = ("A", "And", "In", "Of", "The")
 _PUNCTUATION = " ,;:\u060c\uff0c\uff1a\u3001"  # with the Arabic and Chinese forms
 _CLAUSE_START = re.compile("(?=[,;:\u060c] |[\uff0c\uff1a\u3001]| [(])")
 _HOW_TO_PLAY_ANY_GAME = translatable("Click to make a move.")
@@ -34,26 +38,37 @@ _NO_ENCODING = """{game} has no encoding for reinforcement learning. Give it, or
 
 @dataclass(frozen=True)
 class Step:
-    """One move with any chance that followed it, and the views on either side."""
+    """One move as a viewer saw it, for a game's `describe`, `illustrate` and `pauses`."""
 
     before: Any
+    """The view before the move."""
     move: Any
+    """The move itself."""
     after: Any
+    """The view after the move, and after any chance that followed it."""
     seat: int
+    """The seat that moved."""
     run: int
     """How many moves this seat made in a row just before this one."""
     is_secret: bool = field(default=False, kw_only=True)
-    """Whether the viewer may not know the move. Nothing shown may then depend on `move`."""
+    """Whether the viewer may not know the move. Do not use `move` then: the engine would set that
+    hook aside, and `check_game` reports it."""
     outcomes: tuple[Any, ...] = field(default=(), kw_only=True)
-    """What chance then gave, unless something is hidden from the viewer."""
+    """The outcomes of any chance that followed. Empty if anything is hidden from the viewer."""
 
 
 @dataclass(frozen=True)
 class Pause:
-    """A passing scene, held for `seconds` (None: until a click), while moves are refused."""
+    """A scene that a widget shows for a time after a move, such as a miss in Memory.
+
+    Moves are refused meanwhile. A match does not record pauses, and play without a widget skips
+    them.
+    """
 
     seconds: float | None
+    """How long it lasts. With None, it lasts until a click."""
     scene: Scene
+    """The picture to show."""
     status: str = ""
     """Takes the place of the line above the board."""
     shows_move: bool = field(default=False, kw_only=True)
@@ -62,18 +77,30 @@ class Pause:
 
 @dataclass(frozen=True)
 class Game(ABC):
-    """A game's rules and picture. Subclass it with a frozen dataclass whose fields are its options.
+    """A game: its options, its first state and its picture. The rules are in its `State`.
 
-    Only `start` and `draw` are required.
+    Subclass it with a frozen dataclass, and write `start` and `draw`. All else has a default.
+    The fields are the game's options, and are saved with a match. Declare one with `option` to
+    have it checked, and offered in the New Game dialog.
+
+    `seats` is the number of players, by default 2. Set it from 1 to 4, or make it an option, and
+    the dialog then seats as many as are chosen.
+
+    A new game calls `start`, and `laid_out_for` once a page has said its size. A move calls
+    `State.play` and then `pauses`. Each frame calls `status`, `draw` and `describe`, or in a replay
+    `illustrate` in place of `draw`. A method may be called on any thread, and more than once for a
+    move, so it should change nothing.
     """
 
     name: ClassVar[str]
-    """What saved files call the game. The default comes from the class's name."""
+    """What saved files call the game. By default `FourInARow` is "four-in-a-row". If you rename
+    the class, set this to the old name, so that its files still open."""
     title: ClassVar[str]
+    """What players see it called. By default `FourInARow` is "Four in a Row"."""
     how_to_play: ClassVar[str]
     """Paragraphs of plain text. The default is the class's docstring."""
     shows_scores: ClassVar[bool] = False
-    """Whether the scores mean something to a player before the game is over."""
+    """Whether the board and Continue show the scores before the game is over."""
 
     if TYPE_CHECKING:
 
@@ -85,10 +112,10 @@ class Game(ABC):
 
     def __init_subclass__(cls) -> None:
         words = re.findall(r"[A-Z][^A-Z]*", cls.__name__.removesuffix("Game")) or [cls.__name__]
-        minor = ("A", "And", "In", "Of", "The")
+        later_words = [word.lower() if word in _MINOR_WORDS else word for word in words[1:]]
         defaults = {
             "name": "-".join(words).lower(),
-            "title": " ".join([words[0], *(w.lower() if w in minor else w for w in words[1:])]),
+            "title": " ".join([words[0], *later_words]),
             "how_to_play": cls.__doc__ or getattr(cls, "how_to_play", _HOW_TO_PLAY_ANY_GAME),
         }
         for attribute, default in defaults.items():
@@ -97,79 +124,106 @@ class Game(ABC):
 
     def __post_init__(self) -> None:
         for declared in options_of(self):
-            object.__setattr__(self, declared.name, declared.check(getattr(self, declared.name)))
+            value = declared.check(getattr(self, declared.name))
+            object.__setattr__(self, declared.name, value)  # The class is frozen.
 
     @abstractmethod
     def start(self, rng: Random) -> State:
-        """The first position. Deal it with `rng`, and leave later chance to CHANCE."""
+        """The first state. Deal it with `rng`, and leave later chance to `CHANCE`.
+
+        A saved game holds only its seed. So use only `rng.random`, `shuffle`, `sample`, `choice`,
+        `randrange` and `randint`, which give the same results in every version of Python.
+        """
 
     @abstractmethod
     def draw(self, view: Any, players: Sequence[Player]) -> Scene:
-        """The picture of a view, with a target for each move."""
+        """The picture of a view: a `Scene`, with a `Target` for each legal move.
+
+        `players` has a `Player` for each seat. Draw the whole position every time, as the engine
+        sends the browser only what has changed.
+        """
 
     def bots(self) -> Mapping[str, Bot]:
-        """The opponents that can be asked for by name, weakest first."""
+        """The levels: opponents that can be asked for by name, weakest first.
+
+        The middle one is a widget's usual opponent. By default they are "random", "alpha-beta" and
+        "monte-carlo", or only "random" in a game that hides information.
+        """
         if self.hides_information:
             return {"random": random_bot}
         return {"random": random_bot, "alpha-beta": alpha_beta, "monte-carlo": monte_carlo}
 
     def status(self, view: Any, players: Sequence[Player]) -> str:
         """The line above the board: whose turn it is, or how the game ended."""
-        is_over = view.to_move is None
-        if is_over and is_lost(view):
-            line = gettext("You lose") if players[0].is_you else gettext("{name} loses")
-            return line.format(name=players[0].shown_name)
-        if (seat := leader(view.scores) if is_over else view.to_move) is None:
-            return _tie(view.scores, players)
-        if players[seat].is_you:
-            return gettext("You win") if is_over else gettext("Your turn")
-        line = gettext("{name} wins") if is_over else gettext("{name}’s turn")
-        return line.format(name=players[seat].shown_name)
+        if view.to_move is None:
+            return _ending(view, players)
+        mover = players[view.to_move]
+        line = gettext("Your turn") if mover.is_you else gettext("{name}’s turn")
+        return line.format(name=mover.shown_name)
 
     def describe(self, step: Step, players: Sequence[Player]) -> str:
-        """A move in words, for screen readers and replays."""
-        is_you, name = players[step.seat].is_you, players[step.seat].shown_name
+        """A move in words, for screen readers and replays.
+
+        By default it is the label of the move's target, less any clause that the move changed:
+        "column 1, empty" gives "You play column 1."
+        """
+        mover = players[step.seat]
         if step.is_secret:
-            words = gettext("You make a move.") if is_you else gettext("{name} makes a move.")
-            return words.format(name=name)
-        before = _labels_in(self.draw(step.before, players)).get(step.move, str(step.move))
-        after = _labels_in(self.draw(step.after, players)).get(step.move, before)
-        words = gettext("You play {move}.") if is_you else gettext("{name} plays {move}.")
-        move = words.format(name=name, move=isolated(_still_true(before, after)))
-        chance = gettext("Chance gives {outcome}.")
-        return " ".join([move, *(chance.format(outcome=isolated(str(o))) for o in step.outcomes)])
+            words = gettext("You make a move.") if mover.is_you else gettext("{name} makes a move.")
+            return words.format(name=mover.shown_name)
+        label_before = _labels_in(self.draw(step.before, players)).get(step.move, str(step.move))
+        label_after = _labels_in(self.draw(step.after, players)).get(step.move, label_before)
+        move = isolated(_still_true(label_before, label_after))
+        words = gettext("You play {move}.") if mover.is_you else gettext("{name} plays {move}.")
+        sentences = [words.format(name=mover.shown_name, move=move)]
+        for outcome in step.outcomes:
+            words = gettext("Chance gives {outcome}.")
+            sentences.append(words.format(outcome=isolated(str(outcome))))
+        return " ".join(sentences)
 
     @classmethod
     def translated(cls, text: str) -> str:
         """The game's `title`, its `how_to_play` or an option's label, in the current language.
 
-        By default a game's own words are left as they are.
+        By default a game's own words are left as they are. To translate them, ask
+        `current_language()`, as `draw`, `status` and `describe` may too.
         """
         return gettext(text) if text == _HOW_TO_PLAY_ANY_GAME else text
 
     def illustrate(self, step: Step, players: Sequence[Player]) -> Scene:
-        """The picture of a move in a replay."""
+        """The picture of a move in a replay. By default it is the position after the move."""
         return self.draw(step.after, players)
 
     def pauses(self, step: Step, players: Sequence[Player]) -> Sequence[Pause]:
-        """What a widget shows between a move and its result. By default a bot takes a breath."""
+        """The `Pause`s that a widget shows between a move and the new position.
+
+        By default a person's move has none, and a bot's waits 0.4 seconds.
+        """
         if players[step.seat].is_person:
             return ()
-        return (Pause(0.4, self.draw(step.before, players)),)
+        return (Pause(_BOTS_PAUSE_SECONDS, self.draw(step.before, players)),)
 
     def laid_out_for(self, width: float, height: float) -> "Game":
-        """The same game, with a picture that suits a space of so many pixels.
+        """A copy of the game whose picture suits a space of so many pixels. By default, itself.
 
-        A widget asks once for each new game, so nothing moves while it is played.
+        Memory chooses its columns in this way. A widget asks once for each new game, so nothing
+        moves while it is played.
         """
         return self
 
     def rl_moves(self) -> Sequence[Any]:
-        """Every move that is ever legal. In reinforcement learning, an action is an index here."""
+        """For reinforcement learning: every move that is ever legal. An action is an index here.
+
+        List each once, as the state's `moves()` would give it. Leave out the outcomes of chance.
+        """
         raise NotImplementedError(_NO_ENCODING.format(game=type(self).__name__))
 
     def rl_observation(self, view: Any, seat: int) -> Sequence[Any]:
-        """A seat's view for a learner: numbers from 0 to 1, or rows of them, always as many."""
+        """For reinforcement learning: a seat's view as numbers from 0 to 1.
+
+        Return a list, nested lists or an array, always of one shape. It is also asked for out of
+        turn, and when the game is over.
+        """
         raise NotImplementedError(_NO_ENCODING.format(game=type(self).__name__))
 
     def to_record(self) -> dict[str, Any]:
@@ -192,8 +246,9 @@ class Game(ABC):
         return False
 
     def svg(self, view: View) -> str:
-        """A view as SVG, for a state's `_repr_svg_`."""
-        return to_svg(self.draw(view, players_in(seats_for([HUMAN] * self.seats))))
+        """A view as SVG. Return it from a state's `_repr_svg_` to have that show in a notebook."""
+        players = players_in(seats_for([HUMAN] * self.seats))
+        return to_svg(self.draw(view, players))
 
 
 def has_chance(game: Game) -> bool:
@@ -203,10 +258,12 @@ def has_chance(game: Game) -> bool:
 
 def _opening(game: Game) -> Iterator[State]:
     """The first states of a random game."""
-    state = game.start(rng := Random(0))
+    rng = Random(0)
+    state = game.start(rng)
     for _ in range(_OPENING_MOVES):
         yield state
-        if state.to_move is None or not (moves := choices_in(state)):
+        moves = () if state.to_move is None else choices_in(state)
+        if not moves:
             return
         state = state.play(rng.choice(moves))
 
@@ -225,19 +282,31 @@ def _still_true(before: str, after: str) -> str:
     >>> _still_true("hold 12", "hold 0")
     'hold 12'
     """
-    later = {clause.strip(_PUNCTUATION) for clause in _CLAUSE_START.split(after)}
-    kept = [each for each in _CLAUSE_START.split(before) if each.strip(_PUNCTUATION) in later]
-    return "".join(kept).strip(_PUNCTUATION) or before
+    clauses_after = {clause.strip(_PUNCTUATION) for clause in _CLAUSE_START.split(after)}
+    clauses = _CLAUSE_START.split(before)
+    unchanged = [clause for clause in clauses if clause.strip(_PUNCTUATION) in clauses_after]
+    return "".join(unchanged).strip(_PUNCTUATION) or before
 
 
-def _tie(scores: Sequence[float], players: Sequence[Player]) -> str:
-    best = [p.shown_name for p, score in zip(players, scores, strict=True) if score == max(scores)]
-    if len(best) == len(players):
+def _ending(end: View, players: Sequence[Player]) -> str:
+    """How a game ended, in words."""
+    if is_lost(end):
+        line = gettext("You lose") if players[0].is_you else gettext("{name} loses")
+        return line.format(name=players[0].shown_name)
+    winner = winner_of(end)
+    if winner is not None:
+        line = gettext("You win") if players[winner].is_you else gettext("{name} wins")
+        return line.format(name=players[winner].shown_name)
+    best = max(end.scores)
+    scored = zip(players, end.scores, strict=True)
+    tied = [player.shown_name for player, score in scored if score == best]
+    if len(tied) == len(players):
         return gettext("It’s a draw")
-    return gettext("A tie for first place: {names}").format(names=" · ".join(best))
+    return gettext("A tie for first place: {names}").format(names=" · ".join(tied))
 
 
 def check_is_game(game: object) -> Game:
+    """`game`, if it is a Game. Otherwise raises TypeError."""
     if isinstance(game, Game):
         return game
     if isinstance(game, type) and issubclass(game, Game):

@@ -1,49 +1,62 @@
 """The history of one game. Undo, replays and saved files all come from it."""
 
 import copy
+import itertools
 import os
-import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from types import MappingProxyType
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from puzzles_widgets.drawing import to_svg
 
 from . import saving
 from .bots.calling import HUMAN, Bot, resolve
-from .chance import CHANCE, draw_outcome
+from .chance import CHANCE, StableRandom, play_out_chance
 from .game import Game, check_is_game
 from .options import check_seed
-from .results import leader
-from .seats import Player, Seat, exchanging_numbers, players_in, seats_for
-from .state import IllegalMoveError, State, is_lost, legal_move
+from .results import winner_of
+from .seats import Player, Seat, check_players, exchanging_numbers, players_in, seats_for
+from .state import IllegalMoveError, State, legal_move
 from .viewers import SHARED_SCREEN, Ply
-
-T = TypeVar("T")
 
 _CHECKPOINT_EVERY = 200
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Match:
-    """An immutable game so far. The first `setup` moves made the starting position.
+    """The record of one game so far. It never changes: playing a move returns a new match.
 
-    `players` says who has each seat: HUMAN, a level or a bot. By default all are people, and
-    `names` are theirs.
-    Chance's outcomes are among its moves. They are drawn at once, so chance is never left to move.
+    - `game`: the rules, with their options.
+    - `seed`: a whole number that fixes the deal and the rolls. By default it is random.
+    - `players`: who has each seat, as `HUMAN`, the name of a level or a bot function. By default
+      all are people. A match only records them, and never makes a bot move.
+    - `names`: a name for each seat. Only a person's is used.
+    - `moves`: the moves so far. One that is not legal raises `IllegalMoveError`.
+    - `setup`: how many of them only set up the starting position.
+
+    In a game of chance, the outcomes are among the moves. Those given in `moves` are taken as they
+    are, and any that are then due are drawn at once, so chance is never left to move.
+
+    Two matches are equal if their game, seed, names, moves and set-up are. In a notebook, a match
+    shows as a picture of its position.
     """
 
     game: Game
+    """The rules, with their options."""
     seed: int
+    """The number that fixes the deal and the rolls."""
     names: tuple[str, ...]
+    """Each seat's name. A bot's seat has the name of its level or function."""
     moves: tuple[Any, ...]
+    """The moves in order of play, with the outcomes of any chance."""
     setup: int
+    """How many of the first moves only set up the starting position. Undo stops there."""
     state: Any = field(compare=False)
+    """The current position, with all that the game hides from its players."""
     movers: tuple[Any, ...] = field(compare=False)
-    """The seat that made each move, or CHANCE."""
+    """The seat that made each move, or `CHANCE`."""
 
     _seats: tuple[Seat, ...] = field(default=(), compare=False)
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
@@ -51,6 +64,7 @@ class Match:
     """The state after every 200 moves, so that going back is quick."""
 
     _built_in_games: ClassVar[Sequence[type[Game]]] = ()
+    """The package fills this in, as the engine may not import a game."""
 
     def __init__(
         self,
@@ -68,30 +82,39 @@ class Match:
         if len(names) != game.seats or not all(isinstance(name, str) for name in names):
             raise ValueError(f"names must be {game.seats} strings, one a seat, not {names!r}.")
         seats = seats_for(_checked_players(game, players), names)
-        start = game.start(StableRandom(seed))
-        vars(self).update(game=game, seed=seed, moves=(), movers=(), state=start)
-        vars(self).update(_seats=seats, names=tuple(seat.name for seat in seats))
-        vars(self).update(self._replay(moves))
+        # The class is frozen, so its fields are set through its dict.
+        vars(self).update(
+            game=game,
+            seed=seed,
+            names=tuple(seat.name for seat in seats),
+            moves=(),
+            movers=(),
+            state=game.start(StableRandom(seed)),
+            _seats=seats,
+        )
+        vars(self).update(self._fields_after(moves))
         if type(setup) is not int or not 0 <= setup <= len(self.moves):
             raise ValueError(f"setup must be from 0 to {len(self.moves)} moves, not {setup!r}.")
         vars(self).update(setup=self._after_chance(setup))
 
     @property
     def scores(self) -> tuple[float, ...]:
+        """Each seat's score."""
         return tuple(self.state.scores)
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self.state.to_move is None
 
     @property
     def winner(self) -> int | None:
         """The seat that won; None for a draw, a lost game for one or an unfinished game."""
-        return leader(self.scores) if self.is_over and not is_lost(self.state) else None
+        return winner_of(self.state) if self.is_over else None
 
     @cached_property
     def players(self) -> tuple[Player, ...]:
-        """How the seats appear, and which are people's."""
+        """How each seat appears, as a `Player`."""
         return players_in(self._seats)
 
     @property
@@ -100,118 +123,141 @@ class Match:
         return MappingProxyType(dict(self._settings))
 
     def play(self, move: Any) -> "Match":
-        """The match after one more move, and any chance that follows it."""
-        return self._with(**self._replay([move]))
+        """The match after one more move, and any chance that follows it.
+
+        A move that is not legal raises `IllegalMoveError`.
+        """
+        return self._playing([move])
 
     def rewind(self, count: int) -> "Match":
         """The match as it stood after `count` moves, and any chance that followed them."""
         if not 0 <= count <= len(self.moves):
             raise ValueError(f"count must be from 0 to {len(self.moves)}, not {count!r}.")
         count = self._after_chance(count)
-        checkpoints = self._checkpoints[: count // _CHECKPOINT_EVERY]
-        known = len(checkpoints) * _CHECKPOINT_EVERY
-        earlier = self._with(
-            state=checkpoints[-1] if checkpoints else self.game.start(StableRandom(self.seed)),
-            moves=self.moves[:known],
-            movers=self.movers[:known],
-            setup=min(self.setup, count),
-            _checkpoints=checkpoints,
-        )
-        return earlier._with(**earlier._replay(self.moves[known:count], lambda _, move: move))
+        earlier = self._at_checkpoint(count // _CHECKPOINT_EVERY)
+        remaining = self.moves[len(earlier.moves) : count]
+        fields = earlier._fields_after(remaining, check=lambda state, move: move)
+        return earlier._with(**fields, setup=min(self.setup, count))
 
     def with_settings(self, **settings: Any) -> "Match":
-        """The same match, with these settings in place of the ones that it has by their names."""
+        """The same match, with these settings added or replaced."""
         return self._with(_settings=tuple({**self.settings, **settings}.items()))
 
     def with_game(self, game: Game) -> "Match":
         """The same match in a copy of its game that differs only in how it looks or sounds."""
         return self._with(game=game)
 
+    # Saved games. The format is in saving.py.
+
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the match as JSON. Without `force`, it replaces only a saved game."""
+        """Write the match to a file, as JSON.
+
+        It replaces only a saved game, unless `force` is true. If it fails, any old file is left as
+        it was. A match that is over the limits of `to_json` raises `SaveError`.
+        """
         saving.SAVED_GAME.write(path, self.to_json().encode(), force=force)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], games: Iterable[type[Game] | Game] = ()) -> "Match":
-        """Read a saved match. `games` are your own games, beside the built-in ones."""
+        """Read a saved match. To read a game of your own, list its class in `games`.
+
+        The moves are replayed through the rules. Nothing is unpickled or imported, so a file cannot
+        run code. One that is damaged, too large, from a newer version or of an unknown game raises
+        `SaveError`, and a missing one `FileNotFoundError`.
+        """
         return cls.from_json(saving.read_bounded(path), games)
 
     def to_json(self) -> str:
-        record = {
-            "game": self.game.name,
-            "options": self.game.to_record(),
-            "seed": self.seed,
-            "names": self.names,
-            "seats": [*map(saving.write_seat, self._seats)],
-            "settings": dict(self._settings),
-            "setup": self.setup,
-            "moves": [*map(saving.plain, self.moves)],
-        }
-        return saving.encode(record, self.game.title, self._own_among([self.game]))
+        """The text of a saved game.
+
+        It may hold 20 MB, 20,000 moves and names of 1,000 characters. Beside pictures, sounds and
+        the options of a game of your own, it may hold 4 million characters and 500,000 values.
+        A match that is over a limit raises `SaveError`.
+        """
+        record = saving.Record(
+            game=self.game.name,
+            options=self.game.to_record(),
+            seed=self.seed,
+            names=self.names,
+            seats=[saving.write_seat(seat) for seat in self._seats],
+            settings=dict(self._settings),
+            setup=self.setup,
+            moves=[saving.plain(move) for move in self.moves],
+        )
+        return saving.encode(record, self.game.title, self._not_built_in([self.game]))
 
     @classmethod
     @saving.within_memory()
     def from_json(cls, text: str | bytes, games: Iterable[type[Game] | Game] = ()) -> "Match":
-        games = [*games]
-        record = saving.decode(text, cls._own_among(games))
-        rules = saving.game_named(record["game"], [*cls._built_in_games, *games])
-        numbers = iter(range(1, len(record["moves"]) + 1))
+        """The match in the text of a saved game. It takes `games`, and raises, as `load` does."""
+        games = list(games)
+        record = saving.decode(text, cls._not_built_in(games))
+        rules = saving.game_named(record.game, [*cls._built_in_games, *games])
+        with saving.reporting_damage():
+            return cls._from_record(record, rules)
+
+    @classmethod
+    def _from_record(cls, record: saving.Record, rules: type[Game] | Game) -> "Match":
+        options = {name: saving.as_tuples(value) for name, value in record.options.items()}
+        match = cls(rules.from_record(options), seed=record.seed, names=record.names)
+        if record.seats is None:
+            seats = saving.seats_of_version_1(match.names, match.game.bots())
+        else:
+            seats = saving.read_seats(match.names, record.seats)
+        match = match._seated(seats, record.settings)
+        if match.moves:  # Chance has moved first, but the file has outcomes of its own.
+            match = match._at_checkpoint(0)
+        move_numbers = itertools.count(1)
 
         def read_move(state: State, written: Any) -> Any:
-            number = next(numbers)
+            number = next(move_numbers)
             try:
                 return saving.read_move(state, written)
             except IllegalMoveError as error:
                 raise ValueError(f"at move {number}, {error}") from None
 
-        try:
-            options = {name: saving.as_tuples(value) for name, value in record["options"].items()}
-            match = cls(rules.from_record(options), seed=record["seed"], names=record["names"])
-            if record["version"] > 1:
-                seats = saving.read_seats(match.names, record["seats"])
-                match = match._seated(seats, record["settings"])
-            else:
-                match = match._seated(saving.seats_of_version_1(match.names, match.game.bots()))
-            if match.moves:  # The file has its own first outcomes.
-                start = match.game.start(StableRandom(match.seed))
-                match = match._with(state=start, moves=(), movers=(), _checkpoints=())
-            match = match._with(**match._replay(record["moves"], read_move))
-            return match._with(setup=match._after_chance(record["setup"]))
-        except MemoryError:
-            raise
-        except Exception as error:  # the rules may fail in any way on values that they never wrote
-            problem = f"{error} is missing." if isinstance(error, KeyError) else str(error)
-            raise saving.SaveError(f"The saved game is damaged: {problem[:300]}") from error
+        match = match._with(**match._fields_after(record.moves, check=read_move))
+        return match._with(setup=match._after_chance(record.setup))
 
     @classmethod
-    def _own_among(cls, games: saving.Games) -> saving.Games:
+    def _not_built_in(cls, games: saving.Games) -> saving.Games:
         built_in = cls._built_in_games
         return [game for game in games if game not in built_in and type(game) not in built_in]
 
-    def _replay(
-        self, moves: Iterable[Any], read: Callable[[State, Any], Any] = legal_move
+    # Playing and rewinding
+
+    def _playing(self, moves: Iterable[Any]) -> "Match":
+        return self._with(**self._fields_after(moves))
+
+    def _fields_after(
+        self, moves: Iterable[Any], check: Callable[[State, Any], Any] = legal_move
     ) -> dict[str, Any]:
-        """The fields that change when more moves are played. `read` checks each."""
-        state, played, checkpoints = self.state, [], [*self._checkpoints]
-        movers: list[Any] = []
+        """The fields that change when these moves are played, and any chance that follows them.
 
-        def checked_and_drawn() -> Iterator[Any]:
-            for move in moves:
-                yield read(state, move)
-            for _ in range(saving.MAX_MOVES):
-                if getattr(state, "to_move", None) is not CHANCE:
-                    return
-                yield draw_outcome(state, self.seed, (*self.movers, *movers).count(CHANCE))
-            raise ValueError("Chance moves for ever: to_move must go back to a seat, or to None.")
+        `check(state, move)` returns the move to play, or raises.
+        """
+        state = self.state
+        played = []
+        movers = []
+        checkpoints = list(self._checkpoints)
 
-        for count, move in enumerate(checked_and_drawn(), start=len(self.moves) + 1):
+        def play(move: Any) -> State:
+            nonlocal state
             played.append(move)
             movers.append(state.to_move)
-            before, state = state, state.play(move)
-            if state is None:
-                raise TypeError(f"{type(before).__name__}.play must return the next state.")
-            if count == _CHECKPOINT_EVERY * (len(checkpoints) + 1):
-                checkpoints.append(state)
+            after: State | None = state.play(move)
+            if after is None:
+                raise TypeError(f"{type(state).__name__}.play must return the next state.")
+            if len(self.moves) + len(played) == _CHECKPOINT_EVERY * (len(checkpoints) + 1):
+                checkpoints.append(after)
+            state = after
+            return after
+
+        for move in moves:
+            play(check(state, move))
+        if getattr(state, "to_move", None) is CHANCE:
+            draws = self.movers.count(CHANCE) + movers.count(CHANCE)
+            play_out_chance(state, self.seed, draws, play)
         return {
             "state": state,
             "moves": (*self.moves, *played),
@@ -219,20 +265,44 @@ class Match:
             "_checkpoints": tuple(checkpoints),
         }
 
+    def _at_checkpoint(self, number: int) -> "Match":
+        """The match as it stood at a checkpoint, or for 0 at the start. Chance may be to move."""
+        checkpoints = self._checkpoints[:number]
+        count = len(checkpoints) * _CHECKPOINT_EVERY
+        return self._with(
+            state=checkpoints[-1] if checkpoints else self.game.start(StableRandom(self.seed)),
+            moves=self.moves[:count],
+            movers=self.movers[:count],
+            _checkpoints=checkpoints,
+        )
+
     def _after_chance(self, count: int) -> int:
+        """A count of moves, raised to include any outcomes of chance that come next."""
         while count < len(self.movers) and self.movers[count] is CHANCE:
             count += 1
         return count
 
     def _play_for_viewers(self, move: Any, *outcomes: Any) -> tuple["Match", Ply]:
         """The match one move later, and that move as its viewers are told of it."""
-        after, seat = self._with(**self._replay([move, *outcomes])), self.state.to_move
-        earlier = (mover for mover in reversed(self.movers[self.setup :]) if mover is not CHANCE)
-        run = sum(1 for _ in takewhile(lambda mover: mover == seat, earlier))
+        after = self._playing([move, *outcomes])
         move, *drawn = after.moves[len(self.moves) :]
-        return after, Ply(self.state, move, after.state, run, tuple(drawn))
+        return after, Ply(self.state, move, after.state, self._moves_in_a_row(), tuple(drawn))
+
+    def _moves_in_a_row(self) -> int:
+        """How many moves the seat to move has just made, with no other seat's in between."""
+        seat = self.state.to_move
+        count = 0
+        for mover in reversed(self.movers[self.setup :]):
+            if mover == seat:
+                count += 1
+            elif mover is not CHANCE:
+                break
+        return count
+
+    # Copies
 
     def _seated(self, seats: Sequence[Seat], settings: Mapping[str, Any] | None = None) -> "Match":
+        """The same match with these seats, and with these settings or none."""
         return self._with(
             names=tuple(seat.name for seat in seats),
             players=players_in(seats),
@@ -250,7 +320,8 @@ class Match:
         return match
 
     def __repr__(self) -> str:
-        scores = ", ".join(f"{n} {s:g}" for n, s in zip(self.names, self.scores, strict=True))
+        named_scores = zip(self.names, self.scores, strict=True)
+        scores = ", ".join(f"{name} {score:g}" for name, score in named_scores)
         stage = "over after" if self.is_over else "after"
         return f"<Match of {self.game.title}, {stage} {len(self.moves)} moves: {scores}>"
 
@@ -261,38 +332,7 @@ class Match:
 def _checked_players(game: Game, players: Sequence[Bot | str] | None) -> Sequence[Bot | str]:
     if players is None:
         return [HUMAN] * game.seats
-    if not isinstance(players, list | tuple) or len(players) != game.seats:
-        raise ValueError(f"players must be a list of {game.seats}, one a seat, not {players!r}.")
-    for player in players:
+    for player in check_players(players, [game.seats]):
         if player != HUMAN:
-            resolve(player, game.bots())
+            resolve(player, game.bots())  # raises unless it is a level or a function
     return players
-
-
-class StableRandom(random.Random):
-    """The deal's generator. It uses only `random()`, whose results Python promises to keep."""
-
-    def _below(self, limit: int) -> int:
-        return int(self.random() * limit)
-
-    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
-        return self.choice(range(start) if stop is None else range(start, stop, step))
-
-    def randint(self, a: int, b: int) -> int:
-        return self.randrange(a, b + 1)
-
-    def choice(self, seq: Sequence[T]) -> T:  # type: ignore[override]
-        return seq[self._below(len(seq))]
-
-    def shuffle(self, x: MutableSequence[Any]) -> None:
-        for last in range(len(x) - 1, 0, -1):
-            other = self._below(last + 1)
-            x[last], x[other] = x[other], x[last]
-
-    def sample(self, population: Sequence[T], k: int, *, counts: Any = None) -> list[T]:
-        repeats = [1] * len(population) if counts is None else counts
-        pool = [item for item, n in zip(population, repeats, strict=True) for _ in range(n)]
-        if not 0 <= k <= len(pool):
-            raise ValueError(f"Cannot take a sample of {k} from {len(pool)}.")
-        self.shuffle(pool)
-        return pool[:k]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from .state import View, is_lost
+
 Result = Literal["win", "draw", "loss"]
 
 
@@ -18,10 +20,15 @@ def result_of(score: Any, rivals: Sequence[Any], *, is_lost: bool = False) -> Re
 
 
 def result_for(seat: int, scores: Sequence[Any], *, is_lost: bool = False) -> Result:
-    """The same for one seat of a finished game."""
-    return result_of(scores[seat], [*scores[:seat], *scores[seat + 1 :]], is_lost=is_lost)
+    """How one seat did in a finished game."""
+    rivals = [*scores[:seat], *scores[seat + 1 :]]
+    return result_of(scores[seat], rivals, is_lost=is_lost)
 
 
-def leader(scores: Sequence[float]) -> int | None:
-    """The one seat with the highest score, if there is one."""
-    return next((seat for seat in range(len(scores)) if result_for(seat, scores) == "win"), None)
+def winner_of(end: View) -> int | None:
+    """The seat that won a finished game. None for a draw, or for a game for one that was lost."""
+    scores = end.scores
+    for seat in range(len(scores)):
+        if result_for(seat, scores, is_lost=is_lost(end)) == "win":
+            return seat
+    return None

@@ -1,13 +1,14 @@
 """Playing bots, with no widget and no delays."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from .bots.calling import HUMAN, Bot
 from .game import Game, check_is_game
+from .live.lineup import seat_bots
 from .live.live_game import LiveGame
-from .live.settings import seat_bots
 from .live.snapshot import Phase, Snapshot
 from .match import Match
 from .options import Option, check_seconds, check_seed
@@ -18,9 +19,10 @@ from .viewers import SHARED_SCREEN
 
 
 class MoveLimitError(RuntimeError):
-    """A game reached the cap on moves. `match` holds it as it stood."""
+    """A game was not over after `max_moves` moves."""
 
     match: Match
+    """The game as it stood."""
 
 
 def check_max_moves(max_moves: object) -> int:
@@ -35,20 +37,27 @@ def run_match(
     move_time: float = 1.0,
     max_moves: int = MAX_MOVES,
 ) -> Match:
-    """Play `game` to its end. Each player is a bot function or the name of a level.
+    """Play a game between bots to its end, with no widget and no delays, and return the `Match`.
 
-    `move_time` is what bots are told they have; only a tournament enforces it.
+    It runs in your own process, so prints and the debugger work.
+
+    - `players`: a bot function, or the name of a level, for each seat.
+    - `seed`: fixes the deal, the rolls and each bot's `context.rng`. The `random` module is seeded
+      too, and put back afterwards. By default the seed is random.
+    - `move_time`: the seconds that bots are told they have. Only a tournament enforces it.
+    - `max_moves`: a game that is not over by then raises `MoveLimitError`. Chance's moves count.
+
+    A bot that raises, or returns anything but a legal move, raises `BotError`.
     """
     seed = check_seed(seed)
     move_time = check_seconds("move_time", move_time)
     max_moves = check_max_moves(max_moves)
-    bots = [bot for bot in seat_bots(check_is_game(game), players, seed) if bot]
+    check_is_game(game)
+    bots = [bot for bot in seat_bots(game, players, seed) if bot]
     if len(bots) < game.seats:
         raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")
     match = Match(game, seed=seed)._seated(seats_for(players))
-    callers_randomness = random.getstate()
-    random.seed(f"{seed}/global")  # for bots that use the random module and not context.rng
-    try:
+    with _random_module_seeded(seed):
         while (seat := match.state.to_move) is not None:
             if len(match.moves) >= max_moves:
                 error = MoveLimitError(
@@ -59,13 +68,22 @@ def run_match(
                 raise error
             view = match.state.view(seat)
             match = match.play(bots[seat].choose(view, len(match.moves), move_time))
-    finally:
-        random.setstate(callers_randomness)
     return match
 
 
+@contextmanager
+def _random_module_seeded(seed: int) -> Iterator[None]:
+    """Seed the `random` module for a while, for bots that use it in place of `context.rng`."""
+    callers_state = random.getstate()
+    random.seed(f"{seed}/global")
+    try:
+        yield
+    finally:
+        random.setstate(callers_state)
+
+
 async def move_on_event_loop(match: Match, bot: Bot | str, seconds: float) -> Any:
-    """The bot's next move in a match, thought out as a widget in a browser would have it."""
+    """A bot's next move, thought out as in a widget in a browser. A benchmark times this."""
     import asyncio  # slow to import
 
     ended: asyncio.Future[Snapshot] = asyncio.get_running_loop().create_future()

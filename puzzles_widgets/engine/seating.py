@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .match import Match
-from .seats import Controller, seats_in_room
+from .seats import FRIEND, YOU, Controller, Seat, numbered_name
 
 
 def player_numbers(match: Match) -> list[int]:
@@ -13,9 +13,29 @@ def player_numbers(match: Match) -> list[int]:
 
 
 def seen_from(match: Match, number: int | None, names: Sequence[str] = ()) -> Match:
-    """A room's match for the player with that number, or a spectator. `names` go by number."""
-    names = [*names, *[""] * match.game.seats]
-    return match._seated(seats_in_room(match._seats, names, number), match.settings)
+    """A room's match as the player with that number has it, or for None a spectator.
+
+    That player is "You", and all the others are on other devices. `names` go by player number.
+    """
+    name_of = dict(enumerate(names))
+    seats = []
+    for other in player_numbers(match):
+        if other == number:
+            seats.append(Seat(YOU, other, Controller.PERSON, is_named=False))
+            continue
+        is_only_opponent = number is not None and match.game.seats == 2
+        default_name = FRIEND if is_only_opponent else numbered_name(other)
+        name = name_of.get(other)
+        seats.append(
+            Seat(
+                name or default_name,
+                other,
+                Controller.PERSON,
+                is_named=bool(name),
+                is_elsewhere=True,
+            )
+        )
+    return match._seated(seats, match.settings)
 
 
 def with_names(match: Match, names: Sequence[str]) -> Match:

@@ -11,29 +11,57 @@ _EXAMPLES_SHOWN = 4
 
 
 class IllegalMoveError(ValueError):
-    """The rules do not allow this move now."""
+    """A move that the rules do not allow now."""
 
 
 class View(Protocol):
-    """What one seat may know. Bots, pictures and the browser get nothing else."""
+    """What one seat may know of a position. Bots, pictures and the browser get nothing else.
+
+    In a game that hides nothing, it is the `State` itself.
+    """
 
     @property
-    def to_move(self) -> int | None: ...
+    def to_move(self) -> int | None:
+        """The seat whose turn it is, or None when the game is over."""
 
     @property
-    def scores(self) -> Sequence[float]: ...
+    def scores(self) -> Sequence[float]:
+        """Each seat's score."""
 
-    def moves(self) -> Sequence[Any]: ...
+    def moves(self) -> Sequence[Any]:
+        """The legal moves. They may be left out while another seat is to move."""
 
 
 class State(ABC):
-    """An immutable, hashable position. Subclass it with a frozen dataclass.
+    """One position in a game, with the rules that lead on from it.
 
-    Give it `to_move` (a seat, which may repeat, or None when the game is over) and `scores` (one
-    a seat; the highest wins), each as a field or a property.
+    Subclass it with a frozen dataclass, as a state must be immutable and hashable. The players are
+    called seats, and are numbered from 0. Write `moves` and `play`, and give it these two, each as
+    a field or a property:
 
-    For a roll of dice, `to_move` is CHANCE: there are then no `moves()`, and `chances()` gives each
-    outcome's probability. A game for one ends in a loss if its last state has `is_lost = True`.
+    - `to_move`: the seat whose turn it is, or None when the game is over. A seat may move twice in
+      a row.
+    - `scores`: a number for each seat. The highest wins.
+
+    These are optional:
+
+    - `is_lost`: a game for one is won when it ends, unless this is True. Its score stands either
+      way.
+    - `chances()`: for a roll of dice, set `to_move` to `CHANCE`, offer no `moves()`, and return a
+      dict from each outcome to its probability. The engine draws one, and passes it to `play`.
+    - `positions_per_second`: what one second of thought is worth to `alpha_beta` and `monte_carlo`,
+      which count positions and read no clock. It is 55,000 by default. Lower it if they are slow.
+
+    In a game of chance:
+
+    - Outcomes are small values, as moves are, and are recorded among the match's moves.
+    - A match draws at once, so only a bot that looks ahead meets a state with chance to move. The
+      first state may be one.
+    - Give every state `chances`, as that is how the engine knows such a game before its first roll.
+    - The seed fixes the first roll, the second and so on, whatever is played in between.
+    - Undo stops at the last roll.
+    - Do not keep rolls to come in the state, where a bot can read them. `check_game` warns of that,
+      and a game whose deals differ but look alike has no Undo.
     """
 
     if TYPE_CHECKING:  # Real properties would get in the way of a subclass's fields.
@@ -46,37 +74,55 @@ class State(ABC):
 
     @abstractmethod
     def moves(self) -> Sequence[Any]:
-        """The legal moves: small, hashable, readable values. None are left when it is over."""
+        """The legal moves, of which there are none once the game is over.
+
+        A move is a small value: a number, a string, a tuple, an enum or a frozen dataclass.
+        """
 
     @abstractmethod
     def play(self, move: Any) -> "State":
-        """The position after a legal move."""
+        """The next state. The engine has already checked that the move is legal."""
 
     def view(self, seat: int) -> View:
-        """What `seat` may know. A game that hides nothing keeps this default."""
+        """What a seat may know: by default, the state itself.
+
+        To hide something, return another object, with `to_move`, `scores` and `moves()`. Bots, the
+        picture and the page then get only that, and the game has no Undo.
+
+        A move that leaves a seat's view just as another move would is secret from that seat, like
+        the first pick in rock, paper, scissors. The seat is told only that a move was made.
+        """
         return self
 
     def resolve_move(self, move: Any) -> Any:
-        """The rules' own value for a legal move, or None to have `moves()` searched for it.
+        """A short cut for checking a move, which only a game with thousands to choose from needs.
 
-        Only a game with thousands of moves to choose from needs this short cut.
+        Return the move as `moves()` would give it, if it is legal. The default, None, has the
+        engine search `moves()` for it.
         """
         return None
 
 
 def legal_move(view: View, move: object) -> Any:
-    """The rules' own value for `move`, so that a plain tuple can stand for a named one."""
+    """A move as the view's `moves()` has it, so that a plain tuple can stand for a named one.
+
+    A move that is not legal raises `IllegalMoveError`, which gives some that are.
+    """
     if view.to_move is None:
         raise IllegalMoveError(f"{brief.repr(move)} cannot be played: the game is over.")
     is_chance = view.to_move is CHANCE  # type: ignore[comparison-overlap]
-    if isinstance(view, State) and not is_chance and (own := view.resolve_move(move)) is not None:
-        return own
+    if isinstance(view, State) and not is_chance:
+        resolved = view.resolve_move(move)
+        if resolved is not None:
+            return resolved
     moves = choices_in(view)
-    try:
-        if not isinstance(move, bool) or any(legal is move for legal in moves):
+    # True equals 1, but a bot that returns it has made a mistake.
+    is_stray_bool = isinstance(move, bool) and not any(legal is move for legal in moves)
+    if not is_stray_bool:
+        try:
             return moves[moves.index(move)]
-    except (ValueError, TypeError):
-        pass
+        except (ValueError, TypeError):
+            pass
     examples = ", ".join(map(repr, moves[:_EXAMPLES_SHOWN]))
     verb = "include" if len(moves) > _EXAMPLES_SHOWN else "are"
     kind = "possible outcome" if is_chance else "legal move"
@@ -85,7 +131,9 @@ def legal_move(view: View, move: object) -> Any:
 
 def choices_in(view: Any) -> tuple[Any, ...]:
     """The legal moves, or the outcomes that can come if chance is to move."""
-    return tuple(chances_of(view) if view.to_move is CHANCE else view.moves())
+    if view.to_move is CHANCE:
+        return tuple(chances_of(view))
+    return tuple(view.moves())
 
 
 def is_lost(view: View) -> bool:

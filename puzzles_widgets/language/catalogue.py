@@ -24,7 +24,8 @@ class Catalogue:
 
     def __init__(self, text: str = "") -> None:
         self._forms = dict(_entries(text))
-        rule = _PLURAL_RULE.search(self._forms.pop((None, ""), [""])[0])
+        header = self._forms.pop((None, ""), [""])[0]  # the entry for the empty message
+        rule = _PLURAL_RULE.search(header)
         self._form_for = c2py(rule[1] if rule else "n != 1")
 
     def singular(self, context: str | None, message: str) -> str:
@@ -33,11 +34,15 @@ class Catalogue:
 
     def plural(self, singular: str, plural: str, count: float) -> str:
         whole = int(count) if count == int(count) else _LIKE_A_FRACTION
-        forms, index = self._forms.get((None, singular), ()), self._form_for(whole)
-        return forms[index] if index < len(forms) else singular if count == 1 else plural
+        forms = self._forms.get((None, singular), ())
+        index = self._form_for(whole)
+        if index < len(forms):
+            return forms[index]
+        return singular if count == 1 else plural
 
 
 def _entries(text: str) -> Iterator[tuple[Key, list[str]]]:
+    """Each message that has a usable translation, with its forms: one, or one for each plural."""
     for entry in re.split(r"\n\s*\n", text):
         fields = {name: _joined(pieces) for name, pieces in _FIELD.findall(entry)}
         forms = [value for name, value in fields.items() if name.startswith("msgstr")]
@@ -62,5 +67,6 @@ def _can_be_filled_in(forms: list[str], english: str) -> bool:
 
 
 def _joined(pieces: str) -> str:
+    """The text of a field, which a file writes as one or more quoted strings."""
     text = "".join(_PIECE.findall(pieces))
     return str(ast.literal_eval(f'"{text}"')) if "\\" in text else text

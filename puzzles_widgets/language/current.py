@@ -38,7 +38,11 @@ def translatable(message: str) -> str:
 
 @contextmanager
 def speaking(tag: str) -> Iterator[None]:
-    """Make a language the current one, for this thread or task. One that we lack is English."""
+    """Make a language the current one, for a `with` block on this thread or task.
+
+    A widget that is made meanwhile keeps it for life. A longer tag, such as "es-MX", gets the
+    nearest language, and one that we lack gets English.
+    """
     token = _current.set(best_language([tag]))
     try:
         yield
@@ -47,13 +51,14 @@ def speaking(tag: str) -> Iterator[None]:
 
 
 def current_language() -> str:
-    """The tag of the language that is being spoken."""
+    """The tag of the current language, such as "en". A game's hooks run in their widget's."""
     return _current.get()
 
 
 def in_this_language(function: Callable[P, T]) -> Callable[P, T]:
-    """A callback that speaks the language that is current now, whenever and wherever it runs."""
-    return speaking(_current.get())(function)
+    """A function as a callback that keeps the current language, whenever and wherever it runs."""
+    decorate = speaking(_current.get())
+    return decorate(function)
 
 
 def languages() -> dict[str, str]:
@@ -69,35 +74,41 @@ def languages() -> dict[str, str]:
 
 def best_language(wanted: Iterable[str]) -> str:
     """The first of some tags that we have, or else "en". Without "es-MX", "es" will do for it."""
-    return next(filter(None, map(_nearest, wanted)), "en")
+    for tag in wanted:
+        if found := _nearest(tag):
+            return found
+    return "en"
 
 
 def checked_language(tag: object) -> str:
     """The language for a `language=` argument. None is the current one."""
     if tag is None:
         return _current.get()
-    if isinstance(tag, str) and (found := _nearest(tag)):
+    found = _nearest(tag) if isinstance(tag, str) else None
+    if found:
         return found
-    raise (ValueError if isinstance(tag, str) else TypeError)(
-        f"language must be one of {', '.join(map(repr, _files()))}, not {tag!r}."
-    )
+    error = ValueError if isinstance(tag, str) else TypeError
+    raise error(f"language must be one of {', '.join(map(repr, _files()))}, not {tag!r}.")
 
 
 def _nearest(wanted: str) -> str | None:
-    wanted = f"{wanted.strip().lower().replace('_', '-')}-"
-    fitting = (tag for tag in _files() if wanted.startswith(f"{tag.lower()}-"))
+    """The longest of our tags that the wanted one begins with, part by part."""
+    wanted = wanted.strip().lower().replace("_", "-")
+    fitting = (tag for tag in _files() if f"{wanted}-".startswith(f"{tag.lower()}-"))
     return max(fitting, key=len, default=None)
 
 
 @functools.cache
 def _files() -> dict[str, Path | None]:
+    """Each language's .po file, by its tag. English needs none."""
     files = sorted(FOLDER.glob("[!.]*.po"))
     return {"en": None, **{file.stem.replace("_", "-"): file for file in files}}
 
 
 @functools.cache
 def _catalogue(tag: str) -> Catalogue:
-    if (file := _files()[tag]) is None:
+    file = _files()[tag]
+    if file is None:
         return Catalogue()
     try:
         return Catalogue(file.read_text(encoding="utf-8-sig"))

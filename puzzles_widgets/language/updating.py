@@ -30,7 +30,8 @@ def messages_in(folder: Path) -> Catalog:
     methods: dict[str, Any] = {".py": _in_python, ".js": "javascript", ".html": jinja}
     found = Catalog(project="puzzles_widgets")
     for path in sorted(path for path in folder.rglob("*") if path.suffix in methods):
-        source, place = io.BytesIO(path.read_bytes()), path.relative_to(folder).as_posix()
+        source = io.BytesIO(path.read_bytes())
+        place = path.relative_to(folder).as_posix()
         marked = extract(methods[path.suffix], source, _KEYWORDS, [_NOTE], _OPTIONS, True)
         for _, message, notes, context in marked:
             found.add(message, locations=[(place, 0)], auto_comments=notes, context=context)
@@ -40,19 +41,20 @@ def messages_in(folder: Path) -> Catalog:
 def update_files(new_tags: Iterable[str] = (), folder: Path = FOLDER) -> dict[Path, int]:
     """Rewrite each file in a folder, and count the messages that it has yet to translate."""
     template = messages_in(PACKAGE)
-    catalogues = {
-        folder / f"{tag}.po": Catalog(
-            Locale.parse(tag.replace("-", "_")), header_comment="", project="puzzles_widgets"
-        )
-        for tag in new_tags
-    }
-    catalogues |= {path: read_po(io.BytesIO(path.read_bytes())) for path in folder.glob("*.po")}
+    catalogues = {folder / f"{tag}.po": _empty_catalogue(tag) for tag in new_tags}
+    for path in folder.glob("*.po"):
+        catalogues[path] = read_po(io.BytesIO(path.read_bytes()))
     for path, catalogue in catalogues.items():
         catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
         written = io.BytesIO()
         write_po(written, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
         path.write_bytes(written.getvalue().rstrip() + b"\n")
-    return {path: sum(map(is_untranslated, each)) for path, each in sorted(catalogues.items())}
+    return {path: sum(map(is_untranslated, catalogues[path])) for path in sorted(catalogues)}
+
+
+def _empty_catalogue(tag: str) -> Catalog:
+    locale = Locale.parse(tag.replace("-", "_"))
+    return Catalog(locale, header_comment="", project="puzzles_widgets")
 
 
 def is_untranslated(message: Any) -> bool:
@@ -61,14 +63,18 @@ def is_untranslated(message: Any) -> bool:
 
 
 def _in_python(file: IO[bytes], *_: object, **__: object) -> Iterator[tuple[int, str, Any, Any]]:
-    """Babel's own reader cannot see into an f-string before Python 3.12."""
+    """The marked messages in a module. Babel's reader cannot see into an f-string before 3.12."""
     source = file.read().decode()
-    lines = ["", *source.split("\n")]
+    lines = ["", *source.split("\n")]  # numbered from 1
     if not any(keyword in source for keyword in _KEYWORDS):
         return
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if isinstance(call.func, ast.Name) and call.func.id in _KEYWORDS:
-            texts = tuple(a.value if isinstance(a, ast.Constant) else None for a in call.args)
-            above = lines[call.lineno - 1].strip().removeprefix("# ")
-            yield call.lineno, call.func.id, texts, [above] if above.startswith(_NOTE) else []
+            texts = tuple(
+                argument.value if isinstance(argument, ast.Constant) else None
+                for argument in call.args
+            )
+            line_above = lines[call.lineno - 1].strip().removeprefix("# ")
+            notes = [line_above] if line_above.startswith(_NOTE) else []
+            yield call.lineno, call.func.id, texts, notes

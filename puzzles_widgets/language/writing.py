@@ -16,7 +16,7 @@ def text_direction() -> str:
 
 
 def isolated(text: str) -> str:
-    """Somebody's own words, kept from reordering the right-to-left sentence that they go into."""
+    """A name, or other words of the user's, made safe to put in a right-to-left sentence."""
     return f"\u2068{text}\u2069" if text_direction() == "rtl" else text
 
 
@@ -33,10 +33,15 @@ def glossed(error: object, gist: str) -> str:
 
 def words_for_script(source: str) -> dict[str, object]:
     """What the class `Words` needs to translate the messages in some JavaScript."""
+    translations = {}
+    for message in _messages_in(source):
+        translation = gettext(message)
+        if translation != message:
+            translations[message] = translation
     return {
         "language": current_language(),
         "direction": text_direction(),
-        "translations": {m: words for m in _messages_in(source) if (words := gettext(m)) != m},
+        "translations": translations,
     }
 
 

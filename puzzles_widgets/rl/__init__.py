@@ -1,4 +1,7 @@
-"""Any game as an environment for reinforcement learning, and a trained policy as a bot."""
+"""Any game as an environment for reinforcement learning, and a trained policy as a bot.
+
+This needs the `rl` extra. A game of your own needs `Game.rl_moves` and `Game.rl_observation`.
+"""
 
 import importlib.util
 from collections.abc import Callable
@@ -21,11 +24,12 @@ def pettingzoo_env(
     max_moves: int = MAX_MOVES,
     render_mode: str | None = None,
 ) -> "PettingZooEnv":
-    """A PettingZoo environment (AEC), with an agent in each seat: "player_0", "player_1" and so on.
+    """A PettingZoo AEC environment, with an agent in each seat: "player_0", "player_1" and so on.
 
-    With `reward="result"` the last step gives 1 for a win, 0 for a draw and -1 for a loss. With
-    "score" each step gives the change in the seat's lead. An illegal action ends the game, and
-    costs 1. A game is truncated after `max_moves`, which counts chance's too.
+    An agent may be selected several times in a row. What it observes is a dict of "observation" and
+    "action_mask". `env.action_masks()` is the selected agent's mask.
+
+    The arguments, the observations, illegal actions and `env.match` are as in `gym_env`.
     """
     _require("pettingzoo")
     from .zoo_environment import PettingZooEnv
@@ -45,8 +49,34 @@ def gym_env(
 ) -> "GymEnv":
     """A Gymnasium environment, in which a level or a bot plays every seat but the learner's.
 
-    With no `seat`, the learner's is drawn for each game. `move_time` is what the opponent is told
-    it has. The rest is as in `pettingzoo_env`.
+    A step is the learner's move, and then every move up to its next. An opponent that starts has
+    moved by the time `reset` returns. A game that ends before the learner's first move is dealt
+    again.
+
+    - `opponent`: a level, a bot or a `policy_bot`. A game for one takes none.
+    - `seat`: the learner's seat. With None it is drawn for each game, and `env.seat` tells it.
+    - `reward`: "result" pays at the end: 1 for a win, -1 for a loss and 0 for a share of first
+      place. Alone, it is 1 unless the game is lost. "score" pays each change in the seat's lead
+      over the best of the others, or alone in its score.
+    - `max_moves`: a game is truncated at so many moves, chance's included, with no result. Lower it
+      for a game that need never end, such as Memory.
+    - `move_time`: the seconds that the opponent is told it has. Lower it for one that searches.
+    - `render_mode`: with "svg", `render()` returns the board's picture as SVG text.
+
+    An observation is a `float32` array of numbers from 0 to 1, and an action is an index into
+    `game.rl_moves()`. The mask of legal actions is `info["action_mask"]`, as `int8`, and also
+    `env.action_masks()`, as `bool`, where MaskablePPO looks for it. It is all 0 out of turn.
+    Observations, masks and the "score" reward come from the seat's view alone.
+
+    An illegal action terminates the game. Its seat loses 1 and gets `info["illegal_action"]`, and
+    the others get nothing. That may cost less than playing on, so use the mask.
+
+    Chance is drawn inside a step. `reset(seed=...)` fixes the deals, rolls and seats of that game
+    and all later ones, and the moves of an opponent that uses `context.rng` and reads no clock.
+
+    `env.match` is the game so far, to replay or to save. It holds the whole deal, so keep it from
+    the learner. Under a wrapper, it is `env.unwrapped.match`. An environment can be copied or
+    pickled in the middle of a game, and `gymnasium.make_vec(env.spec, 8)` makes eight.
     """
     _require("gymnasium")
     from .gym_environment import GymEnv
@@ -55,7 +85,15 @@ def gym_env(
 
 
 def policy_bot(game: Game, policy: Callable[[Any, Any], Any]) -> Bot:
-    """A bot that plays the action `policy(observation, action_mask)`, and has the policy's name."""
+    """A bot that plays the action `policy(observation, action_mask)`, and has the policy's name.
+
+    It plays in widgets and tournaments, and as the opponent of the next learner. For a model of
+    MaskablePPO's, the policy is
+    `lambda observation, mask: model.predict(observation, action_masks=mask)[0]`.
+
+    It plays only the size of board that it was made for. It cannot be exported, as a page has no
+    NumPy.
+    """
     _require("numpy")
     from .policy import PolicyBot
 

@@ -11,17 +11,17 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 
 from puzzles_widgets.engine import Game, Match
-from puzzles_widgets.engine.options import check_seed
+from puzzles_widgets.engine.options import SEED_BITS, check_seed
 from puzzles_widgets.engine.seats import Controller, Seat
 
 from .encoding import Encoding
-from .episode import Episode, Terms
+from .episode import Episode, EpisodeRules
 
 METADATA: dict[str, Any] = {"render_modes": ["svg"], "render_fps": 2}
 
 
 class Actions(Discrete):
-    """`Discrete`, but quick to sample with a mask, where its own way takes longer than a step."""
+    """A `Discrete` space that is quick to sample with a mask, as Gymnasium's own is slow."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
@@ -29,23 +29,26 @@ class Actions(Discrete):
 
     @cached_property
     def _rng(self) -> Random:
-        """Quicker than NumPy's. It is made late, so that unseeded copies differ."""
+        """A generator that is quicker than NumPy's. It is made late, so unseeded copies differ."""
         return Random()
 
     def seed(self, seed: int | None = None) -> Any:
-        self._rng = Random(used := super().seed(seed))
+        used = super().seed(seed)
+        self._rng = Random(used)
         return used
 
     def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:
         flags = mask.tobytes() if type(mask) is np.ndarray else b""
         if others or named or len(flags) != len(self._all):
             return super().sample(mask, *others, **named)
-        legal = [*compress(self._all, flags)]
-        return legal[int(self._rng.random() * len(legal))] if legal else self.start
+        legal = list(compress(self._all, flags))
+        if not legal:
+            return self.start
+        return legal[int(self._rng.random() * len(legal))]
 
 
 class GameEnv:
-    """A game's spaces, and the episode that is being played."""
+    """The base of both environments: a game's spaces, and the episode that is being played."""
 
     def __init__(self, game: Game, reward: str, max_moves: int, render_mode: str | None) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
@@ -55,8 +58,8 @@ class GameEnv:
             )
         self.render_mode = render_mode
         self._game = game
-        self._dealer = Random()
-        self._terms = Terms(Encoding(game), reward, max_moves)
+        self._dealer = Random()  # gives each game its seed
+        self._rules = EpisodeRules(Encoding(game), reward, max_moves)
         self._latest: Episode | None = None
 
     @property
@@ -90,7 +93,7 @@ class GameEnv:
                 rng.seed(self._dealer.random())
 
     def _deal(self) -> Episode:
-        self._latest = Episode(self._terms, self._dealer.getrandbits(48))
+        self._latest = Episode(self._rules, self._dealer.getrandbits(SEED_BITS))
         return self._latest
 
     def _names(self) -> Sequence[str]:
@@ -98,7 +101,7 @@ class GameEnv:
         return [f"player_{seat}" for seat in range(self._game.seats)]
 
     def _new_action_space(self) -> Actions:
-        return Actions(len(self._terms.encoding.moves))
+        return Actions(len(self._rules.encoding.moves))
 
     def _new_observation_space(self) -> "Box[Any]":
-        return Box(0, 1, self._terms.encoding.shape, np.float32)
+        return Box(0, 1, self._rules.encoding.shape, np.float32)

@@ -13,11 +13,12 @@ from puzzles_widgets.engine import Game, Match, View
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
-_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)
+_FLOAT = np.dtype(np.float32)
+_BYTE = np.dtype(np.int8)
 
 
 class Encoding:
-    """What a game's hooks give, checked. It is only ever handed views, so it cannot leak."""
+    """A game's `rl_moves` and `rl_observation`, checked. It gets only views, so cannot leak."""
 
     def __init__(self, game: Game) -> None:
         first_view = Match(game, seed=0).state.view(0)
@@ -30,13 +31,14 @@ class Encoding:
                 f"but it gave {reprlib.repr(self.moves)}."
             )
         self.shape = self._array(game.rl_observation(first_view, 0)).shape
-        self.quick_legal = _short_cut(game) or self.legal
-        """`legal`, for a view that is sure to be of this game."""
+        self.quick_legal = _games_own_mask(game) or self.legal
+        """The same as `legal`, but only for a view that is sure to be of this game."""
 
     def encode(self, view: View, seat: int, legal: bytes) -> dict[str, Any]:
         """A new observation and action mask, under PettingZoo's names for them."""
-        numbers = self.game.rl_observation(view, seat)
-        if type(numbers) is bytes and not numbers.translate(None, b"\0\1"):
+        numbers: Any = self.game.rl_observation(view, seat)
+        is_zeros_and_ones = type(numbers) is bytes and not numbers.translate(None, b"\0\1")
+        if is_zeros_and_ones:
             array = np.frombuffer(numbers, _BYTE).astype(_FLOAT)  # far quicker than a list
         else:
             array = self._array(numbers)
@@ -50,7 +52,8 @@ class Encoding:
     def checked(self, action: Any) -> int:
         """An action as an int, legal or not."""
         try:
-            if 0 <= (number := operator.index(action)) < len(self.moves):
+            number = operator.index(action)
+            if 0 <= number < len(self.moves):
                 return number
         except TypeError:
             pass
@@ -63,7 +66,8 @@ class Encoding:
         """For the mover's view, a byte for each action: 1 if it is legal."""
         legal = bytearray(len(self.moves))
         for move in view.moves():
-            if (action := self.actions.get(move)) is None:
+            action = self.actions.get(move)
+            if action is None:
                 raise ValueError(
                     f"{move!r} is a legal move, but is not among the rl_moves of {self.game!r}."
                 )
@@ -83,7 +87,9 @@ class Encoding:
         )
 
 
-def _short_cut(game: Any) -> Callable[[View], bytes] | None:
+def _games_own_mask(game: Any) -> Callable[[View], bytes] | None:
     """A game's own `_rl_mask`, unless a subclass has other rules or numbers its moves anew."""
-    owner = next(cls for cls in type(game).__mro__ if {"start", "rl_moves"} & vars(cls).keys())
-    return game._rl_mask if "_rl_mask" in vars(owner) else None
+    for cls in type(game).__mro__:
+        if "start" in vars(cls) or "rl_moves" in vars(cls):
+            return game._rl_mask if "_rl_mask" in vars(cls) else None
+    return None

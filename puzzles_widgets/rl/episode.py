@@ -4,11 +4,9 @@ from typing import Any
 
 from puzzles_widgets.engine import CHANCE, legal_move
 from puzzles_widgets.engine.bots.values import lead
-from puzzles_widgets.engine.chance import draw_outcome
-from puzzles_widgets.engine.match import StableRandom
+from puzzles_widgets.engine.chance import StableRandom, play_out_chance
 from puzzles_widgets.engine.results import result_for
 from puzzles_widgets.engine.run import check_max_moves
-from puzzles_widgets.engine.saving import MAX_MOVES
 from puzzles_widgets.engine.state import is_lost
 
 from .encoding import Encoding
@@ -30,7 +28,7 @@ _EARNINGS = {"result": _result, "score": _score}
 """For each kind of reward, what a seat has earned in all."""
 
 
-class Terms:
+class EpisodeRules:
     """What all of an environment's episodes have in common."""
 
     def __init__(self, encoding: Encoding, reward: str, max_moves: int) -> None:
@@ -51,14 +49,15 @@ class Episode:
     is_over: bool
     """Whether it is terminated or truncated."""
 
-    def __init__(self, terms: Terms, seed: int) -> None:
-        self._terms, self._encoding = terms, terms.encoding
-        self._paid = [0.0] * terms.encoding.game.seats
+    def __init__(self, rules: EpisodeRules, seed: int) -> None:
+        self._rules = rules
+        self._encoding = rules.encoding
+        self._paid = [0.0] * rules.encoding.game.seats
         self._draws = 0
-        self._offender: int | None = None
+        self._offender: int | None = None  # the seat that took an illegal action
         self.seed = seed
         self.moves: list[Any] = []
-        self._reach(terms.encoding.game.start(StableRandom(seed)))
+        self._enter(rules.encoding.game.start(StableRandom(seed)))
 
     def observe(self, seat: int) -> dict[str, Any]:
         """The seat's observation and action mask, which is all 0 out of turn."""
@@ -70,40 +69,48 @@ class Episode:
 
     def collect_reward(self, seat: int) -> float:
         """What the seat has earned since it last collected."""
-        earned = self._terms.earnings(self.state, seat) - (seat == self._offender)
-        reward, self._paid[seat] = earned - self._paid[seat], earned
+        earned = self._rules.earnings(self.state, seat)
+        if seat == self._offender:
+            earned -= 1
+        reward = earned - self._paid[seat]
+        self._paid[seat] = earned
         return float(reward)
 
     def act(self, action: Any) -> None:
         """Take an action for the seat to move, and draw any chance that follows."""
-        if self._legal[action := self._encoding.checked(action)]:
-            self.moves.append(move := self._encoding.moves[action])
-            self._reach(self.state.play(move))
+        action = self._encoding.checked(action)
+        if self._legal[action]:
+            move = self._encoding.moves[action]
+            self.moves.append(move)
+            self._enter(self.state.play(move))
         else:
-            self._offender, self.to_move, self.is_over = self.to_move, None, True
+            self._offender = self.to_move
+            self.to_move = None
+            self.is_over = True
 
     def action_for(self, move: Any) -> int:
         """The action for a bot's move, or an `IllegalMoveError`."""
         actions = self._encoding.actions
         try:
-            if self._legal[action := actions[move]]:
+            action = actions[move]
+            if self._legal[action]:
                 return action
         except (KeyError, TypeError):
             pass
         return actions[legal_move(self.state.view(self.to_move), move)]
 
-    def _reach(self, state: Any) -> None:
+    def _enter(self, state: Any) -> None:
+        """Go on from a state, once any chance that is due has been drawn."""
+        self.state = state
         if state.to_move is CHANCE:
-            state = self._after_chance(state)
-        self.state, self.to_move = state, state.to_move
-        self.is_over = self.to_move is None or len(self.moves) >= self._terms.max_moves
+            play_out_chance(state, self.seed, self._draws, self._play_outcome)
+        self.to_move = self.state.to_move
+        self.is_over = self.to_move is None or len(self.moves) >= self._rules.max_moves
         if self.to_move is not None:
-            self._legal = self._encoding.quick_legal(state.view(self.to_move))
+            self._legal = self._encoding.quick_legal(self.state.view(self.to_move))
 
-    def _after_chance(self, state: Any) -> Any:
-        for _ in range(MAX_MOVES):
-            self.moves.append(outcome := draw_outcome(state, self.seed, self._draws))
-            self._draws += 1
-            if (state := state.play(outcome)).to_move is not CHANCE:
-                return state
-        raise ValueError("Chance moves for ever: to_move must go back to a seat, or to None.")
+    def _play_outcome(self, outcome: Any) -> Any:
+        self.moves.append(outcome)
+        self._draws += 1
+        self.state = self.state.play(outcome)
+        return self.state

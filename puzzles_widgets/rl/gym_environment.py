@@ -29,19 +29,23 @@ _MOST_DEALS = 200
 
 
 class Opponent:
-    """A level or a bot in some seats. A `SeatedBot` would take longer than the rest of a step."""
+    """A level or a bot in every seat but the learner's.
+
+    It does a `SeatedBot`'s job more lightly, as that would take longer than the rest of a step.
+    """
 
     def __init__(self, game: Game, player: Any, move_time: float) -> None:
         self.name = name_of(player)
         self.rng = Random()
-        self._game, self._player = game, player
+        self._game = game
+        self._player = player
         self._bot = resolve(player, game.bots())
         self._wants_context = wants_context(self._bot, self.name)
         self._seconds = move_time
         self._contexts: dict[int, Context] = {}
 
     def forget(self) -> None:
-        """Drop the notes of the last game."""
+        """Drop the bot's `context.memory` of the last game."""
         self._contexts = {}
 
     def move_in(self, episode: Episode) -> None:
@@ -58,8 +62,8 @@ class Opponent:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A level's function may not pickle, so a copy finds it again by its name.
-        notes = {"rng": self.rng, "_contexts": self._contexts}
-        return Opponent, (self._game, self._player, self._seconds), notes
+        attributes = {"rng": self.rng, "_contexts": self._contexts}
+        return Opponent, (self._game, self._player, self._seconds), attributes
 
 
 class GymEnv(GameEnv, Env[Observation, np.int64]):
@@ -84,11 +88,19 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
             raise ValueError(f"{game!r} has one seat, so it has none for an opponent.")
         move_time = check_seconds("move_time", move_time)
         self._opponent = Opponent(game, opponent if game.seats > 1 else random_bot, move_time)
-        self._seat = None if seat is None else Option("seat", "", 0, game.seats - 1).check(seat)
+        seat_option = Option("seat", "", 0, game.seats - 1)
+        self._fixed_seat = None if seat is None else seat_option.check(seat)
         self.action_space = self._new_action_space()
         self.observation_space = self._new_observation_space()
-        options = {"game": game, "opponent": opponent, "seat": seat, "reward": reward}
-        options |= {"max_moves": max_moves, "move_time": move_time, "render_mode": render_mode}
+        options = {
+            "game": game,
+            "opponent": opponent,
+            "seat": seat,
+            "reward": reward,
+            "max_moves": max_moves,
+            "move_time": move_time,
+            "render_mode": render_mode,
+        }
         name = f"puzzles_widgets/{type(game).__name__}-v0"
         self.spec = EnvSpec(name, f"{__name__}:GymEnv", kwargs=options)
 
@@ -99,7 +111,8 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
         self._seed(seed, self._opponent.rng)
         # Gymnasium cannot report a game that ends before the learner's first move.
         for _ in range(_MOST_DEALS):
-            if not (episode := self._begin()).is_over:
+            episode = self._begin()
+            if not episode.is_over:
                 return self._observe(episode)
         raise ValueError(
             f"{_MOST_DEALS} games in a row ended before the learner had a move. "
@@ -107,7 +120,8 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
         )
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        episode, seat = self._episode, self.seat
+        episode = self._episode
+        seat = self.seat
         if episode.is_over or episode.to_move != seat:  # the latter, if the opponent raised
             raise ResetNeeded("The game is over. Call reset() for another.")
         episode.act(action)
@@ -122,9 +136,13 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
         return np.array(self._episode.observe(self.seat)["action_mask"], bool)
 
     def _begin(self) -> Episode:
-        self.seat = self._dealer.randrange(self._game.seats) if self._seat is None else self._seat
+        if self._fixed_seat is None:
+            self.seat = self._dealer.randrange(self._game.seats)
+        else:
+            self.seat = self._fixed_seat
         self._opponent.forget()
-        self._let_others_move(episode := self._deal())
+        episode = self._deal()
+        self._let_others_move(episode)
         return episode
 
     def _let_others_move(self, episode: Episode) -> None:
@@ -133,7 +151,8 @@ class GymEnv(GameEnv, Env[Observation, np.int64]):
 
     def _observe(self, episode: Episode) -> tuple[Observation, dict[str, Any]]:
         info = episode.observe(self.seat) | episode.info(self.seat)
-        return info.pop("observation"), info
+        observation = info.pop("observation")
+        return observation, info
 
     def _names(self) -> Sequence[str]:
         seats = range(self._game.seats)

@@ -23,7 +23,8 @@ class PolicyBot:
         self._policy = policy
 
     def __call__(self, view: View) -> Any:
-        encoding, seat = self._encoding, view.to_move
+        encoding = self._encoding
+        seat = view.to_move
         if seat is None:
             raise ValueError("The game is over, so there is no action to choose.")
         try:

@@ -15,7 +15,7 @@ from .episode import Episode
 
 
 class PettingZooEnv(GameEnv, AECEnv):
-    """An AEC environment. It guards itself, so it needs none of PettingZoo's slow wrappers."""
+    """An AEC environment. It checks its own input, so needs none of PettingZoo's slow wrappers."""
 
     def __init__(self, game: Game, reward: str, max_moves: int, render_mode: str | None) -> None:
         super().__init__(game, reward, max_moves, render_mode)
@@ -56,16 +56,19 @@ class PettingZooEnv(GameEnv, AECEnv):
         return np.array(self.observe(self.agent_selection)["action_mask"], bool)
 
     def step(self, action: Any) -> None:
-        episode, mover = self._episode, self.agent_selection
+        episode = self._episode
+        mover = self.agent_selection
         if not self.agents:
             raise ResetNeeded("The game is over. Call reset() for another.")
         if episode.is_over:
             self._was_dead_step(action)
             return
         episode.act(action)
-        if episode.is_over or self._terms.pays_each_move:
+        if episode.is_over or self._rules.pays_each_move:
             self._cumulative_rewards[mover] = 0.0
-            self.rewards = {agent: episode.collect_reward(n) for agent, n in self._seats.items()}
+            self.rewards = {
+                agent: episode.collect_reward(seat) for agent, seat in self._seats.items()
+            }
             self._accumulate_rewards()
         self._pass_turn(episode)
 

@@ -1,6 +1,6 @@
 """Playing a widget with no browser and no waiting."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import ipywidgets
@@ -16,10 +16,13 @@ from puzzles_widgets.ui.dialogs import NewGameDialog
 
 
 class WidgetDriver:
-    """A stand-in for a page. It takes a widget back to the start of its game, and plays it.
+    """A stand-in for a browser, with which a test plays a widget and reads what it shows.
 
-    Its clock stands still: delays end, and bots think, only in `advance` and `settle`. Leaving a
-    `with` block closes the widget.
+    It takes the widget back to the start of its game. Its clock stands still, so the test never
+    waits: delays end, and bots think, only in `advance` and `settle`. Leaving a `with` block closes
+    the widget.
+
+    To ask for a move with no target, or a control that cannot be used now, raises `ValueError`.
     """
 
     def __init__(self, widget: GameWidget) -> None:
@@ -37,6 +40,7 @@ class WidgetDriver:
 
     @property
     def match(self) -> Match:
+        """The widget's game so far."""
         return self.widget.match
 
     @property
@@ -46,6 +50,7 @@ class WidgetDriver:
 
     @property
     def status(self) -> str:
+        """The line above the board."""
         return self._frame.status
 
     @property
@@ -57,14 +62,15 @@ class WidgetDriver:
     def notice(self) -> str:
         """The error or warning on show, in the widget or in its New Game dialog."""
         dialog = self.widget._body.dialog
-        return (dialog.problem.text if isinstance(dialog, NewGameDialog) else "") or (
-            self.widget._notice.text
-        )
+        if isinstance(dialog, NewGameDialog) and dialog.problem.text:
+            return dialog.problem.text
+        return self.widget._notice.text
 
     @property
     def buttons(self) -> list[str]:
         """The labels of the buttons that can be pressed."""
-        return [b.description for b in self._controls(ipywidgets.Button) if not b.disabled]
+        buttons = self._controls(ipywidgets.Button)
+        return [button.description for button in buttons if not button.disabled]
 
     def click(self, move: Any = None) -> bool:
         """Click on a move's target, or with None on nothing. Says whether the click counted.
@@ -79,8 +85,10 @@ class WidgetDriver:
 
     def press_key(self, key: str) -> bool:
         """Press a target's key, or swipe in its direction. Says whether a move was made."""
-        frame, key = self._frame, checked_key(key)
-        moves = [t.move for t in frame.scene.targets if t.enabled and t.key == key]
+        frame = self._frame
+        key = checked_key(key)
+        targets = frame.scene.targets
+        moves = [target.move for target in targets if target.enabled and target.key == key]
         return frame.mode == "play" and self.widget._click(frame.game_id, moves[:1])
 
     def press(self, label: str) -> None:
@@ -98,10 +106,11 @@ class WidgetDriver:
                 raise ValueError(f"{label} does not take {value!r}.")
 
     def upload(self, label: str, files: Mapping[str, bytes]) -> None:
-        """Answer a button that asks for files."""
+        """Answer a button that asks for files, with a dict from their names to their bytes."""
         self._control(UploadButton, label).on_files(dict(files))
 
     def advance(self, seconds: float) -> None:
+        """Run the clock for so many seconds."""
         self._clock.advance(seconds)
 
     def settle(self) -> None:
@@ -112,18 +121,14 @@ class WidgetDriver:
     @property
     def _frame(self) -> Frame:
         self.widget._presenter.catch_up()
-        if (frame := self.widget._surface.frame) is None:
+        frame = self.widget._surface.frame
+        if frame is None:
             raise RuntimeError("The widget shows no board.")
         return frame
 
     def _controls(self, kind: type) -> list[Any]:
-        def shown(widget: Any) -> list[Any]:
-            if widget.comm is None or not shows(widget):
-                return []
-            return [widget, *(w for child in getattr(widget, "children", ()) for w in shown(child))]
-
         self.widget._presenter.catch_up()
-        return [widget for widget in shown(self.widget) if isinstance(widget, kind)]
+        return [widget for widget in _shown_in(self.widget) if isinstance(widget, kind)]
 
     def _control(self, kind: type, label: str) -> Any:
         usable = {
@@ -134,3 +139,11 @@ class WidgetDriver:
         if label not in usable:
             raise ValueError(f"There is no {label!r} to use now, only {', '.join(usable)}.")
         return usable[label]
+
+
+def _shown_in(widget: Any) -> Iterator[Any]:
+    """A widget and all inside it, except those that are closed or hidden."""
+    if widget.comm is not None and shows(widget):
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from _shown_in(child)

@@ -12,41 +12,74 @@ from puzzles_widgets.engine.bots.calling import SeatedBot
 from puzzles_widgets.engine.chance import chances_of
 from puzzles_widgets.engine.game import check_is_game
 from puzzles_widgets.engine.options import check_seed
-from puzzles_widgets.engine.results import leader
+from puzzles_widgets.engine.results import winner_of
 from puzzles_widgets.engine.run import check_max_moves
 from puzzles_widgets.engine.saving import MAX_MOVES
 from puzzles_widgets.engine.seats import MARKS_AND_COLOURS
-from puzzles_widgets.engine.state import is_lost
 
-from .looks import check_picture, check_step
-from .rules import Broken, calling, check_position, glance_at, require, round_trip
+from .picture_checks import check_picture, check_step
+from .position_checks import (
+    BrokenGame,
+    blaming,
+    check_position,
+    check_position_quickly,
+    require,
+    round_trip,
+)
 
 _OPENING = 60
 """Every one of the first moves is checked in full. After them, ever fewer are."""
-_LONGEST_RECIPE = 200
+_MOST_MOVES_LISTED = 200
 _QUICK_GAMES = 1000
 _QUICK_EFFORT = 300_000
-"""For all the quick games together. A position costs 10, and 1 for each move that it offers."""
+"""The budget of all the quick games together."""
+_EFFORT_OF_A_POSITION = 10
+"""Each move that the position offers costs 1 more."""
 _MOVES_AT_A_LIMIT = 2
 _DEALS_COMPARED = 8
 _BOT_SECONDS = 0.02
 
 
 def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MAX_MOVES) -> None:
-    """Raise AssertionError unless `game` keeps every promise that the engine relies on.
+    """Raise `AssertionError` unless a game keeps every promise that the engine relies on.
 
-    It plays `games` games at random, then many quick ones in search of rare endings, and opens one
-    with each option at its limits. The error says what to mend, and after which moves.
+    The error says what to mend, and gives the moves that led there. It needs no pytest, and loads
+    no widget library.
+
+    It plays `games` games at random, from `seed`, and each must end within `max_moves`. It checks
+    the first 60 positions of each, the last one, and a sample of those between. To find rare
+    endings, it then plays up to 1,000 quick games, in which it checks only the moves, `to_move` and
+    the final scores. The first win for each seat, and the first draw, are checked in full.
+
+    - States are immutable, hashable and equal to their copies. `start` and `play` are
+      deterministic.
+    - Moves are hashable, distinct and playable. They run out exactly when `to_move` is None.
+    - Scores are one finite number for each seat.
+    - Views agree with the state, survive pickling, and do not contain the state that they hide.
+    - Pictures are deterministic, and valid as SVG. Each colour is a theme's role, a CSS name,
+      `#hex`, or a CSS function such as `rgb()`, whose arguments are not checked.
+    - Each legal move has a target inside the scene. No two share a label, a key, or both their
+      origin and their area.
+    - Origins are inside the scene, and no two different ones have the same centre. Only another
+      piece's move may have its target centred on a piece.
+    - `status` and `describe` return text, and no hook gives a secret move away.
+    - Options work at their limits, unless the game refuses one with `ValueError`, and are refused
+      beyond them.
+    - The game pickles, and a match loads as it was saved.
+    - Each level makes a legal first move.
+
+    It warns if two deals look the same but differ, as a bot could then read what a person cannot.
     """
     __tracebackhide__ = True
     check_is_game(game)
-    games, max_moves = Option("games", "", 1, 100_000).check(games), check_max_moves(max_moves)
+    games = Option("games", "", 1, 100_000).check(games)
+    max_moves = check_max_moves(max_moves)
     rng = Random(check_seed(seed))
-    trial = _Trial(game, rng)
+    trial = _RandomGame(game, rng)  # always the latest, so that an error can say where it was
     try:
         _check_declaration(game)
         for _ in range(games):
-            trial = _Trial(game, rng)
+            trial = _RandomGame(game, rng)
             require(
                 trial.play(max_moves).is_over,
                 f"Random play did not end the game in {max_moves:,} moves. Does to_move ever "
@@ -56,36 +89,40 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
         effort = _QUICK_EFFORT
         winners: set[int | None] = set()
         for _ in range(_QUICK_GAMES):
-            trial = _Trial(game, rng)
-            if (effort := trial.skim(effort, winners)) <= 0:
+            trial = _RandomGame(game, rng)
+            effort = trial.play_quickly(effort, winners)
+            if effort <= 0:
                 break
-        trial = _Trial(game, rng)
-        _check_bots(trial.play(0))
+        trial = _RandomGame(game, rng)
+        _check_bots(trial.play(most=0))
         _warn_of_peeking(game)
         for variant in _at_the_limits(game):
-            trial = _Trial(variant, rng)
+            trial = _RandomGame(variant, rng)
             trial.play(_MOVES_AT_A_LIMIT)
-    except Broken as broken:
+    except BrokenGame as broken:
         raise AssertionError(f"{broken}\n\n{trial.where()}") from broken.__cause__
 
 
-class _Trial:
-    """One random game, which knows how far it got."""
+class _RandomGame:
+    """One game of random moves, checked as it is played. It remembers how far it got."""
 
     def __init__(self, game: Game, rng: Random) -> None:
-        self._game, self._rng = game, rng
+        self._game = game
+        self._rng = rng
         self._seed = rng.randrange(1000)
         self._moves: Sequence[Any] | None = None
 
     def where(self) -> str:
-        if (moves := self._moves) is None:
+        moves = self._moves
+        if moves is None:
             return f"This was in {self._game!r}, before the first move."
-        if len(moves) > _LONGEST_RECIPE:
+        if len(moves) > _MOST_MOVES_LISTED:
             return f"This was in {self._game!r} after {len(moves):,} moves, the last {moves[-1]!r}."
         return f"To get there: Match({self._game!r}, seed={self._seed}, moves={list(moves)!r})"
 
     def play(self, most: int) -> Match:
-        with calling("start()"):
+        """Play to the end, or until there are `most` moves."""
+        with blaming("start()"):
             match = Match(self._game, seed=self._seed)
         self._moves = match.moves
         self._check(match)
@@ -96,46 +133,51 @@ class _Trial:
                 "start() gave two different states for one seed. Use only its own rng.",
             )
         while not match.is_over and len(match.moves) < most:
-            match = self._step(match)
+            match = self._play_one_move(match)
         if len(match.moves) <= MAX_MOVES:
             _check_saving(match)
         return match
 
-    def skim(self, effort: int, winners: set[int | None]) -> int:
+    def play_quickly(self, effort: int, winners: set[int | None]) -> int:
         """Play by the rules alone, and return the effort that is left.
 
         The ending is checked in full if its winner, or the lack of one, is not yet in `winners`.
         """
-        with calling("start()"):
+        with blaming("start()"):
             start = Match(self._game, seed=self._seed)
-        state, played = start.state, [*start.moves]
+        state = start.state
+        played = list(start.moves)
         self._moves = played
-        while moves := glance_at(self._game, state):
-            if (effort := effort - 10 - len(moves)) <= 0:
+        while moves := check_position_quickly(self._game, state):
+            effort -= _EFFORT_OF_A_POSITION + len(moves)
+            if effort <= 0:
                 return effort
             if state.to_move is CHANCE:
                 [move] = self._rng.choices(moves, [*chances_of(state).values()])
             else:
-                move, last = self._rng.choice(moves), len(played)
-            with calling(f"play({move!r}), though moves() offers it,"):
+                move = self._rng.choice(moves)
+                last_by_a_seat = len(played)
+            with blaming(f"play({move!r}), though moves() offers it,"):
                 state = state.play(move)
             require(state is not None, f"play({move!r}) returned None. Return the new state.")
             played.append(move)
         require(len(played) > len(start.moves), "The game is over before the first move.")
-        if (winner := None if is_lost(state) else leader(state.scores)) not in winners:
+        winner = winner_of(state)
+        if winner not in winners:
             winners.add(winner)
-            with calling("Playing the same moves again"):
+            with blaming("Playing the same moves again"):
                 after = Match(self._game, seed=self._seed, moves=played)
             self._check(after)
-            check_step(after.rewind(last), played[last])
+            check_step(after.rewind(last_by_a_seat), played[last_by_a_seat])
         return effort
 
-    def _step(self, before: Match) -> Match:
-        with calling("Playing a move that moves() offers"):
+    def _play_one_move(self, before: Match) -> Match:
+        with blaming("Playing a move that moves() offers"):
             moves = before.state.moves()
             if not moves:
-                self._check(before)
-            after = before.play(move := self._rng.choice(moves))
+                self._check(before)  # which says what is wrong
+            move = self._rng.choice(moves)
+            after = before.play(move)
         self._moves = after.moves
         is_due = self._rng.random() < (_OPENING / len(after.moves)) ** 2
         if is_due or getattr(after.state, "to_move", None) is None:
@@ -157,35 +199,40 @@ def _check_declaration(game: Game) -> None:
         game.seats in range(1, len(MARKS_AND_COLOURS) + 1),
         f"seats must be from 1 to {len(MARKS_AND_COLOURS)}, not {game.seats!r}.",
     )
-    with calling("hash(game)", "A game's fields must be hashable: use tuples in place of lists."):
+    with blaming("hash(game)", "A game's fields must be hashable: use tuples in place of lists."):
         hash(game)
-    with calling("Pickling the game", "A tournament on a cluster needs that."):
+    with blaming("Pickling the game", "A tournament on a cluster needs that."):
         require(round_trip(game) == game, "The game is not the same after pickling.")
     for option in options_of(game):
         for value in (option.low - 1, option.high + 1):
-            with calling(f"{option.name}={value}"), contextlib.suppress(ValueError):
-                _with(game, {option.name: value})
-                raise Broken(
+            with blaming(f"{option.name}={value}"), contextlib.suppress(ValueError):
+                _with_options(game, {option.name: value})
+                raise BrokenGame(
                     f"{option.name}={value} is outside its limits but was accepted. "
                     "Does __post_init__ call super().__post_init__()?"
                 )
 
 
 def _at_the_limits(game: Game) -> Iterator[Game]:
-    """Each option at either limit, then all at once. A game may refuse some with a ValueError."""
+    """The game with each option at either limit, then with all at once.
+
+    A game may refuse some of these with a ValueError.
+    """
     lows = {option.name: option.low for option in options_of(game)}
     highs = {option.name: option.high for option in options_of(game)}
-    singly = [{name: value} for name, value in (*lows.items(), *highs.items())]
-    for changes in singly + [lows, highs] * (len(lows) > 1):
-        with calling(f"Making the game with {changes}"):
+    to_try = [{name: value} for name, value in (*lows.items(), *highs.items())]
+    if len(lows) > 1:
+        to_try += [lows, highs]
+    for changes in to_try:
+        with blaming(f"Making the game with {changes}"):
             try:
-                variant = _with(game, changes)
+                variant = _with_options(game, changes)
             except ValueError:
                 continue
         yield variant
 
 
-def _with(game: Game, changes: dict[str, int]) -> Game:
+def _with_options(game: Game, changes: dict[str, int]) -> Game:
     return dataclasses.replace(game, **changes)
 
 
@@ -194,7 +241,7 @@ def _check_saving(match: Match) -> None:
         "Moves must be numbers, text, tuples, enums or dataclasses of those. "
         "A game with other kinds of field needs to_record and from_record."
     )
-    with calling("Saving and loading the match", advice):
+    with blaming("Saving and loading the match", advice):
         loaded = Match.from_json(match.to_json(), games=[match.game])
     require(
         loaded == match and loaded.state == match.state,
@@ -203,15 +250,15 @@ def _check_saving(match: Match) -> None:
 
 
 def _warn_of_peeking(game: Game) -> None:
-    """Two deals that look alike and differ hold something that only a bot can read."""
+    """Warn if two deals look alike but differ, as they hold what only a bot can read."""
     if game.hides_information:
         return
     seen: dict[str, Any] = {}
     for seed in range(_DEALS_COMPARED):
-        with calling("start()"):
+        with blaming("start()"):
             match = Match(game, seed=seed)
-            looks = repr((game.draw(match.state, match.players), match.state.to_move))
-        if seen.setdefault(looks, match.state) != match.state:
+            appearance = repr((game.draw(match.state, match.players), match.state.to_move))
+        if seen.setdefault(appearance, match.state) != match.state:
             warnings.warn(
                 f"Two deals of {game.title} look the same, but their states differ, so a bot can "
                 "read what a person cannot see. For rolls to come, set to_move to CHANCE. To hide "
@@ -223,13 +270,13 @@ def _warn_of_peeking(game: Game) -> None:
 
 def _check_bots(match: Match) -> None:
     seat = match.state.to_move
-    with calling("bots()", "It must return a dict from names to bots."):
+    with blaming("bots()", "It must return a dict from names to bots."):
         levels = dict(match.game.bots())
     advice = (
-        "If it looks ahead, the cause may be a rare position that breaks the rules, "
+        "If it appearance ahead, the cause may be a rare position that breaks the rules, "
         "such as a seat to move that has no moves."
     )
     for name, bot in levels.items():
-        with calling(f"The level {name!r}", advice):
+        with blaming(f"The level {name!r}", advice):
             seated = SeatedBot(bot, seat=seat, seed=0, name=name)
             seated.choose(match.state.view(seat), 0, _BOT_SECONDS)

@@ -6,7 +6,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
-from puzzles_widgets.engine.match import StableRandom
+from puzzles_widgets.engine.chance import StableRandom
 from tests.engine.toy_games import Nim
 
 

@@ -6,17 +6,21 @@ from typing import Any
 from puzzles_widgets.engine.chance import chances_of
 from puzzles_widgets.engine.options import Option
 
-from .calling import Context
+from .context import Context
 
 POSITIONS_PER_SECOND = 55_000
-"""For a game that does not give its own. It suits plain rules such as those of Four in a Row."""
+"""The rate for a game that gives none. It suits plain rules such as those of Four in a Row."""
 
 _RATE = Option("positions_per_second", "", 1, 10**9)
 _CHOICES_IN_A_POSITION = 64  # to list this many takes about as long as to play one
+_OUTCOMES_IN_A_POSITION = 4  # fewer, as each is checked and sorted
 
 
 class Budget:
-    """The positions that a search may still look at. It asks the rules through these methods."""
+    """How many more positions a search may look at.
+
+    The search asks the rules through `play`, `moves` and `chances`, so that each call is counted.
+    """
 
     def __init__(self, state: object, context: Context, *, unlimited: bool) -> None:
         rate = _RATE.check(getattr(state, _RATE.name, POSITIONS_PER_SECOND))
@@ -40,6 +44,6 @@ class Budget:
 
     def chances(self, state: Any) -> dict[Any, float]:
         chances = chances_of(state)
-        self._left -= 1 + len(chances) // 4  # each is checked and sorted
+        self._left -= 1 + len(chances) // _OUTCOMES_IN_A_POSITION
         # A dict that was built from a set has another order in each process.
         return {outcome: chances[outcome] for outcome in sorted(chances, key=repr)}

@@ -1,13 +1,8 @@
-"""Calling a bot, and explaining its mistakes."""
+"""Calling a bot, here or in a server's worker, and checking its answer."""
 
 import inspect
-import os
-import sys
-import traceback
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -15,55 +10,23 @@ from puzzles_widgets.engine.scheduling.steps import Steps, finish, steps_of
 from puzzles_widgets.engine.scheduling.workers import Remote, current_remote, never
 from puzzles_widgets.engine.state import IllegalMoveError, View, legal_move
 
-from .notepad import Notepad, Thoughts
-from .patience import Patience
+from .context import Context, show_nothing
+from .errors import BotError, HeuristicError, without_our_frames
+from .errors import describe_error as describe_error
+from .errors import is_from_users_code as is_from_users_code
+from .errors import summary_of as summary_of
+from .patience import TimeLimit
+from .thoughts import ThoughtRecorder, Thoughts
 
 Bot = Callable[..., Any]
-
-_PACKAGE = str(Path(__file__).parents[2]) + os.sep
-_NOT_THE_USERS = {"puzzles_widgets", "ipycanvas", "ipywidgets", "traitlets"}
-
+"""A function `bot(view)` or `bot(view, context)` that returns one of `view.moves()`."""
 
 HUMAN = "human"
 """Stands for a person in a list of players. Links and flags spell it the same way."""
 
 
-class BotError(RuntimeError):
-    """A bot raised an exception or returned something other than a legal move."""
-
-
-class HeuristicError(BotError):
-    """A search's heuristic raised the exception that is this one's cause."""
-
-
-def _unseen(values: Mapping[Any, float]) -> None:
-    pass
-
-
-@dataclass(frozen=True, kw_only=True)
-class Context:
-    """What a bot with a second parameter is told."""
-
-    seat: int = 0
-    rng: Random = field(default_factory=Random)
-    """Seeded from the match, so that the same seed gives the same game."""
-    seconds: float = 1.0
-    """The time allowed for this move."""
-    should_stop: Callable[[], bool] = never
-    """True once the answer is no longer wanted."""
-    memory: dict[Any, Any] = field(default_factory=dict)
-    """The bot's own notes, kept for one game."""
-    show: Callable[[Mapping[Any, float]], None] = _unseen
-    """Paints `{move: value}` on a widget's board. Without a widget it does nothing."""
-
-
-def is_watched(context: Context, state: object) -> bool:
-    """Whether thoughts on a state would be seen. A bot may search others than the one on show."""
-    show = getattr(context, "show", _unseen)
-    return show is not _unseen and getattr(show, "state", state) == state
-
-
 def name_of(bot: object, unnamed: str = "bot") -> str:
+    """What to call a level or a bot. A lambda is called `unnamed`."""
     if isinstance(bot, str):
         return bot
     if isinstance(bot, partial) and not hasattr(bot, "__name__"):
@@ -107,21 +70,23 @@ class SeatedBot:
         number: int,
         seconds: float,
         should_stop: Callable[[], bool],
-        show: Notepad | None = None,
+        show: ThoughtRecorder | None = None,
     ) -> Steps[Any]:
-        """The same in steps, of which a plain bot takes only one. A server's worker takes them."""
+        """The same as `choose`, in steps, and on a server in a worker. A plain bot takes one."""
         # Our plain levels do not search, and answer sooner than a worker could be asked.
         is_quick = self._is_ours(view) and not self.is_stepwise
-        if (remote := current_remote()) and not is_quick:
+        remote = current_remote()
+        if remote and not is_quick:
             return self._ask_worker(remote, view, number, seconds, should_stop, show)
         return self._think_here(view, number, seconds, should_stop, show)
 
-    def rest(self) -> None:
-        """The game is over, so a server's worker may free its copy of this bot."""
+    def free_worker_copy(self) -> None:
+        """Let a server's worker drop its copy of this bot, as the game is over."""
         if remote := current_remote():
             remote.forget(self)
 
     def _is_ours(self, view: View) -> bool:
+        """Whether both the bot and the game are this package's, and not a user's."""
         modules = [getattr(part, "__module__", None) or "" for part in (self._bot, view)]
         return all(module.startswith("puzzles_widgets.") for module in modules)
 
@@ -132,11 +97,12 @@ class SeatedBot:
         number: int,
         seconds: float,
         should_stop: Callable[[], bool],
-        show: Notepad | None,
+        show: ThoughtRecorder | None,
     ) -> Steps[Any]:
-        notepad = Notepad(show.state) if show else None
+        """The steps of waiting for a worker, whose thoughts are passed on to `show`."""
+        recorder = ThoughtRecorder(show.state) if show else None
         work = partial(
-            SeatedBot._think_in_worker, view=view, number=number, seconds=seconds, notepad=notepad
+            SeatedBot._think_in_worker, view=view, number=number, seconds=seconds, recorder=recorder
         )
         steps = remote.follow(work, should_stop, resident=self, is_ours=self._is_ours(view))
         while True:
@@ -149,19 +115,19 @@ class SeatedBot:
             yield
 
     def _think_in_worker(
-        self, view: View, number: int, seconds: float, notepad: Notepad | None
+        self, view: View, number: int, seconds: float, recorder: ThoughtRecorder | None
     ) -> Generator[Thoughts | None, None, Any]:
         """The steps of a worker's copy of this bot. They yield its thoughts, when those are new."""
-        patience = Patience(seconds)
-        thinking = self._think_here(view, number, seconds, patience.has_run_out, notepad)
-        steps = patience.waiting_for(thinking)
+        time_limit = TimeLimit(seconds)
+        thinking = self._think_here(view, number, seconds, time_limit.has_run_out, recorder)
+        steps = time_limit.charged_for(thinking)
         try:
             while True:
                 next(steps)
-                yield notepad.news() if notepad else None
+                yield recorder.take_new() if recorder else None
         except StopIteration as end:
-            if notepad:
-                yield notepad.news()
+            if recorder:
+                yield recorder.take_new()
             return end.value
         except BotError as error:  # Its traceback can travel only as text.
             if is_from_users_code(error.__cause__):
@@ -174,25 +140,27 @@ class SeatedBot:
         number: int,
         seconds: float,
         should_stop: Callable[[], bool],
-        show: Notepad | None,
+        show: ThoughtRecorder | None,
     ) -> Steps[Any]:
         arguments: list[Any] = [view]
         if self._wants_context:
-            # A generator for each move keeps a game repeatable across Undo and Open.
+            # A random generator for each move keeps a game repeatable across Undo and Open.
             rng = Random(f"{self._seed}/{self._seat}/{number}")
-            arguments.append(
-                Context(
-                    seat=self._seat,
-                    rng=rng,
-                    seconds=seconds,
-                    should_stop=should_stop,
-                    memory=self._memory,
-                    show=show or _unseen,
-                )
+            context = Context(
+                seat=self._seat,
+                rng=rng,
+                seconds=seconds,
+                should_stop=should_stop,
+                memory=self._memory,
+                show=show or show_nothing,
             )
+            arguments.append(context)
         steps = steps_of(self._bot)
         try:
-            move = (yield from steps(*arguments)) if steps else self._bot(*arguments)
+            if steps:
+                move = yield from steps(*arguments)
+            else:
+                move = self._bot(*arguments)
         except KeyboardInterrupt:
             raise
         except HeuristicError as error:
@@ -200,7 +168,8 @@ class SeatedBot:
         except BaseException as error:
             if steps and isinstance(error, GeneratorExit):
                 raise  # The steps were dropped.
-            raise BotError(f"{self.name} raised {summary_of(error)}") from from_users_code(error)
+            problem = f"{self.name} raised {summary_of(error)}"
+            raise BotError(problem) from without_our_frames(error)
         try:
             return legal_move(view, move)
         except IllegalMoveError as error:
@@ -208,6 +177,7 @@ class SeatedBot:
 
 
 def _mistake(move: object, view: View) -> str:
+    """What a bot did wrong, in returning something that is not a legal move."""
     if move is None:
         return "returned None. Does every path through it end in `return`?"
     if inspect.iscoroutine(move) or inspect.isgenerator(move):
@@ -218,60 +188,30 @@ def _mistake(move: object, view: View) -> str:
     return "returned an illegal move."
 
 
-def summary_of(error: BaseException) -> str:
-    """The error's type and message."""
-    lines = traceback.format_exception_only(error)
-    # A syntax error's source line comes first, indented; notes come last.
-    return next(line for line in lines if not line.startswith(" ")).strip()
-
-
-def describe_error(error: BaseException) -> str:
-    """An error's message, then a traceback that starts in the user's own code."""
-    if not isinstance(error, BotError):
-        return "".join(traceback.format_exception(from_users_code(error))).strip()
-    if error.__cause__ is None:
-        return str(error)
-    return f"{error}\n\n{describe_error(error.__cause__)}"
-
-
-def is_from_users_code(error: BaseException | None) -> bool:
-    frames = traceback.walk_tb(error.__traceback__ if error else None)
-    packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
-    return bool(packages - _NOT_THE_USERS - sys.stdlib_module_names)
-
-
-def from_users_code(error: BaseException) -> BaseException:
-    frames = error.__traceback__
-    while frames and (
-        frames.tb_frame.f_code.co_filename.startswith(_PACKAGE)
-        or frames.tb_frame.f_globals.get("__name__", "").startswith(("traitlets", "ipywidgets"))
-    ):
-        frames = frames.tb_next
-    # A file that does not compile has no frame of its own, and says where it is wrong.
-    whole = None if isinstance(error, SyntaxError) else error.__traceback__
-    return error.with_traceback(frames or whole)
-
-
 def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -> Bot:
-    """The function itself, or the level of that name."""
+    """The bot function itself, or the level of that name. `role` begins the error for neither."""
     if isinstance(bot, str) and bot in levels:
         return levels[bot]
     if callable(bot):
         return bot
-    choices = "".join(f"{level!r}, " for level in levels) + "or " * bool(levels)
-    raise (ValueError if isinstance(bot, str) else TypeError)(
-        f"{role} must be {choices}a bot function, not {bot!r}."
-    )
+    choices = "a bot function"
+    if levels:
+        choices = f"{', '.join(map(repr, levels))}, or {choices}"
+    error = ValueError if isinstance(bot, str) else TypeError
+    raise error(f"{role} must be {choices}, not {bot!r}.")
 
 
 def wants_context(bot: Bot, name: str) -> bool:
+    """Whether a bot takes a `Context` after its view."""
     return takes_second(bot, "context", f"A bot takes (view) or (view, context), but {name}")
 
 
 def takes_second(function: Callable[..., Any], parameter: str, rule: str) -> bool:
-    """Whether to pass a second argument: not into an unrelated default such as `depth=3`.
+    """Whether to pass a function a second argument.
 
-    `rule` begins the error for a function that takes neither one argument nor two.
+    That is so if it needs one, or if its second is called `parameter`. An unrelated default, such
+    as `depth=3`, is left alone. `rule` begins the error for a function that takes neither one
+    argument nor two.
     """
     try:
         signature = inspect.signature(function)
@@ -287,4 +227,6 @@ def takes_second(function: Callable[..., Any], parameter: str, rule: str) -> boo
 
     if not accepts(1) and not accepts(2):
         raise TypeError(f"{rule} takes {signature}.")
-    return accepts(2) and (not accepts(1) or list(signature.parameters)[1:2] == [parameter])
+    if not accepts(1):
+        return True
+    return accepts(2) and list(signature.parameters)[1:2] == [parameter]

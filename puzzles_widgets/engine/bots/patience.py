@@ -1,4 +1,7 @@
-"""How long a widget lets a bot work. A search counts positions, and those may be very slow."""
+"""The longest that a widget lets a bot work on one move.
+
+A search counts positions and not seconds, so in a game with slow rules only this would stop it.
+"""
 
 import time
 from collections.abc import Callable
@@ -16,7 +19,7 @@ _LEAST_SECONDS = 5
 clock: Callable[[], float] = time.monotonic if is_in_browser() else time.thread_time
 
 
-class Patience:
+class TimeLimit:
     """The processor time for one move. Waiting for a core, or between slices, uses none of it."""
 
     def __init__(self, think_time: float) -> None:
@@ -26,8 +29,8 @@ class Patience:
     def has_run_out(self) -> bool:
         return clock() - self._step_began > self._left
 
-    def waiting_for(self, steps: Steps[T]) -> Steps[T]:
-        """The same steps, each charged for its time."""
+    def charged_for(self, steps: Steps[T]) -> Steps[T]:
+        """The same steps, with the time of each taken from what is left."""
         while True:
             self._step_began = clock()
             try:

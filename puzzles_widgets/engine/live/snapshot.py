@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.engine.bots.notepad import Thoughts
+from puzzles_widgets.engine.bots.thoughts import Thoughts
 from puzzles_widgets.engine.game import Pause
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.seats import has_people
@@ -17,17 +17,17 @@ from .undo import undo_point
 class Phase(enum.Enum):
     """What a live game is doing."""
 
-    WAITING = enum.auto()  # for a person
-    THINKING = enum.auto()
-    PAUSING = enum.auto()
+    WAITING = enum.auto()  # A person is to move.
+    THINKING = enum.auto()  # A bot is choosing its move.
+    PAUSING = enum.auto()  # A move has been made, and one of its pauses is on show.
     HELD = enum.auto()  # A bot is to move, and may not.
     OVER = enum.auto()
-    FAILED = enum.auto()
+    FAILED = enum.auto()  # An error has stopped the game.
     CLOSED = enum.auto()
 
 
 class Delay(NamedTuple):
-    """All that a live game keeps of a pause. Each viewer has a scene of its own for it."""
+    """The timing of a `Pause`. Its scene is left out, as each viewer has one of its own."""
 
     seconds: float | None
     shows_move: bool
@@ -35,15 +35,16 @@ class Delay(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A live game at one instant. `match` is for Python alone, and the properties are for a page.
+    """A live game at one instant, as one viewer has it.
 
-    Those are worked out only when asked for, as a burst of moves is not painted one by one.
+    `match` holds every secret, so it must stay in Python. What a page may be sent is in the
+    properties. They are worked out only when asked for, as a burst of moves is painted only once.
     """
 
     epoch: int
-    """Every transition advances it, and work begun in an older one is dropped."""
+    """Counts the transitions."""
     game_id: int
-    """Only a new game advances it."""
+    """Counts the games. A click carries it, so that one on an old board is ignored."""
     phase: Phase
     match: Match
     pace: Pace
@@ -55,13 +56,14 @@ class Snapshot:
     announced: Ply | None = None
     """The last move that has been shown. It stays until the next, so that it can be heard."""
     chosen: tuple[Any] | None = None
-    """The move that a held bot has settled on."""
+    """The move that a held bot has chosen. It is in a tuple, as a move may be 0 or ""."""
     thoughts: Thoughts = ()
     """What the bot that is to move has shown. They stay until its move is on the board."""
     error: BaseException | None = None
 
     @property
     def awaits_click(self) -> bool:
+        """Whether the pause on show lasts until a click."""
         return self.phase is Phase.PAUSING and self.delays[0].seconds is None
 
     @property
@@ -85,7 +87,7 @@ class Snapshot:
 
     @property
     def shows_undo(self) -> bool:
-        """With dice there is seldom a move to take back, so the button waits for one."""
+        """Whether to show the Undo button. With dice it is seldom of use, so shows only then."""
         if hasattr(self.match.state, "chances"):
             return self.is_settled and self.undo_point is not None
         return has_people(self.match.players)
@@ -93,33 +95,37 @@ class Snapshot:
     @property
     def view(self) -> Any:
         """The view whose scores and turn are on show. During a pause it is the earlier one."""
-        return self.viewer.views(self._state, self.match.players)[0]
+        return self.viewer.views(self._state_on_show, self.match.players)[0]
 
     @property
     def scene(self) -> Scene:
-        if self._pause:
-            return self._pause.scene
-        return self.viewer.picture(self.match.game, self._state, self.match.players)
+        if self._pause_on_show:
+            return self._pause_on_show.scene
+        return self.viewer.picture(self.match.game, self._state_on_show, self.match.players)
 
     @property
     def status(self) -> str:
-        if self._pause and self._pause.status:
-            return self._pause.status
-        return self.viewer.status(self.match.game, self._state, self.match.players)
+        if self._pause_on_show and self._pause_on_show.status:
+            return self._pause_on_show.status
+        return self.viewer.status(self.match.game, self._state_on_show, self.match.players)
 
     @property
     def announcement(self) -> str:
+        """The last move in words, for a screen reader."""
         if self.announced is None:
             return ""
         return self.announced.words(self.viewer, self.match.game, self.match.players)
 
     @property
-    def _state(self) -> Any:
-        return self.ply.before if self.ply and self.delays else self.match.state
+    def _state_on_show(self) -> Any:
+        if self.ply and self.delays:
+            return self.ply.before
+        return self.match.state
 
     @property
-    def _pause(self) -> Pause | None:
+    def _pause_on_show(self) -> Pause | None:
         if not (self.ply and self.delays):
             return None
         pauses = self.ply.pauses(self.viewer, self.match.game, self.match.players, self.pace)
-        return pauses[-len(self.delays)] if len(pauses) >= len(self.delays) else None
+        remaining = len(self.delays)
+        return pauses[-remaining] if remaining <= len(pauses) else None

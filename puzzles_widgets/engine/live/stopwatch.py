@@ -2,7 +2,7 @@
 
 
 class Stopwatch:
-    """It runs from a game's first move. A game that was begun elsewhere is not timed."""
+    """A timer that runs from a game's first move. A game begun elsewhere is not timed."""
 
     def __init__(self, *, is_timed: bool) -> None:
         self._is_timed = is_timed
@@ -18,4 +18,5 @@ class Stopwatch:
         """The time until then, or with None until the last move."""
         if self._first_move is None:
             return None
-        return (self._last_move if until is None else until) - self._first_move
+        end = self._last_move if until is None else until
+        return end - self._first_move

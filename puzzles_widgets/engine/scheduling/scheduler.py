@@ -29,12 +29,14 @@ class Scheduler(Protocol):
     """The seconds that slow work may take if it cannot be done in steps."""
 
     @property
-    def now(self) -> float: ...
+    def now(self) -> float:
+        """The time in seconds, from any start."""
 
-    def call_later(self, seconds: float, work: Work) -> Cancel: ...
+    def call_later(self, seconds: float, work: Work) -> Cancel:
+        """Do quick work after a delay. Returns a function that cancels it."""
 
     def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
-        """Do slow work away from the caller, if asked only once a frame has had time to leave."""
+        """Do slow work away from the caller. With `after_frame`, first let a frame be sent."""
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
         """Let time pass until the event is set, and say whether it was."""
@@ -53,7 +55,9 @@ _chosen: contextvars.ContextVar[Scheduler | None] = contextvars.ContextVar("chos
 
 def usual_scheduler() -> Scheduler:
     """The host's own scheduler, or else threads, or where none can start, the event loop."""
-    return _chosen.get() or (_shared_event_loop() if is_in_browser() else Threads())
+    if chosen := _chosen.get():
+        return chosen
+    return _shared_event_loop() if is_in_browser() else Threads()
 
 
 @contextmanager
@@ -67,9 +71,11 @@ def scheduled_by(scheduler: Scheduler) -> Iterator[None]:
 
 
 def cut_short(scheduler: Scheduler, should_stop: Callable[[], bool]) -> Callable[[], bool]:
-    """`should_stop` for a call that begins now, and that cannot be done in steps."""
+    """A `should_stop` that also turns true once the scheduler's `longest_call` has passed."""
     end = scheduler.now + scheduler.longest_call
-    return should_stop if end == math.inf else lambda: should_stop() or scheduler.now > end
+    if end == math.inf:
+        return should_stop
+    return lambda: should_stop() or scheduler.now > end
 
 
 class Threads:
@@ -96,7 +102,7 @@ class Threads:
         def run() -> None:
             if after_frame:
                 time.sleep(_FRAME_SECONDS)
-            with _quick_turns():
+            with _switching_threads_often():
                 self._context.copy().run(finish, steps)
 
         self._start(threading.Thread(target=run))
@@ -112,38 +118,43 @@ class Threads:
         return not any(thread.is_alive() for thread in others)
 
     def _start(self, thread: threading.Thread) -> None:
-        thread.name, thread.daemon = "puzzles-widgets", True
+        thread.name = "puzzles-widgets"
+        thread.daemon = True
         with self._lock:
-            self._running = {other for other in self._running if other.is_alive()} | {thread}
+            self._running = {other for other in self._running if other.is_alive()}
+            self._running.add(thread)
             thread.start()
 
 
-_QUICK_TURN = 0.0003
-_turns_lock = threading.Lock()
-_usual_turns: list[float] = []
+_SWITCH_INTERVAL = 0.0003
+_intervals_lock = threading.Lock()
+_earlier_intervals: list[float] = []  # one for each piece of work; the first is the program's own
 
 
 @contextmanager
-def _quick_turns() -> Iterator[None]:
-    """A click needs the interpreter many times, and by default waits 5 ms for each."""
-    with _turns_lock:
-        _usual_turns.append(sys.getswitchinterval())
-        sys.setswitchinterval(min(_usual_turns[0], _QUICK_TURN))
+def _switching_threads_often() -> Iterator[None]:
+    """Have Python switch threads more often, for as long as any slow work runs.
+
+    A click needs the interpreter many times, and by default would wait 5 ms for each.
+    """
+    with _intervals_lock:
+        _earlier_intervals.append(sys.getswitchinterval())
+        sys.setswitchinterval(min(_earlier_intervals[0], _SWITCH_INTERVAL))
     try:
         yield
     finally:
-        with _turns_lock:
-            usual = _usual_turns.pop()
-            if not _usual_turns:
-                sys.setswitchinterval(usual)
+        with _intervals_lock:
+            earlier = _earlier_intervals.pop()
+            if not _earlier_intervals:
+                sys.setswitchinterval(earlier)
 
 
-class _Agenda:
+class _TimerQueue:
     """Work in the order that it falls due."""
 
     def __init__(self) -> None:
-        self._due: list[tuple[float, int]] = []
-        self._work: dict[int, Work] = {}
+        self._due: list[tuple[float, int]] = []  # a heap of times, each with its work's number
+        self._work: dict[int, Work] = {}  # by number, until it is done or cancelled
         self._numbers = itertools.count()
 
     def __len__(self) -> int:
@@ -151,6 +162,7 @@ class _Agenda:
 
     @property
     def next_time(self) -> float:
+        """When the first piece of work is due, or infinity if there is none."""
         while self._due and self._due[0][1] not in self._work:
             heapq.heappop(self._due)
         return self._due[0][0] if self._due else math.inf
@@ -168,7 +180,9 @@ class _Agenda:
     def run_one(self, now: float) -> None:
         """Do the first piece of work, if it is due."""
         if self.next_time <= now:
-            self._work.pop(heapq.heappop(self._due)[1])()
+            _, number = heapq.heappop(self._due)
+            work = self._work.pop(number)
+            work()
 
 
 class EventLoop:
@@ -184,8 +198,9 @@ class EventLoop:
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
-        self._clock, self._sleep = clock, sleep
-        self._agenda = _Agenda()
+        self._clock = clock
+        self._sleep = sleep
+        self._queue = _TimerQueue()
         self._cancel_turn: Cancel = lambda: None
         self._rest_ends = -math.inf
 
@@ -194,20 +209,22 @@ class EventLoop:
         return self._clock()
 
     def call_later(self, seconds: float, work: Work) -> Cancel:
-        cancel = self._agenda.add(self.now + seconds, work)
+        cancel = self._queue.add(self.now + seconds, work)
         self._ask_for_turn()
         return cancel
 
     def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
-        self.call_later(_FRAME_SECONDS if after_frame else 0, lambda: self._run_slice(steps))
+        delay = _FRAME_SECONDS if after_frame else 0
+        self.call_later(delay, lambda: self._run_slice(steps))
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
-        """The loop cannot turn while its caller waits, so the work is done from here."""
+        """Do the work from here, as the loop cannot turn while its caller waits."""
         end = math.inf if seconds is None else self.now + seconds
         while not event.is_set():
-            if (nap := min(self._agenda.next_time, end) - self.now) > 0:
-                self._sleep(min(nap, _FRAME_SECONDS))
-            self._agenda.run_one(self.now)
+            idle_seconds = min(self._queue.next_time, end) - self.now
+            if idle_seconds > 0:
+                self._sleep(min(idle_seconds, _FRAME_SECONDS))
+            self._queue.run_one(self.now)
             if self.now >= end:
                 break
         return event.is_set()
@@ -216,6 +233,7 @@ class EventLoop:
         return True  # Nothing runs beside the caller.
 
     def _run_slice(self, steps: Steps[None]) -> None:
+        """Take steps for one slice of time, and queue any that are left."""
         end = self.now + _SLICE_SECONDS
         with time_slice(lambda: self._clock() > end):
             for _ in steps:
@@ -227,18 +245,20 @@ class EventLoop:
         import asyncio  # slow to import, and every bot's process imports this module
 
         self._cancel_turn()
-        if self._agenda:
-            seconds = max(0, max(self._agenda.next_time, self._rest_ends) - self.now)
+        if self._queue:
+            due = max(self._queue.next_time, self._rest_ends)
+            seconds = max(0, due - self.now)
             self._cancel_turn = asyncio.get_event_loop().call_later(seconds, self._turn).cancel
 
     def _turn(self) -> None:
         began = self.now
         try:
-            self._agenda.run_one(began)
+            self._queue.run_one(began)
         finally:
             # A click takes several turns, and must not wait for long work in each of them.
             was_long = self.now - began > 2 * _SLICE_SECONDS
-            self._rest_ends = self.now + (_SLICE_SECONDS if was_long else _REST_SECONDS)
+            rest = _SLICE_SECONDS if was_long else _REST_SECONDS
+            self._rest_ends = self.now + rest
             self._ask_for_turn()
 
 
@@ -253,19 +273,21 @@ class ManualClock:
 
     def __init__(self) -> None:
         self.now = 0.0
-        self._agenda = _Agenda()
+        self._queue = _TimerQueue()
 
     @property
     def pending(self) -> int:
-        return len(self._agenda)
+        """How many pieces of work are waiting."""
+        return len(self._queue)
 
     def call_later(self, seconds: float, work: Work) -> Cancel:
-        return self._agenda.add(self.now + seconds, work)
+        return self._queue.add(self.now + seconds, work)
 
     def spawn(self, steps: Steps[None], *, after_frame: bool = False) -> None:
         self.call_later(0, lambda: finish(steps))
 
     def advance(self, seconds: float) -> None:
+        """Move the clock on, and do the work that falls due."""
         self.wait(threading.Event(), seconds)
 
     def wait(self, event: threading.Event, seconds: float | None) -> bool:
@@ -273,11 +295,12 @@ class ManualClock:
         for _ in range(self._MOST_STEPS):
             if event.is_set():
                 return True
-            if not self._agenda or self._agenda.next_time > end:
-                self.now = self.now if seconds is None else end
+            if not self._queue or self._queue.next_time > end:
+                if seconds is not None:
+                    self.now = end
                 return False
-            self.now = self._agenda.next_time
-            self._agenda.run_one(self.now)
+            self.now = self._queue.next_time
+            self._queue.run_one(self.now)
         raise RuntimeError(f"The game is still going after {self._MOST_STEPS:,} steps.")
 
     def wind_down(self, seconds: float) -> bool:

@@ -14,19 +14,23 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 Steps = Generator[None, None, T]
-"""Work that yields wherever it can be put aside, and returns its result."""
+"""The type of slow work: a generator that yields where it can be put aside, and returns a T."""
 
 _is_slice_over: ContextVar[Callable[[], bool] | None] = ContextVar("slice", default=None)
 
 
 def should_yield() -> bool:
-    """Whether a generator has had its slice of a browser's time. Elsewhere it is never true."""
+    """Whether a stepwise function has used up its slice of time. On a thread it is never true.
+
+    Ask it where yielding is costly, as it is deep in a recursion.
+    """
     is_over = _is_slice_over.get()
     return is_over is not None and is_over()
 
 
 @contextmanager
 def time_slice(is_over: Callable[[], bool] | None) -> Iterator[None]:
+    """Have `should_yield` ask `is_over` meanwhile. With None, there is no need to yield."""
     token = _is_slice_over.set(is_over)
     try:
         yield
@@ -46,8 +50,12 @@ def finish(steps: Steps[T]) -> T:
 
 def spoken_in(language: str, steps: Steps[None]) -> Steps[None]:
     """The same steps in a language, which is not left set for the work that runs between them."""
-    step: Callable[[], object] = speaking(language)(lambda: next(steps, True))
-    while not step():
+    while True:
+        with speaking(language):
+            try:
+                next(steps)
+            except StopIteration:
+                return
         yield
 
 
@@ -60,9 +68,15 @@ class Stepwise(Protocol[P, T_co]):
 
 
 def stepwise(steps: Callable[P, Steps[T]]) -> Stepwise[P, T]:
-    """Make a plain function of a generator function that returns its result.
+    """A decorator that lets a slow bot share its time, in a browser or on a server.
 
-    In a browser, a widget runs such a bot a few steps at a time, and answers clicks in between.
+    Write the bot as a generator that returns its move. It may be put aside at each `yield`, so
+    yield at least every tenth of a second. A widget in a browser then answers clicks in between,
+    and gives it all of its time, where a plain function gets at most 0.25 seconds.
+
+    To its callers it is a plain function, and `.steps` is the generator function. Calling it takes
+    a single step however long, so inside another stepwise bot write `yield from bot.steps(...)`.
+    `alpha_beta` and `monte_carlo` are stepwise, and so are `best_move`, `hint` and `solve`.
 
     >>> @stepwise
     ... def total(numbers):
@@ -88,13 +102,13 @@ def stepwise(steps: Callable[P, Steps[T]]) -> Stepwise[P, T]:
 
 
 def steps_of(function: Callable[..., T]) -> Callable[..., Steps[T]] | None:
-    """The generator function behind a stepwise function, or behind a partial of one."""
+    """The generator function behind a stepwise function or a partial of one. Otherwise None."""
     if isinstance(function, functools.partial):
         steps = steps_of(function.func)
-        return steps and functools.partial(steps, *function.args, **function.keywords)
+        return functools.partial(steps, *function.args, **function.keywords) if steps else None
     if inspect.ismethod(function):
         steps = steps_of(function.__func__)
-        return steps and functools.partial(steps, function.__self__)
+        return functools.partial(steps, function.__self__) if steps else None
     # Another decorator may have copied `steps` to its wrapper, which must not be passed over.
     steps = getattr(function, "steps", None)
     return steps if steps is getattr(function, "__wrapped__", None) else None

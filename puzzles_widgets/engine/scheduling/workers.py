@@ -15,7 +15,8 @@ T = TypeVar("T")
 class Remote(Protocol):
     """A server's workers, as one game sees them."""
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T: ...
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call a function in a worker, and wait for its result."""
 
     def follow(
         self,
@@ -25,15 +26,18 @@ class Remote(Protocol):
         resident: object = None,
         is_ours: bool = True,
     ) -> Generator[Any, None, Any]:
-        """The steps of `work()`, or of `work(resident)`. A resident's copy stays in its worker.
+        """Run the steps of `work()` in a worker, and yield what they yield.
 
-        Code that is not ours may be slow to yield, so it is kept apart.
+        With a `resident`, they are those of `work(resident)`. It is copied to the worker only once,
+        and stays there for later calls. Code that is not ours may be slow to yield, so it has
+        workers of its own.
         """
 
     def forget(self, resident: object) -> None:
         """Free a resident's copy. That also happens when the resident itself is gone."""
 
-    def giving_way(self, items: Iterable[T]) -> Iterable[T]: ...
+    def giving_way(self, items: Iterable[T]) -> Iterable[T]:
+        """The same items, with a chance for other games to run between two of them."""
 
 
 _remote: ContextVar[Remote | None] = ContextVar("remote", default=None)
@@ -41,11 +45,13 @@ _clock: ContextVar[Callable[[], float]] = ContextVar("clock", default=time.monot
 
 
 def current_remote() -> Remote | None:
+    """The server's workers, or None if this is not a server."""
     return _remote.get()
 
 
 @contextmanager
 def working_through(remote: Remote) -> Iterator[None]:
+    """Send slow work to these workers meanwhile."""
     token = _remote.set(remote)
     try:
         yield
@@ -54,9 +60,10 @@ def working_through(remote: Remote) -> Iterator[None]:
 
 
 def in_worker(function: Callable[..., T], *arguments: Any) -> T:
-    """`function(*arguments)`. A server calls it in a worker process, and only this game waits.
+    """Call `function(*arguments)`: on a server in a worker process, and elsewhere directly.
 
-    So the function should change nothing, and its arguments and result must be fit to pickle.
+    Only this game waits for it. The function should change nothing, and its arguments and result
+    must be fit to pickle.
 
     >>> in_worker(sum, [1, 2, 3])
     6
@@ -68,15 +75,17 @@ def in_worker(function: Callable[..., T], *arguments: Any) -> T:
 def steps_in_worker(
     function: Callable[..., Any], *arguments: Any, should_stop: Callable[[], bool]
 ) -> Generator[Any, None, Any]:
-    """The steps of `function(*arguments, should_stop=should_stop)`. A server's worker takes them.
+    """The steps of `function(*arguments, should_stop=should_stop)`, on a server in a worker.
 
-    The function is a generator function, or a stepwise one. On a server the game goes on
-    meanwhile, and of all that is yielded in one slice of time, only the newest comes back. Once
-    `should_stop()` is true there, the work is dropped and its result is None.
+    Use it in a widget's `overlay` or `in_background`. The function is a generator function, or a
+    stepwise one. On a server the game goes on meanwhile, and of all that is yielded in one slice of
+    time, only the newest comes back. Once `should_stop()` is true there, the work is dropped and
+    its result is None.
     """
     if remote := _remote.get():
         return remote.follow(partial(function, *arguments, should_stop=never), should_stop)
-    return (steps_of(function) or function)(*arguments, should_stop=should_stop)
+    steps = steps_of(function) or function
+    return steps(*arguments, should_stop=should_stop)
 
 
 def giving_way(items: Iterable[T]) -> Iterable[T]:
@@ -90,12 +99,18 @@ def giving_way(items: Iterable[T]) -> Iterable[T]:
 
 
 def work_clock() -> float:
-    """Seconds, for a time limit. In a server's worker they are this work's processor time."""
-    return _clock.get()()
+    """A clock in seconds, for a time limit.
+
+    In a server's worker it counts only this work's processor time. Elsewhere it is
+    `time.monotonic`.
+    """
+    clock = _clock.get()
+    return clock()
 
 
 @contextmanager
 def timed_by(clock: Callable[[], float]) -> Iterator[None]:
+    """Have `work_clock` read this clock meanwhile."""
     token = _clock.set(clock)
     try:
         yield
@@ -104,4 +119,5 @@ def timed_by(clock: Callable[[], float]) -> Iterator[None]:
 
 
 def never() -> bool:
+    """The `should_stop` of work that is always wanted."""
     return False

@@ -1,4 +1,4 @@
-"""What a bot hands to `context.show`, once it has been checked."""
+"""A bot's thoughts: the value of each move, as it hands them to `context.show`."""
 
 import numbers
 import reprlib
@@ -16,23 +16,23 @@ def is_number(value: object) -> bool:
     return isinstance(value, (int, float, numbers.Real)) and value == value
 
 
-class Notepad:
-    """A `context.show` that only keeps the newest thoughts on a state."""
+class ThoughtRecorder:
+    """A `context.show` that checks the thoughts on a state, and only keeps the newest."""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.newest: Thoughts = ()
-        self._told: Thoughts = ()
-        self._moves: dict[Any, Any] = {}
+        self._taken: Thoughts = ()
+        self._legal_moves: dict[Any, Any] = {}
 
     def __call__(self, values: Mapping[Any, float]) -> None:
         self.newest = self._checked(values)
 
-    def news(self) -> Thoughts | None:
-        """The newest thoughts, unless this has given them already."""
-        if self.newest is self._told:
+    def take_new(self) -> Thoughts | None:
+        """The newest thoughts, or None if they have been taken already."""
+        if self.newest is self._taken:
             return None
-        self._told = self.newest
+        self._taken = self.newest
         return self.newest
 
     def _checked(self, values: object) -> Thoughts:
@@ -48,9 +48,10 @@ class Notepad:
         return tuple((self._legal(move), value) for move, value in values.items())
 
     def _legal(self, move: Any) -> Any:
-        if move not in self._moves:
+        if move not in self._legal_moves:
+            view = self.state.view(self.state.to_move or 0)
             try:
-                self._moves[move] = legal_move(self.state.view(self.state.to_move or 0), move)
+                self._legal_moves[move] = legal_move(view, move)
             except IllegalMoveError as error:
                 raise ValueError(f"context.show takes the moves open now. {error}") from None
-        return self._moves[move]
+        return self._legal_moves[move]

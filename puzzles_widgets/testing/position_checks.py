@@ -13,43 +13,44 @@ from typing import Any
 
 import cloudpickle
 
-from puzzles_widgets.arena.runner.protocol import pack
+from puzzles_widgets.arena.runner.pickling import pack
 from puzzles_widgets.engine import CHANCE, Game, State
-from puzzles_widgets.engine.bots.calling import summary_of
+from puzzles_widgets.engine.bots.errors import summary_of
 from puzzles_widgets.engine.chance import chances_of
 
 _MOVES_TRIED = 6
 _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists and frozensets for sets."
 
 
-class Broken(Exception):
+class BrokenGame(Exception):
     """A game breaks a promise that the engine relies on."""
 
 
 def require(condition: object, problem: str) -> None:
     if not condition:
-        raise Broken(problem)
+        raise BrokenGame(problem)
 
 
 @contextlib.contextmanager
-def calling(what: str, advice: str = "") -> Iterator[None]:
-    """Blame any exception on `what`."""
+def blaming(what: str, advice: str = "") -> Iterator[None]:
+    """Report any exception as a BrokenGame, which says that `what` raised it."""
     try:
         yield
-    except Broken:
+    except BrokenGame:
         raise
     except Exception as error:
-        raise Broken(f"{what} raised {summary_of(error)}\n{advice}".strip()) from error
+        raise BrokenGame(f"{what} raised {summary_of(error)}\n{advice}".strip()) from error
 
 
 def check_position(game: Game, state: Any, rng: Random) -> None:
+    """Check a state, its views and a sample of its moves."""
     _check_type(state)
-    _check_value(state)
+    _check_immutable_value(state)
     before = copy.deepcopy(state)
     moves = _checked_moves(game, state)
     _check_scores(game, state)
     for move in rng.sample(moves, min(len(moves), _MOVES_TRIED)):
-        with calling(f"play({move!r}), though moves() offers it,"):
+        with blaming(f"play({move!r}), though moves() offers it,"):
             after = state.play(move)
         require(state == before, f"play({move!r}) changed the state. Return a new one.")
         require(after is not None, f"play({move!r}) returned None. Return the new state.")
@@ -59,12 +60,13 @@ def check_position(game: Game, state: Any, rng: Random) -> None:
         )
         if getattr(after, "to_move", None) is CHANCE and state.to_move is not CHANCE:
             check_position(game, after, rng)
-    for seat in range(game.seats * (state.to_move is not CHANCE)):
-        _check_view(state, seat)
+    if state.to_move is not CHANCE:
+        for seat in range(game.seats):
+            _check_view(state, seat)
 
 
-def glance_at(game: Game, state: Any) -> list[Any]:
-    """Only the checks that are cheap enough for thousands of positions. Returns the moves."""
+def check_position_quickly(game: Game, state: Any) -> list[Any]:
+    """Make only the checks that suit thousands of positions, and return the moves."""
     _check_type(state)
     moves = _checked_moves(game, state)
     if not moves:
@@ -79,10 +81,10 @@ def _check_type(state: Any) -> None:
     )
 
 
-def _check_value(state: Any) -> None:
-    with calling("hash(state)", f"A state must be hashable. {_FROZEN}"):
+def _check_immutable_value(state: Any) -> None:
+    with blaming("hash(state)", f"A state must be hashable. {_FROZEN}"):
         hash(state)
-    with calling("Copying the state", "A state must hold plain values only."):
+    with blaming("Copying the state", "A state must hold plain values only."):
         twin = copy.deepcopy(state)
     require(
         twin == state and hash(twin) == hash(state),
@@ -93,11 +95,11 @@ def _check_value(state: Any) -> None:
             setattr(twin, name, value)
         except AttributeError:
             continue
-        raise Broken(f"A state must be immutable, but its `{name}` can be assigned. {_FROZEN}")
+        raise BrokenGame(f"A state must be immutable, but its `{name}` can be assigned. {_FROZEN}")
 
 
 def _checked_moves(game: Game, state: Any) -> list[Any]:
-    with calling("to_move", "A state needs `to_move`, as a field or a property."):
+    with blaming("to_move", "A state needs `to_move`, as a field or a property."):
         seat = state.to_move
     if seat is CHANCE:
         return _checked_outcomes(state)
@@ -105,13 +107,13 @@ def _checked_moves(game: Game, state: Any) -> list[Any]:
         seat is None or (type(seat) is int and 0 <= seat < game.seats),
         f"to_move must be a seat from 0 to {game.seats - 1}, or None at the end, not {seat!r}.",
     )
-    with calling("moves()"):
+    with blaming("moves()"):
         moves = state.moves()
     require(
         isinstance(moves, Sequence),
         f"moves() must return a list or a tuple, not {type(moves).__name__}.",
     )
-    with calling("Hashing the moves", "A move must be hashable: use a tuple in place of a list."):
+    with blaming("Hashing the moves", "A move must be hashable: use a tuple in place of a list."):
         require(len(set(moves)) == len(moves), "moves() offers the same move twice.")
     require(None not in moves, "None cannot be a move: it looks like a forgotten `return`.")
     require(list(moves) == list(state.moves()), "moves() gave two different answers.")
@@ -127,17 +129,17 @@ def _checked_moves(game: Game, state: Any) -> list[Any]:
 
 
 def _checked_outcomes(state: Any) -> list[Any]:
-    with calling("chances()"):
+    with blaming("chances()"):
         chances = chances_of(state)
         require(chances == chances_of(state), "chances() gave two different answers.")
     require(None not in chances, "None cannot be an outcome.")
-    with calling("moves()"):
+    with blaming("moves()"):
         require(not state.moves(), "Chance is to move, so moves() must be empty.")
     return list(chances)
 
 
 def _check_scores(game: Game, state: Any) -> None:
-    with calling("scores", "A state needs `scores`, as a field or a property."):
+    with blaming("scores", "A state needs `scores`, as a field or a property."):
         scores = state.scores
     require(
         isinstance(scores, Sequence)
@@ -148,7 +150,7 @@ def _check_scores(game: Game, state: Any) -> None:
 
 
 def _check_view(state: Any, seat: int) -> None:
-    with calling(f"view({seat})", "A view needs moves(), to_move and scores."):
+    with blaming(f"view({seat})", "A view needs moves(), to_move and scores."):
         view = state.view(seat)
         require(
             view.to_move == state.to_move and tuple(view.scores) == tuple(state.scores),
@@ -158,7 +160,7 @@ def _check_view(state: Any, seat: int) -> None:
             seat != state.to_move or set(view.moves()) == set(state.moves()),
             f"view({seat}) must offer the seat to move the same moves as the state.",
         )
-    with calling(f"Pickling view({seat})", "A tournament sends views to other processes."):
+    with blaming(f"Pickling view({seat})", "A tournament sends views to other processes."):
         twin = round_trip(view)
     require(
         list(twin.moves()) == list(view.moves())
@@ -166,12 +168,13 @@ def _check_view(state: Any, seat: int) -> None:
         f"view({seat}) is not the same after pickling, which a tournament needs.",
     )
     require(
-        view is state or not _holds(view, state),
+        view is state or not _contains(view, state),
         f"view({seat}) holds the whole state, so a bot could read what it should hide.",
     )
 
 
 def round_trip(value: Any) -> Any:
+    """A value after pickling and unpickling. Raises if a tournament could not send it."""
     packed = pack(value)
     try:
         # Unpacking a notebook's class here would replace its methods with copies.
@@ -180,7 +183,8 @@ def round_trip(value: Any) -> Any:
         return pickle.loads(packed)
 
 
-def _holds(view: object, state: object) -> bool:
+def _contains(view: object, state: object) -> bool:
+    """Whether the state can be reached from the view. A pickler visits every part of it."""
     found = []
 
     class Searcher(cloudpickle.Pickler):  # type: ignore[misc]

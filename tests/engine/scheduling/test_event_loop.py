@@ -13,7 +13,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Board, hint, quick_start, review, solve
 from puzzles_widgets.dots_and_boxes.solver import deadline
 from puzzles_widgets.engine import should_yield, stepwise
-from puzzles_widgets.engine.bots import general
+from puzzles_widgets.engine.bots import monte_carlo
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase
 from puzzles_widgets.engine.run import move_on_event_loop
@@ -258,9 +258,9 @@ def test_stepwise_takes_only_a_generator_function():
 
 
 def test_monte_carlo_keeps_its_tree_small(monkeypatch):
-    nodes, make = [], general._Node
-    monkeypatch.setattr(general, "_Node", lambda *given: nodes.append(1) or make(*given))
-    monkeypatch.setattr(general, "_MOST_NODES", 20)
+    nodes, make = [], monte_carlo._Node
+    monkeypatch.setattr(monte_carlo, "_Node", lambda *given: nodes.append(1) or make(*given))
+    monkeypatch.setattr(monte_carlo, "_MOST_NODES", 20)
     pw.monte_carlo(Board(2, 2), pw.Context(), playouts=50)
     assert len(nodes) == 21
 

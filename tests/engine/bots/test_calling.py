@@ -4,7 +4,8 @@ import sys
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine.bots.calling import SeatedBot, describe_error, name_of
+from puzzles_widgets.engine.bots.calling import SeatedBot, name_of
+from puzzles_widgets.engine.bots.errors import describe_error
 from tests.engine.toy_games import Pile
 
 

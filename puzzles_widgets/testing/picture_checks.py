@@ -1,16 +1,16 @@
 """What must hold for a game's pictures and words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 from xml.etree import ElementTree
 
 from puzzles_widgets.drawing import LIGHT, Scene, Target, to_svg
 from puzzles_widgets.drawing.scene import Area, unpainted
-from puzzles_widgets.engine import Match, Pause
+from puzzles_widgets.engine import Game, Match, Pause, Player, Step
 
-from .rules import Broken, calling, require
+from .position_checks import BrokenGame, blaming, require
 
 # A browser would silently paint any other word black.
 _CSS_NAMES = """
@@ -47,7 +47,9 @@ _CSS_COLOUR = re.compile(
 
 
 def check_picture(match: Match) -> None:
-    game, players = match.game, match.players
+    """Check each seat's picture and status line."""
+    game = match.game
+    players = match.players
     for seat in range(game.seats):
         view = match.state.view(seat)
         scene = _checked_scene("draw()", game.draw, view, players)
@@ -56,52 +58,66 @@ def check_picture(match: Match) -> None:
         )
         _check_words("status()", game.status, view, players)
         if seat == match.state.to_move:
-            with calling("Reading the scene's targets", "Each must be a Target."):
+            with blaming("Reading the scene's targets", "Each must be a Target."):
                 _check_targets(scene, view.moves())
 
 
 def check_step(before: Match, move: Any) -> None:
-    game, players = before.game, before.players
+    """Check how each seat is told of a move: its words, its picture and its pauses."""
+    game = before.game
+    players = before.players
     for seat in range(game.seats):
-        with calling(f"Working out what seat {seat} may know of a move"):
-            step, *others = before._play_for_viewers(move)[1].steps([seat])
+        with blaming(f"Working out what seat {seat} may know of a move"):
+            _, ply = before._play_for_viewers(move)
+            step, *stand_ins = ply.steps([seat])
         _check_words("describe()", game.describe, step, players)
         _checked_scene("illustrate()", game.illustrate, step, players)
-        with calling("pauses()"):
-            for pause in game.pauses(step, players):
-                require(
-                    isinstance(pause, Pause)
-                    and isinstance(pause.scene, Scene)
-                    and (pause.seconds is None or pause.seconds >= 0),
-                    "pauses() must return a list of Pause(seconds, scene).",
-                )
-                _check_colours("pauses()", pause.scene)
-        for other, name in product(others, ("describe", "illustrate", "pauses")):
-            hook = getattr(game, name)
-            try:
-                is_alike = hook(other, players) == hook(step, players)
-            except Exception:
-                continue  # The engine never uses a hook that needs the real move.
+        _check_pauses(game, step, players)
+        _check_secrecy(game, seat, step, stand_ins, players)
+
+
+def _check_pauses(game: Game, step: Step, players: Sequence[Player]) -> None:
+    with blaming("pauses()"):
+        for pause in game.pauses(step, players):
             require(
-                is_alike,
-                f"{name}() gives a secret away. Seat {seat} cannot see that the move was "
-                f"{step.move!r}, but {name}() depends on it. Do not use step.move while "
-                "step.is_secret.",
+                isinstance(pause, Pause)
+                and isinstance(pause.scene, Scene)
+                and (pause.seconds is None or pause.seconds >= 0),
+                "pauses() must return a list of Pause(seconds, scene).",
             )
+            _check_colours("pauses()", pause.scene)
+
+
+def _check_secrecy(
+    game: Game, seat: int, step: Step, stand_ins: Sequence[Step], players: Sequence[Player]
+) -> None:
+    """Check that each hook answers alike for a step, and for those a seat cannot tell from it."""
+    for stand_in, name in product(stand_ins, ("describe", "illustrate", "pauses")):
+        hook = getattr(game, name)
+        try:
+            is_alike = hook(stand_in, players) == hook(step, players)
+        except Exception:
+            continue  # The engine never uses a hook that needs the real move.
+        require(
+            is_alike,
+            f"{name}() gives a secret away. Seat {seat} cannot see that the move was "
+            f"{step.move!r}, but {name}() depends on it. Do not use step.move while "
+            "step.is_secret.",
+        )
 
 
 def _checked_scene(name: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:
-    with calling(name):
+    with blaming(name):
         scene = draw(*arguments)
     require(isinstance(scene, Scene), f"{name} must return a Scene, not {type(scene).__name__}.")
     _check_colours(name, scene)
-    with calling(f"Writing the scene from {name} as SVG"):
+    with blaming(f"Writing the scene from {name} as SVG"):
         ElementTree.fromstring(to_svg(scene))
     return scene
 
 
 def _check_words(name: str, say: Callable[..., str], *arguments: Any) -> None:
-    with calling(name):
+    with blaming(name):
         words = say(*arguments)
     require(isinstance(words, str) and words.strip(), f"{name} must return text, not {words!r}.")
 
@@ -139,11 +155,13 @@ def _distinctions(target: Target) -> dict[str, Any]:
         found["origin and area"] = unpainted(target.origin), unpainted(target.area)
     else:
         found["area"] = unpainted(target.area)
-    return found | ({"key": target.key} if target.key else {})
+    if target.key:
+        found["key"] = target.key
+    return found
 
 
 def _check_origins(targets: list[Target]) -> None:
-    """A click on a piece picks it or puts it back, so can mean nothing else."""
+    """Check that a click on a piece can mean only one thing: to pick it or put it back."""
     pieces: dict[tuple[float, float], tuple[Any, Area]] = {}
     for target in targets:
         if target.origin:
@@ -155,7 +173,8 @@ def _check_origins(targets: list[Target]) -> None:
                 "Give all of a piece's moves the same origin.",
             )
     for target in targets:
-        if (place := _middle(target.area)) in pieces:
+        place = _middle(target.area)
+        if place in pieces:
             require(
                 target.origin and _middle(target.origin) != place,
                 f"The Target for {target.move!r} lies under the origin of {pieces[place][0]!r}, "
@@ -172,8 +191,9 @@ def _check_colours(name: str, scene: Scene) -> None:
     highlights = (getattr(target, "highlight", None) for target in scene.targets)
     for shape in (*scene.shapes, *highlights):
         for part in ("fill", "stroke", "colour"):
-            if (colour := getattr(shape, part, None)) and not _is_colour(colour):
-                raise Broken(
+            colour = getattr(shape, part, None)
+            if colour and not _is_colour(colour):
+                raise BrokenGame(
                     f"{name} gives a {type(shape).__name__} {part}={colour!r}, which is not a "
                     "colour. Use a CSS colour, such as 'teal' or '#17756f', or one of the "
                     f"theme's roles: {', '.join(LIGHT.colours)}."

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
 from puzzles_widgets.engine.live.live_game import LiveGame
-from puzzles_widgets.engine.live.machine import GRACE_SECONDS
 from puzzles_widgets.engine.live.snapshot import Phase
+from puzzles_widgets.engine.live.thinking import GRACE_SECONDS
 from puzzles_widgets.engine.scheduling.scheduler import ManualClock, Threads
 from puzzles_widgets.engine.viewers import Viewer
 
@@ -243,3 +243,11 @@ def test_no_order_of_events_breaks_a_game(events):
     assert [snapshot.epoch for snapshot in rig.shown] == list(range(1, len(rig.shown) + 1))
     assert rig.live.now.match.state.to_move in (0, None)
     assert pw.Match(DOTS, moves=rig.moves).state == rig.live.now.match.state
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_match_is_resumed_only_with_a_player_for_each_of_its_seats(count):
+    match = pw.Match(pw.MemoryGame(pairs=3, seats=2))
+    live = LiveGame(match.game, ManualClock())
+    with pytest.raises(ValueError, match="players must be a list of 2, one for each seat"):
+        live.resume(match, [pw.HUMAN] * count)

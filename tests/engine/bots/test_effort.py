@@ -50,7 +50,7 @@ def test_no_clock_changes_a_game(monkeypatch, name, pace):
 def test_nor_does_the_order_of_a_set(seed):
     printed = subprocess.check_output(
         [sys.executable, "-m", "tests.engine.seeded_games"],
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env=os.environ | {"PYTHONHASHSEED": seed},
     )
     assert json.loads(printed) == DIGESTS
@@ -136,7 +136,7 @@ def test_a_slow_heuristic_is_not_called_again_once_the_search_is_told_to_stop():
 def test_a_widgets_patience_is_spent_only_by_the_bots_own_work(monkeypatch):
     now = [0]
     monkeypatch.setattr(patience_module, "clock", lambda: now[0])
-    patience = patience_module.Patience(think_time=2)
+    patience = patience_module.TimeLimit(think_time=2)
 
     def work():
         while not patience.has_run_out():
@@ -144,7 +144,7 @@ def test_a_widgets_patience_is_spent_only_by_the_bots_own_work(monkeypatch):
             yield
 
     steps = 0
-    for _ in patience.waiting_for(work()):
+    for _ in patience.charged_for(work()):
         steps += 1
         now[0] += 1000
     assert steps == 11
