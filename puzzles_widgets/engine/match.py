@@ -332,7 +332,9 @@ class Match:
 def _checked_players(game: Game, players: Sequence[Bot | str] | None) -> Sequence[Bot | str]:
     if players is None:
         return [HUMAN] * game.seats
-    for player in check_players(players, [game.seats]):
+    levels = game.bots()
+    players = check_players(players, [game.seats], levels)
+    for player in players:
         if player != HUMAN:
-            resolve(player, game.bots())  # raises unless it is a level or a function
+            resolve(player, levels)  # raises unless it is a level or a function
     return players

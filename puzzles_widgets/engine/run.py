@@ -14,7 +14,7 @@ from .match import Match
 from .options import Option, check_seconds, check_seed
 from .saving import MAX_MOVES
 from .scheduling.scheduler import EventLoop
-from .seats import seats_for
+from .seats import check_players, seats_for
 from .viewers import SHARED_SCREEN
 
 
@@ -53,6 +53,7 @@ def run_match(
     move_time = check_seconds("move_time", move_time)
     max_moves = check_max_moves(max_moves)
     check_is_game(game)
+    players = check_players(players, [game.seats], game.bots())
     bots = [bot for bot in seat_bots(game, players, seed) if bot]
     if len(bots) < game.seats:
         raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")

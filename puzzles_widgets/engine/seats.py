@@ -7,13 +7,13 @@ it gives the mark and the colour, and stays with a person when a rematch changes
 """
 
 import enum
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from puzzles_widgets.language import gettext, isolated, translatable
 
-from .bots.calling import HUMAN, name_of
+from .bots.calling import HUMAN, name_of, usual_spelling
 
 MARKS_AND_COLOURS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 """By player number."""
@@ -116,12 +116,12 @@ def is_in_room(players: Iterable[Player]) -> bool:
     return any(player.is_elsewhere for player in players)
 
 
-def check_players(players: object, counts: Sequence[int]) -> Sequence[Any]:
-    """`players`, if it is a list whose length is one of `counts`. Otherwise raises ValueError."""
+def check_players(players: object, counts: Sequence[int], levels: Collection[str]) -> list[Any]:
+    """A list of players in their usual spelling. Its length must be one of `counts`."""
     if not isinstance(players, list | tuple) or len(players) not in counts:
         count = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
         raise ValueError(f"players must be a list of {count}, one for each seat, not {players!r}.")
-    return list(players)
+    return [usual_spelling(player, levels) for player in players]
 
 
 def seats_for(

@@ -52,3 +52,9 @@ def test_a_game_may_end_on_its_last_allowed_move():
 def test_bad_arguments_are_explained(game, players, message):
     with pytest.raises((TypeError, ValueError), match=message):
         pw.run_match(game, players)
+
+
+def test_a_player_may_be_spelt_as_in_a_link():
+    game = pw.DotsAndBoxesGame(2, 2)
+    assert pw.run_match(game, ["Easy", "HARD"], 1) == pw.run_match(game, ["easy", "hard"], 1)
+    assert pw.Match(game, players=["Human", "Hard"]).names == ("You", "hard")

@@ -1,7 +1,7 @@
 """Calling a bot, here or in a server's worker, and checking its answer."""
 
 import inspect
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from functools import partial
 from random import Random
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from puzzles_widgets.engine.scheduling.steps import Steps, finish, steps_of
 from puzzles_widgets.engine.scheduling.workers import Remote, current_remote, never
 from puzzles_widgets.engine.state import IllegalMoveError, View, legal_move
+from puzzles_widgets.language.writing import folded
 
 from .context import Context, show_nothing
 from .errors import BotError, HeuristicError, without_our_frames
@@ -23,6 +24,20 @@ Bot = Callable[..., Any]
 
 HUMAN = "human"
 """Stands for a person in a list of players. Links and flags spell it the same way."""
+
+
+def usual_spelling(player: Any, levels: Collection[str]) -> Any:
+    """A level or HUMAN as the game spells it, however it was typed. Anything else is unchanged.
+
+    >>> usual_spelling("Alpha_Beta", ["alpha-beta"]), usual_spelling("Human", [])
+    ('alpha-beta', 'human')
+    """
+    names = [*levels, HUMAN]
+    if isinstance(player, str) and player not in names:
+        for name in names:
+            if folded(name) == folded(player):
+                return name
+    return player
 
 
 def name_of(bot: object, unnamed: str = "bot") -> str:
@@ -190,8 +205,10 @@ def _mistake(move: object, view: View) -> str:
 
 def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -> Bot:
     """The bot function itself, or the level of that name. `role` begins the error for neither."""
-    if isinstance(bot, str) and bot in levels:
-        return levels[bot]
+    if isinstance(bot, str):
+        name = usual_spelling(bot, levels)
+        if name in levels:
+            return levels[name]
     if callable(bot):
         return bot
     choices = "a bot function"

@@ -27,7 +27,7 @@ from .settings import Settings, default_opponent, names_for, rotated
 def seat_new_match(settings: Settings, match: Match) -> tuple[Match, Sequence[Any]]:
     """A new match with its seats and settings filled in, and who plays each seat."""
     count = match.game.seats
-    check_players(settings.players, [count])
+    check_players(settings.players, [count], match.game.bots())
     shift = settings.starter - _starting_seat(match)
     players = rotated(settings.players, shift)
     names = rotated(settings.names, shift)
@@ -48,11 +48,10 @@ def seat_resumed_match(
     The players are given by seat, and the names by player number. For None, the match's are used.
     """
     old_seats = match._seats
-    players: Sequence[Any]
     if given_players is None:
         players = [_player_for(seat, match, settings) for seat in old_seats]
     else:
-        players = check_players(given_players, [match.game.seats])
+        players = check_players(given_players, [match.game.seats], match.game.bots())
 
     by_number = sorted(range(len(old_seats)), key=lambda index: old_seats[index].number)
     if given_names is None:
@@ -79,7 +78,7 @@ def seat_bots(game: Game, players: Sequence[Any], seed: int) -> tuple[SeatedBot 
     """A bot for each seat that has one, and None for each person's."""
     return tuple(
         None if player == HUMAN else SeatedBot(player, seat=seat, seed=seed, levels=game.bots())
-        for seat, player in enumerate(check_players(players, [game.seats]))
+        for seat, player in enumerate(players)
     )
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from puzzles_widgets.engine.bots.calling import HUMAN, Bot
+from puzzles_widgets.engine.bots.calling import HUMAN, Bot, usual_spelling
 from puzzles_widgets.engine.game import Game
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.options import check_seconds, options_of
@@ -131,15 +131,18 @@ class Settings:
             return self.players
         player, *opponents = self.players
         if changes["opponent"] is None:
-            return check_players([player], seat_counts(game))
-        return check_players([player, changes["opponent"], *opponents[1:]], seat_counts(game))
+            players = [player]
+        else:
+            players = [player, changes["opponent"], *opponents[1:]]
+        return check_players(players, seat_counts(game), game.bots())
 
 
 def _listed_players(game: Game, changes: Mapping[str, Any]) -> Sequence[Any]:
     """The list `players`, checked. If `opponent` is given too, it must say the same."""
-    players = check_players(changes["players"], seat_counts(game))
+    levels = game.bots()
+    players = check_players(changes["players"], seat_counts(game), levels)
     opponent = _first_opponent(rotated(players, first_person(players)))
-    if changes.get("opponent", opponent) != opponent:
+    if usual_spelling(changes.get("opponent", opponent), levels) != opponent:
         raise TypeError("Give either players or an opponent, not both.")
     return players
 
