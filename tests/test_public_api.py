@@ -26,7 +26,7 @@ def describe(public):
     path = f"{public.package}.{public.name}".replace("puzzles_widgets", "pw", 1)
     yield path + signature(public.value) if public.may_be_called else path
     if public.is_class and (base := public_base(public)):
-        yield f"{path} is a {base.name}"
+        yield f"{path} inherits from {base}"
     for name in public.members:
         assert has_member(public.value, name), f"{path} has no {name}"
         member = getattr(public.value, name, None)

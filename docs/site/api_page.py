@@ -57,9 +57,13 @@ def public_names():
 
 
 def public_base(public):
-    """The nearest public class that this one inherits from, or None."""
-    classes = {other.value: other for other in public_names() if other.is_class}
-    return next((classes[base] for base in public.value.__mro__[1:] if base in classes), None)
+    """The name of the nearest public class or built-in error that it inherits from, or None."""
+    classes = [other.value for other in public_names() if other.is_class]
+    for base in public.value.__mro__[1:]:
+        is_built_in_error = base.__module__ == "builtins" and issubclass(base, Exception)
+        if base in classes or is_built_in_error:
+            return base.__name__
+    return None
 
 
 def signature(thing):

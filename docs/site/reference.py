@@ -36,12 +36,13 @@ def directive_for(public):
         return constant_directive(public)
     arguments = signature(public.value) if public.may_be_called else "()"
     lines = [f".. autoclass:: {public.name}{arguments}"]
-    if public.members:
-        lines.append(f"   :members: {', '.join(public.members)}")
+    own_fields = [name for name in public.members if name in inspect.get_annotations(public.value)]
+    if members := public.listed_members or own_fields:
+        lines.append(f"   :members: {', '.join(members)}")
     if public.listed_members:
         lines.append("   :undoc-members:")
     if base := public_base(public):
-        lines += ["", f"   Inherits from :class:`~{base.package}.{base.name}`."]
+        lines += ["", f"   Inherits from :class:`.{base}`."]
     return "\n".join(lines)
 
 
