@@ -42,7 +42,7 @@ WATCH_FOR_PICTURE = """
 THINKER = """
 import asyncio, json, sys
 import puzzles_widgets as pw
-from puzzles_widgets.engine.internal import move_on_event_loop
+from puzzles_widgets.engine.run import move_on_event_loop
 
 async def think():
     for number, drawn in enumerate({drawn}):

@@ -82,7 +82,7 @@ class LightPage(Visitor):
             head = struct.pack("!BB", 0x82, 0x80 | len(frame))
         else:
             head = struct.pack("!BBH", 0x82, 0x80 | 126, len(frame))
-        if message["kind"] != "Beat":
+        if message["kind"] != "Heartbeat":
             self.asked_at = time.time()
         with contextlib.suppress(OSError):  # Reading tells if the server has hung up.
             self.socket.sendall(head + bytes(4) + frame)  # A mask of zeros changes nothing.
@@ -108,7 +108,7 @@ class LightPage(Visitor):
             self._is_upgraded = True
         for frame in self._whole_frames():
             for message in messages_in(frame):
-                self._hear(message)
+                self._handle(message)
         self._has_read.set()
 
     def _whole_frames(self):

@@ -117,7 +117,7 @@ class Pupil:
     async def _act(self):
         page = self.page
         if not page.is_open:
-            news = page.news
+            news = page.received
             assert news.get("GoTo", {}).get("room"), f"{self.name} was sent away: {[*news]}"
             await self.open(f"room={news['GoTo']['room']}")
         elif lesson := self._lesson_to_follow():
@@ -130,7 +130,7 @@ class Pupil:
 
     def _lesson_to_follow(self):
         """A class takes up a new game over some seconds. Those at Dots and Boxes stay there."""
-        offer = not self.level and self.page.news["ClassNews"]["offer"]
+        offer = not self.level and self.page.received["ClassStatus"]["offer"]
         if offer and self._follows_at is None:
             self._follows_at = time.time() + self._rng.uniform(0, _MOST_SECONDS_TO_FOLLOW)
         return offer and time.time() >= self._follows_at and offer

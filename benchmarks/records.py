@@ -23,8 +23,8 @@ import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
 from puzzles_widgets.hosting.stored_games import StoredGame, match_from, moves_of, new_id, start_of
 from puzzles_widgets.memory import Deck
+from puzzles_widgets.server.classroom.reports.client import ReportClient
 from puzzles_widgets.server.classroom.reports.outcomes import outcome_of
-from puzzles_widgets.server.classroom.reports.reporter import Reporter
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.records import records_in
 from puzzles_widgets.server.work.workers import Pools
@@ -62,9 +62,9 @@ async def fill(records, kinds, outcomes, count):
         game = kinds[number % len(kinds)].copy(
             id=new_id(), devices=(devices[number % len(devices)],), began=now - 60, changed=now
         )
-        records.keep(game)
+        records.save_game(game)
         entry = await records.games.entry(game.id)
-        records.games.keep_outcome(entry, outcomes[number % len(kinds)])
+        records.games.save_outcome(entry, outcomes[number % len(kinds)])
         if number % 5000 == 0:
             await records.flush()
     await records.flush()
@@ -88,7 +88,7 @@ async def beside_a_pupil(records, game, work):
     while not task.done():
         began = time.perf_counter()
         await asyncio.sleep(0.002)
-        records.keep(game)
+        records.save_game(game)
         stalls.append(time.perf_counter() - began - 0.002)
     seconds = time.perf_counter() - start
     await arriving
@@ -97,7 +97,7 @@ async def beside_a_pupil(records, game, work):
     return task.result(), seconds, max(stalls)
 
 
-async def time_the_live_page(records, reporter, kinds, replaying):
+async def time_the_live_page(records, reports, kinds, replaying):
     """Half of the pupils move between two answers, as when each clicks every two seconds."""
     devices = list(records.names)
     games = [kinds[n % len(kinds)].copy(id=new_id(), devices=(d,)) for n, d in enumerate(devices)]
@@ -106,12 +106,14 @@ async def time_the_live_page(records, reporter, kinds, replaying):
     for second in range(24):
         for game in games[second % 2 :: 2]:
             now = time.time()
-            records.keep(game.copy(moves=game.moves[: second // 2], changed=now, is_over=False))
+            records.save_game(
+                game.copy(moves=game.moves[: second // 2], changed=now, is_over=False)
+            )
         began = time.perf_counter()
-        answer = await reporter.live(records.lesson, devices, stamp=stamp, boards=slice(48))
+        answer = await reports.live(records.lesson, devices, stamp=stamp, boards=slice(48))
         times.append(time.perf_counter() - began)
         stamp = json.loads(answer)["stamp"]
-        await records.tidy()
+        await records.maintain()
     usual = statistics.median(times[2:])
     whole = replaying * len(devices)
     print(f"The live page of {len(devices)} pupils: {times[0]:.2f} s at first,", end=" ")
@@ -126,10 +128,10 @@ def time_keeping(records, game):
         for move in range(100):
             game = game.copy(moves=(*game.moves, move))
             began = time.perf_counter()
-            records.keep(game)
+            records.save_game(game)
             times.append(time.perf_counter() - began)
         print(f"Keeping a move after {length} others: {statistics.median(times) * 1e6:.0f} µs")
-        records.drop(game)
+        records.give_up_game(game)
 
 
 async def measure(records, pools, most_games, pupils):
@@ -139,10 +141,10 @@ async def measure(records, pools, most_games, pupils):
     replaying = (time.perf_counter() - began) / len(kinds)
     print(f"Replaying a game takes {replaying * 1000:.2f} ms.")
     for number in range(pupils):
-        records.name(str(number), f"Pupil {number}")
-    reporter = Reporter(records, GAMES, pools, Library(records.folder / "decks"))
-    await reporter.results_csv(None)  # It starts a worker.
-    await reporter.live(None, ())
+        records.set_name(str(number), f"Pupil {number}")
+    reports = ReportClient(records, GAMES, pools, Library(records.folder / "decks"))
+    await reports.results_csv(None)  # It starts a worker.
+    await reports.live(None, ())
     in_play = kinds[0].copy(link="game=dots-and-boxes&puzzle=1", devices=("0",), is_over=False)
     is_met = True
     stored = 0
@@ -150,12 +152,12 @@ async def measure(records, pools, most_games, pupils):
         await fill(records, kinds, outcomes, count - stored)
         stored = count
         print(f"The CSV of {count:,} games")
-        pieces, seconds, stall = await beside_a_pupil(records, in_play, reporter.results_csv(None))
+        pieces, seconds, stall = await beside_a_pupil(records, in_play, reports.results_csv(None))
         assert sum(1 for _ in csv.reader(io.StringIO(b"".join(pieces).decode()))) == count + 1
         ratio = seconds / (replaying * count)
         print(f"  {seconds:.2f} s, {ratio:.3f} of replaying them, target {MOST_OF_REPLAYING}")
         is_met &= ratio <= MOST_OF_REPLAYING and stall <= MOST_STALL
-    await time_the_live_page(records, reporter, kinds, replaying)
+    await time_the_live_page(records, reports, kinds, replaying)
     time_keeping(records, in_play)
     await records.flush()
     for what, work in {

@@ -26,7 +26,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 import puzzles_widgets as pw
 from benchmarks.measuring import TEACHER, from_records, report, stop
 from benchmarks.pupils import Recall
-from puzzles_widgets.engine.seating import player_numbers, seen_from
+from puzzles_widgets.engine.match_names import player_numbers, seen_from
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.hosting.stored_games import match_from
 from tests.browser import harness
@@ -216,7 +216,7 @@ class Pupil(Visitor):
 
     def _overhear(self, frame):
         for message in messages_in(frame):
-            self._hear(message)
+            self._handle(message)
         self._recall.look_at(self)
 
 

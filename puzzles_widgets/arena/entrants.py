@@ -62,14 +62,14 @@ class Entrants:
 
 
 @contextlib.contextmanager
-def read_entrants(game: Game, bots: Bots, kept_from_all: Sequence[Path] = ()) -> Iterator[Entrants]:
+def read_entrants(game: Game, bots: Bots, private_paths: Sequence[Path] = ()) -> Iterator[Entrants]:
     """The entrants, whose files last until the block ends. None has a file of another's."""
     if isinstance(bots, str | os.PathLike):
         with read_submissions(Path(bots).expanduser()) as (submissions, skipped):
-            yield _named(submissions, skipped, kept_from_all)
+            yield _named(submissions, skipped, private_paths)
     elif isinstance(bots, Mapping):
         programs = {name: _program_of(game, name, bot) for name, bot in bots.items()}
-        files = in_shared_folders(_in_files(programs), kept_from_all=kept_from_all)
+        files = in_shared_folders(_in_files(programs), private_paths=private_paths)
         yield Entrants(programs, _students_of(programs), files=files)
     else:
         raise TypeError(
@@ -96,7 +96,7 @@ def _in_files(programs: Mapping[str, Program]) -> dict[str, Script | Notebook]:
 
 
 def _named(
-    submissions: list[Submission], skipped: dict[str, str], kept_from_all: Sequence[Path]
+    submissions: list[Submission], skipped: dict[str, str], private_paths: Sequence[Path]
 ) -> Entrants:
     """The entrants in order, with namesakes told apart by their ids, or else by primes."""
     entrants = Entrants({}, {}, skipped)
@@ -114,7 +114,7 @@ def _named(
             entrants.files[name] = in_own_folder(submission.program, submission.folder)
     loose = {name: each for name, each in entrants.programs.items() if name not in entrants.files}
     with_own_folders = [each.student.name for each in submissions if each.folder]
-    entrants.files.update(in_shared_folders(_in_files(loose), with_own_folders, kept_from_all))
+    entrants.files.update(in_shared_folders(_in_files(loose), with_own_folders, private_paths))
     return entrants
 
 

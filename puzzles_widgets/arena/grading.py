@@ -90,7 +90,7 @@ def grade(
     store = Checkpoint(checkpoint)
     seed = check_seed(store.seed if seed is None else seed)
     opponents = read_opponents(game, against)
-    with read_entrants(game, bots, kept_from_all=opponents.paths) as entrants:
+    with read_entrants(game, bots, private_paths=opponents.paths) as entrants:
         require_at_least(1, "Grading", bots, entrants)
         check_total(games * len(against) * len(entrants.programs), "Grading")
         plan = GradingSchedule(game.seats, list(entrants.programs), against, games, seed)

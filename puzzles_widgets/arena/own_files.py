@@ -55,7 +55,7 @@ def in_own_folder(program: Script | Notebook, folder: Path) -> OwnFiles:
 def in_shared_folders(
     programs: Mapping[str, Script | Notebook],
     with_own_folders: Collection[str] = (),
-    kept_from_all: Iterable[Path] = (),
+    private_paths: Iterable[Path] = (),
 ) -> dict[str, OwnFiles]:
     """Each program's file, and what it asks for beside that, unless it is somebody else's.
 
@@ -64,10 +64,10 @@ def in_shared_folders(
     student's program or a file named after them, a hidden file, a zip or one of our reports.
 
     `with_own_folders` are the names of other students, whose folders and files may lie there too.
-    No program gets any of `kept_from_all`.
+    No program gets any of `private_paths`.
     """
     paths = {name: Path(program.path) for name, program in programs.items()}
-    private = [*paths.values(), *kept_from_all]
+    private = [*paths.values(), *private_paths]
     found = {}
     for folder in {path.parent for path in paths.values()}:
         listing = _Listing(folder)

@@ -5,9 +5,9 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import GAMES
 from puzzles_widgets.hosting.served_game import ServedGame
-from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.version import __version__
 
 from .contests import add_grade, add_tournament

@@ -18,9 +18,9 @@ from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.live.settings import seat_counts
 from puzzles_widgets.engine.saving import MAX_MOVES
 from puzzles_widgets.files.printable import printable
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import GAMES
 from puzzles_widgets.hosting.served_game import ServedGame
-from puzzles_widgets.hosting.terminal import CommandError
 
 from .flags import (
     FORCE_HELP,
@@ -157,7 +157,7 @@ def _megabytes(text: str) -> int | None:
 
 def _game_options(games: Sequence[ServedGame]) -> list[str]:
     """The names of the games' options that get flags, each once."""
-    names = [name for game in games for name in game.numbers() if name not in TAKEN]
+    names = [name for game in games for name in game.number_options() if name not in TAKEN]
     return list(dict.fromkeys(names))
 
 
@@ -240,11 +240,11 @@ def _game_with_options(game_name: str, arguments: dict[str, Any]) -> Game:
     game = game_named(game_name)
     games = [*GAMES, game]
     options = {name: arguments.pop(name) for name in _game_options(games) if name in arguments}
-    if foreign := options.keys() - game.numbers().keys():
+    if foreign := options.keys() - game.number_options().keys():
         name = min(foreign)
-        owners = [each for each in games if name in each.numbers()]
+        owners = [each for each in games if name in each.number_options()]
         raise CommandError(f"--{name} is for {titles(owners)}.")
-    if "seats" in game.numbers() and _USUAL_SEATS in seat_counts(game.rules()):
+    if "seats" in game.number_options() and _USUAL_SEATS in seat_counts(game.rules()):
         options.setdefault("seats", _USUAL_SEATS)
     return game.rules(**options)
 

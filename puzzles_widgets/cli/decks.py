@@ -13,7 +13,7 @@ from puzzles_widgets.decks.deck import Deck, problems_of
 from puzzles_widgets.decks.problems import DeckError, Problem, Setting, counted, quoted
 from puzzles_widgets.decks.reading import columns_in, name_or_number
 from puzzles_widgets.files.printable import printable
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 
 
 def _yes_or_no(text: str) -> bool:

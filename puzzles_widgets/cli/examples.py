@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from puzzles_widgets.files.writing import write_whole
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 
 from .flags import AddCommand
 

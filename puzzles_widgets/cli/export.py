@@ -9,10 +9,10 @@ from typing import Any
 from puzzles_widgets.arena.runner.programs import as_script
 from puzzles_widgets.export.destination import Destination
 from puzzles_widgets.export.page import Board, write_page
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import GAMES
 from puzzles_widgets.hosting.links import readers_for
 from puzzles_widgets.hosting.served_game import FRIEND, ServedGame
-from puzzles_widgets.hosting.terminal import CommandError
 
 from .decks import add_deck_flags, load_decks
 from .flags import (

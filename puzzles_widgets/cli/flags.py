@@ -48,7 +48,7 @@ def option_help(name: str, games: Iterable[ServedGame]) -> str:
     """The help for an option of the rules: its range and default in each game that has it."""
     parts = []
     for game in games:
-        if option := game.numbers().get(name):
+        if option := game.number_options().get(name):
             meaning = f"{option.label.lower()} in {game.rules.title}"
             default = getattr(game.rules(), name)
             parts.append(f"{meaning}, from {option.low} to {option.high}; default {default}")

@@ -15,10 +15,10 @@ from typing import Any
 from puzzles_widgets.engine import Game, Match, options_of
 from puzzles_widgets.engine.live.settings import SEATING
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import games_by_name
 from puzzles_widgets.hosting.links import link_name
 from puzzles_widgets.hosting.served_game import Games, ServedGame
-from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.language.writing import folded
 
 _TRIAL_MOVES = 30

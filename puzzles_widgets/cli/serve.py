@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.server.web.addresses import address_of, is_private, listen, name_on_network
 
 from .decks import add_deck_flags, load_decks
@@ -111,9 +111,9 @@ def serve(
 
     # These need the app extra, which the other commands do without.
     from puzzles_widgets.server.application import Service, Setup, run
-    from puzzles_widgets.server.records import passing_records, records_in
+    from puzzles_widgets.server.records import records_in, temporary_records
 
-    opening = records_in(records_folder) if records_folder else passing_records(port)
+    opening = records_in(records_folder) if records_folder else temporary_records(port)
     with opening as records:
         if token:
             token = _lasting_token(records, "pupils", None if is_made_up else token)

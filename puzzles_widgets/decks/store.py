@@ -12,7 +12,7 @@ from .media.file import File
 class DeckStore:
     """Holds a player's uploads and reads decks from them, in memory and at once.
 
-    The class server has a subclass, whose `read` and `accept` may raise NoRoom.
+    The class server has a subclass, whose `read` and `accept` may raise ServerFull.
     """
 
     def hold(self, name: str, data: bytes) -> File:

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from puzzles_widgets.files.writing import Output, opening_of
+from puzzles_widgets.files.writing import OutputKind, opening_of
 
 from .bots.calling import HUMAN
 from .bulk import check_bulk
@@ -29,7 +29,7 @@ MAX_BYTES = 20_000_000
 MAX_NAME = 1_000
 MAX_MOVES = 20_000
 """Far more than any game of ours needs: random play clears 32 pairs in about 2,000 flips."""
-SAVED_GAME = Output("a saved game", lambda path: f'"{FORMAT}"'.encode() in opening_of(path))
+SAVED_GAME = OutputKind("a saved game", lambda path: f'"{FORMAT}"'.encode() in opening_of(path))
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 _SINCE_VERSION_2 = {"seats": list, "settings": dict}

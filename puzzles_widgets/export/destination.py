@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from puzzles_widgets.files.writing import Output, opening_of, write_whole
+from puzzles_widgets.files.writing import OutputKind, opening_of, write_whole
 
 _FORMS = {".html": "file", ".htm": "file", ".zip": "scorm"}
 _SIGNATURE = b'<meta name="generator" content="puzzles-widgets">'
@@ -23,8 +23,8 @@ def _is_our_package(path: Path) -> bool:
         return False
 
 
-_PAGE = Output("an exported page", lambda path: _SIGNATURE in opening_of(path))
-_PACKAGE = Output("an exported course", _is_our_package)
+_PAGE = OutputKind("an exported page", lambda path: _SIGNATURE in opening_of(path))
+_PACKAGE = OutputKind("an exported course", _is_our_package)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.seats import has_people
 from puzzles_widgets.exercises.puzzles import Puzzles
 from puzzles_widgets.exercises.widget import Exercise
-from puzzles_widgets.hosting.games import row_for
+from puzzles_widgets.hosting.games import served_game_for
 from puzzles_widgets.language import gettext, languages, speaking
 from puzzles_widgets.language.current import checked_language
 from puzzles_widgets.language.writing import words_for_script
@@ -97,7 +97,9 @@ def write_page(
     if pass_mark is not None:
         _check_pass_mark(pass_mark, boards, to)
     tags = list(languages()) if language is None else [checked_language(language)]
-    games = {board.match.game.name: row_for(type(board.match.game)) for board in boards.values()}
+    games = {
+        board.match.game.name: served_game_for(type(board.match.game)) for board in boards.values()
+    }
     first_game = next(iter(games))
     to = to.named(first_game if len(games) == 1 else "index")
     contents, page_id = _contents_and_id(boards)
@@ -161,7 +163,9 @@ def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destina
             unscored = "an exercise"
         elif not has_people(match.players):
             unscored = "a game between bots"
-        elif match.game.seats == 1 and row_for(type(match.game)).turns_and_par(match) is None:
+        elif (
+            match.game.seats == 1 and served_game_for(type(match.game)).turns_and_par(match) is None
+        ):
             unscored = f"{match.game.title}, played alone,"
         else:
             continue

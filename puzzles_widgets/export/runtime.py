@@ -49,7 +49,7 @@ LEFT_OUT = (
     "hosting/front_ends.py",
     "hosting/links.py",
     "hosting/templates.py",
-    "hosting/terminal.py",
+    "hosting/errors.py",
     "language/__main__.py",
     "language/updating.py",
 )

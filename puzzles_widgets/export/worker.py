@@ -16,13 +16,12 @@ from puzzles_widgets.engine.game import has_chance
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.seats import has_people
 from puzzles_widgets.hosting.comms import Comms
-from puzzles_widgets.hosting.games import load_widgets, row_for
+from puzzles_widgets.hosting.games import load_widgets, served_game_for
 from puzzles_widgets.hosting.offers import Offer, offer_of
 from puzzles_widgets.hosting.stored_games import has_begun
 from puzzles_widgets.language import speaking
 
 from .contents import Contents
-from .kept_match import is_continuation, try_to_resume, update_for
 from .messages import (
     Close,
     Exited,
@@ -37,6 +36,7 @@ from .messages import (
     write_message,
 )
 from .stand_ins import stand_in_for_our_tools, standing_in_for_libraries
+from .stored_match import is_continuation, try_to_resume, update_for
 
 Post = Callable[[str, list[bytes]], None]
 """Sends the page a message's JSON and its buffers."""
@@ -89,7 +89,7 @@ class Worker:
         if _is_exercise(widget):
             widget.observe(lambda _: self._send(Solved()), "solved")
         self._send(Opened(self._request, widget.model_id, is_resumed))
-        widget._live.keep_with(self._send_match)
+        widget._live.store_with(self._send_match)
 
     def _resume_or_deal(self, message: Open) -> bool:
         """Settle which match the widget shows, and say whether that is the stored one."""
@@ -149,14 +149,14 @@ def _offer_of(widget: Any, match: Match) -> Offer | None:
     """The words for Continue. None for a match that is over, or in which no person has moved."""
     if match.is_over or not has_begun(match) or _is_exercise(widget):
         return None
-    game = row_for(type(match.game))
+    game = served_game_for(type(match.game))
     return offer_of(game, match, game.deck_name(widget.settings))
 
 
 def _result_of(match: Match) -> Result:
     if not has_people(match.players):
         return Result(percentage=None)
-    return Result(row_for(type(match.game)).percentage(match))
+    return Result(served_game_for(type(match.game)).percentage(match))
 
 
 def _is_open_position(widget: Any) -> bool:

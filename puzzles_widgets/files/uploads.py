@@ -35,7 +35,7 @@ def limiting_uploads(free_bytes: Callable[[], float]) -> Iterator[None]:
         _free_bytes.reset(token)
 
 
-class NoRoom(ValueError):
+class ServerFull(ValueError):
     """The error of a server that is too full to take a file."""
 
     def __str__(self) -> str:
@@ -77,7 +77,7 @@ class Upload:
             refusal = gettext("An upload may take at most {size} MB in all.")
             self._refusal = refusal.format(size=MAX_UPLOAD_BYTES // 10**6)
         elif self._files and sum(upload._size for upload in _under_way) > self._max_bytes_of_all:
-            self._refusal = str(NoRoom())
+            self._refusal = str(ServerFull())
         if self._refusal:
             self._files = {}
             self._size = 0

@@ -9,7 +9,7 @@ _OPENING_BYTES = 200_000
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputKind:
     """A kind of file that this package writes, and so may replace."""
 
     name: str

@@ -11,7 +11,7 @@ from puzzles_widgets.engine import Match, Option, check_seconds
 from puzzles_widgets.language import gettext
 from puzzles_widgets.language.writing import folded
 
-from .games import row_for
+from .games import served_game_for
 from .served_game import FRIEND, Games, ServedGame
 
 MOST_CHARACTERS = 2000
@@ -66,7 +66,7 @@ class Link:
 
 def link_to(match: Match, address: str) -> str:
     """A link to a match's position, for the page at `address`. Raises LinkError if too long."""
-    options = row_for(type(match.game)).options_for(match)
+    options = served_game_for(type(match.game)).options_for(match)
     given = {name: value for name, value in options.items() if value}
     separator = "&" if "?" in address else "?"
     link = address + separator + urlencode({"game": match.game.name, **given})
@@ -75,7 +75,7 @@ def link_to(match: Match, address: str) -> str:
     return link
 
 
-def parts_of(query: str) -> dict[str, str]:
+def parse_query(query: str) -> dict[str, str]:
     """What a query string says, by names in their one spelling."""
     return {link_name(name): text.strip() for name, text in parse_qsl(query)}
 
@@ -86,14 +86,14 @@ def link_name(name: str) -> str:
 
 
 def game_in(query: str) -> str:
-    return parts_of(query)["game"]
+    return parse_query(query)["game"]
 
 
 def read_link(query: str, games: Games) -> Link | None:
     """The link in a query string, or None if it names no game. Raises LinkError for a mistake."""
     if len(_ATTEMPT.sub("", query, count=1)) > MOST_CHARACTERS:
         raise LinkError(f"A link may have at most {MOST_CHARACTERS:,} characters.")
-    given = parts_of(query)
+    given = parse_query(query)
     if "game" not in given:
         return None
     try:
@@ -115,7 +115,7 @@ def read_link(query: str, games: Games) -> Link | None:
 def readers_for(game: ServedGame) -> dict[str, Callable[[str], Any]]:
     """For each of the game's options, what turns its text into a value."""
     readers: dict[str, Callable[[str], Any]] = {}
-    for option in (*game.numbers().values(), _SEED):
+    for option in (*game.number_options().values(), _SEED):
         readers[option.name] = partial(_number, option)
     for name in game.delays:
         readers[name] = partial(_delay, name)

@@ -9,8 +9,8 @@ from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Option, options_of
 from puzzles_widgets.engine.live.settings import seat_counts
+from puzzles_widgets.engine.match_names import player_numbers
 from puzzles_widgets.engine.results import result_for
-from puzzles_widgets.engine.seating import player_numbers
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.language import gettext, numeral
 
@@ -57,7 +57,7 @@ class ServedGame:
         """The entry with decks that a link may name, but that are not on offer."""
         return self
 
-    def numbers(self) -> dict[str, Option]:
+    def number_options(self) -> dict[str, Option]:
         """A link's options that take a whole number, which are those of the rules."""
         return {option.name: option for option in options_of(self.rules)}
 
@@ -97,7 +97,7 @@ class ServedGame:
         """The deck in a widget's settings, unless a link can name it."""
         return None
 
-    def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
+    def prefill_form(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
         """Give a teacher's form her earlier choices, from her lessons' links, the latest first."""
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
@@ -136,7 +136,9 @@ class ServedGame:
     def with_defaults(self, asked: Mapping[str, str]) -> dict[str, str]:
         """The parts of a link, with the sizes, the deck and the opponent that it leaves out."""
         game = self.rules()
-        usual = {name: str(getattr(game, name)) for name in self.numbers() if name != "seats"}
+        usual = {
+            name: str(getattr(game, name)) for name in self.number_options() if name != "seats"
+        }
         if game.seats > 1:
             usual["opponent"] = self.usual_level or _weakest_level(game)
         return usual | dict(asked)
@@ -168,7 +170,7 @@ class ServedGame:
 
     def _plain_widget(self, match: pw.Match | None, options: Mapping[str, Any]) -> "pw.GameWidget":
         """The widget of a game that has none of its own."""
-        names = {"seed", *self.export_options} - self.numbers().keys()
+        names = {"seed", *self.export_options} - self.number_options().keys()
         arguments = {name: options[name] for name in names if name in options}
         if match:
             return pw.GameWidget(match, **arguments)
@@ -177,7 +179,9 @@ class ServedGame:
         return pw.GameWidget(self._game(options), players, settings=settings, **arguments)
 
     def _game(self, options: Mapping[str, Any]) -> pw.Game:
-        return self.rules(**{name: options[name] for name in self.numbers() if name in options})
+        return self.rules(
+            **{name: options[name] for name in self.number_options() if name in options}
+        )
 
     def _players(self, options: Mapping[str, Any]) -> list[Any]:
         """A person, and the link's opponent in every other seat.

@@ -13,14 +13,14 @@ from puzzles_widgets.hosting.links import (
     Link,
     LinkError,
     game_in,
-    parts_of,
+    parse_query,
     read_link,
 )
 from puzzles_widgets.hosting.served_game import FRIEND, ServedGame
 from puzzles_widgets.language import gettext
 
 from .log import log_error
-from .messages import Beat, Failed, Full, GoTo, PageMessage, Reload, Visibility
+from .messages import Failed, Full, GoTo, Heartbeat, PageMessage, Reload, Visibility
 from .places import Places
 from .sessions import Session
 from .tables.room_table import RoomTable
@@ -93,7 +93,7 @@ class Lobby:
 
         `address` is the visitor's IP address, by which wrong codes are counted.
         """
-        code = code_in(parts_of(query[:MOST_CHARACTERS]).get("room", ""))
+        code = code_in(parse_query(query[:MOST_CHARACTERS]).get("room", ""))
         if code:
             return await self.link_to_room(self.rooms.find(code, device, address))
         return await self.parse_link(query)
@@ -102,7 +102,7 @@ class Lobby:
         """The game and the options that a query names, with its deck loaded. Raises LinkError."""
 
         def parse() -> Link | None:
-            deck_name = parts_of(query[:MOST_CHARACTERS]).get("deck", "")
+            deck_name = parse_query(query[:MOST_CHARACTERS]).get("deck", "")
             self.storage.library.teacher_decks.preload(deck_name)
             return read_link(query, self.games)
 
@@ -168,7 +168,7 @@ class Lobby:
         if isinstance(message, Visibility):
             session.is_hidden = not message.is_visible
         table = self.sessions.get(session)
-        if table is None or isinstance(message, Beat):
+        if table is None or isinstance(message, Heartbeat):
             return None
         return table.run(session, partial(table.handle, session, message))
 
@@ -189,7 +189,7 @@ class Lobby:
                 table.refresh()
                 await asyncio.sleep(0)  # Clicks go first.
         self.rooms.close_old_ones()
-        await self.records.tidy()
+        await self.records.maintain()
         if now >= self._next_erasure:
             self._next_erasure = now + _ERASE_EVERY_SECONDS
             self.erase_unused_decks().add_done_callback(_log_failure)
@@ -227,7 +227,7 @@ class Lobby:
             raise ValueError(gettext("The server has too many shared games just now.")) from None
         address = replace(table.link, room=room.code).query
         room.game = replace(game, link=address, devices=(session.device,))
-        self.records.keep(room.game)
+        self.records.save_game(room.game)
         self.rooms.save(room)
         session.end(GoTo(room=room.code))
 
@@ -257,7 +257,7 @@ class Lobby:
         is_on_show = table is not None and bool(table.sessions)
         may_deal_anew = not (is_back or link.lesson or is_on_show)
         if stored and (is_puzzle or stored.is_over) and may_deal_anew:
-            self.records.drop(stored)
+            self.records.give_up_game(stored)
             stored = None
             if table:
                 table.close()

@@ -51,7 +51,7 @@ class RoomStatus(ServerMessage):
 
 
 @dataclass(frozen=True)
-class ClassNews(ServerMessage):
+class ClassStatus(ServerMessage):
     """Who the pupil is, and what the teacher wants of them."""
 
     name: str
@@ -93,7 +93,7 @@ class Done(ServerMessage):
 
 
 @dataclass(frozen=True)
-class Beat(ServerMessage):
+class Heartbeat(ServerMessage):
     """A heartbeat, sent both ways, as a network that has gone away closes no socket."""
 
 
@@ -138,7 +138,7 @@ class StartAgain:
     """The pupil gives up a game that does not count, for one that does."""
 
 
-PageMessage = WidgetMessage | Visibility | PageAddress | UndoAnswer | StartAgain | Beat
+PageMessage = WidgetMessage | Visibility | PageAddress | UndoAnswer | StartAgain | Heartbeat
 
 
 class FrameError(ValueError):
@@ -194,6 +194,6 @@ def read_frame(frame: bytes | str) -> PageMessage:
             return UndoAnswer(question, agrees)
         case [{"kind": "StartAgain"}]:
             return StartAgain()
-        case [{"kind": "Beat"}]:
-            return Beat()
+        case [{"kind": "Heartbeat"}]:
+            return Heartbeat()
     raise FrameError

@@ -11,7 +11,7 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 from puzzles_widgets.ui import GameWidget, UploadButton
 from puzzles_widgets.ui.board.layer import Frame
-from puzzles_widgets.ui.controls import shows
+from puzzles_widgets.ui.controls import is_visible
 from puzzles_widgets.ui.dialogs import NewGameDialog
 
 
@@ -143,7 +143,7 @@ class WidgetDriver:
 
 def _shown_in(widget: Any) -> Iterator[Any]:
     """A widget and all inside it, except those that are closed or hidden."""
-    if widget.comm is not None and shows(widget):
+    if widget.comm is not None and is_visible(widget):
         yield widget
         for child in getattr(widget, "children", ()):
             yield from _shown_in(child)

@@ -56,7 +56,7 @@ def text_label(text: str, *classes: str) -> ipywidgets.HTML:
 
 def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
     """Show or hide a widget, in a way that every front end follows."""
-    if is_shown == shows(widget):
+    if is_shown == is_visible(widget):
         return
     if widget.layout is None:
         widget.layout = ipywidgets.Layout(display="none")
@@ -64,7 +64,7 @@ def set_shown(widget: ipywidgets.DOMWidget, is_shown: bool) -> None:
         widget.layout.display = "" if is_shown else "none"  # JupyterLite loses a None
 
 
-def shows(widget: ipywidgets.DOMWidget) -> bool:
+def is_visible(widget: ipywidgets.DOMWidget) -> bool:
     return widget.layout is None or widget.layout.display != "none"
 
 

@@ -11,8 +11,8 @@ import ipywidgets
 
 from puzzles_widgets.language import gettext, isolated
 
-from .card import explain
 from .controls import BareBox, Notice, box, button, close_tree, find_tagged, tag, text_label, walk
+from .errors import explain
 
 
 class Dialog(ipywidgets.Box):

@@ -97,7 +97,7 @@ class Names(ipywidgets.VBox):
             self.children[seat].placeholder = translated_name(f"Player {number}")
 
 
-class Starter(Choice):
+class StarterField(Choice):
     """Who starts, among the seats that are taken."""
 
     def __init__(self, players: Players, settings: Settings) -> None:
@@ -156,7 +156,7 @@ def seat_fields(game: Game, settings: Settings, has_rooms: bool) -> dict[str, ip
         return {"players": players}
     padded_names = list(settings.names) + [""] * most
     names = Names(players, padded_names[:most])
-    starter = Starter(players, settings)
+    starter = StarterField(players, settings)
 
     @in_this_language
     def refresh(_: object = None) -> None:

@@ -24,9 +24,9 @@ from .actions import Action, ActionRow, watching_controls
 from .board.layer import Frame
 from .board.presenter import Presenter, frame_for
 from .board.surface import Surface
-from .card import ErrorNotice
 from .controls import box, button, set_shown
 from .dialogs import Body, Dialog, NewGameDialog
+from .errors import ErrorNotice
 from .fields import option_fields, seat_fields
 from .first_game import StartsWhenBuilt, plan_first_game
 from .host import current_host

@@ -14,7 +14,6 @@ from puzzles_widgets.language import gettext, glossed, translatable
 from puzzles_widgets.version import __version__
 
 from .board.surface import Surface
-from .card import ErrorNotice
 from .controls import (
     BareBox,
     CautiousButton,
@@ -25,6 +24,7 @@ from .controls import (
     text_label,
 )
 from .dialogs import Body, NewGameDialog, Question, paragraphs
+from .errors import ErrorNotice
 from .proctor import Proctor
 from .room import check_may_start_another, may_save
 from .shell import Shell

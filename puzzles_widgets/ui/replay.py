@@ -18,8 +18,8 @@ from puzzles_widgets.language.current import checked_language
 from .board.layer import Frame
 from .board.presenter import chips_for
 from .board.surface import Surface
-from .card import explain
 from .controls import Notice, box, button
+from .errors import explain
 from .shell import Shell
 from .themed_box import ThemedBox
 

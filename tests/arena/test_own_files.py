@@ -62,7 +62,7 @@ def test_a_bot_gets_nothing_that_is_a_classmates_or_the_lecturers(tmp_path):
     write(tmp_path, files)
     options = "--game=dots-and-boxes --rows=1 --cols=1 --games=1 --against=easy"
     main(["grade", str(tmp_path), *options.split(), f"--csv={tmp_path / 'marks.csv'}"])
-    found = own_files(tmp_path, kept_from_all=[tmp_path / "_house.py"])
+    found = own_files(tmp_path, private_paths=[tmp_path / "_house.py"])
     assert found["spy"] == {"spy.py", "book.txt"}
     assert found["ada"] == {"ada.py", "ada_tools.py", "policy.npy", "book.txt"}
 

@@ -117,7 +117,7 @@ def test_a_shared_tablet_that_sleeps_reloads_and_changes_hands(server, new_page)
     expect(tablet.locator("#uncounted")).to_be_hidden()
     turn(tablet, 0)
 
-    tablet.evaluate("connection.hangUp()")  # It sleeps, and misses the news.
+    tablet.evaluate("connection.disconnect()")  # It sleeps, and misses the news.
     set_game("game=dots-and-boxes")
     tablet.evaluate("listeners.Lost()")
     expect(offer).to_be_visible()

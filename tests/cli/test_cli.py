@@ -13,7 +13,7 @@ import segno
 from puzzles_widgets.cli import main
 from puzzles_widgets.cli.serve import choose_token
 from puzzles_widgets.cli.terminal import announce
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.server.web.addresses import address_of
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"

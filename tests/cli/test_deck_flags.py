@@ -6,7 +6,7 @@ import pytest
 
 from puzzles_widgets.cli.commands import _parser
 from puzzles_widgets.cli.decks import load_decks
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 from tests.cli.test_cli import refusal
 
 ANKI = Path(__file__).parents[1] / "decks/anki"

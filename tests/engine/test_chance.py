@@ -7,7 +7,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.export.kept_match import update_for
+from puzzles_widgets.export.stored_match import update_for
 from puzzles_widgets.testing import WidgetDriver, check_game
 from tests.engine.dice import Totals, Twelve
 

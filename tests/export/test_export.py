@@ -240,12 +240,12 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch):
     ],
 )
 def test_the_mark_is_par_over_turns_or_the_share_of_the_points(game, players, percentage):
-    from puzzles_widgets.hosting.games import row_for
+    from puzzles_widgets.hosting.games import served_game_for
 
     match = pw.run_match(game, players, seed=2)
     if percentage is None:
         percentage = 1239 / match.state.turns if game.seats == 1 else 100 * match.scores[0] / 9
-    assert row_for(type(game)).percentage(match) == pytest.approx(percentage, abs=0.05)
+    assert served_game_for(type(game)).percentage(match) == pytest.approx(percentage, abs=0.05)
 
 
 @pytest.mark.parametrize(("on_widget", "on_export"), [("es", None), ("fr", "es-MX")])

@@ -9,7 +9,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.cli import main
-from tests.arena.notebooks import notebook
+from tests.arena.notebooks.examples import notebook
 from tests.export.pages import contents_in
 
 FIRST_MOVE = "def bot(view):\n    return view.moves()[0]\n"

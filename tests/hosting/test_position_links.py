@@ -5,7 +5,13 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Board
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.links import MOST_CHARACTERS, LinkError, link_to, parts_of, read_link
+from puzzles_widgets.hosting.links import (
+    MOST_CHARACTERS,
+    LinkError,
+    link_to,
+    parse_query,
+    read_link,
+)
 
 GAMES = games_by_name({})
 ROW = GAMES["dots-and-boxes"]
@@ -61,7 +67,9 @@ def test_only_the_lessons_own_start_counts_for_it(opened):
     queries.append("quick_start=True")
     for played in queries:
         match = opened(played).match
-        assert [asked for asked in queries if ROW.is_set_up_as(match, parts_of(asked))] == [played]
+        assert [asked for asked in queries if ROW.is_set_up_as(match, parse_query(asked))] == [
+            played
+        ]
 
 
 def test_each_attempt_at_a_position_is_kept_apart_from_its_link():

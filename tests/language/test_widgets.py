@@ -14,7 +14,7 @@ from babel.messages.pofile import write_po
 import puzzles_widgets as pw
 from puzzles_widgets.drawing import Rect, Scene, Target
 from puzzles_widgets.engine.live.live_game import LiveGame
-from puzzles_widgets.engine.seating import seen_from
+from puzzles_widgets.engine.match_names import seen_from
 from puzzles_widgets.language import gettext, speaking
 from puzzles_widgets.language.updating import PACKAGE, messages_in
 from puzzles_widgets.ui.board.surface import Surface

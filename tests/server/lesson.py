@@ -18,7 +18,7 @@ from puzzles_widgets.server.classroom.pairing import pair_off
 from puzzles_widgets.server.classroom.teacher_session import TeacherSession
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.lobby import Lobby
-from puzzles_widgets.server.messages import Beat, UndoAnswer, Visibility
+from puzzles_widgets.server.messages import Heartbeat, UndoAnswer, Visibility
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.server.sessions import Session, widgets_in_sessions
 from puzzles_widgets.server.tables.storage import Storage
@@ -65,7 +65,7 @@ class ManualTaskQueue(TaskQueue):
 
 
 class Page(WidgetDriver):
-    """A tab's page, and its websocket. `news` has the last of each kind that it was told."""
+    """A tab's page, and its websocket. `received` has the last of each kind that it was told."""
 
     def __init__(self, lesson, device, language):
         self.lesson = lesson
@@ -76,17 +76,17 @@ class Page(WidgetDriver):
         self.is_open = True
 
     @property
-    def news(self):
+    def received(self):
         self.session.flush()
         return self.told
 
     @property
     def room(self):
-        return self.news["RoomStatus"]
+        return self.received["RoomStatus"]
 
     @property
     def pupil(self):
-        return self.news["ClassNews"]
+        return self.received["ClassStatus"]
 
     def do(self, work, *arguments, **keywords):
         """Runs work as a message from this page would, and returns its result."""
@@ -230,7 +230,7 @@ class Lesson:
         """Moves the time of day on. Only these pages answer heartbeats meanwhile."""
         self.now += seconds
         for page in pages:
-            page.send(Beat())
+            page.send(Heartbeat())
         self.run(self.lobby.maintain())
 
 
@@ -246,7 +246,7 @@ class School(Lesson):
     def arrive(self, *names):
         """Pupils give their names, and wait on the choice of games. Returns their pages."""
         for name in names:
-            self.records.name(name.lower(), name)
+            self.records.set_name(name.lower(), name)
         return [self.open(name.lower(), "") for name in names]
 
     def begin(self, link):

@@ -62,20 +62,20 @@ def test_a_page_cannot_reach_anothers_widgets_even_by_their_ids(beside_a_pupil):
     async def act(other, pupil):
         own = dict(other.models)
         assert own.keys().isdisjoint(pupil.models)
-        other.tell(pupil.layer, kind="click", game=1, move=0, id=1)
-        other.tell(pupil.model("ButtonModel", description="Exit"), event="click")
+        other.send_to(pupil.layer, kind="click", game=1, move=0, id=1)
+        other.send_to(pupil.model("ButtonModel", description="Exit"), event="click")
         await other.set(pupil.model("HTMLModel"), value="Hello")
         for model in pupil.models:
             other.send({"kind": "comm_msg", "id": model, "data": {"method": "request_state"}})
         # A box of its own that held the other's widget would close that, or press its buttons.
-        stolen = f"IPY_MODEL_{pupil.news['Opened']['id']}"
+        stolen = f"IPY_MODEL_{pupil.received['Opened']['id']}"
         for model, state in own.items():
             if "children" in state:
                 await other.set(model, children=[stolen], layout=stolen)
         assert other.models.keys() == own.keys()
         await other.press("Exit")
 
-    assert "GoTo" in beside_a_pupil(act).news
+    assert "GoTo" in beside_a_pupil(act).received
 
 
 def test_a_controls_input_reaches_its_own_widget(beside_a_pupil):
@@ -97,7 +97,7 @@ def test_a_controls_input_reaches_its_own_widget(beside_a_pupil):
         b"\0\0\xff\xff" + b"[" * 60_000,
         frame_of({"kind": "comm_open", "id": "mine", "data": {"state": {}}}),
         frame_of({"kind": "execute_request", "code": "1"}),
-        frame_of({"kind": "Beat"}, bytes(MOST_BYTES)),
+        frame_of({"kind": "Heartbeat"}, bytes(MOST_BYTES)),
     ],
     ids=lambda frame: repr(frame[:24]),
 )
@@ -113,7 +113,7 @@ def test_a_frame_that_no_page_would_send_ends_its_session(beside_a_pupil, frame)
 def test_a_flood_ends_its_session(beside_a_pupil):
     async def act(other, pupil):
         for _ in range(5000):
-            other.tell(other.layer, kind="gone")
+            other.send_to(other.layer, kind="gone")
         await other.sync()
 
     assert not beside_a_pupil(act).is_open
@@ -122,9 +122,9 @@ def test_a_flood_ends_its_session(beside_a_pupil):
 def test_nonsense_for_a_widget_tells_a_page_nothing_of_the_host(beside_a_pupil):
     async def act(other, _):
         for model in list(other.models):
-            other.tell(model, kind="confirm", typed={"a": []}, event=7)
+            other.send_to(model, kind="confirm", typed={"a": []}, event=7)
             await other.set(model, value=[], index="x")
-        assert ".py" not in json.dumps([other.news, other.board])
+        assert ".py" not in json.dumps([other.received, other.board])
 
     beside_a_pupil(act)
 

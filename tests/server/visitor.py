@@ -62,7 +62,7 @@ class Visitor:
     def __init__(self, socket):
         self.socket = socket
         self.models = {}
-        self.news = {}
+        self.received = {}
         self.board = {}
         self.targets = {}
         self.answered = set()
@@ -82,13 +82,13 @@ class Visitor:
     async def arrive(cls, server, query, headers=None, **options):
         """A visitor who is shown the board, unless the server has hung up."""
         visitor = await cls.connect(server, query, headers or new_device(), **options)
-        await visitor.until(lambda: "Opened" in visitor.news)
+        await visitor.until(lambda: "Opened" in visitor.received)
         if visitor.is_open:
             visitor.board.clear()
-            visitor.tell(visitor.layer, kind="seen", space=[800, 600])
-            visitor.tell(visitor.model("CanvasModel"), event="client_ready")
-            visitor.tell(visitor.layer, kind="look", scale=100, dark=False)
-            visitor.tell(visitor.layer, kind="hello")
+            visitor.send_to(visitor.layer, kind="seen", space=[800, 600])
+            visitor.send_to(visitor.model("CanvasModel"), event="client_ready")
+            visitor.send_to(visitor.layer, kind="look", scale=100, dark=False)
+            visitor.send_to(visitor.layer, kind="hello")
             await visitor.sync()
         return visitor
 
@@ -123,7 +123,7 @@ class Visitor:
                 lambda sent: sent.cancelled() or sent.exception()
             )
 
-    def tell(self, model, buffer=None, /, **content):
+    def send_to(self, model, buffer=None, /, **content):
         data = {"method": "custom", "content": content}
         self.send({"kind": "comm_msg", "id": model, "data": data}, buffer)
 
@@ -133,14 +133,14 @@ class Visitor:
         await self.sync()
 
     async def press(self, label):
-        self.tell(self.model("ButtonModel", description=label), event="click")
+        self.send_to(self.model("ButtonModel", description=label), event="click")
         await self.sync()
 
     async def click(self, move):
         """Returns once the server has answered."""
         self._clicks += 1
         number = self._clicks
-        self.tell(self.layer, kind="click", game=self.board["game"], move=move, id=number)
+        self.send_to(self.layer, kind="click", game=self.board["game"], move=move, id=number)
         await self.until(lambda: number in self.answered)
 
     async def play(self, choose=min):
@@ -150,9 +150,9 @@ class Visitor:
 
     async def sync(self):
         """Returns once the server has dealt with all that was sent."""
-        self.news.pop("Done", None)
+        self.received.pop("Done", None)
         self.send({"kind": "comm_msg", "id": "", "data": None, "ticket": 1})
-        await self.until(lambda: "Done" in self.news)
+        await self.until(lambda: "Done" in self.received)
 
     async def until(self, is_so):
         """Reads until something is so, or the server hangs up."""
@@ -163,11 +163,11 @@ class Visitor:
         frame = await self.socket.read_message()
         self.is_open = frame is not None
         for message in messages_in(frame) if frame else ():
-            self._hear(message)
+            self._handle(message)
 
-    def _hear(self, message):
+    def _handle(self, message):
         match message:
-            case {"kind": "Beat"}:
+            case {"kind": "Heartbeat"}:
                 self.send(message)
             case {"kind": "comm_close"}:
                 del self.models[message["id"]]
@@ -176,7 +176,7 @@ class Visitor:
             case {"data": {"content": content}}:
                 self._update(content.get("rider") or content)
             case _:
-                self.news[message["kind"]] = message
+                self.received[message["kind"]] = message
 
     def _update(self, update):
         if "revision" not in update:

@@ -165,6 +165,3 @@ def faults_html(faults: Sequence[Fault]) -> str:
 def csv_of(rows: Iterable[Sequence[object]]) -> str:
     """The text of a CSV file, in which no cell can run as a formula."""
     return csv_text(map(text_cell, row) for row in rows)
-
-
-csv_cell = text_cell

@@ -10,11 +10,11 @@ from typing import Protocol
 
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint, is_checkpoint
 from puzzles_widgets.files.printable import one_line
-from puzzles_widgets.files.writing import Output, opening_of
+from puzzles_widgets.files.writing import OutputKind, opening_of
 
 from .replay_page import is_page
 
-REPORT = Output("a student's report", is_page)
+REPORT = OutputKind("a student's report", is_page)
 _HEADINGS_OF_MARKS = re.compile("\ufeffname,id,score,.*,faults,late,note")
 _HEADINGS_OF_A_TOURNAMENT = re.compile(
     "\ufeff(rank,name,wins,draws,losses,faults,wins_by_forfeit,score,low,high,first_fault(,id)?"
@@ -32,7 +32,7 @@ class _Named(Protocol):
     def id(self) -> str: ...
 
 
-def table_of_results(checkpoint: Checkpoint | None = None) -> Output:
+def table_of_results(checkpoint: Checkpoint | None = None) -> OutputKind:
     """The kind of CSV file that we write. Marks edited since the checkpoint are the lecturer's."""
 
     def is_one(path: Path) -> bool:
@@ -41,7 +41,7 @@ def table_of_results(checkpoint: Checkpoint | None = None) -> Output:
             return checkpoint is None or not checkpoint.is_edited(path.read_bytes())
         return bool(_HEADINGS_OF_A_TOURNAMENT.fullmatch(first_line))
 
-    return Output("a table of results as it was written here", is_one)
+    return OutputKind("a table of results as it was written here", is_one)
 
 
 def report_names(students: Iterable[_Named]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from puzzles_widgets.engine import BotError
-from puzzles_widgets.engine.bots.calling import describe_error, summary_of
+from puzzles_widgets.engine.bots.errors import describe_error, summary_of
 from puzzles_widgets.files.printable import printable
 
 from .installation import is_installed

@@ -36,7 +36,7 @@ class LocalBot:
         self._longest_move = limits.longest_move(is_built_in=is_built_in(program))
         self._host = Host()
         self._host.set_program(name, program)
-        self._surroundings = _Surroundings()
+        self._surroundings = Surroundings()
         self._environment = os.environ | {IN_A_BOT: "1"}
         self._copy: Copy | None = None
         self._hooks: list[Hook] = []
@@ -76,7 +76,7 @@ class LocalBot:
     @contextlib.contextmanager
     def _turn(self, seconds: float, if_late: str, *, loading: bool) -> Iterator[None]:
         """A block in which the bot runs, in its own surroundings. A fault raises `Forfeit`."""
-        referees_surroundings = _Surroundings()
+        referees_surroundings = Surroundings()
         start = clock()
         self._surroundings.restore()
         try:
@@ -91,7 +91,7 @@ class LocalBot:
         except BaseException as error:
             raise Forfeit(self._host.fault(error, loading=loading)) from None
         finally:
-            self._surroundings = _Surroundings()
+            self._surroundings = Surroundings()
             referees_surroundings.restore()
         taken = clock() - start
         if taken > seconds:
@@ -131,7 +131,7 @@ def _hooks_in_force() -> list[Hook]:
     return hooks
 
 
-class _Surroundings:
+class Surroundings:
     """What a bot changes in a process: the folder, the variables, the import path and `random`."""
 
     def __init__(self) -> None:

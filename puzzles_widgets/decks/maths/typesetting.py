@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from puzzles_widgets.decks.recent import Recent
+from puzzles_widgets.decks.cache import LruCache
 from puzzles_widgets.drawing import Inline
 from puzzles_widgets.engine import Steps, in_worker, stepwise
 
@@ -37,7 +37,7 @@ Drawing = Sequence[Sequence["Piece"]]
 """A formula's lines, each in pieces; or no lines, if it cannot be drawn. JSON can hold it."""
 
 _remembered: dict[str, Drawing] = {}
-_drawings: Recent[Drawing] = Recent(most_bytes=50_000_000)
+_drawings: LruCache[Drawing] = LruCache(most_bytes=50_000_000)
 
 
 class Run(NamedTuple):

@@ -48,7 +48,7 @@ class Folder:
         """The folder that holds some files, given by their paths."""
         paths = list(files.items())
         paths += [(path, file) for file in files.values() for path in file.other_names]
-        split_paths = [(parts_of(path), file) for path, file in paths]
+        split_paths = [(parse_query(path), file) for path, file in paths]
         return _tree([(parts, file) for parts, file in split_paths if parts])
 
     def find(self, names: Iterable[str], beside: str = "") -> dict[str, File]:
@@ -57,14 +57,14 @@ class Folder:
         A file is sought at its path, and then with less and less of it, since an upload loses its
         folders and a list may have been written on another machine.
         """
-        lists_folder = self._at(parts_of(beside)[:-1])
+        lists_folder = self._at(parse_query(beside)[:-1])
         places = [self]
         if isinstance(lists_folder, Folder) and lists_folder is not self:
             places.insert(0, lists_folder)
         found = {}
         guessed = {}
         for name in dict.fromkeys(names):
-            paths = [parts_of(spelling) for spelling in dict.fromkeys([name, unquote(name)])]
+            paths = [parse_query(spelling) for spelling in dict.fromkeys([name, unquote(name)])]
             if file := _first_file(place._at(path) for place in places for path in paths):
                 found[name] = file
                 continue
@@ -72,7 +72,9 @@ class Folder:
             if file := _first_file(place._near(end) for end in ends for place in places):
                 guessed[name] = file
         # A lone 1.jpg cannot stand for both cats/1.jpg and dogs/1.jpg.
-        claims = {name_key(name): file for name, file in guessed.items() if len(parts_of(name)) > 1}
+        claims = {
+            name_key(name): file for name, file in guessed.items() if len(parse_query(name)) > 1
+        }
         claimed = Counter(claims.values())
         return found | {name: file for name, file in guessed.items() if claimed[file] < 2}
 
@@ -106,7 +108,7 @@ class Folder:
         return below.pop() if len(below) == 1 else None
 
 
-def parts_of(path: str) -> list[str]:
+def parse_query(path: str) -> list[str]:
     """The last few names in a path from any system, without the likes of ".."."""
     return zips.path_parts(path)[-_MOST_DEPTH:]
 
@@ -171,7 +173,7 @@ class Archive:
         files = {}
         for entry in entries:
             path, *others = spellings(entry)
-            if parts := parts_of(path):
+            if parts := parse_query(path):
                 files[path] = File(parts[-1], _Member(self, entry.filename), tuple(others))
         return files
 

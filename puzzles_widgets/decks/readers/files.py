@@ -15,7 +15,7 @@ from puzzles_widgets.decks.markup.named_files import (
     with_media,
 )
 from puzzles_widgets.decks.media.file import File
-from puzzles_widgets.decks.media.folders import Archive, Folder, is_clutter, parts_of
+from puzzles_widgets.decks.media.folders import Archive, Folder, is_clutter, parse_query
 from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES
 from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
 from puzzles_widgets.decks.problems import DeckError, Problem, listed, located, quoted
@@ -59,7 +59,7 @@ def read_path(path: Path, options: Options) -> Reading:
 
 def read_uploads(uploads: Mapping[str, bytes | File], options: Options) -> Reading:
     def as_file(path: str, data: bytes | File) -> File:
-        parts = parts_of(path) or ["The file"]
+        parts = parse_query(path) or ["The file"]
         return File(parts[-1], data.source if isinstance(data, File) else bytes(data))
 
     files = _tidied({path: as_file(path, data) for path, data in uploads.items()})
@@ -172,7 +172,7 @@ def _tidied(files: Mapping[str, File]) -> dict[str, File]:
     return {
         path: files[path]
         for path in paths
-        if not is_clutter(files[path].name) and "__MACOSX" not in parts_of(path)
+        if not is_clutter(files[path].name) and "__MACOSX" not in parse_query(path)
     }
 
 

@@ -22,7 +22,7 @@ from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
 from puzzles_widgets.decks.problems import DeckError, quoted
 from puzzles_widgets.decks.reading import MOST_ROWS, Reading, check_size
 from puzzles_widgets.files.spreadsheets import FORMULA_SIGNS, csv_lines, csv_text
-from puzzles_widgets.files.writing import Output, opening_of, write_whole
+from puzzles_widgets.files.writing import OutputKind, opening_of, write_whole
 
 _START = csv_text([("Front", "Back")], quoting="all")
 # A zero-width space makes a cell text in a spreadsheet. Unlike an apostrophe it does not show, and
@@ -36,7 +36,7 @@ _MEDIA = re.compile(r"\[(sound|figure):([^\]]+)\] ?(.*)", re.DOTALL)
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
 _LONGEST_STEM = 50
 _SUFFIXES = {"audio/mpeg": ".mp3", "audio/mp4": ".m4a", "audio/x-wav": ".wav"}
-_SAVED_DECK = Output("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
+_SAVED_DECK = OutputKind("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
 
 
 def write_csv(

@@ -14,9 +14,9 @@ from puzzles_widgets.decks.maths.typesetting import typeset
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.problems import DeckError, counted
 from puzzles_widgets.drawing import LIGHT, Image, Inline, Scene, Theme, to_svg
-from puzzles_widgets.files.writing import Output, opening_of
+from puzzles_widgets.files.writing import OutputKind, opening_of
 
-CARD_SHEET = Output(
+CARD_SHEET = OutputKind(
     "a sheet of cards", lambda path: b'</style>\n<body style="--columns: ' in opening_of(path)
 )
 

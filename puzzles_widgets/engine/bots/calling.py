@@ -12,12 +12,16 @@ from puzzles_widgets.engine.state import IllegalMoveError, View, legal_move
 from puzzles_widgets.language.writing import folded
 
 from .context import Context, show_nothing
-from .errors import BotError, HeuristicError, without_our_frames
-from .errors import describe_error as describe_error
-from .errors import is_from_users_code as is_from_users_code
-from .errors import summary_of as summary_of
-from .patience import TimeLimit
+from .errors import (
+    BotError,
+    HeuristicError,
+    describe_error,
+    is_from_users_code,
+    summary_of,
+    without_our_frames,
+)
 from .thoughts import ThoughtRecorder, Thoughts
+from .time_limit import TimeLimit
 
 Bot = Callable[..., Any]
 """A function `bot(view)` or `bot(view, context)` that returns one of `view.moves()`."""
@@ -119,7 +123,7 @@ class SeatedBot:
         work = partial(
             SeatedBot._think_in_worker, view=view, number=number, seconds=seconds, recorder=recorder
         )
-        steps = remote.follow(work, should_stop, resident=self, is_ours=self._is_ours(view))
+        steps = remote.follow(work, should_stop, pinned=self, is_ours=self._is_ours(view))
         while True:
             try:
                 thoughts = next(steps)

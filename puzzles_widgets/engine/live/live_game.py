@@ -173,7 +173,7 @@ class LiveGame(StateMachine):
             count = self.seen_by(viewer).undo_point
             if count is not None:
                 self.void_reason = self.void_reason or Void.UNDONE
-                self._go_on(self.now.match.rewind(count), ply=None, announced=None)
+                self._begin_turn(self.now.match.rewind(count), ply=None, announced=None)
 
     def hold(self, is_held: bool) -> None:
         """Keep the bots from moving, or let them go on. One that is thinking may finish."""
@@ -272,7 +272,7 @@ class LiveGame(StateMachine):
 
     # For a host that stores games and marks them
 
-    def keep_with(self, store: Callable[[Match], None]) -> None:
+    def store_with(self, store: Callable[[Match], None]) -> None:
         """Have `store` called with the match, now and before the viewers see each change."""
         with self._outbox.delivery_lock:
             self._store = store

@@ -1,6 +1,6 @@
 """The state machine of a live game. Its commands, such as `play` and `undo`, are in live_game.py.
 
-A turn begins in one of four phases, and `_go_on` chooses which:
+A turn begins in one of four phases, and `_begin_turn` chooses which:
 
     OVER      The game has ended.
     WAITING   A person is to move.
@@ -156,7 +156,7 @@ class StateMachine:
             # The very first bot waits, as a program may yet hold it, or take over the clock.
             bot_starts = not match.is_over and bots[match.state.to_move] is not None
             self._is_suspended = is_first_game and bot_starts
-            self._go_on(match, game_id=self.now.game_id + 1, ply=None, announced=None)
+            self._begin_turn(match, game_id=self.now.game_id + 1, ply=None, announced=None)
             if self._is_suspended:
                 self._cancel_timer = self.scheduler.call_later(_FIRST_MOVE_SECONDS, self.wake)
 
@@ -235,7 +235,7 @@ class StateMachine:
         self._stop_timer()
         self._thinking.start_grace_period(old_epoch, self.scheduler)
 
-    def _go_on(self, match: Match, **changes: Any) -> None:
+    def _begin_turn(self, match: Match, **changes: Any) -> None:
         """Begin the turn that is due in a match."""
         if self._has_ended(match):
             phase = Phase.OVER
@@ -277,7 +277,7 @@ class StateMachine:
     def _pause(self, match: Match, ply: Ply | None, delays: tuple[Delay, ...]) -> None:
         """Show the first of a move's pauses, or if none is left, begin the next turn."""
         if not delays:
-            self._go_on(match, ply=ply, announced=ply)
+            self._begin_turn(match, ply=ply, announced=ply)
             return
         changes: dict[str, Any] = {"match": self._laid_out(match), "ply": ply, "delays": delays}
         if delays[0].shows_move:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from puzzles_widgets.engine.bots.calling import SeatedBot
-from puzzles_widgets.engine.bots.patience import TimeLimit
 from puzzles_widgets.engine.bots.thoughts import Thoughts
+from puzzles_widgets.engine.bots.time_limit import TimeLimit
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.scheduling.scheduler import Cancel, Scheduler, cut_short
 from puzzles_widgets.engine.scheduling.steps import Steps

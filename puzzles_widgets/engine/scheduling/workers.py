@@ -23,18 +23,18 @@ class Remote(Protocol):
         work: partial[Any],
         should_stop: Callable[[], bool],
         *,
-        resident: object = None,
+        pinned: object = None,
         is_ours: bool = True,
     ) -> Generator[Any, None, Any]:
         """Run the steps of `work()` in a worker, and yield what they yield.
 
-        With a `resident`, they are those of `work(resident)`. It is copied to the worker only once,
+        With `pinned`, they are those of `work(pinned)`. That object is copied to the worker once,
         and stays there for later calls. Code that is not ours may be slow to yield, so it has
         workers of its own.
         """
 
-    def forget(self, resident: object) -> None:
-        """Free a resident's copy. That also happens when the resident itself is gone."""
+    def forget(self, pinned: object) -> None:
+        """Free a pinned object's copy. That also happens when the object itself is gone."""
 
     def giving_way(self, items: Iterable[T]) -> Iterable[T]:
         """The same items, with a chance for other games to run between two of them."""

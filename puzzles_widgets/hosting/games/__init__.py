@@ -22,7 +22,7 @@ def load_widgets() -> None:
         getattr(pw, name)
 
 
-def row_for(rules: type[pw.Game]) -> ServedGame:
+def served_game_for(rules: type[pw.Game]) -> ServedGame:
     """A game's entry, or a plain one for a game that is not in the table."""
     for game in GAMES:
         if game.rules is rules:

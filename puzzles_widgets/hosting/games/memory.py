@@ -83,7 +83,7 @@ class _ServedMemory(ServedGame):
         is_copy = deck.name in BUILT_IN_DECKS and served.pairs == deck.pairs
         return None if is_copy else deck
 
-    def carry_over(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
+    def prefill_form(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
         widget.prefer_pairs(self._pairs_last_chosen(lessons))
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:

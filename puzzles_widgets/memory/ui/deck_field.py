@@ -18,7 +18,7 @@ from puzzles_widgets.decks.deck import Deck, problems_of
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.store import deck_store
-from puzzles_widgets.files.uploads import NoRoom
+from puzzles_widgets.files.uploads import ServerFull
 from puzzles_widgets.language import gettext, glossed, ngettext, numeral
 from puzzles_widgets.ui import Choice, set_shown
 
@@ -201,7 +201,7 @@ class DeckField(ipywidgets.VBox):
         """The HTML under the deck's source: its first pairs and its size, or what is wrong."""
         if isinstance(outcome, _NothingYet):
             return f"<small>{escape(str(outcome))}</small>"
-        if isinstance(outcome, NoRoom):
+        if isinstance(outcome, ServerFull):
             return _alert(escape(str(outcome)))
         has_rivals = self._is_own and self._questions.shows_pairs
         if isinstance(outcome, Deck):

@@ -7,10 +7,10 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.links import MOST_CHARACTERS, Link, LinkError, parts_of
+from puzzles_widgets.hosting.links import MOST_CHARACTERS, Link, LinkError, parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.server.lobby import Lobby, NewTaskQueue
-from puzzles_widgets.server.messages import ClassNews, GoTo, PageMessage, Reload, StartAgain
+from puzzles_widgets.server.messages import ClassStatus, GoTo, PageMessage, Reload, StartAgain
 from puzzles_widgets.server.records import Lesson
 from puzzles_widgets.server.sessions import Session
 from puzzles_widgets.server.tables.room_table import RoomTable
@@ -54,7 +54,7 @@ class Classroom(Lobby):
         return devices & self.records.names.keys()
 
     async def rename(self, device: str, name: str) -> None:
-        self.records.name(device, name)
+        self.records.set_name(device, name)
         await self.refresh_pages()
 
     def disconnect_device(self, device: str) -> None:
@@ -120,7 +120,7 @@ class Classroom(Lobby):
         return not (game and game.began)
 
     async def link_for(self, query: str, device: str, address: str = "") -> Link | None:
-        asked = parts_of(query[:MOST_CHARACTERS])
+        asked = parse_query(query[:MOST_CHARACTERS])
         # A game of the teacher's own may have an option that is called lesson.
         number = asked.get("of_lesson" if "game" in asked else "lesson")
         if number is None:
@@ -152,7 +152,7 @@ class Classroom(Lobby):
 
     def _update_teacher_decks(self) -> None:
         """Have only those of the teacher's decks that some lesson sets."""
-        links = (parts_of(lesson.link) for lesson in reversed(self.records.lessons.values()))
+        links = (parse_query(lesson.link) for lesson in reversed(self.records.lessons.values()))
         self.library.teacher_decks.set_names(link["deck"] for link in links if "deck" in link)
 
     # Sessions
@@ -196,7 +196,7 @@ class Classroom(Lobby):
             return
         void = self._void_of(table) if table else None
         session.send_if_changed(
-            ClassNews(
+            ClassStatus(
                 name=self.records.names.get(session.device, ""),
                 has_lesson=link is not None,
                 offer=link.lesson if link and link.lesson != _lesson_shown_at(table) else 0,

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_chance
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.hosting.links import link_name, parts_of
+from puzzles_widgets.hosting.links import link_name, parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame
 
@@ -61,13 +61,13 @@ def _difference(match: Match, deck: str | None, served: ServedGame, link: str) -
     """The first way in which a game differs from the one that a link sets, if it does."""
     if not link:
         return None if served.is_full_game(match) else Reason.NOT_FULL
-    asked = parts_of(link)
+    asked = parse_query(link)
     if asked["game"] != match.game.name:
         return Reason.GAME
     asked = {link_name(name): text for name, text in served.with_defaults(asked).items()}
     if asked.get("deck", deck) != deck:
         return Reason.DECK
-    for name in served.numbers().keys() - {"seats"}:
+    for name in served.number_options().keys() - {"seats"}:
         if asked[link_name(name)] not in ("", str(getattr(match.game, name))):
             return Reason.SIZE
     if not _has_opponents(match, asked, served):

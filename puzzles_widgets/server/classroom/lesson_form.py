@@ -9,12 +9,12 @@ import ipywidgets
 
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.engine import HUMAN, State
-from puzzles_widgets.hosting.links import parts_of, read_link, readers_for
+from puzzles_widgets.hosting.links import parse_query, read_link, readers_for
 from puzzles_widgets.language import gettext, in_this_language
 from puzzles_widgets.server.work.tasks import wait_for
 from puzzles_widgets.ui import GameWidget
 from puzzles_widgets.ui.dialogs import NewGameDialog
-from puzzles_widgets.ui.fields import Starter
+from puzzles_widgets.ui.fields import StarterField
 
 from .classroom import Classroom
 
@@ -50,8 +50,8 @@ class LessonForm:
         served = self._served.with_decks(self._decks_on_offer())
         widget = served.open(None, **options)
         lessons = reversed(self._classroom.records.lessons.values())
-        links = [parts_of(lesson.link) for lesson in lessons]
-        served.carry_over(widget, [link for link in links if link.get("game") == self._game])
+        links = [parse_query(lesson.link) for lesson in lessons]
+        served.prefill_form(widget, [link for link in links if link.get("game") == self._game])
         return widget
 
     def _decks_on_offer(self) -> dict[str, Deck]:
@@ -69,7 +69,7 @@ class LessonForm:
         in_a_link = {*readers_for(self._served), "players"}
         fields = {name: field for name, field in self.widget.fields().items() if name in in_a_link}
         starter = fields.get("opponent_starts")
-        if isinstance(starter, Starter):
+        if isinstance(starter, StarterField):
             starter.set_for_others()
         if self._served.rules().hides_information:
             label = gettext("The same first deal for everyone")
@@ -96,7 +96,7 @@ class LessonForm:
         if opponents:
             options["opponent"] = opponents[0]
         # A game that is usually for one is left open, as the class may yet be paired off.
-        if "seats" in served.numbers() and (opponents or served.rules().seats > 1):
+        if "seats" in served.number_options() and (opponents or served.rules().seats > 1):
             options["seats"] = 1 + len(opponents)
         if "deck" in options:
             options["deck"] = self._deck_name(options)

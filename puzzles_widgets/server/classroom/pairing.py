@@ -29,7 +29,7 @@ async def pair_off(classroom: Classroom) -> Pairing | None:
     served = classroom.games[link.game]
     if FRIEND not in served.choices().get("opponent", ()):
         return None
-    numbers = {name: link.options[name] for name in served.numbers() if name in link.options}
+    numbers = {name: link.options[name] for name in served.number_options() if name in link.options}
     size = max(2, served.rules(**numbers).seats)
     here = classroom.pupils_here()
     busy = _busy_rooms(classroom, here)

@@ -63,7 +63,7 @@ class NameHandler(ClassroomHandler):
         name = self.submitted_name()
         if len(self.lobby.records.names) >= MOST_PUPILS:
             raise HTTPError(503)
-        self.lobby.records.name(self.device, name)
+        self.lobby.records.set_name(self.device, name)
 
     def delete(self) -> None:
         """Hand the device to somebody else."""

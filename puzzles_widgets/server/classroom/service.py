@@ -16,7 +16,7 @@ from puzzles_widgets.server.work.workers import Pools
 from .classroom import Classroom
 from .pupil_routes import PUPIL_ROUTES
 from .report_routes import REPORT_ROUTES
-from .reports.reporter import Reporter
+from .reports.client import ReportClient
 from .reports.worker import STATIC
 from .teacher_routes import TEACHER_ROUTES
 
@@ -32,7 +32,7 @@ class ClassService(Service):
     ) -> Lobby:
         classroom = Classroom(games, storage, places, partial(TaskQueue, pools))
         await classroom.start()
-        self._reports = Reporter(storage.records, classroom.games, pools, storage.library)
+        self._reports = ReportClient(storage.records, classroom.games, pools, storage.library)
         return classroom
 
     def pages(self, games: Mapping[str, ServedGame]) -> Pages:

@@ -21,7 +21,7 @@ from puzzles_widgets.server.web.sockets import SessionSocket
 from .names import LONGEST_NAME, names_at
 from .pairing import Pairing, pair_off
 from .pupil_routes import ClassroomHandler
-from .reports.reporter import Reporter
+from .reports.client import ReportClient
 from .teacher_session import TeacherSession
 
 
@@ -29,8 +29,8 @@ class TeacherHandler(ClassroomHandler):
     """The base of these routes."""
 
     @property
-    def reports(self) -> Reporter:
-        return cast(Reporter, self.settings["reports"])
+    def reports(self) -> ReportClient:
+        return cast(ReportClient, self.settings["reports"])
 
     @property
     def key(self) -> Key:

@@ -6,7 +6,7 @@ from functools import partial
 
 import ipywidgets
 
-from puzzles_widgets.engine.seating import with_names
+from puzzles_widgets.engine.match_names import with_names
 from puzzles_widgets.hosting.links import game_in
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.log import log_error

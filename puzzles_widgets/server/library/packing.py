@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from puzzles_widgets.decks.cache import LruCache
 from puzzles_widgets.decks.dealing import Dealer
 from puzzles_widgets.decks.deck import Deck, deck_as_read, problems_of
 from puzzles_widgets.decks.faces import DeckPair
@@ -13,7 +14,6 @@ from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import size_of
 from puzzles_widgets.decks.problems import Problem
-from puzzles_widgets.decks.recent import Recent
 from puzzles_widgets.decks.store import DeckStore
 from puzzles_widgets.engine import Steps, stepwise
 
@@ -24,7 +24,7 @@ _PAIRS_IN_A_PART = 200
 _BYTES_OF_A_PAIR = 500  # in memory, beside its text
 
 _DealerAndPlaces = tuple[Dealer, dict[DeckPair, int]]
-_dealers: Recent[_DealerAndPlaces] = Recent(most_bytes=60_000_000)  # in each worker
+_dealers: LruCache[_DealerAndPlaces] = LruCache(most_bytes=60_000_000)  # in each worker
 
 
 class PackedDeck(NamedTuple):

@@ -6,12 +6,12 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from puzzles_widgets.decks.cache import LruCache
 from puzzles_widgets.decks.cards.pairs import Pair
 from puzzles_widgets.decks.dealing import ready
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.problems import DeckError
-from puzzles_widgets.decks.recent import Recent
 from puzzles_widgets.engine import giving_way, in_worker
 
 from .disk import Disk
@@ -43,7 +43,7 @@ class ServedDeck(Deck):
         """The keys of the scaled pictures and the sounds that it has dealt."""
         self._media = media
         self._disk = disk
-        self._recent: Recent[ReadyMedia] = Recent(_MOST_RECENT_BYTES)
+        self._recent: LruCache[ReadyMedia] = LruCache(_MOST_RECENT_BYTES)
         """Holds its latest media, so that they stay in the cache between two games."""
         self._is_preloaded = False
 

@@ -9,7 +9,7 @@ from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.store import DeckStore
 from puzzles_widgets.engine import in_worker
-from puzzles_widgets.files.uploads import NoRoom
+from puzzles_widgets.files.uploads import ServerFull
 
 from .decks import DeckCache
 from .locks import in_thread
@@ -54,7 +54,7 @@ class Uploads:
 
 
 class UploadStore(DeckStore):
-    """The library as a New Game dialog uses it. It raises NoRoom for more than `free_bytes()`."""
+    """The library as a New Game dialog uses it. It raises ServerFull for more than `free_bytes()`."""
 
     def __init__(self, uploads: Uploads, decks: DeckCache, free_bytes: Callable[[], float]) -> None:
         self._uploads = uploads
@@ -85,4 +85,4 @@ class UploadStore(DeckStore):
 
     def _require(self, size: int) -> None:
         if size > self._free_bytes():
-            raise NoRoom
+            raise ServerFull

@@ -23,7 +23,7 @@ Read in this order:
 """
 
 from .entries import Batch, Entry, Lesson
-from .folders import passing_records, records_in
+from .folders import records_in, temporary_records
 from .records import Records
 from .schema import FILE_NAME, VERSION
 from .tokens import tokens_in
@@ -35,7 +35,7 @@ __all__ = [
     "Entry",
     "Lesson",
     "Records",
-    "passing_records",
     "records_in",
+    "temporary_records",
     "tokens_in",
 ]

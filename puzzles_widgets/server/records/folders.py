@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import platformdirs
 
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 
 from .database import Database
 from .records import EXPIRY_SECONDS, Records
@@ -35,7 +35,7 @@ def records_in(folder: Path) -> Iterator[Records]:
 
 
 @contextmanager
-def passing_records(port: int) -> Iterator[Records]:
+def temporary_records(port: int) -> Iterator[Records]:
     """The records of a server without a class, whose games last for a day. Raises CommandError."""
     home = platformdirs.user_state_path("puzzles-widgets", appauthor=False)
     # JupyterHub gives a server a new port at each start, and always the same path.

@@ -77,7 +77,7 @@ class GameRecords:
         if entry.is_given_up:
             self.on_change(entry)
 
-    def keep_outcome(self, entry: Entry, outcome: str) -> None:
+    def save_outcome(self, entry: Entry, outcome: str) -> None:
         self._writer.write(Database.keep_outcome, entry.game.id, outcome)
         latest = self._cached(entry.game.id) or entry
         self._note(latest._replace(outcome=outcome))

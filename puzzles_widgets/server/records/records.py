@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from puzzles_widgets.engine.live.void import Void
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom
-from puzzles_widgets.hosting.terminal import CommandError
 
 from .database import Database
 from .entries import Entry, Lesson
@@ -92,7 +92,7 @@ class Records:
 
     # Pupils and lessons
 
-    def name(self, device: str, name: str) -> None:
+    def set_name(self, device: str, name: str) -> None:
         """Give a device's pupil a name."""
         self.names[device] = name
         self.seen[device] = self._clock()
@@ -101,7 +101,7 @@ class Records:
     def note_active(self, device: str) -> None:
         """Note that a pupil has a page open."""
         if device in self.names and self._clock() - self.seen[device] > _NOTE_EVERY_SECONDS:
-            self.name(device, self.names[device])
+            self.set_name(device, self.names[device])
 
     async def remove_pupils(self, *devices: str) -> None:
         """Erase names and their games. One that was shared stays, as the other pupil's."""
@@ -155,7 +155,7 @@ class Records:
 
     # Games
 
-    def keep(self, game: StoredGame) -> None:
+    def save_game(self, game: StoredGame) -> None:
         """Write a game as it now stands. A move puts it in the latest lesson.
 
         A lesson's result never changes, so a game that goes on after its end needs a new id.
@@ -183,7 +183,7 @@ class Records:
         lesson = self.lesson_at(game.changed) or latest
         return lesson.id
 
-    def drop(self, game: StoredGame) -> None:
+    def give_up_game(self, game: StoredGame) -> None:
         """Forget a game that was given up. A lesson's result stays, but its link deals anew."""
         self.games.give_up(game)
         self._typed_names.forget(game.id)
@@ -272,7 +272,7 @@ class Records:
         while await self._erase_some():
             pass
 
-    async def tidy(self) -> None:
+    async def maintain(self) -> None:
         """Write what is waiting, and erase a little."""
         await self._commit()
         for _ in range(_ERASING_STEPS_AT_A_TIME):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from puzzles_widgets.files.writing import write_whole
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 
 _FILE_NAME = "tokens.json"
 

@@ -10,7 +10,7 @@ from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.engine.seating import player_numbers, seen_from
+from puzzles_widgets.engine.match_names import player_numbers, seen_from
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Viewer
 
 from .rooms import Room
@@ -175,7 +175,7 @@ class RoomGame(SharedGame):
         if agrees and len(request.agreed) == len(player_numbers(self.now.match)):
             self.undo_request = None
             with self._transition():
-                self._go_on(self.now.match.rewind(request.count), ply=None, announced=None)
+                self._begin_turn(self.now.match.rewind(request.count), ply=None, announced=None)
 
     def _commit(self, move: Any) -> None:
         super()._commit(move)

@@ -41,7 +41,7 @@ class Recorder:
         self._match = live.now.match
         self._game_id = live.now.game_id if is_resumed else None
         self._is_exercise = is_exercise
-        live.keep_with(self._save)
+        live.store_with(self._save)
 
     def seconds_played(self) -> float | None:
         """The time from a person's first move, unless that was made elsewhere."""
@@ -54,7 +54,7 @@ class Recorder:
         """Save no more, and let the link deal anew. A result stays on record."""
         self.stop()
         if self.game:
-            self._storage.records.drop(self.game)
+            self._storage.records.give_up_game(self.game)
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -68,13 +68,13 @@ class Recorder:
             return
         records = self._storage.records
         if before and before.id != game.id:
-            records.drop(before)
+            records.give_up_game(before)
             before = None
         self.game = game
         self._match = match
         self._game_id = self._live.now.game_id
         if game != before:
-            records.keep(game)
+            records.save_game(game)
         was_seen = before is not None and _is_deal_seen(before)
         if not was_seen and _is_deal_seen(game) and has_secrets(self._live):
             for device in game.devices:

@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzles_widgets.engine import Game, Match
 from puzzles_widgets.engine.live.live_game import LiveGame
-from puzzles_widgets.engine.seating import player_numbers
+from puzzles_widgets.engine.match_names import player_numbers
 from puzzles_widgets.hosting.links import Link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.language import gettext, speaking

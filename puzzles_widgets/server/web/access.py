@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
 
-from puzzles_widgets.hosting.links import MOST_CHARACTERS, parts_of
+from puzzles_widgets.hosting.links import MOST_CHARACTERS, parse_query
 from puzzles_widgets.language import speaking
 from puzzles_widgets.language.current import best_language
 from puzzles_widgets.server.lobby import Lobby
@@ -134,7 +134,7 @@ class BaseHandler(RequestHandler):
     @cached_property
     def query_parts(self) -> dict[str, str]:
         """The parts of the address's query."""
-        return parts_of(self.request.query[:MOST_CHARACTERS])
+        return parse_query(self.request.query[:MOST_CHARACTERS])
 
     @cached_property
     def language(self) -> str:

@@ -5,7 +5,7 @@ import ipaddress
 import socket
 from contextlib import suppress
 
-from puzzles_widgets.hosting.terminal import CommandError
+from puzzles_widgets.hosting.errors import CommandError
 
 _EVERY_INTERFACE = ("", "0.0.0.0", "::")
 _RESERVED_FOR_DOCUMENTATION = ("192.0.2.1", 9)

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from puzzles_widgets.engine.seating import seen_from
-from puzzles_widgets.hosting.links import Link, parts_of
+from puzzles_widgets.engine.match_names import seen_from
+from puzzles_widgets.hosting.links import Link, parse_query
 from puzzles_widgets.hosting.offers import Offer, offer_of
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.library import replayed
@@ -28,7 +28,7 @@ async def offers_to(lobby: Lobby, device: str) -> list[tuple[Link, Offer]]:
 
 
 async def _link_of(lobby: Lobby, game: StoredGame, device: str) -> Link | None:
-    if code := parts_of(game.link).get("room"):
+    if code := parse_query(game.link).get("room"):
         return await lobby.link_to_room(lobby.rooms[code])
     return await lobby.link_for(game.link, device)
 

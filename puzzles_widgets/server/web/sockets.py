@@ -11,8 +11,8 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from puzzles_widgets.server.lobby import NO_SUCH_GAME
 from puzzles_widgets.server.log import log_error
 from puzzles_widgets.server.messages import (
-    Beat,
     FrameError,
+    Heartbeat,
     PageMessage,
     Reload,
     WidgetMessage,
@@ -131,7 +131,7 @@ class SessionSocket(WebSocketHandler, BaseHandler):
             self.session.end()
         else:
             self._heartbeat_timer = self._loop.call_later(_HEARTBEAT_SECONDS, self._heartbeat)
-            self.session.send(Beat())
+            self.session.send(Heartbeat())
 
     def _is_flood(self, message: PageMessage) -> bool:
         """Count a message, and return whether the page is sending too many.

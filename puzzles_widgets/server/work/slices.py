@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import psutil
 
-from puzzles_widgets.engine.bots.calling import summary_of
+from puzzles_widgets.engine.bots.errors import summary_of
 from puzzles_widgets.engine.scheduling.steps import steps_of, time_slice
 from puzzles_widgets.engine.scheduling.workers import timed_by
 from puzzles_widgets.language import speaking

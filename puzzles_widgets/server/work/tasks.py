@@ -165,7 +165,7 @@ class TaskQueue:
         work: partial[Any],
         should_stop: Callable[[], bool],
         *,
-        resident: object = None,
+        pinned: object = None,
         is_ours: bool = True,
     ) -> Generator[Any, None, Any]:
         background = self._stepping
@@ -178,7 +178,7 @@ class TaskQueue:
             self._wake_parked()
 
         workers = self._pools.bots if is_ours else self._pools.custom_bots
-        job = workers.start(work, self, on_progress, resident, self._affinity_of(resident))
+        job = workers.start(work, self, on_progress, pinned, self._affinity_of(pinned))
         job.add_done_callback(self._jobs.discard)
         job.add_done_callback(lambda _: self._wake_parked())
         self._jobs.add(job)
@@ -195,8 +195,8 @@ class TaskQueue:
         finally:
             job.cancel()
 
-    def forget(self, resident: object) -> None:
-        if affinity := self._affinities.pop(resident, None):
+    def forget(self, pinned: object) -> None:
+        if affinity := self._affinities.pop(pinned, None):
             affinity.release()
 
     def giving_way(self, items: Iterable[T]) -> Iterable[T]:

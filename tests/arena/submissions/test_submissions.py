@@ -13,7 +13,7 @@ import puzzles_widgets as pw
 from puzzles_widgets.arena.entrants import read_entrants
 from puzzles_widgets.arena.runner.programs import Unreadable
 from puzzles_widgets.arena.submissions import archives, students, unpacking
-from tests.arena.notebooks import notebook
+from tests.arena.notebooks.examples import notebook
 
 GAME = pw.DotsAndBoxesGame(1, 1)
 BOT = "def bot(view):\n    return view.moves()[0]\n"

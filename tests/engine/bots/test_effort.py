@@ -18,8 +18,7 @@ from notebooks.game_2048 import Game2048
 from notebooks.pig import Pig
 from puzzles_widgets.dots_and_boxes import Board, hint, levels, quick_start, solve
 from puzzles_widgets.dots_and_boxes.solver import deadline
-from puzzles_widgets.engine.bots import budget
-from puzzles_widgets.engine.bots import patience as patience_module
+from puzzles_widgets.engine.bots import budget, time_limit
 from puzzles_widgets.engine.scheduling.steps import finish, time_slice
 from tests.engine.seeded_games import GAMES, digest
 from tests.engine.toy_games import Pile
@@ -135,8 +134,8 @@ def test_a_slow_heuristic_is_not_called_again_once_the_search_is_told_to_stop():
 
 def test_a_widgets_patience_is_spent_only_by_the_bots_own_work(monkeypatch):
     now = [0]
-    monkeypatch.setattr(patience_module, "clock", lambda: now[0])
-    patience = patience_module.TimeLimit(think_time=2)
+    monkeypatch.setattr(time_limit, "clock", lambda: now[0])
+    patience = time_limit.TimeLimit(think_time=2)
 
     def work():
         while not patience.has_run_out():

@@ -14,11 +14,11 @@ import cloudpickle
 
 import puzzles_widgets as pw
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.hosting.links import parts_of, read_link
+from puzzles_widgets.hosting.links import parse_query, read_link
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame, has_begun, moves_of
 from puzzles_widgets.memory import Deck
-from puzzles_widgets.server.classroom.reports.reporter import Reporter
+from puzzles_widgets.server.classroom.reports.client import ReportClient
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.records import Records
 from puzzles_widgets.testing import WidgetDriver
@@ -74,7 +74,7 @@ class Teacher:
     def __init__(self, records, games, library, pools=None):
         self.records = records
         pools = pools or SimpleNamespace(reports=WorkersHere(), files=WorkersHere())
-        self.reports = Reporter(records, games, pools, library)
+        self.reports = ReportClient(records, games, pools, library)
         self.here = set()
 
     async def update(self, lesson=None, **asked):
@@ -101,7 +101,7 @@ class Recorded(Teacher):
         self.now = 2e9
         self.records = Records(folder, clock=lambda: self.now)
         self.library = Library(folder / "decks")
-        links = (parts_of(lesson.link) for lesson in self.records.lessons.values())
+        links = (parse_query(lesson.link) for lesson in self.records.lessons.values())
         self.library.teacher_decks.set_names(link["deck"] for link in links if "deck" in link)
         games = games_by_name({"Words": WORDS}) | {g.name: ServedGame(g) for g in own_games}
         self.games = {
@@ -120,7 +120,7 @@ class Recorded(Teacher):
 
     def arrive(self, *names):
         for name in names:
-            self.records.name(name.lower(), name)
+            self.records.set_name(name.lower(), name)
             self.here.add(name.lower())
 
     def open(self, devices, query=LINK, void=None, **changes):
@@ -137,7 +137,7 @@ class Table:
         self.game = StoredGame(
             query, tuple(devices), start, (), None, recorded.now, void=void, deck=deck
         )
-        recorded.records.keep(self.game)
+        recorded.records.save_game(self.game)
 
     def play(self, *moves):
         for move in moves:
@@ -150,7 +150,7 @@ class Table:
                 changed=now,
                 is_over=self.match.is_over,
             )
-            self._recorded.records.keep(self.game)
+            self._recorded.records.save_game(self.game)
         return self
 
     def turn(self, *faces):

@@ -81,6 +81,6 @@ def test_a_pupil_who_waits_for_a_friend_is_not_said_to_play_both_sides(school, t
 
 
 def test_a_namesake_keeps_her_number_in_every_lesson(school, teacher):
-    school.records.name("another", "Ann")
+    school.records.set_name("another", "Ann")
     school.open("another", school.begin(MEMORY)).finish()
     assert school.run(teacher.rows("pupil")) == [("Ann (2)",)]

@@ -54,7 +54,7 @@ def test_a_name_is_cleaned(typed, name):
 
 
 def test_a_name_comes_first(school):
-    assert "Reload" in school.open("nobody", MEMORY).news
+    assert "Reload" in school.open("nobody", MEMORY).received
 
 
 # What is set
@@ -126,13 +126,13 @@ def test_a_small_deck_does_not_make_the_next_lesson_small(school, links, pairs):
     form.fill("Deck", "Times tables")
     form.press("Start the lesson")
     assert school.lobby.lesson_link().options["pairs"] == pairs
-    assert "GoTo" in form.news
+    assert "GoTo" in form.received
 
 
 def test_cancel_leads_back_to_the_class_and_sets_nothing(school):
     form = school.form("memory")
     form.press("Cancel")
-    assert ("GoTo" in form.news, school.records.lesson) == (True, None)
+    assert ("GoTo" in form.received, school.records.lesson) == (True, None)
 
 
 def test_a_pasted_deck_is_set_outlives_a_restart_and_goes_with_its_lesson(school, start, tmp_path):
@@ -233,7 +233,7 @@ def test_a_game_that_does_not_count_leads_to_one_that_does(school, ann):
     ann.press("Save")
     assert "Keep Playing" not in ann.buttons  # Nothing is at stake.
     ann.send(StartAgain())
-    assert ann.news["GoTo"]["path"] == "lesson"
+    assert ann.received["GoTo"]["path"] == "lesson"
     assert school.open("ann", "lesson=1").match.game.pairs == 3
 
 
@@ -266,8 +266,8 @@ def test_pairing_leaves_out_the_absent_the_busy_and_the_odd_one(school):
     [room] = pairing.rooms
     [odd] = pairing.left_over
     assert {*room.devices, odd} == {*pages}
-    assert [pages[d].news["GoTo"]["room"] for d in room.devices] == [room.code] * 2
-    assert "GoTo" not in pages[odd].news
+    assert [pages[d].received["GoTo"]["room"] for d in room.devices] == [room.code] * 2
+    assert "GoTo" not in pages[odd].received
     assert school.pair_off().rooms == []  # a second click, while they are on their way
     enter(school, room)
     school.wait(1, ann)
@@ -279,10 +279,10 @@ def test_a_pairing_outlives_a_server_that_dies_just_after_it(school, start):
     school.arrive("Ann", "Bo")
     [room] = school.pair_off().rooms
     school = start(School)
-    assert school.open("ann", "lesson=1").news["GoTo"]["room"] == room.code
-    assert "GoTo" not in school.open("ann", f"room={room.code}").news
-    assert "GoTo" not in school.open("ann", DOTS).news  # She has been there.
-    assert school.open("bo", "").news["GoTo"]["room"] == room.code
+    assert school.open("ann", "lesson=1").received["GoTo"]["room"] == room.code
+    assert "GoTo" not in school.open("ann", f"room={room.code}").received
+    assert "GoTo" not in school.open("ann", DOTS).received  # She has been there.
+    assert school.open("bo", "").received["GoTo"]["room"] == room.code
 
 
 def test_the_projectors_link_leads_back_to_the_room_and_pair_off_leaves_it_alone(school, lobby):
@@ -321,7 +321,7 @@ def test_a_new_lesson_ends_the_pairings_that_nobody_has_followed(school, lobby):
     school.arrive("Ann", "Bo")
     school.pair_off()
     page = school.open("ann", school.begin(CAPITALS))
-    assert ("GoTo" in page.news, room_of(lobby, "ann")) == (False, None)
+    assert ("GoTo" in page.received, room_of(lobby, "ann")) == (False, None)
 
 
 # Erasing
@@ -334,7 +334,7 @@ def test_a_deleted_lesson_ends_its_games_and_says_so_even_after_a_restart(school
     [room] = school.pair_off().rooms
     pages = [ann, *enter(school, room)]
     school.run(school.lobby.delete_lesson(school.records.lesson))
-    assert all("Reload" in page.news for page in pages)
+    assert all("Reload" in page.received for page in pages)
     school = start(School)
     for address in "lesson=1", f"room={room.code}":
         with pytest.raises(EndedByTeacher):
@@ -371,7 +371,7 @@ def test_removing_a_pupil_ends_their_games_and_tells_the_partner_why(school, ann
     [room] = school.pair_off().rooms
     pages = enter(school, room)
     school.run(school.lobby.remove_pupil("ann"))
-    assert all("Reload" in page.news for page in pages)
+    assert all("Reload" in page.received for page in pages)
     with pytest.raises(EndedByTeacher):
         school.open("bo", f"room={room.code}")
     school.arrive("Ann")  # the next at that tablet

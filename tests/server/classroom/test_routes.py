@@ -47,7 +47,7 @@ def at_the_form(server, headers):
         version = version_of(server, name(server, "Flo")[0])
         options = {"version": version, "path": "teacher/socket", "page": "set", "game": "memory"}
         visitor = await Visitor.connect(server, "", headers, **options)
-        await visitor.until(lambda: "Opened" in visitor.news)
+        await visitor.until(lambda: "Opened" in visitor.received)
         return visitor
 
     return run(visit())
@@ -107,7 +107,7 @@ def test_the_teacher_can_set_a_game_when_the_class_has_every_place(server, teach
     async def fill():
         pupils = [await Visitor.arrive(server, "game=memory", name(server, n)[0]) for n in "CD"]
         pupils[0].close()  # Its place is kept.
-        return [next(iter(pupil.news)) for pupil in pupils]
+        return [next(iter(pupil.received)) for pupil in pupils]
 
     assert run(fill()) == ["Opened", "Full"]
     assert "Start the lesson" in json.dumps(at_the_form(server, teacher).models)

@@ -43,9 +43,9 @@ def device_of(headers):
 
 async def upload(visitor, label, files):
     for name, data in files.items():
-        visitor.tell(visitor.shell, data, kind="upload-piece", name=name)
+        visitor.send_to(visitor.shell, data, kind="upload-piece", name=name)
     button = visitor.model("ButtonModel", description=label)
-    visitor.tell(visitor.shell, kind="upload-end", button=button, problem="")
+    visitor.send_to(visitor.shell, kind="upload-end", button=button, problem="")
     await visitor.sync()
 
 
@@ -171,7 +171,7 @@ def test_thirty_pupils_on_a_deck_of_photos_store_it_once(serve, tmp_path, source
             page="set",
             game="memory",
         )
-        await form.until(lambda: "Opened" in form.news)
+        await form.until(lambda: "Opened" in form.received)
         if source == "teacher":
             await bring(form, photos(32))
         await form.set(form.model("BoundedIntTextModel", description="Pairs"), value=32)

@@ -15,15 +15,15 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.engine.live.void import Void
-from puzzles_widgets.engine.seating import with_names
+from puzzles_widgets.engine.match_names import with_names
+from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom, match_from, start_of
-from puzzles_widgets.hosting.terminal import CommandError
 from puzzles_widgets.server.records import (
     FILE_NAME,
     VERSION,
     Records,
-    passing_records,
     records_in,
+    temporary_records,
     tokens_in,
 )
 from tests.server.classroom.recorded import in_a_loop
@@ -43,13 +43,13 @@ class Clock:
 
 def dealt(records, *devices, link=LINK, start=START, **changes):
     game = StoredGame(link, devices, start, (), None, 2e9, **changes)
-    records.keep(game)
+    records.save_game(game)
     return game
 
 
 def moved(records, game, *moves, **changes):
     game = game.copy(moves=(*game.moves, *moves), began=1.0, changed=game.changed + 1, **changes)
-    records.keep(game)
+    records.save_game(game)
     return game
 
 
@@ -80,8 +80,8 @@ def folder(tmp_path):
 @pytest.fixture
 def records(folder, clock):
     with contextlib.closing(Records(folder, clock=clock)) as records:
-        records.name("ann", "Ann")
-        records.name("bo", "Bo")
+        records.set_name("ann", "Ann")
+        records.set_name("bo", "Bo")
         yield records
 
 
@@ -105,7 +105,7 @@ async def test_everything_outlives_the_server_at_once(records, after_a_kill, is_
     game = moved(records, moved(records, game, ("h", 0, 1)), 3, 4, void=Void.SAVED)
     room = StoredRoom("BCDFGH", LINK, ("ann", "bo"), {"ann": [3, 4]}, game, 5.0, 1, ("bo",), "gone")
     records.save_room(room)
-    records.name("ann", "Anna")
+    records.set_name("ann", "Anna")
     records.note_deal("ann", 10**30)
     token = records.token("teacher", lambda: "first")
     if is_flushed:
@@ -138,7 +138,7 @@ async def test_any_run_of_changes_reads_the_same_waiting_written_or_replayed(rec
         elif act == "lesson":
             records.begin_lesson(LINK)
         elif act == "drop" and game:
-            records.drop(last.pop(place))
+            records.give_up_game(last.pop(place))
         elif game is None or game.is_over:
             last[place] = dealt(records, device, link=link)
         elif act == "undo":
@@ -178,8 +178,8 @@ async def test_a_game_is_in_the_lesson_of_its_last_move(records):
     second = records.begin_lesson(LINK)
     assert (await records.is_empty(first.id), await records.is_empty(second.id)) == (False, True)
     moved(records, going_on, 0)
-    records.keep(idle.copy(void=Void.SAVED))
-    records.drop(ended)
+    records.save_game(idle.copy(void=Void.SAVED))
+    records.give_up_game(ended)
     assert await ids_in(records, first) == [idle.id, ended.id]
     assert await ids_in(records, second) == [going_on.id]
     assert await records.last_game("ann", "c") is None
@@ -189,7 +189,7 @@ async def test_a_game_is_in_the_lesson_of_its_last_move(records):
 async def test_a_result_never_changes(records, after_a_kill):
     ended = moved(records, dealt(records, "ann"), 0, is_over=True)
     for found in records, after_a_kill():
-        found.keep(ended.copy(void=Void.SAVED))
+        found.save_game(ended.copy(void=Void.SAVED))
         await found.flush()
         assert await found.game(ended.id) == ended
 
@@ -210,18 +210,18 @@ async def test_a_full_disk_is_reported_and_nothing_is_lost(records, after_a_kill
     await records.flush()
     limit_pages(records, 1)
     given_up = dealt(records, "bo", start="x" * 50_000)
-    await records.tidy()
+    await records.maintain()
     assert "full" in records.problem
-    records.name("cy", "Cy")
+    records.set_name("cy", "Cy")
     lesson = records.begin_lesson(LINK)
     old = moved(records, old, 5)
     new = moved(records, dealt(records, "cy"), 6)
-    records.drop(given_up)
-    await records.tidy()
+    records.give_up_game(given_up)
+    await records.maintain()
     assert [await records.last_game(each, LINK) for each in ("ann", "bo", "cy")] == [old, None, new]
     assert await ids_in(records, lesson) == [old.id, new.id]
     limit_pages(records, 100_000)
-    await records.tidy()
+    await records.maintain()
     found = after_a_kill()
     assert (records.problem, found.names["cy"]) == ("", "Cy")
     assert [await found.game(game.id) for game in (old, new, given_up)] == [old, new, None]
@@ -241,12 +241,12 @@ async def test_what_is_erased_while_the_disk_is_full_does_not_come_back(records,
     records.begin_lesson("x" * 50_000)
     await records.delete_lesson(lesson.id)
     await records.remove_pupils("bo")
-    records.name("bo", "The next at that tablet")
+    records.set_name("bo", "The next at that tablet")
     later = dealt(records, "bo", link="other")
     games = kept, removed, deleted, later
     for found in records, after_a_kill():
         assert [await found.game(game.id) for game in games] == [kept, None, None, later]
-    await found.tidy()
+    await found.maintain()
     assert found._writer.database.db.execute("SELECT id FROM games").fetchall() == [
         (kept.id,),
         (later.id,),
@@ -259,15 +259,15 @@ from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.records import records_in
 
 async def play(records):
-    records.name("ann", "Ann")
+    records.set_name("ann", "Ann")
     game = StoredGame("link", ("ann",), "start", (), None, 0)
     for count in range(1, int(sys.argv[2])):
         limit = 100 if 10 <= count < 20 else resource.RLIM_INFINITY
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
         game = game.copy(moves=(*game.moves, count), changed=count)
-        records.keep(game)
+        records.save_game(game)
         if count < 30 or count % 7 == 0:
-            await records.tidy()
+            await records.maintain()
         print(count, bool(records.problem), flush=True)
 
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -327,7 +327,7 @@ async def test_the_records_follow_a_folder_that_is_renamed(records, folder, afte
     await records.flush()
     renamed = folder.rename(folder.with_name("7b"))
     game = moved(records, game, 1)
-    await records.tidy()
+    await records.maintain()
     game = moved(records, game, 2)
     assert (records.problem, folder.exists()) == ("", False)
     assert await after_a_kill(renamed).game(game.id) == game
@@ -341,7 +341,7 @@ async def test_records_that_are_deleted_in_use_are_put_back(records, folder, aft
     await records.flush()
     shutil.rmtree(folder)
     game = moved(records, game, 1)
-    await records.tidy()
+    await records.maintain()
     game = moved(records, game, 2)
     assert (records.problem, tokens_in(folder)) == ("", {"teacher": token})
     assert await after_a_kill().game(game.id) == game
@@ -359,7 +359,7 @@ async def test_a_drive_that_counts_no_links_is_not_taken_for_a_deletion(records,
 @not_on_windows
 def test_a_file_that_takes_the_records_place_is_left_alone(folder):
     records = Records(folder)
-    records.name("ann", "Ann")
+    records.set_name("ann", "Ann")
     (folder / FILE_NAME).unlink()
     (folder / FILE_NAME).write_text("another copy")
     with pytest.raises(CommandError, match="lost: another file has taken the place"):
@@ -370,7 +370,7 @@ def test_a_file_that_takes_the_records_place_is_left_alone(folder):
 @in_a_loop
 async def test_any_path_will_do_and_no_write_ahead_log_is_kept(tmp_path):
     with records_in(tmp_path / "a #1 50% é") as records:
-        records.name("ann", "Ann")
+        records.set_name("ann", "Ann")
         await records.flush()
         assert not [*records.folder.glob("*-wal")]
         assert (records.folder / FILE_NAME).read_bytes()[18:20] == b"\1\1"
@@ -379,7 +379,7 @@ async def test_any_path_will_do_and_no_write_ahead_log_is_kept(tmp_path):
 @in_a_loop
 async def test_what_is_deleted_leaves_no_trace_in_any_file(records, folder):
     lesson = records.begin_lesson("game=memory&deck=secret-deck")
-    records.name("cy", "Cyprian")
+    records.set_name("cy", "Cyprian")
     for _ in range(250):
         moved(records, dealt(records, "ann", start="secret-cards " * 20), "secret-move")
     records.begin_lesson(LINK)
@@ -415,7 +415,7 @@ async def test_a_deletion_erases_only_pupils_long_absent_whom_it_leaves_with_no_
     records, clock, after_a_kill
 ):
     for name in "asleep", "watching", "new":
-        records.name(name, name)
+        records.set_name(name, name)
     lesson = records.begin_lesson(LINK)
     games = {device: dealt(records, device) for device in ("ann", "bo", "asleep", "watching")}
     records.begin_lesson(LINK)
@@ -504,12 +504,12 @@ def home(tmp_path, monkeypatch):
 
 @in_a_loop
 async def test_a_port_keeps_its_games_and_its_token_and_two_servers_share_none(home):
-    with passing_records(0) as records, passing_records(0) as second:
+    with temporary_records(0) as records, temporary_records(0) as second:
         token = records.token("pupils", lambda: "first")
         game = dealt(records, "anyone")
         assert await second.last_game("anyone", LINK) is None
         assert (records.names, records.lessons) == ({}, {})
-    with passing_records(0) as records:
+    with temporary_records(0) as records:
         assert records.token("pupils", lambda: "second") == token
         assert await records.last_game("anyone", LINK) == game
     if sys.platform != "win32":
@@ -519,25 +519,25 @@ async def test_a_port_keeps_its_games_and_its_token_and_two_servers_share_none(h
 @in_a_loop
 async def test_under_a_hub_the_games_follow_the_servers_path_to_its_new_port(home, monkeypatch):
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ann/")
-    with passing_records(40001) as records:
+    with temporary_records(40001) as records:
         game = dealt(records, "anyone")
-    with passing_records(40002) as records:
+    with temporary_records(40002) as records:
         assert await records.last_game("anyone", LINK) == game
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/services/class-7b/")
-    with passing_records(40001) as records:
+    with temporary_records(40001) as records:
         assert await records.last_game("anyone", LINK) is None
 
 
 @in_a_loop
 async def test_names_typed_at_one_screen_outlast_a_reload_but_reach_no_file(home):
     match = with_names(pw.Match(pw.MemoryGame(2, 2)), ["Cyprian", "Dorothea"])
-    with passing_records(1) as records:
+    with temporary_records(1) as records:
         game = moved(records, dealt(records, "anyone", start=start_of(match)), 0)
         assert b"Cyprian" not in everything_in(home)
         await records.flush()
         assert await records.last_game("anyone", LINK) == game
     assert b"Dorothea" not in everything_in(home)
-    with passing_records(1) as records:
+    with temporary_records(1) as records:
         found = await records.last_game("anyone", LINK)
     again = match_from(found.start, found.moves, pw.MemoryGame)
     assert (again.names, again.moves) == (("Player 1", "Player 2"), (0,))
@@ -553,7 +553,7 @@ async def test_games_and_rooms_are_erased_a_day_after_their_last_use(folder, clo
         await records.last_game("reloaded", LINK)
         clock.now += 2 * HOUR
         restarted = after_a_kill(is_for_class=False)
-        await records.tidy()
+        await records.maintain()
         for found in restarted, records:
             assert [await found.game(game.id) for game in games] == [None, games[1]]
             assert found.rooms() == []
@@ -573,7 +573,7 @@ async def test_a_rooms_game_that_is_taken_up_late_in_its_day_loses_no_move(
     records = after_a_kill(is_for_class=False)
     [room] = records.rooms()
     clock.now += 2 * HOUR
-    await records.tidy()
+    await records.maintain()
     game = moved(records, room.game, 1)
     await records.flush()
     assert await records.game(game.id) == game
@@ -582,13 +582,13 @@ async def test_a_rooms_game_that_is_taken_up_late_in_its_day_loses_no_move(
 @in_a_loop
 async def test_another_ports_folder_is_erased_after_a_day_unless_a_server_has_it(home):
     for port in 1, 2:
-        with passing_records(port):
+        with temporary_records(port):
             pass
-    with passing_records(3):
+    with temporary_records(3):
         for path in [*home.glob("port-[13]-*"), *home.glob("port-[13]-*/*")]:
             os.utime(path, (0, time.time() - 25 * HOUR))
-        with passing_records(4) as records:
-            await records.tidy()
+        with temporary_records(4) as records:
+            await records.maintain()
             assert sorted(path.name[:6] for path in home.iterdir()) == [
                 "port-2",
                 "port-3",
@@ -598,5 +598,8 @@ async def test_another_ports_folder_is_erased_after_a_day_unless_a_server_has_it
 
 def test_a_state_folder_that_cannot_be_written_is_explained(home):
     home.touch()
-    with pytest.raises(CommandError, match=r"Cannot keep games in .*--records"), passing_records(1):
+    with (
+        pytest.raises(CommandError, match=r"Cannot keep games in .*--records"),
+        temporary_records(1),
+    ):
         pass

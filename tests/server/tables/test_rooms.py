@@ -62,7 +62,9 @@ def test_a_device_sees_only_its_own_secret_and_a_spectator_none(lesson):
     captions = [page.scene.caption for page in pages]
     assert captions == ["2 ? ?", "? ? ?", "? ? ?", "The players keep this board secret."]
     assert all("2" not in page.announcement for page in pages[1:3])
-    assert not any(b"2 ? ?" in frame for page in pages[1:] if page.news for frame in page.frames)
+    assert not any(
+        b"2 ? ?" in frame for page in pages[1:] if page.received for frame in page.frames
+    )
 
 
 def test_nobody_moves_before_the_friend_arrives(lesson):
@@ -78,7 +80,7 @@ def test_the_dialog_invites_a_friend_to_the_game_that_it_describes(lesson):
     ann.fill("Opponent", "A friend on another device")
     ann.fill("Who starts", "Opponent")
     ann.press("New Game")
-    code = ann.news["GoTo"]["room"]
+    code = ann.received["GoTo"]["room"]
     assert [room.code for room in lesson.lobby.rooms] == [code]
     assert lesson.open("ann", f"room={code}").room["is_waiting"]
     bo = lesson.open("bo", f"room={code}")
@@ -305,7 +307,7 @@ def test_a_room_has_the_whole_deck_that_its_host_brought(lesson, start):
     ann = lesson.open("ann", MEMORY)
     words = {f"word {n}": f"Wort {n}" for n in range(20)}
     ann.do(ann.widget.new_game, deck=words, pairs=2, players=["human", FRIEND])
-    bo = start().open("bo", f"room={ann.news['GoTo']['room']}")
+    bo = start().open("bo", f"room={ann.received['GoTo']['room']}")
     assert (bo.match.game.pairs, len(bo.widget.settings["deck"])) == (2, 20)
 
 
@@ -345,7 +347,7 @@ def test_new_rooms_push_out_no_game_in_play(lesson):
     for page in (ann, bo, lesson.open("cy", f"{DOTS}&opponent=friend")):
         page.press("Exit")
     lesson.open("di", f"{DOTS}&opponent=friend")
-    assert "Full" in lesson.open("ed", f"{DOTS}&opponent=friend").news
+    assert "Full" in lesson.open("ed", f"{DOTS}&opponent=friend").received
     ed = lesson.open("ed", DOTS)
     ed.press("New Game")
     ed.fill("Opponent", "A friend on another device")

@@ -85,7 +85,7 @@ def test_the_dialog_invites_three_friends_but_no_mix(lesson):
     ann.fill("Third opponent", FRIEND)
     ann.fill("Who starts", "Third opponent")
     ann.press("New Game")
-    ann = lesson.open("ann", f"room={ann.news['GoTo']['room']}")
+    ann = lesson.open("ann", f"room={ann.received['GoTo']['room']}")
     assert fill_the_room(lesson, ann, "bo", "cy", "di")[3].status.startswith("Your turn")
 
 

@@ -26,10 +26,10 @@ def test_a_game_outlives_its_tab_and_the_server(lesson, start, link):
     ann.leave()
     assert lesson.open("ann", link, is_back=True).match == ann.match
     later = start()
-    assert not later.open("bo", link).news["Opened"]["is_resumed"]
+    assert not later.open("bo", link).received["Opened"]["is_resumed"]
     back = later.open("ann", link, is_back=True)
     assert (back.match, back.scene.shapes) == (ann.match, scene.shapes)
-    assert back.news["Opened"]["is_resumed"]
+    assert back.received["Opened"]["is_resumed"]
 
 
 @pytest.mark.parametrize(
@@ -69,9 +69,9 @@ def test_a_deck_of_ones_own_stays_whole_even_under_a_served_decks_name(lesson, s
 def test_a_game_that_the_rules_no_longer_take_gives_way_and_the_page_says_so(lesson, start):
     ann = lesson.open("ann", DOTS)
     play(ann, moves=1)
-    lesson.records.keep(ann.table.recorder.game.copy(moves=("nonsense",)))
+    lesson.records.save_game(ann.table.recorder.game.copy(moves=("nonsense",)))
     back = start().open("ann", DOTS)
-    assert (back.match.moves, back.news["Opened"]["was_lost"]) == ((), True)
+    assert (back.match.moves, back.received["Opened"]["was_lost"]) == ((), True)
 
 
 def test_two_tabs_show_one_game_each_in_its_language(lesson):
@@ -91,7 +91,7 @@ def test_exit_gives_a_game_up_unless_another_tab_has_it(lesson, start):
     second = lesson.open("ann", DOTS)
     play(first, moves=1)
     first.press("Exit")
-    assert first.news["GoTo"] == {"kind": "GoTo", "path": "./", "room": ""}
+    assert first.received["GoTo"] == {"kind": "GoTo", "path": "./", "room": ""}
     assert second.move()
     assert lesson.offers("ann")
     second.press("Exit")
@@ -169,7 +169,7 @@ def test_nothing_is_left_of_a_tab_that_has_gone(lesson):
 
 
 def is_let_in(lesson, device):
-    return "Opened" in lesson.open(device, DOTS).news
+    return "Opened" in lesson.open(device, DOTS).received
 
 
 def test_a_full_server_keeps_a_place_for_a_reload_but_not_for_ever(start):

@@ -85,7 +85,7 @@ def test_a_link_with_a_mistake_shows_it_as_text(server):
     [("game=memory&deck=marks.csv", {}), ("room=CCCCCC", {}), ("game=memory", {"version": "old"})],
 )
 def test_a_page_that_is_out_of_date_is_told_to_reload(server, link, options):
-    assert [*run(Visitor.arrive(server, link, **options)).news] == ["Reload"]
+    assert [*run(Visitor.arrive(server, link, **options)).received] == ["Reload"]
 
 
 def test_scripts_are_sent_zipped_and_kept(server):

@@ -10,7 +10,7 @@ import psutil
 
 import puzzles_widgets as pw
 from puzzles_widgets.engine import work_clock
-from puzzles_widgets.engine.bots import patience
+from puzzles_widgets.engine.bots import time_limit
 from puzzles_widgets.server.work import slices
 from tests.server.last_stone import LastStone
 
@@ -98,8 +98,8 @@ class Counting:
 def thinking_until_told(pile, context):
     """It takes two stones if it is told to stop after ten seconds, which pass at once."""
     passed = 0
-    began = patience.clock()
-    with mock.patch.object(patience, "clock", side_effect=lambda: began + passed):
+    began = time_limit.clock()
+    with mock.patch.object(time_limit, "clock", side_effect=lambda: began + passed):
         while not context.should_stop() and passed < 100:
             passed += 1
     return 2 if passed in (10, 11) else 1

@@ -14,7 +14,7 @@ from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase
 from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
-from puzzles_widgets.ui.card import explain
+from puzzles_widgets.ui.errors import explain
 from tests.server.last_stone import LastStone
 from tests.server.work import jobs
 
@@ -189,7 +189,8 @@ class Served:
 
     @property
     def caption(self):
-        return self.widget._surface.frame.scene.caption
+        frame = self.widget._surface.frame  # There is none while the painter gives way.
+        return frame.scene.caption if frame else ""
 
 
 @pytest.fixture

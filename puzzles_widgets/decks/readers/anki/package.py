@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from puzzles_widgets.decks.markup.named_files import with_media
 from puzzles_widgets.decks.media.file import File
-from puzzles_widgets.decks.media.folders import Folder, check_unpacked, parts_of
+from puzzles_widgets.decks.media.folders import Folder, check_unpacked, parse_query
 from puzzles_widgets.decks.problems import DeckError, Setting
 from puzzles_widgets.decks.reading import (
     MOST_FILE_BYTES,
@@ -180,7 +180,7 @@ def _media(files: Mapping[str, File], is_packed: bool) -> dict[str, File]:
 
 
 def _named(path: str, source: Any) -> File:
-    return File("".join(parts_of(path)[-1:]), source)
+    return File("".join(parse_query(path)[-1:]), source)
 
 
 @dataclass(frozen=True)

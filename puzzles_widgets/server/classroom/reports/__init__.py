@@ -8,5 +8,5 @@ teacher is looking at, and is sent only the games that have changed.
     spreadsheet.py   the CSV
     live_page.py     the HTML of the live page
     worker.py        the worker's end
-    reporter.py      the server's end
+    client.py        the server's end
 """

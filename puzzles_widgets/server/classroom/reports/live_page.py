@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from puzzles_widgets.engine import Match
-from puzzles_widgets.engine.seating import with_names
+from puzzles_widgets.engine.match_names import with_names
 from puzzles_widgets.engine.viewers import Viewer
-from puzzles_widgets.hosting.links import game_in, parts_of
+from puzzles_widgets.hosting.links import game_in, parse_query
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.hosting.templates import picture, templates
 from puzzles_widgets.language import current_language, gettext
@@ -152,7 +152,7 @@ class LivePages:
         self._last_updates: dict[str, PageUpdate] = {}
         self._pairs: dict[Hashable, tuple[Any, str]] = {}
         found = templates(folder)
-        found.globals.update(games=games, parts_of=parts_of)
+        found.globals.update(games=games, parse_query=parse_query)
         self._macros: Any = found.get_template("parts.html").module
 
     def projected(self, view: LessonView) -> bytes:
@@ -199,7 +199,7 @@ class LivePages:
     def _add_boards(
         self, update: PageUpdate, view: LessonView, boards: Sequence[Sequence[Standing]]
     ) -> None:
-        deck = parts_of(view.lesson.link).get("deck", "") if view.lesson else ""
+        deck = parse_query(view.lesson.link).get("deck", "") if view.lesson else ""
         in_sight = range(len(boards))[view.request.boards]
         for place, board in enumerate(boards):
             pupils = tuple((view.pupil(each.device), each.finished) for each in board)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.decks.cards.pairs import written_face
 from puzzles_widgets.engine import Match
-from puzzles_widgets.engine.seating import player_numbers
+from puzzles_widgets.engine.match_names import player_numbers
 from puzzles_widgets.engine.state import is_lost
-from puzzles_widgets.hosting.links import parts_of
+from puzzles_widgets.hosting.links import parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.classroom.counting import why_not
@@ -66,7 +66,7 @@ class Outcome(NamedTuple):
 def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) -> Outcome:
     """What a game has come to so far, in a lesson with that link."""
     if not game.deck:  # Records of schema 1 do not say which it was.
-        likely = [parts_of(each).get("deck", "") for each in (link, game.link)]
+        likely = [parse_query(each).get("deck", "") for each in (link, game.link)]
         game = game.copy(deck=served.deck_of(match, likely))
     numbers = player_numbers(match)
     people = [seat for seat, player in enumerate(match.players) if player.is_person]
@@ -82,7 +82,7 @@ def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) ->
     return Outcome(
         why_not=reason.value if reason else "",
         deck=game.deck,
-        options=" ".join(f"{name}={getattr(match.game, name)}" for name in served.numbers()),
+        options=" ".join(f"{name}={getattr(match.game, name)}" for name in served.number_options()),
         moves=len(game.moves),
         winner=match.winner,
         is_lost=is_lost(match.state),

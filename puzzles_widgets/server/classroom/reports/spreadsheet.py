@@ -7,7 +7,7 @@ from typing import Any
 
 from puzzles_widgets.engine.results import result_of
 from puzzles_widgets.files.spreadsheets import csv_lines, csv_text, text_cell
-from puzzles_widgets.hosting.links import parts_of
+from puzzles_widgets.hosting.links import parse_query
 from puzzles_widgets.language import speaking
 from puzzles_widgets.server.classroom.names import names_at, numbered
 from puzzles_widgets.server.records import Batch
@@ -41,7 +41,7 @@ COLUMNS = (
 _USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck")
 
 # Thousands of rows have the same link, or the same name.
-_parts_of = lru_cache(1024)(parts_of)
+_parts_of = lru_cache(1024)(parse_query)
 _cell = lru_cache(4096)(text_cell)
 
 

@@ -6,7 +6,7 @@ const uncounted = document.getElementById("uncounted");
 let latestStatus = null;
 let postponed = 0; // the lesson that the pupil said Later to
 
-listeners.ClassNews = (status) => {
+listeners.ClassStatus = (status) => {
   latestStatus = status;
   if (!game) retryMs = FIRST_RETRY_MS;
   setText(notMe, notMe.dataset.words.replace("{name}", () => status.name));

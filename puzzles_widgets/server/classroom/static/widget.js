@@ -26,4 +26,4 @@ async function onMessage({ kind, id }) {
 const query = new URLSearchParams(location.search);
 query.set("page", game.dataset.page);
 const connection = new Connection(query, onMessage);
-addEventListener("pagehide", () => connection.hangUp());
+addEventListener("pagehide", () => connection.disconnect());

@@ -89,7 +89,7 @@ class Connection {
   }
 
   // The widgets stay on show, but do nothing.
-  hangUp() {
+  disconnect() {
     clearTimeout(this.#watchdog);
     document.removeEventListener("visibilitychange", this.#onVisibility);
     this.#socket.onmessage = null;
@@ -110,7 +110,7 @@ class Connection {
   #receive(frame) {
     this.#restartWatchdog();
     for (const [message, buffers] of readFrame(frame)) {
-      if (message.kind === "Beat") this.send(message);
+      if (message.kind === "Heartbeat") this.send(message);
       else this.#enqueue(() => this.#handle(message, buffers));
     }
   }
@@ -147,7 +147,7 @@ class Connection {
   }
 
   #lose() {
-    this.hangUp();
+    this.disconnect();
     this.#enqueue(() => this.#onMessage({ kind: "Lost" }));
   }
 }

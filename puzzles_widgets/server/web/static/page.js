@@ -35,7 +35,7 @@ function addressOf(path = "./", room = "") {
 
 function leave(go) {
   isLeaving = true;
-  connection.hangUp();
+  connection.disconnect();
   go();
 }
 

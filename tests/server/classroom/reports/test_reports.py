@@ -158,7 +158,7 @@ async def test_the_projector_gets_only_the_top_names(school):
 async def test_names_stay_text_and_no_two_are_shown_alike(school):
     names = ["=1+1", "<img src=x>", "<IMG src=x>", "<IMG src=x> (2)"]
     for device, name in zip(["ann", "bo", "cy", "di"], names, strict=True):
-        school.records.name(device, name)
+        school.records.set_name(device, name)
         school.open(device).finish()
     assert [name for (name,) in await school.rows("pupil")] == [
         *("'=1+1", "<img src=x>", "<IMG src=x> (2)", "<IMG src=x> (2) (2)")
@@ -169,7 +169,7 @@ async def test_names_stay_text_and_no_two_are_shown_alike(school):
 
 @in_a_loop
 async def test_every_name_on_record_can_be_found(school):
-    school.records.name("gone", "Al")
+    school.records.set_name("gone", "Al")
     shown = await school.shown(lists_pupils=True)
     assert (len(shown["boards"]), shown["pupils"]) == (2, ["Al", "Ann", "Bo"])
 
@@ -182,7 +182,7 @@ async def test_a_rooms_game_is_one_row_and_outlasts_one_of_its_pupils(school):
     columns = "pupil", "opponent", "result", "winner", "missed"
     assert await school.rows(*columns) == [("Ann", "Bo", "win", "Ann", "dog = Hund")]
     await school.records.remove_pupils("ann")
-    school.records.name("ann", "The next at that tablet")
+    school.records.set_name("ann", "The next at that tablet")
     assert await school.rows("pupil", "opponent") == [("A removed pupil", "Bo")]
     assert (await school.shown())["standings"] == ["Bo 1"]
 
@@ -195,7 +195,7 @@ async def test_a_game_leaves_a_lessons_page_when_it_moves_on_or_is_given_up(scho
     assert len((await school.shown())["boards"]) == 2
     school.begin(LINK)
     ann.finish()
-    school.records.drop(bo.game)
+    school.records.give_up_game(bo.game)
     assert (await school.shown(first))["boards"] == []
     assert (await school.shown())["standings"] == ["Ann 1 +0.7 0:10"]
     assert await school.rows(lesson=first) == []
@@ -225,7 +225,7 @@ async def test_a_long_lesson_is_read_in_pieces_and_only_what_is_shown_is_replaye
 ):
     game = school.open("ann").finish().game
     for number in range(1200):  # all in one second
-        school.records.keep(game.copy(id=str(number)))
+        school.records.save_game(game.copy(id=str(number)))
     assert len(set(await school.rows("id"))) == 1201
     school = start()
     replays.clear()
@@ -249,7 +249,7 @@ async def test_a_full_disk_is_shown_and_the_reports_stay_true(school):
     ann = school.open("ann")
     await school.records.flush()
     school.records._writer.database.db.execute("PRAGMA max_page_count = 1")
-    school.records.name("too long for the disk", "x" * 50_000)
+    school.records.set_name("too long for the disk", "x" * 50_000)
     school.arrive("Cy")
     ann.finish()
     school.open("cy").finish()

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 _Value = TypeVar("_Value")
 
 
-class Recent(Generic[_Value]):
+class LruCache(Generic[_Value]):
     """A cache of the values that were used last, up to `most_bytes` in all.
 
-    >>> recent = Recent(10)
+    >>> recent = LruCache(10)
     >>> for word in ("one", "three", "seven"):
     ...     recent.put(word, word.upper(), len(word))
     >>> recent.get("one"), recent.get("three")

@@ -12,9 +12,9 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.arena.notebooks import heap
-from puzzles_widgets.arena.runner.local_bot import _Surroundings
+from puzzles_widgets.arena.runner.local_bot import Surroundings
 from puzzles_widgets.arena.runner.programs import as_script, read_program
-from tests.arena.notebooks import notebook
+from tests.arena.notebooks.examples import notebook
 
 START = """
 import copy, functools, heapq, operator, random, sys, types
@@ -182,7 +182,7 @@ def bot_of(tmp_path, monkeypatch):
         sys.modules.pop("hw_helper", None)
         return program.load()
 
-    before = _Surroundings()
+    before = Surroundings()
     yield bot_of
     before.restore()
     sys.modules.pop("hw_helper", None)
@@ -254,7 +254,7 @@ def test_a_change_that_cannot_be_made_is_noted(tmp_path):
 def test_as_a_script_too_a_doubtful_statement_runs_and_may_fail(tmp_path):
     cells = ["T = {}\nt = T\nt[0] = 42", "import missing\nmissing.fill(T)", "bot = lambda v: T[0]"]
     (path := tmp_path / "hw.ipynb").write_text(notebook(*cells))
-    before = _Surroundings()
+    before = Surroundings()
     with as_script(path) as script:
         exec(script.read_text(), names := {})
     before.restore()

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena.runner.local_bot import _Surroundings
+from puzzles_widgets.arena.runner.local_bot import Surroundings
 from puzzles_widgets.arena.runner.programs import Unreadable, read_program
 from puzzles_widgets.testing import check_bot
-from tests.arena.notebooks import code, notebook
+from tests.arena.notebooks.examples import code, notebook
 
 LESSON = Path(pw.__file__).parents[1] / "notebooks" / "write-a-bot.ipynb"
 GAME = pw.DotsAndBoxesGame(2, 2)
@@ -21,7 +21,7 @@ def read(tmp_path):
         (path := tmp_path / "hw.ipynb").write_text(text or notebook(*cells), encoding="utf-8")
         return read_program(path)
 
-    before = _Surroundings()
+    before = Surroundings()
     yield read
     before.restore()
 

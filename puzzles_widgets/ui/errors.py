@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from puzzles_widgets.engine import BotError
-from puzzles_widgets.engine.bots.calling import describe_error, is_from_users_code
+from puzzles_widgets.engine.bots.errors import describe_error, is_from_users_code
 
 from .controls import Notice
 

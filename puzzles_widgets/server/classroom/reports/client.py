@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.hosting.links import Link, LinkError, parts_of, read_link
+from puzzles_widgets.hosting.links import Link, LinkError, parse_query, read_link
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.language import gettext
 from puzzles_widgets.server.library import Library
@@ -27,7 +27,7 @@ _CHARACTERS_AT_A_TIME = 500_000
 _MOST_CHANGES = 5000
 
 
-class Reporter:
+class ReportClient:
     """Reports on a class's records. Its methods raise WorkerFailure if a worker keeps dying."""
 
     def __init__(self, records: Records, games: Games, pools: Pools, library: Library) -> None:
@@ -106,7 +106,7 @@ class Reporter:
 
     def _link_with(self, deck: Deck, game: str, lesson: Lesson) -> str:
         """Store a deck as the teacher's, and return a lesson's link with that deck."""
-        options = parts_of(lesson.link)
+        options = parse_query(lesson.link)
         if options.pop("game", "") != game:
             options = {}
         options.pop("pairs", None)  # Then all of so small a deck is dealt.
@@ -144,7 +144,7 @@ class Reporter:
             outcomes = await self._call(ReportWorker.outcomes, entries, links)
         for entry, outcome in zip(entries, outcomes, strict=True):
             if outcome:
-                self._records.games.keep_outcome(entry, outcome)
+                self._records.games.save_outcome(entry, outcome)
             else:
                 self._unreadable.add(entry.game.id)
 
