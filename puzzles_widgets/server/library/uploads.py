@@ -54,7 +54,7 @@ class Uploads:
 
 
 class UploadStore(DeckStore):
-    """The library as a New Game dialog uses it. It raises ServerFull for more than `free_bytes()`."""
+    """The library as a New Game dialog uses it. More than `free_bytes()` raises ServerFull."""
 
     def __init__(self, uploads: Uploads, decks: DeckCache, free_bytes: Callable[[], float]) -> None:
         self._uploads = uploads
