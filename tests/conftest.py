@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -32,6 +33,7 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_collection_modifyitems(items):
     """Leaves the quick files for last, so that no core idles while another ends a slow one."""
+    gc.freeze()  # or each full collection would look through all that has been imported
     items.sort(key=lambda item: [not item.nodeid.startswith(place) for place in SLOWEST_FIRST])
 
 

@@ -34,7 +34,6 @@ def environment():
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "ucrtbase=n,b",  # Microsoft's C library: numpy fails on Wine's
         "PYTHONPATH": path_of(ROOT),
-        "PYTHONPYCACHEPREFIX": path_of(windows / "bytecode"),
     }
 
 

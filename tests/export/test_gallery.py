@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pytest
 
+from docs.site.api_page import public_names
 from puzzles_widgets.cli import main
 from puzzles_widgets.cli.own_games import with_own_games
 from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.testing import check_game
 from tests.export.pages import contents_in
-from tests.test_public_api import PACKAGES
 
 GALLERY = sorted((Path(__file__).parents[2] / "notebooks").glob("*.py"))
 PUBLIC = {
     f"{package}.{name}"
-    for package in (f"puzzles_widgets{each}" for each in PACKAGES)
+    for package in {public.package for public in public_names()}
     for name in importlib.import_module(package).__all__
 }
 
