@@ -47,3 +47,12 @@ def test_every_page_that_the_code_names_is_there():
     files = [*(ROOT / "puzzles_widgets").rglob("*.p[yo]"), *(ROOT / "notebooks").glob("*.ipynb")]
     named = {page for file in files for page in re.findall(r"docs/[\w-]+\.md", text_of(file))}
     assert [page for page in named if not (ROOT / page).exists()] == []
+
+
+def test_the_paths_in_the_architecture_are_there():
+    text = text_of(ROOT / "docs" / "architecture.md")
+    paths = set(re.findall(r"`([\w/-]+(?:/|\.py|\.js))`", text))
+    paths -= {"static/", "__init__.py"}  # which many folders have
+    folders = (ROOT, ROOT / "puzzles_widgets")
+    assert "engine/match.py" in paths
+    assert [path for path in paths if not any((top / path).exists() for top in folders)] == []

@@ -203,6 +203,7 @@ def tournament(
     After an interrupt, a batch on another machine runs until its next report.
 
     A browser has only one process. There the games are played in turn, and a bot cannot be stopped.
+    `workers` and `memory_mb` are ignored, and `executor` is refused.
     """
     check_is_game(game)
     runner = Runner(executor, workers, progress)

@@ -135,15 +135,21 @@ class Deck:
           and a date that was probably typed as a fraction, are read with a warning.
         - An Anki note gives one pair, from its first card's template. HTML becomes the text that it
           shows, unless an export says `#html:false`. A cloze gives a pair for each number.
+          `[$]`, `[$$]` and `[latex]` give formulas. With `columns`, notes that lack those fields
+          are left out. For `sheet`, a text export must include the deck's name.
         - JSON may be a list of objects, a list of pairs, one object of fronts and backs, or JSON
           Lines, under any key. A list or a dict from a Python program is read too, and never run.
         - Markdown is read in the way that finds most cards: `Q:` and `A:` labels; `?`, `??`, `%` or
           `---` between the sides; `front::back`; a heading, a callout, a bold line or a list's item
           over its answer; `#card`, or `START` and `END`; `<details>`; a term in bold; clozes or
           `==marks==`; or a table or a plain list.
+          Pasted text or a .txt file is taken for Markdown only if it has labels, `?` lines,
+          headings that ask a question, `<details>`, front matter or the tag `#flashcards`.
         - A cell names a file by its name or path, or as `[sound:dog.mp3]`, `<img src="dog.jpg">` or
           a Markdown image. It is sought in the list's folder and in those just below, and never
           outside. If no file in a column is found, its names stay text.
+          Names match whatever their case, slashes, `%20` or form of accents, and a path from
+          another machine matches by its end.
         - With no list, the photos are the deck, or else the sounds. A zip's subfolders are read,
           and those on the disk are not.
 
@@ -178,6 +184,9 @@ class Deck:
         - The separator is the mark that splits the lines alike, and is least likely to be part of a
           side. A tab beats a semicolon, which beats a comma. A first line such as `sep=;` settles
           it. Formulas and brackets stay whole, and quotation marks follow the rules of CSV.
+          A dash between numbers is a minus, and a comma between digits is a decimal point.
+        - An unquoted separator too many is read as part of a side, with a warning. A short list
+          with one is refused, unless the spacing shows what was meant.
         - A card may take one line, two lines between empty ones, a `Q:` line and an `A:` line, or a
           question and the lines below it. Cards may also share a line, or take lines in turn.
         - The first row holds headings if it has words such as Front and Back, names two languages,

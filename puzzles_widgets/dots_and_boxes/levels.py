@@ -93,6 +93,7 @@ class Decision(NamedTuple):
 class Expert:
     """A player that ranks the lines by judgement, and proves as much as its budget allows.
 
+    It has no opening book: until a search can say something, it draws safe lines at random.
     It keeps its tables from move to move, and is for one thread at a time.
     """
 

@@ -59,7 +59,8 @@ class Target:
     that is off its middle, and on the way to the end, goes through to the target.
     """
     sound: Audio | Speech | None = None
-    """Plays when the target gains it. Unless the target is enabled, a click plays it again."""
+    """Plays when the target gains it. Unless the target is enabled, a click plays it again.
+    If more than two targets gain a sound in one frame, none plays."""
     origin: Area | None = None
     """The piece that this move takes to `area`. The player picks the piece, and then `area`, by two
     clicks, a drag or the keyboard. On a board that scrolls, a finger takes two taps.

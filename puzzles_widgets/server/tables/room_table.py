@@ -17,7 +17,7 @@ from .live_games import RoomGame
 from .rooms import Room
 from .table import GameStart, Table, TableOwner
 
-_RELOAD_SECONDS = 4
+_RELOAD_SECONDS = 4  # for which a closed page is not yet away, as it may only be reloading
 _SEEN_EVERY_SECONDS = 600
 
 

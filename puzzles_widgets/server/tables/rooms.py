@@ -15,7 +15,7 @@ from .storage import Storage
 IDLE_ROOM_SECONDS = 24 * 3600
 """How long a room outlasts its last visitor."""
 
-CODE_LENGTH = 6
+CODE_LENGTH = 6  # of the letters below, which gives 148 million codes
 _CODE_LETTERS = "CDFHJKMNPQRTVWX23456789"  # They spell no word, and none looks like another.
 _MOST_ROOMS_PER_DEVICE = 10
 _FREE_GUESSES = 60
