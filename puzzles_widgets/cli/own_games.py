@@ -46,6 +46,11 @@ def with_own_games(games: Games, paths: Iterable[Path]) -> dict[str, ServedGame]
         if name in table:
             raise CommandError(f"Two games are called {name}. Rename the class in {path.name}.")
         table[name] = game
+        if _has_own_widget(load_file(path)):
+            print(
+                f"{path.name}: its own widget class is not used. Only notebooks use one.",
+                file=sys.stderr,
+            )
     return table
 
 
@@ -89,6 +94,15 @@ def _is_game_of(module: ModuleType, thing: object) -> bool:
     if not (inspect.isclass(thing) and issubclass(thing, Game)):
         return False
     return inspect.getmodule(thing) is module and not inspect.isabstract(thing)
+
+
+def _has_own_widget(module: ModuleType) -> bool:
+    from puzzles_widgets.ui import GameWidget  # Only the commands that show a game need widgets.
+
+    classes = (thing for thing in vars(module).values() if inspect.isclass(thing))
+    return any(
+        issubclass(each, GameWidget) and inspect.getmodule(each) is module for each in classes
+    )
 
 
 def _tagline(rules: type[Game]) -> str:

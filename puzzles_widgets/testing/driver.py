@@ -99,6 +99,9 @@ class WidgetDriver:
         """Set a field of the open dialog. A dropdown takes the label of a choice."""
         control = self._control(ipywidgets.ValueWidget, label)
         if isinstance(control, ipywidgets.Dropdown):
+            labels = [each[0] if isinstance(each, tuple) else str(each) for each in control.options]
+            if value not in labels:
+                raise ValueError(f"{label} has no choice {value!r}, only {', '.join(labels)}.")
             control.label = value
         else:
             control.value = value
@@ -106,7 +109,10 @@ class WidgetDriver:
                 raise ValueError(f"{label} does not take {value!r}.")
 
     def upload(self, label: str, files: Mapping[str, bytes]) -> None:
-        """Answer a button that asks for files, with a dict from their names to their bytes."""
+        """Answer a button that asks for files, with a dict from their names to their bytes.
+
+        To try Save and Open, give "Open" the bytes of `match.to_json()`.
+        """
         self._control(UploadButton, label).on_files(dict(files))
 
     def advance(self, seconds: float) -> None:

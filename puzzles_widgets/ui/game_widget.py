@@ -49,7 +49,8 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
       those after it. By default it is random.
     - `think_time`: the seconds that a bot is told it has for a move, by default 1.
     - `match`: a Match to go on with. It brings its players and settings.
-    - `settings`: a subclass's own settings, with their first values. See `arrange`.
+    - `settings`: a subclass's own settings, with their first values. A saved game keeps those
+      that are numbers, text or booleans, and `recall` must work out any others.
     - `names`: the people's names, of up to 100 characters. By default they are "You", or
       "Player 1" and "Player 2".
     - `language`: a tag such as "es", for all that a player reads or hears.
@@ -237,7 +238,8 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
         """A hook: new widgets for the New Game dialog, by the name of their setting.
 
         It is called each time the dialog opens. Each widget has a `value`, which `new_game` then
-        gets. `Choice`, `UploadButton` and `set_shown` help to make them.
+        gets, so declare each new setting in `settings=`. `Choice`, `UploadButton` and `set_shown`
+        help to make them.
         """
         game = self._live.game
         settings = self._live.settings
@@ -266,7 +268,7 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         """A hook: the match that a new game starts from.
 
-        A subclass that gives `settings=` of its own overrides this to use them, and `recall` too.
+        Override it only if a setting of your own changes that match.
         """
         return self._live.arrange(settings, seed)
 

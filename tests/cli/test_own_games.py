@@ -11,6 +11,7 @@ import pytest
 
 import puzzles_widgets as pw
 from puzzles_widgets.cli import main
+from puzzles_widgets.cli.own_games import with_own_games
 from puzzles_widgets.hosting import games as games_module
 from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.hosting.served_game import ServedGame
@@ -175,3 +176,11 @@ def test_an_option_with_capitals_is_read_from_a_link():
 def test_an_export_has_no_friend_on_another_device(in_folder):
     with pytest.raises(SystemExit, match="needs a server"):
         main(["export", "page.html", "--opponent=friend"])
+
+
+def test_the_server_says_that_it_will_not_use_a_files_own_widget(in_folder, capsys):
+    source = Path(last_stone.__file__).read_text()
+    path = in_folder / "with_widget.py"
+    path.write_text(f"{source}\n\nclass Fancy(pw.GameWidget):\n    pass\n")
+    assert "last-stone" in with_own_games({}, [path])
+    assert "with_widget.py: its own widget class is not used" in capsys.readouterr().err

@@ -24,3 +24,10 @@ def test_the_driver_refuses_what_a_person_could_not_do(drive):
         driver.fill("Rows", 51)
     with pytest.raises(TypeError, match="GameWidget"):
         WidgetDriver(driver.match.game)
+
+
+def test_a_dropdown_lists_its_choices_when_given_another(drive):
+    driver = drive(pw.Memory())
+    driver.press("New Game")
+    with pytest.raises(ValueError, match="Opponent has no choice True, only Nobody, easy"):
+        driver.fill("Opponent", True)

@@ -113,6 +113,7 @@ def find_grid(rows: Sequence[Row], options: Options, noun: str) -> Grid:
 
     if len(rows) >= MOST_ROWS:
         check_count(len(rows))
+    rows = [row for row in rows if row.cells]
     grid = Grid(rows, None, [], noun, [])
     if rows and options.header is not False:
         options = _take_headings(grid, options, read)

@@ -24,6 +24,8 @@ People, bots and timers act from different threads. Three rules keep them in ord
 1. Every change is made in a `_transition`, under one lock. It makes a new `Snapshot`, `now`.
 2. The snapshots reach the viewers in order, after the lock is released, so a viewer may make a
    move in reply. Only when all have seen a snapshot does its bot or its timer start.
+   Snapshots are numbered, and the number is called the epoch. Each has the `ply`, which is the
+   last move with the states on either side of it.
 3. A bot or a timer remembers the snapshot that started it. If that is no longer `now` when it
    finishes, `_conclude` drops its result. So cancelling is only tidying.
 """
@@ -95,12 +97,12 @@ class StateMachine:
         self._thinking = RunningBots(on_abandoned)
         self._has_shown_thoughts = False
         self._cancel_timer: Cancel | None = None
-        self._settled = threading.Event()  # set while nothing does
+        self._settled = threading.Event()  # set while no bot or timer is running
 
         # What keeps it from going on
         self.is_held = False  # Pause was pressed, which stops the bots.
         self._is_suspended = False  # Nobody is looking, which stops the timers too.
-        self._stepping_epoch: int | None = None  # Step lets the bot of this epoch move.
+        self._stepping_epoch: int | None = None  # when Step was pressed, to let one bot move
 
     @property
     def has_begun(self) -> bool:

@@ -37,7 +37,7 @@ def _has_unseen_deal(game: Game) -> bool:
     first = Match(game, seed=0)
     for seed in range(1, _DEALS_COMPARED):
         other = Match(game, seed=seed)
-        if other.state != first.state:
+        if other.state != first.state:  # Different deals that look alike hide something.
             return _appearance(other) == _appearance(first)
     return False
 
