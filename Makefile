@@ -15,7 +15,7 @@ lab: $(VENV)/.has-lab
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
 test: $(VENV)/.has-dev
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

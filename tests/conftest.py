@@ -16,13 +16,13 @@ settings.load_profile("seeded")
 # A shell ignores Ctrl-C for a job in the background, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-SLOWEST_FIRST = (
-    "tests/browser/",
-    "tests/test_notebooks",
-    "tests/server/",
-    "tests/arena/",
-    "notebooks/",
-)
+SLOWEST_FIRST = "tests/browser", "tests/test_notebooks", "tests/server", "tests/arena", "notebooks"
+# One worker takes all of a file, and all the files that share a slow start.
+SHARING = {
+    "jupyter": ["front_ends", "games_notebook", "input", "mishaps", "painting", "sound"],
+    "pyodide": ["exercises", "exported_page", "homework", "languages", "phones"],
+}
+GROUPS = {f"tests/browser/test_{name}.py": key for key, names in SHARING.items() for name in names}
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -31,10 +31,19 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Leaves the quick files for last, so that no core idles while another ends a slow one."""
     gc.freeze()  # or each full collection would look through all that has been imported
-    items.sort(key=lambda item: [not item.nodeid.startswith(place) for place in SLOWEST_FIRST])
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(GROUPS.get(file, file)))
+    items.sort(key=place_in_line)
+
+
+def place_in_line(item):
+    group = item.get_closest_marker("xdist_group").args[0]
+    return group not in SHARING, [not item.nodeid.startswith(place) for place in SLOWEST_FIRST]
 
 
 @pytest.fixture(scope="session", autouse=True)

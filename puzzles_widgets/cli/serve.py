@@ -6,6 +6,7 @@ import secrets
 import threading
 import webbrowser
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -114,7 +115,10 @@ def serve(
     from puzzles_widgets.server.records import records_in, temporary_records
 
     opening = records_in(records_folder) if records_folder else temporary_records(port)
-    with opening as records:
+    with ExitStack() as stack:
+        for each in sockets:
+            stack.enter_context(each)
+        records = stack.enter_context(opening)
         if token:
             token = _lasting_token(records, "pupils", None if is_made_up else token)
         link = _with_token(address, token)

@@ -243,3 +243,18 @@ def test_one_game_for_one_many_times_over_gives_no_interval(monkeypatch):
     play_in_this_process(monkeypatch)
     (line,) = play(pw.MemoryGame(pairs=1), {"first": entrants.first}, games=5).standings
     assert (line.played, line.interval) == (5, (-float("inf"), float("inf")))
+
+
+def test_a_bot_may_import_a_plain_folder_inside_its_package(tmp_path, monkeypatch):
+    (tmp_path / "course" / "week1").mkdir(parents=True)
+    (tmp_path / "course" / "__init__.py").touch()
+    (tmp_path / "course" / "week1" / "choosing.py").write_text("first = min\n")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def bot(board):
+        from course.week1.choosing import first
+
+        return first(board.moves())
+
+    result = pw.tournament(SMALL, {"mine": bot, "house": "easy"}, games=4, workers=1)
+    assert result.faults == ()

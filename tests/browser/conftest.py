@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser import harness
+from tests.browser import exports, harness
 from tests.browser.board import Notebook
 
 # Generous, as nothing here is timed: a slow machine only waits longer.
@@ -11,17 +11,12 @@ PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest.fixture(scope="session")
-def chromium():
+# Not for the session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(scope="package")
+def browser():
     with sync_playwright() as playwright:
         if not harness.find_chromium(playwright):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_CHROMIUM)
-
-
-# Not for the session: while Playwright runs, no other test can start an event loop.
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright:
         yield harness.launch_lightly(playwright)
 
 
@@ -40,7 +35,7 @@ def _page_maker(browser):
 
 
 new_page = pytest.fixture(_page_maker, name="new_page")
-new_lasting_page = pytest.fixture(_page_maker, name="new_lasting_page", scope="module")
+new_lasting_page = pytest.fixture(_page_maker, name="new_lasting_page", scope="package")
 
 
 @pytest.fixture
@@ -48,19 +43,38 @@ def page(new_page):
     return new_page()
 
 
-@pytest.fixture(scope="session")
-def jupyter(chromium, tmp_path_factory):
+@pytest.fixture(scope="package")
+def context_with_python(new_lasting_page):
+    return new_lasting_page().context
+
+
+@pytest.fixture
+def returning_page(context_with_python):
+    """A page that has stored no game, but may start exported pages from a snapshot of Python."""
+    page = context_with_python.new_page()
+    devtools = context_with_python.new_cdp_session(page)
+    for origin in "file://", exports.origin():
+        devtools.send(
+            "Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"}
+        )
+    yield page
+    for each in context_with_python.pages:
+        each.close()
+
+
+@pytest.fixture(scope="package")
+def jupyter(browser, tmp_path_factory):
     with harness.jupyter(tmp_path_factory.mktemp("jupyter")) as server:
         yield server
 
 
-@pytest.fixture(scope="session")
-def voila(chromium, tmp_path_factory):
+@pytest.fixture(scope="package")
+def voila(browser, tmp_path_factory):
     with harness.voila(tmp_path_factory.mktemp("voila")) as server:
         yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def lab_page(jupyter, new_lasting_page):
     page = new_lasting_page(has_touch=True)
     harness.open_notebook(page, jupyter, "lab", "import puzzles_widgets as pw; w = None", "w")

@@ -3,13 +3,15 @@
 import contextlib
 import os
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from puzzles_widgets.cli import main
+from tests.browser import harness
 
 ADVICE = {
     "PUZZLES_WIDGETS_RUNTIME": "the folder of npm's pyodide package",
@@ -31,12 +33,23 @@ def export(path, *flags):
     return path.as_uri()
 
 
+@cache
+def origin():
+    """One address for every test's pages, as a browser keeps a snapshot for each address."""
+    return f"http://127.0.0.1:{harness.free_port()}"
+
+
 @contextlib.contextmanager
-def hosting(folder):
+def hosting(folder, *, allows_caching=False):
     """A plain static host. Gives its address, and a list of the paths that it has sent."""
     sent = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            if not allows_caching:  # The next test has other files under the same names.
+                self.send_header("Cache-Control", "no-store")
+            super().end_headers()
+
         def log_message(self, *_):
             pass
 
@@ -44,9 +57,10 @@ def hosting(folder):
             if code == 200:
                 sent.append(self.path)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+    address = "127.0.0.1", urlsplit(origin()).port
+    with ThreadingHTTPServer(address, partial(Handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}", sent
+            yield origin(), sent
         finally:
             server.shutdown()

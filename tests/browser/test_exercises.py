@@ -63,7 +63,8 @@ def test_a_kept_record_of_version_1_is_read_and_only_added_to(server, page):
     assert stored == record | {"solved": [*record["solved"], last]}
 
 
-def test_a_course_is_completed_by_solving_and_not_by_being_shown(page, tmp_path, drive):
+def test_a_course_is_completed_by_solving_and_not_by_being_shown(returning_page, tmp_path, drive):
+    page = returning_page
     exercise = drive(pw.Exercise(ONE_TAKEN, "What <now>?")).widget
     exercise.play(DECLINE)
     path = pw.export(exercise, tmp_path / "a.zip", runtime=folder_in("PUZZLES_WIDGETS_RUNTIME"))

@@ -93,7 +93,10 @@ def test_a_sound_plays_and_its_game_is_kept_without_it(page, tmp_path):
     assert not warnings
 
 
-def test_two_tabs_keep_their_own_games_and_an_older_one_leaves_the_latest_alone(page, tmp_path):
+def test_two_tabs_keep_their_own_games_and_an_older_one_leaves_the_latest_alone(
+    returning_page, tmp_path
+):
+    page = returning_page
     url = export(tmp_path / "game.html", "--game=dots-and-boxes", "--opponent=human", "--cols=2")
     page.goto(url)
     board = board_in(page, 2.9)
@@ -147,7 +150,7 @@ def test_a_books_boards_share_one_download_and_start_when_they_are_seen(page, tm
     frame = '<iframe src="boards/{}.html" width="700" height="600" loading="lazy"></iframe>'
     gap = '<p style="height: 700px"></p>'
     (tmp_path / "index.html").write_text(frame.format("first") + gap + frame.format("second"))
-    with hosting(tmp_path) as (url, sent):
+    with hosting(tmp_path, allows_caching=True) as (url, sent):
         page.goto(url)
         board_in(page.frames[1], 1.9)
         assert len(page.workers) == 1

@@ -14,7 +14,7 @@ NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "games.ipynb"
 
 
 @pytest.fixture(scope="module")
-def served(chromium, tmp_path_factory):
+def served(browser, tmp_path_factory):
     with harness.voila(tmp_path_factory.mktemp("games"), str(NOTEBOOK)) as server:
         yield server
 

@@ -19,6 +19,11 @@ ASLEEP = "addEventListener('storage', (event) => event.stopImmediatePropagation(
 
 
 @pytest.fixture
+def page(returning_page):
+    return returning_page
+
+
+@pytest.fixture
 def deck(tmp_path):
     (path := tmp_path / "Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
     return f"--deck={path}"

@@ -15,7 +15,7 @@ BOT = "def first(board): return board.moves()[0]"
 
 
 @pytest.fixture(scope="module")
-def site(chromium, tmp_path_factory):
+def site(browser, tmp_path_factory):
     if advice := lite.missing():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"For JupyterLite: {advice}")
     with lite.serving(lite.build(tmp_path_factory.mktemp("lite"), INSTALL, "w", BOT)) as server:

@@ -5,6 +5,7 @@ import platform
 import signal
 import subprocess
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -24,6 +25,12 @@ BOTS = {
     "Nosy": "import os\ndef bot(board):\n    return os.listdir('..')\n",
     "Stuck": "import time\ndef bot(board):\n    time.sleep(600)\n",
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def wine():
+    with windows.kept_running():
+        yield
 
 
 def rows_in(text):
@@ -63,7 +70,9 @@ def test_the_event_loop_holds_more_than_512_sockets():
         stderr=subprocess.DEVNULL,
     ) as process:
         try:
-            assert echoes(int(process.stdout.readline()), 600) == ["Hello"] * 600
+            with ThreadPoolExecutor() as pool:  # Playwright's event loop has this thread.
+                answers = pool.submit(echoes, int(process.stdout.readline()), 600)
+            assert answers.result() == ["Hello"] * 600
         finally:
             process.kill()
 

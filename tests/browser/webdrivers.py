@@ -36,6 +36,7 @@ def firefox(downloads):
     options.binary_location, geckodriver = programs("firefox")
     options.add_argument("-headless")
     preferences = {"browser.download.dir": str(downloads), "browser.download.folderList": 2}
+    preferences["javascript.options.wasm_optimizingjit"] = False  # A brief page does not repay it.
     # It would call its makers' services, so it is given a proxy that is not there.
     preferences["network.proxy.type"] = 1
     for scheme in "http", "ssl":
@@ -56,6 +57,7 @@ def webkit(downloads):
     (home / "user-dirs.dirs").write_text(f'XDG_DOWNLOAD_DIR="{downloads}"\n')
     command = [xvfb, "-a", "-s", "-screen 0 1280x1024x24", dbus, "--", server, f"--port={port}"]
     environment = os.environ | {"HOME": str(home), "XDG_CONFIG_HOME": str(home)}
+    environment["JSC_useOMGJIT"] = "0"  # WebAssembly is compiled only once.
     with (
         harness.running(command, port, home, environment) as running,
         webdriver.Remote(

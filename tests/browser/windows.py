@@ -1,5 +1,6 @@
 """The command line on Windows' Python, under Wine, as .ci/install_windows sets them up."""
 
+import contextlib
 import os
 import subprocess
 from pathlib import Path, PureWindowsPath
@@ -8,7 +9,7 @@ from tests.browser import harness
 from tests.browser.exports import folder_in
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 300
+PATIENCE = 120
 
 
 def path_of(path):
@@ -35,6 +36,17 @@ def environment():
         "WINEDLLOVERRIDES": "ucrtbase=n,b",  # Microsoft's C library: numpy fails on Wine's
         "PYTHONPATH": path_of(ROOT),
     }
+
+
+@contextlib.contextmanager
+def kept_running():
+    """Wine stops soon after its last program, and takes seconds to start again."""
+    waiting = python("-c", "print(flush=True); input()")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(waiting, env=environment(), **pipes) as process:
+        process.stdout.readline()  # Wine's services hold the pipes of whichever program is first.
+        yield
+        process.kill()
 
 
 def run(folder, *arguments):

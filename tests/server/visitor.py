@@ -15,6 +15,7 @@ TOKEN = "class-7b"
 KEY = {"Authorization": f"token {TOKEN}"}
 SERVE = ("puzzles_widgets", "serve", "--no-browser")
 PATIENCE = 120
+_sockets = []
 
 
 def ask(server, path, method="GET", headers=KEY):
@@ -27,7 +28,18 @@ def ask(server, path, method="GET", headers=KEY):
 
 
 def run(conversation):
-    return asyncio.run(asyncio.wait_for(conversation, PATIENCE))
+    """Runs a coroutine, and then closes any websocket that it left open."""
+
+    async def whole():
+        try:
+            return await asyncio.wait_for(conversation, PATIENCE)
+        finally:
+            while _sockets:
+                socket = _sockets.pop()
+                socket.close()
+                socket.stream.close()
+
+    return asyncio.run(whole())
 
 
 def new_device():
@@ -76,7 +88,8 @@ class Visitor:
         url = f"ws{server.url[4:]}/{path}?{parts}"
         times = {"connect_timeout": PATIENCE, "request_timeout": PATIENCE}
         request = HTTPRequest(url, headers=headers, **times)
-        return cls(await websocket_connect(request, max_message_size=10**9))
+        _sockets.append(await websocket_connect(request, max_message_size=10**9))
+        return cls(_sockets[-1])
 
     @classmethod
     async def arrive(cls, server, query, headers=None, **options):

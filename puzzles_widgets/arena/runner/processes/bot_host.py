@@ -96,9 +96,13 @@ class Host:
 
     def forget_users_modules(self) -> None:
         """Have the next game import the user's own modules afresh. Libraries stay."""
-        for name in sys.modules.keys() - self._lasting_modules:
+        for name in sorted(sys.modules.keys() - self._lasting_modules):  # a package, then its parts
             filename = getattr(sys.modules[name], "__file__", None) or ""
-            if filename.endswith(".py") and not is_installed(filename):
+            is_users = filename.endswith(".py") and not is_installed(filename)
+            package = name.rpartition(".")[0]
+            # A folder with no __init__.py has no file to go by, and cannot outlive its package.
+            has_lost_package = not filename and package != "" and package not in sys.modules
+            if is_users or has_lost_package:
                 del sys.modules[name]
             else:
                 self._lasting_modules.add(name)

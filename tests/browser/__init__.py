@@ -1,0 +1,1 @@
+"""Tests in real browsers. It is a package, so that they can share one browser."""
