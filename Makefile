@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+WINDOWS_TESTS := tests/browser/test_windows.py
 
-.PHONY: play voila lab test lint docs new-venv
+.PHONY: play voila lab test test-windows lint docs new-venv
 
 play: $(VENV)/.has-play
 	$(BIN)/puzzles-widgets serve $(ARGS)
@@ -15,7 +16,12 @@ lab: $(VENV)/.has-lab
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
 test: $(VENV)/.has-dev
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder \
+	  --ignore $(WINDOWS_TESTS) $(ARGS)
+
+# It needs Wine, and WINDOWS to name a folder that .ci/install_windows has filled.
+test-windows: $(VENV)/.has-dev
+	$(BIN)/pytest $(WINDOWS_TESTS) $(ARGS)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -60,6 +60,13 @@ def quick_starts(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def earlier_garbage(request):
+    """Where warnings are errors, a file that an earlier test's bot left open must not be one."""
+    if request.node.get_closest_marker("filterwarnings"):
+        gc.collect()
+
+
 @pytest.fixture
 def drive():
     """Puts a widget on the manual clock, and closes it after the test."""

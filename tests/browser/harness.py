@@ -32,6 +32,13 @@ NO_CHROMIUM = (
     "`python -m playwright install chromium`, or set CHROMIUM to its path."
 )
 STARTUP_SECONDS = 120
+UNUSED_EXTENSIONS = [
+    "@jupyterlab/debugger-extension",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyterlab/terminal-extension",
+    "@jupyterlite/pyodide-kernel-extension",
+    "@voila-dashboards/jupyterlab-preview",
+]
 
 
 def find_chromium(playwright):
@@ -128,7 +135,10 @@ def jupyter(folder):
     notices = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     files = {
         notices: {"fetchNews": "false", "checkForUpdates": False},
-        "labconfig/page_config.json": {"buildAvailable": False},  # or each page has it run yarn
+        "labconfig/page_config.json": {
+            "buildAvailable": False,  # or each page has it run yarn
+            "disabledExtensions": dict.fromkeys(UNUSED_EXTENSIONS, True),
+        },
     }
     for name, settings in files.items():
         (path := folder / ".jupyter_config_dir" / name).parent.mkdir(parents=True, exist_ok=True)
