@@ -83,6 +83,13 @@ class State(ABC):
     def play(self, move: Any) -> "State":
         """The next state. The engine has already checked that the move is legal."""
 
+    def cost(self, move: Any) -> float:
+        """What a move from here costs, in a puzzle: by default, 1. It must not be negative.
+
+        Of two solutions, the one with the lower total is the better.
+        """
+        return 1
+
     def view(self, seat: int) -> View:
         """What a seat may know: by default, the state itself.
 
