@@ -118,8 +118,8 @@ def _classes_with_rules(state_class: type) -> list[type]:
 
 def subclasses_of(base: type) -> list[type]:
     """Every subclass, at any depth. Of two with one base, the older is first."""
-    found = []
-    for subclass in base.__subclasses__():
+    found: list[type] = []
+    for subclass in type.__subclasses__(base):
         found += [subclass, *subclasses_of(subclass)]
     return found
 
