@@ -33,11 +33,16 @@ NO_CHROMIUM = (
 )
 STARTUP_SECONDS = 120
 UNUSED_EXTENSIONS = [
+    "@jupyter/nbgrader",
     "@jupyterlab/debugger-extension",
     "@jupyterlab/extensionmanager-extension",
     "@jupyterlab/terminal-extension",
     "@jupyterlite/pyodide-kernel-extension",
     "@voila-dashboards/jupyterlab-preview",
+]
+UNUSED_SERVER_EXTENSIONS = [
+    f"nbgrader.server_extensions.{name}"
+    for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
 ]
 
 
@@ -139,6 +144,9 @@ def jupyter(folder):
             "buildAvailable": False,  # or each page has it run yarn
             "disabledExtensions": dict.fromkeys(UNUSED_EXTENSIONS, True),
         },
+        "jupyter_server_config.json": {
+            "ServerApp": {"jpserver_extensions": dict.fromkeys(UNUSED_SERVER_EXTENSIONS, False)}
+        },
     }
     for name, settings in files.items():
         (path := folder / ".jupyter_config_dir" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -160,7 +168,8 @@ def jupyter(folder):
 
 
 def voila(folder, *arguments):
-    return serving(folder, "voila", *arguments, "--no-browser", "--Voila.ip=127.0.0.1")
+    unused = "--VoilaConfiguration.extension_denylist=@jupyter/nbgrader"
+    return serving(folder, "voila", *arguments, "--no-browser", "--Voila.ip=127.0.0.1", unused)
 
 
 def open_notebook(page, server, front_end, *cells):

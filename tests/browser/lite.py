@@ -37,6 +37,7 @@ def build(folder, *cells):
     _add_pyodide(site / "static" / "pyodide")
     settings = {
         "exposeAppInBrowser": True,
+        "disabledExtensions": ["@jupyter/nbgrader"],
         "litePluginSettings": {KERNEL: {"disablePyPIFallback": True}},
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}
