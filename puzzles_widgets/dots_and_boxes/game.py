@@ -1,7 +1,7 @@
 """Dots and Boxes as a `Game`: its options, its picture, its levels and its announcements."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar
@@ -66,6 +66,18 @@ class DotsAndBoxesGame(Game):
 
     def start(self, rng: Random) -> Board:
         return _empty_board(self.rows, self.cols)
+
+    def check_start(self, state: Board) -> None:
+        if (state.rows, state.cols) != (self.rows, self.cols):
+            raise ValueError(
+                f"start is a {state.rows}x{state.cols} board, but the game is "
+                f"{self.rows}x{self.cols}. Give DotsAndBoxesGame the board's rows and cols."
+            )
+        board = _empty_board(self.rows, self.cols)
+        for line in state.drawn:
+            board = board.play(line)
+        if repr(astuple(board)) != repr(astuple(state)):  # As text, 2.0 is not 2.
+            raise ValueError("start is not the board that its lines lead to.")
 
     def draw(self, view: Board, players: Sequence[Player]) -> Scene:
         return draw_board(view, players, coordinates=self.coordinates)

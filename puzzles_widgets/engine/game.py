@@ -203,6 +203,13 @@ class Game(ABC):
             return ()
         return (Pause(_BOTS_PAUSE_SECONDS, self.draw(step.before, players)),)
 
+    def check_start(self, state: Any) -> None:  # noqa: B027
+        """Raise `ValueError` if this game cannot start from a state, such as one of another size.
+
+        It is asked of a `start=`, and of the start in a saved game, whose fields may hold anything.
+        The engine has checked only the state's class and its number of scores.
+        """
+
     def laid_out_for(self, width: float, height: float) -> "Game":
         """A copy of the game whose picture suits a space of so many pixels. By default, itself.
 
@@ -238,7 +245,7 @@ class Game(ABC):
     @property
     def hides_information(self) -> bool:
         """Whether any seat's view differs from the state, at the start or soon after it."""
-        for state in _opening(self):
+        for state in random_states(self, _OPENING_MOVES):
             if type(state).view is State.view:
                 return False
             if any(state.view(seat) is not state for seat in range(self.seats)):
@@ -253,14 +260,15 @@ class Game(ABC):
 
 def has_chance(game: Game) -> bool:
     """Whether the engine may have outcomes to draw for a game."""
-    return any(callable(getattr(state, "chances", None)) for state in _opening(game))
+    opening = random_states(game, _OPENING_MOVES)
+    return any(callable(getattr(state, "chances", None)) for state in opening)
 
 
-def _opening(game: Game) -> Iterator[State]:
-    """The first states of a random game."""
+def random_states(game: Game, most: int) -> Iterator[State]:
+    """The first states of a random game, which is the same one every time."""
     rng = Random(0)
     state = game.start(rng)
-    for _ in range(_OPENING_MOVES):
+    for _ in range(most):
         yield state
         moves = () if state.to_move is None else choices_in(state)
         if not moves:

@@ -18,6 +18,7 @@ from .game import Game, check_is_game
 from .options import check_seed
 from .results import winner_of
 from .seats import Player, Seat, check_players, exchanging_numbers, players_in, seats_for
+from .starts import checked_start, read_state, write_state
 from .state import IllegalMoveError, State, legal_move
 from .viewers import SHARED_SCREEN, Ply
 
@@ -35,12 +36,14 @@ class Match:
     - `names`: a name for each seat. Only a person's is used.
     - `moves`: the moves so far. One that is not legal raises `IllegalMoveError`.
     - `setup`: how many of them only set up the starting position.
+    - `start`: a state to begin from, in place of the deal. One that does not fit the game raises
+      `TypeError` or `ValueError`.
 
     In a game of chance, the outcomes are among the moves. Those given in `moves` are taken as they
     are, and any that are then due are drawn at once, so chance is never left to move.
 
-    Two matches are equal if their game, seed, names, moves and set-up are. In a notebook, a match
-    shows as a picture of its position.
+    Two matches are equal if their game, seed, names, moves, set-up and given start are. In a
+    notebook, a match shows as a picture of its position.
     """
 
     game: Game
@@ -58,6 +61,7 @@ class Match:
     movers: tuple[Any, ...] = field(compare=False)
     """The seat that made each move, or `CHANCE`."""
 
+    _given_start: State | None = None
     _seats: tuple[Seat, ...] = field(default=(), compare=False)
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     _checkpoints: tuple[State, ...] = field(default=(), compare=False)
@@ -75,6 +79,7 @@ class Match:
         moves: Iterable[Any] = (),
         setup: int = 0,
         players: Sequence[Bot | str] | None = None,
+        start: State | None = None,
     ) -> None:
         check_is_game(game)
         seed = check_seed(seed)
@@ -89,13 +94,21 @@ class Match:
             names=tuple(seat.name for seat in seats),
             moves=(),
             movers=(),
-            state=game.start(StableRandom(seed)),
+            _given_start=None if start is None else checked_start(game, start),
             _seats=seats,
         )
+        vars(self).update(state=self.start)
         vars(self).update(self._fields_after(moves))
         if type(setup) is not int or not 0 <= setup <= len(self.moves):
             raise ValueError(f"setup must be from 0 to {len(self.moves)} moves, not {setup!r}.")
         vars(self).update(setup=self._after_chance(setup))
+
+    @property
+    def start(self) -> Any:
+        """The first state, as it was given or dealt. Chance may be to move in it."""
+        if self._given_start is None:
+            return self.game.start(StableRandom(self.seed))
+        return self._given_start
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -172,7 +185,8 @@ class Match:
 
         It may hold 20 MB, 20,000 moves and names of 1,000 characters. Beside pictures, sounds and
         the options of a game of your own, it may hold 4 million characters and 500,000 values.
-        A match that is over a limit raises `SaveError`.
+        A match that is over a limit raises `SaveError`. So does one whose given start holds more
+        than numbers, text, bytes, tuples, frozensets, enums and dataclasses.
         """
         record = saving.Record(
             game=self.game.name,
@@ -183,6 +197,7 @@ class Match:
             settings=dict(self._settings),
             setup=self.setup,
             moves=[saving.plain(move) for move in self.moves],
+            start=self._written_start(),
         )
         return saving.encode(record, self.game.title, self._not_built_in([self.game]))
 
@@ -199,7 +214,9 @@ class Match:
     @classmethod
     def _from_record(cls, record: saving.Record, rules: type[Game] | Game) -> "Match":
         options = {name: saving.as_tuples(value) for name, value in record.options.items()}
-        match = cls(rules.from_record(options), seed=record.seed, names=record.names)
+        game = rules.from_record(options)
+        start = None if record.start is None else cls._read_start(record.start, game)
+        match = cls(game, seed=record.seed, names=record.names, start=start)
         if record.seats is None:
             seats = saving.seats_of_version_1(match.names, match.game.bots())
         else:
@@ -218,6 +235,29 @@ class Match:
 
         match = match._with(**match._fields_after(record.moves, check=read_move))
         return match._with(setup=match._after_chance(record.setup))
+
+    def _written_start(self) -> Any:
+        if self._given_start is None:
+            return None
+        with saving.reporting_unsaveable(self.game.title):
+            written = write_state(self._given_start)
+            if write_state(self._read_start(written, self.game)) != written:
+                raise ValueError("its start would not be the same when it is opened.")
+        return written
+
+    @classmethod
+    def _read_start(cls, written: Any, game: Game) -> Any:
+        """A file's start. It is tried out, as no moves vouch for it."""
+        start = read_state(written, game)
+        match = cls(game, seed=0, start=start)
+        hash(start)
+        if match.state.to_move not in (None, *range(game.seats)):
+            raise ValueError("its start has no such seat to move.")
+        match._repr_svg_()
+        SHARED_SCREEN.status(game, match.state, match.players)
+        if not match.is_over:
+            match.play(match.state.moves()[0])
+        return start
 
     @classmethod
     def _not_built_in(cls, games: saving.Games) -> saving.Games:
@@ -270,7 +310,7 @@ class Match:
         checkpoints = self._checkpoints[:number]
         count = len(checkpoints) * _CHECKPOINT_EVERY
         return self._with(
-            state=checkpoints[-1] if checkpoints else self.game.start(StableRandom(self.seed)),
+            state=checkpoints[-1] if checkpoints else self.start,
             moves=self.moves[:count],
             movers=self.movers[:count],
             _checkpoints=checkpoints,

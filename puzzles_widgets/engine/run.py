@@ -15,6 +15,7 @@ from .options import Option, check_seconds, check_seed
 from .saving import MAX_MOVES
 from .scheduling.scheduler import EventLoop
 from .seats import check_players, seats_for
+from .state import State
 from .viewers import SHARED_SCREEN
 
 
@@ -36,6 +37,7 @@ def run_match(
     *,
     move_time: float = 1.0,
     max_moves: int = MAX_MOVES,
+    start: State | None = None,
 ) -> Match:
     """Play a game between bots to its end, with no widget and no delays, and return the `Match`.
 
@@ -46,6 +48,7 @@ def run_match(
       too, and put back afterwards. By default the seed is random.
     - `move_time`: the seconds that bots are told they have. Only a tournament enforces it.
     - `max_moves`: a game that is not over by then raises `MoveLimitError`. Chance's moves count.
+    - `start`: a state to begin from, in place of the deal.
 
     A bot that raises, or returns anything but a legal move, raises `BotError`.
     """
@@ -57,7 +60,7 @@ def run_match(
     bots = [bot for bot in seat_bots(game, players, seed) if bot]
     if len(bots) < game.seats:
         raise ValueError("run_match plays bots only. A person plays in GameWidget(game, players).")
-    match = Match(game, seed=seed)._seated(seats_for(players))
+    match = Match(game, seed=seed, start=start)._seated(seats_for(players))
     with _random_module_seeded(seed):
         while (seat := match.state.to_move) is not None:
             if len(match.moves) >= max_moves:

@@ -24,7 +24,8 @@ from .seats import YOU, Controller, Seat, numbered_name, seats_for
 from .state import IllegalMoveError, State, choices_in, legal_move
 
 FORMAT = "puzzles-widgets-match"
-VERSION = 2
+VERSION = 3
+"""It adds a start. A match without one is written as version 2, which older releases read."""
 MAX_BYTES = 20_000_000
 MAX_NAME = 1_000
 MAX_MOVES = 20_000
@@ -33,6 +34,7 @@ SAVED_GAME = OutputKind("a saved game", lambda path: f'"{FORMAT}"'.encode() in o
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 _SINCE_VERSION_2 = {"seats": list, "settings": dict}
+_SINCE_VERSION_3 = {"start": dict}
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Games = Sequence[type[Game] | Game]
@@ -55,12 +57,17 @@ class Record:
     settings: Mapping[str, Any]
     setup: int
     moves: Sequence[Any]
+    start: Mapping[str, Any] | None
+    """None if the first state was dealt."""
 
 
 def encode(record: Record, title: str, own_games: Games) -> str:
     """The text of a file, with a line for each field."""
     fields = {"format": FORMAT, "version": VERSION, **vars(record)}
-    try:
+    if record.start is None:
+        fields["version"] = 2
+        del fields["start"]
+    with reporting_unsaveable(title):
         lines = [
             f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False, allow_nan=False)}"
             for key, value in fields.items()
@@ -69,16 +76,20 @@ def encode(record: Record, title: str, own_games: Games) -> str:
         _check_size(len(text.encode()))
         _check_counts(record)
         check_bulk(text, own_games)
-    except (TypeError, ValueError) as error:
-        raise SaveError(f"This {title} match cannot be saved: {error}") from error
     return text
 
 
 def decode(text: str | bytes, own_games: Games) -> Record:
     """The record in the text of a file. Each field is of the right type."""
     fields = _parse(text, own_games)
-    has_seats = _version_of(fields) >= 2
-    types = _FIELDS | _SINCE_VERSION_2 if has_seats else _FIELDS
+    version = _version_of(fields)
+    has_seats = version >= 2
+    has_start = version >= 3
+    types = dict(_FIELDS)
+    if has_seats:
+        types |= _SINCE_VERSION_2
+    if has_start:
+        types |= _SINCE_VERSION_3
     for name, expected in types.items():
         if type(fields.get(name)) is not expected:
             raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')
@@ -86,6 +97,7 @@ def decode(text: str | bytes, own_games: Games) -> Record:
         **{name: fields[name] for name in _FIELDS},
         seats=fields["seats"] if has_seats else None,
         settings=fields["settings"] if has_seats else {},
+        start=fields["start"] if has_start else None,
     )
     _check_counts(record)
     if not 0 <= record.setup <= len(record.moves):
@@ -110,6 +122,15 @@ def within_memory() -> Iterator[None]:
         yield
     except MemoryError:
         raise SaveError("There is not enough free memory to open this file.") from None
+
+
+@contextmanager
+def reporting_unsaveable(title: str) -> Iterator[None]:
+    """Turn an error in writing a match of the game with this title into a SaveError."""
+    try:
+        yield
+    except Exception as error:
+        raise SaveError(f"This {title} match cannot be saved: {error}") from error
 
 
 @contextmanager

@@ -115,6 +115,8 @@ class ContentsWriter:
             attributes = [each for each in (name, f"_{name}") if hasattr(widget, each)]
             if not attributes and name == "language":
                 continue  # The page has its own. A subclass that keeps one means something else.
+            if not attributes and name == "start":
+                continue  # It is in the match.
             if not attributes:
                 raise ValueError(
                     f"{type(widget).__name__} cannot be made again in a page, as it forgets its "
@@ -189,6 +191,7 @@ class Contents:
             if {**widget.settings, **settings} != widget.settings:
                 widget.new_game(**settings)
             widget.resume(match)
+            widget._live.start_games_as(match)
         if board.is_fresh:
             widget.new_game()
         for trait, value in board.traits.items():

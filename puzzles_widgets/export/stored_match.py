@@ -11,7 +11,9 @@ from puzzles_widgets.hosting.stored_games import match_from, moves_added
 from .messages import StoredMatch
 
 _MOST_CHARACTERS = 4_000_000  # a tab's storage takes about five million
-_all_but_the_moves = operator.attrgetter("seed", "names", "players", "settings", "setup")
+_all_but_the_moves = operator.attrgetter(
+    "seed", "names", "players", "settings", "setup", "_given_start"
+)
 
 
 def update_for(match: Match, known: Match | None, pack: Callable[[str], str]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Memory as the engine sees it."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ from .rules import MemoryView, Table
 from .voicing import Languages, Side, Voicing, checked_read_aloud, checked_spoken_only
 
 MISS_SECONDS = 1.0
+_MOST_FLIPS = 20_000  # as in a saved game
 _BOT_SECONDS = 0.7
 _BOT_SECONDS_WITH_SOUND = 1.5
 _OPTIONAL = ("columns", "read_aloud", "spoken_only")  # A file has these only if they are set.
@@ -92,6 +94,18 @@ class MemoryGame(Game):
         faces = [face for pair in pairs for face in pair]
         rng.shuffle(faces)
         return Table.dealt(tuple(faces), tuple(kinds[face] for face in faces), self.seats)
+
+    def check_start(self, state: Table) -> None:
+        pairs = self.faces or _figures_on(state)
+        faces = [face for pair in pairs for face in pair]
+        if len(pairs) != self.pairs or Counter(state.faces) != Counter(faces):
+            raise ValueError(f"start does not have the cards of this game of {self.pairs} pairs.")
+        kinds = kinds_of(pairs)
+        table = Table.dealt(state.faces, tuple(kinds[face] for face in state.faces), self.seats)
+        for card in state.view(0).flips[:_MOST_FLIPS]:
+            table = table.play(card)
+        if table != state:
+            raise ValueError("start is not the table that its flips lead to.")
 
     def draw(self, view: MemoryView, players: Sequence[Player]) -> Scene:
         return self._table(view, players)
@@ -202,6 +216,13 @@ class MemoryGame(Game):
 def dealt_pairs(game: Game) -> tuple[Pair, ...]:
     """The pairs that a game has from a deck. Any other game has none."""
     return game.faces if isinstance(game, MemoryGame) else ()
+
+
+def _figures_on(table: Table) -> tuple[Pair, ...]:
+    """The pairs of built-in figures on a table, in the order in which they were picked."""
+    kinds = dict(zip(table.faces, table.kinds, strict=True))
+    figures = [figure for figure in map(Figure, FIGURES) if figure in kinds]
+    return tuple((figure, figure) for figure in sorted(figures, key=kinds.__getitem__))
 
 
 def _check_face(face: Face) -> None:

@@ -9,7 +9,7 @@ import ipywidgets
 import traitlets
 
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.engine import Game, Match, Pause
+from puzzles_widgets.engine import Game, Match, Pause, State
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
@@ -54,6 +54,8 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
     - `names`: the people's names, of up to 100 characters. By default they are "You", or
       "Player 1" and "Player 2".
     - `language`: a tag such as "es", for all that a player reads or hears.
+    - `start`: a state to begin from, in place of the deal. Play Again and New Game return to it,
+      unless an option of the game is changed. Without `players`, the person moves first.
 
     A bad value raises at once. An error in a bot or an observer stops the game, and shows in the
     widget. Bots and delays pause once the widget is no longer shown anywhere. They go on when it
@@ -105,6 +107,7 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
         settings: Mapping[str, Any] | None = None,
         names: Sequence[str] | None = None,
         language: str | None = None,
+        start: State | None = None,
     ) -> None:
         self._language_asked = language
         self._language_spoken = checked_language(language)
@@ -129,6 +132,11 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
                 pace=self.pace,
                 on_abandoned=in_this_language(self._on_abandoned),
             )
+        if start is not None:
+            opening = Match(game, seed=seed, start=start)
+            self._live_game.start_games_as(opening)
+            if match is None and players is not None:
+                match = opening  # They go by seat, whichever is to move.
         if match is not None and think_time is not None:
             match = match.with_settings(think_time=think_time)
         self._first_game = plan_first_game(

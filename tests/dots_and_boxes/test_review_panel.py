@@ -196,3 +196,13 @@ def test_the_plot_of_a_huge_game_is_small_and_keeps_its_words_and_its_spikes():
     }
     (rising,) = (path for path in plot.iter("path") if "first" in path.get("style"))
     assert rising.get("d") == "M58.5 0v-22"
+
+
+def test_a_match_with_a_given_start_is_reviewed_by_its_own_moves(open_panel):
+    start = Board.from_moves("a1-b1 a1-a2 b3-c3 c2-c3", 2, 2)
+    end = played_out(start, worst, best)
+    given = pw.Match(pw.DotsAndBoxesGame(2, 2), start=start, moves=end.drawn[4:])
+    whole, own = (open_panel(match)._review for match in (match_of(end, setup=4), given))
+    assert whole.mistakes
+    assert [each.number + 4 for each in own.mistakes] == [each.number for each in whole.mistakes]
+    assert (own.exact_from, own.margins[0]) == (0, whole.margins[4])

@@ -60,7 +60,7 @@ DAMAGED = {
     "cp1252": (BOXES.to_json().encode("cp1252"), "not UTF-8"),
     "nested deep": ("[" * 100_000, "damaged"),
     "oversized": (b" " * (saving.MAX_BYTES + 1), "at most 20 MB"),
-    "newer": (altered(version=3, moves=None), "version 3 by a newer"),
+    "newer": (altered(version=4, moves=None), "version 4 by a newer"),
     "no version": (altered(version="1"), '"version" is missing or wrong'),
     "no seed": (altered(seed=None), '"seed" is missing or wrong'),
     "one name": (altered(names=["a"]), "names must be 2"),

@@ -87,6 +87,27 @@ def test_moves_of_a_games_own_class_outlast_a_reload(own_file, tmp_path):
     assert told(tmp_path / "page.html", steps)[-2]["is_resumed"]
 
 
+def test_a_course_counts_the_start_that_was_set_and_no_files(own_file, drive):
+    own_file("stones.py", GAME)
+    stones = importlib.import_module("stones")
+    steps = """
+import stones, puzzles_widgets as pw
+widget.play(stones.Take(1))
+widget = reload()
+assert (widget.match.start.stones, widget.match.state.stones) == ({0}, {0} - 1)
+widget.resume(pw.Match(stones.Stones(), start=stones.Pile(1)))
+widget = reload()
+play_out(widget)
+assert not any(message.get("result") for message in told)
+widget.new_game()
+assert widget.match.start.stones == {0}
+play_out(widget)
+"""
+    for start, count in (stones.Pile(6), 6), (None, 4):
+        widget = drive(pw.GameWidget(stones.Stones(), start=start)).widget
+        assert len(results(told(pw.export(widget, "page.html"), steps.format(count)))) == 1
+
+
 def test_a_plain_widget_of_memory_reports_its_result(drive):
     page = pw.export(drive(pw.GameWidget(pw.MemoryGame(1))).widget, "page.html")
     assert told(page, "widget.play(0); widget.play(1)")[-1]["result"] == {"percentage": 100}

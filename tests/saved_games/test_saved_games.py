@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.engine.saving import VERSION
 from puzzles_widgets.memory import Figure
 
 HERE = Path(__file__).parent
@@ -90,14 +89,27 @@ def test_memory_with_sounds_version_2(drive):
     }
 
 
+def test_dots_and_boxes_version_3():
+    match = pw.Match.load(HERE / "dots-and-boxes-v3.json")
+    assert match.start.to_moves() == "a1-b1 a1-a2 b1-b2"
+    assert (match.movers, match.scores) == ((1,), (0, 1))
+
+
+def test_memory_version_3():
+    match = pw.Match.load(HERE / "memory-v3.json")
+    assert (match.start.view(0).flips, match.moves, len(match.start.faces)) == ((0, 1, 2), (3,), 4)
+
+
 @pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
 def test_version_1_is_whole_after_saving_again(name):
     old = json.loads((HERE / f"{name}-v1.json").read_bytes())
     new = json.loads(pw.Match.from_json(json.dumps(old)).to_json())
-    assert {key: new[key] for key in old} == old | {"version": VERSION}
+    assert {key: new[key] for key in old} == old | {"version": 2}
 
 
-@pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-sound"])
-def test_the_present_version_is_still_written_as_it_was(name):
-    path = HERE / f"{name}-v{VERSION}.json"
+@pytest.mark.parametrize(
+    "name", ["dots-and-boxes-v2", "memory-v2", "memory-sound-v2", "dots-and-boxes-v3", "memory-v3"]
+)
+def test_the_present_versions_are_still_written_as_they_were(name):
+    path = HERE / f"{name}.json"
     assert pw.Match.load(path).to_json() == path.read_text(encoding="utf-8")

@@ -48,10 +48,11 @@ class ReviewPanel(Replay):
             return should_stop() or self.comm is None
 
         board = self.match.state
-        setup = self.match.setup
+        given = len(self.match.start.drawn)
+        setup = given + self.match.setup
         for found in steps_in_worker(review_in_steps, board, setup, should_stop=is_unwanted):
             if found:
-                self._review = found
+                self._review = _renumbered(found, given)
                 if found.exact_from == setup or is_unwanted():
                     break
                 self.refresh()
@@ -138,6 +139,13 @@ class ReviewPanel(Replay):
             words = gettext("The analysis is exact from move {number} on.")
             return words.format(number=found.exact_from + 1)
         return ""
+
+
+def _renumbered(review: Review, given: int) -> Review:
+    """A review by the match's moves, which leave out the lines that its start was given."""
+    margins = {count - given: margin for count, margin in review.margins.items()}
+    mistakes = tuple(replace(each, number=each.number - given) for each in review.mistakes)
+    return Review(review.exact_from - given, margins, mistakes)
 
 
 def _move_number(mistake: Mistake) -> int:

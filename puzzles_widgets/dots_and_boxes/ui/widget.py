@@ -41,7 +41,7 @@ class DotsAndBoxes(GameWidget):
     - `position`: where to start, with the person to move. It is a `Board`, which sets the size, or
       a list of moves on `rows` by `cols` boxes, such as "a1-b1 b1-b2" or a link's `position`.
     - `start`: in place of `position`, "swedish" for a board with its whole border drawn, or
-      "icelandic" for its left and bottom sides.
+      "icelandic" for its left and bottom sides. A `Board` is taken as the `position`.
     - `quick_start`: whether to fill in most of the safe lines first. By default, no.
     - `analysis`: whether Analysis is on.
     - `coordinates`: whether to show the letters and numbers that name the dots. By default, no.
@@ -69,7 +69,7 @@ class DotsAndBoxes(GameWidget):
         coordinates: bool | None = None,
         names: Sequence[str] | None = None,
         language: str | None = None,
-        start: str | None = None,
+        start: Board | str | None = None,
     ) -> None:
         _check_switches(quick_start=quick_start, analysis=analysis, coordinates=coordinates)
         settings = {
@@ -117,7 +117,7 @@ class DotsAndBoxes(GameWidget):
         rows = changes.get("rows", self.settings["rows"])
         cols = changes.get("cols", self.settings["cols"])
         starting = _starting_from(position, start, rows, cols)
-        if position is not None and self._keeps_position(starting["position"], changes):
+        if starting["position"] and self._keeps_position(starting["position"], changes):
             changes |= starting
         else:
             changes["position"] = None
@@ -214,7 +214,7 @@ class DotsAndBoxes(GameWidget):
     def recall(self, match: Match) -> dict[str, Any]:
         is_quick = match.settings.get("quick_start") is True
         start = match.settings["start"] if match.settings.get("start") in STARTS else None
-        is_position = match.setup and not (is_quick or start)
+        is_position = _is_set_up(match) and not (is_quick or start)
         position = match.rewind(match.setup).state if is_position else None
         own = {"start": start, "position": position, "quick_start": is_quick}
         return super().recall(match) | own
@@ -291,12 +291,17 @@ class DotsAndBoxes(GameWidget):
         yield replace(scene, caption=reason + too_early)
 
 
+def _is_set_up(match: Match) -> bool:
+    """Whether play began with some lines drawn."""
+    return bool(match.setup or match.start.drawn)
+
+
 def _suits_quick_start(match: Match) -> bool:
     """Whether the board is big enough, and holds nothing but a bot's first line."""
     board = match.state
     if board.rows * board.cols < _LEAST_BOXES_FOR_QUICK_START:
         return False
-    if match.setup or len(match.moves) > 1:
+    if _is_set_up(match) or len(match.moves) > 1:
         return False
     return not any(match.players[seat].is_person for seat in match.movers)
 
@@ -310,6 +315,8 @@ def _check_switches(**switches: object) -> None:
 
 def _starting_from(position: object, start: object, rows: int, cols: int) -> dict[str, Any]:
     """The settings that say where a game starts. `rows` and `cols` are for a list of moves."""
+    if position is None and isinstance(start, Board):
+        return _starting_from(start, None, rows, cols)
     if position is None:
         return {"position": None, "start": checked_start(start)}
     if start is not None:

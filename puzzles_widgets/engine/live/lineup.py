@@ -104,6 +104,6 @@ def _name_to_keep(seat: Seat, keeps_bots_names: bool) -> str:
 
 def _starting_seat(match: Match) -> int:
     """The seat of whoever starts: the one to move, once any position has been set up."""
-    if match.setup == 0:
+    if match.setup == 0 and match._given_start is None:
         return 0
     return match.rewind(match.setup).state.to_move or 0

@@ -13,7 +13,7 @@ from puzzles_widgets.engine.options import SEED_BITS, check_seconds, check_seed
 from puzzles_widgets.engine.saving import SaveError
 from puzzles_widgets.engine.scheduling.scheduler import Scheduler, cut_short
 from puzzles_widgets.engine.scheduling.steps import Steps, spoken_in
-from puzzles_widgets.engine.state import IllegalMoveError
+from puzzles_widgets.engine.state import IllegalMoveError, State
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Pace, Viewer
 from puzzles_widgets.language import current_language, speaking
 
@@ -61,12 +61,26 @@ class LiveGame(StateMachine):
         self._recall = recall or self.recall
         self._seeds = Random(f"{check_seed(seed)}/later games")
         self._seeds_seen: set[int] = set()
+        self._opening: Match | None = None
 
     # Starting and closing
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
         """The match that a new game starts from, unless a widget has its own hook."""
-        return Match(with_options(self.game, settings), seed=seed)
+        game = with_options(self.game, settings)
+        return Match(game, seed=seed, start=self._start_of(game))
+
+    def start_games_as(self, match: Match) -> None:
+        """Begin each new game that has this match's options from its given start, if it has one.
+
+        A resumed match's start is not kept in this way, or a file could choose a game that counts.
+        """
+        self._opening = match
+
+    def _start_of(self, game: Game) -> State | None:
+        if self._opening and self._opening.game == game:
+            return self._opening._given_start
+        return None
 
     def recall(self, match: Match) -> dict[str, Any]:
         """The settings for more games like a resumed one, unless a widget has its own hook."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import SystemRandom
 from typing import Any
 
-from puzzles_widgets.engine import Game
+from puzzles_widgets.engine import Game, Match, SaveError
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
@@ -35,6 +35,12 @@ class SharedGame(LiveGame):
         super().__init__(game, **keywords)
         self._seconds_played = seconds_played
         self._seeds = SystemRandom()  # or a saved game's seed would give the next deal away
+
+    def resume(self, match: Match, *arguments: Any, **keywords: Any) -> None:
+        """Refuse a given start. No moves vouch for it, and all pupils share this process."""
+        if isinstance(match, Match) and match._given_start is not None:
+            raise SaveError("This game has a start of its own. Open it in a notebook.")
+        super().resume(match, *arguments, **keywords)
 
     def subscribe(self, viewer: Viewer, show: Callable[[Snapshot], None]) -> None:
         """Show each change in the subscriber's own session and language, whoever made it."""
