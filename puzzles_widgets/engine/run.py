@@ -50,7 +50,7 @@ def run_match(
     - `max_moves`: a game that is not over by then raises `MoveLimitError`. Chance's moves count.
     - `start`: a state to begin from, in place of the deal.
 
-    A bot that raises, or returns anything but a legal move, raises `BotError`.
+    A bot that raises, or returns anything but a legal move or plan, raises `BotError`.
     """
     seed = check_seed(seed)
     move_time = check_seconds("move_time", move_time)

@@ -8,7 +8,7 @@ from typing import Any
 
 from puzzles_widgets.engine.scheduling.steps import Steps, finish, steps_of
 from puzzles_widgets.engine.scheduling.workers import Remote, current_remote, never
-from puzzles_widgets.engine.state import IllegalMoveError, View, legal_move
+from puzzles_widgets.engine.state import View
 from puzzles_widgets.language.writing import folded
 
 from .context import Context, show_nothing
@@ -20,11 +20,16 @@ from .errors import (
     summary_of,
     without_our_frames,
 )
+from .plans import Planner
 from .thoughts import ThoughtRecorder, Thoughts
 from .time_limit import TimeLimit
 
 Bot = Callable[..., Any]
-"""A function `bot(view)` or `bot(view, context)` that returns one of `view.moves()`."""
+"""A function `bot(view)` or `bot(view, context)` that returns one of `view.moves()`.
+
+In a game for one it may return a plan, which is a list of moves. It is asked again when those have
+been played, or chance has moved.
+"""
 
 HUMAN = "human"
 """Stands for a person in a list of players. Links and flags spell it the same way."""
@@ -72,6 +77,7 @@ class SeatedBot:
         self._seat = seat
         self._seed = seed
         self._memory: dict[Any, Any] = {}
+        self._planner = Planner(self.name)
 
     @property
     def is_stepwise(self) -> bool:
@@ -161,6 +167,8 @@ class SeatedBot:
         should_stop: Callable[[], bool],
         show: ThoughtRecorder | None,
     ) -> Steps[Any]:
+        if self._planner.has_step_for(number):
+            return self._planner.next_step(view)
         arguments: list[Any] = [view]
         if self._wants_context:
             # A random generator for each move keeps a game repeatable across Undo and Open.
@@ -177,9 +185,9 @@ class SeatedBot:
         steps = steps_of(self._bot)
         try:
             if steps:
-                move = yield from steps(*arguments)
+                answer = yield from steps(*arguments)
             else:
-                move = self._bot(*arguments)
+                answer = self._bot(*arguments)
         except KeyboardInterrupt:
             raise
         except HeuristicError as error:
@@ -189,22 +197,7 @@ class SeatedBot:
                 raise  # The steps were dropped.
             problem = f"{self.name} raised {summary_of(error)}"
             raise BotError(problem) from without_our_frames(error)
-        try:
-            return legal_move(view, move)
-        except IllegalMoveError as error:
-            raise BotError(f"{self.name} {_mistake(move, view)} {error}") from None
-
-
-def _mistake(move: object, view: View) -> str:
-    """What a bot did wrong, in returning something that is not a legal move."""
-    if move is None:
-        return "returned None. Does every path through it end in `return`?"
-    if inspect.iscoroutine(move) or inspect.isgenerator(move):
-        move.close()
-        return "must be a plain function that returns a move, without `async` or `yield`."
-    if type(move) is type(view):
-        return "returned a position. Return the move that leads to it."
-    return "returned an illegal move."
+        return self._planner.first_move(answer, view, number)
 
 
 def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -> Bot:

@@ -15,6 +15,7 @@ from puzzles_widgets.engine.live.snapshot import Phase
 from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.ui.errors import explain
+from tests.engine.roads import Roads
 from tests.server.last_stone import LastStone
 from tests.server.work import jobs
 
@@ -59,6 +60,12 @@ def test_searches_play_a_kernels_moves_side_by_side_in_slices(host):
     for game, shown in zip(games, served, strict=True):
         assert ending(host, shown).phase is Phase.OVER
         assert shown[-1].match.moves == in_a_kernel(*game)[-1].match.moves
+
+
+def test_a_worker_keeps_a_plan(host):
+    plan = ["hill", "home", "goal"]  # Asked again at the hill, the bot would make an illegal move.
+    _, shown = at_a_table(host, Roads(), [lambda town: plan])
+    assert list(ending(host, shown).match.moves) == plan
 
 
 def test_a_watched_bot_shows_a_kernels_thoughts(host):
