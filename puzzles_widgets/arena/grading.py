@@ -64,8 +64,9 @@ def grade(
     The other arguments are those of `tournament`.
 
     Each deal is played from every seat, and the opponent takes all the others. A tie for first
-    place is a draw. In a game for one, both play the deal alone: the higher score wins, then a game
-    that was won, and then the win in fewer moves.
+    place is a draw. In a game for one, both play the deal alone. The student wins by solving it at
+    least as well as the opponent: with a higher score, or the same at no greater total
+    `State.cost`. If neither solves it, the higher score wins, and equal scores are a draw.
 
     The deals, the seats and the random numbers follow from the seed alone. Two students with the
     same bot play the same games, whoever else is in the class, and with any workers or executor.

@@ -71,7 +71,7 @@ class Tournament:
     def standings(self) -> tuple[Standing, ...]:
         """A `Standing` for each bot, ranked by score and then by fewer faults.
 
-        In a game for one, more wins come next, and then fewer moves to win.
+        In a game for one, more wins come next, and then a lower `State.cost` to win.
         """
         return self._results.standings
 

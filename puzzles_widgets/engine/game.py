@@ -264,6 +264,12 @@ def has_chance(game: Game) -> bool:
     return any(callable(getattr(state, "chances", None)) for state in opening)
 
 
+def has_costs(game: Game) -> bool:
+    """Whether a game for one says what its moves cost, and does not just count them."""
+    first = game.start(Random(0))
+    return game.seats == 1 and type(first).cost is not State.cost
+
+
 def random_states(game: Game, most: int) -> Iterator[State]:
     """The first states of a random game, which is the same one every time."""
     rng = Random(0)

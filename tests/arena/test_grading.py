@@ -122,7 +122,7 @@ def test_in_a_game_for_one_the_opponent_plays_the_same_deals(tmp_path, monkeypat
     play_in_this_process(monkeypatch)
     bots = {"same": "expert", "slow": pw.random_bot, "broken": entrants.raises}
     grades = pw.grade(pw.MemoryGame(pairs=5), bots, against="expert", **OPTIONS)
-    assert [grade.score for grade in grades.values()] == [0.5, 0, 0]
+    assert [grade.score for grade in grades.values()] == [1, 0, 0]
     same, slow, broken = rows_of(grades, tmp_path)
     assert same["mean_score"] == slow["mean_score"] == "5.0"
     assert float(same["moves_to_win"]) < float(slow["moves_to_win"])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from puzzles_widgets.engine import Match
+from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.files.printable import one_line
 
 from .formats import (
@@ -27,7 +28,8 @@ from .replay_page import page, picture_html, replay_html
 from .results import describe_confinement, tally
 
 _FIRST_COLUMNS = "name", "id", "score"
-_SOLO_COLUMNS = "mean_score", "moves_to_win"
+_SOLO_COLUMNS = "mean_score", "moves_to_win", "cost_to_win"
+_SOLO_HEADINGS = "Mean score", "Moves to win", "Cost to win"
 _LAST_COLUMNS = "faults", "late", "note"
 COLUMNS = *_FIRST_COLUMNS, *_SOLO_COLUMNS, *_LAST_COLUMNS
 """The columns of the CSV file, apart from the opponents'."""
@@ -91,7 +93,10 @@ def _student_notes(marks: Marks) -> list[str]:
 def _student_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
     rule = "The score is the share of the games won, with a draw as half a win."
     if marks.game.seats == 1:
-        rule += " Each opponent played the same deals alone, and the better result won."
+        rule += (
+            " Each opponent played the same deals alone. Solving a deal at least as well is a win."
+            " If neither solved it, the higher score won."
+        )
     return styled(
         title_html(_student_headline(marks), escaped(marks.game.title)),
         _table_html(_student_table(marks)),
@@ -110,6 +115,8 @@ def _lost_game_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
         score = figure(loss.theirs.scores[0])
         moves = len(loss.theirs.moves)
         ending.append(f"On this deal, {loss.opponent} scored {score} in {moves:,} moves.")
+        if has_costs(marks.game):
+            ending.append(f"That cost {loss.theirs.cost:,g}, and this game {loss.own.cost:,g}.")
     heading = title_html("A lost game", f"against {escaped(loss.opponent)}")
     return heading + notes_html(ending) + match_html(marks.lost_game)
 
@@ -133,7 +140,7 @@ def class_as_html(marks: ClassMarks) -> str:
 
 
 def class_as_csv(marks: ClassMarks) -> str:
-    solo_columns = _SOLO_COLUMNS if marks.game.seats == 1 else ()
+    solo_columns = _SOLO_COLUMNS[: len(marks.students[0].solo_figures)]
     headings = *_FIRST_COLUMNS, *marks.opponents, *solo_columns, *_LAST_COLUMNS
     return csv_of([headings, *map(_csv_row, marks.students)])
 
@@ -153,7 +160,7 @@ def _class_headline(marks: ClassMarks) -> str:
 
 
 def _class_table(marks: ClassMarks) -> Table:
-    solo_headings = ["Mean score", "Moves to win"] if marks.game.seats == 1 else []
+    solo_headings = _SOLO_HEADINGS[: len(marks.students[0].solo_figures)]
     rows = [["Student", "Id", "Score", *marks.opponents, *solo_headings, "Faults"]]
     for name, student in marks.by_name.items():
         shares = map(_percent, (student.score, *student.scores.values()))

@@ -118,6 +118,7 @@ class Grades(Mapping[str, Grade]):
         - One for each opponent, with the share won against it.
         - In a game for one, `mean_score`, the mean of the game's own score, and `moves_to_win`,
           the mean length of a win.
+        - `cost_to_win`, the mean cost of a win, if that game's states have a `cost` of their own.
         - `faults`, the number of games lost by a fault.
         - `late`, which is `yes` or empty, and `note`.
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from puzzles_widgets.arena.runner.faults import Fault
 from puzzles_widgets.arena.runner.outcome import Outcome
 from puzzles_widgets.engine import Game, Match
+from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.engine.results import Result, result_of
 
-from .results import mean_moves_to_win, tally
-from .standings import share_of_points
+from .results import mean_cost_to_win, mean_moves_to_win, tally
+from .standings import rounded, share_of_points
 
 
 class Round(NamedTuple):
@@ -38,14 +39,18 @@ class Round(NamedTuple):
             return None
         if self.own is self.theirs or self.own.faults:
             return self.own.result_for(self.student)
-        return result_of(_merit(self.own), [_merit(self.theirs)])
+        result = result_of(_merit(self.own), [_merit(self.theirs)])
+        if result == "draw" and self.own.winner:
+            return "win"  # Nothing could beat an opponent that finds the best solution.
+        return result
 
 
 def _merit(solo: Outcome) -> tuple[float, ...]:
-    """What makes one game for one better than another: its score, winning, and a shorter win."""
+    """What makes one game for one better than another: winning, its score, and a cheaper win."""
+    score = rounded(solo.scores[0])
     if solo.winner:
-        return solo.scores[0], 1, -len(solo.moves)
-    return solo.scores[0], 0
+        return 1, score, -rounded(solo.cost)
+    return 0, score
 
 
 def share_won(rounds: Sequence[Round]) -> float | None:
@@ -105,13 +110,13 @@ class Marks:
 
     @property
     def solo_figures(self) -> tuple[float | None, ...]:
-        """In a game for one, the mean of its own scores, and the mean length of a win."""
+        """In a game for one, the mean of its own scores, and a win's mean length and any cost."""
         if self.game.seats > 1:
             return ()
-        if self.score is None:
-            return None, None
-        mean_score = fmean(solo.scores[0] for solo in self.outcomes)
-        return mean_score, mean_moves_to_win(self.outcomes)
+        solos = [] if self.score is None else self.outcomes
+        mean_score = fmean(solo.scores[0] for solo in solos) if solos else None
+        figures = mean_score, mean_moves_to_win(solos)
+        return (*figures, mean_cost_to_win(solos)) if has_costs(self.game) else figures
 
     @cached_property
     def loss(self) -> Loss | None:

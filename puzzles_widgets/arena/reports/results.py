@@ -90,6 +90,12 @@ def mean_moves_to_win(solos: Iterable[Outcome]) -> float | None:
     return fmean(lengths) if lengths else None
 
 
+def mean_cost_to_win(solos: Iterable[Outcome]) -> float | None:
+    """The mean cost of those games for one that were won, if any was."""
+    costs = [solo.cost for solo in solos if solo.winner]
+    return fmean(costs) if costs else None
+
+
 def describe_confinement(outcomes: Sequence[Outcome]) -> list[str]:
     """Sentences on which guards held the bots from files, and on lifting one that stopped a bot."""
     notes = say_which_held(outcome.guards for outcome in outcomes)
@@ -169,7 +175,8 @@ class Results:
             return Standing(name, *record, faults, id=id, _repeats=repeats)
         scores = tuple(self.lowest_score if solo.faults else solo.scores[0] for solo in outcomes)
         moves = mean_moves_to_win(outcomes)
-        return SoloStanding(name, *record, faults, scores, moves, id=id, _repeats=repeats)
+        cost = mean_cost_to_win(outcomes)
+        return SoloStanding(name, *record, faults, scores, moves, cost, id=id, _repeats=repeats)
 
     @cached_property
     def _index(self) -> Mapping[tuple[str, str | None], Sequence[int]]:

@@ -20,8 +20,9 @@ class Standing:
     """One bot's line of a tournament's table.
 
     In a game for one, `score` is the mean of the game's own scores, and `draws` counts the games
-    that were capped. A standing then also has `moves`, the mean length of the games that were won.
-    A lost game keeps its score, and one with a fault counts as the lowest score in any game.
+    that were capped. A standing then also has `moves` and `cost`, the mean length and total cost of
+    the games that were won. A lost game keeps its score, and one with a fault counts as the lowest
+    score in any game.
     """
 
     name: str
@@ -77,6 +78,8 @@ class SoloStanding(Standing):
     scores: tuple[float, ...] = field(repr=False)
     moves: float | None
     """The mean length of the games that it won."""
+    cost: float | None = None
+    """Their mean cost."""
 
     @property
     def score(self) -> float:
@@ -94,7 +97,18 @@ class SoloStanding(Standing):
 
     @property
     def _sort_key(self) -> tuple[float, ...]:
-        return not self.played, *super()._sort_key, -self.wins, self.moves or 0
+        score = rounded(self.score)
+        cost = rounded(self.cost or 0)
+        return not self.played, -score, self.faults, -self.wins, cost
+
+
+def rounded(total: float) -> float:
+    """A sum without the last digits, which depend on the order of adding.
+
+    >>> rounded(0.1 + 0.2) == rounded(0.3)
+    True
+    """
+    return float(f"{float(total):.12g}")
 
 
 def _students_t(freedom: int) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from puzzles_widgets.arena.runner.outcome import Outcome
+from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.files.printable import one_line
 
 from .formats import (
@@ -48,7 +49,11 @@ def _headline(results: Results) -> str:
 
 def _standings_table(results: Results) -> list[Sequence[str]]:
     """The headings, and then a row for each bot. A row begins with the rank and the name."""
+    table: Sequence[Sequence[str]]
     table = _solo_table(results) if results.game.seats == 1 else _shares_table(results)
+    if has_costs(results.game):
+        costs = [figure(line.cost) for _, line in _solo_lines(results)]
+        table = _with_column(table, "Cost to win", costs)
     return _with_ids(results, "Id", table)
 
 
@@ -58,8 +63,14 @@ def _with_ids(
     """A table of the standings, with a last column for the students' ids if there are any."""
     if not results.ids:
         return [*table]
-    ids = heading, *(one_line(line.id) for line in results.standings)
-    return [(*row, id) for row, id in zip(table, ids, strict=True)]
+    return _with_column(table, heading, [one_line(line.id) for line in results.standings])
+
+
+def _with_column(
+    table: Iterable[Sequence[T]], heading: str, cells: Sequence[T | str]
+) -> list[Sequence[T | str]]:
+    column: list[T | str] = [heading, *cells]
+    return [(*row, cell) for row, cell in zip(table, column, strict=True)]
 
 
 def _shares_table(results: Results) -> list[list[str]]:
@@ -204,11 +215,18 @@ def _grid_cell(results: Results, name: str, opponent: str) -> str:
 
 def as_csv(results: Results, table: str) -> str:
     is_solo = results.game.seats == 1
+    rows: Iterable[Sequence[object]]
     if table == "standings":
         rows = _solo_standings_rows(results) if is_solo else _standings_rows(results)
+        if has_costs(results.game):
+            costs = [_cell(line.cost) for _, line in _solo_lines(results)]
+            rows = _with_column(rows, "cost_to_win", costs)
         return csv_of(_with_ids(results, "id", rows))
     if table == "games":
-        return csv_of(_solo_game_rows(results) if is_solo else _game_rows(results))
+        rows = _solo_game_rows(results) if is_solo else _game_rows(results)
+        if has_costs(results.game):
+            rows = _with_column(rows, "cost", [_cell(game.cost) for game in results.outcomes])
+        return csv_of(rows)
     raise ValueError(f"table must be 'standings' or 'games', not {table!r}.")
 
 
@@ -234,14 +252,10 @@ def _solo_standings_rows(results: Results) -> Iterator[Sequence[object]]:
     tallies = "wins", "losses", "capped", "faults"
     yield "rank", "name", "score", "low", "high", *tallies, "moves_to_win", "first_fault"
     reasons = _first_faults(results)
-
-    def cell(number: float | None) -> object:
-        return "" if number is None or math.isinf(number) else round(number, 4)
-
     for rank, line in _solo_lines(results):
-        scores = map(cell, (line.score if line.played else None, *line.interval))
+        scores = map(_cell, (line.score if line.played else None, *line.interval))
         counts = line.wins, line.losses, line.draws, line.faults
-        yield rank, line.name, *scores, *counts, cell(line.moves), reasons.get(line.name, "")
+        yield rank, line.name, *scores, *counts, _cell(line.moves), reasons.get(line.name, "")
 
 
 def _solo_game_rows(results: Results) -> Iterator[Sequence[object]]:
@@ -249,6 +263,10 @@ def _solo_game_rows(results: Results) -> Iterator[Sequence[object]]:
     for number, game in enumerate(results.outcomes):
         deal = game.fixture.number // len(results.names)
         yield number, *game.names, deal, *game.scores, len(game.moves), *_ending(game)
+
+
+def _cell(number: float | None) -> object:
+    return "" if number is None or math.isinf(number) else round(number, 4)
 
 
 def _first_faults(results: Results) -> dict[str, str]:

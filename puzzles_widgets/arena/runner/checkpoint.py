@@ -8,6 +8,7 @@ It has a JSON object on each line. A line that cannot be read is passed over.
 - A game has `key`, a hash of what decided it; `scores`; `capped`; `lost`; `guards`, which confined
   its bots; `moves`, each as its index among the legal moves and its repr; and `faults`, each with
   `seat`, `kind`, `reason`, `traceback` and `line`.
+- A game for one also has `cost`, the total of its moves. Without that, it is played again.
 """
 
 import hashlib
@@ -104,7 +105,7 @@ def _record_of(outcome: Outcome) -> dict[str, Any]:
         }
         for fault in outcome.faults
     ]
-    return {
+    record: dict[str, Any] = {
         "scores": outcome.scores,
         "faults": faults,
         "capped": outcome.capped,
@@ -112,6 +113,9 @@ def _record_of(outcome: Outcome) -> dict[str, Any]:
         "guards": outcome.guards,
         "moves": outcome.moves,
     }
+    if len(outcome.names) == 1:
+        record["cost"] = outcome.cost
+    return record
 
 
 def _outcome_from(record: dict[str, Any], fixture: Fixture) -> Outcome:
@@ -130,6 +134,7 @@ def _outcome_from(record: dict[str, Any], fixture: Fixture) -> Outcome:
         capped=record["capped"],
         is_lost=record["lost"],
         guards=tuple(map(str, record.get("guards", ()))),
+        cost=float(record["cost"]) if len(scores) == 1 else 0,
     )
 
 

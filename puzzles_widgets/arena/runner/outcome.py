@@ -33,6 +33,8 @@ class Outcome:
     """Whether it is a game for one that ended in a loss."""
     guards: tuple[str, ...] = ()
     """What confined the bots that came from files."""
+    cost: float = 0
+    """In a game for one, the total cost of the moves."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """The referee, who plays a batch of games. That is one task of an executor, on any machine."""
 
 import contextlib
+import math
 import os
 import pickle
 import threading
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -32,6 +33,10 @@ _TICK = 0.05
 """The seconds between looks at the bots' clocks."""
 _REMOTE_SECONDS = 10.0
 """How long a referee in another process plays before it hands back its games."""
+_FOR_A_SLOW_PLANNER = (
+    " A whole plan has only one move's time. Make the search quicker, or have it return the first "
+    "few moves once context.should_stop() is true."
+)
 
 B = TypeVar("B", BotProcess, LocalBot)
 
@@ -135,7 +140,9 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
             faults_to_end = 1
         max_moves = self._contest.limits.max_moves
         stand_in = Random(fixture.bot_seed)
+        is_alone = len(fixture.names) == 1
         moves: list[EncodedMove] = []
+        costs = []
         while len(faults) < faults_to_end and not match.is_over and len(match.moves) < max_moves:
             seat = match.state.to_move
             view = match.state.view(seat)
@@ -146,8 +153,10 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
                 try:
                     move, encoded = self._bots[fixture.names[seat]].choose(view, len(match.moves))
                 except Forfeit as forfeit:
-                    faults[seat] = forfeit.fault
+                    faults[seat] = _with_advice(forfeit.fault) if is_alone else forfeit.fault
                     continue
+            if is_alone:
+                costs.append(match.state.cost(move))
             match = match.play(move)
             moves.append(encoded)
         return Outcome(
@@ -158,6 +167,7 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
             capped=not match.is_over and len(faults) < faults_to_end,
             is_lost=match.is_over and is_lost(match.state),
             guards=self._guards_of(fixture),
+            cost=math.fsum(costs),
         )
 
     def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:
@@ -195,6 +205,13 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
 
     @abstractmethod
     def _bot_for(self, name: str, view: View) -> B: ...
+
+
+def _with_advice(fault: Fault) -> Fault:
+    """The fault of a bot that plays alone, and so may have been making a plan."""
+    if fault.kind != "time":
+        return fault
+    return replace(fault, reason=fault.reason + _FOR_A_SLOW_PLANNER)
 
 
 class _LocalReferee(Referee[LocalBot]):
