@@ -63,6 +63,7 @@ class Match:
 
     _given_start: State | None = None
     _seats: tuple[Seat, ...] = field(default=(), compare=False)
+    _is_seed_given: bool = field(default=False, compare=False)
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     _checkpoints: tuple[State, ...] = field(default=(), compare=False)
     """The state after every 200 moves, so that going back is quick."""
@@ -82,6 +83,7 @@ class Match:
         start: State | None = None,
     ) -> None:
         check_is_game(game)
+        vars(self).update(_is_seed_given=seed is not None)
         seed = check_seed(seed)
         names = ("",) * game.seats if names is None else tuple(names)
         if len(names) != game.seats or not all(isinstance(name, str) for name in names):

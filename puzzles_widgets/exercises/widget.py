@@ -20,6 +20,8 @@ from puzzles_widgets.language.current import checked_language
 from puzzles_widgets.ui import Action, GameWidget
 from puzzles_widgets.ui.board.layer import Frame
 
+from .answer_cell import answer_from
+from .hand_in import HandIn, hand_in_named
 from .judges import AnswerKey, SolverJudge
 from .live import LiveExercise
 from .presentation import attempt_frame, match_on_show, note_for, with_prompt
@@ -43,6 +45,8 @@ class Exercise(GameWidget):
     - `opponent`: a level or a bot. It refutes a wrong move with one turn of its own. With the goal
       "win" it is the one to beat, by default the game's strongest level.
     - `language`: a tag such as "es", for all but your own words.
+    - `hand_in`: a name such as "question-1", which no other exercise in the notebook has. The
+      answer is then kept in a cell under the exercise's own. A deal or dice need a seed.
 
     In Dots and Boxes with none of `answers`, `judge` and `opponent`, the solver judges and replies.
     A wrong line is told how many boxes it costs, and the game is then played out perfectly. A
@@ -51,8 +55,8 @@ class Exercise(GameWidget):
     Otherwise, with the goal "win" and no judge, only the result counts, and there is no Show Me.
     Dice fall the same way in every attempt. There is no Hint, Analysis or Undo.
 
-    `solved`, `attempts` and `revealed` are read-only traits, so `observe` works. They live in the
-    kernel: running the cell again starts afresh.
+    `solved`, `attempts` and `revealed` are read-only traits, so `observe` works. Without
+    `hand_in` they live in the kernel, and running the cell again starts afresh.
     """
 
     solved = traitlets.Bool(False, read_only=True)
@@ -63,6 +67,7 @@ class Exercise(GameWidget):
     """Whether Show Me was pressed before the exercise was solved."""
 
     _last_judged_game_id = 0
+    _hand_in: HandIn | None = None
 
     def __init__(
         self,
@@ -74,6 +79,7 @@ class Exercise(GameWidget):
         judge: Callable[[Any, Any], Any] | None = None,
         opponent: Bot | str | None = None,
         language: str | None = None,
+        hand_in: str | None = None,
     ) -> None:
         # An export reads the arguments back from these, and from `_position` and `_answers`.
         self._prompt = prompt
@@ -81,7 +87,12 @@ class Exercise(GameWidget):
         self._judge = judge
         self._opponent = opponent
         with speaking(checked_language(language)):
-            self._begin(task_for(position, prompt, goal, answers, judge, opponent), language)
+            task = task_for(position, prompt, goal, answers, judge, opponent)
+            if hand_in is not None:
+                self._hand_in = HandIn(hand_in, task)
+            self._begin(task, language)
+            if self._hand_in:
+                self._hand_in.attach(self)
 
     def _begin(self, task: Task, language: str | None) -> None:
         """The rest of `__init__`, for Puzzles too."""
@@ -99,6 +110,18 @@ class Exercise(GameWidget):
         if task.judge is None:
             raise RuntimeError("There is no answer to show: this exercise has no judge.")
         self._live.resume(task.attempt(task.start, is_shown=True))
+
+    @staticmethod
+    def restore(name: str, **answer: Any) -> None:
+        """Give the exercise with `hand_in=name` its answer back. Its answer's cell calls this.
+
+        The moves are judged again. An answer that is damaged, or is to another question, raises
+        ValueError. One that has got no further than the exercise has changes nothing.
+        """
+        try:
+            hand_in_named(name).on_cell_run(answer_from(answer))
+        except ValueError as error:
+            raise ValueError(f"The answer to {name} cannot be used. {error}") from None
 
     @property
     def feedback(self) -> str:
@@ -218,6 +241,8 @@ class Exercise(GameWidget):
     def _show(self, snapshot: Snapshot) -> None:
         super()._show(snapshot)
         self._update_traits(snapshot)
+        if self._hand_in:
+            self._hand_in.follow(snapshot)
 
     def _update_traits(self, snapshot: Snapshot) -> None:
         """Bring `solved`, `attempts` and `revealed` up to date."""

@@ -18,6 +18,7 @@ from .page_id import fixed_arguments, fixed_settings, page_id
 _MEDIA = re.compile(r'(?<=")[A-Za-z0-9+/]{200,}=*(?=\\?")')  # a photo or a sound, in base64
 _MEDIA_NUMBER = re.compile("\x01(\\d+)\x01")  # JSON would escape these in anyone's text
 _IN_THE_MATCH = {"game", "match", "names", "players", "seed", "settings", "think_time"}
+_FOR_NOTEBOOKS = {"hand_in"}
 _TRAITS = ("index", "paused", "speed")
 
 
@@ -111,7 +112,8 @@ class ContentsWriter:
         """What else the widget's class takes, read back from attributes of the same names."""
         settings = getattr(widget, "settings", {})
         arguments = {}
-        for name in _parameters(type(widget)).keys() - _IN_THE_MATCH - settings.keys():
+        left_out = _IN_THE_MATCH | _FOR_NOTEBOOKS | settings.keys()
+        for name in _parameters(type(widget)).keys() - left_out:
             attributes = [each for each in (name, f"_{name}") if hasattr(widget, each)]
             if not attributes and name == "language":
                 continue  # The page has its own. A subclass that keeps one means something else.

@@ -124,6 +124,18 @@ class NoStorage(Message):
     """The browser's storage is forbidden or full."""
 
 
+# From an exercise that is handed in: answer.js
+
+
+@dataclass(frozen=True)
+class AnswerCell(Message):
+    """What is in the answer's cell, or "" if there is none."""
+
+    text: str
+    is_saved: bool
+    """Whether the notebook was seen to be saved with this text."""
+
+
 def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
     """A script's message as a value, or None for what our scripts would not have sent."""
     match data:
@@ -156,6 +168,8 @@ def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
             return StoredProgress(solved, _text_or_none(more.get("last")))
         case {"kind": "kept" | "unkept"}:
             return NoStorage()
+        case {"kind": "answer-cell", "text": str(text), "saved": bool(is_saved)}:
+            return AnswerCell(text, is_saved)
         case {"kind": "render-again"}:
             return RenderAgain()
     return None

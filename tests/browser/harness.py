@@ -173,11 +173,17 @@ def voila(folder, *arguments):
 
 
 def open_notebook(page, server, front_end, *cells):
-    """Opens the cells as a new notebook in "lab", "notebook" or "voila", and runs them.
+    """Runs the cells as a new notebook in "lab", "notebook" or "voila", and returns its name."""
+    name = server.write_notebook(*cells)
+    open_file(page, server, front_end, name)
+    return name
+
+
+def open_file(page, server, front_end, name):
+    """Opens a notebook that is in the server's folder, and runs it.
 
     A page that shows JupyterLab already only changes its notebook, as loading it is slow.
     """
-    name = server.write_notebook(*cells)
     route = {
         "lab": f"lab/workspaces/{name[:-6]}/tree",
         "notebook": "notebooks",

@@ -41,6 +41,13 @@ def test_a_widgets_page_keeps_its_id(released_id):
     assert f'id: "{released_id}"' in page.read_text("utf-8")
 
 
+def test_an_exercise_is_exported_without_its_hand_in(drive):
+    board = Board.from_moves("a1-b1", 1, 2)
+    exercise = pw.Exercise(board, "Which?", answers="a1-a2", opponent="easy", hand_in="q")
+    page = pw.export(drive(exercise).widget, "book/")
+    assert 'id: "44ad46e3e68d"' in page.read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("flags", "released_id"),
     [
