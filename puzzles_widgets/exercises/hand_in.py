@@ -1,7 +1,6 @@
 """Handing in: an exercise's answer goes into a cell of the notebook, and comes back from it."""
 
 import re
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import traitlets
@@ -11,6 +10,7 @@ from puzzles_widgets.engine import IllegalMoveError, Match
 from puzzles_widgets.engine.live.snapshot import Snapshot
 from puzzles_widgets.engine.saving import plain, read_move
 from puzzles_widgets.language import gettext, isolated
+from puzzles_widgets.ui import GameWidget
 from puzzles_widgets.ui.browser import BrowserWidget, static
 from puzzles_widgets.ui.controls import Notice, box, text_label
 from puzzles_widgets.ui.messages import AnswerCell, Message
@@ -18,9 +18,6 @@ from puzzles_widgets.ui.messages import AnswerCell, Message
 from .answer_cell import HEADING, Answer, question_of, read_cell, without_answer, write_cell
 from .presentation import match_on_show
 from .task import AttemptStatus, Task
-
-if TYPE_CHECKING:
-    from .widget import Exercise
 
 _latest_by_name: WeakValueDictionary[str, "HandIn"] = WeakValueDictionary()
 
@@ -46,7 +43,7 @@ class HandIn:
         self._problem = ""  # why the cell's answer cannot be used
         self._answer_last_run: Answer | None = None
 
-    def attach(self, exercise: "Exercise") -> None:
+    def attach(self, exercise: GameWidget) -> None:
         """Add the footer to the exercise, and take over the name from any earlier exercise."""
         self._exercise = exercise
         # Clicks, reports and cells may each come on a thread of their own.
