@@ -17,7 +17,7 @@ from .own_files import OwnFiles, in_own_folder, in_shared_folders
 from .runner.pickling import classes_in, pack_with_sources
 from .runner.programs import Function, Notebook, Program, Script, is_program, read_program
 from .sources import Sources, digest_of
-from .submissions.platforms import Student
+from .submissions.platforms.records import Student
 from .submissions.students import Submission, read_submissions, shown
 
 _PACKAGE = __name__.partition(".")[0]

@@ -16,6 +16,7 @@ from puzzles_widgets.version import __version__
 
 from .confining import confined
 from .entrants import Bots, Entrants, read_entrants, read_opponents
+from .identical import identical_sets
 from .reports.grade_tables import COLUMNS
 from .reports.grades import Grades
 from .reports.marks import ClassMarks, Marks, Round
@@ -109,9 +110,10 @@ def grade(
             if outcome := store.get(fixture):
                 reused[fixture.number] = outcome
         unplayed = [fixture for fixture in plan.fixtures if fixture.number not in reused]
+        identical = identical_sets(entrants)
         finished = reused | runner.play(contest, unplayed)
     marks = ClassMarks(
-        _marks_by_name(game, entrants, plan, finished),
+        _marks_by_name(game, entrants, plan, finished, identical),
         seed,
         interrupted=len(finished) < len(plan.fixtures),
         skipped=entrants.skipped,
@@ -135,7 +137,11 @@ def _store_if_final(outcome: Outcome, entrants: Entrants, store: Checkpoint) -> 
 
 
 def _marks_by_name(
-    game: Game, entrants: Entrants, plan: GradingSchedule, finished: Mapping[int, Outcome]
+    game: Game,
+    entrants: Entrants,
+    plan: GradingSchedule,
+    finished: Mapping[int, Outcome],
+    identical: Mapping[str, tuple[str, ...]],
 ) -> dict[str, Marks]:
     marks = {}
     for name, student in entrants.students.items():
@@ -143,7 +149,7 @@ def _marks_by_name(
             Round(name, opponent, finished.get(own.number), finished.get(theirs.number))
             for opponent, own, theirs in plan.pairings[name]
         )
-        marks[name] = Marks(student.name, student.id, student.is_late, student.notes, game, rounds)
+        marks[name] = Marks(student, game, rounds, identical.get(name, ()))
     return marks
 
 

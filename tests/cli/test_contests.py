@@ -39,7 +39,7 @@ def test_a_users_spreadsheet_is_refused_before_any_game(command, capsys):
 @pytest.mark.parametrize("command", [GRADE, TOURNAMENT])
 def test_marks_that_the_lecturer_edited_are_hers(command):
     main([*GRADE, "--csv=marks.csv"])
-    edited = Path("marks.csv").read_bytes().replace(b",\r\n", b",See me\r\n", 1)
+    edited = Path("marks.csv").read_bytes().removesuffix(b"\r\n") + b"See me\r\n"
     Path("marks.csv").write_bytes(edited)
     with pytest.raises(SystemExit, match="not a table of results as it was written"):
         main([*command, "--csv=marks.csv"])

@@ -7,6 +7,7 @@ from html import escape
 from operator import attrgetter
 
 from puzzles_widgets.arena.runner.faults import Fault
+from puzzles_widgets.arena.submissions.platforms.attempts import EARLIER_ATTEMPT
 from puzzles_widgets.files.printable import one_line, printable
 from puzzles_widgets.files.spreadsheets import csv_text, text_cell
 
@@ -61,7 +62,12 @@ def capped_note(games: int) -> str:
 
 
 def skipped_notes(skipped: Mapping[str, str]) -> list[str]:
-    return [f"Not entered: {name} is {why}." for name, why in skipped.items()]
+    """A line for each file, and one for all earlier attempts, of which there may be hundreds."""
+    others = {name: why for name, why in skipped.items() if why != EARLIER_ATTEMPT}
+    notes = [f"Not entered: {name} is {why}." for name, why in others.items()]
+    if earlier := len(skipped) - len(others):
+        notes.append(f"Not entered: {counted(earlier, 'earlier attempt')}.")
+    return notes
 
 
 def distinct_faults(faults: Sequence[Fault]) -> list[tuple[Fault, int]]:

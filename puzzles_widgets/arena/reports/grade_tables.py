@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from puzzles_widgets.arena.submissions.hand_in import listed
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.files.printable import one_line
@@ -58,11 +59,19 @@ def student_as_page(marks: Marks) -> str:
 
 
 def student_note(marks: Marks) -> str:
-    """The notes and the first fault, for one cell of a spreadsheet."""
+    """The notes and the first fault, for one cell of the lecturer's spreadsheet."""
     sentences = _student_notes(marks)
+    if names := _with_identical_code(marks):
+        sentences.insert(0, f"Identical code: {listed(names)}.")
     if faults := marks.faults:  # last, as an exception's text may end anyhow
         sentences.append(f"Faults in {counted(len(faults), 'game')}. {faults[0].reason}")
     return " ".join(sentences)
+
+
+def _with_identical_code(marks: Marks) -> tuple[str, ...]:
+    """Nobody, if the code failed in every game, as a template that was left blank does."""
+    always_failed = 0 < len(marks.outcomes) == len(marks.faults)
+    return () if always_failed else marks.identical
 
 
 def _student_headline(marks: Marks) -> str:
@@ -87,7 +96,7 @@ def _student_notes(marks: Marks) -> list[str]:
         notes.append(f"No score, as the opponent {failed[0]} failed. The bot is not to blame.")
     if capped := sum(outcome.capped for outcome in marks.outcomes):
         notes.append(capped_note(capped))
-    return [*notes, *marks.choices]
+    return [*notes, *marks.student.notes]
 
 
 def _student_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
@@ -148,7 +157,7 @@ def class_as_csv(marks: ClassMarks) -> str:
 def _csv_row(marks: Marks) -> Sequence[object]:
     figures = marks.score, *marks.scores.values(), *marks.solo_figures
     cells = ["" if number is None else round(number, 4) for number in figures]
-    late = "yes" if marks.is_late else ""
+    late = "yes" if marks.student.is_late else ""
     return marks.name, marks.id, *cells, len(marks.faults), late, student_note(marks)
 
 
@@ -186,8 +195,11 @@ def _class_notes(marks: ClassMarks) -> list[str]:
             "Some bots import what is not installed here. "
             "If it is a library that you allow, install it and run this again."
         )
-    if late := [name for name, student in marks.by_name.items() if student.is_late]:
+    if late := [name for name, each in marks.by_name.items() if each.student.is_late]:
         notes.append(f"Handed in late: {', '.join(late)}.")
+    for names in dict.fromkeys(map(_with_identical_code, marks.students)):
+        if names:
+            notes.append(f"Identical code: {', '.join(names)}.")
     return notes + skipped_notes(marks.skipped)
 
 

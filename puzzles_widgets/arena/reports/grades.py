@@ -32,13 +32,13 @@ class Grade:
 
     @property
     def id(self) -> str:
-        """The course platform's number for the student, or "" if it gave none."""
+        """The course platform's number or user name for the student, or "" if it gave none."""
         return self._marks.id
 
     @property
     def is_late(self) -> bool:
         """Whether Canvas marked the work as late. That does not change the score."""
-        return self._marks.is_late
+        return self._marks.student.is_late
 
     @property
     def score(self) -> float | None:
@@ -63,8 +63,9 @@ class Grade:
     def note(self) -> str:
         """Remarks for the marker, which are usually empty.
 
-        They say why there is no score, which file or function played if that was in doubt, and
-        what the first fault was.
+        They say who handed in identical code, why there is no score, which attempt, file or
+        function played if that was in doubt, and what the first fault was. They may name
+        classmates, so give the student the report instead.
         """
         return grade_tables.student_note(self._marks)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.faults import Fault
 from puzzles_widgets.arena.runner.outcome import Outcome
+from puzzles_widgets.arena.submissions.platforms.records import Student
 from puzzles_widgets.engine import Game, Match
 from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.engine.results import Result, result_of
@@ -73,13 +74,19 @@ class Loss(NamedTuple):
 class Marks:
     """One student's rounds and their sums. Users get it wrapped in a `Grade`."""
 
-    name: str
-    id: str
-    is_late: bool
-    choices: tuple[str, ...]
-    """Sentences that say how the bot was picked out of what was handed in."""
+    student: Student
     game: Game
     rounds: tuple[Round, ...]
+    identical: tuple[str, ...]
+    """All who handed in this code, if several did. It is for the lecturer's eyes only."""
+
+    @property
+    def name(self) -> str:
+        return self.student.name
+
+    @property
+    def id(self) -> str:
+        return self.student.id
 
     @cached_property
     def rounds_by_opponent(self) -> dict[str, list[Round]]:

@@ -77,6 +77,11 @@ def may_hold_a_bot(filename: str) -> bool:
     return is_program(filename) or is_zip(filename)
 
 
+def has_a_private_name(name: str) -> bool:
+    """Whether a file is named as if hidden, or the lecturer's own. `. Ada` has no first name."""
+    return name == "venv" or (name.startswith(("_", ".")) and not name.startswith(". "))
+
+
 def _is_clutter(parts: tuple[str, ...], *, is_folder: bool) -> bool:
     """Whether a system or an editor made the last of these. Code in a venv may be a student's."""
     *folders, name = parts

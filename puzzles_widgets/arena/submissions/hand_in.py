@@ -10,7 +10,7 @@ from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_p
 
 from .archives import Entry, FileProblem, is_zip, may_hold_a_bot, zip_entries
 from .evidence import Evidence, ProgramFile, evidence_in, imported_by
-from .platforms import ONLINE_PAGES
+from .platforms.canvas import ONLINE_PAGES
 from .unpacking import Quota, free_path
 from .versions import Versions, versions_among
 

@@ -6,19 +6,19 @@ folder to themselves, so that two files called utils.py never meet.
 
 import contextlib
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_program, stem_of
 from puzzles_widgets.files.printable import one_line
 
-from .archives import Entry, FileProblem, Groups, by_first_part, is_zip, without_zip_suffix
+from .archives import Entry, FileProblem, Groups, is_zip, without_zip_suffix
 from .evidence import ProgramFile, has_a_bot, imported_by
 from .hand_in import HandIn, listed
-from .platforms import Student, is_set_aside, owners
+from .platforms.attempts import EARLIER_ATTEMPT, attempts_in, for_whom_they_count, is_set_aside
+from .platforms.records import Attempt, Student
 from .unpacking import Quota
 from .wrappers import Unwrapper
 
@@ -78,15 +78,27 @@ class _Reader:
             unwrapper = Unwrapper(zips, self._new_folder, CLASS_BYTES)
             layers = list(unwrapper.layers_of(path))
             self.skipped |= unwrapper.skipped
-            by_owner = [_by_owner(layer.entries) for layer in layers]
-            self._shares = sum(len(named) + len(unnamed) for named, unnamed in by_owner)
-            for layer, (named, unnamed) in zip(layers, by_owner, strict=True):
-                for student, files in named.items():
-                    self.submissions.append(self._submission(student, files))
-                self._add_unnamed(unnamed, layer.folder)
+            attempts = []
+            unnamed = []
+            for layer in layers:
+                named, others = attempts_in(layer.entries)
+                attempts += named
+                unnamed.append(others)
+            attempts = for_whom_they_count(attempts)
+            self._shares = sum(bool(each.students) for each in attempts) + sum(map(len, unnamed))
+            for attempt in attempts:
+                self._add_attempt(attempt)
+            for layer, others in zip(layers, unnamed, strict=True):
+                self._add_unnamed(others, layer.folder)
         if unwrapper.clutter:
             names = listed(sorted(unwrapper.clutter, key=lambda name: ("._" in name, name)))
             self.skipped[f"what a system or an editor left ({names})"] = "clutter"
+
+    def _add_attempt(self, attempt: Attempt) -> None:
+        if attempt.students:
+            self.submissions += self._submissions(attempt.students, attempt.files)
+        else:
+            self.skipped[attempt.name] = EARLIER_ATTEMPT
 
     def _add_unnamed(self, groups: Groups, folder: Path | None) -> None:
         """Read what no platform has named. `folder` is where it is, unless it is in a zip."""
@@ -126,7 +138,7 @@ class _Reader:
         found = {}
         for name, files in folders.items():
             inside = [_without_top_folder(file) for file in files]
-            found[name] = self._submission(Student(without_zip_suffix(name)), inside)
+            [found[name]] = self._submissions([Student(without_zip_suffix(name))], inside)
         with_a_bot = {name for name, each in found.items() if has_a_bot(each.program)}
         other_bots = sum(has_a_bot(each.program) for each in self.submissions)
         are_all_students = len(with_a_bot) > other_bots or not self.submissions
@@ -161,10 +173,19 @@ class _Reader:
                         programs[folder / name] = Unreadable(f"{name} is {problem}.")
         return programs
 
-    def _submission(self, student: Student, files: list[Entry]) -> Submission:
+    def _submissions(self, students: Sequence[Student], files: Sequence[Entry]) -> list[Submission]:
+        """One for each of the students who handed these files in together."""
         hand_in = HandIn(files, self._new_folder(), self._quota())
         program, notes = hand_in.bot()
-        return Submission(student.with_bot(program, notes), program, hand_in.folder)
+        has_files = any(file.name for file in files)
+        upload = max(file.upload for file in files)
+        submissions = []
+        for student in students:
+            student = replace(student, has_files=has_files, upload=upload)
+            submissions.append(
+                Submission(student.with_bot(program, notes), program, hand_in.folder)
+            )
+        return submissions
 
     def _quota(self) -> Quota:
         return Quota(
@@ -174,18 +195,6 @@ class _Reader:
 
     def _new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._scratch))
-
-
-def _by_owner(entries: list[Entry]) -> tuple[dict[Student, list[Entry]], Groups]:
-    """The files of each student whom a platform names, and the rest by their names at the top."""
-    students = defaultdict(list)
-    others = []
-    for entry, owned in zip(entries, owners(entries), strict=True):
-        if owned:
-            students[owned.student].append(owned.entry)
-        else:
-            others.append(entry)
-    return students, by_first_part(others)
 
 
 def _is_loose_program(files: list[Entry]) -> bool:

@@ -71,4 +71,6 @@ def free_path(path: Path) -> Path:
 
 def _safe_name(name: str) -> str:
     """A name that is no drive, stream or device. Elsewhere aux.py is a module like any other."""
+    if name == "..":  # which is what may be left of a name without a platform's part of it
+        return "_"
     return _NOT_ON_WINDOWS.sub("_", name) if _IS_WINDOWS else name

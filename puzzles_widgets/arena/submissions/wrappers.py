@@ -26,7 +26,8 @@ from .archives import (
     without_zip_suffix,
     zip_entries,
 )
-from .platforms import Student, is_from_a_platform, is_set_aside, owners
+from .platforms.attempts import is_from_a_platform, is_set_aside, owners
+from .platforms.records import Student
 from .unpacking import Quota
 
 _DEFINES_BOT = re.compile(rb'(^|")(def +bot\b|bot *=)', re.MULTILINE)  # in a notebook's JSON too
@@ -74,7 +75,7 @@ class Unwrapper:
         work = _work_in(groups)
         # Folders go first, so that a zip of the same students is recognised.
         for name in sorted(work, key=is_zip):
-            if depth >= MAX_DEPTH or is_from_a_platform(name):
+            if depth >= MAX_DEPTH or is_from_a_platform(name, groups):
                 continue
             if _is_folder(groups[name]):
                 inside = _inside(groups[name])
@@ -160,15 +161,16 @@ def _has_classmates(name: str, work: Groups) -> bool:
 
 
 def _students_in(entries: list[Entry]) -> set[Student]:
-    return {owned.student for owned in owners(entries) if owned}
+    return {student for owned in owners(entries).values() for student in owned.attempt.students}
 
 
 def _possible_hand_ins(entries: list[Entry]) -> list[list[Entry]]:
     """The programs and zips, grouped by their student, or else by their name at the top."""
-    groups: dict[Student | str, list[Entry]] = {}
-    for entry, owned in zip(entries, owners(entries), strict=True):
+    found = owners(entries)
+    groups: dict[tuple[Student, ...] | str, list[Entry]] = {}
+    for entry in entries:
         if may_hold_a_bot(entry.name):
-            key = owned.student if owned else entry.parts[0]
+            key = found[entry].attempt.students if entry in found else entry.parts[0]
             groups.setdefault(key, []).append(entry)
     return list(groups.values())
 
@@ -176,11 +178,12 @@ def _possible_hand_ins(entries: list[Entry]) -> list[list[Entry]]:
 def _innermost(entries: list[Entry]) -> list[Entry]:
     """The entries inside any folders that have nothing but data beside them."""
     for _ in range(MAX_DEPTH):
-        work = _work_in(by_first_part(entries))
+        groups = by_first_part(entries)
+        work = _work_in(groups)
         if len(work) != 1:
             break
         [(name, files)] = work.items()
-        if not _is_folder(files) or is_from_a_platform(name):
+        if not _is_folder(files) or is_from_a_platform(name, groups):
             break
         entries = _inside(files)
     return entries

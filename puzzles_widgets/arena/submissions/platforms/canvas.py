@@ -1,29 +1,19 @@
-"""The names that course platforms give to what students hand in, read to find whose each file is.
+"""Canvas makes `name_ID_UPLOAD_bot.py`, with `LATE_` before the id if it was late.
 
-Moodle makes `Name_ID_assignsubmission_file/bot.py`, or the same with `_` for the slash. Its id is
-the participant's number for this assignment, or the group's.
-
-Canvas makes `name_ID_UPLOAD_bot.py`, with `LATE_` before the id if it was late. Its id is that of
-the Canvas user. With anonymous grading, an id such as `anon_a1B2c` stands for the name too. Such
-names have to be told from a student's own, like `ada_2026_10_bot.py`.
+Its id is that of the Canvas user. With anonymous grading, an id such as `anon_a1B2c` stands for the
+name too. Such names have to be told from a student's own, like `ada_2026_10_bot.py`.
 """
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import NamedTuple
 
-from puzzles_widgets.arena.runner.programs import Notebook, Program, Script
-from puzzles_widgets.files.printable import one_line
+from puzzles_widgets.arena.submissions.archives import Entry, may_hold_a_bot
 
-from .archives import Entry, may_hold_a_bot
+from .records import Attempt, Owned, Platform, Student
 
-# A folder, or else the start of a file's name. The default group has no id.
-_MOODLE = re.compile(
-    r"(?P<name>.*?)(_+(?P<id>\d+))?_+assignsubmission_[a-z]+(_(?P<file>.*))?", re.DOTALL
-)
 # The student's id comes first, and then the upload's. Anonymous grading leaves the name out.
 _CANVAS_END = (
     r"(?P<late>LATE_|late_)?(?P<id>(?<=_)[1-9]\d*|anon_[A-Za-z0-9]{5})_"
@@ -38,66 +28,16 @@ _DATE = re.compile(r"20[2-9]\d(0[1-9]|1[0-2])[0-3]\d")
 ONLINE_PAGES = {"onlinetext.html": "online text", "text.html": "online text", "link.html": "a link"}
 
 
-@dataclass(frozen=True)
-class Student:
-    """Who handed a program in."""
-
-    name: str
-    id: str = ""
-    """The course platform's number for them, if it gave one."""
-    is_late: bool = False
-    file: str = ""
-    """The name of the file that holds the bot, if one does."""
-    notes: tuple[str, ...] = ()
-    """Sentences that say how the bot was chosen, where there was a choice."""
-
-    def with_bot(self, program: Program, notes: Sequence[str] = ()) -> "Student":
-        """The student, with the file and the notes of a program."""
-        file = Path(program.path).name if isinstance(program, Script | Notebook) else ""
-        if isinstance(program, Notebook):
-            notes = [*notes, *program.extract.notes]
-        return replace(self, file=file, notes=tuple(map(one_line, notes)))
-
-
-class Owned(NamedTuple):
-    """A file's owner, and the file under the name that its owner gave it."""
-
+class _Reading(NamedTuple):
     student: Student
     entry: Entry
 
 
-def is_set_aside(name: str) -> bool:
-    """Whether a name at the top is hidden or the lecturer's own. `. Ada` has no first name."""
-    is_hidden = name.startswith(("_", ".")) and not name.startswith(". ")
-    return (is_hidden or name == "venv") and not is_from_a_platform(name)
+def is_upload(name: str) -> bool:
+    return _read(Entry((name,)), _CANVAS) is not None
 
 
-def is_from_a_platform(name: str) -> bool:
-    return bool(_MOODLE.fullmatch(name) or _on_canvas(Entry((name,)), _CANVAS))
-
-
-def owners(entries: Sequence[Entry]) -> list[Owned | None]:
-    """Whose each file is, if a platform named it."""
-    moodle = [_on_moodle(entry) for entry in entries]
-    canvas = _canvas_owners([entry for entry in entries if not _on_moodle(entry)])
-    return [owned or canvas.get(entry) for entry, owned in zip(entries, moodle, strict=True)]
-
-
-def _on_moodle(entry: Entry) -> Owned | None:
-    for depth, part in enumerate(entry.parts):
-        if match := _MOODLE.fullmatch(part):
-            number = match["id"] or ""
-            parts = entry.parts[depth + 1 :]
-            if match["file"]:
-                parts = (match["file"], *parts)
-            file = entry.with_parts(*parts) if parts else entry.with_parts("")
-            return Owned(Student(match["name"] or number, number), file)
-        if is_set_aside(part):
-            break
-    return None
-
-
-def _on_canvas(entry: Entry, pattern: re.Pattern[str]) -> Owned | None:
+def _read(entry: Entry, pattern: re.Pattern[str]) -> _Reading | None:
     """One way to read a file's name, if it is a likely one."""
     match = pattern.fullmatch(entry.parts[0])
     if not match:
@@ -106,9 +46,10 @@ def _on_canvas(entry: Entry, pattern: re.Pattern[str]) -> Owned | None:
     is_certain = match["late"] == "LATE_" or match["page"] or match["id"].startswith("anon")
     if not is_certain and not _are_ids(int(match["id"]), upload):
         return None
-    student = Student(match["name"] or match["id"], match["id"], is_late=bool(match["late"]))
+    name = match["name"] or match["id"]
+    student = Student(name, match["id"], Platform.CANVAS, is_late=bool(match["late"]))
     file = entry.with_parts(match["file"] or match["page"], *entry.parts[1:])
-    return Owned(student, replace(file, upload=upload))
+    return _Reading(student, replace(file, upload=upload))
 
 
 def _are_ids(user: int, upload: int) -> bool:
@@ -119,15 +60,15 @@ def _are_ids(user: int, upload: int) -> bool:
     return not (is_date_and_time or is_a_date or is_student_number_and_draft)
 
 
-def _canvas_owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:
+def owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:
     """Whose each file is, if Canvas named these files.
 
     A name with three numbers can be read in two ways. In team_1_501_9001_bot.py a number ends the
     name of a group, and in ada_501_9001_2024_bot.py a number starts the file's own name. A
     student's other files settle it, or else the size of the number.
     """
-    as_students = _canvas_readings(entries, _CANVAS)
-    as_groups = _canvas_readings(entries, _CANVAS_GROUP)
+    as_students = _readings(entries, _CANVAS)
+    as_groups = _readings(entries, _CANVAS_GROUP)
     in_doubt = as_students.keys() & as_groups.keys()
     students_in_doubt = {as_students[entry].student for entry in in_doubt}
     namesakes = Counter(student.name for student in students_in_doubt)
@@ -147,11 +88,13 @@ def _canvas_owners(entries: Sequence[Entry]) -> dict[Entry, Owned]:
         entry: owned for entry, owned in as_students.items() if owned.student in students
     }
     found = as_groups | of_students
-    return found if _are_from_canvas(list(found.values())) else {}
+    if not _are_from_canvas(list(found.values())):
+        return {}
+    return {entry: Owned(Attempt((student,)), file) for entry, (student, file) in found.items()}
 
 
-def _canvas_readings(entries: Sequence[Entry], pattern: re.Pattern[str]) -> dict[Entry, Owned]:
-    readings = {entry: _on_canvas(entry, pattern) for entry in entries}
+def _readings(entries: Sequence[Entry], pattern: re.Pattern[str]) -> dict[Entry, _Reading]:
+    readings = {entry: _read(entry, pattern) for entry in entries}
     return {entry: owned for entry, owned in readings.items() if owned}
 
 
@@ -161,7 +104,7 @@ def _one_for_each_name(entries: set[Entry]) -> list[Entry]:
     return list(by_name.values())
 
 
-def _are_from_canvas(files: Sequence[Owned]) -> bool:
+def _are_from_canvas(files: Sequence[_Reading]) -> bool:
     """Whether files that are named as Canvas names them did come from it.
 
     They did not if all are data, or if most share an id, as ada_2026_101_bot.py shares a year.
