@@ -2,13 +2,13 @@
 
 import argparse
 import contextlib
-import itertools
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from puzzles_widgets.arena import Grades, Tournament, grade, tournament
+from puzzles_widgets.arena import grade, tournament
 from puzzles_widgets.arena.grading import check_reports
 from puzzles_widgets.arena.reports.outputs import table_of_results
 from puzzles_widgets.arena.runner.batches import signals_as_interrupts
@@ -33,7 +33,9 @@ from .flags import (
     option_help,
     titles,
 )
+from .gradebook import add_gradebook_flags, uploads_asked_for
 from .own_games import game_named
+from .saving import Writers, save, save_all
 
 _CHECKPOINT = "checkpoint.jsonl"
 _USUAL_SEATS = 2
@@ -63,6 +65,7 @@ def add_grade(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
         help="write the marks here, and the reports beside it; by default the marks are only "
         "printed, and the reports go in grades-reports",
     )
+    add_gradebook_flags(add)
     add("--force", action="store_true", help=FORCE_HELP)
     add_optional = _unless_a_game_has_it(add, games)
     add_optional(
@@ -170,7 +173,7 @@ def _tournament(folder: Path, game: str, csv: Path | None, force: bool, **argume
         result = tournament(rules, folder, **arguments)
         try:
             if csv:  # first, as the terminal may be gone
-                _save(result, csv, force=force)
+                save(result.to_csv, csv, force=force)
         finally:
             print(result, flush=True)
         if result.interrupted:
@@ -186,8 +189,14 @@ def _grade(folder: Path, game: str, csv: Path | None, force: bool, **arguments: 
         if csv:
             _check_csv(csv, checkpoint_path, force=force)
         check_reports(reports, rules, folder, force=force)
+        uploads = uploads_asked_for(arguments, partial(_beside, csv, folder))
+        if uploads:
+            uploads.check(rules, folder, checkpoint_path, force=force)
         grades = grade(rules, folder, checkpoint=checkpoint_path, **arguments)
         lines = [str(grades)]
+        writers: Writers = {csv: grades.to_csv} if csv else {}
+        if uploads:
+            writers |= uploads.writers(grades)
         if grades.interrupted:
             lines.append("To go on from here, run the same command again.")
         try:  # the files go first, as the terminal may be gone
@@ -195,9 +204,10 @@ def _grade(folder: Path, game: str, csv: Path | None, force: bool, **arguments: 
                 grades.write_reports(reports, force=force)
                 lines.append(f"\nEach student's report is in {reports}.")
             finally:
-                if csv:
-                    _save(grades, csv, force=force)
+                save_all(writers, force=force)
         finally:
+            if uploads:
+                lines += uploads.notes
             print(*lines, f"The games are kept in {checkpoint_path}.", sep="\n", flush=True)
         if grades.interrupted:
             raise KeyboardInterrupt
@@ -219,20 +229,6 @@ def _beside(csv: Path | None, folder: Path, ending: str) -> Path:
     if stem.resolve().is_relative_to(folder.expanduser().resolve()):
         stem = stem.with_name(f"_{stem.name}")  # or the next run would take it for a student's
     return Path(f"{stem}-{ending}")
-
-
-def _save(result: Tournament | Grades, csv: Path, *, force: bool) -> None:
-    """Write the CSV file or, if it can no longer be replaced, another beside it."""
-    try:
-        result.to_csv(csv, force=force)
-    except (PermissionError, FileExistsError) as error:
-        names = (csv.with_stem(f"{csv.stem}-{number}") for number in itertools.count(2))
-        other = next(path for path in names if not path.expanduser().exists())
-        result.to_csv(other)
-        is_locked = isinstance(error, PermissionError)
-        cause = "may be open in a spreadsheet" if is_locked else "was changed during the run"
-        problem = f"{csv} {cause}, and was not replaced. The new results are in {other}."
-        raise CommandError(printable(problem)) from error
 
 
 def _game_with_options(game_name: str, arguments: dict[str, Any]) -> Game:

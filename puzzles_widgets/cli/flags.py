@@ -15,11 +15,13 @@ AddCommand = Callable[[str, Callable[..., None], str], AddFlag]
 
 TAKEN = DECK_FLAGS | {
     "against",
+    "assignment",
     "command",
     "csv",
     "folder",
     "force",
     "games",
+    "gradebook",
     "help",
     "language",
     "move_time",

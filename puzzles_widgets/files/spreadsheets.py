@@ -26,16 +26,16 @@ def csv_text(rows: Rows, *, quoting: Quoting = "minimal") -> str:
     return _BYTE_ORDER_MARK + csv_lines(rows, quoting=quoting)
 
 
-def csv_lines(rows: Rows, *, quoting: Quoting = "minimal") -> str:
+def csv_lines(rows: Rows, *, quoting: Quoting = "minimal", delimiter: str = ",") -> str:
     """Further lines for a CSV that `csv_text` began."""
     text = io.StringIO()
     match quoting:
         case "minimal":
-            writer = csv.writer(text)
+            writer = csv.writer(text, delimiter=delimiter)
         case "text":
-            writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+            writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
         case "all":
-            writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+            writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL)
     writer.writerows(rows)
     return text.getvalue()
 

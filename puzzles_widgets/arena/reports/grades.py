@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from puzzles_widgets.arena.gradebook.reading import read_gradebook
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint
 from puzzles_widgets.arena.runner.faults import Fault
 from puzzles_widgets.engine import Match
 from puzzles_widgets.files.writing import write_whole
 
-from . import grade_tables
+from . import grade_tables, returns
 from .marks import ClassMarks, Marks
 from .outputs import REPORT, report_names, table_of_results
 
@@ -144,6 +145,39 @@ class Grades(Mapping[str, Grade]):
         paths = [REPORT.check(folder / name, force=force) for name in report_names(students)]
         for path, student in zip(paths, students, strict=True):
             write_whole(path, grade_tables.student_as_page(student).encode())
+
+    def to_gradebook(
+        self,
+        sheet: str | os.PathLike[str],
+        path: str | os.PathLike[str],
+        *,
+        assignment: str | None = None,
+        force: bool = False,
+    ) -> list[str]:
+        """Copy Moodle's grading worksheet or Canvas's gradebook to `path`, with the marks in it.
+
+        A mark is the score times the assignment's maximum, to two decimals. Every other cell stays
+        as it was. If Canvas's `sheet` has several assignments, `assignment` is the title or the
+        number of one.
+
+        It returns sentences to read. They name whoever got no mark, or had another before.
+
+        A sheet that cannot take the marks, or has none of the students, raises `ValueError`. It
+        replaces only a file that this grading or its checkpoint wrote, and raises `FileExistsError`
+        for any other unless `force` is true.
+        """
+        gradebook = read_gradebook(sheet, assignment)
+        return returns.write_gradebook(self._marks, gradebook, path, self._checkpoint, force=force)
+
+    def write_feedback(self, path: str | os.PathLike[str], *, force: bool = False) -> list[str]:
+        """Write a zip that Moodle or Canvas takes, with the report of each student with a score.
+
+        It returns sentences that name whoever the platform could not give theirs to, and raises
+        `ValueError` if the class is not from either platform's download. It replaces only an
+        earlier zip of feedback, and raises `FileExistsError` for any other file unless `force` is
+        true.
+        """
+        return returns.write_feedback(self._marks, path, force=force)
 
     def __getitem__(self, name: str) -> Grade:
         return self._grades[name]

@@ -8,13 +8,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
+from puzzles_widgets.arena.gradebook.reading import is_gradebook
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint, is_checkpoint
+from puzzles_widgets.arena.submissions.archives import is_feedback
 from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.files.writing import OutputKind, opening_of
 
 from .replay_page import is_page
 
 REPORT = OutputKind("a student's report", is_page)
+FEEDBACK = OutputKind("a zip of feedback", is_feedback)
 _HEADINGS_OF_MARKS = re.compile("\ufeffname,id,score,.*,faults,late,note")
 _HEADINGS_OF_A_TOURNAMENT = re.compile(
     "\ufeff(rank,name,wins,draws,losses,faults,wins_by_forfeit,score,low,high,first_fault(,id)?"
@@ -44,6 +47,13 @@ def table_of_results(checkpoint: Checkpoint | None = None) -> OutputKind:
     return OutputKind("a table of results as it was written here", is_one)
 
 
+def filled_gradebook(checkpoint: Checkpoint) -> OutputKind:
+    """A platform's sheet bears no sign of ours, so only the checkpoint can say that we wrote it."""
+    return OutputKind(
+        "a gradebook as it was written here", lambda path: checkpoint.has_written(path.read_bytes())
+    )
+
+
 def report_names(students: Iterable[_Named]) -> Iterator[str]:
     """A file's name for each student, which differs from the others' in more than case."""
     stems: Counter[str] = Counter()
@@ -61,5 +71,6 @@ def is_output(path: Path) -> bool:
         if path.is_dir():
             return any(map(is_page, islice(path.glob("*.html"), 5)))
         if path.is_file():
-            return is_checkpoint(path) or is_page(path) or table_of_results().is_one(path)
+            tests = is_checkpoint, is_page, is_feedback, table_of_results().is_one, is_gradebook
+            return any(is_one(path) for is_one in tests)
     return False

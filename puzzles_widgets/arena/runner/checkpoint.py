@@ -80,9 +80,12 @@ class Checkpoint:
             self._csv_digests.add(digest)
             self._append({"wrote": digest})
 
+    def has_written(self, csv: bytes) -> bool:
+        return hashlib.sha256(csv).hexdigest() in self._csv_digests
+
     def is_edited(self, csv: bytes) -> bool:
         """Whether marks were written before, and this CSV file is none of those."""
-        return bool(self._csv_digests) and hashlib.sha256(csv).hexdigest() not in self._csv_digests
+        return bool(self._csv_digests) and not self.has_written(csv)
 
     def _append(self, record: dict[str, Any]) -> None:
         if self._path:

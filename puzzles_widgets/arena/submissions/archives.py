@@ -18,6 +18,8 @@ from puzzles_widgets.files.zip_names import PathDecoder
 
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 20
+FEEDBACK_COMMENT = b"Feedback from puzzles-widgets"
+"""What marks a zip of reports, whose files are named as the students' own are."""
 _MAX_INDEX_BYTES = 200 * MAX_ENTRIES
 _MAX_CODE_BYTES = 20_000_000  # that are searched for the names of a zip's files
 _MADE_BY_TOOLS = re.compile(
@@ -146,6 +148,14 @@ def zip_entries(path: Path, clutter: set[str]) -> Iterator[list[Entry]]:
                 opener = partial(_open_member, archive, member) if is_file else None
                 entries.append(Entry(parts, member.file_size, opener))
         yield entries
+
+
+def is_feedback(path: Path) -> bool:
+    """Whether a file is a zip of our reports. A zip ends with its comment."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-len(FEEDBACK_COMMENT), io.SEEK_END)
+        return file.read() == FEEDBACK_COMMENT
+    return False
 
 
 def _checked_zip(file: IO[bytes]) -> zipfile.ZipFile:

@@ -21,6 +21,7 @@ from .archives import (
     Groups,
     by_first_part,
     folder_entries,
+    is_feedback,
     is_zip,
     may_hold_a_bot,
     without_zip_suffix,
@@ -72,6 +73,10 @@ class Unwrapper:
         """The layers inside each wrapper, and then what is left of this one."""
         self._students |= _students_in(layer.entries)
         groups = by_first_part(layer.entries)
+        for name in list(filter(is_zip, groups)):
+            if layer.folder and groups[name][0].open and is_feedback(layer.folder / name):
+                del groups[name]
+                self.skipped[name] = "a zip of feedback"
         work = _work_in(groups)
         # Folders go first, so that a zip of the same students is recognised.
         for name in sorted(work, key=is_zip):
