@@ -18,7 +18,7 @@ from .bots.monte_carlo import monte_carlo
 from .options import options_of
 from .results import winner_of
 from .seats import Player, players_in, seats_for
-from .state import State, View, choices_in, is_lost
+from .state import State, View, choices_in, is_lost, sets_costs
 
 _OPENING_MOVES = 20
 _BOTS_PAUSE_SECONDS = 0.4
@@ -100,7 +100,8 @@ class Game(ABC):
     how_to_play: ClassVar[str]
     """Paragraphs of plain text. The default is the class's docstring."""
     shows_scores: ClassVar[bool] = False
-    """Whether the board and Continue show the scores before the game is over."""
+    """Whether the board and Continue show the scores before the game is over. If not, a game for
+    one shows its count of moves, and any cost."""
 
     if TYPE_CHECKING:
 
@@ -265,9 +266,8 @@ def has_chance(game: Game) -> bool:
 
 
 def has_costs(game: Game) -> bool:
-    """Whether a game for one says what its moves cost, and does not just count them."""
-    first = game.start(Random(0))
-    return game.seats == 1 and type(first).cost is not State.cost
+    """Whether it is a game for one whose moves have costs of their own."""
+    return game.seats == 1 and sets_costs(game.start(Random(0)))
 
 
 def random_states(game: Game, most: int) -> Iterator[State]:

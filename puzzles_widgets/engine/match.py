@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ from .options import check_seed
 from .results import winner_of
 from .seats import Player, Seat, check_players, exchanging_numbers, players_in, seats_for
 from .starts import checked_start, read_state, write_state
-from .state import IllegalMoveError, State, legal_move
+from .state import IllegalMoveError, State, cost_of, legal_move
 from .viewers import SHARED_SCREEN, Ply
 
 _CHECKPOINT_EVERY = 200
@@ -65,6 +66,8 @@ class Match:
     _seats: tuple[Seat, ...] = field(default=(), compare=False)
     _is_seed_given: bool = field(default=False, compare=False)
     _settings: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
+    _costs: tuple[float, ...] = field(default=(), compare=False)
+    """In a game for one, the cost of each move that is not chance's."""
     _checkpoints: tuple[State, ...] = field(default=(), compare=False)
     """The state after every 200 moves, so that going back is quick."""
 
@@ -116,6 +119,11 @@ class Match:
     def scores(self) -> tuple[float, ...]:
         """Each seat's score."""
         return tuple(self.state.scores)
+
+    @property
+    def cost(self) -> float:
+        """In a game for one, the total of `State.cost` over the moves. In any other game, 0."""
+        return math.fsum(self._costs)
 
     @property
     def is_over(self) -> bool:
@@ -281,12 +289,15 @@ class Match:
         state = self.state
         played = []
         movers = []
+        costs = []
         checkpoints = list(self._checkpoints)
 
         def play(move: Any) -> State:
             nonlocal state
             played.append(move)
             movers.append(state.to_move)
+            if self.game.seats == 1 and state.to_move == 0:
+                costs.append(cost_of(state, move))
             after: State | None = state.play(move)
             if after is None:
                 raise TypeError(f"{type(state).__name__}.play must return the next state.")
@@ -304,6 +315,7 @@ class Match:
             "state": state,
             "moves": (*self.moves, *played),
             "movers": (*self.movers, *movers),
+            "_costs": (*self._costs, *costs),
             "_checkpoints": tuple(checkpoints),
         }
 
@@ -315,6 +327,7 @@ class Match:
             state=checkpoints[-1] if checkpoints else self.start,
             moves=self.moves[:count],
             movers=self.movers[:count],
+            _costs=self._costs[: self.movers[:count].count(0)],
             _checkpoints=checkpoints,
         )
 

@@ -1,5 +1,7 @@
 """Positions, and what a seat may know of them."""
 
+import math
+import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
@@ -141,6 +143,22 @@ def choices_in(view: Any) -> tuple[Any, ...]:
     if view.to_move is CHANCE:
         return tuple(chances_of(view))
     return tuple(view.moves())
+
+
+def cost_of(state: State, move: Any) -> float:
+    """What a move costs. Raises TypeError or ValueError if that is no cost."""
+    name = f"{type(state).__name__}.cost"
+    if not callable(state.cost):
+        raise TypeError(f"{name} must be a method that gives a move's cost. Rename your field.")
+    cost = state.cost(move)
+    if not (isinstance(cost, numbers.Real) and 0 <= float(cost) < math.inf):
+        raise ValueError(f"{name}({move!r}) must be a finite number, 0 or more, not {cost!r}.")
+    return float(cost)
+
+
+def sets_costs(state: State) -> bool:
+    """Whether a state says what its moves cost, so that they are not just counted."""
+    return type(state).cost is not State.cost
 
 
 def is_lost(view: View) -> bool:

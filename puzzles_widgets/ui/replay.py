@@ -165,7 +165,7 @@ def _frame(whole: Match, index: int) -> Frame:
         nobody = [replace(player, name=SET_UP, is_named=False, is_you=False) for player in players]
         announcement = ply.words(SHARED_SCREEN, game, nobody if index <= whole.setup else players)
     status = SHARED_SCREEN.status(game, match.state, players)
-    chips = chips_for(game, SHARED_SCREEN.views(match.state, players)[0], players)
+    chips = chips_for(match, SHARED_SCREEN.views(match.state, players)[0], match._costs)
     if len(match.moves) < whole.setup:
         status = gettext("Setting up")
         chips = tuple(replace(chip, is_active=False) for chip in chips)

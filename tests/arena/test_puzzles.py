@@ -74,6 +74,6 @@ def test_a_confined_bot_keeps_its_plan_and_a_slow_one_is_told_what_to_do(tmp_pat
     path = tmp_path / "bot.py"
     path.write_text("plans = [['hill', 'home', 'goal']]\ndef bot(town): return plans.pop()")
     check_bot(path, Roads(), games=1)
-    path.write_text("import time\ndef bot(town): time.sleep(0.2); return ['goal']")
+    path.write_text("def bot(town):\n    while True: pass")
     with pytest.raises(AssertionError, match="A whole plan has only one move's time"):
         check_bot(path, Roads(), games=1, move_time=0.01)

@@ -7,6 +7,7 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Line
 from puzzles_widgets.engine.chance import StableRandom
+from tests.engine.roads import Roads
 from tests.engine.toy_games import Nim
 
 
@@ -111,3 +112,9 @@ def test_loading_does_not_list_the_moves_of_every_position(monkeypatch):
     match = pw.run_match(pw.DotsAndBoxesGame(3, 3), ["easy", "easy"], seed=1)
     monkeypatch.setattr(type(match.state), "moves", None)
     assert pw.Match.from_json(match.to_json()) == match
+
+
+def test_a_puzzles_cost_follows_its_moves_and_any_rewind():
+    match = pw.Match(Roads(), moves=["hill", "home"] * 150)
+    totals = [match.rewind(count).cost for count in (0, 1, 200, 201, 300)]
+    assert totals == pytest.approx([0, 0.1, 110, 110.1, 165])

@@ -1,7 +1,6 @@
 """The referee, who plays a batch of games. That is one task of an executor, on any machine."""
 
 import contextlib
-import math
 import os
 import pickle
 import threading
@@ -142,7 +141,6 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         stand_in = Random(fixture.bot_seed)
         is_alone = len(fixture.names) == 1
         moves: list[EncodedMove] = []
-        costs = []
         while len(faults) < faults_to_end and not match.is_over and len(match.moves) < max_moves:
             seat = match.state.to_move
             view = match.state.view(seat)
@@ -155,8 +153,6 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
                 except Forfeit as forfeit:
                     faults[seat] = _with_advice(forfeit.fault) if is_alone else forfeit.fault
                     continue
-            if is_alone:
-                costs.append(match.state.cost(move))
             match = match.play(move)
             moves.append(encoded)
         return Outcome(
@@ -167,7 +163,7 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
             capped=not match.is_over and len(faults) < faults_to_end,
             is_lost=match.is_over and is_lost(match.state),
             guards=self._guards_of(fixture),
-            cost=math.fsum(costs),
+            cost=match.cost,
         )
 
     def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Alpha-beta search with iterative deepening, for any game of full information."""
 
+import math
 from random import Random
 from typing import Any
 
@@ -11,6 +12,7 @@ from puzzles_widgets.engine.state import State
 from .budget import Budget
 from .context import Context, is_watched
 from .general import random_choice, require_full_information, search_bot
+from .thoughts import AtMost
 from .values import (
     BEST,
     WORST,
@@ -56,8 +58,8 @@ def alpha_beta(
     - The bot is named after it, as in `alpha_beta(boxes_ahead)`.
 
     In a widget it shows each move's value, with ∞ for a sure win and -∞ for a sure loss. If chance
-    may end the game within its depth, it shows the probability of a win less that of a loss. Exact
-    values need more search, so without `depth` it may look less far while it is watched.
+    may end the game within its depth, it shows the probability of a win less that of a loss. A move
+    that it cut off has only a bound, such as ≤ 3. Being watched changes nothing in its search.
     """
     require_full_information(state)
     budget = Budget(state, context, unlimited=depth is not None)
@@ -72,24 +74,37 @@ def alpha_beta(
     for depth_after_move in range(deepest):
         search.stopped_short = False
         values: dict[Any, Value] = {}
+        cut_off = set()
         best = WORST
+        favourite = moves[0]
         try:
             for move in moves.copy():
-                # Pruning leaves only a bound for a worse move, which would mislead a watcher.
-                alpha = WORST if is_watched(context, state) else best
                 after = budget.play(state, move)
-                values[move] = yield from search.value(after, depth_after_move, alpha, BEST)
+                values[move] = yield from search.value(after, depth_after_move, best, BEST)
                 if values[move] > best:
                     best = values[move]
                     moves.remove(move)
                     moves.insert(0, move)
+                elif depth_after_move > 0 and after.to_move not in (None, CHANCE):
+                    cut_off.add(move)  # Only a leaf or an average is exact whatever the window.
         except TimeoutError:
+            if moves[0] != favourite and is_watched(context, state):
+                context.show(_thoughts(moves, values, cut_off))
             break
         if is_watched(context, state):
-            context.show(as_numbers({move: values[move] for move in moves}))
+            context.show(_thoughts(moves, values, cut_off))
         if not search.stopped_short:
             break
     return moves[0]
+
+
+def _thoughts(moves: list[Any], values: dict[Any, Value], cut_off: set[Any]) -> dict[Any, float]:
+    """The numbers to show for those moves that have a value, the best first."""
+    numbers = as_numbers({move: values[move] for move in moves if move in values})
+    for move in cut_off:
+        if numbers[move] > -math.inf:  # Nothing is worse than a sure loss.
+            numbers[move] = AtMost(numbers[move])
+    return numbers
 
 
 class _Search:

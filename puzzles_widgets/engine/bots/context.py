@@ -32,7 +32,7 @@ class Context:
     memory: dict[Any, Any] = field(default_factory=dict)
     """A dict for the bot's own notes, which lasts for one game."""
     show: Callable[[Mapping[Any, float]], None] = show_nothing
-    """`show({move: value})` paints each number on its move's target, and fills in the highest.
+    """`show({move: value})` paints each number in a bubble by its move, and fills in the highest.
 
     Each call replaces the last, and `{}` clears the board. The numbers stay until the move is
     made. Call it as often as you like: the board is painted at most four times a second, with the

@@ -14,6 +14,7 @@ from puzzles_widgets.engine.state import State, is_lost
 from .budget import Budget
 from .context import Context, is_watched
 from .general import random_choice, require_full_information, search_bot
+from .thoughts import Playouts
 from .values import lead
 
 _MOST_NODES = 100_000  # a page would stall while a larger tree is freed
@@ -34,7 +35,7 @@ class _Node:
     """The total, for the seat whose move led here."""
 
     def visits_by_move(self) -> dict[Any, int]:
-        return {move: child.visits for move, child in self.children.items()}
+        return {move: Playouts(child.visits) for move, child in self.children.items()}
 
 
 @search_bot

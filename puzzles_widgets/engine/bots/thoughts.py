@@ -11,6 +11,14 @@ Thoughts = tuple[tuple[Any, float], ...]
 """Moves, each with its value."""
 
 
+class AtMost(float):
+    """A bound on a move's value, which is all that a search knows of a move that it cut off."""
+
+
+class Playouts(int):
+    """A value that counts the random games that were played after a move."""
+
+
 def is_number(value: object) -> bool:
     """Whether a value is a real number, which NaN is not."""
     return isinstance(value, (int, float, numbers.Real)) and value == value

@@ -98,6 +98,11 @@ class Snapshot:
         return self.viewer.views(self._state_on_show, self.match.players)[0]
 
     @property
+    def costs(self) -> tuple[float, ...]:
+        """In a game for one, the costs of the moves that led to that view."""
+        return self.match._costs[:-1] if self.ply and self.delays else self.match._costs
+
+    @property
     def scene(self) -> Scene:
         if self._pause_on_show:
             return self._pause_on_show.scene

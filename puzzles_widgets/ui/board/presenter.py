@@ -1,5 +1,6 @@
 """Turns a viewer's snapshots of a live game into frames on a surface."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -8,12 +9,13 @@ from functools import partial
 from typing import Any
 
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.engine import Game, Match, Player, Steps
+from puzzles_widgets.engine import Match, Player, Steps
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.scheduling.scheduler import Cancel
 from puzzles_widgets.engine.seats import has_people, translated_name
-from puzzles_widgets.language import current_language, gettext, numeral, speaking
+from puzzles_widgets.engine.state import sets_costs
+from puzzles_widgets.language import current_language, gettext, numeral, pgettext, speaking
 
 from .layer import Chip, Frame, Mode
 from .surface import Surface
@@ -27,12 +29,17 @@ _BURST_SECONDS = 0.25
 _CATCH_UP_SECONDS = 0.1
 
 
-def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, ...]:
-    """The seats in the status bar. A game for one shows only its score, if that."""
+def chips_for(match: Match, view: Any, costs: Sequence[float]) -> tuple[Chip, ...]:
+    """The seats in the status bar. A game for one shows its score, or else its moves so far."""
+    game = match.game
+    players = match.players
     if len(players) == 1:
-        if not game.shows_scores:
-            return ()
-        return (Chip(gettext("Score"), "", "first", numeral(view.scores[0]), is_active=True),)
+        if game.shows_scores:
+            return (_figure(gettext("Score"), view.scores[0]),)
+        moves = _figure(pgettext("how many have been made", "Moves"), len(costs))
+        if sets_costs(match.state):
+            return moves, _figure(gettext("Cost"), math.fsum(costs))
+        return (moves,)
 
     def chip(seat: int, player: Player) -> Chip:
         score = numeral(view.scores[seat]) if game.shows_scores else ""
@@ -42,6 +49,10 @@ def chips_for(game: Game, view: Any, players: Sequence[Player]) -> tuple[Chip, .
         return Chip(player.shown_name, player.mark, player.colour, score, is_active, level)
 
     return tuple(chip(seat, player) for seat, player in enumerate(players))
+
+
+def _figure(name: str, number: float) -> Chip:
+    return Chip(name, "", "first", numeral(number), is_active=True)
 
 
 def frame_for(snapshot: Snapshot) -> Frame:
@@ -58,12 +69,15 @@ def frame_for(snapshot: Snapshot) -> Frame:
             status = thinking
     elif phase is Phase.FAILED:
         status = gettext("Stopped by an error")
+    scene = snapshot.scene
+    if snapshot.thoughts:
+        scene = with_thoughts(scene, snapshot.thoughts, match.players[view.to_move].shown_name)
     return Frame(
-        with_thoughts(snapshot.scene, snapshot.thoughts),
+        scene,
         game_id=snapshot.game_id,
         mode=_mode(snapshot),
         status=status,
-        chips=chips_for(match.game, view, match.players),
+        chips=chips_for(match, view, snapshot.costs),
         announcement=snapshot.announcement,
         thinking=thinking,
         is_won=phase is Phase.OVER and match.winner in snapshot.viewer.own_seats(match.players),

@@ -1,4 +1,4 @@
-"""A bot's thoughts on the board: a badge with a number for each move, and the best one filled."""
+"""A bot's thoughts on the board: a thought bubble for each move, and a caption that explains."""
 
 import math
 from collections import Counter
@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from puzzles_widgets.drawing import Bounds, Rect, Scene, Segment, Shape, Target, Text
-from puzzles_widgets.language import numeral
+from puzzles_widgets.drawing import Bounds, Circle, Path, Scene, Segment, Shape, Target, Text
+from puzzles_widgets.engine.bots.thoughts import AtMost, Playouts
+from puzzles_widgets.language import gettext, numeral
 
 Point = tuple[float, float]
 
@@ -17,6 +18,7 @@ _PHONE_PIXELS = 280  # a board's width on a phone
 _TEXT_PIXELS = 10.5  # the size of a badge's text there
 _LONGEST_LABEL = 12
 _TOWARDS_TARGET = 0.6
+_INFINITE = 1e300
 _NUDGES = sorted(product(range(-8, 9), range(-6, 7)), key=lambda by: math.hypot(2 * by[0], by[1]))
 """Steps across and down from a badge's place, in half badges, the shortest first."""
 
@@ -29,10 +31,8 @@ class _Thought(NamedTuple):
     is_best: bool
 
 
-def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
-    """The scene with each value on its move's target, or as near as it can be read."""
-    if not thoughts:
-        return scene
+def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]], name: str) -> Scene:
+    """The scene with each value that the bot called `name` has shown, as near its move as fits."""
     shown = _best_first(scene, thoughts)[:_MOST_BADGES]
     badges_at = Counter(_place(thought.target) for thought in shown)
     size = _text_size(scene)
@@ -44,20 +44,62 @@ def with_thoughts(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> Scene:
         words = _written(value)
         if badges_at[_place(target)] > 1 and target.origin is None:
             words = f"{_shortened(str(target.label))} {words}"  # to tell which move it is
-        width = size * (0.62 * len(words) + 0.5)
-        height = size * 1.25
+        width = size * (0.7 * len(words.replace(" ", "")) + 1.5)
+        height = size * 1.9
         box = _free_box(target, width, height, scene, taken)
         taken.append(box)
         if target.origin is not None:
             lines.append(_line_from_piece(target.origin.bounds, box, size, is_best))
+        else:
+            lines += _trail(box, size)
         paper = "note" if is_best else "surface"
         ink = "surface" if is_best else "ink"
         frame = (box.left, box.top, width, height)
         badges += [
-            Rect(*frame, radius=height / 2, fill=paper, stroke="note", line_width=size / 10),
+            Path(_cloud(box), fill=paper, stroke="note", line_width=size / 10),
             Text(words, *frame, colour=ink, size=size, bold=is_best),
         ]
-    return replace(scene, shapes=(*scene.shapes, *lines, *badges))
+    legend = _legend([thought.value for thought in shown], name)
+    caption = f"{legend}\n{scene.caption}".strip()
+    return replace(scene, shapes=(*scene.shapes, *lines, *badges), caption=caption)
+
+
+def _legend(values: Sequence[float], name: str) -> str:
+    if any(isinstance(value, Playouts) for value in values):
+        sentences = [gettext("Bubbles: how many random games {name} has tried after each move.")]
+    else:
+        sentences = [gettext("Bubbles: how {name} rates each move. The filled one is the highest.")]
+    if any(isinstance(value, AtMost) for value in values):
+        sentences.append(gettext("≤ means “at most”: the search cut that move off."))
+    if any(abs(value) >= _INFINITE for value in values):
+        sentences.append(gettext("∞ is a sure win, and −∞ a sure loss."))
+    return "\n".join(sentences).format(name=name)
+
+
+def _cloud(box: Bounds) -> str:
+    """The path of a cloud that fills a box: an oval with a bump between each two of its points."""
+    x, y = _middle(box)
+    radius = (box.bottom - box.top) / 2
+    stretch = (box.right - box.left) / 2 - radius
+    bumps = 2 * round(3.5 + stretch / radius)
+
+    def point(step: float, reach: float) -> str:
+        angle = math.tau * step / bumps
+        across = (stretch + reach * radius) * math.cos(angle)
+        down = reach * radius * math.sin(angle)
+        return f"{x + across:.4f} {y + down:.4f}"
+
+    curves = [f"Q {point(bump + 0.5, 1.25)} {point(bump + 1, 0.72)}" for bump in range(bumps)]
+    return f"M {point(0, 0.72)} {' '.join(curves)} Z"
+
+
+def _trail(cloud: Bounds, text_size: float) -> list[Circle]:
+    """The two dots that make a cloud a thought bubble."""
+    x = cloud.left + text_size / 3
+    return [
+        Circle(x, cloud.bottom, text_size / 5, fill="note"),
+        Circle(x - text_size / 3, cloud.bottom + text_size / 3, text_size / 8, fill="note"),
+    ]
 
 
 def _best_first(scene: Scene, thoughts: Sequence[tuple[Any, float]]) -> list[_Thought]:
@@ -89,9 +131,11 @@ def _written(value: float) -> str:
 
     >>> [_written(value) for value in (3, 0.1234, 12.345, 2048.4, 1.5e9, math.inf)]
     ['3', '0.12', '12.3', '2048', '1.5e9', '∞']
+    >>> _written(AtMost(3))
+    '≤ 3'
     """
     size = abs(value)
-    if size >= 1e300:
+    if size >= _INFINITE:
         digits = "∞"
     elif size < 1:
         digits = numeral(float(size), ".2g")
@@ -100,7 +144,8 @@ def _written(value: float) -> str:
     else:
         digits = numeral(float(size), ".3g")
     sign = "−" if value < 0 else ""
-    return sign + digits.replace("e+0", "e").replace("e+", "e")
+    bound = "≤ " if isinstance(value, AtMost) else ""
+    return bound + sign + digits.replace("e+0", "e").replace("e+", "e")
 
 
 def _shortened(label: str) -> str:

@@ -64,6 +64,18 @@ def test_a_bad_plan_gets_a_clear_error(game, answer, message):
         pw.run_match(game, [answering(answer)] * game.seats)
 
 
+def test_a_widget_counts_a_move_and_its_cost_once_it_is_on_the_board(drive):
+    driver = drive(pw.GameWidget(Roads(), [answering(ROUND_TRIP)]))
+    driver.advance(0.5)  # The second move has been chosen, and its pause is on show.
+    assert len(driver.match.moves) == 2
+    assert [(chip.name, chip.score) for chip in driver._frame.chips] == [
+        ("Moves", "1"),
+        ("Cost", "0.1"),
+    ]
+    driver.settle()
+    assert [chip.score for chip in driver._frame.chips] == ["4", "1.4"]
+
+
 def test_a_widget_shows_a_plan_move_by_move_and_a_new_game_drops_it(drive):
     driver = drive(pw.GameWidget(Roads(), [answering(ROUND_TRIP, ["lake", "goal"])]))
     for count in 1, 2:

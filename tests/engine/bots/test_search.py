@@ -10,8 +10,9 @@ from random import Random
 import pytest
 
 import puzzles_widgets as pw
+from puzzles_widgets.engine.bots.thoughts import AtMost
 from puzzles_widgets.engine.scheduling.steps import steps_of
-from tests.engine.mazes import Maze
+from tests.engine.mazes import Fork, Maze
 from tests.engine.toy_games import Nim, Pile
 
 
@@ -59,12 +60,42 @@ def test_alpha_beta_agrees_with_expectiminimax(seats, depth, length):
         assert values[move] == max(values.values())
 
 
-def test_a_watched_search_shows_exact_values_and_plays_the_same_move():
+def test_a_watched_search_shows_an_exact_value_or_else_a_bound():
+    loose_bounds = 0
     for state in positions(Maze(chance=0.2, length=10**9), 15):
-        shown, bot, me = [], pw.alpha_beta(depth=3, evaluate=guess), state.to_move
-        assert bot(state, context(show=shown.append)) == bot(state, context())
-        exact = {move: expectiminimax(state.play(move), me, 2)[2] for move in state.moves()}
-        assert shown[-1] == pytest.approx(exact)
+        shown = []
+        pw.alpha_beta(state, context(show=shown.append), depth=3, evaluate=guess)
+        for move, number in shown[-1].items():
+            exact = expectiminimax(state.play(move), state.to_move, 2)[2]
+            if number != pytest.approx(exact):
+                assert isinstance(number, AtMost)
+                assert exact < number
+                loose_bounds += 1
+    assert loose_bounds
+
+
+@pytest.mark.parametrize("limit", [{"depth": 4}, {}], ids=["to a depth", "on a budget"])
+def test_a_watched_search_makes_the_same_states_and_plays_the_move_that_it_shows(
+    limit, monkeypatch
+):
+    made = []
+    play = Fork.play
+
+    def recording(state, move):
+        made.append((state.path, move))
+        return play(state, move)
+
+    def search(state, **watching):
+        made.clear()
+        move = pw.alpha_beta(state, context(seconds=0.003, **watching), evaluate=guess, **limit)
+        return move, made.copy()
+
+    monkeypatch.setattr(Fork, "play", recording)
+    for state in positions(Maze(chance=0.1, length=10**9), 25):
+        shown = []
+        move, states = search(state, show=shown.append)
+        assert (move, states) == search(state)
+        assert move == max(shown[-1], key=shown[-1].get)
 
 
 @dataclass(frozen=True)

@@ -95,8 +95,32 @@ def test_a_person_learns_nothing_of_a_level_or_a_secret(drive, game, players, is
 def test_alpha_beta_shows_sure_results(drive):
     driver = drive(pw.GameWidget(Nim(6), [pw.alpha_beta(depth=6), "random"]))
     driver.advance(0.35)
-    assert badges(driver) == ["∞*", "−∞", "−∞"]
+    assert badges(driver) == ["∞*", "≤ ∞", "≤ ∞"]  # Once it has a win, it need not know more.
     assert math.floor(texts(driver.scene)[0].x) == 1
+    driver.widget.new_game(stones=4)
+    driver.advance(0.1)
+    assert badges(driver) == ["−∞*", "−∞", "−∞"]
+    assert "a sure loss" in driver.scene.caption
+
+
+@pytest.mark.parametrize(
+    ("bot", "shown", "caption"),
+    [
+        (
+            pw.alpha_beta(depth=2),
+            ["0*", "≤ 0", "≤ 0"],
+            "Bubbles: how alpha_beta rates each move. The filled one is the highest.\n≤ means",
+        ),
+        (pw.monte_carlo(playouts=3), ["1*", "1", "1"], "how many random games monte_carlo has"),
+    ],
+)
+def test_the_caption_says_whose_thoughts_they_are_and_what_they_mean(drive, bot, shown, caption):
+    driver = drive(pw.GameWidget(Nim(20), [bot, "human"]))
+    driver.advance(0.35)
+    assert badges(driver) == shown
+    assert caption in driver.scene.caption
+    driver.settle()
+    assert driver.scene.caption == ""
 
 
 def test_a_search_of_another_position_shows_nothing(drive):
@@ -135,7 +159,7 @@ def test_moves_that_share_an_area_are_named_and_cover_neither_each_other_nor_the
     tile = Text("64", 1.5, 1.5, 1, 1)
     ways = "left", "right", "up", "down"
     scene = Scene(4, 4, [tile], [Target(way, board, way.title()) for way in ways])
-    _, *shown = texts(with_thoughts(scene, [*zip(ways, (1, 4, 3, 2), strict=True)]))
+    _, *shown = texts(with_thoughts(scene, [*zip(ways, (1, 4, 3, 2), strict=True)], "Ada"))
     assert [text.text for text in shown] == ["Right 4", "Up 3", "Down 2", "Left 1"]
     boxes = [Rect(1.85, 1.85, 0.3, 0.3).bounds, *(text.bounds for text in shown)]
     assert not any(_overlap(*pair) for pair in combinations(boxes, 2))
@@ -144,7 +168,7 @@ def test_moves_that_share_an_area_are_named_and_cover_neither_each_other_nor_the
 def test_pieces_bound_for_one_square_each_have_a_line_to_their_own_number_on_it():
     square = Rect(2, 0, 1, 1)
     targets = [Target(x, square, f"from {x}", origin=Rect(x, 1, 1, 1)) for x in (1, 2, 3)]
-    scene = with_thoughts(Scene(5, 2, (), targets), [(1, 1), (2, 2), (3, 3)])
+    scene = with_thoughts(Scene(5, 2, (), targets), [(1, 1), (2, 2), (3, 3)], "Ada")
     lines = [shape for shape in scene.shapes if isinstance(shape, Segment)]
     for line, text in zip(lines, texts(scene), strict=True):
         assert (int(line.x1), int(line.y1)) == (int(text.text), 1)
