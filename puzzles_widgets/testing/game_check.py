@@ -17,6 +17,7 @@ from puzzles_widgets.engine.run import check_max_moves
 from puzzles_widgets.engine.saving import MAX_MOVES
 from puzzles_widgets.engine.seats import MARKS_AND_COLOURS
 
+from .endings import Solver
 from .picture_checks import check_picture, check_step
 from .position_checks import (
     BrokenGame,
@@ -30,6 +31,7 @@ from .position_checks import (
 _OPENING = 60
 """Every one of the first moves is checked in full. After them, ever fewer are."""
 _MOST_MOVES_LISTED = 200
+_RANDOM_MOVES_IN_A_PUZZLE = 500
 _QUICK_GAMES = 1000
 _QUICK_EFFORT = 300_000
 """The budget of all the quick games together."""
@@ -51,10 +53,15 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
     endings, it then plays up to 1,000 quick games, in which it checks only the moves, `to_move` and
     the final scores. The first win for each seat, and the first draw, are checked in full.
 
+    A game for one need not end by random play. A deal that does not is played by the game's own
+    levels, or else searched for a few seconds, and its ending is checked. It fails if that search
+    shows that it has none, and warns if no ending at all was found.
+
     - States are immutable, hashable and equal to their copies. `start` and `play` are
       deterministic.
     - Moves are hashable, distinct and playable. They run out exactly when `to_move` is None.
-    - Scores are one finite number for each seat.
+    - Scores are one finite number for each seat. In a game for one, so is a cost, and it is not
+      negative.
     - Views agree with the state, survive pickling, and do not contain the state that they hide.
     - Pictures are deterministic, and valid as SVG. Each colour is a theme's role, a CSS name,
       `#hex`, or a CSS function such as `rgb()`, whose arguments are not checked.
@@ -78,13 +85,22 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
     trial = _RandomGame(game, rng)  # always the latest, so that an error can say where it was
     try:
         _check_declaration(game)
+        if game.seats == 1:
+            max_moves = min(max_moves, _RANDOM_MOVES_IN_A_PUZZLE)
+        unfinished = []
         for _ in range(games):
             trial = _RandomGame(game, rng)
-            require(
-                trial.play(max_moves).is_over,
-                f"Random play did not end the game in {max_moves:,} moves. Does to_move ever "
-                "become None? If games really are that long, raise max_moves.",
-            )
+            if not trial.play(max_moves).is_over:
+                unfinished.append(trial)
+                require(
+                    game.seats == 1,
+                    f"Random play did not end the game in {max_moves:,} moves. Does to_move ever "
+                    "become None? If games really are that long, raise max_moves.",
+                )
+        solver = Solver()
+        endings = games - len(unfinished)
+        for trial in unfinished:
+            endings += trial.solve(solver)
         # Before the bots, whose searches would trip over a broken ending and take the blame.
         effort = _QUICK_EFFORT
         winners: set[int | None] = set()
@@ -96,6 +112,9 @@ def check_game(game: Game, *, games: int = 3, seed: int = 0, max_moves: int = MA
         trial = _RandomGame(game, rng)
         _check_bots(trial.play(most=0))
         _warn_of_peeking(game)
+        if not (endings or winners):
+            advice = "To have it checked, add a level that solves it, or pass an easier game."
+            warnings.warn(f"No ending of {game.title} was reached. {advice}", stacklevel=2)
         for variant in _at_the_limits(game):
             trial = _RandomGame(variant, rng)
             trial.play(_MOVES_AT_A_LIMIT)
@@ -156,7 +175,6 @@ class _RandomGame:
                 [move] = self._rng.choices(moves, [*chances_of(state).values()])
             else:
                 move = self._rng.choice(moves)
-                last_by_a_seat = len(played)
             with blaming(f"play({move!r}), though moves() offers it,"):
                 state = state.play(move)
             require(state is not None, f"play({move!r}) returned None. Return the new state.")
@@ -165,11 +183,25 @@ class _RandomGame:
         winner = winner_of(state)
         if winner not in winners:
             winners.add(winner)
-            with blaming("Playing the same moves again"):
-                after = Match(self._game, seed=self._seed, moves=played)
-            self._check(after)
-            check_step(after.rewind(last_by_a_seat), played[last_by_a_seat])
+            self._check_ending(played)
         return effort
+
+    def solve(self, solver: Solver) -> bool:
+        """Go from the deal to an ending, and check that. Says whether one was found."""
+        start = Match(self._game, seed=self._seed)
+        self._moves = start.moves
+        moves = solver.moves_to_an_end(start)
+        if moves:
+            self._moves = moves
+            self._check_ending(moves)
+        return bool(moves)
+
+    def _check_ending(self, moves: Sequence[Any]) -> None:
+        with blaming("Playing the same moves again"):
+            end = Match(self._game, seed=self._seed, moves=moves)
+        self._check(end)
+        last_by_a_seat = max(n for n, mover in enumerate(end.movers) if mover is not CHANCE)
+        check_step(end.rewind(last_by_a_seat), moves[last_by_a_seat])
 
     def _play_one_move(self, before: Match) -> Match:
         with blaming("Playing a move that moves() offers"):
@@ -273,7 +305,7 @@ def _check_bots(match: Match) -> None:
     with blaming("bots()", "It must return a dict from names to bots."):
         levels = dict(match.game.bots())
     advice = (
-        "If it appearance ahead, the cause may be a rare position that breaks the rules, "
+        "If it looks ahead, the cause may be a rare position that breaks the rules, "
         "such as a seat to move that has no moves."
     )
     for name, bot in levels.items():

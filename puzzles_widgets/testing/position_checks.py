@@ -17,6 +17,7 @@ from puzzles_widgets.arena.runner.pickling import pack
 from puzzles_widgets.engine import CHANCE, Game, State
 from puzzles_widgets.engine.bots.errors import summary_of
 from puzzles_widgets.engine.chance import chances_of
+from puzzles_widgets.engine.state import cost_of
 
 _MOVES_TRIED = 6
 _FROZEN = "Use @dataclass(frozen=True), with tuples in place of lists and frozensets for sets."
@@ -52,6 +53,9 @@ def check_position(game: Game, state: Any, rng: Random) -> None:
     for move in rng.sample(moves, min(len(moves), _MOVES_TRIED)):
         with blaming(f"play({move!r}), though moves() offers it,"):
             after = state.play(move)
+        if game.seats == 1 and state.to_move == 0:
+            with blaming(f"cost({move!r})"):
+                cost_of(state, move)
         require(state == before, f"play({move!r}) changed the state. Return a new one.")
         require(after is not None, f"play({move!r}) returned None. Return the new state.")
         require(
