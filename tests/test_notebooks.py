@@ -42,6 +42,10 @@ def make_a_move(board):
 
 def finish_the_game(board):
     board.wait()
+    solve = board.match.game.bots().get("shortest")  # Random play would never end a puzzle.
+    if solve and board._live.now.may_move:
+        for move in solve(board.match.state):
+            board.play(move)
     while board._live.now.may_move:
         make_a_move(board)
 

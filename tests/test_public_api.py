@@ -64,8 +64,8 @@ def test_every_public_name_is_promised():
 @pytest.mark.parametrize("package", sorted({public.package for public in public_names()}))
 def test_the_manual_shows_all_that_a_package_exports(package):
     module = importlib.import_module(package)
-    shown = {public.name: public.value for public in public_names()}
-    assert [name for name in module.__all__ if shown.get(name) is not getattr(module, name)] == []
+    shown = {(public.name, id(public.value)) for public in public_names()}
+    assert [name for name in module.__all__ if (name, id(getattr(module, name))) not in shown] == []
 
 
 def test_a_signature_may_only_gain_defaults():

@@ -1,4 +1,4 @@
-"""Breakthrough and 2048, played through `puzzles-widgets serve --game`."""
+"""The gallery's games, played through `puzzles-widgets serve --game`."""
 
 from itertools import cycle
 
@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import puzzles_widgets as pw
-from notebooks import breakthrough, game_2048
+from notebooks import breakthrough, game_2048, maze, sliding_puzzle
 from tests.browser import harness
 from tests.browser.board import Board
 
@@ -15,7 +15,8 @@ PHONE = {"viewport": {"width": 320, "height": 420}, "has_touch": True, "is_mobil
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    games = (f"--game={module.__file__}" for module in (breakthrough, game_2048))
+    modules = breakthrough, game_2048, maze, sliding_puzzle
+    games = (f"--game={module.__file__}" for module in modules)
     command = "puzzles_widgets", "serve", "--no-browser", "--token=abc", *games
     with harness.serving(tmp_path_factory.mktemp("gallery"), *command) as running:
         yield running
@@ -112,3 +113,24 @@ def test_2048_is_played_by_swipes_a_tap_and_quick_keys_until_it_is_lost(visit):
     board.page.keyboard.press("Tab")
     expect(board.button("Play Again")).to_be_focused()
     assert saved(board, game_2048.Game2048).moves == match.moves
+
+
+@pytest.mark.parametrize(
+    ("game", "width", "level"),
+    [(sliding_puzzle.SlidingPuzzle(), 3.3, "shortest"), (maze.Maze(), 11.4, "cheapest")],
+)
+def test_a_puzzle_is_solved_by_a_swipe_and_keys_and_shows_its_total(visit, game, width, level):
+    board = visit(f"game={game.name}&seed=1", width, **PHONE)
+    best = pw.run_match(game, [level], seed=1)
+    first, *others = best.moves
+    middle = width / 2
+    dx, dy = (step * width / 4 for step in game_2048.ARROWS[first])
+    board.pad.scroll_into_view_if_needed()
+    board.swipe((middle - dx, middle - dy), (middle + dx, middle + dy))
+    expect(board.status).to_contain_text("Moves 1")
+    board.pad.focus()
+    for move in others:
+        board.page.keyboard.press(f"Arrow{move.title()}")
+    expect(board.status).to_contain_text("You win")
+    total = board.status.locator(".pw-chip b").last
+    expect(total).to_have_text(f"{best.cost:g}")
