@@ -23,6 +23,7 @@ from .engine import (
 from .export import export  # `pw.export` is this function, and hides the package of that name.
 from .lazy import import_on_use
 from .memory import MemoryGame
+from .search.tracing.recording import show_value
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from .exercises.puzzles import Puzzles
     from .exercises.widget import Exercise
     from .memory.ui.widget import Memory
+    from .search.tracing.trace import trace
+    from .search.ui.viewer import TraceViewer
     from .ui import GameWidget, Replay
 
 __all__ = [
@@ -52,6 +55,7 @@ __all__ = [
     "Replay",
     "SaveError",
     "State",
+    "TraceViewer",
     "__version__",
     "alpha_beta",
     "export",
@@ -60,7 +64,9 @@ __all__ = [
     "option",
     "random_bot",
     "run_match",
+    "show_value",
     "tournament",
+    "trace",
 ]
 
 Match._built_in_games = (DotsAndBoxesGame, MemoryGame)
@@ -75,8 +81,10 @@ if not TYPE_CHECKING:  # These are slow to import, so each waits until it is use
             "Memory": ".memory.ui.widget",
             "Puzzles": ".exercises.puzzles",
             "Replay": ".ui",
+            "TraceViewer": ".search.ui.viewer",
             "grade": ".arena",
             "tournament": ".arena",
+            "trace": ".search.tracing.trace",
         },
     )
     __dir__ = __all__.copy

@@ -136,6 +136,19 @@ class AnswerCell(Message):
     """Whether the notebook was seen to be saved with this text."""
 
 
+# From a search's tree: tree.js
+
+
+@dataclass(frozen=True)
+class BranchChosen(Message):
+    """A branch is selected, and perhaps opened or closed."""
+
+    key: str
+    is_open: bool | None
+    choice_id: str
+    """The page keeps its own selection until this comes back."""
+
+
 def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
     """A script's message as a value, or None for what our scripts would not have sent."""
     match data:
@@ -170,6 +183,8 @@ def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
             return NoStorage()
         case {"kind": "answer-cell", "text": str(text), "saved": bool(is_saved)}:
             return AnswerCell(text, is_saved)
+        case {"kind": "branch", "key": str(key), "open": bool() | None as is_open, "id": str(name)}:
+            return BranchChosen(key, is_open, name)
         case {"kind": "render-again"}:
             return RenderAgain()
     return None

@@ -5,6 +5,7 @@ states, which compare, hash and unpack as they always do. Other threads' plays a
 """
 
 import contextlib
+import enum
 import functools
 import threading
 from collections import Counter
@@ -26,11 +27,11 @@ It is flat, as a tuple for each step would slow a quick game's search a good dea
 ITEMS_IN_A_STEP = 3
 
 
-class Note:
-    """The marks that stand in a move's place, for a step that gives a state a number."""
+class Note(enum.Enum):
+    """What stands in a move's place, in a step that gives a state a number."""
 
-    VALUE = object()
-    HEURISTIC = object()
+    VALUE = "value"
+    HEURISTIC = "heuristic"
 
 
 class TooLongError(RuntimeError):
@@ -55,14 +56,21 @@ def show_value(state: Any, value: T) -> T:
     """
     log = _this_thread.log
     if log is not None:
-        if not is_number(value):
-            raise TypeError(f"show_value takes a state and then a number, not {value!r:.80}.")
+        if not (isinstance(state, State) and is_number(value)):
+            given = f"{type(state).__name__} and {value!r:.80}"
+            raise TypeError(f"show_value takes a state and then a number, not a {given}.")
         log += (state, Note.VALUE, value)
     return value
 
 
-def is_recording() -> bool:
-    return _this_thread.log is not None
+def steps_in(log: Log) -> Iterator[tuple[Any, Any, Any]]:
+    items = iter(log)
+    return zip(items, items, items, strict=True)
+
+
+def current_log() -> Log | None:
+    """The log that this thread's plays go to, if they are being recorded."""
+    return _this_thread.log
 
 
 class WatchedFunction:
@@ -76,7 +84,8 @@ class WatchedFunction:
         log = self._log
         start = len(log)
         answer = self.__wrapped__(*arguments, **keywords)
-        if arguments and is_number(answer) and not isinstance(answer, bool):
+        is_of_a_state = bool(arguments) and isinstance(arguments[0], State)
+        if is_of_a_state and is_number(answer) and not isinstance(answer, bool):
             log[start:] = (arguments[0], Note.HEURISTIC, answer)  # Its plays are not the search's.
         return answer
 
@@ -118,8 +127,9 @@ def _classes_with_rules(state_class: type) -> list[type]:
 
 def subclasses_of(base: type) -> list[type]:
     """Every subclass, at any depth. Of two with one base, the older is first."""
-    found: list[type] = []
-    for subclass in type.__subclasses__(base):
+    children: list[type] = base.__subclasses__()
+    found = []
+    for subclass in children:
         found += [subclass, *subclasses_of(subclass)]
     return found
 
