@@ -2,6 +2,7 @@
 
 `tournaments` and `grading` are the two ways in, and both take three steps. `entrants` turns what
 was handed in into programs, `runner/` plays the games, and `reports/` adds up their outcomes.
+Grading also reads the lecturer's `opponents` and `checks`, and stores each result under its `keys`.
 """
 
 from typing import TYPE_CHECKING

@@ -8,22 +8,24 @@ from puzzles_widgets.engine import Game, Match
 
 from .own_files import OwnFiles
 from .runner.pickling import classes_in
-from .runner.programs import Confined, Notebook, Program, Script, is_program
+from .runner.programs import Confined, InFiles, Program, is_in_files, is_program
 from .sources import Sources
 
 
 def confined(
-    programs: Mapping[str, Program], files: Mapping[str, OwnFiles], game: Game
+    programs: Mapping[str, Program],
+    files: Mapping[str, OwnFiles],
+    game: Game | None,
+    modules_of_other_games: Iterable[str] = (),
 ) -> dict[str, Program]:
-    """The programs, with each from a file confined to its own files and to the game's."""
+    """The programs, with each from a file confined to its own files and to the games'."""
     if not files:
         return dict(programs)
-    view = Match(game, seed=0).state.view(0)
-    defining_modules = {class_.__module__ for class_ in (type(game), *classes_in(view))}
+    defining_modules = {*_modules_of(game), *modules_of_other_games}
     rules = Sources.of(defining_modules)
     data = tuple(str(path) for path in rules.data if not is_program(path.name))
 
-    def confine(program: Script | Notebook, own: OwnFiles) -> Confined:
+    def confine(program: InFiles, own: OwnFiles) -> Confined:
         helpers = _modules_beside(Path(program.path), own.paths)
         imports = own.mentions.absolute_imports
         return Confined(
@@ -40,9 +42,17 @@ def confined(
         )
 
     return {
-        name: confine(program, files[name]) if isinstance(program, Script | Notebook) else program
+        name: confine(program, files[name]) if is_in_files(program) else program
         for name, program in programs.items()
     }
+
+
+def _modules_of(game: Game | None) -> set[str]:
+    """The modules that define a game and its views."""
+    if game is None:
+        return set()
+    view = Match(game, seed=0).state.view(0)
+    return {class_.__module__ for class_ in (type(game), *classes_in(view))}
 
 
 def _modules_beside(program: Path, files: Iterable[Path]) -> set[str]:

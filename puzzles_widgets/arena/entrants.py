@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from puzzles_widgets.engine import Bot, Game
@@ -15,7 +15,15 @@ from puzzles_widgets.files.printable import one_line
 
 from .own_files import OwnFiles, in_own_folder, in_shared_folders
 from .runner.pickling import classes_in, pack_with_sources
-from .runner.programs import Function, Notebook, Program, Script, is_program, read_program
+from .runner.programs import (
+    Definitions,
+    Function,
+    InFiles,
+    Program,
+    is_in_files,
+    is_program,
+    read_definitions,
+)
 from .sources import Sources, digest_of
 from .submissions.platforms.records import Student
 from .submissions.students import Submission, read_submissions, shown
@@ -27,32 +35,39 @@ Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Entrants:
-    """The programs and their students, both by the unique name that tables show."""
+    """The students and their work, both by the unique name that tables show."""
 
-    programs: dict[str, Program]
+    work: dict[str, Definitions | Function]
+    """Their files, or a bot that was given as a function."""
     students: dict[str, Student]
     skipped: dict[str, str] = field(default_factory=dict)
     """For each file that was passed over, why."""
     files: dict[str, OwnFiles] = field(default_factory=dict)
-    """For each program that is in a file, the files that it may use."""
+    """For each whose work is in files, the files that it may use."""
     _digests_of_modules: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def programs(self) -> dict[str, Program]:
+        """Their bots."""
+        return {
+            name: work.files["bot"] if isinstance(work, Definitions) else work
+            for name, work in self.work.items()
+        }
 
     @property
     def paths(self) -> list[Path]:
-        return [Path(program.path) for program in _in_files(self.programs).values()]
+        return [Path(work.path) for work in _in_files(self.work).values()]
 
-    def digest(self, name: str) -> str:
-        """A hash of a program and all the files that it may use, wherever they are."""
-        match program := self.programs[name]:
-            case Script() | Notebook():
-                own = self.files[name]
-                # A notebook's own file changes with every run of it, and its code does not.
-                others = [each for each in own.names if own.folder / each != Path(program.path)]
-                imported = list(map(self._digest_of_module, own.mentions.absolute_imports))
-                code = ascii((program.source, others, imported)).encode()
-                return digest_of(code, [own.folder / each for each in others])
-            case _:
-                return digest_of(ascii(program).encode(), [])
+    def digest(self, name: str, program: Program) -> str:
+        """A hash of a program of someone's and all the files that it may use, wherever they are."""
+        if not is_in_files(program):
+            return digest_of(ascii(program).encode(), [])
+        own = self.files[name]
+        # A notebook's own file changes with every run of it, and its code does not.
+        others = [each for each in own.names if own.folder / each != Path(program.path)]
+        imported = list(map(self._digest_of_module, own.mentions.absolute_imports))
+        code = ascii((program.source, others, imported)).encode()
+        return digest_of(code, [own.folder / each for each in others])
 
     def _digest_of_module(self, name: str) -> str:
         """A hash of a library of the lecturer's. Those that are installed all have the same."""
@@ -62,15 +77,23 @@ class Entrants:
 
 
 @contextlib.contextmanager
-def read_entrants(game: Game, bots: Bots, private_paths: Sequence[Path] = ()) -> Iterator[Entrants]:
-    """The entrants, whose files last until the block ends. None has a file of another's."""
+def read_entrants(
+    game: Game | None,
+    bots: Bots,
+    private_paths: Sequence[Path] = (),
+    wanted: Sequence[str] = ("bot",),
+) -> Iterator[Entrants]:
+    """The entrants, whose files last until the block ends. None has a file of another's.
+
+    `wanted` are the names of the functions that they were to define.
+    """
     if isinstance(bots, str | os.PathLike):
-        with read_submissions(Path(bots).expanduser()) as (submissions, skipped):
+        with read_submissions(Path(bots).expanduser(), wanted) as (submissions, skipped):
             yield _named(submissions, skipped, private_paths)
     elif isinstance(bots, Mapping):
-        programs = {name: _program_of(game, name, bot) for name, bot in bots.items()}
-        files = in_shared_folders(_in_files(programs), private_paths=private_paths)
-        yield Entrants(programs, _students_of(programs), files=files)
+        work = {name: _work_of(game, name, bot, wanted) for name, bot in bots.items()}
+        files = in_shared_folders(_in_files(work), private_paths=private_paths)
+        yield Entrants(work, _students_of(work), files=files)
     else:
         raise TypeError(
             'bots must be a dict such as {"mine": my_bot, "house": "hard"}, a folder or a zip, '
@@ -78,21 +101,26 @@ def read_entrants(game: Game, bots: Bots, private_paths: Sequence[Path] = ()) ->
         )
 
 
-def read_opponents(game: Game, bots: Mapping[str, object]) -> Entrants:
+def read_opponents(game: Game | None, bots: Mapping[str, object]) -> Entrants:
     """A lecturer's opponents, which may import each other."""
-    programs = {name: _program_of(game, name, bot, is_opponent=True) for name, bot in bots.items()}
+    work = {
+        name: _work_of(game, name, bot, ["bot"], is_opponent=True) for name, bot in bots.items()
+    }
     files: dict[str, OwnFiles] = {}
-    for name, program in _in_files(programs).items():
-        files |= in_shared_folders({name: program})
-    return Entrants(programs, _students_of(programs), files=files)
+    for name, definitions in _in_files(work).items():
+        files |= in_shared_folders({name: definitions})
+    return Entrants(work, _students_of(work), files=files)
 
 
-def _students_of(programs: Mapping[str, Program]) -> dict[str, Student]:
-    return {name: Student(name).with_bot(program) for name, program in programs.items()}
+def _students_of(work: Mapping[str, Definitions | Function]) -> dict[str, Student]:
+    return {
+        name: Student(name).with_work(each) if isinstance(each, Definitions) else Student(name)
+        for name, each in work.items()
+    }
 
 
-def _in_files(programs: Mapping[str, Program]) -> dict[str, Script | Notebook]:
-    return {name: each for name, each in programs.items() if isinstance(each, Script | Notebook)}
+def _in_files(work: Mapping[str, Definitions | Function]) -> dict[str, InFiles]:
+    return {name: each for name, each in work.items() if is_in_files(each)}
 
 
 def _named(
@@ -106,13 +134,13 @@ def _named(
         name = student.name
         if counts[name] > 1 and student.id:
             name += f" ({student.id})"
-        while name in entrants.programs:  # ada.py beside ada.PY
+        while name in entrants.work:  # ada.py beside ada.PY
             name += "′"
-        entrants.programs[name] = submission.program
+        entrants.work[name] = submission.work
         entrants.students[name] = student
-        if submission.folder and isinstance(submission.program, Script | Notebook):
-            entrants.files[name] = in_own_folder(submission.program, submission.folder)
-    loose = {name: each for name, each in entrants.programs.items() if name not in entrants.files}
+        if submission.folder and submission.work.readable:
+            entrants.files[name] = in_own_folder(submission.work, submission.folder)
+    loose = {name: each for name, each in entrants.work.items() if name not in entrants.files}
     with_own_folders = [each.student.name for each in submissions if each.folder]
     entrants.files.update(in_shared_folders(_in_files(loose), with_own_folders, private_paths))
     return entrants
@@ -131,8 +159,15 @@ def _order(submission: Submission) -> tuple[str, int, str]:
     return f"{_name_of(student)}.py", len(student.name), student.id
 
 
-def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = False) -> Program:
-    """A function, a level, a .py file or a notebook as a program."""
+def _work_of(
+    game: Game | None,
+    name: object,
+    bot: object,
+    wanted: Sequence[str],
+    *,
+    is_opponent: bool = False,
+) -> Definitions | Function:
+    """What a function, a level, a .py file or a notebook defines."""
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f"Each key of bots must be a name, not {name!r}.")
     if isinstance(bot, os.PathLike) or (isinstance(bot, str) and is_program(bot)):
@@ -140,7 +175,9 @@ def _program_of(game: Game, name: object, bot: object, *, is_opponent: bool = Fa
         if not path.is_file():
             missing = f"The bot {name!r} should be in {path}, which is not a file."
             raise FileNotFoundError(one_line(missing))
-        return read_program(path)
+        return read_definitions(path, wanted)
+    if game is None or list(wanted) != ["bot"]:
+        raise TypeError(f"Checks take functions by name from a file, so {name!r} must be a file.")
     function = resolve(bot, game.bots(), role=f"The bot {name!r}")
     # A student who hands in our search with a vast depth is timed like any other.
     is_built_in = _is_ours(function) and (is_opponent or function in game.bots().values())

@@ -8,23 +8,24 @@ from pathlib import Path
 
 from .entrants import Entrants
 from .own_files import OwnFiles
-from .runner.programs import Notebook, Script, read_program
-from .submissions.evidence import has_a_bot
+from .runner.programs import Definitions, Script, read_program
+from .submissions.evidence import has_any
 from .submissions.mentions import parsed
 
 
 def identical_sets(entrants: Entrants) -> dict[str, tuple[str, ...]]:
     """For each student whose code is also someone's outside their group, all who have that code.
 
-    The code is the program with the helpers and data that it asks for. Of a notebook, it is the
+    The code is what is marked, with the helpers and data that it asks for. Of a notebook, it is the
     part that runs. Comments, docstrings, layout and the program's own name make no difference.
     """
     by_code = defaultdict(list)
-    for name, program in entrants.programs.items():
-        if not isinstance(program, Script | Notebook) or not has_a_bot(program):
+    for name, work in entrants.work.items():
+        if not isinstance(work, Definitions) or not has_any(work):
             continue
-        if code := _digest_of_code(program.source):
-            used = _files_used(entrants.files[name], Path(program.path))
+        code = tuple(_digest_of_code(file.source) for file in work.readable)
+        if any(code):
+            used = _files_used(entrants.files[name], Path(work.path))
             by_code[code, frozenset(map(_digest_of_file, used))].append(name)
     found: dict[str, tuple[str, ...]] = {}
     for names in by_code.values():

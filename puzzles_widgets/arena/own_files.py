@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .reports.outputs import is_output
-from .runner.programs import MAX_BYTES, Notebook, Script, is_program, stem_of
+from .runner.programs import MAX_BYTES, InFiles, is_program, stem_of
 from .submissions.archives import folder_entries, is_zip
 from .submissions.mentions import Mentions
 from .submissions.students import STUDENT_FILES
@@ -45,7 +45,7 @@ class _Request(NamedTuple):
     """All that the code and its helpers mention."""
 
 
-def in_own_folder(program: Script | Notebook, folder: Path) -> OwnFiles:
+def in_own_folder(program: InFiles, folder: Path) -> OwnFiles:
     """All that a student handed in."""
     names = sorted(path.relative_to(folder).as_posix() for path in _files_in(folder))
     request = _Listing(Path(program.path).parent).request(Mentions.in_source(program.source))
@@ -53,7 +53,7 @@ def in_own_folder(program: Script | Notebook, folder: Path) -> OwnFiles:
 
 
 def in_shared_folders(
-    programs: Mapping[str, Script | Notebook],
+    programs: Mapping[str, InFiles],
     with_own_folders: Collection[str] = (),
     private_paths: Iterable[Path] = (),
 ) -> dict[str, OwnFiles]:

@@ -94,9 +94,22 @@ def fingerprint(value: object) -> str:
     It follows its code, the modules that this imports, and the files that any of them name.
     """
     sources = Sources()
+    code = _read_into(sources, value)
+    return digest_of(code, sources.files)
+
+
+def sources_of(value: object) -> Sources:
+    """The modules and the data that some functions or classes are made of."""
+    sources = Sources()
+    _read_into(sources, value)
+    return sources
+
+
+def _read_into(sources: Sources, value: object) -> bytes:
+    """Add what a value is made of to `sources`, and return its code."""
     pickler = _Fingerprinter(value, sources)
     sources.add_mentions(pickler.mentions, Path.cwd())
-    return digest_of(pickler.data, sources.files)
+    return pickler.data
 
 
 def digest_of(start: bytes, files: Iterable[Path]) -> str:

@@ -231,7 +231,7 @@ def _programs_of(entrants: Entrants, game: Game, trusted: bool) -> dict[str, Pro
 
 def require_at_least(least: int, what: str, bots: Bots, entrants: Entrants) -> None:
     """Raise ValueError if there are too few entrants for `what`, and say which were skipped."""
-    count = len(entrants.programs)
+    count = len(entrants.students)
     if count >= least:
         return
     needed = "1 bot" if least == 1 else f"{least} bots"

@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.arena import grade, tournament
-from puzzles_widgets.arena.grading import check_reports
+from puzzles_widgets.arena.checks import read_checks
+from puzzles_widgets.arena.entrants import read_entrants
+from puzzles_widgets.arena.grading import check_reports, functions_wanted
 from puzzles_widgets.arena.reports.outputs import table_of_results
 from puzzles_widgets.arena.runner.batches import signals_as_interrupts
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint
-from puzzles_widgets.arena.runner.limits import LOAD_TIME, MEMORY_MB
+from puzzles_widgets.arena.runner.limits import CHECK_TIME, LOAD_TIME, MEMORY_MB
+from puzzles_widgets.arena.submissions.platforms.records import Student
 from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.live.settings import seat_counts
 from puzzles_widgets.engine.saving import MAX_MOVES
@@ -21,6 +24,7 @@ from puzzles_widgets.files.printable import printable
 from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import GAMES
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.search.checks.check import KINDS
 
 from .flags import (
     FORCE_HELP,
@@ -43,20 +47,44 @@ _USUAL_SEATS = 2
 
 def add_tournament(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
     add = add_command("tournament", _tournament, "Play a class's bots against each other.")
+    add("--game", required=True, help=f"the game to play: {GAME_HELP}")
     _add_shared_flags(add, games, "DIR", "games for each pair of bots")
     add("--csv", type=Path, metavar="FILE", help="write the standings here; by default only print")
     add("--force", action="store_true", help=FORCE_HELP)
 
 
 def add_grade(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
-    add = add_command("grade", _grade, "Play each student's bot against the same opponents.")
+    add = add_command("grade", _grade, "Mark each student by the same games and checks.")
+    add("--game", help=f"the game to play, which opponents need: {GAME_HELP}; by default none")
     _add_shared_flags(add, games, "FILE", "games against each opponent")
     add(
         "--against",
         type=comma_separated,
         default=[],
         metavar="BOTS",
-        help="the opponents, which must be given: levels or .py files, such as easy,hard",
+        help="the opponents: levels or .py files, such as easy,hard; by default there are none, "
+        "and then there must be checks",
+    )
+    add_optional = _unless_a_game_has_it(add, games)
+    add_optional(
+        "--checks",
+        dest="checks",
+        metavar="CHECKS",
+        help=f"checks of the students' functions: .py files of yours, or {', '.join(KINDS)}; "
+        "by default none",
+    )
+    add_optional(
+        "--weights",
+        dest="weights",
+        metavar="WEIGHTS",
+        help="what each check and the games count for, such as minimax=1,games=2; default 1 each",
+    )
+    add_optional(
+        "--check-time",
+        dest="check_time",
+        type=float,
+        metavar="SECONDS",
+        help=f"the time that a student's functions have in one check; default {CHECK_TIME:g}",
     )
     add(
         "--csv",
@@ -67,7 +95,6 @@ def add_grade(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
     )
     add_gradebook_flags(add)
     add("--force", action="store_true", help=FORCE_HELP)
-    add_optional = _unless_a_game_has_it(add, games)
     add_optional(
         "--checkpoint",
         dest="checkpoint",
@@ -82,7 +109,6 @@ def _add_shared_flags(
     add: AddFlag, games: Sequence[ServedGame], metavar: str, games_help: str
 ) -> None:
     add("folder", type=Path, metavar=metavar, help="a zip or a folder of what was handed in")
-    add("--game", required=True, help=f"the game to play: {GAME_HELP}")
     for name in _game_options(games):
         text = option_help(name, games)
         if name == "seats":
@@ -180,18 +206,27 @@ def _tournament(folder: Path, game: str, csv: Path | None, force: bool, **argume
             raise KeyboardInterrupt
 
 
-def _grade(folder: Path, game: str, csv: Path | None, force: bool, **arguments: Any) -> None:
+def _grade(folder: Path, game: str | None, csv: Path | None, force: bool, **arguments: Any) -> None:
     with _contest(csv):
-        rules = _game_with_options(game, arguments)
+        if game is None:
+            _check_needs_no_game(arguments)
+        rules = None if game is None else _game_with_options(game, arguments)
+        arguments["checks"] = read_checks(arguments.get("checks", ()))
+
+        def students() -> dict[str, Student]:
+            wanted = functions_wanted(arguments["against"], arguments["checks"])
+            with read_entrants(rules, folder, wanted=wanted) as entrants:
+                return entrants.students
+
         arguments.setdefault("progress", sys.stderr.isatty())
         checkpoint_path = arguments.pop("checkpoint", _beside(csv, folder, _CHECKPOINT))
         reports = _beside(csv, folder, "reports")
         if csv:
             _check_csv(csv, checkpoint_path, force=force)
-        check_reports(reports, rules, folder, force=force)
+        check_reports(reports, lambda: students().values(), force=force)
         uploads = uploads_asked_for(arguments, partial(_beside, csv, folder))
         if uploads:
-            uploads.check(rules, folder, checkpoint_path, force=force)
+            uploads.check(students(), checkpoint_path, force=force)
         grades = grade(rules, folder, checkpoint=checkpoint_path, **arguments)
         lines = [str(grades)]
         writers: Writers = {csv: grades.to_csv} if csv else {}
@@ -208,7 +243,8 @@ def _grade(folder: Path, game: str, csv: Path | None, force: bool, **arguments: 
         finally:
             if uploads:
                 lines += uploads.notes
-            print(*lines, f"The games are kept in {checkpoint_path}.", sep="\n", flush=True)
+            kept = "games" if arguments["against"] else "checks"
+            print(*lines, f"The {kept} are kept in {checkpoint_path}.", sep="\n", flush=True)
         if grades.interrupted:
             raise KeyboardInterrupt
     if any(each.score is None for each in grades.values()):
@@ -229,6 +265,14 @@ def _beside(csv: Path | None, folder: Path, ending: str) -> Path:
     if stem.resolve().is_relative_to(folder.expanduser().resolve()):
         stem = stem.with_name(f"_{stem.name}")  # or the next run would take it for a student's
     return Path(f"{stem}-{ending}")
+
+
+def _check_needs_no_game(arguments: dict[str, Any]) -> None:
+    """Raise if any of the arguments needs a game."""
+    needing = [name for name in ("against", *_game_options(GAMES)) if arguments.get(name)]
+    if needing or "checks" not in arguments:
+        why = flag_for(needing[0]) if needing else "Grading without --checks"
+        raise CommandError(f"{why} needs --game.")
 
 
 def _game_with_options(game_name: str, arguments: dict[str, Any]) -> Game:

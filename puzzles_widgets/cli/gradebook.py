@@ -1,19 +1,18 @@
 """`grade --gradebook`, which writes the files that go back to Moodle or Canvas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.arena import Grades
-from puzzles_widgets.arena.entrants import read_entrants
 from puzzles_widgets.arena.gradebook.feedback import path_for
 from puzzles_widgets.arena.gradebook.matching import rows_by_student
 from puzzles_widgets.arena.gradebook.reading import read_gradebook
 from puzzles_widgets.arena.reports.outputs import FEEDBACK, filled_gradebook
 from puzzles_widgets.arena.runner.checkpoint import Checkpoint
-from puzzles_widgets.engine import Game
+from puzzles_widgets.arena.submissions.platforms.records import Student
 from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.hosting.errors import CommandError
 
@@ -48,11 +47,9 @@ class Uploads:
     """None once it is known that no platform could take one."""
     notes: list[str] = field(default_factory=list)
 
-    def check(self, game: Game, folder: Path, checkpoint: Path, *, force: bool) -> None:
+    def check(self, students: Mapping[str, Student], checkpoint: Path, *, force: bool) -> None:
         """Raise before any game is played if the marks could not go back."""
         gradebook = read_gradebook(self.source, self.assignment)
-        with read_entrants(game, folder) as entrants:
-            students = entrants.students
         rows_by_student(gradebook, students)
         if self.sheet.exists():  # only then is the checkpoint read, as it can be long
             filled_gradebook(Checkpoint(checkpoint)).check(self.sheet, force=force)

@@ -8,7 +8,7 @@ import base64
 import dataclasses
 import enum
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .game import Game, random_states
@@ -67,15 +67,21 @@ def write_state(value: Any) -> Any:
 
 def read_state(written: Any, game: Game) -> Any:
     """The state that `write_state` wrote. It is yet to be checked."""
-    return _Reader(game).read(written)
+    where = f"no state in the first {_STATES_SEARCHED} moves of a random game of {game.title}"
+    return _Reader(random_states(game, _STATES_SEARCHED), where).read(written)
+
+
+def read_like(written: Any, samples: Iterable[Any]) -> Any:
+    """What `write_state` wrote, if it has only classes that some values have, or a ValueError."""
+    return _Reader(samples, "no sample").read(written)
 
 
 class _Reader:
-    """Rebuilds values from the classes that turn up in a random game."""
+    """Rebuilds values from the classes in some samples, which an error calls `none_of_them`."""
 
-    def __init__(self, game: Game) -> None:
-        self._title = game.title
-        self._states = random_states(game, _STATES_SEARCHED)
+    def __init__(self, samples: Iterable[Any], none_of_them: str) -> None:
+        self._none_of_them = none_of_them
+        self._samples = iter(samples)
         self._classes: dict[str, Any] = {}
         self._parts_seen: dict[int, object] = {}  # by id, as states share most of their parts
 
@@ -110,13 +116,13 @@ class _Reader:
 
     def _class_named(self, name: str) -> Any:
         while name not in self._classes:
-            state = next(self._states, None)
-            if state is None:
+            try:
+                sample = next(self._samples)
+            except StopIteration:
                 raise ValueError(
-                    f"its start holds a {name}, and no state in the first {_STATES_SEARCHED} "
-                    f"moves of a random game of {self._title} does."
-                )
-            for cls in self._classes_in(state):
+                    f"its start holds a {name}, and {self._none_of_them} does."
+                ) from None
+            for cls in self._classes_in(sample):
                 self._classes.setdefault(cls.__name__, cls)
         return self._classes[name]
 

@@ -16,11 +16,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from puzzles_widgets.search.tracing.trace import Trace
+    from puzzles_widgets.search.ui.viewer import TraceViewer
     from puzzles_widgets.ui import GameWidget, Replay
 
 
 def export(
-    widget: "GameWidget | Replay",
+    widget: "GameWidget | Replay | TraceViewer | Trace",
     path: str | os.PathLike[str],
     *,
     title: str | None = None,
@@ -33,14 +35,15 @@ def export(
     """Write a widget to a page that plays with no server, and return the page's path.
 
     The page has the widget as it stands: its position and deal, its whole deck, its players and
-    its settings. An `Exercise` or `Puzzles` always starts from its question.
+    its settings. An `Exercise` or `Puzzles` always starts from its question. A `Trace` is exported
+    as it was recorded, without the search's code, and may have up to 300,000 steps.
 
     The ending of `path` chooses the form:
 
     - `game.html` is one file.
     - `folder/` gets a small page, beside a runtime that all the folder's pages share.
-    - `course.zip` is a SCORM 1.2 package for a course platform. It cannot hold a `Replay`,
-      `Puzzles` or a game that is over.
+    - `course.zip` is a SCORM 1.2 package for a course platform. It cannot hold a `Replay`, a
+      trace, `Puzzles` or a game that is over.
 
     The options:
 

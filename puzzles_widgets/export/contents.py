@@ -11,6 +11,7 @@ from typing import Any
 
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.engine import Match
+from puzzles_widgets.search.tracing.trace import Trace
 
 from .decks import DeckWriter, read_decks
 from .page_id import fixed_arguments, fixed_settings, page_id
@@ -139,6 +140,8 @@ class ContentsWriter:
             return {"deck": self._decks.number_of(value)}
         if isinstance(value, Match):
             return {"match": value.to_json(), "rules": self._locate(type(value.game))}
+        if isinstance(value, Trace):
+            return {"trace": value._to_record(), "from": self._encoded(value._as_match(), name)}
         if isinstance(value, partial):
             return {"partial": each([value.func, value.args, value.keywords])}
         if callable(value):
@@ -222,6 +225,8 @@ class Contents:
                 return self._deck(number)
             case {"match": text, "rules": rules}:
                 return _read_match(text, rules)
+            case {"trace": record, "from": start}:
+                return Trace._from_record(record, self._decoded(start))
             case {"code": place}:
                 return _code_at(place)
             case {"partial": parts}:

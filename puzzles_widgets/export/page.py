@@ -1,5 +1,6 @@
 """Exporting: from widgets to a page, with the runtime in it or beside it."""
 
+import contextlib
 import importlib.util
 import os
 import sys
@@ -17,6 +18,8 @@ from puzzles_widgets.hosting.games import served_game_for
 from puzzles_widgets.language import gettext, languages, speaking
 from puzzles_widgets.language.current import checked_language
 from puzzles_widgets.language.writing import words_for_script
+from puzzles_widgets.search.tracing.trace import Trace
+from puzzles_widgets.search.ui.viewer import TraceViewer
 from puzzles_widgets.ui import GameWidget, Replay
 from puzzles_widgets.ui.browser import static
 
@@ -60,7 +63,7 @@ class Board:
 
 
 def write_widget(
-    widget: GameWidget | Replay,
+    widget: GameWidget | Replay | TraceViewer | Trace,
     to: Destination,
     title: str | None,
     runtime: str | os.PathLike[str] | None,
@@ -68,16 +71,26 @@ def write_widget(
     pass_mark: int | None,
 ) -> Path:
     """Write a page with one board."""
-    if not isinstance(widget, GameWidget | Replay):
+    if isinstance(widget, Trace):
+        with contextlib.closing(TraceViewer(widget)) as viewer:
+            return write_widget(viewer, to, title, runtime, language, pass_mark)
+    if not isinstance(widget, GameWidget | Replay | TraceViewer):
         advice = " Wrap it in pw.GameWidget or pw.Replay." if isinstance(widget, Match) else ""
         raise TypeError(f"export takes a game's widget, not {type(widget).__name__}.{advice}")
-    match = widget._task.start if isinstance(widget, Exercise) else widget.match
-    if to.form == "scorm" and (match.is_over or isinstance(widget, Replay)):
+    match = _match_of(widget)
+    if to.form == "scorm" and (match.is_over or not isinstance(widget, GameWidget)):
         raise ValueError("A course needs a game that a pupil can finish. Export this as .html.")
     if language is None:
         language = widget._language_asked
     boards = {match.game.name: Board(widget, match)}
     return write_page(boards, to, title, runtime, language, pass_mark)
+
+
+def _match_of(widget: GameWidget | Replay | TraceViewer) -> Match:
+    """The match at which a page opens."""
+    if isinstance(widget, TraceViewer):
+        return widget._trace._as_match()
+    return widget._task.start if isinstance(widget, Exercise) else widget.match
 
 
 def write_page(

@@ -77,7 +77,7 @@ class Worker:
         self._request = message.request
         widget = self._contents.open(message.board)
         self._widget = widget
-        if not widget.has_trait("match"):  # a replay has nothing to store
+        if not widget.has_trait("match"):  # a replay or a trace has nothing to store
             self._send(Opened(self._request, widget.model_id, is_resumed=False))
             return
         self._is_marked = message.is_marked and not _is_exercise(widget)

@@ -1,4 +1,4 @@
-"""Checks for your own bots, games and widgets, in pytest, in nbval or in an autograder."""
+"""Checks for your own searches, bots, games and widgets, in a notebook, pytest or a grader."""
 
 from typing import TYPE_CHECKING
 
@@ -8,11 +8,12 @@ from .game_check import check_game
 
 if TYPE_CHECKING:
     from puzzles_widgets.search.checks.check import check_search
+    from puzzles_widgets.search.checks.heuristics import check_heuristic
 
     from .bot_check import check_bot
     from .driver import WidgetDriver
 
-__all__ = ["WidgetDriver", "check_bot", "check_game", "check_search"]
+__all__ = ["WidgetDriver", "check_bot", "check_game", "check_heuristic", "check_search"]
 
 if not TYPE_CHECKING:
     __getattr__ = import_on_use(
@@ -20,6 +21,7 @@ if not TYPE_CHECKING:
         {
             "WidgetDriver": ".driver",
             "check_bot": ".bot_check",
+            "check_heuristic": "puzzles_widgets.search.checks.heuristics",
             "check_search": "puzzles_widgets.search.checks.check",
         },
     )

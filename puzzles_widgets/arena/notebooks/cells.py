@@ -24,8 +24,11 @@ def defined_names(source: str) -> set[str]:
     return {name for groups in _DEFINITION.findall(source) for name in groups if name}
 
 
-def python_in(source: str, modules: dict[str, str]) -> str:
-    """A cell without its `%%` line. One that writes a module adds it to `modules`."""
+def python_in(source: str, modules: dict[str, str], wanted: str) -> str:
+    """A cell without its `%%` line. One that writes a module adds it to `modules`.
+
+    If that module defines the function that is `wanted`, the cell imports it.
+    """
     magic = _CELL_MAGIC.match(source)
     if not magic:
         return source
@@ -39,8 +42,8 @@ def python_in(source: str, modules: dict[str, str]) -> str:
         appends = not {"-a", "--append"}.isdisjoint(magic["arguments"].split())
         earlier = modules.get(module, "") if appends else ""
         modules[module] = f"{earlier}{body}\n"
-        if "bot" in defined_names(body):
-            return f"from {module} import bot"
+        if wanted in defined_names(body):
+            return f"from {module} import {wanted}"
     return ""
 
 

@@ -28,7 +28,7 @@ class NotebookError(ValueError):
 
 @dataclass(frozen=True)
 class Extract:
-    """The statements that leave a notebook's bot in `bot`."""
+    """The statements that leave a notebook's bot, or another function, under its name."""
 
     steps: tuple[bytes, ...]
     """Their marshalled code, which knows its cells and lines."""
@@ -44,7 +44,7 @@ class Extract:
     """Sentences about what its author may have meant otherwise."""
 
 
-def extract_bot(text: str, filename: str) -> Extract:
+def extract_bot(text: str, filename: str, wanted: str = "bot") -> Extract:
     """The bot in a notebook's JSON: the last definition of `bot`, and what that may depend on.
 
     - Run: the imports, functions, classes and constants that it uses, and the loops and calls that
@@ -58,6 +58,8 @@ def extract_bot(text: str, filename: str) -> Extract:
 
     With nothing called `bot`, the last function plays that takes a view, looks at its moves and is
     no part of another such function. A name for `alpha_beta(...)` or `monte_carlo(...)` counts too.
+
+    A function that a check has `wanted` is found in the same way, but only under its own name.
     """
     cells: dict[str, str] = {}
     modules: dict[str, str] = {}
@@ -67,11 +69,11 @@ def extract_bot(text: str, filename: str) -> Extract:
         for number, source in _code_cells(text):
             cell = f"{filename}, cell {number}"
             cells[cell] = source
-            statements += statements_in(python_in(source, modules), cell)
+            statements += statements_in(python_in(source, modules, wanted), cell)
         if len(statements) > MAX_STATEMENTS:
             raise NotebookError(f"has over {MAX_STATEMENTS:,} statements.")
         try:
-            return _extract(statements, cells, modules)
+            return _extract(statements, cells, modules, wanted)
         except RecursionError:
             raise NotebookError("has code that is nested too deeply.") from None
 
@@ -92,27 +94,27 @@ def _code_cells(text: str) -> list[tuple[int, str]]:
 
 
 def _extract(
-    statements: list[Statement], cells: dict[str, str], modules: dict[str, str]
+    statements: list[Statement], cells: dict[str, str], modules: dict[str, str], wanted: str
 ) -> Extract:
     references = References(statements)
-    bot = _name_of_bot(statements, references)
+    bot = _name_of(wanted, statements, references)
     bot_slice = Slice(statements, references.code_of(bot))
     steps = bot_slice.statements()
-    if bot != "bot":
-        steps += statements_in(f"bot = {bot}", "<notebook>")
+    if bot != wanted:
+        steps += statements_in(f"{wanted} = {bot}", "<notebook>")
     return Extract(
         steps=tuple(marshal.dumps(step.code) for step in steps),
         source="".join(f"{ast.unparse(step.node)}\n" for step in steps),
         cells={step.cell: cells[step.cell] for step in steps if step.cell in cells},
         modules=modules,
         name=bot,
-        notes=tuple(_notes(bot, bot_slice)),
+        notes=tuple(_notes(bot, wanted, bot_slice)),
     )
 
 
-def _notes(bot: str, bot_slice: Slice) -> list[str]:
+def _notes(bot: str, wanted: str, bot_slice: Slice) -> list[str]:
     notes = []
-    if bot != "bot":
+    if bot != wanted:
         notes.append(f"Nothing is called `bot`, so `{bot}` plays, as the last bot defined.")
     for cell in bot_slice.broken_cells:
         notes.append(f"{cell} has a syntax error, and was left out.")
@@ -123,16 +125,16 @@ def _notes(bot: str, bot_slice: Slice) -> list[str]:
     return notes
 
 
-def _name_of_bot(statements: list[Statement], references: References) -> str:
-    """`bot`, or else the last thing that looks like a bot and is no part of another."""
-    if any("bot" in statement.binds and not statement.is_loop for statement in statements):
-        return "bot"
+def _name_of(wanted: str, statements: list[Statement], references: References) -> str:
+    """That name or, for a bot, the last thing that looks like one and is no part of another."""
+    if any(wanted in statement.binds and not statement.is_loop for statement in statements):
+        return wanted
     candidates: list[str] = []
     for statement in statements:
-        if _looks_like_a_bot(statement.node, references):
+        if wanted == "bot" and _looks_like_a_bot(statement.node, references):
             candidates += statement.binds
     if not candidates:
-        raise NotebookError(f"defines no function called `bot`. {_hint(statements)}")
+        raise NotebookError(f"defines no function called `{wanted}`. {_hint(wanted, statements)}")
     helpers: set[str] = set()
     for name in candidates:
         helpers |= references.reachable_from(name) - {name}
@@ -140,11 +142,11 @@ def _name_of_bot(statements: list[Statement], references: References) -> str:
     return standalone[-1] if standalone else candidates[-1]
 
 
-def _hint(statements: list[Statement]) -> str:
+def _hint(wanted: str, statements: list[Statement]) -> str:
     """What the author of a notebook with no bot might do."""
     broken = [statement for statement in statements if statement.is_broken]
     if not broken:
-        return "Add: bot = your_function"
+        return f"Add: {wanted} = your_function"
     _filename, _, cell = broken[-1].cell.rpartition(", ")
     return f"There is a syntax error in {cell}."
 

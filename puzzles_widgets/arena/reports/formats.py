@@ -37,6 +37,7 @@ div.pw-result .pw-fault {{ margin: 4px 0; padding: 3px 10px; overflow-wrap: anyw
   border-left: 3px solid rgb({BEHIND}) }}
 div.pw-result .pw-fault summary {{ cursor: pointer }}
 div.pw-result .pw-fault pre {{ margin: 6px 0; white-space: pre-wrap; background: none }}
+div.pw-result .pw-case img {{ max-width: none; margin: 6px 0 }}
 div.pw-result .pw-note {{ margin-top: 8px }}
 </style>"""
 

@@ -7,6 +7,7 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_costs
 from puzzles_widgets.files.printable import one_line
 
+from .check_marks import failure_lines, failures_html, notes_on_checks, outcome_in_words
 from .formats import (
     aligned,
     capped_note,
@@ -43,9 +44,9 @@ Table = Sequence[Sequence[str]]
 
 
 def student_as_text(marks: Marks) -> str:
-    table = _table_lines(_student_table(marks))
-    headline = _student_headline(marks)
-    return paragraphs([headline], table, _student_notes(marks), fault_lines(marks.faults))
+    tables = map(_table_lines, _student_tables(marks))
+    problems = [*failure_lines(marks), *fault_lines(marks.faults)]
+    return paragraphs([_student_headline(marks)], *tables, _student_notes(marks), problems)
 
 
 def student_as_html(marks: Marks) -> str:
@@ -63,15 +64,15 @@ def student_note(marks: Marks) -> str:
     sentences = _student_notes(marks)
     if names := _with_identical_code(marks):
         sentences.insert(0, f"Identical code: {listed(names)}.")
+    sentences += failure_lines(marks)[:1]
     if faults := marks.faults:  # last, as an exception's text may end anyhow
         sentences.append(f"Faults in {counted(len(faults), 'game')}. {faults[0].reason}")
     return " ".join(sentences)
 
 
 def _with_identical_code(marks: Marks) -> tuple[str, ...]:
-    """Nobody, if the code failed in every game, as a template that was left blank does."""
-    always_failed = 0 < len(marks.outcomes) == len(marks.faults)
-    return () if always_failed else marks.identical
+    """Nobody, if the code failed in everything, as a template that was left blank does."""
+    return () if marks.has_only_failed else marks.identical
 
 
 def _student_headline(marks: Marks) -> str:
@@ -80,18 +81,26 @@ def _student_headline(marks: Marks) -> str:
     return f"{who}: {score}"
 
 
-def _student_table(marks: Marks) -> Table:
-    rows = [["Against", "Wins", "Draws", "Losses", "Score"]]
+def _student_tables(marks: Marks) -> list[Table]:
+    """One for the checks, with every part's weight, and one for the games, if there are each."""
+    parts = [["Part", "Weight", "Result"]]
+    for check in marks.checks:
+        parts.append([check.name, f"{check.weight:g}", outcome_in_words(check)])
+    if marks.checks and marks.rounds:
+        parts.append(["games", f"{marks.weight_of_games:g}", _percent(share_won(marks.rounds))])
+    games = [["Against", "Wins", "Draws", "Losses", "Score"]]
     for opponent, rounds in marks.rounds_by_opponent.items():
         record = tally(each.result for each in rounds)
-        rows.append([opponent, *map(str, record), _percent(share_won(rounds))])
-    return rows
+        games.append([opponent, *map(str, record), _percent(share_won(rounds))])
+    return [table for table in (parts, games) if len(table) > 1]
 
 
 def _student_notes(marks: Marks) -> list[str]:
     notes = []
     if unplayed := sum(each.own is None or each.theirs is None for each in marks.rounds):
         notes.append(f"No score yet, with {counted(unplayed, 'game')} still to play.")
+    if not_run := len(marks.checks) - len(marks.verdicts):
+        notes.append(f"No score yet, with {counted(not_run, 'check')} still to run.")
     if failed := [each.opponent for each in marks.rounds if each.opponents_faults]:
         notes.append(f"No score, as the opponent {failed[0]} failed. The bot is not to blame.")
     if capped := sum(outcome.capped for outcome in marks.outcomes):
@@ -100,19 +109,30 @@ def _student_notes(marks: Marks) -> list[str]:
 
 
 def _student_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
-    rule = "The score is the share of the games won, with a draw as half a win."
-    if marks.game.seats == 1:
-        rule += (
-            " Each opponent played the same deals alone. Solving a deal at least as well is a win."
-            " If neither solved it, the higher score won."
-        )
     return styled(
-        title_html(_student_headline(marks), escaped(marks.game.title)),
-        _table_html(_student_table(marks)),
-        notes_html([rule, *_student_notes(marks)]),
+        title_html(_student_headline(marks), escaped(marks.game.title if marks.game else "")),
+        *map(_table_html, _student_tables(marks)),
+        notes_html([_rule(marks), *_student_notes(marks)]),
+        failures_html(marks.checks),
         faults_html(marks.faults),
         _lost_game_html(marks, match_html),
     )
+
+
+def _rule(marks: Marks) -> str:
+    """How the score is worked out."""
+    sentences = []
+    if marks.checks:
+        sentences.append("Each part counts by its weight. A check earns all of that, or none.")
+    if marks.game:
+        subject = "The games' result" if marks.checks else "The score"
+        sentences.append(f"{subject} is the share of the games won, with a draw as half a win.")
+    if marks.game and marks.game.seats == 1:
+        sentences.append(
+            "Each opponent played the same deals alone. Solving a deal at least as well is a win. "
+            "If neither solved it, the higher score won."
+        )
+    return " ".join(sentences)
 
 
 def _lost_game_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
@@ -124,7 +144,7 @@ def _lost_game_html(marks: Marks, match_html: Callable[[Match], str]) -> str:
         score = figure(loss.theirs.scores[0])
         moves = len(loss.theirs.moves)
         ending.append(f"On this deal, {loss.opponent} scored {score} in {moves:,} moves.")
-        if has_costs(marks.game):
+        if has_costs(marks.lost_game.game):
             ending.append(f"That cost {loss.theirs.cost:,g}, and this game {loss.own.cost:,g}.")
     heading = title_html("A lost game", f"against {escaped(loss.opponent)}")
     return heading + notes_html(ending) + match_html(marks.lost_game)
@@ -150,13 +170,15 @@ def class_as_html(marks: ClassMarks) -> str:
 
 def class_as_csv(marks: ClassMarks) -> str:
     solo_columns = _SOLO_COLUMNS[: len(marks.students[0].solo_figures)]
-    headings = *_FIRST_COLUMNS, *marks.opponents, *solo_columns, *_LAST_COLUMNS
+    checks = [check.name for check in marks.students[0].checks]
+    headings = *_FIRST_COLUMNS, *marks.opponents, *solo_columns, *checks, *_LAST_COLUMNS
     return csv_of([headings, *map(_csv_row, marks.students)])
 
 
 def _csv_row(marks: Marks) -> Sequence[object]:
     figures = marks.score, *marks.scores.values(), *marks.solo_figures
     cells = ["" if number is None else round(number, 4) for number in figures]
+    cells += ["" if check.score is None else int(check.score) for check in marks.checks]
     late = "yes" if marks.student.is_late else ""
     return marks.name, marks.id, *cells, len(marks.faults), late, student_note(marks)
 
@@ -164,17 +186,26 @@ def _csv_row(marks: Marks) -> Sequence[object]:
 def _class_headline(marks: ClassMarks) -> str:
     count = len(marks.students)
     students = "1 student" if count == 1 else f"{count} students"
-    games = counted(marks.games_per_opponent, "game")
-    return f"{marks.game.title}: {students}, {games} an opponent, seed {marks.seed}"
+    parts = [students]
+    if checks := len(marks.students[0].checks):
+        parts.append(counted(checks, "check"))
+    if marks.game is None:
+        return ", ".join(parts)
+    parts += [f"{counted(marks.games_per_opponent, 'game')} an opponent", f"seed {marks.seed}"]
+    return f"{marks.game.title}: {', '.join(parts)}"
 
 
 def _class_table(marks: ClassMarks) -> Table:
     solo_headings = _SOLO_HEADINGS[: len(marks.students[0].solo_figures)]
-    rows = [["Student", "Id", "Score", *marks.opponents, *solo_headings, "Faults"]]
+    checks = [check.name for check in marks.students[0].checks]
+    rows = [["Student", "Id", "Score", *marks.opponents, *solo_headings, *checks, "Faults"]]
     for name, student in marks.by_name.items():
         shares = map(_percent, (student.score, *student.scores.values()))
         solo_figures = map(figure, student.solo_figures)
-        rows.append([name, student.id, *shares, *solo_figures, str(len(student.faults))])
+        outcomes = map(outcome_in_words, student.checks)
+        rows.append([name, student.id, *shares, *solo_figures, *outcomes, str(len(student.faults))])
+    if marks.game is None:
+        rows = [row[:-1] for row in rows]  # Only games have faults.
     if not any(student.id for student in marks.students):
         for row in rows:
             del row[1]
@@ -184,13 +215,18 @@ def _class_table(marks: ClassMarks) -> Table:
 def _class_notes(marks: ClassMarks) -> list[str]:
     notes = []
     if marks.interrupted:
-        notes.append("Interrupted. A student with games still to play has no score.")
-    if marks.reused:
-        notes.append(f"Kept from an earlier run: {counted(marks.reused, 'game')}.")
+        notes.append("Interrupted. A student with games or checks still to run has no score.")
+    counts = {"game": marks.reused, "check": marks.reused_checks}
+    if kept := [counted(count, noun) for noun, count in counts.items() if count]:
+        notes.append(f"Kept from an earlier run: {' and '.join(kept)}.")
     if failures := marks.opponents_faults:
         notes.append(f"An opponent failed, so some have no score: {failures[0].reason}")
-    notes += describe_confinement([each for student in marks.students for each in student.outcomes])
-    if any(fault._lacks_a_module for fault in marks.faults):
+    notes += notes_on_checks(marks)
+    outcomes = [each for student in marks.students for each in student.outcomes]
+    verdicts = [each for student in marks.students for each in student.verdicts]
+    notes += describe_confinement(outcomes, verdicts)
+    lacks_a_module = any(verdict.lacks_a_module for verdict in verdicts)
+    if lacks_a_module or any(fault._lacks_a_module for fault in marks.faults):
         notes.append(
             "Some bots import what is not installed here. "
             "If it is a library that you allow, install it and run this again."

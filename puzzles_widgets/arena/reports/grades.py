@@ -20,8 +20,8 @@ from .outputs import REPORT, report_names, table_of_results
 class Grade:
     """One student's marks. It shows as their report in a notebook, and prints as text.
 
-    A report has the student's results, faults and tracebacks, and one lost game. It shows nothing
-    of classmates.
+    A report has the student's results, faults and tracebacks, the verdict and the tree of each
+    check that failed, and one lost game. It shows nothing of classmates.
     """
 
     _marks: Marks
@@ -46,7 +46,8 @@ class Grade:
         """The share of the games that were won, from 0 to 1, with a draw as half a win.
 
         Every opponent counts equally. A fault loses that game, so a student with nothing usable
-        gets 0. It is None until all the student's games have been played, or if an opponent failed.
+        gets 0. With checks, it is the weighted mean of that share and of 1 or 0 for each check.
+        It is None until all the student's games have been played, or if an opponent failed.
         """
         return self._marks.score
 
@@ -54,6 +55,12 @@ class Grade:
     def scores(self) -> dict[str, float | None]:
         """The same share against each opponent, by name."""
         return self._marks.scores
+
+    @property
+    def checks(self) -> dict[str, bool | None]:
+        """Whether each check passed, by name. It is None for one that is still to be run."""
+        checks = self._marks.checks
+        return {each.name: each.verdict.has_passed if each.verdict else None for each in checks}
 
     @property
     def faults(self) -> tuple[Fault, ...]:
@@ -121,6 +128,7 @@ class Grades(Mapping[str, Grade]):
         - In a game for one, `mean_score`, the mean of the game's own score, and `moves_to_win`,
           the mean length of a win.
         - `cost_to_win`, the mean cost of a win, if that game's states have a `cost` of their own.
+        - One for each check, which is 1 if it passed and 0 if it failed.
         - `faults`, the number of games lost by a fault.
         - `late`, which is `yes` or empty, and `note`.
 

@@ -1,11 +1,13 @@
 """The sums of a grading: each round's result, each student's marks, and the class's."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from puzzles_widgets.arena.runner.checking import Verdict
 from puzzles_widgets.arena.runner.faults import Fault
 from puzzles_widgets.arena.runner.outcome import Outcome
 from puzzles_widgets.arena.submissions.platforms.records import Student
@@ -70,13 +72,30 @@ class Loss(NamedTuple):
     theirs: Outcome
 
 
+class CheckMark(NamedTuple):
+    """One check of one student."""
+
+    name: str
+    description: str
+    weight: float
+    verdict: Verdict | None
+    """None if it is still to be run."""
+
+    @property
+    def score(self) -> float | None:
+        return None if self.verdict is None else float(self.verdict.has_passed)
+
+
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """One student's rounds and their sums. Users get it wrapped in a `Grade`."""
+    """One student's rounds and checks, and their sums. Users get it wrapped in a `Grade`."""
 
     student: Student
-    game: Game
+    game: Game | None
+    """None if no games are played."""
     rounds: tuple[Round, ...]
+    weight_of_games: float
+    checks: tuple[CheckMark, ...]
     identical: tuple[str, ...]
     """All who handed in this code, if several did. It is for the lecturer's eyes only."""
 
@@ -103,7 +122,25 @@ class Marks:
 
     @property
     def score(self) -> float | None:
-        return share_won(self.rounds)
+        """The weighted mean of the games' share and the checks, or None unless all are there."""
+        parts = [(check.score, check.weight) for check in self.checks]
+        if self.rounds:
+            parts.append((share_won(self.rounds), self.weight_of_games))
+        earned = [score * weight for score, weight in parts if score is not None]
+        if len(earned) < len(parts):
+            return None
+        return math.fsum(earned) / math.fsum(weight for _, weight in parts)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [check.verdict for check in self.checks if check.verdict]
+
+    @property
+    def has_only_failed(self) -> bool:
+        """Whether every game had a fault and every check failed, as with a template left blank."""
+        has_passed = any(verdict.has_passed for verdict in self.verdicts)
+        has_run = bool(self.outcomes or self.verdicts)
+        return has_run and not has_passed and len(self.outcomes) == len(self.faults)
 
     @property
     def scores(self) -> dict[str, float | None]:
@@ -112,15 +149,17 @@ class Marks:
     @property
     def faults(self) -> tuple[Fault, ...]:
         """The student's own faults."""
+        if not self.rounds:
+            return ()
         bot = self.rounds[0].student  # unlike `name`, it differs from a namesake's
         return tuple(fault for each in self.outcomes for fault in each.faults if fault.bot == bot)
 
     @property
     def solo_figures(self) -> tuple[float | None, ...]:
         """In a game for one, the mean of its own scores, and a win's mean length and any cost."""
-        if self.game.seats > 1:
+        if self.game is None or self.game.seats > 1:
             return ()
-        solos = [] if self.score is None else self.outcomes
+        solos = [] if share_won(self.rounds) is None else self.outcomes
         mean_score = fmean(solo.scores[0] for solo in solos) if solos else None
         figures = mean_score, mean_moves_to_win(solos)
         return (*figures, mean_cost_to_win(solos)) if has_costs(self.game) else figures
@@ -139,7 +178,7 @@ class Marks:
 
     @cached_property
     def lost_game(self) -> Match | None:
-        return self.loss.own.as_match(self.game) if self.loss else None
+        return self.loss.own.as_match(self.game) if self.loss and self.game else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -152,13 +191,14 @@ class ClassMarks:
     skipped: Mapping[str, str]
     reused: int
     """How many games came from the checkpoint."""
+    reused_checks: int
 
     @property
     def students(self) -> list[Marks]:
         return list(self.by_name.values())
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Game | None:
         return self.students[0].game
 
     @property

@@ -8,6 +8,7 @@ from itertools import permutations
 from statistics import fmean
 from typing import NamedTuple
 
+from puzzles_widgets.arena.runner.checking import Verdict
 from puzzles_widgets.arena.runner.confinement.guards import HOOKS, say_which_held
 from puzzles_widgets.arena.runner.faults import Fault
 from puzzles_widgets.arena.runner.outcome import Outcome
@@ -96,11 +97,16 @@ def mean_cost_to_win(solos: Iterable[Outcome]) -> float | None:
     return fmean(costs) if costs else None
 
 
-def describe_confinement(outcomes: Sequence[Outcome]) -> list[str]:
+def describe_confinement(
+    outcomes: Sequence[Outcome], verdicts: Sequence[Verdict] = ()
+) -> list[str]:
     """Sentences on which guards held the bots from files, and on lifting one that stopped a bot."""
-    notes = say_which_held(outcome.guards for outcome in outcomes)
-    confined = (outcome for outcome in outcomes if HOOKS in outcome.guards)
-    if any(fault._was_refused for outcome in confined for fault in outcome.faults):
+    notes = say_which_held(
+        [*(each.guards for each in outcomes), *(each.guards for each in verdicts)]
+    )
+    reasons = [fault.reason for each in outcomes if HOOKS in each.guards for fault in each.faults]
+    reasons += [each.reason for each in verdicts if HOOKS in each.guards]
+    if any(PermissionError.__name__ in reason for reason in reasons):
         notes.append(
             "A bot tried to reach beyond its own files. To allow that for bots that you trust, "
             "add --trusted (in Python, trusted=True)."

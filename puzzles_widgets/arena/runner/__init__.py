@@ -13,6 +13,8 @@ Then the way from the one to the other:
 - `referee` plays one batch. It holds each game's true state, and asks the bots for moves.
 - `processes/` runs and times each bot in its own process. A browser uses `local_bot` instead.
 - `confinement/` keeps a bot from a file to a copy of its own files.
+- `checking` runs a lecturer's check on a student's functions. It reaches them through `calls`, and
+  gets `answers` back.
 - `checkpoint` stores the outcomes, so that a grading that was stopped can go on.
 
 `pickling` and `installation` are helpers to these.

@@ -1,4 +1,4 @@
-"""Running many games on threads or an executor, with a progress bar, until done or stopped."""
+"""Running many games or checks on threads or an executor, until done or stopped."""
 
 import contextlib
 import math
@@ -14,13 +14,12 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from puzzles_widgets.engine import Option
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 
-from .outcome import Outcome
-from .referee import Contest, play_batch, referee_for
-from .schedule import Fixture
+from .referee import Contest, Result, Task, play_batch, referee_for
 
 MAX_GAMES = 1_000_000
 _BATCHES_FOR_AN_EXECUTOR = 64
@@ -60,22 +59,23 @@ class Runner:
     def _threads(self) -> int:
         return self.workers or usable_cores()
 
-    def play(self, contest: Contest, fixtures: Sequence[Fixture]) -> dict[int, Outcome]:
+    def play(self, contest: Contest, fixtures: Sequence[Task]) -> dict[int, Any]:
         """The outcomes by number: all of them, or those that came before an interrupt."""
-        finished: dict[int, Outcome] = {}
+        finished: dict[int, Any] = {}
 
-        def report(outcome: Outcome) -> None:
+        def report(outcome: Result) -> None:
             if outcome.fixture.number not in finished:  # a batch also returns what it reported
                 contest.report(outcome)
                 finished[outcome.fixture.number] = outcome
 
-        bar = _progress_bar(len(fixtures), visible=self.progress)
+        unit = "check" if contest.checks else "game"
+        bar = _progress_bar(len(fixtures), unit, visible=self.progress)
         with contextlib.suppress(KeyboardInterrupt), bar as show:
             self._play(replace(contest, report=report), fixtures, lambda: show(len(finished)))
         return finished
 
     def _play(
-        self, contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress
+        self, contest: Contest, fixtures: Sequence[Task], show_progress: ShowProgress
     ) -> None:
         if is_in_browser():
             _run_in_this_thread(contest, fixtures, show_progress)
@@ -110,7 +110,7 @@ def check_total(games: int, what: str) -> None:
         raise ValueError(f"{what} may have at most {MAX_GAMES:,} games, not {games:,}.")
 
 
-def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture]]:
+def shared_out(fixtures: Sequence[Task], count: int) -> list[Iterator[Task]]:
     """A run of the fixtures for each thread, so that few bots are started twice.
 
     A thread that has finished takes over the second half of the longest run that is left.
@@ -120,7 +120,7 @@ def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture
     runs = [deque(fixtures[start:end]) for start, end in pairwise([0, *ends])]
     lock = threading.Lock()
 
-    def take(own: deque[Fixture]) -> Fixture | None:
+    def take(own: deque[Task]) -> Task | None:
         with lock:
             if not own:
                 longest = max(runs, key=len)
@@ -131,36 +131,36 @@ def shared_out(fixtures: Sequence[Fixture], count: int) -> list[Iterator[Fixture
     return [iter(partial(take, run), None) for run in runs]
 
 
-def interleaved_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+def interleaved_batches(fixtures: Sequence[Task], count: int) -> list[Sequence[Task]]:
     """Batches that take equally long, because each has its share of the slow bots."""
     return [fixtures[start::count] for start in range(min(count, len(fixtures)))]
 
 
-def consecutive_batches(fixtures: Sequence[Fixture], count: int) -> list[Sequence[Fixture]]:
+def consecutive_batches(fixtures: Sequence[Task], count: int) -> list[Sequence[Task]]:
     """Batches that need few processes each, for an executor to balance."""
     size = max(1, math.ceil(len(fixtures) / count))
     return [fixtures[start : start + size] for start in range(0, len(fixtures), size)]
 
 
 def _run_in_this_thread(
-    contest: Contest, fixtures: Sequence[Fixture], show_progress: ShowProgress
+    contest: Contest, fixtures: Sequence[Task], show_progress: ShowProgress
 ) -> None:
     with referee_for(contest) as referee:
         for fixture in fixtures:
-            contest.report(referee.play(fixture))
+            contest.report(referee.carry_out(fixture))
             show_progress()
 
 
 def _run_on_executor(
     executor: Executor,
     contest: Contest,
-    batches: Sequence[Iterable[Fixture]],
+    batches: Sequence[Iterable[Task]],
     show_progress: ShowProgress,
 ) -> None:
     """Play the batches, and report every game. However this ends, the referees are told to stop."""
-    running: dict[Future[list[Outcome]], Sequence[Fixture]] = {}
+    running: dict[Future[list[Result]], Sequence[Task]] = {}
 
-    def submit(batch: Iterable[Fixture]) -> None:
+    def submit(batch: Iterable[Task]) -> None:
         if not isinstance(batch, Sequence):  # a thread's, which ends only when all are taken
             running[executor.submit(play_batch, contest, batch)] = ()
             return
@@ -168,7 +168,7 @@ def _run_on_executor(
         programs = {name: contest.programs[name] for fixture in batch for name in fixture.names}
         running[executor.submit(play_batch, replace(contest, programs=programs), batch)] = batch
 
-    def collect(future: Future[list[Outcome]]) -> int:
+    def collect(future: Future[list[Result]]) -> int:
         """Report the games of a task that has ended, and return how many there were."""
         outcomes = future.result()
         for outcome in outcomes:
@@ -199,7 +199,7 @@ def _run_on_executor(
 
 
 @contextlib.contextmanager
-def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], object]]:
+def _progress_bar(total: int, unit: str, *, visible: bool) -> Iterator[Callable[[int], object]]:
     """A block with a progress bar. It yields a function that takes the number of games done."""
     if not visible:
         yield lambda done: None
@@ -214,7 +214,7 @@ def _progress_bar(total: int, *, visible: bool) -> Iterator[Callable[[int], obje
     if is_in_browser():
         label = "In one process"
         tqdm.monitor_interval = 0  # the monitor is a thread
-    bar = tqdm(desc=label, total=total, unit="game", leave=False, file=stream)
+    bar = tqdm(desc=label, total=total, unit=unit, leave=False, file=stream)
     try:
         yield lambda done: bar.update(done - bar.n)
     finally:

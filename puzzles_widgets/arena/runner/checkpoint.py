@@ -9,18 +9,21 @@ It has a JSON object on each line. A line that cannot be read is passed over.
   its bots; `moves`, each as its index among the legal moves and its repr; and `faults`, each with
   `seat`, `kind`, `reason`, `traceback` and `line`.
 - A game for one also has `cost`, the total of its moves. Without that, it is played again.
+- A check has `key`; `reason`, which is empty if it passed; `details`; `picture`; `doubtful`; and
+  `guards`.
 """
 
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.files.printable import one_line
 from puzzles_widgets.files.writing import opening_of, write_whole
 
+from .checking import Trial, Verdict
 from .faults import Fault
 from .outcome import Outcome
 from .schedule import Fixture
@@ -38,8 +41,7 @@ class Checkpoint:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self._path = None if path is None else Path(path).expanduser().absolute()
-        self._games: dict[str, dict[str, Any]] = {}
-        self._key_of: Callable[[Fixture], str] = repr
+        self._results: dict[str, dict[str, Any]] = {}
         self.seed: int | None = None
         """The seed of the last run."""
         self._csv_digests: set[str] = set()
@@ -50,28 +52,35 @@ class Checkpoint:
                 case {"seed": int(seed)}:
                     self.seed = seed
                 case {"key": str(key)}:
-                    self._games[key] = record
+                    self._results[key] = record
                 case {"wrote": str(digest)}:
                     self._csv_digests.add(digest)
 
-    def begin(self, seed: int, key_of: Callable[[Fixture], str]) -> None:
-        """Start a run, in which `key_of` gives the key of each game."""
-        self._key_of = key_of
+    @property
+    def is_kept(self) -> bool:
+        return self._path is not None
+
+    def begin(self, seed: int) -> None:
+        """Start a run."""
         if self._path and not _has_content(self._path):
             write_whole(self._path, _line({"format": FORMAT, "version": VERSION}).lstrip())
         if seed != self.seed:
             self._append({"seed": seed})
 
-    def get(self, fixture: Fixture) -> Outcome | None:
-        """The stored outcome of a game, unless there is none or its line is damaged."""
+    def get(self, key: str, task: Fixture | Trial) -> Outcome | Verdict | None:
+        """What was stored of a game or a check, unless there is none or its line is damaged."""
         try:
-            return _outcome_from(self._games[self._key_of(fixture)], fixture)
+            record = self._results[key]
+            if isinstance(task, Trial):
+                return _verdict_from(record, task)
+            return _outcome_from(record, task)
         except (LookupError, TypeError, ValueError, AttributeError):
             return None
 
-    def add(self, outcome: Outcome) -> None:
-        """Store a game. Safe from any thread."""
-        self._append({"key": self._key_of(outcome.fixture), **_record_of(outcome)})
+    def add(self, key: str, result: Outcome | Verdict) -> None:
+        """Store a game or a check. Safe from any thread."""
+        record = _record_of_verdict(result) if isinstance(result, Verdict) else _record_of(result)
+        self._append({"key": key, **record})
 
     def note_marks(self, csv: bytes) -> None:
         """Remember a CSV file of marks, so that a later run can tell if it has been edited."""
@@ -139,6 +148,24 @@ def _outcome_from(record: dict[str, Any], fixture: Fixture) -> Outcome:
         guards=tuple(map(str, record.get("guards", ()))),
         cost=float(record["cost"]) if len(scores) == 1 else 0,
     )
+
+
+def _record_of_verdict(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "reason": verdict.reason,
+        "details": verdict.details,
+        "picture": verdict.picture,
+        "doubtful": verdict.is_doubtful,
+        "guards": verdict.guards,
+    }
+
+
+def _verdict_from(record: dict[str, Any], trial: Trial) -> Verdict:
+    match record:
+        case {"reason": str(reason), "details": str(details), "picture": str(picture)}:
+            guards = tuple(map(str, record["guards"]))
+            return Verdict(trial, reason, details, picture, bool(record["doubtful"]), guards)
+    raise ValueError("A verdict needs its texts.")
 
 
 def _line(record: dict[str, Any]) -> bytes:

@@ -13,12 +13,14 @@ from typing import Any
 
 from puzzles_widgets.engine import View
 
+from .calls import answer_to
 from .confinement.access import Access, environment_in, holds_libraries
 from .confinement.audit import Hook, hook_for
 from .confinement.copy import Copy
 from .confinement.guards import HOOKS
 from .faults import Fault, Forfeit
 from .limits import Limits
+from .pickling import classes_in, pack, use_classes
 from .processes.bot_host import Host
 from .processes.protocol import IN_A_BOT, EncodedMove, encode_move, require_outside_a_bot
 from .programs import Confined, Program, is_built_in
@@ -31,9 +33,10 @@ class LocalBot:
 
     def __init__(self, name: str, program: Program, limits: Limits) -> None:
         require_outside_a_bot()
-        self._name = name
+        self.name = name
         self._limits = limits
         self._longest_move = limits.longest_move(is_built_in=is_built_in(program))
+        self._seconds_for_check = 0.0
         self._host = Host()
         self._host.set_program(name, program)
         self._surroundings = Surroundings()
@@ -44,13 +47,26 @@ class LocalBot:
             self._confine(program)
 
     def load(self, seat: int, seed: int, view: View) -> None:
-        self._host.forget_users_modules()
-        self._surroundings.environment = self._environment
-        if self._copy:
-            self._surroundings.folder = self._copy.folder
-            self._copy.refresh()
-        with self._turn(self._limits.load_time, self._limits.slow_to_load, loading=True):
+        with self._loading():
             self._host.start_game(seat, seed)
+
+    def define(self, names: tuple[str, ...]) -> None:
+        self._seconds_for_check = self._limits.check_time
+        with self._loading():
+            self._host.start_check(names)
+
+    def pack(self, request: object) -> bytes:
+        """A pickle that keeps the classes as they are, as it is read in this same process."""
+        classes = classes_in(request)
+        use_classes(classes)
+        return pack(request, classes)
+
+    def call(self, request: bytes) -> str:
+        start = clock()
+        with self._turn(self._seconds_for_check, self._limits.slow_to_check, loading=False):
+            answer = answer_to(request)
+        self._seconds_for_check -= clock() - start
+        return answer
 
     def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
         seconds = self._limits.move_time
@@ -63,11 +79,21 @@ class LocalBot:
         if self._copy:
             self._copy.close()
 
+    def _loading(self) -> contextlib.AbstractContextManager[None]:
+        """A turn in which the bot is loaded afresh."""
+        self._host.forget_users_modules()
+        self._surroundings.environment = self._environment
+        if self._copy:
+            self._surroundings.folder = self._copy.folder
+            self._copy.refresh()
+        return self._turn(self._limits.load_time, self._limits.slow_to_load, loading=True)
+
     def _confine(self, program: Confined) -> None:
         self._copy = Copy(program.home, program.files)
         self._host.copy = self._copy.folder
         self._environment = environment_in(self._copy.folder) | {IN_A_BOT: "1"}
         libraries = [folder for folder in sys.path if holds_libraries(folder)]
+        self._surroundings.path = libraries  # or an import could find a file that it may not read
         game_files = [file for file in program.game_modules.values() if file]
         access = Access.to(self._copy.folder, [*libraries, *game_files, *program.game_data])
         self._hooks = [hook_for(access)]
@@ -95,8 +121,8 @@ class LocalBot:
             referees_surroundings.restore()
         taken = clock() - start
         if taken > seconds:
-            reason = f"{self._name} {if_late} It took {taken:.2f} s."
-            raise Forfeit(Fault(self._name, "time", reason))
+            reason = f"{self.name} {if_late} It took {taken:.2f} s."
+            raise Forfeit(Fault(self.name, "time", reason))
 
 
 def _deadline_in(seconds: float) -> Callable[[], bool]:
@@ -137,7 +163,7 @@ class Surroundings:
     def __init__(self) -> None:
         self.folder = os.getcwd()
         self.environment = dict(os.environ)
-        self._path = sys.path.copy()
+        self.path = sys.path.copy()
         self._random = random.getstate()
 
     def restore(self) -> None:
@@ -145,7 +171,7 @@ class Surroundings:
             os.chdir(self.folder)
         os.environ.clear()
         os.environ.update(self.environment)
-        sys.path[:] = self._path
+        sys.path[:] = self.path
         random.setstate(self._random)
 
 

@@ -36,8 +36,13 @@ def pack_with_sources(value: object, sent: Sequence[type] = ()) -> tuple[bytes, 
 
 def unpack(data: bytes, sent: Sequence[type]) -> Any:
     """Read a pickle in the process that made it, which still has the classes."""
-    _classes_received[:] = sent
+    use_classes(sent)
     return pickle.loads(data)
+
+
+def use_classes(classes: Sequence[type]) -> None:
+    """Take these for the classes that the next pickles refer to by number."""
+    _classes_received[:] = classes
 
 
 def classes_in(value: object) -> list[type]:
@@ -47,7 +52,7 @@ def classes_in(value: object) -> list[type]:
 
 def receive_classes(data: bytes) -> None:
     """Unpickle the classes that later pickles will refer to by number."""
-    _classes_received[:] = pickle.loads(data)
+    use_classes(pickle.loads(data))
 
 
 def _received_class(number: int) -> type:

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from puzzles_widgets.engine import BotError
 
@@ -64,12 +64,15 @@ class Script:
 
     def load(self) -> Any:
         module = _enter(self.path)
-        filename = os.path.basename(self.path)
-        _run(self.source, filename, module)
+        self.run_in(module)
         bot = vars(module).get("bot")
         if not callable(bot):
+            filename = os.path.basename(self.path)
             raise BotError(f"{filename} defines no function called `bot`.{_suggestion(module)}")
         return bot
+
+    def run_in(self, module: ModuleType) -> None:
+        _run(self.source, os.path.basename(self.path), module)
 
 
 @dataclass(frozen=True)
@@ -85,15 +88,18 @@ class Notebook:
 
     def load(self) -> Any:
         module = _enter(self.path)
+        self.run_in(module)
+        bot = vars(module).get("bot")
+        if not callable(bot):
+            raise BotError(f"`bot` in {os.path.basename(self.path)} is not a function.")
+        return bot
+
+    def run_in(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self._builtins()
         for filename, source in self.extract.cells.items():
             _show_in_tracebacks(filename, source)
         for code in self.extract.steps:
             exec(marshal.loads(code), vars(module))
-        bot = vars(module).get("bot")
-        if not callable(bot):
-            raise BotError(f"`bot` in {os.path.basename(self.path)} is not a function.")
-        return bot
 
     def _builtins(self) -> dict[str, Any]:
         """A kernel's built-ins, with an `import` that finds what `%%writefile` would write."""
@@ -121,11 +127,59 @@ class Unreadable:
         raise BotError(self.problem)
 
 
+ProgramFile = Script | Notebook | Unreadable
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Some functions of one student's, by name, each with the file that should define it."""
+
+    files: Mapping[str, ProgramFile]
+
+    @property
+    def readable(self) -> list[Script | Notebook]:
+        return [file for file in self.files.values() if not isinstance(file, Unreadable)]
+
+    @property
+    def path(self) -> str:
+        return self.readable[0].path
+
+    @property
+    def source(self) -> str:
+        return "\n".join(dict.fromkeys(file.source for file in self.readable))
+
+    def only(self, names: Sequence[str]) -> "Definitions":
+        return Definitions({name: self.files[name] for name in names})
+
+    def load_functions(self, names: Sequence[str]) -> dict[str, Any]:
+        """The functions of those names. Those from one file share its variables."""
+        modules: dict[str, ModuleType] = {}
+        functions = {}
+        for name in names:
+            file = self.files[name]
+            if isinstance(file, Unreadable):
+                raise BotError(file.problem)
+            is_new = file.path not in modules
+            if is_new:
+                modules[file.path] = _enter(file.path)
+            if is_new or isinstance(file, Notebook):  # Each function has its own part of that.
+                file.run_in(modules[file.path])
+            functions[name] = vars(modules[file.path]).get(name)
+            if not callable(functions[name]):
+                filename = os.path.basename(file.path)
+                raise BotError(f"{filename} defines no function called `{name}`.")
+        return functions
+
+
+InFiles = Script | Notebook | Definitions
+"""A program whose code comes from a student's files."""
+
+
 @dataclass(frozen=True)
 class Confined:
     """A program from a file, with all that it may read besides Python's installation."""
 
-    program: Script | Notebook
+    program: InFiles
     home: Path
     """The folder that its files are copied from."""
     files: tuple[str, ...]
@@ -143,13 +197,27 @@ class Confined:
     private_folders: tuple[str, ...]
     """The lecturer's folder and the class's, whose loose files are no libraries."""
 
-    def in_copy(self, copy: str) -> Script | Notebook:
+    def in_copy(self, copy: str) -> InFiles:
         """The program as it lies in a copy of its files."""
-        from_home = Path(self.program.path).relative_to(self.home)
-        return replace(self.program, path=str(copy / from_home))
+
+        def moved(file: Any) -> Any:
+            if isinstance(file, Unreadable):
+                return file
+            return replace(file, path=str(copy / Path(file.path).relative_to(self.home)))
+
+        if isinstance(self.program, Definitions):
+            return Definitions({name: moved(file) for name, file in self.program.files.items()})
+        return cast(InFiles, moved(self.program))
 
 
-Program = Function | Script | Notebook | Unreadable | Confined
+Program = Function | InFiles | Unreadable | Confined
+
+
+def is_in_files(program: Program) -> TypeGuard[InFiles]:
+    """Whether a program has code in a student's files, and is not yet confined to them."""
+    if isinstance(program, Definitions):
+        return bool(program.readable)
+    return isinstance(program, Script | Notebook)
 
 
 def is_built_in(program: Program) -> bool:
@@ -200,8 +268,12 @@ def stem_of(filename: str) -> str:
     return filename[: len(filename) - len(suffix)]
 
 
-def read_program(path: Path) -> Script | Notebook | Unreadable:
-    """The program in a .py file or a notebook. None of its code runs."""
+def read_definitions(path: Path, names: Sequence[str]) -> Definitions:
+    return Definitions({name: read_program(path, name) for name in names})
+
+
+def read_program(path: Path, name: str = "bot") -> ProgramFile:
+    """The program in a .py file or a notebook that defines a function. None of its code runs."""
     if not path.is_file():
         return Unreadable(f"{path.name} is not a file.")
     suffixes = path.name.removeprefix(stem_of(path.name))
@@ -222,7 +294,7 @@ def read_program(path: Path) -> Script | Notebook | Unreadable:
         from puzzles_widgets.arena.notebooks.extract import NotebookError, extract_bot
 
         try:
-            return Notebook(str(path.absolute()), extract_bot(text, path.name))
+            return Notebook(str(path.absolute()), extract_bot(text, path.name, name))
         except NotebookError as error:
             return Unreadable(f"{path.name} {error}")
     if "\0" in text or text.startswith("{\\rtf"):

@@ -15,6 +15,7 @@ from puzzles_widgets.engine import Game, Match, View
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 from puzzles_widgets.engine.state import is_lost
 
+from .checking import Check, Trial, Verdict, run_check, verdict_on_fault
 from .confinement.guards import TRUST
 from .faults import Fault, Forfeit
 from .limits import Limits
@@ -25,7 +26,7 @@ from .processes.bot_process import BotProcess
 from .processes.confined_process import CONFINED_PROCESS
 from .processes.protocol import EncodedMove, encode_move
 from .processes.watchdog import Watchdog
-from .programs import Confined, Notebook, Program, Script
+from .programs import Confined, Program, is_in_files
 from .schedule import Fixture
 
 _TICK = 0.05
@@ -38,6 +39,10 @@ _FOR_A_SLOW_PLANNER = (
 )
 
 B = TypeVar("B", BotProcess, LocalBot)
+
+Task = Fixture | Trial
+Result = Outcome | Verdict
+"""What comes of a task: of a game, and of a check."""
 
 
 @dataclass
@@ -70,16 +75,18 @@ class Contest:
     cannot, and may never see `stop`, so it returns what it has after `batch_seconds`.
     """
 
-    game: Game
+    game: Game | None
+    """None if there are only checks."""
     programs: Mapping[str, Program]
     limits: Limits
     max_processes: int
     """How many bots' processes a referee may keep alive."""
     to_first_fault: bool = False
     """Whether a fault ends a game, though two bots are left in it."""
+    checks: Mapping[str, Check] = field(default_factory=dict)
     stop: StopSignal = field(default_factory=StopSignal)
     batch_seconds: float = float("inf")
-    report: Callable[[Outcome], object] = lambda outcome: None
+    report: Callable[[Any], object] = lambda outcome: None
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = vars(self) | {"batch_seconds": _REMOTE_SECONDS}
@@ -91,7 +98,7 @@ def _unpack_contest(data: bytes) -> Contest:
     return Contest(**pickle.loads(data))
 
 
-def play_batch(contest: Contest, fixtures: Iterable[Fixture]) -> list[Outcome]:
+def play_batch(contest: Contest, fixtures: Iterable[Task]) -> list[Result]:
     """Play the fixtures in order, or as many of them as the contest leaves time for."""
     outcomes = []
     deadline = time.monotonic() + contest.batch_seconds
@@ -100,7 +107,7 @@ def play_batch(contest: Contest, fixtures: Iterable[Fixture]) -> list[Outcome]:
             if contest.stop.is_set():
                 break
             try:
-                outcome = referee.play(fixture)
+                outcome = referee.carry_out(fixture)
             except RuntimeError:
                 if not contest.stop.is_set():  # or else a process was killed as it started
                     raise
@@ -130,8 +137,26 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         for bot in self._bots.values():
             bot.close()
 
+    def carry_out(self, task: Task) -> Result:
+        return self.check(task) if isinstance(task, Trial) else self.play(task)
+
+    def check(self, trial: Trial) -> Verdict:
+        """Run a check here, on functions that stay in the student's process."""
+        [student] = trial.names
+        check = self._contest.checks[trial.check]
+        bot = self._bot_for(student, None)
+        try:
+            bot.define(check.names)
+        except Forfeit as forfeit:
+            verdict = verdict_on_fault(trial, forfeit.fault)
+        else:
+            verdict = run_check(trial, check, bot)
+        self._finish(trial)
+        return replace(verdict, guards=self._guards_of(trial))
+
     def play(self, fixture: Fixture) -> Outcome:
         """Play a game. While two bots are left in it, a seat with a fault moves at random."""
+        assert self._contest.game
         match = Match(self._contest.game, seed=fixture.deal_seed)
         faults = self._load_bots(fixture, match)
         faults_to_end = faults_that_end_a_game(len(fixture.names))
@@ -155,6 +180,7 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
                     continue
             match = match.play(move)
             moves.append(encoded)
+        self._finish(fixture)
         return Outcome(
             fixture,
             tuple(moves),
@@ -166,10 +192,13 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
             cost=match.cost,
         )
 
-    def _guards_of(self, fixture: Fixture) -> tuple[str, ...]:
+    def _finish(self, task: Task) -> None:
+        """Let its bots clean up. Only a process has anything to do."""
+
+    def _guards_of(self, fixture: Task) -> tuple[str, ...]:
         """What confined the bots of a game. A file that is not `Confined` was trusted."""
         programs = [self._contest.programs[name] for name in fixture.names]
-        if any(isinstance(program, Script | Notebook) for program in programs):
+        if any(map(is_in_files, programs)):
             return (TRUST,)
         bots = [self._bots[name] for name in fixture.names if name in self._bots]
         return next((bot.guards for bot in bots if bot.guards), ())
@@ -200,7 +229,7 @@ class Referee(contextlib.AbstractContextManager["Referee[B]"], Generic[B]):
         return None
 
     @abstractmethod
-    def _bot_for(self, name: str, view: View) -> B: ...
+    def _bot_for(self, name: str, view: View | None) -> B: ...
 
 
 def _with_advice(fault: Fault) -> Fault:
@@ -213,7 +242,7 @@ def _with_advice(fault: Fault) -> Fault:
 class _LocalReferee(Referee[LocalBot]):
     """A referee whose bots share its process."""
 
-    def _bot_for(self, name: str, view: View) -> LocalBot:
+    def _bot_for(self, name: str, view: View | None) -> LocalBot:
         if name not in self._bots:
             self._bots[name] = LocalBot(name, self._contest.programs[name], self._contest.limits)
         return self._bots[name]
@@ -238,13 +267,11 @@ class _ProcessReferee(Referee[BotProcess]):
         self._watchdog.close()
         self._timekeeper.join()
 
-    def play(self, fixture: Fixture) -> Outcome:
-        outcome = super().play(fixture)
-        for name in self._bots.keys() & fixture.names:
+    def _finish(self, task: Task) -> None:
+        for name in self._bots.keys() & task.names:
             self._bots[name].end_game()
-        return outcome
 
-    def _bot_for(self, name: str, view: View) -> BotProcess:
+    def _bot_for(self, name: str, view: View | None) -> BotProcess:
         """The bot's process, started if need be instead of the one that has been idle longest."""
         process = self._bots.pop(name, None)  # and put back, so that the dict is in order of use
         if process and not process.is_closed:

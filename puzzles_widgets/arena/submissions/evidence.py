@@ -7,40 +7,46 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from puzzles_widgets.arena.notebooks.cells import defined_names
-from puzzles_widgets.arena.runner.programs import Notebook, Script, Unreadable, stem_of
+from puzzles_widgets.arena.runner.programs import (
+    Definitions,
+    Notebook,
+    ProgramFile,
+    Script,
+    Unreadable,
+    stem_of,
+)
 
 from .mentions import parsed
 
-ProgramFile = Script | Notebook | Unreadable
-
 
 class Evidence(enum.IntEnum):
-    """How clearly a program has a bot. More is clearer."""
+    """How clearly a program has a bot, or another function that is wanted. More is clearer."""
 
     NONE = 0
     GUESSED = 1
     """A notebook has something that looks like a bot, under another name."""
     BOUND = 2
-    """A script gets the name `bot` in some other way, such as by importing it."""
+    """A script gets the name in some other way, such as by importing it."""
     DEFINED = 3
 
 
-def evidence_in(program: ProgramFile) -> Evidence:
+def evidence_in(program: ProgramFile, name: str) -> Evidence:
     match program:
         case Notebook():
-            return Evidence.DEFINED if program.extract.name == "bot" else Evidence.GUESSED
-        case Script() if "bot" in defined_names(program.source):
+            return Evidence.DEFINED if program.extract.name == name else Evidence.GUESSED
+        case Script() if name in defined_names(program.source):
             return Evidence.DEFINED
-        case Script() if any(map(_binds_bot, ast.walk(parsed(program.source)))):
+        case Script() if name in map(_name_bound_by, ast.walk(parsed(program.source))):
             return Evidence.BOUND
     return Evidence.NONE
 
 
-def has_a_bot(program: ProgramFile) -> bool:
-    return evidence_in(program) > Evidence.NONE
+def has_any(work: Definitions) -> bool:
+    """Whether some files seem to define at least one of the functions that are wanted of them."""
+    return any(evidence_in(file, name) > Evidence.NONE for name, file in work.files.items())
 
 
-def imported_by(programs: Mapping[Path, ProgramFile]) -> set[str]:
+def imported_by(programs: Mapping[Path, ProgramFile | Definitions]) -> set[str]:
     """The modules that the programs import, other than themselves and Python's own."""
     imported = set()
     for path, program in programs.items():
@@ -60,10 +66,10 @@ def _imports(source: str) -> set[str]:
     return names
 
 
-def _binds_bot(node: ast.AST) -> bool:
+def _name_bound_by(node: ast.AST) -> str | None:
     match node:
-        case ast.FunctionDef(name="bot") | ast.Name(id="bot", ctx=ast.Store()):
-            return True
+        case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
+            return name
         case ast.alias(name=name, asname=alias):
-            return (alias or name) == "bot"
-    return False
+            return alias or name
+    return None

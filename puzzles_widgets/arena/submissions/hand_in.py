@@ -6,10 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_program, stem_of
+from puzzles_widgets.arena.runner.programs import (
+    Definitions,
+    ProgramFile,
+    Unreadable,
+    is_program,
+    read_program,
+    stem_of,
+)
 
 from .archives import Entry, FileProblem, is_zip, may_hold_a_bot, zip_entries
-from .evidence import Evidence, ProgramFile, evidence_in, imported_by
+from .evidence import Evidence, evidence_in, imported_by
 from .platforms.canvas import ONLINE_PAGES
 from .unpacking import Quota, free_path
 from .versions import Versions, versions_among
@@ -87,17 +94,26 @@ class HandIn:
 
     # Choosing the bot
 
-    def bot(self) -> tuple[ProgramFile, list[str]]:
-        """The program that plays, and what its author should know of the choice.
+    def definitions(self, names: Sequence[str]) -> tuple[Definitions, list[str]]:
+        """The file for each function that is wanted, and what its author should know of those."""
+        files = {}
+        notes: list[str] = []
+        for name in names:
+            files[name], notes_on_one = self._file_for(name)
+            notes += [note for note in notes_on_one if note not in notes]
+        return Definitions(files), notes
 
-        It is bot.py or bot.ipynb. Failing that, it is one that defines `bot`, preferring one that
-        no other file imports, and a .py file to a notebook.
+    def _file_for(self, wanted: str) -> tuple[ProgramFile, list[str]]:
+        """The program that defines a function, with notes on the choice.
+
+        For the bot, it is bot.py or bot.ipynb. Otherwise it is one that defines the function,
+        preferring one that no other file imports, and a .py file to a notebook.
         """
         problems = [f"{name} is {why}." for name, why in self._problems.items()][:_MAX_LISTED]
-        programs = {path: read_program(path) for path in self._candidates()}
+        programs = {path: read_program(path, wanted) for path in self._candidates()}
         if not programs:
             return Unreadable(" ".join(problems) or self._nothing_to_run()), []
-        ranks = self._ranks(programs)
+        ranks = self._ranks(programs, wanted)
         best = max(programs, key=lambda path: ranks[path])
         if problems and ranks[best].evidence is Evidence.NONE and not ranks[best].is_bot_py:
             return Unreadable(" ".join(problems)), []  # the bot may be among those
@@ -106,7 +122,7 @@ class HandIn:
             for path, rank in ranks.items()
             if rank.evidence is Evidence.DEFINED and rank.is_standalone
         ]
-        return programs[best], problems + self._notes(best, rivals)
+        return programs[best], problems + self._notes(best, rivals, wanted)
 
     def _candidates(self) -> list[Path]:
         """The programs that may play. Of those with equal ranks, the first does."""
@@ -120,21 +136,23 @@ class HandIn:
         is_notebook = ".ipynb" in path.name.lower()
         return is_test, is_spare, len(path.parts), is_notebook, path
 
-    def _ranks(self, programs: Mapping[Path, ProgramFile]) -> dict[Path, _Rank]:
+    def _ranks(self, programs: Mapping[Path, ProgramFile], wanted: str) -> dict[Path, _Rank]:
         # Code knows "bot (1).py" as bot.py, if that is the version which counts.
         originals = {versions.used: versions.original for versions in self._versions}
         imported = imported_by({originals.get(path, path): programs[path] for path in programs})
         ranks = {}
         for path, program in programs.items():
             module = stem_of(originals.get(path, path).name)
-            evidence = evidence_in(program)
+            evidence = evidence_in(program, wanted)
             is_standalone = module not in imported
-            is_called_bot = module.lower() == "bot" and not isinstance(program, Unreadable)
+            is_called_bot = module.lower() == wanted == "bot" and not isinstance(
+                program, Unreadable
+            )
             is_only_a_helper = evidence < Evidence.BOUND and not is_standalone
             ranks[path] = _Rank(is_called_bot and not is_only_a_helper, evidence, is_standalone)
         return ranks
 
-    def _notes(self, best: Path, rivals: list[Path]) -> list[str]:
+    def _notes(self, best: Path, rivals: list[Path], wanted: str) -> list[str]:
         """Sentences that say which file plays, and which versions of its helpers it gets."""
         notes = []
         for versions in self._versions:
@@ -146,7 +164,8 @@ class HandIn:
                 notes.append(f"{self._name(versions.used)} is used, and not {others}.")
         passed_over = dict.fromkeys(self._name(path) for path in rivals if path != best)
         if passed_over:
-            notes.insert(0, f"{self._name(best)} plays, and not {listed(passed_over)}.")
+            role = "plays" if wanted == "bot" else f"gives `{wanted}`"
+            notes.insert(0, f"{self._name(best)} {role}, and not {listed(passed_over)}.")
         return notes[:_MAX_LISTED]
 
     def _name(self, path: Path) -> str:

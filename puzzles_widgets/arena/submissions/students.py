@@ -11,11 +11,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from puzzles_widgets.arena.runner.programs import Unreadable, is_program, read_program, stem_of
+from puzzles_widgets.arena.runner.programs import (
+    Definitions,
+    Unreadable,
+    is_program,
+    read_definitions,
+    stem_of,
+)
 from puzzles_widgets.files.printable import one_line
 
 from .archives import Entry, FileProblem, Groups, is_zip, without_zip_suffix
-from .evidence import ProgramFile, has_a_bot, imported_by
+from .evidence import has_any, imported_by
 from .hand_in import HandIn, listed
 from .platforms.attempts import EARLIER_ATTEMPT, attempts_in, for_whom_they_count, is_set_aside
 from .platforms.records import Attempt, Student
@@ -31,24 +37,26 @@ CLASS_FILES = 200_000
 
 @dataclass(frozen=True)
 class Submission:
-    """A student's program."""
+    """A student's work."""
 
     student: Student
-    program: ProgramFile
+    work: Definitions
     folder: Path | None = None
     """The folder that holds their files and nobody else's, if there is one."""
 
 
 @contextlib.contextmanager
-def read_submissions(path: Path) -> Iterator[tuple[list[Submission], dict[str, str]]]:
-    """What each student handed in, and for each file that was passed over, why."""
+def read_submissions(
+    path: Path, wanted: Sequence[str] = ("bot",)
+) -> Iterator[tuple[list[Submission], dict[str, str]]]:
+    """Each student's files for the functions `wanted`, and for each file passed over, why."""
     if not path.is_dir() and not (path.is_file() and is_zip(path.name)):
         problem = f"bots must be a dict, a folder or a zip: {path} is not a folder or a zip."
         if path.exists():
             raise NotADirectoryError(one_line(problem))
         raise FileNotFoundError(one_line(problem))
     with TemporaryDirectory(prefix="bots-", ignore_cleanup_errors=True) as scratch:
-        reader = _Reader(Path(scratch))
+        reader = _Reader(Path(scratch), wanted)
         try:
             reader.read(path)
         except FileProblem as error:
@@ -66,8 +74,9 @@ def shown(name: str) -> str:
 class _Reader:
     """A reader of one class, which unpacks students' files under `scratch`."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, wanted: Sequence[str]) -> None:
         self._scratch = scratch
+        self._wanted = wanted
         self._shares = 1
         """How many may need a share of the class's quota."""
         self.submissions: list[Submission] = []
@@ -75,7 +84,7 @@ class _Reader:
 
     def read(self, path: Path) -> None:
         with contextlib.ExitStack() as zips:
-            unwrapper = Unwrapper(zips, self._new_folder, CLASS_BYTES)
+            unwrapper = Unwrapper(zips, self._new_folder, CLASS_BYTES, self._wanted)
             layers = list(unwrapper.layers_of(path))
             self.skipped |= unwrapper.skipped
             attempts = []
@@ -121,17 +130,17 @@ class _Reader:
                 folders[name] = files
         self._add_folders(folders)
 
-    def _add_loose_programs(self, programs: dict[Path, ProgramFile], imported: set[str]) -> None:
+    def _add_loose_programs(self, programs: dict[Path, Definitions], imported: set[str]) -> None:
         """Take each file for a student's, unless it is a helper or another form of one."""
         for path, program in programs.items():
             stem = stem_of(path.name)
             is_py = path.name.lower().endswith(".py")
-            if is_py and stem in imported and not has_a_bot(program):
+            if is_py and stem in imported and not has_any(program):
                 self.skipped[path.name] = "a helper that another file imports"
             elif not is_py and path.with_name(f"{stem}.py") in programs:
                 self.skipped[path.name] = f"another form of {stem}.py"
             else:
-                self.submissions.append(Submission(Student(stem).with_bot(program), program))
+                self.submissions.append(Submission(Student(stem).with_work(program), program))
 
     def _add_folders(self, folders: Groups) -> None:
         """Take each folder or zip for a student's, if most have one. Otherwise it may be data."""
@@ -139,8 +148,8 @@ class _Reader:
         for name, files in folders.items():
             inside = [_without_top_folder(file) for file in files]
             [found[name]] = self._submissions([Student(without_zip_suffix(name))], inside)
-        with_a_bot = {name for name, each in found.items() if has_a_bot(each.program)}
-        other_bots = sum(has_a_bot(each.program) for each in self.submissions)
+        with_a_bot = {name for name, each in found.items() if has_any(each.work)}
+        other_bots = sum(has_any(each.work) for each in self.submissions)
         are_all_students = len(with_a_bot) > other_bots or not self.submissions
         for name, submission in found.items():
             if name in with_a_bot or are_all_students:
@@ -148,7 +157,7 @@ class _Reader:
             else:
                 self.skipped[name] = "not a .py file" if is_zip(name) else "a folder"
 
-    def _loose_programs(self, groups: Groups, folder: Path | None) -> dict[Path, ProgramFile]:
+    def _loose_programs(self, groups: Groups, folder: Path | None) -> dict[Path, Definitions]:
         """The programs at the top. Those in a zip are unpacked, with all that lies beside them."""
         names = [
             name for name in groups if _is_loose_program(groups[name]) and not is_set_aside(name)
@@ -156,9 +165,9 @@ class _Reader:
         if not names:
             return {}
         if folder:
-            return {folder / name: read_program(folder / name) for name in names}
+            return {folder / name: read_definitions(folder / name, self._wanted) for name in names}
         folder = self._new_folder()
-        programs: dict[Path, ProgramFile] = {}
+        programs: dict[Path, Definitions] = {}
         for name, files in groups.items():
             quota = self._quota()
             for file in files:
@@ -167,24 +176,25 @@ class _Reader:
                 try:
                     path = quota.copy(file, folder)
                     if name in names:
-                        programs[path] = read_program(path)
+                        programs[path] = read_definitions(path, self._wanted)
                 except FileProblem as problem:
                     if name in names:
-                        programs[folder / name] = Unreadable(f"{name} is {problem}.")
+                        unreadable = Unreadable(f"{name} is {problem}.")
+                        programs[folder / name] = Definitions(
+                            dict.fromkeys(self._wanted, unreadable)
+                        )
         return programs
 
     def _submissions(self, students: Sequence[Student], files: Sequence[Entry]) -> list[Submission]:
         """One for each of the students who handed these files in together."""
         hand_in = HandIn(files, self._new_folder(), self._quota())
-        program, notes = hand_in.bot()
+        work, notes = hand_in.definitions(self._wanted)
         has_files = any(file.name for file in files)
         upload = max(file.upload for file in files)
         submissions = []
         for student in students:
             student = replace(student, has_files=has_files, upload=upload)
-            submissions.append(
-                Submission(student.with_bot(program, notes), program, hand_in.folder)
-            )
+            submissions.append(Submission(student.with_work(work, notes), work, hand_in.folder))
         return submissions
 
     def _quota(self) -> Quota:

@@ -6,7 +6,7 @@ wraps a whole class from one that is a single student's.
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +31,6 @@ from .platforms.attempts import is_from_a_platform, is_set_aside, owners
 from .platforms.records import Student
 from .unpacking import Quota
 
-_DEFINES_BOT = re.compile(rb'(^|")(def +bot\b|bot *=)', re.MULTILINE)  # in a notebook's JSON too
 _ENOUGH_BOTS = 3  # to tell a class from a student with a draft
 
 
@@ -44,11 +43,21 @@ class Layer(NamedTuple):
 
 
 class Unwrapper:
-    """A reader of one folder or zip. The zips that it opens stay open as long as `zips`."""
+    """A reader of one folder or zip. The zips that it opens stay open as long as `zips`.
+
+    `wanted` are the names of the functions that students were to define.
+    """
 
     def __init__(
-        self, zips: contextlib.ExitStack, new_folder: Callable[[], Path], max_bytes: int
+        self,
+        zips: contextlib.ExitStack,
+        new_folder: Callable[[], Path],
+        max_bytes: int,
+        wanted: Sequence[str],
     ) -> None:
+        names = "|".join(wanted)
+        pattern = rf'(^|")(def +({names})\b|({names}) *=)'  # in a notebook's JSON too
+        self._definition = re.compile(pattern.encode(), re.MULTILINE)
         self._zips = zips
         self._new_folder = new_folder
         self._quota = Quota(max_bytes, MAX_ENTRIES)
@@ -84,7 +93,7 @@ class Unwrapper:
                 continue
             if _is_folder(groups[name]):
                 inside = _inside(groups[name])
-                if _is_a_class(inside, name, work):
+                if _is_a_class(inside, name, work, self._definition):
                     del groups[name]
                     inner = Layer(inside, layer.folder / name if layer.folder else None)
                     yield from self._unwrap(inner, depth=depth + 1, opens_zips=opens_zips)
@@ -111,7 +120,7 @@ class Unwrapper:
                 if len(work) == 1:  # then it is the class's zip that cannot be read
                     raise
                 return []
-            if not (self._is_known(inside) or _is_a_class(inside, name, work)):
+            if not (self._is_known(inside) or _is_a_class(inside, name, work, self._definition)):
                 return []
             self._zips.enter_context(opened.pop_all())
         self.clutter |= clutter
@@ -133,7 +142,9 @@ def _work_in(groups: Groups) -> Groups:
     return visible or work
 
 
-def _is_a_class(inside: list[Entry], name: str, work: Groups) -> bool:
+def _is_a_class(
+    inside: list[Entry], name: str, work: Groups, definition: re.Pattern[bytes]
+) -> bool:
     """Whether what is inside `name`, a folder or a zip in `work`, is more than one student's."""
     stems = {stem_of(entry.parts[0]) for entry in inside if may_hold_a_bot(entry.name)}
     is_a_bot_with_a_helper = "bot" in stems and len(stems) <= 2
@@ -150,7 +161,7 @@ def _is_a_class(inside: list[Entry], name: str, work: Groups) -> bool:
         return True
     if _has_classmates(name, work):
         return False
-    with_a_bot = (files for files in hand_ins if any(map(_may_define_bot, files)))
+    with_a_bot = (files for files in hand_ins if any(_may_have(definition, f) for f in files))
     return len(list(islice(with_a_bot, _ENOUGH_BOTS))) == _ENOUGH_BOTS
 
 
@@ -194,13 +205,13 @@ def _innermost(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def _may_define_bot(entry: Entry) -> bool:
+def _may_have(definition: re.Pattern[bytes], entry: Entry) -> bool:
     if is_zip(entry.name):
         return True
     if entry.open:
         # What cannot be read is reported when it is copied.
         with contextlib.suppress(Exception), entry.open() as file:
-            return bool(_DEFINES_BOT.search(file.read(min(entry.size, MAX_BYTES))))
+            return bool(definition.search(file.read(min(entry.size, MAX_BYTES))))
     return False
 
 

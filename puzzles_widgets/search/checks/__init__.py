@@ -5,6 +5,6 @@ first that fails says what is wrong. Then it tries random ones, and shrinks any 
 
 - For games, `trees` has the states, `game_cases` the cases, and `game_search` judges.
 - For paths, `maps` has the states, `path_cases` the cases, and `path_search` judges.
-- `heuristics` checks a heuristic on a real puzzle.
+- `heuristics` checks a heuristic on one of the `regions` of a real puzzle.
 - `attempts` runs the student's function, and `failure` is what is raised.
 """

@@ -19,6 +19,10 @@ CALLS_OURS = "It calls our own search, which puzzles_widgets comes with. Write o
 NEVER_ENDS = (
     "It does not stop. Does it remember the states that it has reached, in a set or a dict?"
 )
+PLAYS_UNSEEN = (
+    "It gives an answer without playing the moves that lead to it. Call state.play(move) for each "
+    "state that it looks at, in the thread that called it."
+)
 MOST_PLAYS = 5_000
 
 _TEXTBOOK = ("minimax", "alpha_beta", "expectimax", "breadth_first", "uniform_cost", "a_star")
@@ -65,9 +69,13 @@ class Attempt:
         return " ".join([f"It raised {summary}", *advice])
 
     def traceback(self) -> str:
-        if self.error is None or self.refusal:
-            return ""
-        return describe_error(self.error)[-_LONGEST_TRACEBACK:]
+        return "" if self.error is None or self.refusal else traceback_of(self.error)
+
+
+def traceback_of(error: Exception) -> str:
+    """From the student's own code on. In a grading, an error brings that from their process."""
+    text = getattr(error, "students_traceback", "") or describe_error(error)
+    return text[-_LONGEST_TRACEBACK:]
 
 
 def attempt(search: Search, start: Any, *arguments: Any) -> Attempt:

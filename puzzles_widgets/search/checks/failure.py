@@ -1,6 +1,7 @@
 """The error that a check raises, which shows as a tree."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from puzzles_widgets.search.tracing.branches import Branch, as_lines
 from puzzles_widgets.search.tracing.picture import picture_of
@@ -18,6 +19,7 @@ class Finding:
     title: str = ""
     tree: Branch | None = None
     trace: Trace | None = None
+    state: Any = None
 
 
 class CheckFailure(AssertionError):
@@ -38,6 +40,11 @@ class CheckFailure(AssertionError):
     def trace(self) -> Trace | None:
         """The search's `Trace` in that case, to step through."""
         return self._finding.trace
+
+    @property
+    def state(self) -> Any:
+        """For a heuristic, the state that is the counter-example."""
+        return self._finding.state
 
     def _repr_svg_(self) -> str | None:
         return self._picture or None

@@ -13,7 +13,7 @@ from puzzles_widgets.search.tracing.branches import Branch, Mark, move_label, sh
 from puzzles_widgets.search.tracing.tree import ROOT
 
 from . import game_cases
-from .attempts import Attempt, Search, attempt, shrunk
+from .attempts import PLAYS_UNSEEN, Attempt, Search, attempt, shrunk
 from .failure import Finding
 from .game_cases import CutOff
 from .trees import GameCase, Position
@@ -131,6 +131,8 @@ def _judge_cut_off(search: Search, cut_off: CutOff) -> Finding | None:
         way = cut_off.way if shown is case else _mirrored_way(case, cut_off.way)
         tree = tried.trace._tree
         nodes = list(tree.follow(way))
+        if len(nodes) < len(way) - 1 or nodes[len(way) - 2] not in tree.children:
+            return Finding(PLAYS_UNSEEN)
         # To make a state is no fault, as a search may list them all before it looks into any.
         is_explored = len(nodes) == len(way) and (is_at_horizon or nodes[-1] in tree.children)
         if not is_explored:

@@ -11,7 +11,7 @@ from puzzles_widgets.engine import State
 from puzzles_widgets.search.tracing.branches import Branch, Mark, turn_in
 
 from . import path_cases
-from .attempts import CALLS_OURS, Attempt, Search, attempt, shrunk
+from .attempts import CALLS_OURS, PLAYS_UNSEEN, Attempt, Search, attempt, shrunk
 from .failure import Finding
 from .maps import GOALS, START, PathCase, Place
 
@@ -85,6 +85,9 @@ class _Trial:
         """A finding if it expands a state that it need not, or one state again and again."""
         case = self._case
         tree = self._tree
+        result = self._tried.result
+        if len(list(tree.follow(result))) < len(result):
+            return Finding(PLAYS_UNSEEN)
         limit = case.cost_of(case.solution)
         roads_in = Counter(there for out in case.roads.values() for there in out)
         times: Counter[str] = Counter()

@@ -118,6 +118,15 @@ class Trace:
             return move_label(self._start, tree.moves[nodes[0]])
         return self.result if isinstance(self.result, str) else reprlib.repr(self.result)
 
+    def _as_match(self) -> Match:
+        """Its game and first state, in the form that a page can keep."""
+        if self._game is None:
+            raise ValueError(
+                f"A page needs the Game that a {type(self._start).__name__} is a state of. "
+                "Define one, and trace a Match of it."
+            )
+        return Match(self._game, seed=0, start=self._start)
+
     def _to_record(self) -> dict[str, Any]:
         """All but its game and first state, as plain data for a page."""
         if len(self._log) > MOST_STEPS_IN_A_PAGE * ITEMS_IN_A_STEP:
@@ -134,8 +143,8 @@ class Trace:
 
     @classmethod
     def _from_record(cls, record: Mapping[str, Any], match: Match) -> "Trace":
-        _, log = replay(match.state, record["steps"])
-        return cls(record["title"], match.game, match.state, log, as_tuples(record["result"]))
+        log = replay(match.start, record["steps"])
+        return cls(record["title"], match.game, match.start, log, as_tuples(record["result"]))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         from puzzles_widgets.search.ui.viewer import TraceViewer  # Only now are widgets loaded.

@@ -22,7 +22,7 @@ class Transcript:
         self._by_equality: dict[Any, int] = {}
         self._hashed = 0
         for state, move, after in steps_in(log):
-            number = self.number_of(state)
+            number = self._number_of(state)
             if number is None:
                 continue
             if isinstance(move, Note):
@@ -32,7 +32,7 @@ class Transcript:
                 self._by_identity[id(after)] = len(self._states)
                 self._states.append(after)
 
-    def number_of(self, state: Any) -> int | None:
+    def _number_of(self, state: Any) -> int | None:
         """A state's number. A copy gets that of the latest state that it equals."""
         if id(state) in self._by_identity:
             return self._by_identity[id(state)]
@@ -42,8 +42,8 @@ class Transcript:
         return self._by_equality.get(state)
 
 
-def replay(start: Any, steps: Iterable[Any]) -> tuple[list[Any], Log]:
-    """The states of a transcript by number, and its log. An illegal move raises."""
+def replay(start: Any, steps: Iterable[Any]) -> Log:
+    """The log that a transcript was made from. An illegal move raises `IllegalMoveError`."""
     states = [start]
     log: Log = []
     for step in steps:
@@ -55,4 +55,4 @@ def replay(start: Any, steps: Iterable[Any]) -> tuple[list[Any], Log]:
                 log += (state, move, states[-1])
             case [int(number), note, float(value)]:
                 log += (states[number], Note(note), value)
-    return states, log
+    return log

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.arena import grading
+from puzzles_widgets.arena import keys
 from puzzles_widgets.arena.reports.grade_tables import student_as_page
 from puzzles_widgets.arena.runner import referee
 from puzzles_widgets.arena.sources import fingerprint
@@ -123,7 +123,7 @@ def test_another_file_is_left_alone(run, tmp_path, text, message):
 
 
 def test_a_file_of_version_1_still_opens(run, played, tmp_path, monkeypatch):
-    monkeypatch.setattr(grading, "__version__", "1")  # another release plays its games afresh
+    monkeypatch.setattr(keys, "__version__", "1")  # another release plays its games afresh
     shutil.copy(Path(__file__).parents[1] / "checkpoint-v1.jsonl", tmp_path / "kept")
     grades = run(bots={"Ada": "medium"})
     assert (played, grades.seed, grades["Ada"].score) == ([], 7, 0.5)

@@ -57,7 +57,7 @@ def read(files, path):
                 paths = filter(lambda path: path.is_file(), each.folder.rglob("*"))
                 texts[key] = {path.read_text(errors="replace") for path in paths}
             else:
-                texts[key] = {each.program.source}
+                texts[key] = {each.work.source}
     return students, texts, skipped
 
 

@@ -318,7 +318,7 @@ def test_renamed_helpers_import_and_never_meet(as_zip):
 def test_a_digest_changes_only_with_what_the_bot_may_use(export):
     def digests(files):
         with read_entrants(GAME, export(files)) as entrants:
-            return {name: entrants.digest(name) for name in entrants.programs}
+            return {name: entrants.digest(name, bot) for name, bot in entrants.programs.items()}
 
     files = {f"{ADA}/bot.py": BOT, f"{ADA}/q1.dat": "1", f"{BO}/a.pdf": "", "cy.py": BOT}
     files |= {"di.py": f"import _tools\n{BOT}", "_tools.py": "open('book.txt')", "book.txt": "1"}

@@ -10,20 +10,32 @@ import threading
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import IO, Any
 
+from puzzles_widgets.arena.runner.calls import answer_to, offer
 from puzzles_widgets.arena.runner.confinement.entering import confine
 from puzzles_widgets.arena.runner.faults import Fault, fault_from
 from puzzles_widgets.arena.runner.installation import is_installed
 from puzzles_widgets.arena.runner.pickling import receive_classes
-from puzzles_widgets.arena.runner.programs import Confined, Function, Program, is_built_in
+from puzzles_widgets.arena.runner.programs import (
+    Confined,
+    Definitions,
+    Function,
+    InFiles,
+    Program,
+    Unreadable,
+    is_built_in,
+)
 from puzzles_widgets.engine import BotError, View, random_bot
 from puzzles_widgets.engine.bots.calling import SeatedBot
 
 from .forking import Forker
 from .protocol import (
     READY,
+    Call,
+    Called,
     Choose,
     Chosen,
     Confine,
+    Define,
     Done,
     Failed,
     ForkForGames,
@@ -82,12 +94,22 @@ class Host:
         self._cells = program.cells if isinstance(program, Function) else ()
 
     def start_game(self, seat: int, seed: int) -> None:
-        program = self._program
-        if isinstance(program, Confined):
-            program = program.in_copy(self.copy)
+        program = self._program_in_place()
+        assert not isinstance(program, Definitions)
         _seed_generators(seed + seat)
         self._bot = SeatedBot(program.load(), seat=seat, seed=seed, name=self._name)
         _seed_generators(seed + seat)  # the bot may only now have imported numpy
+
+    def start_check(self, names: Sequence[str]) -> None:
+        program = self._program_in_place()
+        assert isinstance(program, Definitions)
+        _seed_generators(0)
+        offer(program.load_functions(names))
+        _seed_generators(0)
+
+    def _program_in_place(self) -> Function | InFiles | Unreadable:
+        program = self._program
+        return program.in_copy(self.copy) if isinstance(program, Confined) else program
 
     def move(self, view: View, number: int, seconds: float, should_stop: Callable[[], bool]) -> Any:
         if is_built_in(self._program):
@@ -127,7 +149,7 @@ class _ProcessHost(Host):
         loading = False
         try:
             request = pickle.loads(pickled_request)
-            loading = not isinstance(request, Choose)
+            loading = not isinstance(request, Choose | Call)
             return self._handle(request)
         except BaseException as error:
             fault = self.fault(error, loading=loading)
@@ -145,6 +167,13 @@ class _ProcessHost(Host):
                 return self._prepare_to_fork(request)
             case Load():
                 return self._load(request)
+            case Define():
+                self._forget_the_last_game()
+                self.start_check(request.names)
+                return Done()
+            case Call():
+                timer = Timer()
+                return Called(answer_to(request.request), timer.read())
 
     def _set_up(self, request: SetUp) -> Started:
         self.set_program(request.name, request.program)
@@ -180,12 +209,15 @@ class _ProcessHost(Host):
             for number in range(_WARM_UP_MOVES):
                 encode_reply(self._choose(Choose(self._first_view, number, 1.0)))
 
-    def _load(self, request: Load) -> Done:
-        if not self.forker:  # a fork has nothing left over from the last game
+    def _forget_the_last_game(self) -> None:
+        if not self.forker:  # a fork has nothing left over
             self.forget_users_modules()
             if self.copy:
                 os.environ.clear()
                 os.environ.update(self._confined_environment)
+
+    def _load(self, request: Load) -> Done:
+        self._forget_the_last_game()
         receive_classes(request.classes)  # imports the game's module before the clock runs
         self.start_game(request.seat, request.seed)
         return Done()

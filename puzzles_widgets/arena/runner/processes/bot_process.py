@@ -12,7 +12,7 @@ from typing import IO, Any, cast
 
 from puzzles_widgets.arena.runner.faults import Fault, FaultKind, Forfeit
 from puzzles_widgets.arena.runner.installation import STANDARD_LIBRARY
-from puzzles_widgets.arena.runner.limits import Limits
+from puzzles_widgets.arena.runner.limits import LONGEST_ANSWER, Limits
 from puzzles_widgets.arena.runner.pickling import classes_in, pack
 from puzzles_widgets.arena.runner.programs import Program, is_built_in
 from puzzles_widgets.engine import View
@@ -22,8 +22,11 @@ from .protocol import (
     IN_A_BOT,
     LONGEST_REPLY,
     READY,
+    Call,
+    Called,
     Choose,
     Chosen,
+    Define,
     EncodedMove,
     Ended,
     Failed,
@@ -75,6 +78,7 @@ class BotProcess:
         self._watchdog = watchdog
         self._seconds_allowed = math.inf
         """For the request that it is answering. Infinite while it is idle."""
+        self._seconds_for_check = 0.0
         self._is_overdue = False
         self._classes_sent: list[type] = []
         self._is_suspended = False
@@ -91,7 +95,7 @@ class BotProcess:
     def is_closed(self) -> bool:
         return self._replies.closed
 
-    def set_up(self, view: View) -> None:
+    def set_up(self, view: View | None) -> None:
         """Wait for Python to start, and hand it the bot. No failure here is the bot's fault."""
         self._start_timing(_START_SECONDS)
         output = b""
@@ -109,8 +113,26 @@ class BotProcess:
     def load(self, seat: int, seed: int, view: View) -> None:
         """Load the bot for a new game."""
         self._classes_sent = classes_in(view)
-        request = Load(seat, seed, pack(self._classes_sent))
-        self._ask(request, self._limits.load_time, self._limits.slow_to_load)
+        self._ask_to_load(Load(seat, seed, pack(self._classes_sent)))
+
+    def define(self, names: tuple[str, ...]) -> None:
+        """Load some functions for a new check."""
+        self._seconds_for_check = self._limits.check_time
+        self._ask_to_load(Define(names))
+
+    def pack(self, request: object) -> bytes:
+        return pack(request)
+
+    def call(self, request: bytes) -> str:
+        """The answer to a check's call. Its time is taken from what the check has left."""
+        if_late = self._limits.slow_to_check
+        reply = self._ask(Call(request), self._seconds_for_check + _TRAVEL_SECONDS, if_late)
+        if not isinstance(reply, Called):
+            raise self._forfeit("error", "wrote into its line to the referee.")
+        self._seconds_for_check -= self._stopwatch.final_seconds(reply.timing)
+        if self._seconds_for_check < 0:
+            raise self._forfeit("time", if_late)
+        return reply.answer
 
     def choose(self, view: View, number: int) -> tuple[Any, EncodedMove]:
         """The bot's move, both as it is played and as it is stored."""
@@ -182,6 +204,9 @@ class BotProcess:
     def _signal_the_bot(self, name: str) -> None:
         self._signal_the_group(name)
 
+    def _ask_to_load(self, request: Load | Define) -> None:
+        self._ask(request, self._limits.load_time, self._limits.slow_to_load)
+
     def _ask_to_prepare(self, request: Request) -> Reply:
         """Send a request that runs none of the bot's code, so that a failure is not its fault."""
         try:
@@ -193,11 +218,14 @@ class BotProcess:
     def _ask(self, request: Request, seconds: float, if_late: str) -> Reply:
         """Send a request and wait for the reply. `if_late` is what a time fault will say."""
         data = encode_request(request)
+        longest = LONGEST_REPLY
+        if isinstance(request, Call):
+            longest += 2 * LONGEST_ANSWER  # as each of its quotes is escaped
         self._start_timing(seconds)
         try:
             self._requests.write(data)
             self._requests.flush()
-            line = self._replies.readline(LONGEST_REPLY)
+            line = self._replies.readline(longest)
         except OSError:
             line = b""
         self._stop_timing()

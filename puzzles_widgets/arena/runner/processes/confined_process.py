@@ -15,7 +15,16 @@ from puzzles_widgets.arena.runner.programs import Confined
 from puzzles_widgets.engine import View
 
 from .bot_process import ENVIRONMENT, BotProcess, start_python
-from .protocol import LONGEST_REPLY, Confine, Ended, ForkForGames, Guarded, decode_reply
+from .protocol import (
+    LONGEST_REPLY,
+    Confine,
+    Define,
+    Ended,
+    ForkForGames,
+    Guarded,
+    Load,
+    decode_reply,
+)
 from .watchdog import Watchdog
 
 
@@ -26,7 +35,7 @@ class ConfinedProcess(BotProcess):
         self._copy = Copy(program.home, program.files)
         super().__init__(name, program, limits, watchdog)
 
-    def set_up(self, view: View) -> None:
+    def set_up(self, view: View | None) -> None:
         super().set_up(view)
         reply = self._ask_to_prepare(Confine(self._copy.folder))
         assert isinstance(reply, Guarded)
@@ -64,10 +73,10 @@ if sys.platform == "linux":
                 self._pid_socket = theirs.fileno()
                 return super()._spawn(pass_fds=[self._pid_socket])
 
-        def load(self, seat: int, seed: int, view: View) -> None:
+        def _ask_to_load(self, request: Load | Define) -> None:
             if not self._has_forked:
                 self._start_forking()
-            super().load(seat, seed, view)
+            super()._ask_to_load(request)
 
         def _start_forking(self) -> None:
             request = ForkForGames(self._pid_socket)

@@ -84,7 +84,21 @@ class Choose:
     seconds: float
 
 
-Request = SetUp | Confine | ForkForGames | Load | Choose
+@dataclass
+class Define:
+    """In place of `Load`, the request to load some functions afresh, for a check."""
+
+    names: tuple[str, ...]
+
+
+@dataclass
+class Call:
+    """The request to call those functions, as calls.py has pickled it. The reply is `Called`."""
+
+    request: bytes
+
+
+Request = SetUp | Confine | ForkForGames | Load | Choose | Define | Call
 
 
 def encode_request(request: Request) -> bytes:
@@ -130,6 +144,14 @@ class Chosen:
 
 
 @dataclass
+class Called:
+    """The reply to `Call`."""
+
+    answer: str
+    timing: Timing
+
+
+@dataclass
 class Failed:
     """The reply to a request that raised: a `Fault`, less the name, which the referee knows."""
 
@@ -146,7 +168,7 @@ class Ended:
     exit_code: int
 
 
-Reply = Done | Started | Guarded | Chosen | Failed | Ended
+Reply = Done | Started | Guarded | Chosen | Called | Failed | Ended
 
 
 def encode_reply(reply: Reply) -> bytes:
@@ -174,6 +196,8 @@ def decode_reply(line: bytes) -> Reply | None:
             "timing": [float(wall), float(computing), bool(has_slept)],
         }:
             return Chosen((index, text), Timing(wall, computing, has_slept))
+        case {"answer": str(answer), "timing": [float(wall), float(computing), bool(has_slept)]}:
+            return Called(answer, Timing(wall, computing, has_slept))
         case {"pid": int(pid)}:
             return Started(pid)
         case {"guards": list(guards)} if all(isinstance(guard, str) for guard in guards):

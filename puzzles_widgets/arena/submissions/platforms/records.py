@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from puzzles_widgets.arena.runner.programs import Notebook, Program, Script
+from puzzles_widgets.arena.runner.programs import Definitions, Notebook
 from puzzles_widgets.arena.submissions.archives import Entry
 from puzzles_widgets.files.printable import one_line
 
@@ -39,11 +39,12 @@ class Student:
     notes: tuple[str, ...] = ()
     """Sentences that say how the bot was chosen, where there was a choice."""
 
-    def with_bot(self, program: Program, notes: Sequence[str] = ()) -> "Student":
-        """The student, with the file and the notes of a program."""
-        file = Path(program.path).name if isinstance(program, Script | Notebook) else ""
-        if isinstance(program, Notebook):
-            notes = [*notes, *program.extract.notes]
+    def with_work(self, work: Definitions, notes: Sequence[str] = ()) -> "Student":
+        """The student, with the file and the notes of their work."""
+        file = Path(work.path).name if work.readable else ""
+        for program in work.readable:
+            if isinstance(program, Notebook):
+                notes = [*notes, *(note for note in program.extract.notes if note not in notes)]
         return replace(self, file=file, notes=(*self.notes, *map(one_line, notes)))
 
 
