@@ -13,6 +13,7 @@ For a puzzle, `search(state)` returns the list of moves that solves it:
 - `a_star` finds it sooner, given a heuristic.
 
 `tracing/` records what any search does, `ui/` shows that, and `checks/` tests a student's own.
+`exploring` solves a puzzle for the checks that need a solution.
 """
 
 from .a_star import a_star

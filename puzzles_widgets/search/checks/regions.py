@@ -1,19 +1,17 @@
 """A part of a real puzzle that is small enough to search whole, with its costs to a goal."""
 
-import contextlib
 import functools
 import heapq
 import math
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from puzzles_widgets.engine import BotError, Game, MoveLimitError, run_match
+from puzzles_widgets.engine import Game
 from puzzles_widgets.engine.state import is_lost
+from puzzles_widgets.search.exploring import Exploration, finished_by_a_level
 
 _MOST_STATES_FOR_A_GOAL = 400_000
-_MOST_MOVES_FOR_A_LEVEL = 2_000
 
 
 class Edge(NamedTuple):
@@ -33,7 +31,7 @@ class Region:
     """
 
     def __init__(self, seeds: Sequence[Any], most: int) -> None:
-        self.states = list(islice(_outwards_from(seeds), max(most, len(seeds))))
+        self.states = list(islice(Exploration(seeds), max(most, len(seeds))))
         numbers = {state: number for number, state in enumerate(self.states)}
         self.edges: list[Edge] = []
         for before, state in enumerate(self.states):
@@ -70,53 +68,29 @@ class Region:
 @functools.lru_cache(maxsize=4)  # A grading asks for the same one for every student.
 def region_around(game: Game | None, starts: tuple[Any, ...], most: int) -> Region:
     """The region round a solution from each start. Without a level to find them, only the first."""
-    solutions = [_solved_by_a_level(game, start) for start in starts] if game else []
-    if not any(solutions):
-        solutions = [_solved_by_search(starts[0])]
-    on_the_way = [state for solution in solutions for state in reversed(solution)]
-    return Region(list(dict.fromkeys([*on_the_way, *starts])), most)
+    solutions = {start: _solved_by_a_level(game, start) for start in starts}
+    if not any(solutions.values()):
+        solutions[starts[0]] = _solved_by_search(starts[0])
+    seeds = []
+    for start, moves in solutions.items():
+        seeds += reversed(list(accumulate(moves, _play, initial=start)))
+    return Region(seeds, most)
 
 
-def _solved_by_a_level(game: Game, start: Any) -> list[Any]:
-    """The states of a solution by the game's strongest level, if it has levels of its own."""
-    general = Game.bots(game)
-    for level in [name for name in game.bots() if name not in general][-1:]:
-        with contextlib.suppress(BotError, MoveLimitError):
-            match = run_match(game, [level], 0, max_moves=_MOST_MOVES_FOR_A_LEVEL, start=start)
-            if _is_goal(match.state):
-                return list(accumulate(match.moves, _play, initial=start))
-    return []
+def _solved_by_a_level(game: Game | None, start: Any) -> Sequence[Any]:
+    match = finished_by_a_level(game, 0, start) if game else None
+    return match.moves if match and _is_goal(match.state) else ()
 
 
-def _solved_by_search(start: Any) -> list[Any]:
-    parents: dict[Any, Any] = {}
-    nearest_first = islice(_outwards_from([start], parents), _MOST_STATES_FOR_A_GOAL)
-    goal = next(filter(_is_goal, nearest_first), None)
+def _solved_by_search(start: Any) -> Sequence[Any]:
+    states = Exploration([start])
+    goal = next(filter(_is_goal, islice(states, _MOST_STATES_FOR_A_GOAL)), None)
     if goal is None:
         raise ValueError(
-            f"No goal is among the {_MOST_STATES_FOR_A_GOAL:,} states nearest to the start, so "
-            "there is no true cost to compare with. Give an easier game, or a state near a goal."
+            f"No goal is among the {len(states):,} states nearest to the start, so there is no "
+            "true cost to compare with. Give an easier game, or a state near a goal."
         )
-    backwards = [goal]
-    while backwards[-1] != start:
-        backwards.append(parents[backwards[-1]])
-    return backwards[::-1]
-
-
-def _outwards_from(seeds: Sequence[Any], parents: dict[Any, Any] | None = None) -> Iterator[Any]:
-    """Every state that can be reached, breadth-first. `parents` is given the way back from each."""
-    parents = {} if parents is None else parents
-    parents |= dict.fromkeys(seeds)
-    frontier = deque(seeds)
-    yield from seeds
-    while frontier:
-        state = frontier.popleft()
-        for move in state.moves():
-            after = state.play(move)
-            if after not in parents:
-                parents[after] = state
-                frontier.append(after)
-                yield after
+    return states.moves_to(goal)
 
 
 def _play(state: Any, move: Any) -> Any:
