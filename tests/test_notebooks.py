@@ -28,8 +28,10 @@ def cells_of(path, kind):
     return [cell for cell in cells if cell["cell_type"] == kind]
 
 
-def sources(path, kind="code"):
-    return ["".join(cell["source"]) for cell in cells_of(path, kind)]
+def sources(path, kind="code", without_tags=frozenset()):
+    cells = cells_of(path, kind)
+    kept = [cell for cell in cells if without_tags.isdisjoint(cell["metadata"].get("tags", ()))]
+    return ["".join(cell["source"]) for cell in kept]
 
 
 def make_a_move(board):
@@ -136,13 +138,12 @@ def reader(tmp_path, monkeypatch):
 
 @every_notebook
 def test_boards_may_be_played_and_cells_run_again(path, reader):
-    cells = sources(path)
-    for cell in cells:
+    # A cell that needs an exercise's answer is run by test_assignments.py.
+    for cell in sources(path, without_tags={"raises-exception"}):
         reader.run(cell, *WAYS_TO_PLAY)
 
     # A cell that is tagged as slow, such as a training run, is not run again.
-    tags = [cell["metadata"].get("tags", ()) for cell in cells_of(path, "code")]
-    cells = [cell for cell, its_tags in zip(cells, tags, strict=True) if "slow" not in its_tags]
+    cells = sources(path, without_tags={"raises-exception", "slow"})
 
     # Going back, a cell meets what later ones did. The second time, it also meets earlier ones'
     # new classes beside the old values.

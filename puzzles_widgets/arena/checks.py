@@ -1,12 +1,13 @@
 """A lecturer's checks and weights, from the forms in which `grade` takes them."""
 
+import contextlib
 import hashlib
 import importlib.util
 import inspect
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -57,19 +58,23 @@ def files_of(checks: Mapping[str, Check]) -> list[Path]:
     return [Path(file) for file in files]
 
 
-def modules_of_games(checks: Mapping[str, Check]) -> set[str]:
-    """The modules of the games that the checks use, which a student's process may import.
+@contextlib.contextmanager
+def sharing_only_games(checks: Mapping[str, Check]) -> Iterator[set[str]]:
+    """A block that yields the modules of the checks' games, which a student's process may import.
 
-    It may read no other module of theirs, as one may hold solutions. Whatever a check passes from
-    one of those to a student's function is sent as a copy.
+    It may read no other module of theirs, as one may hold solutions. So in this block, whatever a
+    check passes from one of those to a student's function is sent as a copy.
     """
     functions = [check.function for check in checks.values()]
     own = {function.__module__ for function in functions}
     modules = set(sources_of(functions).modules)
     games = {name for name in modules - own if _has_states(name)}
-    for name in (modules - games) & sys.modules.keys():
-        cloudpickle.register_pickle_by_value(sys.modules[name])
-    return games
+    private = (modules - games) & sys.modules.keys()
+    with contextlib.ExitStack() as stack:
+        for name in private - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        yield games
 
 
 def _has_states(module: str) -> bool:

@@ -13,7 +13,7 @@ from puzzles_widgets.engine.game import check_is_game
 from puzzles_widgets.engine.options import check_seed
 from puzzles_widgets.engine.saving import MAX_MOVES
 
-from .checks import GAMES, Checks, Weights, files_of, modules_of_games, read_checks, read_weights
+from .checks import GAMES, Checks, Weights, files_of, read_checks, read_weights, sharing_only_games
 from .confining import confined
 from .entrants import Bots, Entrants, read_entrants, read_opponents
 from .identical import identical_sets
@@ -120,7 +120,8 @@ def grade(
         identical = identical_sets(entrants)
         store.begin(seed)
         run = _Run(runner, store, limits, bots, entrants, trusted)
-        check_marks = run.check(checks, weight_of, game) if checks else {}
+        with sharing_only_games(checks) as modules:
+            check_marks = run.check(checks, weight_of, game, modules) if checks else {}
         rounds = run.play(game, against, opponents, games, seed) if game and against else {}
 
     marks = {
@@ -187,9 +188,13 @@ class _Run:
     reused: list[Outcome | Verdict] = field(default_factory=list)
 
     def check(
-        self, checks: Mapping[str, Check], weight_of: Mapping[str, float], game: Game | None
+        self,
+        checks: Mapping[str, Check],
+        weight_of: Mapping[str, float],
+        game: Game | None,
+        modules: set[str],
     ) -> dict[str, tuple[CheckMark, ...]]:
-        """Each student's checks."""
+        """Each student's checks. Their code may import the game's modules, and these others."""
         entrants = self.entrants
         names = functions_wanted((), checks)
         programs: dict[str, Program] = {
@@ -198,7 +203,6 @@ class _Run:
             if isinstance(work, Definitions)
         }
         as_run = programs
-        modules = modules_of_games(checks)
         if not self.trusted:
             as_run = confined(programs, entrants.files, game, modules)
         contest = Contest(None, as_run, self.limits, self.runner.max_processes, checks=checks)
