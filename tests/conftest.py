@@ -19,7 +19,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 SLOWEST_FIRST = "tests/browser", "tests/test_notebooks", "tests/server", "tests/arena", "notebooks"
 # One worker takes all of a file, and all the files that share a slow start.
 SHARING = {
-    "jupyter": ["front_ends", "games_notebook", "hand_in", "input", "mishaps", "painting", "sound"],
+    "jupyter": [
+        "front_ends",
+        "games_notebook",
+        "hand_in",
+        "input",
+        "mishaps",
+        "painting",
+        "sound",
+        "traces",
+    ],
     "pyodide": ["exercises", "exported_page", "homework", "languages", "phones"],
 }
 GROUPS = {f"tests/browser/test_{name}.py": key for key, names in SHARING.items() for name in names}

@@ -7,6 +7,7 @@ widget is exported to one folder, whose boards share a runtime, and is shown in 
 import ast
 import importlib
 import itertools
+import os
 import re
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from pathlib import Path
 from sphinx.util.osutil import relative_uri
 
 import puzzles_widgets as pw
+from puzzles_widgets.search import Trace
 
 PLAYABLE = re.compile(r"(```python\n(?P<code>[^`]*)```\n\n)<!-- playable -->")
 
@@ -45,10 +47,14 @@ def export_example(code, folder, name):
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, f"{module_name}.py").write_text(ast.unparse(definitions), encoding="utf-8")
         sys.path.insert(0, scratch)
+        home = os.getcwd()
+        os.chdir(scratch)  # An example may write a file.
         try:
             module = importlib.import_module(module_name)
             widget = eval(ast.unparse(last), vars(module))
             pw.export(widget, folder, name=name)
-            widget.close()
+            if not isinstance(widget, Trace):
+                widget.close()
         finally:
+            os.chdir(home)
             sys.path.remove(scratch)

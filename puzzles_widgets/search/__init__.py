@@ -16,6 +16,10 @@ For a puzzle, `search(state)` returns the list of moves that solves it:
 `exploring` solves a puzzle for the checks that need a solution.
 """
 
+from typing import TYPE_CHECKING
+
+from puzzles_widgets.lazy import import_on_use
+
 from .a_star import a_star
 from .alpha_beta import alpha_beta
 from .breadth_first import breadth_first
@@ -23,4 +27,18 @@ from .expectimax import expectimax
 from .minimax import minimax
 from .uniform_cost import uniform_cost
 
-__all__ = ["a_star", "alpha_beta", "breadth_first", "expectimax", "minimax", "uniform_cost"]
+if TYPE_CHECKING:
+    from .tracing.trace import Trace
+
+__all__ = [
+    "Trace",
+    "a_star",
+    "alpha_beta",
+    "breadth_first",
+    "expectimax",
+    "minimax",
+    "uniform_cost",
+]
+
+if not TYPE_CHECKING:
+    __getattr__ = import_on_use(__name__, {"Trace": ".tracing.trace"})

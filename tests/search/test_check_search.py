@@ -199,6 +199,13 @@ def test_the_failure_is_a_small_tree_with_the_wrong_step_marked():
     assert str(pickle.loads(pickle.dumps(failure))) == str(failure)
 
 
+def test_one_wrong_answer_fails_though_it_never_comes_again():
+    calls = itertools.count()
+    right = game_search()
+    failure = failure_of(lambda *given: None if next(calls) == 99 else right(*given), "minimax")
+    assert "went wrong once" in str(failure)
+
+
 def test_a_random_case_is_shrunk():
     assert failure_of(game_search(tie="last"), "alpha-beta").trace.generated <= 5
 

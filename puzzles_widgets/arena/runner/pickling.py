@@ -19,6 +19,7 @@ import cloudpickle
 from .installation import is_installed
 
 _CACHED_FUNCTION = type(functools.cache(len))
+_CODE = (CodeType, type, FunctionType, _CACHED_FUNCTION)
 _classes_received: list[type] = []
 
 
@@ -72,8 +73,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.data = buffer.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
-        if value is _received_class:
-            return NotImplemented  # it is in every view, and cloudpickle is slow to say so
+        if value is _received_class or not isinstance(value, _CODE):
+            return NotImplemented  # as cloudpickle would say, but slowly
         if isinstance(value, CodeType):  # cloudpickle would drop the name that tracebacks need
             self.filenames.add(value.co_filename)
             return marshal.loads, (marshal.dumps(value),)

@@ -28,6 +28,8 @@ class CheckFailure(AssertionError):
     Its text has the case as a tree, with the wrong step marked. A notebook draws that tree.
     """
 
+    _is_drawn = False
+
     def __init__(self, finding: Finding, picture: str = "") -> None:
         self._finding = finding
         self._picture = picture
@@ -56,7 +58,9 @@ class CheckFailure(AssertionError):
         shell = get_ipython()
         if not (self._picture and hasattr(shell, "kernel")):
             return [f"AssertionError: {self}"]
-        shell.display_pub.publish({"image/svg+xml": self._picture})
+        if not self._is_drawn:  # IPython asks again, for its history.
+            shell.display_pub.publish({"image/svg+xml": self._picture})
+            self._is_drawn = True
         return [f"AssertionError: {self._finding.verdict}", "", self._finding.details]
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -18,7 +18,8 @@ from .failure import Finding
 from .game_cases import CutOff
 from .trees import GameCase, Position
 
-_TRIES_OF_A_CUT_OFF = 80  # A search that shuffles its moves makes it one time in four.
+_TRIES_OF_A_RANDOM_SEARCH = 80  # One that shuffles its moves makes a cut-off one time in four.
+_NOT_ALWAYS_RIGHT = "It went wrong once, and not when it was asked again. What varies in it?"
 _ONLY_IF_BETTER = "Change the best move only on >, and not on >=."
 _DEPENDS_ON_ORDER = (
     "It is right with the moves in one order, and wrong in the other. So it ignores their values, "
@@ -54,16 +55,25 @@ def _find_wrong_move(search: Search, *, has_chance: bool) -> Finding | None:
         if findings:
             return findings[0]
     for case in game_cases.random_cases(has_chance=has_chance):
-        if finding := judge(case):
+        if not _is_right_untraced(search, case):  # To trace each would double a grading's time.
+            again = (judge(case) for _ in range(_TRIES_OF_A_RANDOM_SEARCH))
+            finding = next(filter(None, again), Finding(_NOT_ALWAYS_RIGHT))
             return shrunk(case, finding, GameCase.smaller, judge)
     return None
+
+
+def _is_right_untraced(search: Search, case: GameCase) -> bool:
+    try:
+        return case.is_best(search(case.start(), case.depth))
+    except Exception:
+        return False
 
 
 def _judge_move(search: Search, case: GameCase) -> Finding | None:
     tried = attempt(search, case.start(), case.depth)
     move = tried.result
     best = case.best_moves[0]
-    if isinstance(move, str) and move in case.best_moves:
+    if case.is_best(move):
         return None
 
     values = case.values_of_moves
@@ -126,7 +136,7 @@ def _judge_cut_off(search: Search, cut_off: CutOff) -> Finding | None:
     case = cut_off.case
     is_at_horizon = len(cut_off.way) == case.depth
     orders = itertools.cycle([case.mirrored(), case])
-    for shown in itertools.islice(orders, _TRIES_OF_A_CUT_OFF):
+    for shown in itertools.islice(orders, _TRIES_OF_A_RANDOM_SEARCH):
         tried = attempt(search, shown.start(), shown.depth)
         way = cut_off.way if shown is case else _mirrored_way(case, cut_off.way)
         tree = tried.trace._tree

@@ -167,6 +167,9 @@ class GameCase:
         start = self.start()
         return {move: self.value(start.play(move)) for move in start.moves()}
 
+    def is_best(self, answer: object) -> bool:
+        return isinstance(answer, str) and answer in self.best_moves
+
     @cached_property
     def best_moves(self) -> list[str]:
         values = self.values_of_moves

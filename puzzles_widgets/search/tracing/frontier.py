@@ -62,4 +62,4 @@ class Frontier:
 
     def _least_estimate(self, original: int) -> float:
         node = self._cheapest(original, self._tree.last_step)
-        return self._tree.costs[node] + self._tree.heuristics.get(node, 0)
+        return self._tree.costs[node] + self._tree.heuristics.get(original, 0)

@@ -147,7 +147,7 @@ class Outline:
     def _detail(self, node: int) -> str:
         tree = self.tree
         value = tree.value_at(node, self.step)
-        guess = tree.heuristics.get(node)
+        guess = tree.heuristic_of(node)
         if value is not None:
             return self._sign_of_bound(node, value) + short_number(value)
         if tree.is_of_paths:

@@ -7,6 +7,7 @@ states, which compare, hash and unpack as they always do. Other threads' plays a
 import contextlib
 import enum
 import functools
+import gc
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -56,7 +57,7 @@ def show_value(state: Any, value: T) -> T:
     """
     log = _this_thread.log
     if log is not None:
-        if not (isinstance(state, State) and is_number(value)):
+        if not (hasattr(state, "play") and is_number(value)):
             given = f"{type(state).__name__} and {value!r:.80}"
             raise TypeError(f"show_value takes a state and then a number, not a {given}.")
         log += (state, Note.VALUE, value)
@@ -84,7 +85,7 @@ class WatchedFunction:
         log = self._log
         start = len(log)
         answer = self.__wrapped__(*arguments, **keywords)
-        is_of_a_state = bool(arguments) and isinstance(arguments[0], State)
+        is_of_a_state = bool(arguments) and hasattr(arguments[0], "play")
         if is_of_a_state and is_number(answer) and not isinstance(answer, bool):
             log[start:] = (arguments[0], Note.HEURISTIC, answer)  # Its plays are not the search's.
         return answer
@@ -107,12 +108,25 @@ def recording(state: Any) -> Iterator[Log]:
             _wrap(class_)
     _this_thread.log = log
     try:
-        yield log
+        with collector_paused():
+            yield log
     finally:
         _this_thread.log = outer_log
         with _lock:
             for class_ in classes:
                 _unwrap(class_)
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """A block that keeps many objects. Looking for garbage among them would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _classes_with_rules(state_class: type) -> list[type]:

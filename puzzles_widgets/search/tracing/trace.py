@@ -40,6 +40,7 @@ def trace(
 
     Moves that a heuristic or the rules try for themselves are not recorded, and nor are those on
     another thread. A trace keeps every state, and raises `RuntimeError` after 3 million steps.
+    Python's collector of garbage is paused meanwhile.
     An exception from the search is raised as usual, and its `trace` holds the search so far.
     """
     __tracebackhide__ = True

@@ -35,6 +35,7 @@ class Tree:
         self.steps = [ROOT]
         """The node that each step made, or gave a value."""
         self.heuristics: dict[int, float] = {}
+        """By original, as a search does not ask again for a state that it throws away."""
         self.values: dict[int, float] = {}
         """By step, and not by node, as a node's value may change."""
         self.strays = 0
@@ -74,7 +75,7 @@ class Tree:
 
     def _note(self, node: int, note: Note, number: float) -> None:
         if note is Note.HEURISTIC:
-            self.heuristics[node] = number
+            self.heuristics[self.originals[node]] = number
             return
         if self.steps[-1] != node:  # A leaf gets its value in the step that makes it.
             self.steps.append(node)
@@ -102,6 +103,9 @@ class Tree:
         """The last value that the search had given a node by a step."""
         steps = [each for each in self._steps_with_values.get(node, ()) if each <= step]
         return self.values[steps[-1]] if steps else None
+
+    def heuristic_of(self, node: int) -> float | None:
+        return self.heuristics.get(self.originals[node])
 
     def path_to(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""

@@ -65,8 +65,9 @@ def facts_of_selected(outline: Outline) -> list[str]:
     facts = []
     if tree.is_of_paths:
         facts.append(_with_number(gettext("The cost so far, g, is {number}."), tree.costs[node]))
-    if node in tree.heuristics:
-        facts.append(_with_number(gettext("The heuristic, h, is {number}."), tree.heuristics[node]))
+    guess = tree.heuristic_of(node)
+    if guess is not None:
+        facts.append(_with_number(gettext("The heuristic, h, is {number}."), guess))
     value = tree.value_at(node, outline.step)
     if value is not None:
         words = gettext("Its value is {number}.")

@@ -8,6 +8,7 @@ import traitlets
 from puzzles_widgets.engine.scheduling.scheduler import Cancel, usual_scheduler
 from puzzles_widgets.language import gettext, in_this_language, numeral, speaking
 from puzzles_widgets.language.current import checked_language
+from puzzles_widgets.search.tracing.recording import collector_paused
 from puzzles_widgets.search.tracing.trace import Trace, still_picture
 from puzzles_widgets.ui.controls import box, button
 from puzzles_widgets.ui.messages import Space
@@ -31,7 +32,7 @@ class TraceViewer(ThemedBox):
     With the keyboard, the arrows move about the tree, and Enter opens or closes a branch. Two
     traces from one state step together, and a branch that is picked in one is picked in both.
 
-    Only open branches are drawn, so a large tree is as quick as a small one.
+    Only open branches are drawn, so once it has opened, a large tree is as quick as a small one.
     """
 
     step = traitlets.Int(help="How many of the search's steps are shown. It can be set.")
@@ -48,12 +49,12 @@ class TraceViewer(ThemedBox):
         self._other = other
         self._language_asked = language
         self._language_spoken = checked_language(language)
-        self._last_step = max(each._tree.last_step for each in self._traces)
-        self.step = self._last_step
         self._lock = threading.RLock()
         self._scheduler = usual_scheduler()
         self._cancel_timer: Cancel | None = None
-        with speaking(self._language_spoken):
+        with speaking(self._language_spoken), collector_paused():
+            self._last_step = max(each._tree.last_step for each in self._traces)
+            self.step = self._last_step
             super().__init__()
             self._build()
             self.observe(in_this_language(lambda _: self._on_step()), "step")

@@ -32,6 +32,10 @@ class TreeView {
     model.on("change:shown", show);
     signal.addEventListener("abort", () => model.off("change:shown", show));
     whenInPage(this.#scroller, signal, show);
+
+    const resizes = new ResizeObserver(() => this.#select(this.#selected));
+    resizes.observe(this.#scroller);
+    signal.addEventListener("abort", () => resizes.disconnect());
   }
 
   #show({ branches, selected, frontier, waiting, legend, answered }) {
