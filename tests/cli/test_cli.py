@@ -51,7 +51,11 @@ def refusal(*arguments):
         ("teacher", "no-browser"),
         ("examples", ""),
         ("tournament", f"{CONTEST_FLAGS} csv force"),
-        ("grade", f"{CONTEST_FLAGS} against csv gradebook assignment force checkpoint"),
+        (
+            "grade",
+            f"{CONTEST_FLAGS} against checks weights check-time csv gradebook assignment force "
+            "checkpoint",
+        ),
     ],
 )
 def test_the_flags_are_kept_for_good(command, flags, capsys):

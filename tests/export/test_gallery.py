@@ -13,7 +13,8 @@ from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.testing import check_game
 from tests.export.pages import contents_in
 
-GALLERY = sorted((Path(__file__).parents[2] / "notebooks").glob("*.py"))
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+GALLERY = sorted(set(NOTEBOOKS.glob("*.py")) - set(NOTEBOOKS.glob("*_checks.py")))
 PUBLIC = {
     f"{package}.{name}"
     for package in {public.package for public in public_names()}
