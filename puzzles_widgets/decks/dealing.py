@@ -2,21 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from random import Random
 
-from .cards.pairs import (
-    MAX_PAIRS,
-    Face,
-    Pair,
-    Picture,
-    Sound,
-    Voiced,
-    can_share_a_board,
-    partners_in,
-)
-from .faces import DeckFace, DeckPair
+from .cards.pairs import MAX_PAIRS, Pair, Picture, Sound, can_share_a_board, partners_in, parts_of
+from .faces import DeckFace, DeckPair, Media, media_in, with_media
 from .formulas import first_faults, skipped
 from .media.photos import Photo
 from .media.sounds import size_of, untagged
@@ -28,27 +19,18 @@ _MOST_SOUND_ON_A_BOARD = 12_000_000  # bytes, so that every game can be saved
 
 def ready(pairs: list[DeckPair]) -> tuple[Pair, ...]:
     """The pairs with each photo scaled to a card, and each sound read and rid of its tags."""
-
-    @cache
-    def prepared(face: Photo | Sound) -> Picture | Sound:
-        return face.scaled() if isinstance(face, Photo) else untagged(face)
-
-    def shown(face: DeckFace) -> Face:
-        if isinstance(face, Voiced):
-            return Voiced(str(face), untagged(face.sound))
-        return prepared(face) if isinstance(face, Photo | Sound) else face
-
+    prepared = {media: _prepared(media) for media in media_in(pairs)}
     # Two copies of one file look or sound alike, so they had better match alike.
-    media = [prepared(face) for pair in pairs for face in pair if isinstance(face, Photo | Sound)]
-    by_contents = {face.data: face for face in media}
+    files = [prepared[media] for media in prepared if not isinstance(media, Picture)]
+    by_contents = {file.data: file for file in files}
+    board = with_media(pairs, lambda media: by_contents.get(prepared[media].data, media))
+    return board if can_share_a_board(board) else with_media(pairs, prepared.get)
 
-    def merged(face: DeckFace) -> Face:
-        return by_contents[prepared(face).data] if isinstance(face, Photo | Sound) else shown(face)
 
-    board = tuple((merged(front), merged(back)) for front, back in pairs)
-    if can_share_a_board(board):
-        return board
-    return tuple((shown(front), shown(back)) for front, back in pairs)
+def _prepared(media: Media) -> Picture | Sound:
+    if isinstance(media, Photo):
+        return media.scaled()
+    return untagged(media) if isinstance(media, Sound) else media
 
 
 class Dealer:
@@ -65,7 +47,7 @@ class Dealer:
         heaviest = sorted(map(_sound_bytes, pairs), reverse=True)[:MAX_PAIRS]
         # How many pairs a board surely has room for, whichever their sounds are.
         self._capacity = sum(total <= _MOST_SOUND_ON_A_BOARD for total in accumulate(heaviest))
-        self._faults: dict[DeckPair, dict[str, str]] = {}
+        self._faults: dict[DeckPair, dict[DeckFace, str]] = {}
         self._faults_reported = 0
 
     @cached_property
@@ -95,7 +77,7 @@ class Dealer:
         all_faults = [faults for faults in self._faults.values() if faults]
         new_faults = all_faults[self._faults_reported :]
         self._faults_reported = len(all_faults)
-        reasons = {text: why for faults in new_faults for text, why in faults.items()}
+        reasons = {face: why for faults in new_faults for face, why in faults.items()}
         return skipped(reasons, len(new_faults))
 
     def _can_deal_all(self) -> bool:
@@ -152,5 +134,5 @@ class Dealer:
 
 
 def _sound_bytes(pair: DeckPair) -> int:
-    sounds = (face.sound if isinstance(face, Voiced) else face for face in pair)
-    return sum(size_of(sound) for sound in sounds if isinstance(sound, Sound))
+    sounds = (parts_of(face).sound for face in pair if type(face) is not str)
+    return sum(size_of(sound) for sound in sounds if sound)

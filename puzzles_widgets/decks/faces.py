@@ -7,12 +7,23 @@ import os
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import islice
 from pathlib import Path
+from typing import Any, cast
 
 from .cards.figures import FIGURES
-from .cards.pairs import MOST_CHARACTERS, Face, Figure, Picture, Sound, Voiced
+from .cards.pairs import (
+    MOST_CHARACTERS,
+    AnyFace,
+    Face,
+    Figure,
+    Picture,
+    Sound,
+    Voiced,
+    face_of,
+    parts_of,
+)
 from .media.file import File
 from .media.photos import PHOTO_SUFFIXES, Photo
 from .media.sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
@@ -133,8 +144,10 @@ def _check_for_question_marks(side: str, faces: Sequence[tuple[str, str]]) -> No
 
 # Files and Python values
 
-DeckFace = Face | Photo
+DeckFace = AnyFace | Photo
 DeckPair = tuple[DeckFace, DeckFace]
+Media = Photo | Picture | Sound
+"""The parts of faces that have bytes."""
 
 
 def media_face(file: File) -> Photo | Recording:
@@ -180,8 +193,8 @@ def _face(value: object, place: str) -> DeckFace:
         return value
     if isinstance(value, Sound):
         return check_length(value)
-    if isinstance(value, Voiced):
-        return Voiced(clean_text(str(value), place), check_length(value.sound))
+    if isinstance(value, Face | Voiced):
+        return _face_with_parts(parts_of(value), place)
     if isinstance(value, os.PathLike):
         path = Path(os.path.expanduser(value))
         if not os.path.isfile(path):
@@ -197,3 +210,40 @@ def _face(value: object, place: str) -> DeckFace:
         "A face is text, a number, or the Path of a photo or a sound, "
         f"but {place} has {reprlib.repr(value)}."
     )
+
+
+def _face_with_parts(face: Face, place: str) -> DeckFace:
+    def part(value: object, kinds: tuple[type, ...], wanted: str) -> Any:
+        if value is None or value == "":
+            return None
+        made = _face(value, place)
+        if not isinstance(made, kinds):
+            raise DeckError(f"The Face in {place} needs {wanted}, not {reprlib.repr(value)}.")
+        return made
+
+    text = part(face.text, (str,), "words for its text")
+    picture = part(face.picture, (Figure, Picture, Photo), "a photo's Path for its picture")
+    sound = part(face.sound, (Sound,), "a sound's Path for its sound")
+    if not (text or picture or sound):
+        raise DeckError(f"A face in {place} is empty.", "Fill it in, or remove the pair.")
+    return cast(DeckFace, face_of(text or "", picture, sound))
+
+
+def media_in(pairs: Iterable[DeckPair]) -> list[Any]:
+    """The photos, pictures and sounds of some pairs, each once, in order."""
+    faces = (parts_of(face) for pair in pairs for face in pair if type(face) is not str)
+    parts = (part for face in faces for part in (face.picture, face.sound))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, Media)))
+
+
+def with_media(pairs: Iterable[DeckPair], change: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """The pairs with each photo, picture and sound changed."""
+
+    def changed_part(part: object) -> object:
+        return change(part) if isinstance(part, Media) else part
+
+    def changed(face: DeckFace) -> Any:
+        parts = parts_of(face)
+        return face_of(parts.text, changed_part(parts.picture), changed_part(parts.sound))
+
+    return tuple((changed(front), changed(back)) for front, back in pairs)

@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
-from puzzles_widgets.decks.cards.pairs import read_face, written_face
+from puzzles_widgets.decks.cards.pairs import read_face, texts_in, written_face
 from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.faces import DeckPair
 from puzzles_widgets.decks.maths.typesetting import drawn_formulas, remember_formulas
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.engine import Game
@@ -37,10 +38,10 @@ class DeckWriter:
         """Draw the maths that a game has dealt, and that its New Game dialog can offer."""
         if isinstance(game, MemoryGame):
             with suppress(ImportError):  # then the widget shows no maths here either
-                self._draw(face for pair in game.faces for face in pair)
+                self._draw(game.faces)
             for name in BUILT_IN_DECKS:
                 with suppress(DeckError):
-                    self._draw(face for pair in Deck.built_in(name) for face in pair)
+                    self._draw(Deck.built_in(name))
 
     def record(self) -> dict[str, Any]:
         """All that was gathered, for `read_decks`."""
@@ -49,13 +50,13 @@ class DeckWriter:
 
     def _written_pair(self, pair: Any) -> list[Any]:
         (faces,) = Deck([pair]).deal(1)  # which scales a photo, and strips a sound of its tags
-        self._draw(faces)
+        self._draw([faces])
         written = [written_face(face) for face in faces]
         self._count_bytes(written)
         return written
 
-    def _draw(self, faces: Iterable[object]) -> None:
-        drawn = drawn_formulas(face for face in faces if isinstance(face, str))
+    def _draw(self, pairs: Iterable[DeckPair]) -> None:
+        drawn = drawn_formulas(texts_in(pairs))
         for latex in drawn.keys() - self._formulas.keys():
             self._count_bytes(drawn[latex])
         self._formulas |= drawn

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced
+from puzzles_widgets.decks.cards.pairs import Face, Figure, Picture, Sound, Voiced
 from puzzles_widgets.lazy import import_on_use
 
 from .exact import duel_value, expected_turns, turn_distribution
@@ -19,6 +19,7 @@ __all__ = [
     "BUILT_IN_DECKS",
     "Deck",
     "DeckError",
+    "Face",
     "Figure",
     "MemoryGame",
     "MemoryView",

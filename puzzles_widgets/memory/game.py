@@ -11,7 +11,7 @@ from puzzles_widgets.decks.cards.figures import FIGURES
 from puzzles_widgets.decks.cards.pairs import (
     MAX_PAIRS,
     MOST_CHARACTERS,
-    Face,
+    AnyFace,
     Figure,
     Pair,
     kinds_of,
@@ -225,9 +225,9 @@ def _figures_on(table: Table) -> tuple[Pair, ...]:
     return tuple((figure, figure) for figure in sorted(figures, key=kinds.__getitem__))
 
 
-def _check_face(face: Face) -> None:
+def _check_face(face: AnyFace) -> None:
     is_unknown_figure = isinstance(face, Figure) and face.name not in FIGURES
-    if not isinstance(face, Face) or is_unknown_figure:
+    if not isinstance(face, AnyFace) or is_unknown_figure:
         raise ValueError(f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}.")
     if len(name_of(face)) > MOST_CHARACTERS:
         raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")

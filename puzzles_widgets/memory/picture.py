@@ -7,7 +7,7 @@ from typing import Protocol
 
 from puzzles_widgets.decks.cards.figures import draw_figure
 from puzzles_widgets.decks.cards.fronts import text_shapes
-from puzzles_widgets.decks.cards.pairs import Face, Figure, Picture, Sound
+from puzzles_widgets.decks.cards.pairs import AnyFace, Figure, Picture, Sound
 from puzzles_widgets.drawing import (
     Circle,
     Image,
@@ -52,7 +52,7 @@ class Seen(Protocol):
     def scores(self) -> tuple[int, ...]: ...
     @property
     def up(self) -> int | None: ...
-    def face(self, position: int) -> Face: ...
+    def face(self, position: int) -> AnyFace: ...
 
 
 def draw_table(
@@ -196,7 +196,7 @@ def _back(slot: Rect) -> tuple[Shape, ...]:
     )
 
 
-def _front(slot: Rect, face: Face, edge: str, voicing: Voicing) -> tuple[Shape, ...]:
+def _front(slot: Rect, face: AnyFace, edge: str, voicing: Voicing) -> tuple[Shape, ...]:
     card = _blank(slot, edge)
     if isinstance(face, Figure):
         size = slot.height * 0.74

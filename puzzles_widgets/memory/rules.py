@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from puzzles_widgets.decks.cards.pairs import Face, Kind
+from puzzles_widgets.decks.cards.pairs import AnyFace, Kind
 from puzzles_widgets.drawing import to_svg
 from puzzles_widgets.engine import State, legal_move
 
@@ -18,7 +18,7 @@ class Sighting(NamedTuple):
     """
 
     position: int
-    face: Face
+    face: AnyFace
     key: int
     side: int
 
@@ -90,7 +90,7 @@ class MemoryView:
             and self.owners[other.position] is None
         )
 
-    def face(self, position: int) -> Face:
+    def face(self, position: int) -> AnyFace:
         """What a card that has been seen shows. Any other card raises ValueError."""
         for seen in self._sightings:
             if seen.position == position:
@@ -106,12 +106,12 @@ class MemoryView:
 class Table(State):
     """A state of Memory: the deal, and what has been seen of it. A miss is face down at once."""
 
-    faces: tuple[Face, ...] = field(repr=False)
+    faces: tuple[AnyFace, ...] = field(repr=False)
     kinds: tuple[Kind, ...] = field(repr=False)
     _seen: MemoryView
 
     @classmethod
-    def dealt(cls, faces: tuple[Face, ...], kinds: tuple[Kind, ...], seats: int) -> "Table":
+    def dealt(cls, faces: tuple[AnyFace, ...], kinds: tuple[Kind, ...], seats: int) -> "Table":
         nothing_seen = MemoryView(
             cards=len(faces),
             to_move=0,

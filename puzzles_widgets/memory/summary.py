@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from puzzles_widgets.decks.cards.pairs import Face, Pair, Sound, shown_name_of
+from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, Sound, shown_name_of
 from puzzles_widgets.engine import Match
 from puzzles_widgets.language import gettext, ngettext, numeral, pgettext
 
@@ -116,7 +116,7 @@ def _duration(seconds: float) -> str:
     return pgettext("between hours, minutes and seconds", " ").join(parts)
 
 
-def _named(pair: Pair, table: Sequence[Face]) -> str:
+def _named(pair: Pair, table: Sequence[AnyFace]) -> str:
     """A pair in words. A sound is named by its card, which still plays it."""
     names = (
         gettext("the sound on card {number}").format(number=table.index(face) + 1)

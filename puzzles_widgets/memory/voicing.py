@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from puzzles_widgets.decks.cards.pairs import Face, Pair, Sound, Voiced, shown_name_of
+from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, Sound, Voiced, shown_name_of
 from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.drawing import Audio, Speech
 from puzzles_widgets.language import gettext
@@ -27,7 +27,7 @@ class Voicing:
         spoken_only: Side | None = None,
     ) -> None:
         # A face that is both a front and a back counts as a front.
-        self._sides: dict[Face, Side] = {back: "back" for _, back in pairs}
+        self._sides: dict[AnyFace, Side] = {back: "back" for _, back in pairs}
         self._sides.update({front: "front" for front, _ in pairs})
         self._languages = dict(zip(SIDES, read_aloud or (None, None), strict=True))
         self._spoken_only = spoken_only
@@ -35,7 +35,7 @@ class Voicing:
         self.is_silent = not any(sounds)
         self.languages = sorted({sound.language for sound in sounds if isinstance(sound, Speech)})
 
-    def sound(self, face: Face) -> Audio | Speech | None:
+    def sound(self, face: AnyFace) -> Audio | Speech | None:
         """A face's recording, or else its text read aloud, unless that holds a formula."""
         recording = face.sound if isinstance(face, Voiced) else face
         if isinstance(recording, Sound):
@@ -46,14 +46,14 @@ class Voicing:
             return Speech(face, language, essential=side == self._spoken_only)
         return None
 
-    def is_only_heard(self, face: Face) -> bool:
+    def is_only_heard(self, face: AnyFace) -> bool:
         if isinstance(face, Sound):
             return True
         if self._spoken_only is None or self._sides.get(face) != self._spoken_only:
             return False
         return self.sound(face) is not None
 
-    def label(self, face: Face) -> str:
+    def label(self, face: AnyFace) -> str:
         """What a screen reader may say of a card."""
         return gettext("a sound") if self.is_only_heard(face) else shown_name_of(face)
 

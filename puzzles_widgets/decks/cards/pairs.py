@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -91,22 +91,92 @@ class Voiced(str):
         return Voiced, (str(self), self.sound)
 
 
-Face = str | Figure | Picture | Sound
-Pair = tuple[Face, Face]
+@dataclass(frozen=True)
+class Face:
+    """A face with any of words, a picture and a sound: `Face("el perro", Path("dog.jpg"))`.
+
+    Its card shows the picture above the words, and plays the sound when it is turned.
+
+    A deck or a game keeps each face in the plainest form that holds its parts. So words alone
+    become a `str`, and words with a sound a `Voiced`, which matches as its words do.
+    """
+
+    text: str = ""
+    """The words, which may hold maths."""
+    picture: Any = None
+    """A `Picture`, a `Figure` or None. A deck also takes the `Path` of a photo."""
+    sound: Any = None
+    """A `Sound` or None. A deck also takes the `Path` of a sound."""
+
+    @property
+    def name(self) -> str:
+        """Its words, or else the name of its picture or its sound."""
+        return self.text or getattr(self.picture or self.sound, "name", "")
 
 
-def name_of(face: Face) -> str:
+AnyFace = str | Figure | Picture | Sound | Face
+Pair = tuple[AnyFace, AnyFace]
+
+
+def parts_of(face: object) -> Face:
+    """Any face as its words, its picture and its sound.
+
+    >>> parts_of("sun")
+    Face(text='sun', picture=None, sound=None)
+    """
+    match face:
+        case Face():
+            return face
+        case Voiced():
+            return Face(str(face), sound=face.sound)
+        case str():
+            return Face(face)
+        case Sound():
+            return Face(sound=face)
+    return Face(picture=face)
+
+
+def face_of(text: str = "", picture: Any = None, sound: Any = None) -> Any:
+    """The plainest face that holds these parts.
+
+    >>> face_of("sun"), face_of("", Figure("sun"))
+    ('sun', Figure(name='sun'))
+    """
+    if picture is None and sound is None:
+        return text
+    if picture is None:
+        return Voiced(text, sound) if text else sound
+    if not text and sound is None:
+        return picture
+    return Face(text, picture, sound)
+
+
+def text_of(face: object) -> str:
+    """A face's words, or "". It is `parts_of(face).text`, but quick enough for a whole deck."""
+    if isinstance(face, str):
+        return face
+    return face.text if isinstance(face, Face) else ""
+
+
+def texts_in(pairs: Iterable[Iterable[object]]) -> Iterator[str]:
+    """The words of each face that has any."""
+    return filter(None, (text_of(face) for pair in pairs for face in pair))
+
+
+def name_of(face: AnyFace) -> str:
     """What a deck's keeper calls a face. A sound's name may give its answer away."""
     return face if isinstance(face, str) else face.name
 
 
-def shown_name_of(face: Face) -> str:
+def shown_name_of(face: AnyFace) -> str:
     """What a player calls a face. A figure's name is in their own language."""
     return gettext(face.name) if isinstance(face, Figure) else name_of(face)
 
 
-def written_face(face: Face) -> Any:
+def written_face(face: AnyFace) -> Any:
     """A face as JSON holds it, in a saved game or an exported page."""
+    if isinstance(face, Face):
+        return {"parts": {name: written_face(part) for name, part in vars(face).items() if part}}
     if isinstance(face, Voiced):
         return {"text": str(face), **written_face(face.sound)}
     if isinstance(face, Picture | Sound):
@@ -116,10 +186,13 @@ def written_face(face: Face) -> Any:
     return {"figure": face.name} if isinstance(face, Figure) else face
 
 
-def read_face(written: Any) -> Face:
+def read_face(written: Any) -> AnyFace:
     """The face that `written_face` wrote."""
     if isinstance(written, str):
         return written
+    if "parts" in written:
+        parts: dict[str, Any] = {name: read_face(part) for name, part in written["parts"].items()}
+        return Face(**parts)
     if "figure" in written:
         return Figure(written["figure"])
     data = base64.b64decode(written["data"], validate=True)
@@ -137,7 +210,7 @@ class Kind(NamedTuple):
     """1 or -1; or 0 for a face that matches itself."""
 
 
-def kinds_of(pairs: Sequence[Pair]) -> dict[Face, Kind]:
+def kinds_of(pairs: Sequence[Pair]) -> dict[AnyFace, Kind]:
     """Each face's kind. Raises ValueError if the pairs cannot share a board.
 
     Where an answer repeats, either 6 matches either product, but not the other 6:
@@ -152,7 +225,7 @@ def kinds_of(pairs: Sequence[Pair]) -> dict[Face, Kind]:
             f"{name_of(risky[1])!r} could leave cards that match nothing."
         )
     partners = partners_in(pairs)
-    kinds: dict[Face, Kind] = {}
+    kinds: dict[AnyFace, Kind] = {}
     for group, (front, back) in enumerate(pairs):
         if front not in kinds:
             side = 0 if front == back else 1

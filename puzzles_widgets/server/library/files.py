@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from puzzles_widgets.decks.cards.pairs import read_face, written_face
 from puzzles_widgets.decks.dealing import ready
 from puzzles_widgets.decks.deck import Deck, deck_as_read
+from puzzles_widgets.decks.faces import Media, media_in, with_media
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.problems import DeckError
@@ -26,17 +27,7 @@ from puzzles_widgets.files.writing import write_whole
 from puzzles_widgets.memory import Picture, Sound
 
 from .packing import PackedDeck, pack
-from .references import (
-    Media,
-    ReadyMedia,
-    Reference,
-    key_for,
-    key_of,
-    keys_in,
-    media_in,
-    reference_to,
-    with_media,
-)
+from .references import ReadyMedia, Reference, key_for, key_of, keys_in, reference_to
 
 _VERSION = 2
 _DECK_SUFFIX = ".deck.json"

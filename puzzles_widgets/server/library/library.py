@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.faces import media_in, with_media
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.store import storing_decks_in
 from puzzles_widgets.engine import Game, Match, SaveError, in_worker
@@ -20,7 +21,7 @@ from .decks import DeckCache
 from .files import erase
 from .locks import Locks, in_thread
 from .packing import pack
-from .references import key_of, keys_in, media_in, reference_to, with_media
+from .references import key_of, keys_in, reference_to
 from .served_deck import PRELOAD_SECONDS, ServedDeck
 from .teacher_decks import TeacherDecks, id_for
 from .uploads import Uploads, UploadStore

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from puzzles_widgets.decks.faces import Media
 from puzzles_widgets.engine import in_worker
 
 from .disk import Disk
 from .locks import in_thread
-from .references import Media, ReadyMedia, Reference, is_a_file, key_of
+from .references import ReadyMedia, Reference, is_a_file, key_of
 
 
 class MediaCache:

@@ -7,17 +7,16 @@ from random import Random
 from typing import NamedTuple
 
 from puzzles_widgets.decks.cache import LruCache
+from puzzles_widgets.decks.cards.pairs import texts_in
 from puzzles_widgets.decks.dealing import Dealer
 from puzzles_widgets.decks.deck import Deck, deck_as_read, problems_of
-from puzzles_widgets.decks.faces import DeckPair
+from puzzles_widgets.decks.faces import DeckPair, media_in
 from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import size_of
 from puzzles_widgets.decks.problems import Problem
 from puzzles_widgets.decks.store import DeckStore
 from puzzles_widgets.engine import Steps, stepwise
-
-from .references import media_in
 
 _MOST_PAIRS_DEALT_AT_ONCE = 200
 _PAIRS_IN_A_PART = 200
@@ -84,8 +83,7 @@ def choose_from(pickled: bytes, count: int, rng: Random) -> Steps[list[int]]:
 def _is_quick_to_deal(pairs: Sequence[DeckPair]) -> bool:
     if len(pairs) > _MOST_PAIRS_DEALT_AT_ONCE:
         return False
-    texts = (face for pair in pairs for face in pair if isinstance(face, str))
-    return not any(has_maths(text) for text in texts)
+    return not any(has_maths(text) for text in texts_in(pairs))
 
 
 def _dealer_for(pickled: bytes) -> _DealerAndPlaces:

@@ -7,19 +7,15 @@ game can still play them through.
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from puzzles_widgets.decks.faces import DeckFace, DeckPair
+from puzzles_widgets.decks.faces import Media
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import Recording
-from puzzles_widgets.memory import Picture, Sound, Voiced
+from puzzles_widgets.memory import Picture, Sound
 
 ReadyMedia = Picture | Sound
 """A picture or a sound as a board has it."""
-Media = Photo | Picture | Sound
-"""The same, or a photo that has yet to be scaled."""
 
 # A saved game has a picture's bytes in base64. A reference's bytes are those whose base64 is this
 # mark and then the key, so its key can be read in the JSON.
@@ -66,26 +62,3 @@ def reference_to(media: ReadyMedia, key: str, size: int = 0) -> Reference:
 def is_a_file(face: Media) -> bool:
     """Whether it is a file as it was given, which has yet to be scaled or rid of its tags."""
     return isinstance(face, Photo | Recording)
-
-
-def media_in(pairs: Iterable[DeckPair]) -> list[Any]:
-    """The photos, pictures and sounds of some pairs, each once, in order."""
-    found: list[Media] = []
-    for pair in pairs:
-        for face in pair:
-            if isinstance(face, Voiced):
-                found.append(face.sound)
-            elif isinstance(face, Media):
-                found.append(face)
-    return list(dict.fromkeys(found))
-
-
-def with_media(pairs: Iterable[DeckPair], change: Callable[[Any], Any]) -> tuple[Any, ...]:
-    """The pairs with each photo, picture and sound changed."""
-
-    def changed(face: DeckFace) -> DeckFace:
-        if isinstance(face, Voiced):
-            return Voiced(str(face), change(face.sound))
-        return change(face) if isinstance(face, Media) else face
-
-    return tuple((changed(front), changed(back)) for front, back in pairs)

@@ -10,6 +10,7 @@ from puzzles_widgets.decks.cache import LruCache
 from puzzles_widgets.decks.cards.pairs import Pair
 from puzzles_widgets.decks.dealing import ready
 from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.faces import Media, media_in, with_media
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.engine import giving_way, in_worker
@@ -17,7 +18,7 @@ from puzzles_widgets.engine import giving_way, in_worker
 from .disk import Disk
 from .media import MediaCache
 from .packing import PackedDeck, choose_from
-from .references import Media, ReadyMedia, media_in, with_media
+from .references import ReadyMedia
 
 PRELOAD_SECONDS = 20
 _MOST_PRELOADED = 64
