@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from puzzles_widgets.files.text import decode
+
 from .reports.outputs import is_output
 from .runner.programs import MAX_BYTES, InFiles, is_program, stem_of
 from .submissions.archives import folder_entries, is_zip
@@ -193,7 +195,7 @@ def _mentions_in(path: Path) -> Mentions:
         if path.suffix == ".py" and path.stat().st_size <= MAX_BYTES:
             return Mentions.in_source(path.read_bytes())
         if path.suffix in _SETTINGS and path.stat().st_size <= _MAX_BYTES_OF_SETTINGS:
-            for word in re.findall(r"[\w./\\-]+", path.read_text("utf-8", errors="replace")):
+            for word in re.findall(r"[\w./\\-]+", decode(path.read_bytes())):
                 mentions.add_text(word)
     return mentions
 

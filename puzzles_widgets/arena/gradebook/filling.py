@@ -10,10 +10,11 @@ from puzzles_widgets.files.spreadsheets import csv_lines, csv_text
 
 from .matching import rows_by_student
 from .records import Gradebook
-from .tables import SAVE_AS_UTF8, number_in
+from .tables import SAVE_AS_UTF8, Table, number_in
 
 _UNMATCHED = "Not in the gradebook, or not for certain"
 _REPLACED = "Had another mark, which is replaced"
+_WORDS_TO_CHECK = 20
 
 
 class Filled(NamedTuple):
@@ -55,9 +56,18 @@ def filled(
     ]
     for remark, names in names_by_remark.items():
         notes.append(f"{remark}: {', '.join(dict.fromkeys(names))}.")
-    if gradebook.table.is_encoding_in_doubt:
-        notes.append(f"The sheet was not UTF-8, so its letters may be wrong. {SAVE_AS_UTF8}")
+    if gradebook.table.is_encoding_guessed:
+        words = ", ".join(_words_beyond_ascii(gradebook.table)[:_WORDS_TO_CHECK])
+        notes.append(
+            f"The sheet was not UTF-8, so its letters are a guess. Check these: {words}. "
+            f"Is any wrong? {SAVE_AS_UTF8}"
+        )
     return Filled(_as_csv(gradebook, cells).encode(), list(map(one_line, notes)))
+
+
+def _words_beyond_ascii(table: Table) -> list[str]:
+    words = (word for row in (table.headings, *table.rows) for word in " ".join(row).split())
+    return list(dict.fromkeys(word for word in words if not word.isascii()))
 
 
 def _mark(score: float, maximum: str) -> str:

@@ -7,8 +7,7 @@ from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from puzzles_widgets.decks.problems import DeckError
-from puzzles_widgets.decks.readers.text.encodings import decode
+from puzzles_widgets.files.text import decode
 from puzzles_widgets.files.writing import opening_of
 
 MAX_BYTES = 50_000_000
@@ -29,7 +28,7 @@ class Table(NamedTuple):
     headings: list[str]
     rows: list[list[str]]
     delimiter: str
-    is_encoding_in_doubt: bool = False
+    is_encoding_guessed: bool = False
 
 
 def read_table(path: Path) -> Table:
@@ -38,11 +37,10 @@ def read_table(path: Path) -> Table:
     data = path.read_bytes()
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise SheetProblem(f"is a workbook or a zip, and not a CSV file. {SAVE_AS_UTF8}")
-    try:
-        text, doubts = decode(data, None)
-    except DeckError:
-        raise SheetProblem(f"is damaged, or is not text. {SAVE_AS_UTF8}") from None
-    text = text.lstrip("\ufeff")
+    text = decode(data).lstrip("\ufeff")
+    is_unicode = any(text.encode(form) in data for form in ("utf-8", "utf-16-le", "utf-16-be"))
+    if "\0" in text or ("\ufffd" in text and not is_unicode):
+        raise SheetProblem(f"is damaged, or is not text. {SAVE_AS_UTF8}")
     delimiter = _delimiter_of(text)
     rows = [_without_empty_end(row) for row in _rows_in(text, delimiter)]
     rows = list(dropwhile(lambda row: len(row) < _FEWEST_COLUMNS, filter(None, rows)))
@@ -53,12 +51,12 @@ def read_table(path: Path) -> Table:
         if len(row) > len(headings):
             raise SheetProblem(f"has more cells than headings in the row of {row[0][:40]!r}.")
         row.extend([""] * (len(headings) - len(row)))
-    return Table(headings, rows, delimiter, bool(doubts))
+    return Table(headings, rows, delimiter, is_encoding_guessed=not is_unicode)
 
 
 def top_of_table(path: Path) -> Table:
     """The first few rows of any file, however large, which are enough to tell its kind."""
-    text = opening_of(path).decode("utf-8-sig", errors="replace")
+    text = decode(opening_of(path))
     delimiter = _delimiter_of(text)
     try:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)

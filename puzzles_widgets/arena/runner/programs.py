@@ -1,9 +1,7 @@
 """Programs: bots in a form that can travel to a process of their own, and load there afresh."""
 
 import builtins
-import codecs
 import contextlib
-import io
 import linecache
 import marshal
 import os
@@ -11,7 +9,6 @@ import pickle
 import re
 import sys
 import tempfile
-import tokenize
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +16,7 @@ from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from puzzles_widgets.engine import BotError
+from puzzles_widgets.files.text import decode
 
 from .pickling import unpack
 
@@ -30,12 +28,6 @@ MAX_NOTEBOOK_BYTES = 50_000_000
 """Most of a notebook is its pictures."""
 SUFFIXES = (".py", ".py.txt", ".ipynb", ".ipynb.txt", ".ipynb.json")
 """Notepad and browsers add the second suffixes."""
-_BYTE_ORDER_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it goes first
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 @dataclass(frozen=True)
@@ -286,8 +278,8 @@ def read_program(path: Path, name: str = "bot") -> ProgramFile:
         return Unreadable(f"{path.name} cannot be read: {error.strerror}.")
     if len(data) > most:
         return Unreadable(f"{path.name} is larger than {most // 10**6} MB.")
-    text = re.sub(r"\r*\n|\r", "\n", _decode(data))
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # a byte order mark, padding and DOS's end mark
+    text = re.sub(r"\r*\n|\r", "\n", decode(data))
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # a second byte order mark, padding and DOS's end
     is_renamed_notebook = text.lstrip().startswith("{") and '"nbformat"' in text
     if is_notebook or is_renamed_notebook:
         # Imported here, as every bot's process imports this module.
@@ -317,15 +309,3 @@ def as_script(path: Path) -> Iterator[Path]:
             Path(folder, f"{module}.py").write_text(source, encoding="utf-8")
         sys.path.append(os.path.dirname(program.path))  # for its helpers
         yield Path(folder, f"{name}.py")
-
-
-def _decode(data: bytes) -> str:
-    """Source code as text: by its byte order mark, as Python would, or else as Windows-1252."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-        return data.decode(encoding)
-    except (SyntaxError, UnicodeError, LookupError):
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")

@@ -14,6 +14,7 @@ from typing import IO
 
 from puzzles_widgets.arena.runner.programs import is_program
 from puzzles_widgets.files import zips
+from puzzles_widgets.files.text import decode
 from puzzles_widgets.files.zip_names import PathDecoder
 
 MAX_ENTRIES = 100_000
@@ -189,7 +190,7 @@ def _code_in(archive: zipfile.ZipFile) -> Iterator[str]:
     for member in programs:
         # What cannot be read is reported when it is copied.
         with suppress(Exception), _open_member(archive, member) as file:
-            yield file.read(_MAX_CODE_BYTES // len(programs)).decode(errors="replace")
+            yield decode(file.read(_MAX_CODE_BYTES // len(programs)))
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from puzzles_widgets.arena.runner.programs import MAX_BYTES, stem_of
+from puzzles_widgets.files.text import decode
 
 from .archives import (
     MAX_DEPTH,
@@ -57,7 +58,7 @@ class Unwrapper:
     ) -> None:
         names = "|".join(wanted)
         pattern = rf'(^|")(def +({names})\b|({names}) *=)'  # in a notebook's JSON too
-        self._definition = re.compile(pattern.encode(), re.MULTILINE)
+        self._definition = re.compile(pattern, re.MULTILINE)
         self._zips = zips
         self._new_folder = new_folder
         self._quota = Quota(max_bytes, MAX_ENTRIES)
@@ -142,9 +143,7 @@ def _work_in(groups: Groups) -> Groups:
     return visible or work
 
 
-def _is_a_class(
-    inside: list[Entry], name: str, work: Groups, definition: re.Pattern[bytes]
-) -> bool:
+def _is_a_class(inside: list[Entry], name: str, work: Groups, definition: re.Pattern[str]) -> bool:
     """Whether what is inside `name`, a folder or a zip in `work`, is more than one student's."""
     stems = {stem_of(entry.parts[0]) for entry in inside if may_hold_a_bot(entry.name)}
     is_a_bot_with_a_helper = "bot" in stems and len(stems) <= 2
@@ -205,13 +204,13 @@ def _innermost(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def _may_have(definition: re.Pattern[bytes], entry: Entry) -> bool:
+def _may_have(definition: re.Pattern[str], entry: Entry) -> bool:
     if is_zip(entry.name):
         return True
     if entry.open:
         # What cannot be read is reported when it is copied.
         with contextlib.suppress(Exception), entry.open() as file:
-            return bool(definition.search(file.read(min(entry.size, MAX_BYTES))))
+            return bool(definition.search(decode(file.read(min(entry.size, MAX_BYTES)))))
     return False
 
 

@@ -131,6 +131,16 @@ def test_a_sheet_that_excel_saved_again(fill, resave):
     assert fill(resave(cells(MOODLE)), scores)[0] == fill(MOODLE, scores)[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp850"])
+def test_letters_that_were_guessed_are_shown(fill, encoding):
+    text, notes = fill(MOODLE[1:].encode(encoding), {on_moodle("Ada L", "11"): 1})
+    name = column(text, 1)[1]
+    if encoding.startswith("utf"):
+        assert (name, notes[1:]) == ("Zoë Müller", [])
+    else:
+        assert f"a guess. Check these: {', '.join(name.split())}." in notes[1]
+
+
 def test_a_cell_may_hold_an_essay(fill):
     essay = "word " * 50_000
     assert essay in fill(MOODLE.replace("see me", essay), {on_moodle("Ada L", "11"): 1})[0]

@@ -61,6 +61,13 @@ def test_a_receipt_gives_files_their_own_names_back_in_any_language(export):
     assert read(export(files)) == ({("Ada", "ada"): own}, {"Ada": ""}, {})
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_receipt_that_is_not_utf8(as_zip, encoding):
+    files = on_blackboard("José García", "jg", "03-01-10-00-00", {"bot.py": BOT})
+    files = {name: text.encode(encoding) for name, text in files.items()}
+    assert rows(as_zip(files)) == {"José García": ("jg", "bot.py")}
+
+
 def test_a_comment_claims_nobodys_file(as_zip):
     files = on_blackboard("Ada", "ada", "03-01-10-00-00", {"a.py": BOT}, renamed={"a.py": "5f.py"})
     claim = "Files:\n\tOriginal filename: bot.py\n\tFilename: 5f.py"

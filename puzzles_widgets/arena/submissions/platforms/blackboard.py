@@ -14,6 +14,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from puzzles_widgets.arena.submissions.archives import Entry
+from puzzles_widgets.files.text import decode
 from puzzles_widgets.files.zips import path_parts
 
 from .records import Attempt, Owned, Platform, Student
@@ -84,7 +85,7 @@ def _read_receipt(entry: Entry, title_and_user: str) -> _Receipt:
     if entry.open:
         # Without it, the files' names still say whose they are.
         with suppress(Exception), entry.open() as file:
-            text = file.read(_MAX_RECEIPT_BYTES).decode(errors="replace")
+            text = decode(file.read(_MAX_RECEIPT_BYTES))
     lines = [line for line in text.splitlines() if line.strip()]
     name = _value_in(lines[0]) if lines else ""
     match = _NAME_AND_USER.fullmatch(name)

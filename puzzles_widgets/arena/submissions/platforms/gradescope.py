@@ -13,6 +13,7 @@ from datetime import datetime
 from typing import Any
 
 from puzzles_widgets.arena.submissions.archives import Entry
+from puzzles_widgets.files.text import decode
 
 from .records import Attempt, Owned, Platform, Student
 
@@ -20,7 +21,7 @@ METADATA = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_\d+")
 _MAX_METADATA_BYTES = 200_000_000  # it has all that an autograder ever printed
 # Gradescope may leave one of these between two submissions, where YAML would stop.
-_DOCUMENT_MARK = re.compile(rb"^(\.\.\.|---)[ \r]*$", re.MULTILINE)
+_DOCUMENT_MARK = re.compile(r"^(\.\.\.|---)[ \r]*$", re.MULTILINE)
 
 
 def is_submission(name: str, beside: Container[str]) -> bool:
@@ -55,8 +56,9 @@ def _read(metadata: Entry) -> dict[str, Any]:
     if metadata.open:
         # Damage shows as any of half a dozen errors, from the zip or from YAML.
         with suppress(Exception), metadata.open() as file:
+            text = _DOCUMENT_MARK.sub("", decode(file.read()))
             # This loader builds no objects, and leaves an id such as 0123 as text.
-            records = yaml.load(_DOCUMENT_MARK.sub(b"", file.read()), yaml.CBaseLoader)
+            records = yaml.load(text, yaml.CBaseLoader)
     if not isinstance(records, dict):
         raise ValueError(f"{METADATA} is damaged, so nobody's name is known. {advice}")
     return records
