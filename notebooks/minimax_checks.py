@@ -19,6 +19,13 @@ def check_lead(lead):
 def check_remembering_minimax(remembering_minimax):
     """remembering_minimax is minimax, and expands no state twice."""
     check_search(remembering_minimax, "minimax")
+    board = Board.from_moves("a1-b1 a1-a2 b1-c1", rows=1, cols=2)
+    remembering_minimax(board, 3)
+    reply = remembering_minimax(Board.from_moves("a1-b1 a1-a2 b1-c1 a2-b2", rows=1, cols=2), 2)
+    assert board.name_of(reply) == "b1-b2", (
+        "After it has searched for one seat, it misses a box for the other. "
+        "Does each search start with a new dict?"
+    )
     depth = 4
     level = {Board(2, 2)}
     different = 0

@@ -30,7 +30,7 @@ def game_search(
     worth=lead,
     opponent=min,
     keeps_bounds="all",
-    minds_the_end=True,
+    is_over=lambda state: state.to_move is None,
 ):
     rng = random.Random(0)
 
@@ -48,7 +48,7 @@ def game_search(
         return list(pairs) if successors == "listed" else pairs
 
     def value(state, depth, alpha, beta, me, by_parity):
-        if depth == 0 or (minds_the_end and state.to_move is None):
+        if depth == 0 or is_over(state):
             return worth(state, me)
         is_max = by_parity if alternates else state.to_move == me
         if keeps_bounds == "nearest":
@@ -103,6 +103,32 @@ def negamax(*, minds_turns=True, swaps_always=False):
         return best
 
     return lambda state, depth: value(state, state.to_move, depth, -inf, inf)[1]
+
+
+def with_a_table(*, minds_depth=True, minds_bounds=True):
+    def search(start, depth):
+        table = {}
+
+        def value(state, depth, alpha, beta):
+            if depth == 0 or state.to_move is None:
+                return lead(state, start.to_move)
+            key = (state, depth) if minds_depth else state
+            if key in table:
+                return table[key]
+            is_max = state.to_move == start.to_move
+            best = -inf if is_max else inf
+            for move in state.moves():
+                window = (max(alpha, best), beta) if is_max else (alpha, min(beta, best))
+                best = (max if is_max else min)(best, value(state.play(move), depth - 1, *window))
+                if best >= beta if is_max else best <= alpha:
+                    break
+            if alpha < best < beta or not minds_bounds:
+                table[key] = best
+            return best
+
+        return max(start.moves(), key=lambda move: value(start.play(move), depth - 1, -inf, inf))
+
+    return search
 
 
 def weighted(pairs):
@@ -170,6 +196,23 @@ def best_first(
         return None
 
     return search
+
+
+def with_parents(start, heuristic=lambda state: 0):
+    """A cheaper path changes a state's cost and parent, and the frontier keeps the old object."""
+    frontier, costs, paths = [start], {start: 0}, {start: []}
+    while True:
+        state = min(frontier, key=lambda state: costs[state] + heuristic(state))
+        if is_goal(state):
+            return paths[state]
+        frontier.remove(state)
+        for move in state.moves():
+            after = state.play(move)
+            if costs[state] + state.cost(move) < costs.get(after, inf):
+                costs[after] = costs[state] + state.cost(move)
+                paths[after] = [*paths[state], move]
+                if after not in frontier:
+                    frontier.append(after)
 
 
 def queue_search(*, take=deque.popleft, tests_early=False, remembers=True):

@@ -23,6 +23,7 @@ PLAYS_UNSEEN = (
     "It gives an answer without playing the moves that lead to it. Call state.play(move) for each "
     "state that it looks at, in the thread that called it."
 )
+ONLY_NONE_ENDS = "Test state.to_move is None, as `not state.to_move` is true for seat 0 too."
 MOST_PLAYS = 5_000
 
 _TEXTBOOK = ("minimax", "alpha_beta", "expectimax", "breadth_first", "uniform_cost", "a_star")
@@ -38,6 +39,7 @@ _ADVICE = {
         "States cannot be compared, so put a counter before the state in each entry of the heap, "
         "as in (cost, next(counter), state, path)."
     ),
+    "is not one of the moves of": "Ask the state before a move to play it, or for its cost.",
     "required positional argument": "Check which arguments the function takes.",
     "were given": "Check which arguments the function takes.",
 }
@@ -66,7 +68,8 @@ class Attempt:
         assert self.error
         summary = summary_of(self.error)
         advice = [words for sign, words in _ADVICE.items() if sign in summary]
-        return " ".join([f"It raised {summary}", *advice])
+        full_stop = "" if summary.endswith((".", "?", "!")) else "."
+        return " ".join([f"It raised {summary}{full_stop}", *advice])
 
     def traceback(self) -> str:
         return "" if self.error is None or self.refusal else traceback_of(self.error)

@@ -38,6 +38,7 @@ def check_search(search: Search, kind: str) -> None:
     - `depth` counts the moves of both seats. A roll may be counted or not.
     - Where the search stops, or the game ends, a state is worth the searcher's lead in `scores`.
     - There are two seats. Either may be the searcher, and either may move twice in a row.
+    - Two paths may lead to one state, so a table of values must mind depths and bounds.
     - In expectimax, chance is averaged, and the opponent still plays to win.
     - Alpha-beta must prune in both seats' turns, and by bounds from further up. It may search
       each of the first moves with a new window, prune on `>` or `>=`, fail hard or soft, be written
@@ -49,7 +50,8 @@ def check_search(search: Search, kind: str) -> None:
     - The path has the fewest moves, for breadth-first, and otherwise the lowest total `cost`.
     - There always is a path, and the heuristic is consistent.
     - No state may be expanded whose cost so far, plus any heuristic, is above the best path's.
-    - No state may be expanded again and again. States can be hashed, but not sorted.
+    - No state may be expanded again and again, as it is in iterative deepening.
+    - States can be hashed, but not sorted.
 
     Ties may be broken in any way. A function that calls one of this package's searches fails.
     """

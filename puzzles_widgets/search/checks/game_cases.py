@@ -8,6 +8,7 @@ import functools
 from dataclasses import dataclass, replace
 from random import Random
 
+from .attempts import ONLY_NONE_ENDS
 from .trees import GameCase, Next, Node
 
 _RANDOM_TREES = 200
@@ -43,6 +44,10 @@ def roll(*children: Node | int) -> Node:
 
 def end(lead: int) -> Node:
     return Node(lead, next=Next.NOBODY)
+
+
+def shared(node: Node) -> Node:
+    return replace(node, is_shared=True)
 
 
 # Each differs from those before it in one way, so it takes one new mistake to fail it.
@@ -83,6 +88,11 @@ WITHOUT_CHANCE = (
         depth=2,
         mistake="It counts on the opponent to play badly. In the opponent's turn, a state is worth "
         "the least of its moves' values, and not their greatest or their average.",
+    ),
+    GameCase(
+        turn(turn(turn(3, lead=1)), 2),
+        depth=3,
+        mistake=f"It stops at its own next turn, though there is depth left. {ONLY_NONE_ENDS}",
     ),
     GameCase(
         turn(turn(turn(-9, 3)), 2),
@@ -128,6 +138,23 @@ WITH_CHANCE = (
     ),
     GameCase(turn(roll(again(1, 3)), 2), depth=3, mistake=ALTERNATES),
     GameCase(turn(roll(turn(1, 3)), 2), depth=3, mistake=ALTERNATES),
+)
+
+_AT_TWO_DEPTHS = shared(turn(turn(3, lead=1)))
+_CUT_OFF_AT_FIRST = shared(turn(2, 9))
+WITH_A_TRANSPOSITION = (
+    GameCase(
+        turn(again(_AT_TWO_DEPTHS), _AT_TWO_DEPTHS, 2),
+        depth=3,
+        mistake="It uses a value that it remembered at another depth. Put the depth that is left "
+        "in the table's key.",
+    ),
+    GameCase(
+        turn(turn(end(1), _CUT_OFF_AT_FIRST), turn(_CUT_OFF_AT_FIRST), 5),
+        depth=3,
+        mistake="It remembers a bound as if it were a value. Only a result that lies strictly "
+        "between alpha and beta is a state's true value.",
+    ),
 )
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,7 +23,7 @@ _NOT_ALWAYS_RIGHT = "It went wrong once, and not when it was asked again. What v
 _ONLY_IF_BETTER = "Change the best move only on >, and not on >=."
 _DEPENDS_ON_ORDER = (
     "It is right with the moves in one order, and wrong in the other. So it ignores their values, "
-    f"or takes a bound for a value. {_ONLY_IF_BETTER}"
+    f"starts a best value at 0 and not at infinity, or takes a bound for a value. {_ONLY_IF_BETTER}"
 )
 _CUTS_TOO_MUCH = (
     "It cuts off a move that matters, or takes a bound for a value. Check which way round alpha "
@@ -47,19 +47,26 @@ def check_expectimax(search: Search) -> Finding | None:
 
 def _find_wrong_move(search: Search, *, has_chance: bool) -> Finding | None:
     judge = partial(_judge_move, search)
-    cases = game_cases.WITHOUT_CHANCE + (game_cases.WITH_CHANCE if has_chance else ())
-    for case in cases:
-        findings = [finding for shown in (case, case.mirrored()) if (finding := judge(shown))]
+    for case in game_cases.WITHOUT_CHANCE:
+        findings = _in_both_orders(search, [case])
         if len(findings) == 1 and findings[0].verdict == case.mistake:
             return replace(findings[0], verdict=_DEPENDS_ON_ORDER)  # That mistake would fail both.
         if findings:
             return findings[0]
+    if has_chance and (findings := _in_both_orders(search, game_cases.WITH_CHANCE)):
+        return findings[0]
     for case in game_cases.random_cases(has_chance=has_chance):
         if not _is_right_untraced(search, case):  # To trace each would double a grading's time.
             again = (judge(case) for _ in range(_TRIES_OF_A_RANDOM_SEARCH))
             finding = next(filter(None, again), Finding(_NOT_ALWAYS_RIGHT))
             return shrunk(case, finding, GameCase.smaller, judge)
-    return None
+    findings = _in_both_orders(search, game_cases.WITH_A_TRANSPOSITION)
+    return findings[0] if findings else None
+
+
+def _in_both_orders(search: Search, cases: Iterable[GameCase]) -> list[Finding]:
+    shown = (each for case in cases for each in (case, case.mirrored()))
+    return [finding for case in shown if (finding := _judge_move(search, case))]
 
 
 def _is_right_untraced(search: Search, case: GameCase) -> bool:
@@ -179,6 +186,8 @@ def _finding(
         elif node is None:
             usual = (Mark.CUT_OFF, "not tried")
         mark, note = notes.get(position.path, usual)
+        if position._node.is_shared:
+            note = f"{note} ↺ the same state".strip()
 
         made = {} if node is None else tree.children.get(node, {})
         is_at_horizon = case.is_at_horizon(position)

@@ -38,8 +38,8 @@ _COUNTS_MOVES = _case(
 )
 _GREEDY = _case(
     "SA AB BG SC CD DE EH",
-    "It is greedy search: it goes by the heuristic alone. Order the frontier by the cost so far "
-    "plus the heuristic.",
+    "It is greedy search: it leaves out what the path has cost. Order the frontier by the cost so "
+    "far plus the heuristic.",
     S=2,
     A=2,
     B=1,
@@ -91,8 +91,8 @@ _GOES_ON = _case(
 )
 _UNGUIDED = _case(
     "SA SB AG2 BH9",
-    "It ignores the heuristic, and so is uniform-cost search. Order the frontier by the cost so "
-    "far plus heuristic(state).",
+    "It ignores the heuristic, or asks it about the wrong state. Order the frontier by the cost so "
+    "far plus the heuristic of the new state.",
     S=3,
     A=2,
     B=5,

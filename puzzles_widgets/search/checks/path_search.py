@@ -5,13 +5,14 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from puzzles_widgets.engine import State
 from puzzles_widgets.search.tracing.branches import Branch, Mark, turn_in
 
 from . import path_cases
-from .attempts import CALLS_OURS, PLAYS_UNSEEN, Attempt, Search, attempt, shrunk
+from .attempts import CALLS_OURS, ONLY_NONE_ENDS, PLAYS_UNSEEN, Attempt, Search, attempt, shrunk
 from .failure import Finding
 from .maps import GOALS, START, PathCase, Place
 
@@ -86,7 +87,11 @@ class _Trial:
         case = self._case
         tree = self._tree
         result = self._tried.result
-        if len(list(tree.follow(result))) < len(result):
+        # By places, and not along one branch, as a search may keep any one of some equal states.
+        played = {
+            (tree.states[node].name, move) for node in tree.children for move in tree.children[node]
+        }
+        if not played.issuperset(pairwise((START, *result))):
             return Finding(PLAYS_UNSEEN)
         limit = case.cost_of(case.solution)
         roads_in = Counter(there for out in case.roads.values() for there in out)
@@ -119,8 +124,10 @@ class _Trial:
             return (
                 "It returned None, though there is a path. A goal is a state whose to_move is None."
             )
-        if not isinstance(result, list | tuple | deque) or not result:
+        if not isinstance(result, list | tuple | deque):
             return "It should return the list of moves from the start to a goal."
+        if not result:
+            return f"It returned no moves, as if the start were a goal. {ONLY_NONE_ENDS}"
         if any(isinstance(item, State) for item in result):
             return "It returned states. Return the moves that lead from each to the next."
         if self._can_be_played(list(result)):

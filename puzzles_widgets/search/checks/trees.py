@@ -41,6 +41,8 @@ class Node:
     weight: int = 1
     """How likely it is beside its siblings, if chance chooses among them."""
     opponents_score: int = _USUAL_SCORE
+    is_shared: bool = False
+    """Whether it is the one state of its tree to which several paths lead."""
 
     @cached_property
     def size(self) -> int:
@@ -68,9 +70,11 @@ class Node:
 class Position(State):
     """A state of a made-up game, as a student's search gets it."""
 
-    path: tuple[Any, ...]
+    path: tuple[Any, ...] = field(compare=False)
     to_move: Any
     scores: tuple[int, int]
+    _identity: tuple[Any, ...]
+    """Its path, but from the shared node if it lies below that."""
     _run: int = field(hash=False)
     _node: Node = field(compare=False)
     _searcher: int = field(compare=False)
@@ -90,7 +94,9 @@ class Position(State):
         if move not in tuple(self._children):
             raise IllegalMoveError(f"{move!r} is not one of the moves of {self!r}.")
         mover = self._last_mover if self.to_move is CHANCE else self.to_move
-        return _position(self._children[move], (*self.path, move), mover, self._searcher, self._run)
+        node = self._children[move]
+        identity = ("shared",) if node.is_shared else (*self._identity, move)
+        return _position(node, (*self.path, move), identity, mover, self._searcher, self._run)
 
     @cached_property
     def _children(self) -> dict[Any, Node]:
@@ -111,11 +117,18 @@ class Position(State):
         return f"Position({way!r}, to_move={self.to_move}, scores={self.scores})"
 
 
-def _position(node: Node, path: tuple[Any, ...], mover: int, searcher: int, run: int) -> Position:
+def _position(
+    node: Node,
+    path: tuple[Any, ...],
+    identity: tuple[Any, ...],
+    mover: int,
+    searcher: int,
+    run: int,
+) -> Position:
     movers = {Next.OTHER: 1 - mover, Next.SAME: mover, Next.CHANCE: CHANCE, Next.NOBODY: None}
     own = node.opponents_score + node.lead
     scores = (own, node.opponents_score) if searcher == 0 else (node.opponents_score, own)
-    return Position(path, movers[node.next], scores, run, node, searcher, mover)
+    return Position(path, movers[node.next], scores, identity, run, node, searcher, mover)
 
 
 @dataclass(frozen=True)
@@ -129,7 +142,7 @@ class GameCase:
     """What a wrong answer here shows, from a search that got the earlier cases right."""
 
     def start(self) -> Position:
-        return _position(self.root, (), 1 - self.searcher, self.searcher, new_run())
+        return _position(self.root, (), (), 1 - self.searcher, self.searcher, new_run())
 
     def mirrored(self) -> "GameCase":
         return replace(self, root=self.root.mirrored())
