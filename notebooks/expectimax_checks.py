@@ -1,10 +1,17 @@
 """The checks of chance-and-expectimax.ipynb. Each parameter names a function of the student's."""
 
 from math import isclose
+from numbers import Number
 
 from pig import Race
 
 from puzzles_widgets.testing import check_search
+
+
+def number_from(function, stake):
+    given = function(stake)
+    assert isinstance(given, Number), f"With a stake of {stake} it returns {given!r}, not a number."
+    return given
 
 
 def check_gain_of_a_roll(gain_of_a_roll):
@@ -12,7 +19,7 @@ def check_gain_of_a_roll(gain_of_a_roll):
     for stake in range(40):
         race = Race(goal=100, scores=(0, 0), stake=stake).play("roll")
         changes = [race.play(pips).stake - stake for pips in race.chances()]
-        given = gain_of_a_roll(stake)
+        given = number_from(gain_of_a_roll, stake)
         assert isclose(given, sum(changes) / 6, abs_tol=1e-6), (
             f"With a stake of {stake}, the six rolls change it by {changes}. "
             f"Their average is not {given}."
@@ -22,7 +29,7 @@ def check_gain_of_a_roll(gain_of_a_roll):
 def check_worth_of_a_turn(worth_of_a_turn):
     """worth_of_a_turn is what a turn earns on average, with the best choice at every stake."""
     assert worth_of_a_turn(100) == 100, "With a stake of 100 it is best to hold, which earns 100."
-    worth = {stake: worth_of_a_turn(stake) for stake in range(40)}
+    worth = {stake: number_from(worth_of_a_turn, stake) for stake in range(40)}
     for stake in reversed(range(34)):
         rolling = sum(worth[stake + pips] for pips in range(2, 7)) / 6
         assert isclose(worth[stake], max(stake, rolling), abs_tol=1e-6), (

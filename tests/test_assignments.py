@@ -92,3 +92,30 @@ def test_no_solution_is_among_the_examples(tmp_path):
     copied = {path.name for path in tmp_path.iterdir()}
     assert copied >= {notebook_for(solution).name for solution in SOLUTIONS}
     assert copied.isdisjoint(solution.name for solution in SOLUTIONS)
+
+
+def test_printing_in_place_of_returning_is_the_students_mistake(examples):
+    from expectimax_checks import check_gain_of_a_roll
+
+    with pytest.raises(AssertionError, match="returns None, not a number"):
+        check_gain_of_a_roll(print)
+
+
+def test_a_table_that_outlasts_its_search_fails(examples):
+    from minimax_checks import check_remembering_minimax
+
+    table = {}
+
+    def value(state, depth, seat):
+        if depth == 0 or state.to_move is None:
+            return state.scores[seat] - state.scores[1 - seat]
+        if (state, depth) not in table:
+            values = [value(state.play(move), depth - 1, seat) for move in state.moves()]
+            table[state, depth] = max(values) if state.to_move == seat else min(values)
+        return table[state, depth]
+
+    def search(state, depth):
+        return max(state.moves(), key=lambda m: value(state.play(m), depth - 1, state.to_move))
+
+    with pytest.raises(AssertionError, match="new dict"):
+        check_remembering_minimax(search)

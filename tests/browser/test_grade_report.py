@@ -30,3 +30,15 @@ def test_the_lost_game_can_be_stepped_through_and_saved_on_a_phone(new_page, tmp
     with page.expect_download() as download:
         page.get_by_role("link", name="Save this game").click()
     assert pw.Match.load(download.value.path()) == lost
+
+
+def test_a_failed_checks_whole_tree_is_seen_on_a_phone(new_page, tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "ada.py").write_text("def a_star(state, heuristic): return ['S']")
+    grades = pw.grade(None, tmp_path / "class", checks=["a-star"], progress=False)
+    grades.write_reports(tmp_path)
+    page = new_page(viewport={"width": 320, "height": 568})
+    page.goto(next(tmp_path.glob("*.html")).as_uri())
+    tree = page.get_by_role("img", name="The case, as a tree")
+    assert tree.evaluate("image => image.naturalWidth") > 320
+    assert tree.bounding_box()["width"] <= 296

@@ -99,6 +99,8 @@ def test_a_tournament_and_the_checks(lesson):
         "from puzzles_widgets.testing import check_bot, check_game\n"
         "game = pw.DotsAndBoxesGame(2, 2)\n"
         "check_game(game, games=1); check_bot(first, game, move_time=60)\n"
+        "with open('zoe.py', 'wb') as file: file.write(b'bot = lambda v: v.moves()[0] # Zo\\xeb')\n"
+        "check_bot('zoe.py', game, move_time=60)\n"
         "bots = {'first': first, 'house': 'hard', 'broken': lambda board: 1 / 0}\n"
         "print(pw.tournament(game, bots, games=2, seed=1, move_time=60))"
     )

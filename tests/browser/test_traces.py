@@ -12,6 +12,10 @@ import puzzles_widgets as pw
 from puzzles_widgets.search import alpha_beta, minimax
 pw.TraceViewer(pw.trace(minimax, {BOARD}, 3), pw.trace(alpha_beta, {BOARD}, 3))
 """
+SQUARE = """
+import puzzles_widgets as pw
+pw.trace(lambda state: None, pw.Match(pw.DotsAndBoxesGame(2, 2)))
+"""
 FAILS = """
 from puzzles_widgets.testing import check_search
 check_search(lambda state, depth: state.moves()[0], "minimax")
@@ -77,3 +81,8 @@ def test_in_an_exported_page(tmp_path, returning_page):
     viewer.close()
     returning_page.goto(path.as_uri())
     explore(returning_page)
+
+
+def test_beside_a_wide_tree_the_board_fills_its_column(voila, page):
+    harness.open_notebook(page, voila, "voila", SQUARE)
+    expect(page.locator(".pw-board")).to_have_css("width", "250px")

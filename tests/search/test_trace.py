@@ -9,12 +9,14 @@ import pytest
 import puzzles_widgets as pw
 from puzzles_widgets.dots_and_boxes import Board
 from puzzles_widgets.search import a_star, alpha_beta, breadth_first, minimax, uniform_cost
+from puzzles_widgets.search.checks.maps import PathCase
 from puzzles_widgets.search.tracing import recording
 from puzzles_widgets.search.tracing import trace as tracing
 from puzzles_widgets.search.tracing.branches import as_lines
 from puzzles_widgets.search.tracing.outline import Outline, Spot
 from tests.engine.roads import Town
 from tests.search.puzzles import Heap, Nim, Six, SixPuzzle, manhattan
+from tests.search.styles import with_parents
 
 START = pw.Match(SixPuzzle()).state
 
@@ -185,6 +187,27 @@ def test_the_frontier_has_a_state_by_its_cheapest_path_and_no_lost_end():
         ("lake", "0.15"),
         ("goal", "0.3"),
     ]
+
+
+def test_the_goal_that_was_returned_is_next_in_the_frontier():
+    def search(start):
+        start.play("A")
+        start.play("G")
+        return ["G"]
+
+    traced = pw.trace(search, PathCase({"S": {"A": 1, "G": 1}, "A": {"G": 1}}).start())
+    assert [branch.label for branch in outline_of(traced).waiting(9)] == ["G", "A"]
+
+
+def test_a_state_that_is_given_a_cheaper_parent_is_expanded_under_that():
+    roads = {"S": {"B": 5, "A": 1}, "A": {"B": 1}, "B": {"G": 1}}
+    traced = pw.trace(with_parents, PathCase(roads).start())
+    assert traced._result_in_words() == "3 moves, costing 3"
+
+
+def test_a_value_is_a_bound_also_where_a_seat_moves_twice():
+    board = pw.Match(pw.DotsAndBoxesGame(1, 2), moves=["a1-b1", "a1-a2", "b1-c1"])
+    assert "├─ ▼ b1-b2 [≤ −1]" in as_lines(outline_of(pw.trace(alpha_beta, board, 3)).root())
 
 
 def test_only_a_window_of_a_deep_or_wide_tree_is_built():

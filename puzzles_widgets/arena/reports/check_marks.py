@@ -28,13 +28,14 @@ def failures_html(checks: Sequence[CheckMark]) -> str:
         verdict = mark.verdict
         if verdict is None or verdict.has_passed:
             continue
-        parts.append(title_html(mark.name, escaped(mark.description)))
+        description = mark.description.removeprefix(f"{mark.name} ")
+        parts.append(title_html(mark.name, escaped(description)))
         details = f"<pre>{escaped(verdict.details)}</pre>" if verdict.details else ""
         parts.append(f'<div class="pw-fault"><b>{escaped(verdict.reason)}</b>{details}</div>')
         if verdict.picture:
             data = base64.b64encode(verdict.picture.encode()).decode()
             image = f'<img src="data:image/svg+xml;base64,{data}" alt="The case, as a tree">'
-            parts.append(f'<div class="pw-scroll pw-case">{image}</div>')
+            parts.append(f'<div class="pw-case">{image}</div>')
     return "".join(parts)
 
 

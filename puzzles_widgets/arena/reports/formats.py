@@ -20,6 +20,7 @@ div.pw-result {{ font-variant-numeric: tabular-nums; line-height: 1.4 }}
 div.pw-result .pw-title {{ margin: 14px 0 6px; font-weight: 600 }}
 div.pw-result .pw-title span {{ font-weight: 400; opacity: .75 }}
 div.pw-result .pw-scroll {{ overflow-x: auto }}
+div.pw-result .pw-scroll + .pw-scroll {{ margin-top: 16px }}
 div.pw-result div table {{ margin: 0; border-collapse: collapse; table-layout: auto; width: auto;
   font-size: inherit; color: inherit }}
 div.pw-result div table :is(thead, tbody) tr:nth-child(n) {{ background: none }}
@@ -37,7 +38,7 @@ div.pw-result .pw-fault {{ margin: 4px 0; padding: 3px 10px; overflow-wrap: anyw
   border-left: 3px solid rgb({BEHIND}) }}
 div.pw-result .pw-fault summary {{ cursor: pointer }}
 div.pw-result .pw-fault pre {{ margin: 6px 0; white-space: pre-wrap; background: none }}
-div.pw-result .pw-case img {{ max-width: none; margin: 6px 0 }}
+div.pw-result .pw-case img {{ max-width: 100%; margin: 6px 0 }}
 div.pw-result .pw-note {{ margin-top: 8px }}
 </style>"""
 

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Collection
 from itertools import chain, islice
 
 from puzzles_widgets.engine.state import is_lost
@@ -16,7 +17,7 @@ class Frontier:
     A state is known here by its original, the first node that had it.
     """
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, result: Collection[int]) -> None:
         self._tree = tree
         self._repeats: dict[int, list[int]] = {}
         members = []
@@ -36,6 +37,8 @@ class Frontier:
         self._expanded = list(self._left_at)
         never_expanded = [node for node in members if node not in self._left_at]
         self._left_over = sorted(never_expanded, key=self._least_estimate)
+        returned = {tree.originals[node] for node in result}
+        self._left_over.sort(key=lambda node: node not in returned)  # The goal was taken next.
 
     def size_at(self, step: int) -> int:
         return bisect_right(self._arrivals, step) - bisect_right(self._departures, step)

@@ -49,7 +49,7 @@ class Outline:
 
     @cached_property
     def frontier(self) -> Frontier | None:
-        return Frontier(self.tree) if self.tree.is_of_paths else None
+        return Frontier(self.tree, self._result) if self.tree.is_of_paths else None
 
     @property
     def is_at_end(self) -> bool:
@@ -169,9 +169,11 @@ class Outline:
         tree = self.tree
         if self.step < tree.finished_at[node] or tree.is_of_paths or not tree.untried(node):
             return ""
-        last_child = max(tree.children[node].values())
         turn = self._turn(node)
-        if turn is self._turn(last_child) or value != tree.value_at(last_child, self.step):
+        source = node
+        while self._turn(source) is turn and source in tree.children:  # A seat may move twice.
+            source = max(tree.children[source].values())
+        if turn is self._turn(source) or value != tree.value_at(source, self.step):
             return ""
         return {Turn.SEARCHER: "≥ ", Turn.OPPONENT: "≤ "}.get(turn, "")
 

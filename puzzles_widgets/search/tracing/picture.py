@@ -29,23 +29,25 @@ _PLAIN_PAINT = ("surface", "muted", "ink")
 
 
 def picture_of(trees: Sequence[tuple[str, Branch]], board: Scene | None = None) -> str:
-    """Trees side by side as SVG, each under its title, and then a board."""
+    """Trees side by side as SVG, each under its title, and all under a board."""
     shapes: list[Shape] = []
-    left = _MARGIN
-    for title, root in trees:
-        shapes.append(_text(title, left, _MARGIN, _width_of(title), bold=True))
-        shapes += _tree(lay_out(root), left)
-        left = max(shape.bounds.right for shape in shapes) + 2 * _GAP
+    top = _MARGIN
     if board:
         scale = _BOARD_SIZE / max(board.width, board.height)
-        box = left, _MARGIN + _TITLE_HEIGHT, board.width * scale, board.height * scale
+        box = _MARGIN, top, board.width * scale, board.height * scale
         shapes.append(Image(to_svg(board).encode(), "image/svg+xml", *box))
+        top += board.height * scale + _MARGIN
+    left = _MARGIN
+    for title, root in trees:
+        shapes.append(_text(title, left, top, _width_of(title), bold=True))
+        shapes += _tree(lay_out(root), left, top + _TITLE_HEIGHT)
+        left = max(shape.bounds.right for shape in shapes) + 2 * _GAP
     width = max(shape.bounds.right for shape in shapes) + _MARGIN
     height = max(shape.bounds.bottom for shape in shapes) + _MARGIN
     return to_svg(Scene(width, height, shapes, unit_pixels=(_UNIT_PIXELS, _UNIT_PIXELS)))
 
 
-def _tree(places: Sequence[Place], left: float) -> list[Shape]:
+def _tree(places: Sequence[Place], left: float, top: float) -> list[Shape]:
     widths = [0.0] * (1 + max(place.column for place in places))
     for place in places:
         widths[place.column] = max(widths[place.column], _width_of(place.branch.text))
@@ -55,13 +57,13 @@ def _tree(places: Sequence[Place], left: float) -> list[Shape]:
     for place in places:
         x = lefts[place.column]
         width = widths[place.column]
-        y = _middle_of(place.row)
+        y = top + _middle_of(place.row)
         if place.column > 0:
             shapes.append(_line(x - _GAP / 2, y, x, y))
         if place.branch.children:
             fork = x + width + _GAP / 2
             shapes.append(_line(x + width, y, fork, y))
-            shapes.append(_line(fork, y, fork, _middle_of(place.last_childs_row)))
+            shapes.append(_line(fork, y, fork, top + _middle_of(place.last_childs_row)))
         shapes += _chip(place.branch, x, y - _CHIP_HEIGHT / 2, width)
     return shapes
 
@@ -83,7 +85,7 @@ def _line(x1: float, y1: float, x2: float, y2: float) -> Segment:
 
 
 def _middle_of(row: int) -> float:
-    return _MARGIN + _TITLE_HEIGHT + row * _ROW + _CHIP_HEIGHT / 2
+    return row * _ROW + _CHIP_HEIGHT / 2
 
 
 def _width_of(text: str) -> float:

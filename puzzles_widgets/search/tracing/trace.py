@@ -16,7 +16,7 @@ from .outline import Outline
 from .picture import picture_of
 from .recording import ITEMS_IN_A_STEP, Log, Note, WatchedFunction, recording
 from .transcript import Transcript, replay
-from .tree import ROOT, Tree
+from .tree import ROOT, Tree, along_cheapest_paths
 from .words import states_made
 
 MOST_STEPS_IN_A_PAGE = 300_000
@@ -90,7 +90,14 @@ class Trace:
 
     @cached_property
     def _tree(self) -> Tree:
-        return Tree(self._start, self._log)
+        tree = Tree(self._start, self._log)
+        result = self.result
+        if tree.is_of_paths and isinstance(result, list | tuple) and not tree.has_path(result):
+            # It may have given a state a cheaper parent, and gone on with the object that it had.
+            rerouted = Tree(self._start, along_cheapest_paths(self._start, self._log))
+            if rerouted.has_path(result):
+                return rerouted
+        return tree
 
     @cached_property
     def _game(self) -> Game | None:
@@ -102,10 +109,8 @@ class Trace:
         result = self.result
         if as_one_move := list(self._tree.follow([result])):
             return as_one_move
-        if isinstance(result, list | tuple):
-            nodes = list(self._tree.follow(result))
-            if len(nodes) == len(result):
-                return nodes
+        if isinstance(result, list | tuple) and self._tree.has_path(result):
+            return list(self._tree.follow(result))
         return []
 
     def _result_in_words(self) -> str:

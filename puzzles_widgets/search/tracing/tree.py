@@ -1,7 +1,7 @@
 """A search's log as a tree."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -128,6 +128,9 @@ class Tree:
             node = matching[0]
             yield node
 
+    def has_path(self, moves: Sequence[Any]) -> bool:
+        return len(list(self.follow(moves))) == len(moves)
+
     def untried(self, node: int) -> list[Any]:
         """The moves that were cut off. A leaf has none, as the search did not look for them."""
         if node not in self.children:
@@ -158,3 +161,18 @@ class Tree:
         for step in self.values:
             steps.setdefault(self.steps[step], []).append(step)
         return steps
+
+
+def along_cheapest_paths(start: Any, log: Log) -> Log:
+    """The log, with each move played from the cheapest so far of all the equal states."""
+    costs = {start: 0}
+    cheapest = {start: start}
+    rerouted: Log = []
+    for state, move, after in steps_in(log):
+        rerouted += (cheapest.get(state, state), move, after)
+        if type(move) is not Note and state in costs:
+            cost = costs[state] + state.cost(move)
+            if after not in costs or cost < costs[after]:
+                costs[after] = cost
+                cheapest[after] = after
+    return rerouted
