@@ -30,8 +30,9 @@ class Deck:
 
     `source` is a dict, a list of pairs, or a list of faces that match themselves. A face is what a
     card shows: text, which may hold LaTeX maths; a number, which becomes text; the `pathlib.Path`
-    of a photo or a sound; or a `Figure`, `Picture`, `Sound` or `Voiced`. `name` is shown in the New
-    Game dialog. `len(deck)` counts the pairs, and iterating gives them.
+    of a photo or a sound; a `Figure`, `Picture`, `Sound` or `Voiced`; or a `Face`, which has any of
+    words, a picture and a sound. `name` is shown in the New Game dialog. `len(deck)` counts the
+    pairs, and iterating gives them.
 
     Text is compared in one form: no-break spaces become plain ones, and accented letters are
     composed (NFC).
@@ -296,15 +297,17 @@ class Deck:
         - Text. A zero-width space, which loading removes, comes first if a spreadsheet would take
           the text for a formula, a number or a date, or if it looks like a file's name.
         - A picture's file name, such as `dog.jpg`.
-        - `[sound:bark.mp3]`, with any words after it.
-        - `[figure:sun]` for a built-in figure. In a list that has been edited, this is only text.
+        - `<img src="dog.jpg">[sound:dog.mp3] el perro`, with each part that the face has.
+          A built-in figure is `[figure:sun]`. In a list that has been edited, that is only text.
 
-        Pictures and sounds are copied beside the CSV as they were given, metadata included. If
-        `dog.jpg` is there and differs, the copy is `dog (2).jpg`.
+        Pictures and sounds are copied beside the CSV without their metadata, such as where a photo
+        was taken. A sound, a JPEG and a PNG lose no quality. Any other picture is copied at its
+        full size as a JPEG or a PNG, and an animation as its first frame. If `dog.jpg` is there and
+        differs, the copy is `dog (2).jpg`.
 
         The HTML needs no other file, and prints on A4 or Letter with each pair side by side. All
         cards have the smallest size on which the longest text can be read: 45 by 45 mm (10 pairs
-        on a page), 90 by 56 (4) or 90 by 112 (2). A pair with a sound for a face is left out.
+        on a page), 90 by 56 (4) or 90 by 112 (2). A pair is left out if a side is only a sound.
         """
         from .writing.files import write_csv
         from .writing.printing import CARD_SHEET, card_sheet

@@ -3,7 +3,7 @@
 A colour is any CSS colour, or a role of the `Theme`, which follows a light or a dark page.
 """
 
-from .scene import Scene, Target, to_svg
+from .scene import Note, Scene, Target, to_svg
 from .shapes import Bounds, Circle, Image, Inline, Path, Polygon, Rect, Segment, Shape, Text
 from .sounds import Audio, Speech
 from .theme import DARK, LIGHT, Theme
@@ -16,6 +16,7 @@ __all__ = [
     "Circle",
     "Image",
     "Inline",
+    "Note",
     "Path",
     "Polygon",
     "Rect",

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from itertools import accumulate, groupby
+from collections.abc import Sequence
+from itertools import accumulate, groupby, takewhile
 
 from .shapes import Inline, Text
 
@@ -18,6 +19,8 @@ _SMALLEST_SHARE = 0.4
 _SHRINKING_STEP = 0.9
 _TOLERANCE = 1e-9  # for errors of rounding
 _JOINER = "\u200d"
+_SOFT_HYPHEN = "\xad"
+_SCRIPTS_WITH_A_HYPHEN = ("LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "GEORGIAN")
 
 Line = list[str | Inline]
 """A line or a word, as the parts that are never split: graphemes and pictures."""
@@ -116,11 +119,38 @@ def _wrap(words: list[Line], room: float) -> list[Line]:
             lines.append([])
         elif lines[-1]:
             lines[-1].append(" ")
-        for grapheme in word:
-            if lines[-1] and ems([*lines[-1], grapheme]) > room:
-                lines.append([])
-            lines[-1].append(grapheme)
+        start, rest = _broken(word, room)
+        lines[-1] += start
+        while rest:
+            start, rest = _broken(rest, room)
+            lines.append(start)
     return lines
+
+
+def _broken(word: Line, room: float) -> tuple[Line, Line]:
+    """As much of a word as fits a line, with a hyphen if its script has one, and then the rest."""
+    widths = accumulate(ems([part]) for part in word)
+    fitting = max(1, len(list(takewhile(lambda width: width <= room, widths))))
+    if fitting >= len(word):
+        return word, []
+    for at in (fitting - 1, fitting - 2):
+        if _takes_a_hyphen(word, at):
+            return [*word[:at], "-"], word[at:]
+    return word[:fitting], word[fitting:]
+
+
+def with_soft_hyphens(word: str) -> str:
+    """A word that a browser may break, with a hyphen, wherever a still picture would."""
+    letters = _graphemes(word)
+    marks = [_SOFT_HYPHEN if _takes_a_hyphen(letters, at) else "" for at in range(len(letters))]
+    return "".join(mark + letter for mark, letter in zip(marks, letters, strict=True))
+
+
+def _takes_a_hyphen(word: Sequence[str | Inline], at: int) -> bool:
+    """Whether a place in a word has two letters on each side, in a script that has a hyphen."""
+    around = word[at - 2 : at + 2] if at >= 2 else ()
+    names = [unicodedata.name(part[0], "") for part in around if isinstance(part, str)]
+    return sum(name.startswith(_SCRIPTS_WITH_A_HYPHEN) for name in names) == 4
 
 
 def _graphemes(word: str) -> list[str]:

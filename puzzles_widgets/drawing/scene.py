@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-from .shapes import Circle, Painted, Point, Polygon, Rect, Shape
+from .shapes import Circle, Inline, Painted, Point, Polygon, Rect, Shape
 from .sounds import Audio, Speech
 from .svg import document
 from .theme import LIGHT, Theme
@@ -91,6 +91,20 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Note:
+    """An item in a list under the board. It has a card's colours, whatever the theme.
+
+    `runs` are strings and `Inline` pictures to show in place of `text`, which a screen reader says.
+    """
+
+    text: str
+    runs: Sequence[str | Inline] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "runs", tuple(self.runs))
+
+
+@dataclass(frozen=True)
 class Scene:
     """A game's picture: shapes to paint, and targets to click.
 
@@ -122,6 +136,8 @@ class Scene:
     the mover's colour, or its area starting to flip."""
     languages: Sequence[str] = ()
     """The languages of any `Speech` to come, so that the page can look for their voices."""
+    notes: Sequence[Note] = ()
+    """A list to show after the caption."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):
@@ -130,7 +146,7 @@ class Scene:
             raise ValueError(
                 f'preview must be "highlight", "line" or "flip", not {self.preview!r}.'
             )
-        for name in ("shapes", "targets", "turned", "languages"):
+        for name in ("shapes", "targets", "turned", "languages", "notes"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
     def _repr_svg_(self) -> str:

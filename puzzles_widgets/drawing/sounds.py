@@ -2,6 +2,8 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 
+from .shapes import Rect
+
 
 @dataclass(frozen=True)
 class Audio:
@@ -20,3 +22,5 @@ class Speech:
     _: KW_ONLY
     essential: bool = False
     """Whether a browser that cannot say the words must write them on their target."""
+    box: Rect | None = None
+    """Where it writes them. By default they cover the target."""

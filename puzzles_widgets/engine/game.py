@@ -214,8 +214,8 @@ class Game(ABC):
     def laid_out_for(self, width: float, height: float) -> "Game":
         """A copy of the game whose picture suits a space of so many pixels. By default, itself.
 
-        Memory chooses its columns in this way. A widget asks once for each new game, so nothing
-        moves while it is played.
+        Memory chooses its columns in this way. A widget asks once for each game that it deals or
+        opens, so nothing moves while it is played.
         """
         return self
 
@@ -233,6 +233,11 @@ class Game(ABC):
         turn, and when the game is over.
         """
         raise NotImplementedError(_NO_ENCODING.format(game=type(self).__name__))
+
+    @property
+    def format_version(self) -> int:
+        """The oldest version of the saved games' format whose readers understand `to_record`."""
+        return 2
 
     def to_record(self) -> dict[str, Any]:
         """The fields as JSON values. Override it, with `from_record`, for richer fields."""

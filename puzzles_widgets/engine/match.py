@@ -209,7 +209,7 @@ class Match:
             moves=[saving.plain(move) for move in self.moves],
             start=self._written_start(),
         )
-        return saving.encode(record, self.game.title, self._not_built_in([self.game]))
+        return saving.encode(record, self.game, self._not_built_in([self.game]))
 
     @classmethod
     @saving.within_memory()

@@ -25,7 +25,7 @@ from .state import IllegalMoveError, State, choices_in, legal_move
 
 FORMAT = "puzzles-widgets-match"
 VERSION = 3
-"""It adds a start. A match without one is written as version 2, which older releases read."""
+"""It adds a start, and faces with parts. A match with neither is written as version 2."""
 MAX_BYTES = 20_000_000
 MAX_NAME = 1_000
 MAX_MOVES = 20_000
@@ -34,7 +34,6 @@ SAVED_GAME = OutputKind("a saved game", lambda path: f'"{FORMAT}"'.encode() in o
 
 _FIELDS = {"game": str, "options": dict, "seed": int, "names": list, "setup": int, "moves": list}
 _SINCE_VERSION_2 = {"seats": list, "settings": dict}
-_SINCE_VERSION_3 = {"start": dict}
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Games = Sequence[type[Game] | Game]
@@ -61,13 +60,13 @@ class Record:
     """None if the first state was dealt."""
 
 
-def encode(record: Record, title: str, own_games: Games) -> str:
+def encode(record: Record, game: Game, own_games: Games) -> str:
     """The text of a file, with a line for each field."""
     fields = {"format": FORMAT, "version": VERSION, **vars(record)}
     if record.start is None:
-        fields["version"] = 2
+        fields["version"] = game.format_version
         del fields["start"]
-    with reporting_unsaveable(title):
+    with reporting_unsaveable(game.title):
         lines = [
             f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False, allow_nan=False)}"
             for key, value in fields.items()
@@ -84,12 +83,12 @@ def decode(text: str | bytes, own_games: Games) -> Record:
     fields = _parse(text, own_games)
     version = _version_of(fields)
     has_seats = version >= 2
-    has_start = version >= 3
+    has_start = version >= 3 and "start" in fields
     types = dict(_FIELDS)
     if has_seats:
         types |= _SINCE_VERSION_2
     if has_start:
-        types |= _SINCE_VERSION_3
+        types["start"] = dict
     for name, expected in types.items():
         if type(fields.get(name)) is not expected:
             raise SaveError(f'The saved game is damaged: "{name}" is missing or wrong.')

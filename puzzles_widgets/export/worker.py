@@ -97,6 +97,7 @@ class Worker:
         stored = message.stored
         if stored and try_to_resume(widget, stored, self._contents.with_media):
             widget._live.set_void_reason(stored.void_reason)
+            widget._live.keep_layout()
             return True
         if message.deals_anew and not _is_open_position(widget):
             widget.new_game()

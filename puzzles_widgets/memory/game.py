@@ -12,10 +12,15 @@ from puzzles_widgets.decks.cards.pairs import (
     MAX_PAIRS,
     MOST_CHARACTERS,
     AnyFace,
+    Face,
     Figure,
     Pair,
+    Picture,
+    Sound,
+    face_of,
     kinds_of,
     name_of,
+    parts_of,
     read_face,
     written_face,
 )
@@ -23,8 +28,9 @@ from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Bot, Game, Option, Pause, Player, Step, option
 from puzzles_widgets.language import gettext, isolated, ngettext, translatable
 
+from .grid import Cell, cell_for, columns_to_fit
 from .levels import LEVELS
-from .picture import columns_to_fit, draw_table
+from .picture import draw_table
 from .rules import MemoryView, Table
 from .voicing import Languages, Side, Voicing, checked_read_aloud, checked_spoken_only
 
@@ -69,18 +75,17 @@ class MemoryGame(Game):
     """The languages in which the browser says the fronts and the backs, such as ("es", None)."""
     spoken_only: Side | None = field(default=None, repr=False, kw_only=True)
     """The side, "front" or "back", whose text is not shown wherever it can be heard."""
+    keeps_columns: bool = field(default=True, repr=False, compare=False, kw_only=True)
+    """Whether `columns` holds on every screen. It is False where a widget chose the number."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        faces = tuple((front, back) for front, back in self.faces)
+        faces = tuple((_checked(front), _checked(back)) for front, back in self.faces)
         object.__setattr__(self, "faces", faces)
         object.__setattr__(self, "read_aloud", checked_read_aloud(self.read_aloud))
         object.__setattr__(self, "spoken_only", checked_spoken_only(self.spoken_only))
         if faces and len(faces) != self.pairs:
             raise ValueError(f"pairs is {self.pairs}, but faces holds {len(faces)} pairs.")
-        for front, back in faces:
-            _check_face(front)
-            _check_face(back)
         kinds_of(faces)  # It raises if it would be unclear which cards match.
         if self.columns is not None:
             Option("columns", "Columns", 1, 2 * MAX_PAIRS).check(self.columns)
@@ -154,9 +159,12 @@ class MemoryGame(Game):
         return pauses
 
     def laid_out_for(self, width: float, height: float) -> "MemoryGame":
-        if self.columns:
+        if self._has_fixed_columns:
             return self
-        return replace(self, columns=columns_to_fit(2 * self.pairs, self._has_text, width, height))
+        columns = columns_to_fit(2 * self.pairs, self._cell, width, height, self.columns)
+        if columns == self.columns:
+            return self
+        return replace(self, columns=columns, keeps_columns=False)
 
     def rl_moves(self) -> Sequence[int]:
         """The cards' positions."""
@@ -181,15 +189,23 @@ class MemoryGame(Game):
         marks = [card in cards for cards in sets for card in range(view.cards)]
         return [*marks, *(score / self.pairs for score in scores)]
 
+    @property
+    def format_version(self) -> int:
+        has_parts = any(isinstance(face, Face) for pair in self.faces for face in pair)
+        return 3 if has_parts else 2
+
     def to_record(self) -> dict[str, Any]:
         faces = [[written_face(face) for face in pair] for pair in self.faces]
         extras = {name: getattr(self, name) for name in _OPTIONAL if getattr(self, name)}
+        if self._has_fixed_columns:
+            extras["keeps_columns"] = True
         return {"pairs": self.pairs, "seats": self.seats, "faces": faces, **extras}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "MemoryGame":
         faces = tuple((read_face(front), read_face(back)) for front, back in record["faces"])
-        extras = {name: record.get(name) for name in _OPTIONAL}
+        extras: dict[str, Any] = {name: record.get(name) for name in _OPTIONAL}
+        extras["keeps_columns"] = record.get("keeps_columns") is True
         return cls(record["pairs"], record["seats"], faces=faces, **extras)
 
     def _table(
@@ -198,7 +214,7 @@ class MemoryGame(Game):
         return draw_table(
             view,
             players,
-            wide=self._has_text,
+            cell=self._cell,
             columns=self.columns,
             missed=missed,
             voicing=self._voicing,
@@ -208,9 +224,13 @@ class MemoryGame(Game):
     def _voicing(self) -> Voicing:
         return Voicing(self.faces, self.read_aloud, self.spoken_only)
 
+    @cached_property
+    def _cell(self) -> Cell:
+        return cell_for(face for pair in self.faces for face in pair)
+
     @property
-    def _has_text(self) -> bool:
-        return any(isinstance(face, str) for pair in self.faces for face in pair)
+    def _has_fixed_columns(self) -> bool:
+        return self.columns is not None and self.keeps_columns
 
 
 def dealt_pairs(game: Game) -> tuple[Pair, ...]:
@@ -225,12 +245,26 @@ def _figures_on(table: Table) -> tuple[Pair, ...]:
     return tuple((figure, figure) for figure in sorted(figures, key=kinds.__getitem__))
 
 
-def _check_face(face: AnyFace) -> None:
-    is_unknown_figure = isinstance(face, Figure) and face.name not in FIGURES
-    if not isinstance(face, AnyFace) or is_unknown_figure:
-        raise ValueError(f"A face is text, a Picture, a Sound or a built-in Figure, not {face!r}.")
-    if len(name_of(face)) > MOST_CHARACTERS:
+def _checked(face: AnyFace) -> AnyFace:
+    """A face in its plainest form, once it is known that a card can show it."""
+    parts = parts_of(face)
+    is_a_figure = isinstance(parts.picture, Figure) and parts.picture.name in FIGURES
+    is_well_made = (
+        isinstance(face, AnyFace)
+        and isinstance(parts.text, str)
+        and (is_a_figure or isinstance(parts.picture, Picture | None))
+        and isinstance(parts.sound, Sound | None)
+    )
+    if not is_well_made:
+        raise ValueError(
+            "A face is text, a Picture, a Sound, a built-in Figure or a Face of those, "
+            f"not {face!r}. To use files, deal them from a Deck."
+        )
+    names = [name_of(part) for part in (parts.text, parts.picture, parts.sound) if part]
+    if any(len(name) > MOST_CHARACTERS for name in names):
         raise ValueError(f"A face may have at most {MOST_CHARACTERS:,} characters.")
+    plainest: AnyFace = face_of(parts.text, parts.picture, parts.sound)
+    return plainest
 
 
 def _missed(step: Step) -> bool:

@@ -8,6 +8,7 @@ from puzzles_widgets.decks.cards.pairs import AnyFace, Kind
 from puzzles_widgets.drawing import to_svg
 from puzzles_widgets.engine import State, legal_move
 
+from .grid import cell_for
 from .picture import draw_table
 
 
@@ -98,8 +99,8 @@ class MemoryView:
         raise ValueError(f"Card {position!r} has not been turned up yet.")
 
     def _repr_svg_(self) -> str:
-        has_text = any(isinstance(seen.face, str) for seen in self._sightings)
-        return to_svg(draw_table(self, (), wide=has_text))
+        cell = cell_for(seen.face for seen in self._sightings)
+        return to_svg(draw_table(self, (), cell=cell))
 
 
 @dataclass(frozen=True)

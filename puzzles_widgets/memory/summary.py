@@ -2,16 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, Sound, shown_name_of
+from puzzles_widgets.decks.cards.fronts import loudspeaker, picture_shapes, square_svg
+from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, parts_of, shown_name_of
+from puzzles_widgets.decks.maths.typesetting import typeset
+from puzzles_widgets.drawing import Inline, Note, Rect, Scene, Shape
 from puzzles_widgets.engine import Match
 from puzzles_widgets.language import gettext, ngettext, numeral, pgettext
 
 from .exact import expected_turns
 from .game import MemoryGame, dealt_pairs
+
+_GOES_WITH = " ↔\ufe0e "  # as text, not an emoji. A dash between formulas would be a minus.
+_PICTURE_EMS = 3.4
+_LOUDSPEAKER_EMS = 1.5
 
 
 @dataclass(frozen=True)
@@ -73,8 +80,13 @@ def _known_pairs(view: Any, dealt: Sequence[Pair]) -> list[Pair]:
     return pairs
 
 
-def summary_in_words(summary: Summary, match: Match) -> str:
-    """The summary of a finished game in words."""
+def with_summary(scene: Scene, summary: Summary, match: Match) -> Scene:
+    """A finished game's scene, with its summary and its missed pairs under the board."""
+    notes = [_note(pair, match.state.faces) for pair in summary.missed]
+    return replace(scene, caption=_in_words(summary), notes=notes)
+
+
+def _in_words(summary: Summary) -> str:
     gap = round(summary.turns - float(summary.par), 1)
     if gap > 0:
         standing = gettext("{gap} over par: perfect memory averages {par} turns.")
@@ -86,9 +98,7 @@ def summary_in_words(summary: Summary, match: Match) -> str:
     if summary.seconds is not None:
         lines.append(gettext("Time: {duration}.").format(duration=_duration(summary.seconds)))
     if summary.missed:
-        pairs = (_named(pair, match.state.faces) for pair in summary.missed)
-        listed = pgettext("between pairs in a list", "; ").join(pairs)
-        lines.append(gettext("Missed after seeing both cards: {pairs}.").format(pairs=listed))
+        lines.append(gettext("Missed after seeing both cards:"))
     return "\n".join(lines)
 
 
@@ -116,13 +126,31 @@ def _duration(seconds: float) -> str:
     return pgettext("between hours, minutes and seconds", " ").join(parts)
 
 
-def _named(pair: Pair, table: Sequence[AnyFace]) -> str:
-    """A pair in words. A sound is named by its card, which still plays it."""
-    names = (
-        gettext("the sound on card {number}").format(number=table.index(face) + 1)
-        if isinstance(face, Sound)
-        else shown_name_of(face)
-        for face in pair
-    )
+def _note(pair: Pair, table: Sequence[AnyFace]) -> Note:
+    """A pair as its cards show it. A face that matches itself is shown once."""
+    front, back = (_side(face, table.index(face)) for face in pair)
+    if front == back:
+        return front
+    return Note(f"{front.text} – {back.text}", [*front.runs, _GOES_WITH, *back.runs])
+
+
+def _side(face: AnyFace, position: int) -> Note:
+    """A face's picture and words. A sound alone is named by its card, which still plays it."""
+    parts = parts_of(face)
+    words = parts.text
+    runs: list[str | Inline] = []
+    if parts.picture:
+        runs.append(_inline(picture_shapes(parts.picture, Rect(0, 0, 1, 1)), _PICTURE_EMS))
+    elif not words:
+        runs.append(_inline(loudspeaker(0.5, 0.5, 0.5), _LOUDSPEAKER_EMS))
+        words = gettext("the sound on card {number}").format(number=position + 1)
+    if runs and words:
+        runs.append(" ")
+    runs += typeset(words) or [words]
     # The isolates keep right-to-left words from reordering their neighbours.
-    return " – ".join(f"\u2068{name}\u2069" for name in dict.fromkeys(names))
+    return Note(f"\u2068{words or shown_name_of(parts.picture)}\u2069", ["\u2068", *runs, "\u2069"])
+
+
+def _inline(shapes: Sequence[Shape], ems: float) -> Inline:
+    """A square picture whose middle is level with the words'."""
+    return Inline(square_svg(shapes), ems, ems, depth=ems / 2 - 0.35)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, Sound, Voiced, shown_name_of
+from puzzles_widgets.decks.cards.pairs import AnyFace, Pair, parts_of, shown_name_of
 from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.drawing import Audio, Speech
 from puzzles_widgets.language import gettext
@@ -37,25 +37,26 @@ class Voicing:
 
     def sound(self, face: AnyFace) -> Audio | Speech | None:
         """A face's recording, or else its text read aloud, unless that holds a formula."""
-        recording = face.sound if isinstance(face, Voiced) else face
-        if isinstance(recording, Sound):
-            return Audio(recording.data, recording.media_type)
+        parts = parts_of(face)
+        if parts.sound:
+            return Audio(parts.sound.data, parts.sound.media_type)
         side = self._sides.get(face)
         language = self._languages[side] if side else None
-        if language and isinstance(face, str) and not has_maths(face):
-            return Speech(face, language, essential=side == self._spoken_only)
+        if language and parts.text and not has_maths(parts.text):
+            return Speech(parts.text, language, essential=side == self._spoken_only)
         return None
 
     def is_only_heard(self, face: AnyFace) -> bool:
-        if isinstance(face, Sound):
-            return True
-        if self._spoken_only is None or self._sides.get(face) != self._spoken_only:
-            return False
-        return self.sound(face) is not None
+        """Whether a face has a sound, and shows no words."""
+        is_hidden = self._spoken_only is not None and self._sides.get(face) == self._spoken_only
+        return (is_hidden or not parts_of(face).text) and self.sound(face) is not None
 
     def label(self, face: AnyFace) -> str:
         """What a screen reader may say of a card."""
-        return gettext("a sound") if self.is_only_heard(face) else shown_name_of(face)
+        parts = parts_of(face)
+        picture = shown_name_of(parts.picture) if parts.picture else ""
+        words = gettext("a sound") if self.is_only_heard(face) else parts.text
+        return ", ".join(filter(None, [picture, words]))
 
 
 def checked_read_aloud(value: object) -> Languages | None:
@@ -97,10 +98,11 @@ def checked_spoken_only(value: object) -> Side | None:
 
 
 def is_heard(side: Side, read_aloud: Languages | None, pairs: Iterable[Sequence[object]]) -> bool:
-    """Whether a side has a language to be read in, or recordings."""
+    """Whether a side has a language to be read in, or recordings of its words."""
     index = SIDES.index(side)
     has_language = bool(read_aloud and read_aloud[index])
-    return has_language or any(isinstance(pair[index], Voiced) for pair in pairs)
+    faces = (parts_of(pair[index]) for pair in pairs)
+    return has_language or any(face.text and face.sound for face in faces)
 
 
 def check_is_heard(settings: Mapping[str, Any]) -> None:

@@ -20,6 +20,7 @@ from .board.presenter import chips_for
 from .board.surface import Surface
 from .controls import Notice, box, button
 from .errors import explain
+from .messages import Space
 from .shell import Shell
 from .themed_box import ThemedBox
 
@@ -49,6 +50,7 @@ class Replay(ThemedBox):
             advice = " Pass its .match." if hasattr(match, "match") else ""
             raise TypeError(f"Replay takes a Match, not {type(match).__name__}.{advice}")
         self.match = match
+        self._space: Space | None = None
         self._language_asked = language
         self._language_spoken = checked_language(language)
         self.index = match.setup if index is None else index
@@ -95,7 +97,7 @@ class Replay(ThemedBox):
 
     def _build(self) -> None:
         match = self.match
-        self._surface = Surface(match.game.translated(match.game.title))
+        self._surface = Surface(match.game.translated(match.game.title), on_seen=self._lay_out)
         self._notice = Notice()
         slider = ipywidgets.IntSlider(max=len(match.moves), description=gettext("Move"))
         traitlets.link((self, "index"), (slider, "value"))
@@ -111,6 +113,18 @@ class Replay(ThemedBox):
         forward = button(gettext("Next"), step_forward, "pw-repeats")
         controls = box([back, slider, forward], "pw-row", "pw-actions", "pw-timeline")
         self.children += (Shell(self), self._notice, self._surface, controls)
+
+    def _lay_out(self, space: Space | None) -> None:
+        """Suit the picture to the first page that shows it."""
+        with self._lock:
+            if space is None or self._space is not None:
+                return
+            self._space = space
+            game = self.match.game.laid_out_for(*space)
+            if game is not self.match.game:
+                self.match = self.match.with_game(game)
+                self._last_painted = None
+                self.refresh()
 
     def _paint(self) -> None:
         with speaking(self._language_spoken), self._lock:

@@ -155,3 +155,16 @@ def test_a_second_view_and_a_reload_show_the_game(lab):
     board.ready().expect_colour(*line("h", 0, 0), "ink")
     board.click(*line("v", 0, 0))
     board.expect_colour(*line("v", 0, 0), "first")
+
+
+def test_only_a_word_that_cannot_fit_gets_hyphens(lab):
+    long = "Donaudampfschifffahrtsgesellschaftskapitän"
+    pair = f"alter {long}", "1234567890" * 4
+    lab.run(f"game = pw.MemoryGame(2, faces=[{pair}, ('Schmetterling', 'b')], columns=4)")
+    lab.run("match = pw.Match(game); at = match.state.faces.index")
+    turned = f"match.play(at({pair[0]!r})).play(at({pair[1]!r})).play(at('Schmetterling'))"
+    items = lab.show(f"pw.Memory(match={turned})").card.locator(".pw-item")
+    expect(items).to_have_count(3)
+    words = " ".join(items.all_text_contents()).split()
+    assert [word.replace("\xad", "") for word in words if "\xad" in word] == [long]
+    assert {"alter", pair[1], "Schmetterling"} < set(words)

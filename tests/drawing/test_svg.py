@@ -26,7 +26,7 @@ def test_markup_stays_text():
 def test_lines_never_break_inside_a_grapheme(grapheme):
     lines = lines_of(grapheme * 12)
     assert len(lines) > 1
-    assert {line.replace(grapheme, "") for line in lines} == {""}
+    assert {line.removesuffix("-").replace(grapheme, "") for line in lines} == {""}
 
 
 def test_roles_follow_the_theme_and_other_colours_do_not():
@@ -49,3 +49,18 @@ def test_a_path_is_scaled_and_moved():
 def test_a_malformed_shape_is_explained(make, words):
     with pytest.raises(ValueError, match=words):
         make()
+
+
+@pytest.mark.parametrize(
+    ("word", "hyphen"),
+    [
+        ("Geschwindigkeitsbegrenzung", "-"),
+        ("достопримечательности", "-"),
+        ("猫" * 12, ""),
+        ("1" * 24, ""),
+    ],
+)
+def test_a_broken_word_has_a_hyphen_if_its_script_does(word, hyphen):
+    lines = lines_of(word)
+    assert len(lines) > 1
+    assert "\n".join(lines).replace(f"{hyphen}\n", "") == word

@@ -108,6 +108,21 @@ play_out(widget)
         assert len(results(told(pw.export(widget, "page.html"), steps.format(count)))) == 1
 
 
+def test_memory_suits_the_pupils_screen_and_then_holds_still(drive):
+    teachers = drive(pw.Memory(16)).widget
+    teachers._on_seen((1200, 400))
+    assert teachers.match.game.columns >= 8
+    steps = """
+widget._on_seen((340, 600))
+assert widget.match.game.columns == 4
+widget.play(0)
+widget = reload()
+widget._on_seen((700, 240))
+assert (widget.match.game.columns, widget.match.moves) == (4, (0,))
+"""
+    assert told(pw.export(teachers, "page.html"), steps)
+
+
 def test_a_plain_widget_of_memory_reports_its_result(drive):
     page = pw.export(drive(pw.GameWidget(pw.MemoryGame(1))).widget, "page.html")
     assert told(page, "widget.play(0); widget.play(1)")[-1]["result"] == {"percentage": 100}

@@ -152,8 +152,9 @@ def test_a_missed_sound_is_listed_by_its_card(drive):
     for turn in [("dog", "cat"), (BARK, "cow"), *ANIMALS]:
         flip(driver, *turn)
         driver.settle()
-    assert f"the sound on card {driver.match.state.faces.index(BARK) + 1}" in driver.scene.caption
-    assert "barking" not in driver.scene.caption
+    [note] = driver.scene.notes
+    assert f"the sound on card {driver.match.state.faces.index(BARK) + 1}" in note.runs
+    assert "barking" not in repr(note)
 
 
 def finish(driver, seconds_a_turn):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import puzzles_widgets as pw
-from puzzles_widgets.memory import Figure
+from puzzles_widgets.memory import Face, Figure
 
 HERE = Path(__file__).parent
 
@@ -100,6 +100,15 @@ def test_memory_version_3():
     assert (match.start.view(0).flips, match.moves, len(match.start.faces)) == ((0, 1, 2), (3,), 4)
 
 
+def test_memory_with_parts_version_3():
+    match = pw.Match.load(HERE / "memory-parts-v3.json")
+    (red, _), (sun, _) = match.game.faces
+    assert (red.text, red.picture.name, red.sound.name) == ("rouge", "red", "tone.mp3")
+    assert (red.picture.data[:4], len(red.sound.data)) == (b"\x89PNG", 829)
+    assert sun == Face("soleil", Figure("sun"))
+    assert match.game.laid_out_for(300, 900).columns == 4
+
+
 @pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
 def test_version_1_is_whole_after_saving_again(name):
     old = json.loads((HERE / f"{name}-v1.json").read_bytes())
@@ -107,9 +116,6 @@ def test_version_1_is_whole_after_saving_again(name):
     assert {key: new[key] for key in old} == old | {"version": 2}
 
 
-@pytest.mark.parametrize(
-    "name", ["dots-and-boxes-v2", "memory-v2", "memory-sound-v2", "dots-and-boxes-v3", "memory-v3"]
-)
-def test_the_present_versions_are_still_written_as_they_were(name):
-    path = HERE / f"{name}.json"
+@pytest.mark.parametrize("path", sorted(HERE.glob("*-v[23].json")), ids=lambda path: path.stem)
+def test_the_present_versions_are_still_written_as_they_were(path):
     assert pw.Match.load(path).to_json() == path.read_text(encoding="utf-8")

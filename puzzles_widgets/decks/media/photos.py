@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,12 @@ _STRIP_PIXELS = 2_000_000
 _ORIENTATION = 0x0112  # its tag in EXIF
 _CARD_PIXELS = 400
 _QUALITY = 80
+_QUALITY_TO_KEEP = 90
+_JPEG_MARKER = re.compile(
+    rb"\xff[^\x00\x01\xd0-\xd8\xff]"
+)  # one that starts a segment, or ends all
+# A comment, or an application's data. JFIF's, the colour profile and Adobe's say how to show it.
+_JPEG_METADATA = re.compile(rb"\xff[\xe0-\xef\xfe]..(?!JFIF\0|ICC_PROFILE\0|Adobe)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,16 @@ class Photo:
         file = io.BytesIO()
         small.save(file, "WEBP", quality=_QUALITY)
         return Picture(self.name, file.getvalue(), "image/webp")
+
+    def bare(self) -> Picture:
+        """The photo at its full size, as a JPEG or a PNG, and without its metadata."""
+        with self._opened() as image:
+            if image.format in ("JPEG", "MPO"):
+                orientation = image.getexif().get(_ORIENTATION, 1)
+                return Picture(self.name, _bare_jpeg(self.read(), orientation), "image/jpeg")
+            data, media_type = _encoded_again(image)
+        File(f"The copy of {self.name}", data).check_size()
+        return Picture(self.name, data, media_type)
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
@@ -100,6 +117,41 @@ class Photo:
     def _too_large(self, most: int, kind: str) -> DeckError:
         cause = f"{self.name} is over the limit of {most} megapixels for {kind}."
         return DeckError(cause, "Scale it down.")
+
+
+def _bare_jpeg(data: bytes, orientation: int) -> bytes:
+    """A JPEG with no metadata but which way is up. Pillow would encode it again, at some loss."""
+    from PIL import Image
+
+    kept = [data[:2]]
+    if orientation != 1:
+        exif = Image.Exif()
+        exif[_ORIENTATION] = orientation
+        body = exif.tobytes()
+        kept += [b"\xff\xe1", (len(body) + 2).to_bytes(2, "big"), body]
+    at = 2
+    while marker := _JPEG_MARKER.search(data, at):
+        kept.append(data[at : marker.start()])
+        if marker[0] == b"\xff\xd9":  # A phone puts more photos and a video after the end.
+            return b"".join([*kept, marker[0]])
+        at = marker.end() + int.from_bytes(data[marker.end() : marker.end() + 2], "big")
+        if not _JPEG_METADATA.match(data, marker.start()):
+            kept.append(data[marker.start() : at])
+    return b"".join([*kept, data[at:]])
+
+
+def _encoded_again(image: Any) -> tuple[bytes, str]:
+    """An image's pixels and colours alone, upright, with the media type that they now have."""
+    from PIL import ImageOps
+
+    is_a_drawing = image.format in ("PNG", "GIF", "BMP") or image.mode not in ("L", "RGB", "CMYK")
+    kind = "png" if is_a_drawing else "jpeg"
+    upright = ImageOps.exif_transpose(image)
+    colours = {key: image.info[key] for key in ("icc_profile", "transparency") if key in image.info}
+    upright.info.clear()
+    file = io.BytesIO()
+    upright.save(file, kind, quality=_QUALITY_TO_KEEP, **colours)
+    return file.getvalue(), f"image/{kind}"
 
 
 def _shrunk(image: Any) -> Any:

@@ -1,7 +1,8 @@
 """A deck saved as a CSV, and that CSV read back with no guessing.
 
 The file has a byte order mark, the headings Front and Back, and every cell in quotes. A cell is
-text, a picture's file name, `[sound:NAME]` with any words after it, or `[figure:NAME]`.
+text or a picture's file name. Or else it has `<img src="NAME">` or `[figure:NAME]`, then
+`[sound:NAME]`, and then a space and the words, each if there is one.
 """
 
 import csv
@@ -13,12 +14,12 @@ from functools import cache
 from itertools import count, islice
 from pathlib import Path, PurePath
 
-from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced
-from puzzles_widgets.decks.faces import DeckFace, DeckPair, media_face
+from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced, parts_of
+from puzzles_widgets.decks.faces import MEDIA_SUFFIXES, DeckFace, DeckPair, media_face
 from puzzles_widgets.decks.markup.named_files import Finder
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES, Photo
-from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
+from puzzles_widgets.decks.media.sounds import Recording, untagged
 from puzzles_widgets.decks.problems import DeckError, quoted
 from puzzles_widgets.decks.reading import MOST_ROWS, Reading, check_size
 from puzzles_widgets.files.spreadsheets import FORMULA_SIGNS, csv_lines, csv_text
@@ -33,9 +34,16 @@ _NUMBER_OR_DATE = re.compile(rf"(?=.*\d){_SIGNS}[^\W\d]{{0,10}}{_SIGNS}|true|fal
 _WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,10}")  # which a spreadsheet shows as it was written
 _LIKE_A_FILE = re.compile(r"\[(?:sound|figure):|!\[|<(?:img|audio|source)\s|\.\w{3,4}$", re.I)
 _MEDIA = re.compile(r"\[(sound|figure):([^\]]+)\] ?(.*)", re.DOTALL)
-_UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
+_UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%&]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
 _LONGEST_STEM = 50
-_SUFFIXES = {"audio/mpeg": ".mp3", "audio/mp4": ".m4a", "audio/x-wav": ".wav"}
+_SUFFIXES = {
+    "image/jpeg": (".jpg", ".jpeg"),
+    "image/png": (".png",),
+    "audio/mpeg": (".mp3",),
+    "audio/mp4": (".m4a",),
+    "audio/ogg": (".ogg", ".oga", ".opus"),
+    "audio/wav": (".wav",),
+}
 _SAVED_DECK = OutputKind("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
 
 
@@ -47,22 +55,25 @@ def write_csv(
     made: list[Path] = []
 
     @cache
-    def name_of(face: Photo | Picture | Sound) -> str:
-        """The name of a face's file, which is written when it is first asked for."""
-        data = face.read() if isinstance(face, Photo) else face.data
-        return _put(data, _places(face, target), made).name
+    def name_of(media: Photo | Picture | Sound) -> str:
+        """The name of a part's file, which is written when it is first asked for."""
+        bare = _without_metadata(media)
+        return _put(bare.data, _places(bare, target), made).name
 
     def cell(face: DeckFace) -> str:
-        match face:
-            case Voiced():
-                return f"[sound:{name_of(face.sound)}] {face}"
-            case str():
-                return _GUARD + face if _needs_a_guard(face) else face
-            case Figure():
-                return f"[figure:{face.name}]"
-            case Sound():
-                return f"[sound:{name_of(face)}]"
-        return name_of(face)
+        if isinstance(face, Photo | Picture):
+            return name_of(face)
+        parts = parts_of(face)
+        marks = ""
+        if isinstance(parts.picture, Figure):
+            marks += f"[figure:{parts.picture.name}]"
+        elif parts.picture:
+            marks += f'<img src="{name_of(parts.picture)}">'
+        if parts.sound:
+            marks += f"[sound:{name_of(parts.sound)}]"
+        if marks:
+            return f"{marks} {parts.text}" if parts.text else marks
+        return _GUARD + parts.text if _needs_a_guard(parts.text) else parts.text
 
     try:
         text = _csv(map(cell, pair) for pair in pairs)
@@ -85,18 +96,23 @@ def _needs_a_guard(text: str) -> bool:
     return bool(would_change or has_a_sign or _LIKE_A_FILE.search(text))
 
 
-def _places(face: Photo | Picture | Sound, beside: Path) -> Iterator[Path]:
-    """The paths that a face's file may have, under names that are safe on any system."""
-    name = PurePath("".join(filter(str.isprintable, face.name)).replace("/", "_"))
-    known = SOUND_SUFFIXES if isinstance(face, Sound) else PHOTO_SUFFIXES
-    has_a_suffix = name.suffix.lower() in known
-    if isinstance(face, Photo):
-        suffix = name.suffix if has_a_suffix else ".jpg"  # it is read by its contents
-    else:
-        _, _, subtype = face.media_type.partition("/")
-        suffix = _SUFFIXES.get(face.media_type, f".{subtype}")
-    if suffix.lower() not in known:
-        raise DeckError(f"{quoted(face.name)} cannot be saved: a list cannot name {suffix} files.")
+def _without_metadata(media: Photo | Picture | Sound) -> Picture | Sound:
+    """A copy that does not say where, when or by whom it was made."""
+    if isinstance(media, Photo):
+        return media.bare()
+    file = File(media.name, media.data)
+    try:
+        return Photo(file).bare() if isinstance(media, Picture) else untagged(Recording(file))
+    except DeckError as error:
+        raise DeckError(f"{quoted(media.name)} cannot be saved: {error}") from error
+
+
+def _places(media: Picture | Sound, beside: Path) -> Iterator[Path]:
+    """The paths that a file may have, under names that are safe on any system."""
+    name = PurePath("".join(filter(str.isprintable, media.name)).replace("/", "_"))
+    has_a_suffix = name.suffix.lower() in MEDIA_SUFFIXES
+    suffixes = _SUFFIXES[media.media_type]
+    suffix = name.suffix if name.suffix.lower() in suffixes else suffixes[0]
     stem = name.stem if has_a_suffix else name.name
     stem = _UNSAFE_IN_A_NAME.sub("_", stem)[:_LONGEST_STEM] or "_"
     for number in count(1):

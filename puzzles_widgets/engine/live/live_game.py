@@ -286,6 +286,11 @@ class LiveGame(StateMachine):
 
     # For a host that stores games and marks them
 
+    def keep_layout(self) -> None:
+        """Move nothing in a game that has been played, as it is back on the device that had it."""
+        match = self.now.match
+        self._awaits_layout = len(match.moves) == match.setup
+
     def store_with(self, store: Callable[[Match], None]) -> None:
         """Have `store` called with the match, now and before the viewers see each change."""
         with self._outbox.delivery_lock:

@@ -154,7 +154,7 @@ class StateMachine:
             self._bots = bots
             self._has_shown_thoughts = False
             self._stopwatch = Stopwatch(is_timed=is_unplayed)
-            self._awaits_layout = is_unplayed  # A saved game keeps its cards where they were.
+            self._awaits_layout = True
             # The very first bot waits, as a program may yet hold it, or take over the clock.
             bot_starts = not match.is_over and bots[match.state.to_move] is not None
             self._is_suspended = is_first_game and bot_starts

@@ -16,7 +16,7 @@ from puzzles_widgets.language import gettext
 from puzzles_widgets.language.writing import folded
 from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame, dealt_pairs
 from puzzles_widgets.memory.preferences import is_preference
-from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, summary_in_words
+from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, with_summary
 from puzzles_widgets.memory.voicing import (
     Side,
     check_is_heard,
@@ -55,6 +55,8 @@ class Memory(GameWidget):
     - `spoken_only`: "front" or "back", the side whose text is neither shown nor told to a screen
       reader. It needs a language, or recordings of its words.
     - `language`: a tag such as "es", for the menus and messages.
+
+    A card that is spoken only still shows its picture.
 
     A face with a formula is never read aloud, and is always shown. A text that is both a front and
     a back counts as a front. A recording is played in place of a voice. If the browser has no
@@ -201,7 +203,7 @@ class Memory(GameWidget):
         if not _is_finished_solo(match):
             return None
         summary = replace(summarise(match), seconds=self.seconds_played)
-        return [replace(scene, caption=summary_in_words(summary, match))]
+        return [with_summary(scene, summary, match)]
 
     def pace(self, pauses: Sequence[Pause]) -> Sequence[Pause]:
         # A miss is the one pause that shows its move as made.

@@ -164,6 +164,7 @@ class Table:
         live = widget._live
         if stored and is_resumed:
             live.set_void_reason(stored.void)
+            live.keep_layout()
         elif widget.match.is_over:
             live.set_void_reason(Void.OPENED)
         else:

@@ -15,6 +15,7 @@ from puzzles_widgets.drawing import (
     Audio,
     Circle,
     Image,
+    Note,
     Path,
     Polygon,
     Rect,
@@ -75,10 +76,11 @@ def _sound_entry(sound: Audio | Speech, area: Area) -> dict[str, Any]:
     entry = {"name": sound.text, "text": sound.text, "language": sound.language}
     if not sound.essential:
         return entry
-    left, top, right, bottom = area.bounds
-    rim = 0.08 * min(right - left, bottom - top)
+    left, top, right, bottom = (sound.box or area).bounds
+    side = min(right - left, bottom - top)
+    rim = 0 if sound.box else 0.08 * side
     inside = left + rim, top + rim, right - left - 2 * rim, bottom - top - 2 * rim
-    words = Text(sound.text, *inside, colour="card-ink", size=3 * rim)
+    words = Text(sound.text, *inside, colour="card-ink", size=side / 2 if sound.box else 3 * rim)
     return {**entry, "standIn": {**item_entry(words), "isStandIn": True}}
 
 
@@ -89,17 +91,25 @@ def area_entry(area: Painted) -> list[Any]:
 def item_entry(shape: Text | Image) -> dict[str, Any]:
     if isinstance(shape, Image):
         return {"box": box_entry(shape), "picture": picture_name(shape), "label": shape.label}
-    runs = [
-        run if isinstance(run, str) else [run.url, run.width, run.height, run.depth]
-        for run in shape.runs
-    ]
     return {
         "box": box_entry(shape),
-        "text": runs or shape.text,
+        "text": _wording(shape),
         "colour": _colour(shape.colour),
         "size": hundredths(shape.size)[0],
         "bold": shape.bold,
     }
+
+
+def note_entry(note: Note) -> dict[str, Any]:
+    return {"label": note.text, "text": _wording(note)}
+
+
+def _wording(words: Text | Note) -> str | list[Any]:
+    runs = [
+        run if isinstance(run, str) else [run.url, run.width, run.height, run.depth]
+        for run in words.runs
+    ]
+    return runs or words.text
 
 
 def picture_name(image: Image) -> str:

@@ -21,6 +21,7 @@ from .entries import (
     digest,
     hundredths,
     item_entry,
+    note_entry,
     picture_name,
     target_entry,
 )
@@ -224,6 +225,7 @@ def _facts(frame: Frame, ways: WaysToPlay) -> dict[str, Any]:
         "turned": [box_entry(card) for card in scene.turned],
         "focus": hundredths(*scene.focus) if scene.focus else [],
         "caption": scene.caption,
+        "notes": [note_entry(note) for note in scene.notes],
         "languages": _languages(scene),
         "hasPieces": ways.has_pieces,
         "hasArrows": ways.has_arrows,

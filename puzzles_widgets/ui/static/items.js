@@ -5,6 +5,10 @@ const LONGEST_LABEL = 4; // characters
 const LEAST_SVG_SCALE = 0.4; // below it, a drawing is too small to read
 const WORD_END = /[^\s\u2e80-\uffef]{0,12}[「（]?$/u;
 const WORD_START = /^[^\s\u2e80-\uffef]{0,12}[、。，？！」）]?/u;
+// A word in one of the scripts that have a hyphen, if it is long enough to be broken.
+const HYPHENATED_WORD = /(?:[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Armenian}\p{sc=Georgian}]\p{M}*){4,}/gu;
+const SOFT_HYPHEN = "\u00ad";
+const RULER = make("canvas", "").getContext("2d");
 
 function place(element, [x, y, width, height], [across, down]) {
   element.style.left = `${(100 * x) / across}%`;
@@ -85,6 +89,7 @@ class Items {
     const scale = this.view.pixelsAPoint();
     let texts = [];
     for (const { entry, element } of items) {
+      if (element.classList.contains("pw-breaks")) element.firstChild.replaceChildren(...wording(entry.text));
       element.classList.remove("pw-breaks", "pw-overflows");
       if (entry.picture) {
         const isSvg = element.src.startsWith("data:image/svg");
@@ -92,11 +97,12 @@ class Items {
         element.classList.toggle("pw-overflows", isSvg && isTiny);
       } else {
         const full = Math.max(entry.size * scale, LEAST_FONT_PIXELS);
-        texts.push({ element, full, pixels: full, toScale: entry.size * scale, isLabel: isLabel(entry) });
+        texts.push({ entry, element, full, pixels: full, toScale: entry.size * scale, isLabel: isLabel(entry) });
       }
     }
     while (texts.length && scale > 0) {
       for (const { element, pixels } of texts) element.style.fontSize = `${pixels}px`;
+      hyphenate(texts.filter(({ element }) => element.classList.contains("pw-breaks")));
       texts = texts.filter(({ element }) => spills(element)).filter(shrink);
     }
   }
@@ -132,6 +138,33 @@ function wording(text) {
     image.style.cssText = `--pw-wide: ${width}em; height: ${height}em; vertical-align: ${-depth}em`;
   }
   return nodes;
+}
+
+function noteItem({ label, text }) {
+  const words = make("span", "", ...wording(text));
+  words.dir = "auto";
+  words.setAttribute("aria-hidden", "true");
+  return make("li", "pw-in-full", words, make("span", "pw-unseen", label));
+}
+
+// Gives soft hyphens to each word that is wider than its box. A browser's own hyphens would need a
+// dictionary, and the word's language.
+function hyphenate(texts) {
+  const wordings = texts.map(({ entry, element }) => {
+    const { fontWeight, fontSize, fontFamily } = getComputedStyle(element);
+    RULER.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+    const fitted = (word) =>
+      RULER.measureText(word).width > element.clientWidth - 1 ? word.replace(HYPHENATED_WORD, withSoftHyphens) : word;
+    const runs = [entry.text].flat();
+    return wording(runs.map((run) => (typeof run === "string" ? run.replace(/[^\s\u00ad-]+-?/g, fitted) : run)));
+  });
+  texts.forEach(({ element }, index) => element.firstChild.replaceChildren(...wordings[index]));
+}
+
+// At least two letters stay on each side of a break.
+function withSoftHyphens(word) {
+  const letters = word.match(/.\p{M}*/gu);
+  return letters.map((letter, at) => (at >= 2 && at <= letters.length - 2 ? SOFT_HYPHEN + letter : letter)).join("");
 }
 
 // A letter or a number, such as a coordinate, means nothing away from its place.

@@ -160,7 +160,7 @@ class View {
     if (changed.mode) this.pad.dataset.mode = facts.mode;
     this.bar.show(facts, changed, announcements);
     this.showMarks(items);
-    if ("caption" in changed || items.came.length || items.went.length) this.showCaption();
+    if ("caption" in changed || changed.notes || items.came.length || items.went.length) this.showCaption();
     if (changed.size) this.#settle();
     if (changed.focus?.length) this.reveal(...changed.focus);
     this.keys.playNext();
@@ -248,6 +248,7 @@ class View {
     const sentences = [
       make("p", "pw-sound-note", this.store.speaker.note),
       make("p", "", this.facts.caption),
+      make("ul", "pw-notes", ...this.facts.notes.map(noteItem)),
     ].filter(({ textContent }) => textContent);
     const caption = this.#caption;
     const before = caption.textContent + caption.childElementCount;

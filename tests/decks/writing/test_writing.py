@@ -2,13 +2,14 @@ import csv
 import io
 import os
 import wave
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageCms, ImageOps
 
-from puzzles_widgets.decks.cards.pairs import Picture, Sound, Voiced
+from puzzles_widgets.decks.cards.pairs import Face, Figure, Picture, Sound, Voiced
 from puzzles_widgets.decks.media.folders import Folder
 from puzzles_widgets.decks.writing.files import read_saved, write_csv
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError
@@ -148,3 +149,60 @@ def test_what_cannot_be_saved_is_named(tmp_path):
         write_csv([("a", "b")], tmp_path)
     with pytest.raises(DeckError, match="'logo' cannot be saved"):
         write_csv([(Picture("logo", b"<svg/>", "image/svg+xml"), "b")], tmp_path / "deck.csv")
+
+
+def test_a_cell_has_each_part_of_its_face(tmp_path):
+    dog = Picture("R&amp;B.png", png("red"), "image/png")
+    bark = Sound("dog.wav", wav(80), "audio/wav")
+    pairs = [(Face("=Hund", dog, bark), Face("", dog, bark)), (Face("Sonne", Figure("sun")), dog)]
+    Deck(pairs).save(tmp_path / "deck.csv")
+    assert cells_in(tmp_path / "deck.csv") == [
+        '<img src="R_amp;B.png">[sound:dog.wav] =Hund',
+        '<img src="R_amp;B.png">[sound:dog.wav]',
+        "[figure:sun] Sonne",
+        "R_amp;B.png",
+    ]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "MPO", "PNG", "WEBP", "TIFF", "HEIF"])
+@pytest.mark.parametrize("is_a_file", [True, False])
+def test_a_saved_photo_is_upright_and_does_not_say_where_it_was_taken(tmp_path, kind, is_a_file):
+    pytest.importorskip("pillow_heif").register_heif_opener()
+    image = Image.new("RGB", (64, 32), "white")
+    image.paste("black", (0, 0, 32, 32))
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x013B: "Secret artist", 0x8825: {0x12: "Secret place"}})
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    more = {"comment": "Secret", "xmp": b"<x>Secret</x>", "progressive": True}
+    if kind == "MPO":
+        more |= {"save_all": True, "append_images": [image]}
+    given = tmp_path / "photo.jpg"
+    image.save(given, kind, exif=exif.tobytes(), icc_profile=profile, **more)
+    given.write_bytes(given.read_bytes() + b"Secret video" * (kind == "JPEG"))
+    face = given if is_a_file else Picture("photo", given.read_bytes(), "image/jpeg")
+    (folder := tmp_path / "shared").mkdir()
+
+    Deck([face]).save(folder / "deck.csv")
+    files = contents(folder)
+    assert b"Secret" in given.read_bytes()
+    assert b"Secret" not in b"".join(files.values())
+    loaded = Deck.load(folder / "deck.csv")
+    before, after = (
+        ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+        for data in (given.read_bytes(), loaded.pairs[0][0].read())
+    )
+    assert (after.size, after.info["icc_profile"]) == ((32, 64), profile)
+    assert after.getpixel((16, 8)) < (9, 9, 9)
+    assert after.tobytes() == before.tobytes() or kind in ("WEBP", "TIFF", "HEIF")
+    loaded.save(folder / "deck.csv")
+    assert contents(folder) == files
+
+
+def test_a_saved_sound_has_no_tags(tmp_path):
+    tone = (Path(__file__).parents[1] / "sounds" / "tone.mp3").read_bytes()
+    (tmp_path / "given.mp3").write_bytes(tagged := tone + b"TAGSecret".ljust(128))
+    (folder := tmp_path / "shared").mkdir()
+    Deck([tmp_path / "given.mp3", Sound("made", tagged, "audio/mpeg")]).save(folder / "deck.csv")
+    files = contents(folder)
+    assert files["given.mp3"] == files["made.mp3"]
+    assert tone.endswith(files["made.mp3"])

@@ -70,8 +70,7 @@ def test_the_end_gives_par_and_offers_the_missed_pairs(drive):
         driver.settle()
     assert driver.status == "All pairs found in 5 turns"
     assert f"{float(expected_turns(3)):.1f}" in driver.scene.caption
-    assert "Hund" in driver.scene.caption
-    assert "Katze" not in driver.scene.caption
+    assert ["Hund" in note.text for note in driver.scene.notes] == [True]
     driver.press("Replay Missed Pairs")
     assert driver.match.game.faces == (("dog", "Hund"),)
     driver.press("New Game")

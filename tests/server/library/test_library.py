@@ -24,7 +24,7 @@ from puzzles_widgets.engine import SaveError
 from puzzles_widgets.files.uploads import Upload
 from puzzles_widgets.hosting import stored_games
 from puzzles_widgets.language import speaking
-from puzzles_widgets.memory import Deck, DeckError, Figure, Picture, Sound
+from puzzles_widgets.memory import Deck, DeckError, Face, Figure, Picture, Sound
 from puzzles_widgets.server.library import Library, keys_in
 from puzzles_widgets.server.library import uploads as limits
 from puzzles_widgets.server.work.tasks import TaskQueue
@@ -268,6 +268,20 @@ def test_a_pupils_deck_is_kept_whole_and_deals_as_in_a_notebook(
     for seed in range(3):
         match = in_task(lambda seed=seed: deal(kept, kept.most_pairs, seed))
         assert match.to_json() == deal(original, kept.most_pairs, seed).to_json()
+
+
+def test_each_part_of_a_face_is_stored_by_reference(library, in_task, erase_unused):
+    picture = Deck.from_files(photos(1)).pairs[0][0]
+    sound = Deck.from_files({"tone.wav": TONE}).pairs[0][0]
+    original = Deck([(Face("dog", picture, sound), Face("$x^2$", Figure("sun"), sound))])
+    id = library.save_deck(original)
+    erase_unused(id)
+    later = Library(library.folder)
+    match = in_task(lambda: deal(later.load_deck(id), 1))
+    assert match == deal(original, 1)
+    start = in_task(lambda: later.start_of(match))
+    assert (len(keys_in(start)), len(start) < 2000) == (2, True)
+    assert in_task(lambda: Library(library.folder).match_from(start, [], pw.MemoryGame)) == match
 
 
 def test_the_same_deck_is_stored_once_and_another_name_is_not_given_away(library, in_tasks):

@@ -32,6 +32,18 @@ def test_a_game_outlives_its_tab_and_the_server(lesson, start, link):
     assert back.received["Opened"]["is_resumed"]
 
 
+def test_a_phone_that_is_turned_and_reloaded_moves_no_card(lesson, start):
+    link = "game=memory&deck=Pictures&pairs=16"
+    ann = lesson.open("ann", link)
+    ann.do(ann.widget._on_seen, (300, 700))
+    play(ann, moves=1)
+    back = start().open("ann", link, is_back=True)
+    back.do(back.widget._on_seen, (700, 240))
+    assert back.match.game.columns == ann.match.game.columns
+    back.do(back.widget.new_game)
+    assert back.match.game.columns > ann.match.game.columns
+
+
 @pytest.mark.parametrize(
     "change",
     [

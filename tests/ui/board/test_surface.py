@@ -165,11 +165,36 @@ def test_the_first_page_settles_the_grid_for_the_whole_game(drive, seconds):
     driver.settle()
     driver.click()
     reopened = drive(pw.Memory(match=pw.Match.from_json(driver.match.to_json())))
-    Page(reopened).say(kind="seen", space=LAPTOP)
+    Page(reopened).say(kind="seen", space=[PHONE[0] + 30, PHONE[1] - 60])
     for scene in driver.scene, reopened.scene:
         assert [target.area for target in scene.targets] == places
     driver.widget.new_game()
     assert driver.match.game.columns == 8
+
+
+@pytest.mark.parametrize("pairs", [8, 16, 32])
+def test_a_saved_game_suits_the_screen_that_opens_it(drive, pairs):
+    def played_on(space):
+        Page(driver := drive(pw.Memory(pairs, deck="Capital cities"))).say(kind="seen", space=space)
+        driver.click()
+        return driver
+
+    saved = played_on([1600, 300]).match
+    phone = played_on(PHONE)
+    columns = phone.match.game.columns
+    phone.upload("Open", {"memory.json": saved.to_json().encode()})
+    assert phone.match == saved
+    assert phone.match.game.columns == columns < 8 <= saved.game.columns
+    replay = pw.Replay(saved)
+    replay._surface._report_seen(PHONE)
+    assert replay.match.game.columns == columns
+    replay.close()
+
+
+def test_columns_that_a_program_set_hold_on_any_screen(drive):
+    saved = pw.Match(pw.MemoryGame(16, columns=16), moves=[0]).to_json()
+    Page(driver := drive(pw.Memory(match=pw.Match.from_json(saved)))).say(kind="seen", space=PHONE)
+    assert driver.match.game.columns == 16
 
 
 def test_an_error_from_before_the_first_page_is_still_shown(drive):

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from puzzles_widgets.decks.cards.pairs import Figure, Pair, Sound
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.match_names import with_names
 from puzzles_widgets.engine.viewers import Viewer
@@ -29,6 +30,7 @@ from .results import Missed, ReportedGame, Standing
 _TOP_NAMES = 5
 _MOST_PAGES = 20
 _SPECTATOR = Viewer([])
+_SUFFIX = re.compile(r"\.\w{3,4}$")
 _IMAGE = re.compile(r'(<image [^<>]*)href="(data:[^"]+)"')
 
 
@@ -243,7 +245,7 @@ class LivePages:
         return self._macros.result(reported, names, served, _status_of(reported, names))
 
     def _missed(self, missed: Sequence[Missed]) -> tuple[tuple[Any, str, int], ...]:
-        """Each pair with its picture, and the number of pupils who missed it."""
+        """Each pair's names and picture, and the number of pupils who missed it."""
         last_drawn = self._pairs
         self._pairs = {}
         shown = []
@@ -258,8 +260,19 @@ class LivePages:
     def _drawn_pair(self, missed: Missed) -> tuple[Any, str] | None:
         if pair := self._pair_of(missed):
             served = self._games[game_in(missed.example.game.link)]
-            return pair, picture(served.pair_scene(pair))
+            return _names_in(pair), picture(served.pair_scene(pair))
         return None
+
+
+def _names_in(pair: Pair) -> tuple[str, ...]:
+    """The names to write beside a pair's cards: a figure's, and a sound's, which no card shows."""
+    names = []
+    for face in dict.fromkeys(pair):
+        if isinstance(face, Figure):
+            names.append(gettext(face.name))
+        elif isinstance(face, Sound):
+            names.append(_SUFFIX.sub("", face.name))
+    return tuple(names)
 
 
 def boards_of(standings: Sequence[Standing], names: Mapping[str, str]) -> list[list[Standing]]:

@@ -16,7 +16,7 @@ from puzzles_widgets import HUMAN
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.links import read_link
 from puzzles_widgets.language import speaking
-from puzzles_widgets.memory import Deck, Picture
+from puzzles_widgets.memory import Deck, Face, Picture, Sound
 from puzzles_widgets.server.classroom.counting import Reason
 from puzzles_widgets.server.classroom.reports import results as results_module
 from puzzles_widgets.server.classroom.reports import worker
@@ -305,6 +305,26 @@ async def test_missed_photos_become_a_deck_that_is_dealt_whole(start):
         assert link == "game=memory&deck=Missed+pairs&seed=5"
         ann = await tasks.run(lambda: school.open("ann", link))
         assert set(ann.match.game.faces) == set(photos[:2])
+
+
+@in_a_loop
+async def test_missed_faces_with_parts_are_drawn_and_dealt_again(start):
+    with contextlib.closing(Pools()) as pools:
+        school = start(pools=pools)
+        tasks = TaskQueue(pools, print)
+        sound = Sound("barking.mp3", b"woof", "audio/mpeg")
+        face = Face("el perro", Picture("dog.png", b"a dog", "image/png"), sound)
+        deck = Deck([(face, sound), ("cat", "gato")], name="Pets")
+        await tasks.run(lambda: school.library.teacher_decks.add(deck, []))
+        lesson = school.begin("game=memory&deck=Pets&pairs=2&seed=4")
+        school.arrive("Ann")
+        ann = await tasks.run(lambda: school.open("ann", lesson.link))
+        ann.turn(sound, "cat", face, "gato")
+        [missed] = (await school.shown())["missed"]
+        assert "el perro barking 1 pupil" in missed
+        link = await school.reports.missed(lesson)
+        ann = await tasks.run(lambda: school.open("ann", link))
+        assert ann.match.game.faces == ((face, sound),)
 
 
 @in_a_loop
