@@ -12,15 +12,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .built_in import BUILT_IN_DECKS, SOURCES, built_in_name
 from .cards.pairs import Pair
 from .dealing import Dealer, ready
 from .faces import DeckFace, DeckPair, pairs_from
-from .formulas import check_first_formulas, first_faults, skipped
+from .formulas import check_first_formulas
 from .problems import DeckError, Problem, counted
-from .reading import Columns, Options, Reading
+from .reading import Columns, Options
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 _PAIRS_SHOWN = 10
 
@@ -60,12 +63,16 @@ class Deck:
     current Anki packages need the `decks` extra.
     """
 
+    _draft: "Draft | None" = None
+    """The list that it was read from, with the rows that were left out."""
+
     def __init__(self, source: Mapping[Any, Any] | Iterable[Any], *, name: str = "My deck") -> None:
-        self._pairs = pairs_from(source)
         self._problems: Sequence[Problem] = ()
-        self._notes: Sequence[Problem] = ()
         self.name = name
-        if not isinstance(source, _AsRead):
+        if isinstance(source, _AsRead):
+            self._pairs = tuple(source)
+        else:
+            self._pairs = pairs_from(source)
             check_first_formulas(self._pairs)
 
     @classmethod
@@ -163,10 +170,10 @@ class Deck:
         - Text may have 2,000,000 cells, Markdown 100,000 lines, and JSON 500,000 lists and objects.
         - A workbook may unpack to 100 MB.
         """
-        from .readers.files import read_path
+        from .reader import draft_of_path
 
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
-        return cls._from(read_path(Path(path), options))
+        return cls._unseen(draft_of_path(Path(path), options))
 
     @classmethod
     def parse(
@@ -200,10 +207,10 @@ class Deck:
         - A row with one side, an unclosed quote or too long a face is skipped with a warning, if
           there are five good rows, and two for each bad one. Otherwise the list is refused.
         """
-        from .readers.files import read_pasted
+        from .reader import draft_of_text
 
         options = Options(None, separator, card_separator, columns, header)
-        return cls._from(read_pasted(text, options))
+        return cls._unseen(draft_of_text(text, options))
 
     @classmethod
     def from_files(
@@ -223,23 +230,19 @@ class Deck:
         They are anything that `load` reads: a list with the files it names, or photos or sounds.
         The options and limits are those of `load`.
         """
-        from .readers.files import read_uploads
+        from .reader import draft_of_uploads
 
         options = Options(encoding, separator, card_separator, columns, header, sheet, labels)
-        return cls._from(read_uploads(files, options))
+        return cls._unseen(draft_of_uploads(files, options))
 
     @classmethod
-    def _from(cls, reading: Reading) -> "Deck":
-        """The deck of what a reader found, less the pairs whose maths is found to be bad."""
-        deck = cls(_AsRead(reading.pairs), name=reading.name)
-        faults = first_faults(deck._pairs)
-        drawable = tuple(pair for pair in deck._pairs if faults.keys().isdisjoint(pair))
-        if not drawable:
-            raise DeckError(next(iter(faults.values())))
-        left_out = skipped(faults, len(deck) - len(drawable))
-        deck._pairs = drawable
-        deck._notes = reading.notes
-        deck._warn([*reading.warnings, *left_out])
+    def _unseen(cls, draft: "Draft") -> "Deck":
+        from .unseen import warnings_for
+
+        problems = warnings_for(draft)
+        deck = cls(_AsRead(draft.pairs), name=draft.verdict.reading.name)
+        deck._draft = draft
+        deck._warn(problems)
         return deck
 
     def _warn(self, problems: Sequence[Problem]) -> None:
@@ -349,10 +352,17 @@ def deck_as_read(pairs: Iterable[DeckPair], name: str) -> Deck:
     return Deck(_AsRead(pairs), name=name)
 
 
+def draft_of(deck: Deck) -> "Draft":
+    """A deck as the table shows it."""
+    from .draft import Draft
+
+    return deck._draft or Draft.of_pairs(deck.pairs, str(deck.name))
+
+
 def problems_of(outcome: Deck | Exception) -> Sequence[Problem]:
-    """A deck's warnings and notes, or an error, not yet put into words."""
+    """A deck's warnings, or an error, not yet put into words."""
     if isinstance(outcome, Deck):
-        return [*outcome._problems, *outcome._notes]
+        return outcome._problems
     if isinstance(outcome, DeckError):
         return [Problem(*outcome.args)]
     return [Problem(str(outcome))]
@@ -377,5 +387,5 @@ def _html_cell(face: DeckFace) -> str:
     return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
 
 
-class _AsRead(list[object]):
+class _AsRead(list[DeckPair]):
     """Pairs from a reader, where a bad formula is no mistake of the program's."""

@@ -7,7 +7,7 @@ import os
 import re
 import reprlib
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import islice
 from pathlib import Path
 from typing import Any, cast
@@ -27,8 +27,8 @@ from .cards.pairs import (
 from .media.file import File
 from .media.photos import PHOTO_SUFFIXES, Photo
 from .media.sounds import SOUND_SUFFIXES, Recording, check_length, sound_type
-from .problems import DeckError, Problem, listed
-from .reading import MOST_PAIRS, Reading, check_count, trimmed
+from .problems import DeckError
+from .reading import MOST_PAIRS, check_count, trimmed
 
 MEDIA_SUFFIXES = PHOTO_SUFFIXES + SOUND_SUFFIXES
 
@@ -41,13 +41,19 @@ _UNPRINTABLE = re.compile(
 )
 
 
-def clean_text(text: str, place: str) -> str:
+def normal_form(text: str) -> str:
     """Text in the one form in which faces are compared."""
     text = trimmed(text)
-    if len(text) <= 4 * MOST_CHARACTERS:  # composing accents can only shorten it so much
-        text = _LINE_BREAK.sub("\n", text)
-        text = _UNPRINTABLE.sub("", text).replace("\xa0", " ")
-        text = trimmed(unicodedata.normalize("NFC", text))
+    if len(text) > 4 * MOST_CHARACTERS:  # composing accents could not make it short enough
+        return text
+    text = _LINE_BREAK.sub("\n", text)
+    text = _UNPRINTABLE.sub("", text).replace("\xa0", " ")
+    return trimmed(unicodedata.normalize("NFC", text))
+
+
+def clean_text(text: str, place: str) -> str:
+    """The normal form of a text that can be a face."""
+    text = normal_form(text)
     if len(text) > MOST_CHARACTERS:
         raise DeckError(
             f"A face in {place} has {len(text):,} characters, and the limit is "
@@ -57,89 +63,6 @@ def clean_text(text: str, place: str) -> str:
     if not text:
         raise DeckError(f"A face in {place} is empty.", "Fill it in, or remove the pair.")
     return text
-
-
-_RAISED = dict(
-    zip(
-        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzT °®™*′",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ °®™*′",
-        strict=True,
-    )
-)
-_LOWERED = dict(
-    zip("0123456789+-−–=()aehijklmnoprstuvx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ ", strict=True)
-)
-
-
-def superscript(text: str) -> str:
-    """Raised text as plain characters, so that 10² does not become 102."""
-    return _shifted(text, _RAISED, "^")
-
-
-def subscript(text: str) -> str:
-    return _shifted(text, _LOWERED, "_")
-
-
-def _shifted(text: str, characters: dict[str, str], sign: str) -> str:
-    if all(character in characters for character in text):
-        return "".join(characters[character] for character in text)
-    return f"{sign}{text}" if len(text) == 1 else f"{sign}({text})"
-
-
-# Text that was spoilt before it reached us
-
-_FROM_THE_ORIGINAL = "Go back to the original, and save it as CSV UTF-8 or .xlsx."
-_ONLY_QUESTION_MARKS = re.compile(r"[?\s]+")
-_LOST_LETTERS = "question marks where letters may have been lost on saving", _FROM_THE_ORIGINAL
-_SUSPECTS = {
-    r"^[?\s]{2,}$|[^\W\d]\?+[^\W\d](?!\w*[=:])": _LOST_LETTERS,
-    r"Ã[¡-¿Ÿœ–„‰]|â€|(?:[ÐÑ][^\x00-\x7f]){2}": (
-        "letters that look garbled, as when UTF-8 is read as something else",
-        _FROM_THE_ORIGINAL,
-    ),
-    r"^#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!)$": ("a spreadsheet's error message for a face", ""),
-    r"^(?:Total|TOTAL|Sum|SUM|Summe)$": ("a total, which was read as a card", ""),
-    r"<br ?/?>.|&nbsp;.|</(?:div|span)>|\{\{c\d+::": (
-        "Anki's markup, kept as text",
-        "If it is an export, put the line #html:true at its top.",
-    ),
-}
-
-Card = tuple[str, tuple[str, str]]
-"""A place, such as "line 3", and the front and the back that were read there."""
-
-
-def reading_of(cards: Sequence[Card], warnings: list[Problem], name: str = "") -> Reading:
-    """The cards' pairs. Text that was surely lost is an error, and other damage a warning."""
-
-    def places(pattern: str) -> list[str]:
-        search = re.compile(pattern).search
-        return [place for place, (front, back) in cards if search(front) or search(back)]
-
-    if not cards:
-        raise DeckError("There are no cards here.", "Put one on each row: a front, then a back.")
-    if lost := places("\ufffd"):
-        cause = f"Characters were lost in {listed(lost)}, and show as \ufffd."
-        raise DeckError(cause, _FROM_THE_ORIGINAL)
-    _check_for_question_marks("fronts", [(place, front) for place, (front, _) in cards])
-    _check_for_question_marks("backs", [(place, back) for place, (_, back) in cards])
-    damage = []
-    for pattern, (suspect, fix) in _SUSPECTS.items():
-        if found := places(pattern):
-            damage.append(Problem(f"Check {listed(found)} for {suspect}.", fix))
-    return Reading([pair for _, pair in cards], warnings + damage, name)
-
-
-def _check_for_question_marks(side: str, faces: Sequence[tuple[str, str]]) -> None:
-    """Raise if one side's faces, each given after its place, were saved as question marks."""
-    lost = [(place, text) for place, text in faces if _ONLY_QUESTION_MARKS.fullmatch(text)]
-    surely_lost = [text for _, text in lost if text != "?"]
-    if len(lost) == len(faces) or len(surely_lost) > 1:
-        raise DeckError(
-            f"The {side} in {listed([place for place, _ in lost])} are only question marks: "
-            "the text was lost on saving.",
-            _FROM_THE_ORIGINAL,
-        )
 
 
 # Files and Python values

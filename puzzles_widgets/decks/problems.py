@@ -18,13 +18,6 @@ class Setting(NamedTuple):
         return f"{self.option}={value}"
 
 
-class Rival(NamedTuple):
-    """One way to read a file that is a close call: the options that choose it, and its result."""
-
-    settings: Sequence[Setting]
-    first_pairs: Sequence[tuple[str, str]]
-
-
 class Problem(NamedTuple):
     """An error or a warning. `place` is the file and the sheet; the cause names the rows.
 
@@ -42,8 +35,6 @@ class Problem(NamedTuple):
     fix: str = ""
     settings: Sequence[Setting] = ()
     place: Sequence[str] = ()
-    rivals: Sequence[Rival] = ()
-    """The readings to choose from, the likeliest first. In a warning, the first was taken."""
 
     def worded(self, verb: str, name: Callable[[Setting], str]) -> str:
         """The problem in words, with `verb` for {set}, and `name` to spell each setting."""
@@ -59,6 +50,12 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return self.worded("pass", Setting.as_keyword)
+
+
+QUIZ = Problem(
+    "This is a multiple-choice quiz, and not a list of pairs.",
+    "Put each question beside its right answer.",
+)
 
 
 class DeckError(ValueError):

@@ -1,12 +1,12 @@
-"""What passes along the pipeline: the options, the rows and the result, and their limits."""
+"""The options and the limits of reading a deck."""
 
 import importlib
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from .problems import DeckError, Problem
+from .problems import DeckError, Setting
 
 MOST_PAIRS = 10_000
 MOST_ROWS = MOST_PAIRS + 100  # a reader may stop here: the deck is too large
@@ -15,7 +15,9 @@ LONG_LIST = 5  # rows, which are enough to show a pattern
 MOST_FILE_BYTES = 20_000_000
 _BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u2060\ufeff"
 
-Columns = int | str | Sequence[int | str]
+Column = int | str
+"""A number from 1, a letter or a heading. "Article+Noun" joins two."""
+Columns = Column | Sequence[Column]
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon": ":", "space": " "}
 
@@ -45,6 +47,35 @@ class Options:
             object.__setattr__(self, "columns", columns_in(self.columns) or self.columns)
         if self.header is not None and not isinstance(self.header, bool):
             raise DeckError(f"header must be True, False or None, not {self.header!r}.")
+        if self.columns is not None and not _are_sides(self.sides):
+            raise DeckError(
+                "columns must be the front's and the back's, each a number from 1, a letter or a "
+                f"heading, such as (1, 3), ('A', 'C') or ('Word', 'Gloss'); not {self.columns!r}."
+            )
+
+    @property
+    def sides(self) -> Sequence[Any]:
+        """The columns that were asked for: two, one for both sides, or none."""
+        if self.columns is None:
+            return ()
+        return self.columns if isinstance(self.columns, list | tuple) else [self.columns]
+
+    def with_settings(self, settings: Sequence[Setting]) -> "Options":
+        values: dict[str, Any] = {setting.option: setting.value for setting in settings}
+        return replace(self, **values)
+
+
+def _are_sides(sides: Sequence[object]) -> bool:
+    are_columns = (isinstance(side, str) or (type(side) is int and side >= 1) for side in sides)
+    return len(sides) in (1, 2) and all(are_columns)
+
+
+def column_number(letters: str) -> int:
+    """A column's number from its letters, so that A is 1 and AA is 27."""
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
 
 
 def name_key(name: str) -> str:
@@ -73,43 +104,9 @@ def columns_in(typed: str) -> list[str | int] | None:
     return columns or None
 
 
-@dataclass(frozen=True)
-class Row:
-    """A line of text or a row of a sheet."""
-
-    number: int
-    cells: dict[int, str]
-    """The cells that are not empty, by column from 1."""
-    width: int = 0
-    """How many cells a line of text was split into."""
-    follows_a_gap: bool = False
-    is_bold: bool = False
-
-
 def trimmed(text: str) -> str:
     """Text without the spaces at its ends, including those that have no width."""
     return text.strip(_BLANKS)
-
-
-def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:
-    """The cells that are not empty, trimmed, by column."""
-    texts = ((column, trimmed(cell)) for column, cell in cells if cell)
-    return {column: text for column, text in texts if text}
-
-
-class Reading(NamedTuple):
-    """What a reader found."""
-
-    pairs: Sequence[object]
-    warnings: list[Problem]
-    name: str = ""
-    notes: Sequence[Problem] = ()
-    """What is all but certain, such as headings left out. The dialog shows these, unlike Python."""
-
-
-def are_few(bad: int, rows: int) -> bool:
-    """Whether so many bad rows may be skipped, with a warning. A short list is quickly mended."""
-    return rows - bad >= max(LONG_LIST, 2 * bad)
 
 
 def check_count(pairs: int) -> None:

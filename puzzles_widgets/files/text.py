@@ -18,7 +18,11 @@ def decode(data: bytes) -> str:
     >>> decode("Zoë Müller".encode("cp1252"))
     'Zoë Müller'
     """
+    return data.decode(guess_encoding(data), errors="replace")
+
+
+def guess_encoding(data: bytes) -> str:
     import chardet  # here, as bots' processes and exported pages seldom need it
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return data.decode(found["encoding"] or "utf-8", errors="replace")
+    return found["encoding"] or "utf-8"

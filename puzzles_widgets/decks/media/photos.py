@@ -19,6 +19,18 @@ PHOTO_SUFFIXES = (
     ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp", ".avif",
     ".heic", ".heif", ".hif", ".tif", ".tiff", ".bmp",
 )  # fmt: skip
+UNREADABLE_PICTURES = (
+    ".arw",
+    ".cr2",
+    ".cr3",
+    ".dng",
+    ".emf",
+    ".jxl",
+    ".nef",
+    ".psd",
+    ".svg",
+    ".wmf",
+)
 # The most megapixels in each format. Only a JPEG can be decoded at a fraction of its size, and
 # phones take photos of up to 50 megapixels. WebP's decoder holds several copies.
 _MOST_MEGAPIXELS = {

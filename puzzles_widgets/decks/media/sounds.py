@@ -15,6 +15,8 @@ from puzzles_widgets.decks.problems import DeckError
 from .file import File
 
 SOUND_SUFFIXES = (".mp3", ".m4a", ".ogg", ".oga", ".opus", ".wav")
+UNREADABLE_SOUNDS = (".aac", ".aif", ".aiff", ".amr", ".flac", ".wma")
+ALL_SOUND_SUFFIXES = (*SOUND_SUFFIXES, *UNREADABLE_SOUNDS, ".3gp", ".mp4", ".webm")
 _MOST_BYTES = 2_000_000
 _SIGNATURES = {
     "audio/wav": rb"RIFF....WAVE",
@@ -51,6 +53,10 @@ class Recording(Sound):
 
     def __hash__(self) -> int:
         return hash(self.file)
+
+
+def is_a_sounds_name(name: str) -> bool:
+    return name.lower().endswith(ALL_SOUND_SUFFIXES)
 
 
 def sound_type(file: File) -> str | None:

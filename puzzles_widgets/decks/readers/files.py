@@ -1,47 +1,40 @@
-"""Files: finding the list among them, telling its format, and handing it to the right reader."""
+"""Files: finding the list among them, and handing it to the reader of its format."""
 
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from puzzles_widgets.decks.cards.pairs import Voiced
-from puzzles_widgets.decks.faces import MEDIA_SUFFIXES, media_face
-from puzzles_widgets.decks.markup.named_files import (
-    UNREADABLE_PICTURES,
-    UNREADABLE_SOUNDS,
-    Finder,
-    with_media,
-)
+from puzzles_widgets.decks import remarks
+from puzzles_widgets.decks.faces import MEDIA_SUFFIXES
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.media.folders import Archive, Folder, is_clutter, parse_query
-from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES
-from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES
-from puzzles_widgets.decks.problems import DeckError, Problem, listed, located, quoted
-from puzzles_widgets.decks.reading import Options, Reading, check_count, check_size
-from puzzles_widgets.decks.writing.files import read_saved
+from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES, UNREADABLE_PICTURES
+from puzzles_widgets.decks.media.sounds import SOUND_SUFFIXES, UNREADABLE_SOUNDS
+from puzzles_widgets.decks.problems import DeckError, listed, located, quoted
+from puzzles_widgets.decks.reading import Options, check_count, check_size
+from puzzles_widgets.decks.table import Reading, Row, Table, embedded
 
-from .anki.export import is_anki, read_anki, with_html_read
 from .anki.package import is_package, read_package
-from .formats import check_format
-from .json_files import JSON_SUFFIXES, is_json, read_json
-from .kvtml import KVTML, read_kvtml
-from .markdown.reader import MARKDOWN_SUFFIXES, is_markdown, read_markdown
-from .text.delimited import read_delimited
-from .text.encodings import decode
-from .workbook.sheets import read_workbook
+from .formats import check_archive, check_format
+from .json_files import JSON_SUFFIXES
+from .markdown.reader import MARKDOWN_SUFFIXES
+from .named_files import Finder, with_files
+from .office.reader import OFFICE_SUFFIXES, is_office, read_office
+from .saved import read_saved
+from .text_formats import read_bytes, read_text
 
-_FENCE = re.compile(r"\s{0,1000}```\w*(?=[\r\n])")
-_WORKBOOKS = (".xlsx", ".xlsm")
-_TABLES = (".csv", ".tsv", *_WORKBOOKS)
+_TABLES = (".csv", ".tsv", *OFFICE_SUFFIXES)
 _LISTS = (*_TABLES, ".txt", ".tab", ".kvtml", ".apkg", *JSON_SUFFIXES, *MARKDOWN_SUFFIXES)
+_ARCHIVES = (".zip", ".apkg", ".colpkg", *OFFICE_SUFFIXES)
+_WORTH_A_WARNING = (*_TABLES, *MEDIA_SUFFIXES, *UNREADABLE_PICTURES, *UNREADABLE_SOUNDS, ".pdf")
 _PAPERWORK = re.compile("read.?me|licen[cs]e|copying|credits|attribution|changelog", re.IGNORECASE)
 _MOST_LISTS_TRIED = 5
-_MOST_LINES_AFTER_A_BLOCK = 2
 
 
-def read_path(path: Path, options: Options) -> Reading:
+def read_path(path: Path, options: Options) -> list[Reading]:
     path = Path(os.path.expanduser(path))
     try:
         if path.is_dir():
@@ -57,7 +50,7 @@ def read_path(path: Path, options: Options) -> Reading:
     return _read_file(File(path.name, path.absolute()), options, Folder.on_disk(path.parent).find)
 
 
-def read_uploads(uploads: Mapping[str, bytes | File], options: Options) -> Reading:
+def read_uploads(uploads: Mapping[str, bytes | File], options: Options) -> list[Reading]:
     def as_file(path: str, data: bytes | File) -> File:
         parts = parse_query(path) or ["The file"]
         return File(parts[-1], data.source if isinstance(data, File) else bytes(data))
@@ -70,13 +63,13 @@ def read_uploads(uploads: Mapping[str, bytes | File], options: Options) -> Readi
     return _read_together(files, Folder.of(files), options, "")
 
 
-def read_pasted(text: str, options: Options) -> Reading:
+def read_pasted(text: str, options: Options) -> list[Reading]:
     if not isinstance(text, str):
         raise DeckError(f"Deck.parse takes text, not {type(text).__name__}.", "Try Deck.load.")
     check_size(len(text), "The text")
     check_size(len(text.encode(errors="replace")), "The text")
-    reading = with_media(_read_text(text, "", options), _nothing)
-    return reading._replace(name=reading.name or "Pasted text")
+    readings = [with_files(reading, _nothing) for reading in read_text(text, "", options)]
+    return [replace(reading, name=reading.name or "Pasted text") for reading in readings]
 
 
 def _nothing(names: Iterable[str]) -> dict[str, File]:
@@ -86,78 +79,47 @@ def _nothing(names: Iterable[str]) -> dict[str, File]:
 # One file
 
 
-def _read_file(file: File, options: Options, find: Finder) -> Reading:
+def _read_file(file: File, options: Options, find: Finder) -> list[Reading]:
     if file.suffix in MEDIA_SUFFIXES:
-        return _read_media([file], options)._replace(name=file.stem)
+        return [_read_media([file], options, file.stem)]
     check_format(file)
-    is_zip = file.suffix in (".zip", ".apkg", ".colpkg") or file.head(4) == b"PK\x03\x04"
-    if not is_zip or file.suffix in _WORKBOOKS:
+    is_an_archive = file.suffix in _ARCHIVES or file.head(4) == b"PK\x03\x04"
+    if not is_an_archive:
         file.check_size()
     try:
-        if is_zip and file.suffix not in _WORKBOOKS:
-            reading = _read_archive(file, options, find)
-        else:
-            reading = _read_list(file, options, find)
+        readings = (_read_archive if is_an_archive else _read_list)(file, options, find)
     except DeckError as error:
         raise located(error, file.name) from error.__cause__
-    return reading._replace(name=reading.name or file.stem)
+    return [
+        replace(reading, name=reading.name or file.stem, place=(file.name, *reading.place))
+        for reading in readings
+    ]
 
 
-def _read_archive(file: File, options: Options, find: Finder) -> Reading:
+def _read_archive(file: File, options: Options, find: Finder) -> list[Reading]:
     files = Archive(file).files()
+    check_archive(files)
     if is_package(files):
-        return read_package(files, options)
-    if "[Content_Types].xml" in files:  # a workbook under another name
-        return with_media(read_workbook(file.read(), options), find)
+        return [read_package(files, options)]
+    if is_office(files):
+        return [with_files(reading, find) for reading in read_office(file, files, options)]
     if not isinstance(file.source, Path | bytes):  # an archive may even hold itself
         raise DeckError("This is one archive inside another.", "Unpack it first.")
     files = _tidied(files)
     return _read_together(files, Folder.of(files), options, file.stem)
 
 
-def _read_list(file: File, options: Options, find: Finder) -> Reading:
+def _read_list(file: File, options: Options, find: Finder) -> list[Reading]:
     data = file.read()
-    if file.suffix in _WORKBOOKS:
-        return with_media(read_workbook(data, options), find)
     if options == Options(labels=options.labels) and (saved := read_saved(data, find)):
-        return saved
-    text, doubts = decode(data, options.encoding)
-    reading = _read_text(text, file.suffix, options)
-    reading.warnings.extend(doubts)
-    return with_media(reading, find)
-
-
-def _read_text(text: str, suffix: str, options: Options) -> Reading:
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    if not (fence := _FENCE.match(text)) or text.count("```") != 2:
-        return _read_by_format(text, suffix, options)
-    block, _, after = text[fence.end() :].partition("```")  # copied from Markdown or a chat
-    if after.strip().count("\n") > _MOST_LINES_AFTER_A_BLOCK:
-        return _read_by_format(text, suffix, options)
-    reading = _read_by_format(block.rstrip(), suffix, options)
-    if after.strip():
-        reading.warnings.append(Problem(f"Left out {quoted(after.strip())}, after the block."))
-    return reading
-
-
-def _read_by_format(text: str, suffix: str, options: Options) -> Reading:
-    if suffix in JSON_SUFFIXES or is_json(text):
-        return with_html_read(read_json(text, options))
-    if KVTML.match(text):
-        return read_kvtml(text, options)
-    may_be_anki = suffix not in MARKDOWN_SUFFIXES and not options.card_separator
-    if text.startswith(("#separator:", "#html:")) or (may_be_anki and is_anki(text)):
-        return read_anki(text, options)
-    may_be_markdown = suffix not in _TABLES and not options.separator and not options.card_separator
-    if suffix in MARKDOWN_SUFFIXES or (may_be_markdown and is_markdown(text)):
-        return read_markdown(text, options)
-    return with_html_read(read_delimited(text, options))
+        return [saved]
+    return [with_files(reading, find) for reading in read_bytes(data, file.suffix, options)]
 
 
 # Several files: a list with its pictures and sounds, or those alone
 
 
-def _read_directory(path: Path, options: Options) -> Reading:
+def _read_directory(path: Path, options: Options) -> list[Reading]:
     folder = Folder.on_disk(path)
     files = {name: entry for name, entry in folder.entries.items() if isinstance(entry, File)}
     # No list names these, so they may be links to photos that are kept elsewhere.
@@ -178,43 +140,33 @@ def _tidied(files: Mapping[str, File]) -> dict[str, File]:
 
 def _read_together(
     files: Mapping[str, File], folder: Folder, options: Options, title: str
-) -> Reading:
-    def read(path: str) -> Reading:
+) -> list[Reading]:
+    def read(path: str) -> list[Reading]:
         return _read_file(files[path], options, partial(folder.find, beside=path))
 
-    photos, sounds = (_with_suffix(files, kind) for kind in (PHOTO_SUFFIXES, SOUND_SUFFIXES))
+    photos = [file for file in files.values() if file.suffix in PHOTO_SUFFIXES]
+    sounds = [file for file in files.values() if file.suffix in SOUND_SUFFIXES]
     lists = [path for path, file in files.items() if file.suffix in _LISTS]
     cards = [path for path in lists if not _PAPERWORK.match(files[path].name)]
     if not photos and not sounds:
         return read(_only(cards or lists or _others(files, title)))
-    readings = {}
+    meant = {}
     for path in cards if len(cards) <= _MOST_LISTS_TRIED and not options.labels else ():
-        # Beside photos, a file that names none of them is someone's notes.
-        is_meant = (len(cards) == 1 and not photos) or _mentions(files[path], photos + sounds)
         try:
-            reading = read(path)
+            readings = read(path)
         except DeckError:
-            if is_meant and (files[path].suffix in (*_TABLES, ".txt") or not photos):
+            if files[path].suffix in _TABLES or not photos:
                 raise
-        else:
-            if is_meant or _has_media(reading) or len(photos) == 1 < len(reading.pairs):
-                readings[path] = reading
-    if readings:
-        return readings[_only(list(readings))]
-    reading = _read_media(photos or sounds, options)
-    for suffixes, fix in [
-        ((*UNREADABLE_PICTURES, ".pdf"), "save as JPEG or PNG."),
-        (UNREADABLE_SOUNDS, "save as MP3."),
-        (SOUND_SUFFIXES if photos else (), "to play sounds with photos, name them in a list."),
-        (_TABLES, "choose a word list without photos, or name them in it."),
-    ]:
-        if unread := [file.name for file in _with_suffix(files, suffixes)]:
-            reading.warnings.append(Problem(f"Left out {listed(unread)}:", fix))
-    return reading._replace(name=title or ("Photos" if photos else "Sounds"))
-
-
-def _with_suffix(files: Mapping[str, File], suffixes: Sequence[str]) -> list[File]:
-    return [file for file in files.values() if file.suffix in suffixes]
+            continue
+        # Beside several photos, a file that names none of them is someone's notes.
+        if readings[0].files or (len(photos) < 2 and readings[0].has_pairs):
+            meant[path] = readings
+    if meant:
+        return meant[_only(list(meant))]
+    others = [file for file in files.values() if file.suffix in _WORTH_A_WARNING]
+    return [
+        _read_media(photos or sounds, options, title or ("Photos" if photos else "Sounds"), others)
+    ]
 
 
 def _others(files: Mapping[str, File], title: str) -> list[str]:
@@ -238,31 +190,20 @@ def _only(lists: Sequence[str]) -> str:
     return lists[0]
 
 
-def _mentions(file: File, media: Sequence[File]) -> bool:
-    start = file.head(100_000).lower()
-    return any(other.name.encode().lower() in start for other in media[:1000])
-
-
-def _has_media(reading: Reading) -> bool:
-    faces = (face for pair in reading.pairs if isinstance(pair, tuple) for face in pair)
-    return any(isinstance(face, Voiced) or not isinstance(face, str) for face in faces)
-
-
-def _read_media(files: Sequence[File], options: Options) -> Reading:
+def _read_media(
+    media: Sequence[File], options: Options, name: str, beside: Sequence[File] = ()
+) -> Reading:
     """Photos or sounds alone, each to match itself or its name."""
-    check_count(len(files))
-    pairs = []
-    faults: list[tuple[str, Problem]] = []
-    for file in files:
-        try:
-            face = media_face(file)
-            pairs.append((face, file.stem if options.labels else face))
-        except DeckError as error:
-            if file.suffix in PHOTO_SUFFIXES or len(faults) + 1 == len(files):
-                raise
-            faults.append((file.name, Problem(*error.args)))
-    if not faults:
-        return Reading(pairs, [])
-    first = faults[0][1]
-    cause = f"Left out {listed([name for name, _ in faults])}. {first.cause}"
-    return Reading(pairs, [Problem(cause, first.fix)])
+    check_count(len(media))
+    files = {}
+    rows = []
+    for number, file in enumerate(media, start=1):
+        key = f"{number}/{file.name}"  # Two folders may each have a 1.jpg.
+        files[key] = file
+        rows.append(Row(number, {1: embedded(key), 2: file.stem}, is_checked=True))
+    used = set(map(id, media))
+    others = [file.name for file in beside if id(file) not in used]
+    for number, other in enumerate(others, start=len(rows) + 1):
+        rows.append(Row(number, {2: other}, remarks.OTHER_FILE.about(other)))
+    table = Table(rows, {}, (1,), (2,) if options.labels else (1,))
+    return Reading([table], "file", name, files=files)

@@ -3,25 +3,37 @@
 import re
 from collections.abc import Collection
 
-from puzzles_widgets.decks.markup.named_files import UNREADABLE_PICTURES, UNREADABLE_SOUNDS
 from puzzles_widgets.decks.media.file import File
-from puzzles_widgets.decks.problems import DeckError
+from puzzles_widgets.decks.media.photos import UNREADABLE_PICTURES
+from puzzles_widgets.decks.media.sounds import UNREADABLE_SOUNDS
+from puzzles_widgets.decks.problems import QUIZ, DeckError
 
 from .kvtml import KVTML
 
 _SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."
 _EXPORT = "Export the cards as text or CSV from the program that made it."
 _UNPACK = "Unpack it, and use what is inside."
+_H5P = "Copy its words into a list, or unpack it and use its pictures."
+_H5P_CONTENT = re.compile(r'"(?:imageAlt|matchAlt)"\s*:|"(?:mainL|l)ibrary"\s*:\s*"H5P\.')
+# A question and its options: on lines of their own as in Aiken, or in braces as in GIFT.
+_MULTIPLE_CHOICE = re.compile(
+    r"^.+\n+(?:[-*+ \t(]{0,9}a[.)] .*\n+)(?:[-*+ \t(]{0,9}[b-f][.)] .*(?:\n+|$)){2,5}"
+    r"|^.*\{\s*(?:=[^{}~]*)?~[^{}]*\}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TYPED_PAIR = re.compile(r"[.)] .+(?: [-–=] |\t)")
+_SAMPLE = 20_000
 
 # What each format is, the fix, its suffixes, and a pattern for its first bytes. The first that
 # fits is named, so a format comes before the one that it is built on.
 _FORMATS: list[tuple[str, str, Collection[str], bytes]] = [
-    ("a Word document", _SAVE_AGAIN, [".doc", ".docx"], b""),
-    ("a PowerPoint presentation", _SAVE_AGAIN, [".ppt", ".pptx"], b""),
+    ("an old Word document", "Save it as .docx.", [".doc"], b""),
+    ("an H5P package", _H5P, [".h5p"], b""),
+    ("a quiz bank", QUIZ.fix, [".gift"], rb"(?:<[?!][^>]*>\s*)*<(?:quiz|questestinterop)[\s>]"),
+    ("a presentation", _SAVE_AGAIN, [".odp", ".ppt", ".pptx"], b""),
     ("an old .xls workbook or one with a password", _SAVE_AGAIN, [], rb"\xd0\xcf\x11\xe0"),
     ("a binary Excel workbook", _SAVE_AGAIN, [".xlsb"], b""),
-    ("an OpenDocument spreadsheet", _SAVE_AGAIN, [".ods", ".fods"], rb"PK.{28}mimetype.{35}spread"),
-    ("an OpenDocument file", _SAVE_AGAIN, [".odt", ".odp"], rb"PK.{28}mimetypeapplication/vnd"),
+    ("a flat OpenDocument file", _SAVE_AGAIN, [".fods", ".fodt"], b""),
     ("a Numbers spreadsheet", _SAVE_AGAIN, [".numbers"], b""),
     ("a Pages document", _SAVE_AGAIN, [".pages"], b""),
     ("a PDF", _SAVE_AGAIN, [], rb"%PDF-"),
@@ -57,3 +69,19 @@ def check_format(file: File) -> None:
     for name, fix, suffixes, start in () if KVTML.match(head.decode("latin-1")) else _FORMATS:
         if file.suffix in suffixes or (start and re.match(start, head, re.DOTALL)):
             raise DeckError(f"{file.name} is {name}, which cannot be read as a deck.", fix)
+
+
+def check_archive(paths: Collection[str]) -> None:
+    if "h5p.json" in paths:
+        raise DeckError("This is an H5P package, which cannot be read as a deck.", _H5P)
+
+
+def check_text(text: str) -> None:
+    """Refuse a text that would be read as a deck, but make no sense as one."""
+    sample = "\n".join(line[:500] for line in text[:_SAMPLE].split("\n"))
+    if sample.lstrip().startswith("{") and _H5P_CONTENT.search(text[:_SAMPLE]):
+        raise DeckError("This is part of an H5P activity, without its pictures.", _H5P)
+    found = _MULTIPLE_CHOICE.findall(sample)
+    questions = [each for each in found if len(_TYPED_PAIR.findall(each)) < 3]
+    if len(questions) > 1 and 3 * sum(map(len, questions)) > len(sample):
+        raise DeckError(*QUIZ)

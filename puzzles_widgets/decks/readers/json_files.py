@@ -2,19 +2,19 @@
 
 import ast
 import json
-import operator
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice, product
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from puzzles_widgets.decks.heading_words import role_of
 from puzzles_widgets.decks.problems import DeckError, Problem, listed, quoted
-from puzzles_widgets.decks.reading import MOST_ROWS, Options, Reading, Row, filled
-from puzzles_widgets.decks.tables.grid import find_grid
-from puzzles_widgets.decks.tables.headings import named_columns
+from puzzles_widgets.decks.reading import MOST_ROWS, Options
+from puzzles_widgets.decks.table import Reading, Row, Table, filled
+from puzzles_widgets.language import translatable
 
 from .anki.templates import AnkiNote, note_type, read_anki_notes
 from .text.delimited import read_delimited
@@ -24,7 +24,7 @@ _START = re.compile(r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d]|\s*\[\s
 # A list or a dict as a program has it, perhaps after "words = ".
 _LITERAL = re.compile(r"""\s{0,1000}(?:(?:\w+ )?\w+ ?= ?)?(?=[\[{][\s\[{(]{0,1000}['"])""")
 _MOST_LITERAL = 1_000_000  # characters, as Python's parser is slow
-_ANSWER = re.compile("answer|correct|solution", re.IGNORECASE)
+_OTHER_LISTS = translatable("Other lists in the file were left out.")
 _BETWEEN = re.compile(r"[\s,]*")
 _MOST_BRACKETS = 500_000
 _MOST_DEPTH = 8
@@ -59,9 +59,8 @@ class _Table:
     @property
     def points(self) -> float:
         """The cards are the longest table, unless it only holds each card's examples."""
-        is_named = self.has_keys and named_columns(dict(enumerate(self.keys, start=1)))
         weight = 1 if len(self.keys) > 1 else 0.01
-        if is_named:
+        if self.has_keys and _name_the_sides(self.keys):
             weight = 5
         weight *= 4 if any("card" in key.lower() for key in self.path[-1:]) else 1
         return len(self.records) * weight / 3.0**self.nesting
@@ -83,10 +82,10 @@ def is_json(text: str) -> bool:
         return False
 
 
-def read_json(text: str, options: Options) -> Reading:
+def read_json(text: str, options: Options) -> list[Reading]:
     document = _parsed(text)
     if isinstance(document, dict) and "note_models" in document:
-        return _read_crowd_anki(document, options)
+        return [_read_crowd_anki(document)]
     tables: list[_Table] = []
     for table in _tables(document, (), 0):
         if same := next(filter(table.is_like, tables), None):
@@ -99,14 +98,11 @@ def read_json(text: str, options: Options) -> Reading:
     best = max(tables, key=lambda table: table.points)
     if best.keys == ["1"] and options.columns is None:  # each card is one string
         return read_delimited("\n".join(record.get("1", "") for record in best.records), options)
-    reading = _read_table(best, options)
     others = [table for table in tables if table is not best and table.nesting == best.nesting]
     others = [table for table in others if table.path != best.path[: len(table.path)]]
-    if names := [
-        quoted(".".join(t.path)) for t in others if t.path and 50 * t.points > best.points
-    ]:
-        reading.warnings.append(Problem(f"Left out what is under {listed(names)}."))
-    return reading
+    names = [quoted(".".join(t.path)) for t in others if t.path and 50 * t.points > best.points]
+    notes = [Problem(_OTHER_LISTS, f"They are under {listed(names)}.")] if names else []
+    return [Reading([_as_a_table(best)], "item", notes=notes)]
 
 
 def _parsed(text: str) -> Any:
@@ -146,27 +142,7 @@ def _literal(text: str) -> str | None:
         return None
 
 
-def _with_answers_looked_up(questions: Sequence[_Object]) -> None:
-    """Where every answer is only a place in its question's list of options, put the option."""
-    first = questions[0]
-    lists = [key for key in first if isinstance(first[key], list) and _is_plain(first[key])]
-    keys = [key for key in first if _ANSWER.search(key) and isinstance(first[key], str)]
-    for options, key in product(lists, keys):
-        quiz = [(item.get(options), str(item.get(key))) for item in questions]
-        if not all(isinstance(each, list) and re.fullmatch("[0-9A-Ha-h]", at) for each, at in quiz):
-            continue
-        places = [int(at) if at.isdigit() else ord(at.lower()) - ord("a") for _, at in quiz]
-        sizes = [len(each or ()) for each, _ in quiz]
-        from_one = 0 not in places and any(map(operator.eq, places, sizes))
-        are_answers = all(at in (each or ()) for each, at in quiz)
-        if not are_answers and all(p - from_one < n for p, n in zip(places, sizes, strict=True)):
-            for item, place in zip(questions, places, strict=True):
-                item["answer"] = item[options][place - from_one]
-                item.pop(key if key != "answer" else "", None)
-            return
-
-
-def _read_table(table: _Table, options: Options) -> Reading:
+def _as_a_table(table: _Table) -> Table:
     records = table.records[:MOST_ROWS]
     keys = list(dict.fromkeys(key for record in records for key in record))
     if len(keys) > _MOST_FIELDS:  # then most are not fields
@@ -176,10 +152,12 @@ def _read_table(table: _Table, options: Options) -> Reading:
         for number, record in enumerate(records, start=1)
         if (cells := filled((at, record.get(key, "")) for at, key in enumerate(keys, start=1)))
     ]
-    if table.has_keys:
-        rows.insert(0, Row(0, filled(enumerate((key or "key" for key in keys), start=1))))
-        options = replace(options, header=True)
-    return find_grid(rows, options, "item").read()
+    headings = filled(enumerate((key or "key" for key in keys), start=1))
+    return Table(rows, headings if table.has_keys else None)
+
+
+def _name_the_sides(keys: Iterable[str]) -> bool:
+    return {"front", "back"} <= {role_of(key[:60]) for key in keys}
 
 
 def _tables(value: Any, path: tuple[str, ...], nesting: int) -> Iterator[_Table]:
@@ -191,7 +169,6 @@ def _tables(value: Any, path: tuple[str, ...], nesting: int) -> Iterator[_Table]
     objects = [(key, item) for key, item in entries if isinstance(item, _Object)]
     plain = [(key, item) for key, item in entries if _is_plain(item)]
     if 2 * len(objects) > len(entries) and _are_records(objects, isinstance(value, list)):
-        _with_answers_looked_up([item for _, item in objects])
         records = [({"": key} if key else {}) | _flattened(item) for key, item in objects]
         yield _Table(records, True, path, nesting)
         inner = [(key, item) for _, record in objects for key, item in record.items()]
@@ -202,9 +179,7 @@ def _tables(value: Any, path: tuple[str, ...], nesting: int) -> Iterator[_Table]
     if isinstance(value, list) and plain:
         rows = [item if isinstance(item, list) else [item] for _, item in plain]
         yield _Table([_numbered(row) for row in rows], False, path, nesting)
-    elif len(plain) == 2 and named_columns(
-        {1: plain[0][0], 2: plain[1][0]}
-    ):  # columns, or one card
+    elif len(plain) == 2 and _name_the_sides(key for key, _ in plain):  # columns, or one card
         sides = [item if isinstance(item, list) else [item] for _, item in plain]
         records = [
             {plain[0][0]: _text(a), plain[1][0]: _text(b)} for a, b in zip(*sides, strict=False)
@@ -264,7 +239,7 @@ def _flattened(record: _Object, parent: str = "", depth: int = 0) -> dict[str, s
     return cells
 
 
-def _read_crowd_anki(deck: dict[str, Any], options: Options) -> Reading:
+def _read_crowd_anki(deck: dict[str, Any]) -> Reading:
     """An Anki deck as CrowdAnki keeps it, with its subdecks."""
     try:
         decks = [deck]
@@ -279,4 +254,4 @@ def _read_crowd_anki(deck: dict[str, Any], options: Options) -> Reading:
         ]
     except (AttributeError, LookupError, TypeError) as error:
         raise DeckError("The CrowdAnki deck is damaged.", "Export it again.") from error
-    return read_anki_notes(notes[:MOST_ROWS], options)._replace(name=str(deck.get("name", "")))
+    return read_anki_notes(notes[:MOST_ROWS], str(deck.get("name", "")))

@@ -1,17 +1,16 @@
 """The reader of KVTML, the vocabulary files of Parley and KWordQuiz."""
 
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
 from puzzles_widgets.decks.problems import DeckError
-from puzzles_widgets.decks.reading import MOST_ROWS, Options, Reading, Row, filled
-from puzzles_widgets.decks.tables.grid import find_grid
+from puzzles_widgets.decks.reading import MOST_ROWS
+from puzzles_widgets.decks.table import Reading, Row, Table, filled
 
 KVTML = re.compile(r"\s{0,1000}(?:<[?!][^<>]*>\s*){0,5}<kvtml[ >]")
 
 
-def read_kvtml(text: str, options: Options) -> Reading:
+def read_kvtml(text: str) -> Reading:
     """A row for each entry, and a column for each language. Entities cannot be declared."""
     try:
         root = ElementTree.fromstring(text[text.index("<kvtml") :])
@@ -28,5 +27,5 @@ def read_kvtml(text: str, options: Options) -> Reading:
         for number, entry in enumerate(entries[:MOST_ROWS], start=1)
         if (cells := filled((at + 1, entry.get(str(at), "")) for at in range(20)))
     ]
-    reading = find_grid(rows, replace(options, header=False), "item").read()
-    return reading._replace(name=root.findtext("information/title") or root.get("title", ""))
+    name = root.findtext("information/title") or root.get("title", "")
+    return Reading([Table(rows, {})], "item", name)

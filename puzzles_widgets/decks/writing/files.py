@@ -1,39 +1,35 @@
-"""A deck saved as a CSV, and that CSV read back with no guessing.
+"""A deck saved as a CSV, which `readers.saved` reads back with no guessing.
 
 The file has a byte order mark, the headings Front and Back, and every cell in quotes. A cell is
 text or a picture's file name. Or else it has `<img src="NAME">` or `[figure:NAME]`, then
 `[sound:NAME]`, and then a space and the words, each if there is one.
 """
 
-import csv
-import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import count, islice
+from itertools import count
 from pathlib import Path, PurePath
 
-from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, Voiced, parts_of
-from puzzles_widgets.decks.faces import MEDIA_SUFFIXES, DeckFace, DeckPair, media_face
-from puzzles_widgets.decks.markup.named_files import Finder
+from puzzles_widgets.decks.cards.pairs import Figure, Picture, Sound, parts_of
+from puzzles_widgets.decks.faces import MEDIA_SUFFIXES, DeckFace, DeckPair
 from puzzles_widgets.decks.media.file import File
-from puzzles_widgets.decks.media.photos import PHOTO_SUFFIXES, Photo
+from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import Recording, untagged
 from puzzles_widgets.decks.problems import DeckError, quoted
-from puzzles_widgets.decks.reading import MOST_ROWS, Reading, check_size
+from puzzles_widgets.decks.reading import check_size
 from puzzles_widgets.files.spreadsheets import FORMULA_SIGNS, csv_lines, csv_text
 from puzzles_widgets.files.writing import OutputKind, opening_of, write_whole
 
-_START = csv_text([("Front", "Back")], quoting="all")
+START = csv_text([("Front", "Back")], quoting="all")
 # A zero-width space makes a cell text in a spreadsheet. Unlike an apostrophe it does not show, and
 # our readers trim it, so the list still loads once a spreadsheet has saved it again.
-_GUARD = "\u200b"
+GUARD = "\u200b"
 _SIGNS = r"[-+\d\s.,:/%()$€£¥]{0,30}"
 _NUMBER_OR_DATE = re.compile(rf"(?=.*\d){_SIGNS}[^\W\d]{{0,10}}{_SIGNS}|true|false", re.I)
 _WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,10}")  # which a spreadsheet shows as it was written
 _LIKE_A_FILE = re.compile(r"\[(?:sound|figure):|!\[|<(?:img|audio|source)\s|\.\w{3,4}$", re.I)
-_MEDIA = re.compile(r"\[(sound|figure):([^\]]+)\] ?(.*)", re.DOTALL)
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%&]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
 _LONGEST_STEM = 50
 _SUFFIXES = {
@@ -44,7 +40,7 @@ _SUFFIXES = {
     "audio/ogg": (".ogg", ".oga", ".opus"),
     "audio/wav": (".wav",),
 }
-_SAVED_DECK = OutputKind("a saved deck", lambda path: opening_of(path).startswith(_START.encode()))
+_SAVED_DECK = OutputKind("a saved deck", lambda path: opening_of(path).startswith(START.encode()))
 
 
 def write_csv(
@@ -73,10 +69,10 @@ def write_csv(
             marks += f"[sound:{name_of(parts.sound)}]"
         if marks:
             return f"{marks} {parts.text}" if parts.text else marks
-        return _GUARD + parts.text if _needs_a_guard(parts.text) else parts.text
+        return GUARD + parts.text if _needs_a_guard(parts.text) else parts.text
 
     try:
-        text = _csv(map(cell, pair) for pair in pairs)
+        text = as_csv(map(cell, pair) for pair in pairs)
         check_size(len(text.encode()), "This deck, as a CSV,")
         write_whole(target, text.encode())
     except BaseException:
@@ -85,12 +81,12 @@ def write_csv(
         raise
 
 
-def _csv(rows: Iterable[Iterable[str]]) -> str:
-    return _START + csv_lines(rows, quoting="all")
+def as_csv(rows: Iterable[Iterable[str]]) -> str:
+    return START + csv_lines(rows, quoting="all")
 
 
 def _needs_a_guard(text: str) -> bool:
-    """Whether a spreadsheet, or the reader below, would take this text for something else."""
+    """Whether a spreadsheet, or our reader, would take this text for something else."""
     would_change = _NUMBER_OR_DATE.fullmatch(text) and not _WHOLE_NUMBER.fullmatch(text)
     has_a_sign = text.startswith((*FORMULA_SIGNS, "'"))
     return bool(would_change or has_a_sign or _LIKE_A_FILE.search(text))
@@ -132,41 +128,3 @@ def _put(data: bytes, places: Iterator[Path], made: list[Path]) -> Path:
     write_whole(place, data)
     made.append(place)
     return place
-
-
-def read_saved(data: bytes, find: Finder) -> Reading | None:
-    """The pairs in a file that is just as `write_csv` writes them; for any other, nothing."""
-    if not data.startswith(_START.encode()):
-        return None
-    try:
-        text = data.decode()
-        rows = list(islice(csv.reader(io.StringIO(text[len(_START) :], newline="")), MOST_ROWS))
-        if not rows or _csv(rows) != text:
-            return None
-        cells = [cell for row in rows for cell in row]
-        files = find(filter(None, map(_file_in, cells)))
-        faces = {cell: _face(cell, files) for cell in cells}
-        return Reading([(faces[front], faces[back]) for front, back in rows], [])
-    except (csv.Error, KeyError, ValueError):  # The reader of all lists will say what is wrong.
-        return None
-
-
-def _file_in(cell: str) -> str | None:
-    """The name of the picture or the sound that a cell stands for, if it does."""
-    if media := _MEDIA.fullmatch(cell):
-        return media[2] if media[1] == "sound" else None
-    return cell if not cell.startswith(_GUARD) and cell.lower().endswith(PHOTO_SUFFIXES) else None
-
-
-def _face(cell: str, files: Mapping[str, File]) -> DeckFace:
-    media = _MEDIA.fullmatch(cell)
-    if name := _file_in(cell):
-        face = media_face(files[name])
-        words = media[3] if media else ""
-        return Voiced(words, face) if words and isinstance(face, Sound) else face
-    if media:
-        return Figure(media[2])
-    text = cell.removeprefix(_GUARD)
-    if not text.strip() or (text == cell and _needs_a_guard(text)):
-        raise ValueError(f"{cell!r} was written by something else.")
-    return text

@@ -5,7 +5,7 @@ from html import escape
 
 from puzzles_widgets.decks.cards.pairs import Figure, Sound, Voiced
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.decks.problems import Rival
+from puzzles_widgets.decks.judgement.verdict import Rival
 from puzzles_widgets.language import gettext
 
 _PAIRS_PREVIEWED = 3

@@ -34,7 +34,6 @@ class ServedDeck(Deck):
     def __init__(self, packed: PackedDeck, media: MediaCache, disk: Disk, id: str = "") -> None:
         self._pairs = tuple(pair for part in giving_way(packed.parts()) for pair in part)
         self._problems = packed.problems
-        self._notes = ()
         self.name = packed.name
         self.id = id
         self.packed = packed

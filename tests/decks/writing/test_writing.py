@@ -11,7 +11,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from puzzles_widgets.decks.cards.pairs import Face, Figure, Picture, Sound, Voiced
 from puzzles_widgets.decks.media.folders import Folder
-from puzzles_widgets.decks.writing.files import read_saved, write_csv
+from puzzles_widgets.decks.writing.files import write_csv
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

@@ -10,22 +10,17 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from puzzles_widgets.decks.markup.named_files import with_media
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.media.folders import Folder, check_unpacked, parse_query
 from puzzles_widgets.decks.problems import DeckError, Setting
-from puzzles_widgets.decks.reading import (
-    MOST_FILE_BYTES,
-    MOST_PAIRS,
-    Options,
-    Reading,
-    import_extra,
-)
+from puzzles_widgets.decks.readers.named_files import with_files
+from puzzles_widgets.decks.reading import MOST_FILE_BYTES, MOST_PAIRS, Options, import_extra
+from puzzles_widgets.decks.table import Reading
 
 from .subdecks import common_name, subdecks
 from .templates import AnkiNote, NoteType, note_type, read_anki_notes
@@ -48,14 +43,13 @@ def read_package(files: Mapping[str, File], options: Options) -> Reading:
     is_current = name == _COLLECTIONS[0]
     try:
         with _database(files[name], is_current) as database:
-            notes, title = _Collection(database).notes(options.sheet)
+            reading = _Collection(database).read(options.sheet)
         media = _media(files, is_current)
     except DeckError:
         raise
     except Exception as error:  # a damaged package can fail in any layer
         raise DeckError("The Anki package is damaged.", "Download or export it again.") from error
-    reading = with_media(read_anki_notes(notes, options), Folder.of(media).find)
-    return reading._replace(name=title)
+    return with_files(reading, Folder.of(media).find)
 
 
 # The collection
@@ -96,8 +90,8 @@ class _Collection:
             if any(column[-1] for column in database.execute(f"pragma table_xinfo({table})")):
                 raise ValueError(f"The table {table} has a generated column.")
 
-    def notes(self, wanted: str | int | None) -> tuple[list[AnkiNote], str]:
-        """The notes in a deck and its subdecks, or all of them, and the deck's name."""
+    def read(self, wanted: str | int | None) -> Reading:
+        """The notes in a deck and its subdecks, or all of them."""
         names = self._deck_names()
         types = self._note_types()
         cards = [
@@ -120,7 +114,7 @@ class _Collection:
             for note, kind, fields in self._rows("id, mid, flds", "notes")
             if note in first
         ]
-        return notes, common_name(chosen)
+        return replace(read_anki_notes(notes, common_name(chosen)), sheets=decks)
 
     def _deck_names(self) -> dict[int, str]:
         if "decks" in self._tables:

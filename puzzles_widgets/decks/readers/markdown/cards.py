@@ -7,12 +7,14 @@ from functools import lru_cache
 from itertools import chain, count, pairwise, takewhile
 from typing import NamedTuple
 
-from puzzles_widgets.decks.markup.clozes import CLOZE
-from puzzles_widgets.decks.tables.headings import understand
+from puzzles_widgets.decks.heading_words import role_of
+from puzzles_widgets.decks.readers.markup.clozes import CLOZE
+from puzzles_widgets.language import translatable
 
 from .lines import ITEM, Line, blocks_of, shown
 
 _LINES_JUDGED = 2_000
+_SURE = 4  # the weight of a mark that only cards have
 _LABEL = re.compile(
     rf"(?:#+ )?{ITEM.pattern}(?:[^\w\s*_]{{1,2}} )?(?P<bold>\*\*|__|\*|_|<(?:b|strong)>|)"
     r"(?:\d+[.)] )?(?P<word>[^\W\d_]{1,15}) ?#?(?P<count>\d{0,5})(?P<end>\*\*|__|)"
@@ -40,6 +42,10 @@ class MarkedCard(NamedTuple):
     back: Sequence[Line]
 
     @property
+    def number(self) -> int:
+        return (self.front or self.back)[0].number
+
+    @property
     def asks(self) -> bool:
         ends = (line.text.rstrip("*_ ") for line in self.front)
         return any(end.endswith(("?", "？", "؟", "#card", "#flashcard")) for end in ends)
@@ -57,7 +63,10 @@ def likeliest_cards(lines: Sequence[Line]) -> tuple[float, list[MarkedCard], str
         whole = [card for card in cards if card.back or CLOZE.search(card.front[0].text)]
         asking = sum(card.asks for card in whole)  # which is surer than a title over some notes
         is_a_guess = 2 * asking <= len(whole)
-        readings.append((weight * (len(whole) + 3 * asking), form, guess if is_a_guess else ""))
+        points = weight * (len(whole) + 3 * asking)
+        if len(whole) == 1 and not asking and weight < _SURE and len(whole[0].back) > 2:
+            points = 0  # a title over the whole text
+        readings.append((points, form, guess if is_a_guess else ""))
     points, form, guess = max(readings, key=lambda reading: reading[0])
     return points * max(1, len(lines) / _LINES_JUDGED), list(form(lines)), guess
 
@@ -69,7 +78,18 @@ def plain_cards(lines: Sequence[Line]) -> list[MarkedCard]:
     if len(labels) == 1:  # unlike the words of a list: "word: Wort", "question: Frage"
         return labelled
     divided = [c for c in _divided(lines) if c.back and c.back[0].number > c.front[0].number]
-    return divided or [card for card in _headed(lines) if card.asks]
+    headed = list(_headed(lines))
+    are_short = len(headed) > 2 and sum(len(card.back) for card in headed) < 1.5 * len(headed)
+    return divided or [card for card in headed if card.asks or are_short] or _asked(lines)
+
+
+def _asked(lines: Sequence[Line]) -> list[MarkedCard]:
+    """Questions over their answers, in a text whose lines are not cards by themselves."""
+    cards = [card for card in _emboldened(lines) if card.asks and card.back]
+    is_split = any(mark in line.text for line in lines[:5] for mark in ("\t", ";", " - ", "|", "="))
+    is_whole = sum(1 + len(card.back) for card in cards) >= 0.9 * sum(bool(t.text) for t in lines)
+    are_short = all(len(card.back) < 7 for card in cards)
+    return cards if is_whole and are_short and not is_split else []
 
 
 # Q: and A:
@@ -77,7 +97,7 @@ def plain_cards(lines: Sequence[Line]) -> list[MarkedCard]:
 
 @lru_cache(maxsize=1000)
 def _role(word: str) -> str:
-    return _LETTERS.get(word) or understand(word).role
+    return _LETTERS.get(word) or role_of(word)
 
 
 def _label(line: Line) -> tuple[str, Line]:
@@ -144,7 +164,8 @@ def _halves(line: Line) -> list[Line]:
 
 def _divided(lines: Sequence[Line]) -> Iterator[MarkedCard]:
     """A line with only ? between the sides, or :: in a line, or a sentence with clozes."""
-    blocks = blocks_of(lines, lambda line: line.is_blank or line.is_rule)
+    paragraphs = blocks_of(lines, lambda line: line.is_blank or line.is_rule)
+    blocks = list(chain.from_iterable(map(_one_card_each, paragraphs)))
     taken = -1
     for index, block in enumerate(blocks):
         at = next((at for at, line in enumerate(block) if _is_divider(line)), None)
@@ -159,6 +180,13 @@ def _divided(lines: Sequence[Line]) -> Iterator[MarkedCard]:
                 yield MarkedCard(front, back)
         elif index != taken:
             yield from filter(None, map(_in_one_line, block))
+
+
+def _one_card_each(paragraph: list[Line]) -> list[list[Line]]:
+    """A paragraph in which cards run on, cut before the line above each further divider."""
+    dividers = [at for at, line in enumerate(paragraph) if _is_divider(line)]
+    starts = [0, *(at - 1 for at in dividers[1:]), len(paragraph)]
+    return [paragraph[start:end] for start, end in pairwise(starts) if start < end]
 
 
 def _is_divider(line: Line) -> bool:
@@ -321,6 +349,7 @@ def _sections(lines: Sequence[Line], starts: Callable[[Line], bool]) -> Iterator
         yield MarkedCard([lines[start]], list(takewhile(lambda line: not line.is_break, body)))
 
 
+_GUESS = translatable("What stands out was taken for a front, and the text under it for its back.")
 # Each way to mark cards, how sure a sign of cards it is, and the warning if it is not sure.
 _FORMS: list[tuple[Callable[[Sequence[Line]], Iterator[MarkedCard]], float, str]] = [
     (_folded, 5, ""),
@@ -328,13 +357,9 @@ _FORMS: list[tuple[Callable[[Sequence[Line]], Iterator[MarkedCard]], float, str]
     (_divided, 4, ""),
     (_tagged, 4, ""),
     (_ruled, 2, ""),
-    (_headed, 1.5, "Each heading was taken for a front, and the text under it for its back."),
-    (
-        _emboldened,
-        1.2,
-        "Each line in bold was taken for a front, and the text under it for its back.",
-    ),
-    (_nested, 1.1, "Each item was taken for a front, and what is nested in it for its back."),
+    (_headed, 1.5, _GUESS),
+    (_emboldened, 1.2, _GUESS),
+    (_nested, 1.1, _GUESS),
     (_defined, 1.1, ""),
     (_highlighted, 1, ""),
 ]

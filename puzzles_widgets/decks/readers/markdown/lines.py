@@ -6,11 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from puzzles_widgets.decks.cards.pairs import MOST_CHARACTERS
-from puzzles_widgets.decks.markup.html_text import text_of, with_known_tags
-from puzzles_widgets.decks.markup.latex import MATHS
-from puzzles_widgets.decks.markup.named_files import with_marks
 from puzzles_widgets.decks.problems import DeckError
-from puzzles_widgets.decks.readers.text.delimited import unify_line_ends
+from puzzles_widgets.decks.readers.markup.embeds import with_files_embedded
+from puzzles_widgets.decks.readers.markup.html_text import text_of, with_known_tags
+from puzzles_widgets.decks.readers.markup.latex import MATHS
 
 ITEM = re.compile(r"[ \t>]*(?:[-*+•] +(?:\[[ x]\] )?|\d{1,5}[.)] +)?")
 """A list's bullet or number, if there is one."""
@@ -25,11 +24,11 @@ _FENCE = re.compile(r"[ >]*(?:```|~~~)[^`]*")
 _HEADING = re.compile(r"(#{1,6})[ \t]")
 _RULE = re.compile(r"(?:[-*_+] *){3,}")
 _TAGS = re.compile(
-    r"(?:#[^\s#]+\s*)+|(?:TARGET DECK|FILE TAGS)\b.*|%%|Tags:.*"
+    r"(?:#[^\s#]+\s*)+|(?:TARGET DECK|FILE TAGS)\b.*|%%|\s*[Tt]ags?:.*"
     r"|\s*(?:card-[a-z-]+|id|collapsed):: .*"
 )
 # The Obsidian_to_Anki plug-in writes START, a note's type, its fields and END.
-_NOTE_START = re.compile(r"^START *\n.*\n(?:Front:|Text:)?", re.MULTILINE)
+_NOTE_START = re.compile(r"^START *\n.*\n(?:\w+:(?= ))?", re.MULTILINE)
 _CALLOUT = re.compile(r"^> ?\[!\w+\][-+]? +(?=\S)", re.MULTILINE)  # Obsidian's, like a heading
 _NOTE_END = re.compile(r"^END *$", re.MULTILINE)
 _LITERAL = re.compile(
@@ -84,7 +83,7 @@ class Line(NamedTuple):
 
 
 def has_front_matter(text: str) -> bool:
-    return bool(_FRONT_MATTER.match(unify_line_ends(text[:5000])))
+    return bool(_FRONT_MATTER.match(text[:5000]))
 
 
 def lines_of(text: str) -> list[Line]:
@@ -93,7 +92,7 @@ def lines_of(text: str) -> list[Line]:
     def blanked(found: re.Match[str]) -> str:
         return "\n" * found[0].count("\n")
 
-    text = _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, unify_line_ends(text)))
+    text = _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, text))
     text = _NOTE_END.sub("---", _NOTE_START.sub("\n\nFront: ", text))
     text = _CALLOUT.sub("###### ", text)
     if text.count("\n") > _MOST_LINES:
@@ -116,7 +115,7 @@ def blocks_of(lines: Sequence[Line], is_between: Callable[[Line], bool]) -> list
 
 
 def shown(lines: Iterable[Line]) -> str:
-    """The text of some lines without its markup, and with a mark for each picture and sound."""
+    """The text of some lines without its markup, and with its pictures and sounds embedded."""
     texts = (f"`` {line.text} ``" if line.is_code else line.text for line in lines if line.text)
     return plain("\n".join(texts))
 
@@ -131,7 +130,7 @@ def plain(markdown: str) -> str:
         literals.append(code or found[2] or found[3] or found[0])
         return f"{_HELD}{len(literals) - 1}{_HELD}"
 
-    text = _LITERAL.sub(held, with_marks(markdown.replace(_HELD, "")))
+    text = _LITERAL.sub(held, with_files_embedded(markdown.replace(_HELD, "")))
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
     text = text_of(with_known_tags(text))

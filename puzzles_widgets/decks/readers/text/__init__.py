@@ -1,1 +1,1 @@
-"""The reader of plain text: its encoding, its separator and the habits of those who type it."""
+"""The reader of CSV and typed lists. Start with `delimited`."""

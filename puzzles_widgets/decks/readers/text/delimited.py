@@ -1,319 +1,264 @@
-"""The reader of delimited text: CSV, TSV, Quizlet exports and typed lists."""
+"""The reader of CSV, TSV, Quizlet's exports and typed lists."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
-from puzzles_widgets.decks.problems import DeckError, Problem, Setting, listed
-from puzzles_widgets.decks.reading import (
-    LONG_LIST,
-    MOST_LINES,
-    MOST_ROWS,
-    SEPARATORS,
-    Options,
-    Reading,
-    Row,
-    are_few,
-    check_count,
-    filled,
-)
-from puzzles_widgets.decks.tables.columns import ROWS_JUDGED
-from puzzles_widgets.decks.tables.grid import find_grid, header_index
-from puzzles_widgets.decks.tables.verdict import judge
+from puzzles_widgets.decks import remarks
+from puzzles_widgets.decks.problems import DeckError, Problem, Setting
+from puzzles_widgets.decks.reading import LONG_LIST, MOST_LINES, Options, check_count
+from puzzles_widgets.decks.remarks import Remark
+from puzzles_widgets.decks.table import Reading, Row, Table, filled
+from puzzles_widgets.language import translatable
 
-from .lines import alternating_marks, read_in_turn
-from .separators import DASHES, ENCLOSED, TABULAR, WEAK, evened_out, separators_in
-from .typed_lists import joined_lines, with_other_separators, without_markers, without_wrapping
+from .layouts import IN_TURN, Layout, likely_layouts
+from .separators import DASH, TABULAR, WEAK, Cut, cuts_in, shielded, strongest
+from .typed_lists import with_lines_joined, without_markers, without_wrapping
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
-_RULE = re.compile(r":?[-=]{3,}:?")
-_COMMENT = re.compile(r"#+(?: +(?![\s,;|]|of )|$)|// ")
-_WHOLE = re.compile(rf"{ENCLOSED.pattern} | \d\ [-–:]\ \d", re.VERBOSE)
-_SAMPLE = 50_000
+_ALL_QUOTED = re.compile(r'^"[^"]*"\t"', re.MULTILINE)
+_RULE = re.compile(r"[\s|:]*[-=_*]{3}[-=_*\s|:]*")
+_COMMENT = re.compile(r"\s{0,20}(?:#+(?: +(?![\s,;|]|of )|$)|// )")
+_GUESSED = translatable("Where the front ends and the back begins is a guess.")
+_LINES_JUDGED = 200
+_SAMPLE = 30_000
 _MOST_CELLS = 2_000_000
-_SHIELD = "\ufdd0"  # no character, so it can stand in for a separator inside a formula
+_SURE_SEPARATORS = ("\t", "=", DASH, "→")
 
 
-class _Record(NamedTuple):
-    """A card's text, split but not yet trimmed."""
+class Record(NamedTuple):
+    """A card's text, and its cells if some were quoted."""
 
     number: int
-    cells: list[str]
+    text: str
     follows_a_gap: bool
-    is_broken: bool = False
-    """Whether it breaks CSV's rules for quotes, and so was split as it stands."""
+    cells: list[str] | None = None
 
 
-def read_delimited(text: str, options: Options) -> Reading:
-    from_windows = "\r\n" in text
-    text = unify_line_ends(text)
+class Split(NamedTuple):
+    cells: Sequence[str]
+    remark: Remark | None = None
+
+
+def read_delimited(text: str, options: Options, suffix: str = "") -> list[Reading]:
+    """A reading for each likely way to part the text into cards and sides."""
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
-        options = replace(options, separator=options.separator or declared[1], card_separator="\n")
-    has_long_cards = '"' in text or "\n\n" in text or options.card_separator
-    if not has_long_cards and any(islice(re.finditer(r"\w.*", text), MOST_LINES, None)):
-        check_count(MOST_LINES)  # before any reading is tried
-    if options.separator or options.card_separator or options.columns is not None:
-        return _read_within_lines(text, options, from_windows)
-    sample = _sample(text)
-    read = partial(_read, text, from_windows=from_windows)
-    if marks := alternating_marks(sample):
-        return read(replace(options, separator=marks[0], card_separator=marks[1]))
-    try:
-        return _read_within_lines(text, options, from_windows)
-    except DeckError as error:
-        return read_in_turn(sample, read, options, error)
+        options = options.with_settings([Setting("separator", options.separator or declared[1])])
+    text, notes = without_markers(text, _sample(text))
+    layouts = likely_layouts(_sample(text), options, suffix)
+    names_the_ends = any(layout.card_separator != "\n" for layout in layouts)
+    readings = []
+    for layout, points in layouts.items():
+        rows, left_out = without_wrapping(rows_of(text, layout, options), layout.separator)
+        settings = [Setting("separator", layout.separator)]
+        if names_the_ends or layout.separator == "\n":
+            settings.append(Setting("card_separator", layout.card_separator))
+        reading = Reading(
+            [Table(rows)],
+            noun="line" if layout.card_separator == "\n" else "card",
+            settings=tuple(settings),
+            points=points,
+            notes=[*notes, *left_out, *_doubts(layout, points, options)],
+        )
+        readings.append(reading)
+    return readings
 
 
-def _read_within_lines(text: str, options: Options, from_windows: bool) -> Reading:
-    text, warnings = without_markers(text, _sample(text), options)
-    read = partial(_read, text, from_windows=from_windows)
-
-    def guess(options: Options) -> str:
-        return f"The sides were split at {options.separator!r}."
-
-    points = separators_in(_sample(text), options)
-    if isinstance(options.columns, int):  # one column is wanted, so there need be no separator
-        points = {choice: points[choice] for choice in points if points[choice] > WEAK}
-    if points:
-        taken, doubts = judge(points, read, options, guess)
-        if not (doubts or options.separator) and max(points.values()) < WEAK:
-            doubts = [Problem(guess(taken), "If that is wrong, {set} {}.", [Setting("separator")])]
-        options = taken
-        warnings = warnings + doubts
-    reading = read(options)
-    return reading._replace(warnings=reading.warnings + warnings)
-
-
-def unify_line_ends(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+def _doubts(layout: Layout, points: float, options: Options) -> list[Problem]:
+    if options.separator or layout.separator == "\t" or (points > WEAK and layout != IN_TURN):
+        return []
+    return [Problem(_GUESSED, "If that is wrong, {set} {}.", [Setting("separator")])]
 
 
 def _sample(text: str) -> str:
-    """The first lines but for comments, with no more than one empty line in a row."""
-    lines = islice(_records(text, "\n"), ROWS_JUDGED)
-    kept = (("\n" if line.follows_a_gap else "") + line.cells[0][:_SAMPLE] for line in lines)
-    return "\n".join(line for line in kept if not _COMMENT.match(line.lstrip()))[:_SAMPLE]
+    """The first lines but for comments and rules, with no more than one empty line in a row."""
+    lines = []
+    for record in islice(_records(text, Layout("\0")), _LINES_JUDGED):
+        line = record.text[:_SAMPLE]
+        if not (_COMMENT.match(line) or _RULE.fullmatch(line)):
+            lines.append(f"\n{line}" if record.follows_a_gap else line)
+    return "\n".join(lines)[:_SAMPLE]
 
 
-def _read(text: str, options: Options, from_windows: bool) -> Reading:
-    separator = options.separator or "\t"
-    between = options.card_separator or "\n"
-    noun = "line" if between == "\n" else "card"
-    if separator == between:
-        return find_grid(_rows(_in_twos(_records(text, "\0", between))), options, noun).read()
-    if options.columns is None or separator in DASHES:
-        text = evened_out(text, separator)
-    records = list(_records(text, separator, between))
-    warnings: list[Problem] = []
-    notes: list[Problem] = []
-    if between == "\n" and len(separator) == 1:
-        records, warnings = _unquoted(text, records, separator, from_windows)
+def rows_of(text: str, layout: Layout, options: Options, *, is_exported: bool = False) -> list[Row]:
+    """A row for each card. If the text `is_exported`, each separator and quote is just that."""
+    records = list(islice(_records(text, layout, is_exported), MOST_LINES))
     if len(records) == MOST_LINES:
         check_count(MOST_LINES)
-    comments = {r.number for r in records if _COMMENT.match(separator.join(r.cells))}
-    if 0 < len(comments) < len(records):
-        cause = f"Left out the comments in {listed(sorted(comments), noun)}."
-        could_be_cards = any(len(r.cells) > 1 for r in records if r.number in comments)
-        problems = warnings if could_be_cards else notes
-        problems.append(Problem(cause))
-        records = [record for record in records if record.number not in comments]
-    if not separator.isspace():
-        records, doubts = _rejoined(records, separator, options, noun)
-        warnings += doubts
-    rows = _rows(records)
-    for mend in (
-        (with_other_separators, joined_lines, without_wrapping) if options.columns is None else ()
-    ):
-        rows, doubts = mend(rows, separator)
-        warnings += doubts
-    grid = find_grid(rows, options, noun)
-    grid.warnings += warnings
-    grid.notes += notes
-    return grid.read()
+    separator = layout.separator
+    splits: Iterable[Split]
+    if separator == layout.card_separator:
+        splits = [
+            Split([line.text for line in records[at : at + 2]]) for at in range(0, len(records), 2)
+        ]
+        records = records[::2]
+    elif separator == "\n":
+        splits = (Split(record.text.split("\n", 1)) for record in records)
+    elif separator == "\t" and not is_exported and _are_lined_up(records):
+        splits = (Split(re.split("\t+", record.text.strip())) for record in records)
+    elif separator in TABULAR or is_exported:
+        splits = _as_a_table(records, separator, options, is_exported)
+    else:
+        splits = _as_typed(records, separator)
+    rows: list[Row] = []
+    follows_a_rule = False
+    for record, (cells, remark) in zip(records, splits, strict=True):
+        row = Row(record.number, filled(enumerate(cells, start=1)), remark)
+        if _RULE.fullmatch(record.text[:_SAMPLE]) or not row.cells:
+            if len(row.cells) > 1 and rows:  # a line under headings is a text's bold type
+                rows[-1] = rows[-1]._replace(is_bold=True)
+            follows_a_rule = True
+            continue
+        if _COMMENT.match(record.text) and not (is_exported and len(cells) > 1):
+            row = row._replace(remark=remarks.LIKELY_TITLE if len(row.cells) > 1 else remarks.TITLE)
+        rows.append(row._replace(follows_a_gap=record.follows_a_gap or follows_a_rule))
+        follows_a_rule = False
+    if is_exported:
+        return rows
+    alone = {row.number for row in rows if row.cells.keys() == {1}}
+    unsplit = {record.number for record in records if separator not in record.text}
+    return with_lines_joined(rows, alone & unsplit, separator)
 
 
-# Cutting text into cells
+# Cutting a text into cards
 
 
-def _records(
-    text: str, separator: str, between: str = "\n", *, with_quotes: bool = False
-) -> Iterator[_Record]:
+def _records(text: str, layout: Layout, is_exported: bool = False) -> Iterator[Record]:
     """The cards that are not empty. A pattern skips the rest, as there may be millions."""
-    if with_quotes and separator in '"\n\r':
-        cause = f"{separator!r} cannot separate a card's sides here."
-        raise DeckError(cause, "{Set} {}.", [Setting("separator")])
+    separator, between = layout
+    has_quotes = between == "\n" and (separator in TABULAR or is_exported)
+    always_quotes = separator != "\t" or is_exported or bool(_ALL_QUOTED.search(text, 0, _SAMPLE))
     blanks = re.compile(f"[\\s{re.escape(separator + between)}]*")
     number = 1
     done = 0
     total = 0
-    for _ in range(MOST_LINES):
-        if not (blank := blanks.match(text, done)) or blank.end() >= len(text):
-            return
+    while (blank := blanks.match(text, done)) and blank.end() < len(text):
         skipped = text.count(between, done, blank.end())
         start = text.rfind(between, done, blank.end()) + len(between) if skipped else done
         end = found if (found := text.find(between, blank.end())) >= 0 else len(text)
-        if (total := total + text.count(separator, start, end)) > _MOST_CELLS:
+        total += text.count(separator, start, end)
+        if total > _MOST_CELLS:
             raise DeckError(f"The table has over {_MOST_CELLS:,} cells.", "Remove some columns.")
-        cells = _split(text[start:end].strip("\n"), separator)
-        is_broken = False
-        if with_quotes and any(cell.lstrip(" ").startswith('"') for cell in cells):
-            if row := _csv_row(text, start, separator):
-                cells, end = row
-            else:
-                is_broken = True
-        yield _Record(number + skipped, cells, skipped > 0, is_broken)
+        cells = None
+        if has_quotes and text.find('"', start, end) >= 0:
+            cells, end = _quoted_cells(text, start, separator, always_quotes)
+        yield Record(number + skipped, text[start:end].strip("\n"), skipped > 0, cells)
         number += text.count(between, done, end) + 1
         done = end + len(between)
 
 
-def _in_twos(pieces: Iterator[_Record]) -> Iterator[_Record]:
-    """Cards whose sides are parted by the same mark as the cards are."""
-    for front in pieces:
-        backs = [cell for back in islice(pieces, 1) for cell in back.cells]
-        yield _Record(front.number, front.cells + backs, False)
+def _quoted_cells(text: str, at: int, separator: str, always: bool) -> tuple[list[str] | None, int]:
+    """The cells of a row if any is quoted, and where it ends. A stray quote is a character.
 
-
-def _split(card: str, separator: str) -> list[str]:
-    """A card's cells. A formula, a sum or a remark is not split, if anything else is."""
-    if separator != "\t" and len(card) < _SAMPLE and _SHIELD not in card:
-        shielded = _WHOLE.sub(lambda found: found[0].replace(separator, _SHIELD), card)
-        if shielded != card and separator in shielded:
-            return [cell.replace(_SHIELD, separator) for cell in shielded.split(separator)]
-    return card.split(separator)
-
-
-def _csv_row(text: str, start: int, separator: str) -> tuple[list[str], int] | None:
-    """The cells of a row with quotes, and where it ends. Unlike `csv`, this allows for padding."""
+    Quizlet quotes nothing, so between tabs only a cell that needs its quotes loses them.
+    """
     mark = re.escape(separator)
-    space = "" if separator == " " else " *"
-    quoted = f'{space}"([^"]*(?:""[^"]*){{0,9999}})"{space}(?={mark}|\\n|\\Z)'
-    pattern = re.compile(f'{quoted}|(?!{space}")[^{mark}\\n]*')
+    quoted = re.compile(f' *"([^"]*(?:""[^"]*){{0,9999}})" *(?={mark}|\\n|\\Z)')
+    bare = re.compile(f"[^{mark}\\n]*")
     cells: list[str] = []
-    while len(cells) < _MOST_CELLS and (cell := pattern.match(text, start)):
-        cells.append(cell[0] if cell[1] is None else cell[1].replace('""', '"').lstrip())
-        if not text.startswith(separator, cell.end()):
-            return cells, cell.end()
-        start = cell.end() + 1
-    return None
+    has_quotes = False
+    while len(cells) < _MOST_CELLS:
+        cell = quoted.match(text, at)
+        if cell and (always or (re.search('["\n,;]|\t', cell[1]) and not _swallows(cell[1]))):
+            cells.append(cell[1].replace('""', '"'))
+            has_quotes = True
+        elif cell := bare.match(text, at):
+            cells.append(cell[0])
+        at = cell.end() + 1 if cell else len(text)
+        if not text.startswith(separator, at - 1):
+            break
+    return (cells if has_quotes else None), at - 1
 
 
-def split_quoted(text: str, separator: str) -> list[Row]:
-    """The rows of a text with CSV's quoting, as spreadsheets and Anki export."""
-    records = list(islice(_records(text, separator, with_quotes=True), 2 * MOST_ROWS))
-    if broken := [record.number for record in records if record.is_broken]:
-        raise _quoting_error(broken)
-    return _rows(records)
+def _swallows(cell: str) -> bool:
+    """Whether one card opened a quote that a later one happens to close."""
+    return "\n" in cell and "\t" in cell and '""' not in cell
 
 
-def _quoting_error(lines: list[int]) -> DeckError:
-    return DeckError(
-        f"A quote in line {lines[0]} is not closed where its cell ends.",
-        'Close it, and write any quote inside a quoted cell twice ("").',
+# Cutting a card into cells
+
+
+def _cut(text: str, cuts: Sequence[Cut]) -> list[str]:
+    starts = [0, *(cut.end for cut in cuts)]
+    ends = [*(cut.start for cut in cuts), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+def _are_lined_up(records: Sequence[Record]) -> bool:
+    """Whether tabs were typed until the backs stood in line."""
+    lines = [re.findall("\t+", record.text.strip()) for record in records[:_LINES_JUDGED]]
+    runs = {run for line in lines for run in line}
+    return (
+        len(runs) > 1 and all(len(line) < 2 for line in lines) and not any(r.cells for r in records)
     )
 
 
-def _unquoted(
-    text: str, plain: list[_Record], separator: str, from_windows: bool
-) -> tuple[list[_Record], list[Problem]]:
-    """The records as CSV or as they stand: spreadsheets quote cells, and Quizlet does not."""
-    cells = [cell.strip() for record in plain for cell in record.cells if cell]
-    opened = [cell for cell in cells if cell.startswith('"')]
-    if not opened:
-        return plain, []
-    records = list(_records(text, separator, with_quotes=True))
-    unclosed = [record for record in records if record.is_broken]
-    is_quoted = 2 * len(opened) > len(cells) or any('""' in cell for cell in opened)
-    if separator == "\t" and not is_quoted:
-        needed = '["\t\n,;]' if from_windows else '["\t\n]'  # Excel quotes commas too
-        was_needed = any(c.count('"') == 1 or re.search(needed, c[1:-1]) for c in opened)
-        # One card may open a quote that a later one happens to close.
-        swallows = any("\n" in c and "\t" in c for record in records for c in record.cells)
-        is_table = all(len(record.cells) > 1 for record in plain)
-        words = sum(any(map(str.isalpha, cell)) for cell in cells)
-        if (swallows and is_table) or not (was_needed or len(opened) >= words):
-            return plain, []
-        return records if not unclosed or are_few(len(unclosed), len(records)) else plain, []
-    # Unless the file quotes its cells, a line like '"hello" (informal)' is right as it stands.
-    odd = {r.number for r in unclosed if is_quoted or "".join(r.cells).count('"') % 2}
-    if not odd:
-        return records, []
-    if not are_few(len(odd), len(records)):
-        raise _quoting_error(sorted(odd))
-    cause = f"Skipped {listed(sorted(odd), 'line')}, where a quote is not closed."
-    return [record for record in records if record.number not in odd], [Problem(cause)]
+def _as_a_table(
+    records: Sequence[Record], separator: str, options: Options, is_exported: bool
+) -> Iterator[Split]:
+    """The cells between separators. A row with more than the others has some inside its sides."""
+    anywhere = re.compile(re.escape(separator))
+    bare = re.compile(f"{anywhere.pattern}(?! |$)")  # as a program writes it, unlike prose
+    top = [record for record in records[:_LINES_JUDGED] if separator in record.text]
+    is_bare = 2 * sum(bool(bare.search(record.text)) for record in top) > len(top)
+
+    def outside_brackets(text: str, pattern: re.Pattern[str]) -> list[str]:
+        places = pattern.finditer(shielded(text[:_SAMPLE]))
+        return _cut(text, [Cut(*place.span(), 0) for place in places])
+
+    def fewest(record: Record) -> list[str]:
+        return record.cells or outside_brackets(record.text, bare if is_bare else anywhere)
+
+    widths = Counter(len(fewest(record)) for record in top)
+    width = max(2, min(widths, key=lambda width: (-widths[width], width), default=2))
+    is_ragged = widths.total() - widths[width] > max(2, widths.total() / 3)
+    for record in records:
+        cells = record.cells or record.text.split(separator)
+        is_open = not record.cells and record.text.count('"') % 2 and separator != "\t"
+        if is_open and any(cell.lstrip().startswith('"') for cell in cells):
+            yield Split(cells, remarks.OPEN_QUOTE)
+        elif is_exported or separator == "\t" or not "".join(cells[width:]).strip():
+            yield Split(cells)
+        elif not record.cells and len(whole := outside_brackets(record.text, anywhere)) == width:
+            yield Split(whole)
+        elif (
+            options.columns is not None
+            or is_ragged
+            or (record is top[0] and fewest(record) == cells)
+        ):
+            yield Split(fewest(record) if len(fewest(record)) >= width else cells)
+        elif len(records) <= LONG_LIST and (cells[1][:1] == " " or len(fewest(record)) > width):
+            yield Split(cells, remarks.UNCLEAR_SPLIT)
+        elif len(fewest(record)) == width:
+            yield Split(fewest(record), remarks.ODD_SPLIT)
+        else:
+            rest = separator.join(filter(None, cells[width - 1 :]))
+            yield Split([*cells[: width - 1], rest], remarks.ODD_SPLIT)
 
 
-def _rows(records: Iterable[_Record]) -> list[Row]:
-    rows: list[Row] = []
-    gap = False
-    for number, record, follows_a_gap, _ in records:
-        cells = filled(enumerate(record, start=1))
-        is_empty = all(map(_RULE.fullmatch, cells.values()))
-        if not is_empty:
-            rows.append(Row(number, cells, len(record), gap or follows_a_gap))
-        elif len(cells) > 1 and rows:  # a line under headings is a text's bold type
-            rows[-1] = replace(rows[-1], is_bold=True)
-        if len(rows) == MOST_ROWS:
-            break
-        gap = is_empty
-    return rows
+def _as_typed(records: Sequence[Record], separator: str) -> Iterator[Split]:
+    """The two sides of each line's strongest separator, or more if all lines have as many."""
 
+    def best_cuts(text: str, separator: str) -> list[Cut]:
+        cuts = cuts_in(shielded(text), separator) or cuts_in(text, separator)
+        return strongest(cuts)
 
-# Separators inside a side
-
-
-def _rejoined(
-    records: list[_Record], separator: str, options: Options, noun: str
-) -> tuple[list[_Record], list[Problem]]:
-    """The records, where those with more cells than the table have a side put together again."""
-    split = [record.cells for record in records if len(record.cells) > 1][:ROWS_JUDGED]
-    # A program puts no space after its separator, so there one with a space is part of a side.
-    is_bare = sum(cells[1][:1] != " " for cells in split) >= len(split) / 2
-    is_exported = separator in TABULAR and is_bare
-
-    def at_bare_marks(cells: list[str]) -> list[str]:
-        cuts = [0, *(at for at in range(1, len(cells)) if cells[at][:1] != " "), len(cells)]
-        return [separator.join(cells[start:end]) for start, end in pairwise(cuts)]
-
-    widths = Counter(max(2, len(at_bare_marks(cells) if is_exported else cells)) for cells in split)
-    width = min(widths, key=lambda width: (-widths[width], width), default=2)
-    if separator not in TABULAR and widths[width] < max(3, 0.9 * len(split)):
-        width = 2
-    top = _rows(records[:ROWS_JUDGED]) if any(record.cells[width:] for record in records) else []
-    if (index := header_index(top)) is not None:
-        width = max(width, top[index].width)
-    strays = {r.number: r.cells for r in records[index or 0 :] if "".join(r.cells[width:]).strip()}
-    if not strays or (options.columns is not None and width == 2):
-        return records, []
-    is_long = len(records) > LONG_LIST
-    mended = {
-        number: at_bare_marks(cells)
-        for number, cells in strays.items()
-        if is_exported and len(at_bare_marks(cells)) == width and (is_long or cells[1][:1] != " ")
-    }
-    unclear = strays.keys() - mended.keys()
-    name = next((f"{name}s" for name in SEPARATORS if SEPARATORS[name] == separator), None)
-    extra = f"extra unquoted {name or repr(separator)} in"
-    if unclear and not is_long and options.columns is None:
-        raise DeckError(
-            f"There are {extra} {listed(list(strays), noun)}, so it is unclear where the front "
-            "ends and the back begins.",
-            "Export again with Tab between the sides, or put such sides in double quotes. "
-            "If the extra cells are notes, {set} {}.",
-            [Setting("columns", (1, 2))],
-        )
-    # Where many rows of an export have more cells, these are further columns.
-    if options.columns is None and (not is_exported or are_few(len(unclear), len(records))):
-        for number in unclear:
-            cells = strays[number]
-            mended[number] = [*cells[: width - 1], separator.join(filter(None, cells[width - 1 :]))]
-    if not mended:
-        return records, []
-    cause = f"The {extra} {listed(sorted(mended), noun)} were read as part of a side."
-    records = [record._replace(cells=mended.get(record.number, record.cells)) for record in records]
-    return records, [Problem(cause, "If that is wrong, put a tab between the sides.")]
+    texts = [record.text[:_SAMPLE].strip() for record in records]
+    top = list(filter(None, (best_cuts(text, separator) for text in texts[:_LINES_JUDGED])))
+    usual = median([cuts[0].strength for cuts in top] or [0])
+    count, alike = max(Counter(map(len, top)).items(), key=lambda item: item[1], default=(1, 0))
+    count = count if alike >= max(3, 0.9 * len(top)) else 1
+    for text in texts:
+        cuts = best_cuts(text, separator)
+        strength = cuts[0].strength if cuts else 0
+        is_odd = len(cuts) > count or strength < usual / 2
+        if strength < min(WEAK, usual) and top:  # The writer may have changed to another.
+            others = [cut for other in _SURE_SEPARATORS for cut in cuts_in(shielded(text), other)]
+            cuts = strongest([cut for cut in others if cut.strength > WEAK]) or cuts
+        if cuts and cuts[0].strength < min(1, usual):  # a space between two words
+            cuts = []
+        yield Split(_cut(text, cuts[:count]), remarks.ODD_SPLIT if cuts and is_odd else None)

@@ -1,11 +1,11 @@
-"""What Babel knows of the world's languages: their names, their codes and their spelling."""
+"""What Babel knows of the world's languages: their names and their codes."""
 
 import pickle
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
+
+from puzzles_widgets.decks.heading_words import plain
 
 _STEM = 6  # letters, which "anglicky" shares with "angličtina"
 # Names that Babel lacks, and the commonest, for where there is no Babel.
@@ -25,33 +25,10 @@ _OTHER_NAMES = {
 }
 
 
-def plain(text: str) -> str:
-    """Without case, accents, spacing or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
-
-
-def languages_named(word: str, *, loosely: bool = False) -> set[str]:
+def languages_named(word: str, *, loosely: bool = False) -> frozenset[str]:
     """The codes of the languages that a plain word names or, `loosely`, starts like a name of."""
     names, stems = _names()
-    return (stems.get(word[:_STEM]) if loosely else names.get(word)) or set()
-
-
-@cache
-def sample_of(language: str) -> str:
-    """Some thousand words of a language: its names of countries, units, days and the like."""
-    data = _locale(language)
-    topics = ("territories", "languages", "unit_patterns", "date_fields", "currency_names", "days")
-    texts = (text for topic in topics for text in _texts(data.get(topic)))
-    words = " ".join(dict.fromkeys(" ".join(texts).split()))
-    return words.replace("ș", "ş").replace("ț", "ţ")  # as code pages spell Romanian
-
-
-def _texts(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict):
-        for part in data.values():
-            yield from _texts(part)
+    return frozenset(names.get(word) or (stems.get(word[:_STEM], set()) if loosely else ()))
 
 
 @cache

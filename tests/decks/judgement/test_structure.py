@@ -8,8 +8,6 @@ from random import Random
 import pytest
 
 from puzzles_widgets.decks.deck import problems_of
-from puzzles_widgets.decks.readers.text.delimited import read_delimited
-from puzzles_widgets.decks.reading import Options
 from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-from puzzles_widgets.decks.faces import subscript, superscript
+from .scripts import subscript, superscript
 
 _UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<![^<>]*>", re.DOTALL)  # comments, and Word's <![endif]>
 _INLINE = "a|b|big|code|em|font|i|kbd|mark|rb|rp|rt|ruby|s|small|span|strong|sub|sup|u"
@@ -32,17 +32,16 @@ _ENCLOSURES: dict[str, Callable[[str], str]] = {
 }
 
 
-def is_html(text: str, fewest_uses: int = 1) -> bool:
+def is_html(text: str) -> bool:
     """Whether a list that does not say so is written in HTML, and is not a list about HTML."""
     lines = [line[:2000] for line in text[:200_000].splitlines() if "<" in line or "&" in line]
     lines = [re.sub("<img [^<>]*>", "", line) for line in lines]  # any list may name a picture
     closed = Counter(tag for line in lines for tag in set(_CLOSED.findall(line)))
-    uses = sum(bool(_IN_USE.search(line)) for line in lines) + sum(
-        n for n in closed.values() if n > 1
-    )
+    uses = sum(bool(_IN_USE.search(line)) for line in lines)
+    uses += closed.total() if closed.total() > 1 else 0
     opened = Counter(tag for line in lines for tag in set(_OPENED.findall(line)))
     mentions = (opened - closed).total() + sum(bool(_NAMED.search(line)) for line in lines)
-    return uses >= fewest_uses and uses > 3 * mentions
+    return uses > 3 * mentions
 
 
 def with_known_tags(html: str) -> str:

@@ -1,1 +1,0 @@
-"""What Anki's fields and Markdown share: HTML, LaTeX, clozes and the names of files."""

@@ -1,0 +1,1 @@
+"""What the cells of several formats hold: HTML, LaTeX, clozes and embedded files."""

@@ -1,0 +1,1 @@
+"""The readers of spreadsheets and of word processors' documents."""

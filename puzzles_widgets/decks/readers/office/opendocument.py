@@ -1,0 +1,104 @@
+"""LibreOffice's .ods and .odt, through odfdo. A cell stores the text that it shows."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from puzzles_widgets.decks import remarks
+from puzzles_widgets.decks.media.file import File
+from puzzles_widgets.decks.readers.markup.scripts import subscript, superscript
+from puzzles_widgets.decks.reading import MOST_ROWS, import_extra
+from puzzles_widgets.decks.table import Row, embedded, filled
+
+from .word import MOST_DOCUMENT_BYTES
+
+_MOST_REPEATS = 100  # of a filled cell along its row
+_ROWS = (
+    "(. | table:table-header-rows | table:table-rows | .//table:table-row-group)/table:table-row"
+)
+_SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
+_UNSEEN = ("office:annotation", "text:note", "svg:title", "svg:desc", "text:tracked-changes")
+
+
+class OpenDocument:
+    def __init__(self, file: File) -> None:
+        odfdo = import_extra("odfdo", "Reading an OpenDocument file")
+        self._document = odfdo.Document(io.BytesIO(file.read(MOST_DOCUMENT_BYTES)))
+        self._body = self._document.body
+        is_a_spreadsheet = self._body.tag == "office:spreadsheet"
+        self._tables = {table.name: table for table in self._body.tables if is_a_spreadsheet}
+        self.sheets = {name: self._document.get_table_displayed(name) for name in self._tables}
+        """Whether each is visible. A text has none."""
+        self._bold = self._styles_with("@fo:font-weight = 'bold'")
+        self._raised = self._styles_with(
+            "translate(substring(@style:text-position, 1, 3), '123456789', '') = 'sup' or number(substring-before(@style:text-position, '%')) > 0"
+        )
+        self._lowered = self._styles_with(
+            "starts-with(@style:text-position, 'sub') or starts-with(@style:text-position, '-')"
+        )
+
+    def rows(self, name: str) -> list[Row]:
+        rows: list[Row] = []
+        number = 1
+        for row in self._tables[name].get_elements(_ROWS):
+            cells = self._cells(row)
+            texts = filled((at, self._text(cell)) for at, cell in cells.items())
+            errors = [
+                at for at in texts if cells[at].get_attribute("calcext:value-type") == "error"
+            ]
+            is_hidden = row.get_attribute("table:visibility") in ("collapse", "filter")
+            found = Row(
+                number,
+                texts,
+                remark=remarks.HIDDEN if is_hidden else None,
+                flaws=dict.fromkeys(errors, remarks.ERROR_CELL),
+                follows_a_gap=bool(rows) and rows[-1].number < number - 1,
+                is_bold=all(cells[at].style in self._bold for at in texts),
+            )
+            repeats = row.repeated or 1
+            count = min(repeats, MOST_ROWS - len(rows)) if texts else 0
+            rows += [found._replace(number=number + more) for more in range(count)]
+            number += repeats
+            if len(rows) == MOST_ROWS:
+                break
+        return rows
+
+    def paragraphs_and_rows(self) -> Iterator[str | list[str]]:
+        """The text of each paragraph, and the cells of each row of a table, in order."""
+        outside = "not(ancestor::table:table or ancestor::text:p or ancestor::text:tracked-changes)"
+        for block in self._body.get_elements(
+            f"(.//text:p | .//text:h | .//table:table)[{outside}]"
+        ):
+            if block.tag == "table:table":
+                yield from ([*map(self._text, row.children)] for row in block.get_elements(_ROWS))
+            else:
+                yield self._text(block).removesuffix("\n")
+
+    def _styles_with(self, condition: str) -> set[str]:
+        query = f"//style:style[style:text-properties[{condition}]]/@style:name"
+        return set(map(str, self._body.xpath(query)))
+
+    def _cells(self, row: Any) -> dict[int, Any]:
+        """The cells that hold anything. A file writes a run of equal cells once."""
+        cells: dict[int, Any] = {}
+        column = 1
+        for cell in row.children:
+            repeats = int(cell.get_attribute("table:number-columns-repeated") or 1)
+            if cell.children and cell.tag == "table:table-cell":
+                cells |= dict.fromkeys(range(column, column + min(repeats, _MOST_REPEATS)), cell)
+            column += repeats
+        return cells
+
+    def _text(self, element: Any) -> str:
+        tag = element.tag
+        if tag == "draw:image":
+            return embedded(element.get_attribute("xlink:href") or "")
+        if tag in _SPACES or tag in _UNSEEN:
+            return _SPACES.get(tag, "")
+        children = element.children[:1] if tag == "draw:frame" else element.children
+        text = element.text + "".join(self._text(child) + (child.tail or "") for child in children)
+        if tag != "text:span":
+            return f"{text}\n" if tag in ("text:p", "text:h") else text
+        if element.style in self._raised:
+            return superscript(text)
+        return subscript(text) if element.style in self._lowered else text

@@ -1,1 +1,0 @@
-"""Finding the cards in rows of cells, whichever reader made the rows."""
