@@ -123,11 +123,6 @@ STORED_AS_ZERO = Remark(Fate.ODD, translatable("A formula was stored as 0."), _C
 UNKNOWN_FORMAT = Remark(
     Fate.BROKEN, translatable("A number has a format that cannot be shown."), "Type it in as text."
 )
-MAYBE_NOT_JAPANESE = Remark(
-    Fate.ODD,
-    translatable("An East Asian date was read as it shows in Japan."),
-    "If that is wrong, type it in as text.",
-)
 MAYBE_A_FRACTION = Remark(
     Fate.ODD,
     translatable("A date may have been typed as a fraction, such as 1/2."),

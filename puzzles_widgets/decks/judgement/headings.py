@@ -156,9 +156,7 @@ def _points_for_words(cells: Cells) -> float:
     if names_the_sides(cells):
         return SURE
     headings = [understand(text) for text in cells.values()]
-    first, second = (heading.name for heading in headings[:2])
-    are_numbered = first.endswith("1") and second == first[:-1] + "2" != "2"  # L1, L2
-    if are_numbered or names_the_sides(cells, loosely=True):
+    if names_the_sides(cells, loosely=True):
         return LIKELY
     # These roles are listed in English only, so two of their words cannot be translations.
     senses = [

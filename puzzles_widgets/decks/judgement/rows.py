@@ -68,8 +68,10 @@ def without_other_rows(rows: Sequence[Row], headings: Cells, sides: Sides) -> li
             if _is_a_title(row, fronts, gaps_tell):
                 return remarks.LIKELY_TITLE
         if on_a_side.isdisjoint(row.cells):
-            has_words = any(kind_of(cell).isupper() for cell in row.cells.values())
-            return remarks.NOT_A_CARD if has_words and _is_new(row, rows) else remarks.UNUSED
+            # A number, or a unit's name, may have been filled down its column.
+            words = [at for at, cell in row.cells.items() if kind_of(cell).isupper()]
+            is_new = any(row.cells[at] != rows[0].cells.get(at) for at in words)
+            return remarks.NOT_A_CARD if is_new else remarks.UNUSED
         stands_out = row.is_bold or (row.follows_a_gap and gaps_tell) or any(echoes(row))
         if names and stands_out and names_the_sides({at: row.cells.get(at, "") for at in names}):
             return remarks.LIKELY_TITLE
@@ -80,12 +82,6 @@ def without_other_rows(rows: Sequence[Row], headings: Cells, sides: Sides) -> li
         remark = None if row.is_left_out else remark_on(row, after)
         judged.append(remarked(row, remark) if remark else row)
     return judged
-
-
-def _is_new(row: Row, rows: Sequence[Row]) -> bool:
-    """Whether a row says more than what was filled down its columns, such as a unit's name."""
-    others = [other.cells for other in rows[:20] if other is not row]
-    return not all(any(cells.get(at) == row.cells[at] for cells in others) for at in row.cells)
 
 
 def _is_a_title(row: Row, fronts: Column, gaps_tell: bool) -> bool:

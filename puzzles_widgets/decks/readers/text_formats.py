@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from puzzles_widgets.decks.problems import DeckError, Problem, Setting, quoted
+from puzzles_widgets.decks.problems import DeckError, Problem, Setting
 from puzzles_widgets.decks.reading import Options
 from puzzles_widgets.decks.table import Reading
 from puzzles_widgets.files.text import guess_encoding
@@ -11,7 +11,7 @@ from puzzles_widgets.language import translatable
 
 from .anki.export import is_anki, read_anki
 from .formats import check_text
-from .json_files import JSON_SUFFIXES, is_json, read_json
+from .json_files import JSON, JSON_SUFFIXES, read_json
 from .kvtml import KVTML, read_kvtml
 from .markdown.reader import (
     MARKDOWN_SUFFIXES,
@@ -21,12 +21,9 @@ from .markdown.reader import (
 from .markup.notes import with_markup_read
 from .text.delimited import read_delimited
 
-_BLOCK = re.compile(
-    r"(?P<before>[^`]{0,300}\n|)```\w*(?=\n)(?P<list>[^`]*)```(?P<after>[^`]{0,300})"
-)
+_FENCED = re.compile(r"\s{0,100}```\w*(\n[^`]*)```\s*")  # as a chat gives a list
 _NEEDS_NO_WARNING = re.compile("utf|ascii|.*1252", re.IGNORECASE)
 _CODE_PAGE = translatable("The file is not Unicode, so check its letters.")
-_AROUND_THE_BLOCK = translatable("The words around the list were left out.")
 
 
 def read_bytes(data: bytes, suffix: str, options: Options) -> list[Reading]:
@@ -41,25 +38,18 @@ def read_bytes(data: bytes, suffix: str, options: Options) -> list[Reading]:
     if options.encoding or _NEEDS_NO_WARNING.match(encoding):
         return readings
     fix = f"It was read as {encoding}. If they are wrong, {{set}} {{}}."
-    return _noted(readings, Problem(_CODE_PAGE, fix, [Setting("encoding")]))
+    note = Problem(_CODE_PAGE, fix, [Setting("encoding")])
+    return [replace(reading, notes=[*reading.notes, note]) for reading in readings]
 
 
 def read_text(text: str, suffix: str, options: Options) -> list[Reading]:
     text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    block = _BLOCK.fullmatch(text)  # as a chat gives it
-    if not block or block["before"].count("\n") > (0 if suffix else 2):
-        return _read_by_format(text, suffix, options)
-    readings = _read_by_format(block["list"], suffix, options)
-    if words := f"{block['before']} {block['after']}".strip():
-        return _noted(readings, Problem(_AROUND_THE_BLOCK, f"They are {quoted(words)}."))
-    return readings
-
-
-def _read_by_format(text: str, suffix: str, options: Options) -> list[Reading]:
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if options == Options(options.encoding):
         check_text(text)
     may_be_markdown = suffix not in (".csv", ".tsv") and not options.separator
-    if suffix in JSON_SUFFIXES or is_json(text):
+    if suffix in JSON_SUFFIXES or JSON.match(text, 0, 1000):
         readings = read_json(text, options)
     elif KVTML.match(text):
         return [read_kvtml(text)]
@@ -70,7 +60,3 @@ def _read_by_format(text: str, suffix: str, options: Options) -> list[Reading]:
     else:
         readings = read_delimited(text, options, suffix)
     return [with_markup_read(reading) for reading in readings]
-
-
-def _noted(readings: list[Reading], note: Problem) -> list[Reading]:
-    return [replace(reading, notes=[*reading.notes, note]) for reading in readings]

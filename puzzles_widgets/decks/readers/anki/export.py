@@ -45,7 +45,7 @@ def read_anki(text: str, options: Options) -> Reading:
     separator = options.separator or _separator(directives, text)
     if len(separator) != 1 or separator in '"\n':
         raise DeckError(f"An Anki export's separator is one character, not {quoted(separator)}.")
-    rows = rows_of(text, Layout(separator), options, is_exported=True)
+    rows = rows_of(text, Layout(separator), is_exported=True)
     reserved = {key: _column(key, directives[key]) for key in directives if key.endswith(" column")}
     notes = []
     name = directives.get("deck", "").strip()

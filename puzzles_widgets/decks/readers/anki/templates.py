@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from puzzles_widgets.decks import remarks
+from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.readers.markup.notes import MOST_MARKUP, field_text, with_clozes_apart
+from puzzles_widgets.decks.reading import MOST_ROWS
 from puzzles_widgets.decks.table import Reading, Row, Table, filled
 
 _PLACEHOLDER = re.compile(r"\{\{+([^{}#^/!][^{}]*)\}\}")
@@ -78,3 +80,21 @@ def note_type(model: dict[str, object]) -> NoteType:
         [str(field["name"]) for field in fields],
         [(str(template["qfmt"]), str(template["afmt"])) for template in templates],
     )
+
+
+def read_crowd_anki(deck: dict[str, Any]) -> Reading:
+    """An Anki deck as CrowdAnki keeps it, with its subdecks."""
+    try:
+        decks = [deck]
+        for parent in decks:
+            decks += parent.get("children", ())
+        models = (model for each in decks for model in each.get("note_models", ()))
+        types = {model["crowdanki_uuid"]: note_type(model) for model in models}
+        notes = [
+            AnkiNote(types[note["note_model_uuid"]], list(map(str, note["fields"])))
+            for each in decks
+            for note in each.get("notes", ())
+        ]
+    except (AttributeError, LookupError, TypeError) as error:
+        raise DeckError("The CrowdAnki deck is damaged.", "Export it again.") from error
+    return read_anki_notes(notes[:MOST_ROWS], str(deck.get("name", "")))

@@ -1,1 +1,1 @@
-"""The reader of Markdown."""
+"""The reader of Markdown. Start with `reader`, and then `styles`."""

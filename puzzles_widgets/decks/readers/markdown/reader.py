@@ -1,8 +1,9 @@
 """The reader of Markdown, which may hold marked cards, tables or a plain list."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from puzzles_widgets.decks import remarks
 from puzzles_widgets.decks.problems import DeckError, Problem
@@ -10,115 +11,110 @@ from puzzles_widgets.decks.readers.markup.notes import with_clozes_apart
 from puzzles_widgets.decks.readers.text.delimited import read_delimited
 from puzzles_widgets.decks.reading import MOST_ROWS, Options
 from puzzles_widgets.decks.table import Reading, Row, Table, filled
+from puzzles_widgets.language import translatable
 
-from .cards import MarkedCard, likeliest_cards, plain_cards
-from .lines import Line, blocks_of, has_front_matter, lines_of, plain
+from . import styles
+from .markup import BREAK, FRONT_MATTER, ITEM, plain, tidied, with_labels_found
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_SAMPLE = 20_000
+_GUESS = translatable("What stands out was taken for a front, and the text under it for its back.")
+_SAMPLE = 10_000
 _SURE_SIGN = re.compile(r"^#flashcards\b|^<details>\s*<summary", re.MULTILINE)
-_TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-|: ]*")
-_SEPARATORS = (
-    " - ",
-    " – ",
-    " — ",
-    " = ",
-    " → ",
-    " -> ",
-    ":",
-    "\t",
-    ";",
-    ",",
-    "|",
-    " / ",
-    "：",
-    "  ",
-)
+_TABLE = re.compile(r"^(?=.*\|).*\n(?=.*\|)[ |:]*-[-|: ]*\n(?:(?=.*\|).*\n)+", re.MULTILINE)
+_SEPARATORS = (" - ", " – ", " — ", " = ", " → ", " -> ", " / ", "  ", *":\t;,|：")
 _LONGEST_INTRODUCTION = 3
 
 
 def is_markdown(text: str) -> bool:
-    """Whether text with no such file name has marks that no other list has."""
+    """Whether text with no such file name has cards that are marked as in no other list."""
     sample = text[:_SAMPLE]
-    if has_front_matter(sample) or _SURE_SIGN.search(sample):
+    if FRONT_MATTER.match(sample) or _SURE_SIGN.search(sample):
         return True
-    lines = lines_of(sample)
-    used = _numbers(cards := plain_cards(lines))
-    return len(cards) > 1 and len(_unused(lines, used)) < len(used)
+    if 2 * sample.count("\t") > sample.count("\n"):
+        return False
+    lines = _lines_with_words(tidied(sample))
+    sample = with_labels_found(tidied(sample))
+    _, style = styles.likeliest(sample, styles.UNLIKE_A_LIST)
+    cards = [card for card in styles.cards_in(sample, style) if card.back]
+    used = sum(number in lines for card in cards for number in card.lines)
+    if not style.is_a_guess:
+        return len(cards) > 1 and 2 * used > len(lines)
+    # Comments or questions may also stand among the lines of a list.
+    are_short = len(cards) > 2 and used < 1.5 * len(cards)
+    ask = all(card.asks and len(card.lines) < 10 for card in cards) and not _are_items(lines)
+    return len(cards) > 1 and used >= 0.9 * len(lines) and (ask or are_short)
 
 
 def read_markdown(text: str, options: Options) -> list[Reading]:
-    lines = lines_of(text)
-    points, cards, guess = likeliest_cards(lines)
-    rows = _table_rows(lines)
-    items = _items(lines)
-    if options.separator or (items and not rows and len(items) >= points):
+    text = tidied(text)
+    lines = _lines_with_words(text)
+    labelled = with_labels_found(text)
+    points, style = styles.likeliest(labelled, styles.STYLES)
+    rows = _table_rows(text)
+    notes = []
+    if options.separator or (not rows and _are_items(lines) and len(lines) >= points):
         return _read_list(lines, options)
     if 2 * len(rows) > points:
-        tables = [Table(rows)]
-        used = {line.number for line in lines if "|" in line.text}
-        guess = ""
+        table = Table(rows)
+        used = {number for number, line in lines.items() if "|" in line}
     elif points:
-        rows = [Row(card.number, filled(enumerate(card.texts, start=1))) for card in cards]
-        tables = with_clozes_apart(Table(rows, {1: "Front", 2: "Back"}, (1,), (2,)))
-        used = _numbers(cards)
+        cards = list(islice(styles.cards_in(labelled, style), MOST_ROWS))
+        rows = [Row(card.lines[0], filled([(1, card.front), (2, card.back)])) for card in cards]
+        table = Table(rows, {1: "Front", 2: "Back"}, (1,), (2,))
+        used = {number for card in cards for number in card.lines}
+        if style.is_a_guess and 2 * sum(card.asks for card in cards) <= len(cards):
+            notes.append(Problem(_GUESS))
     else:
         raise DeckError(
             "No cards were found in this Markdown.",
             "Write each as Q: and A: lines, as front::back, or as a row of a table.",
         )
-    unused = _unused(lines, used)
-    is_an_introduction = len(unused) <= _LONGEST_INTRODUCTION
-    others = []
-    for line in unused[:MOST_ROWS]:
-        is_above = is_an_introduction and line.number < min(used)
-        remark = remarks.TITLE if is_above else remarks.NOT_A_CARD
-        others.append(Row(line.number, {1: line.text}, remark))
-    tables[0] = tables[0]._replace(rows=sorted([*tables[0].rows, *others], key=lambda r: r.number))
-    return [Reading(tables, notes=[Problem(guess)] if guess else [], is_strict=False)]
+    unused = sorted(lines.keys() - used)[:MOST_ROWS]
+    is_an_introduction = len(unused) <= _LONGEST_INTRODUCTION and max([0, *unused]) < min(used)
+    remark = remarks.TITLE if is_an_introduction else remarks.NOT_A_CARD
+    rows += [Row(number, {1: lines[number]}, remark) for number in unused]
+    rows.sort(key=lambda row: row.number)
+    return [Reading(with_clozes_apart(table), notes=notes, is_strict=False)]
 
 
-def _numbers(cards: Iterable[MarkedCard]) -> set[int]:
-    return {line.number for card in cards for side in card for line in side}
+def _lines_with_words(text: str) -> dict[int, str]:
+    """The lines that are neither empty nor headings, by their numbers."""
+    lines = enumerate(text.split("\n"), start=1)
+    texts = ((number, line) for number, line in lines if not re.match(BREAK, line))
+    return {at: line for at, line in texts if re.search(r"\w", re.sub("<[^<>]*>", "", line))}
 
 
-def _unused(lines: Sequence[Line], used: set[int]) -> list[Line]:
-    """The lines with words that are neither used nor headings."""
-    rest = (line for line in lines if line.number not in used and not line.is_break)
-    return [
-        line for line in rest if re.search(r"\w", re.sub("<summary>.*|<[^<>]*>", "", line.text))
-    ]
-
-
-def _table_rows(lines: Sequence[Line]) -> list[Row]:
+def _table_rows(text: str) -> list[Row]:
     """The rows of every table, under the headings of the first."""
     rows: list[Row] = []
-    for block in blocks_of(lines, lambda line: "|" not in line.text or line.is_code):
-        if len(block) > 2 and _TABLE_RULE.fullmatch(block[1].text):
-            for line in [*block[: not rows], *block[2 : MOST_ROWS - len(rows)]]:
-                cells = re.split(r"(?<!\\)\|", line.text.strip().removeprefix("|"))
-                if found := filled(enumerate(map(plain, cells), start=1)):
-                    rows.append(Row(line.number, found, is_bold=line is block[0]))
+    number = 1
+    done = 0
+    for table in _TABLE.finditer(text):
+        number += text.count("\n", done, table.start())
+        done = table.start()
+        headings, _, *body = enumerate(table[0].splitlines(), start=number)
+        for at, line in (body if rows else [headings, *body])[: MOST_ROWS - len(rows)]:
+            cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+            if found := filled(enumerate(map(plain, cells), start=1)):
+                rows.append(Row(at, found, is_bold=at == number))
     return rows
 
 
-def _items(lines: Sequence[Line]) -> list[Line]:
-    """The lines of text, if most have the same mark between two sides."""
-    texts = [line for line in lines if line.text and not line.is_break]
-    items = max(([t for t in texts if mark in t.text.strip()] for mark in _SEPARATORS), key=len)
-    return items if len(items) >= 0.7 * len(texts) else []
+def _are_items(lines: dict[int, str]) -> bool:
+    """Whether most lines have the same mark between two sides."""
+    counts = (sum(mark in line.strip() for line in lines.values()) for mark in _SEPARATORS)
+    return max(counts) >= max(1, 0.7 * len(lines))
 
 
-def _read_list(lines: Sequence[Line], options: Options) -> list[Reading]:
-    has_bullets = any(re.match(r" *[-*+] \W*[^\W\d]", line.text) for line in lines)
-    texts = [
-        "" if line.is_break else (line.unlisted if has_bullets else line).text for line in lines
+def _read_list(lines: dict[int, str], options: Options) -> list[Reading]:
+    texts: Sequence[str] = [lines.get(at, "") for at in range(1, max(lines, default=0) + 1)]
+    if any(re.match(r" *[-*+] \W*[^\W\d]", text) for text in texts):
+        texts = [re.sub(f"^{ITEM}", "", text) for text in texts]
+
+    def shown(row: Row) -> Row:
+        return row._replace(cells={at: plain(text) or text for at, text in row.cells.items()})
+
+    return [
+        replace(reading, tables=[Table(list(map(shown, reading.tables[0].rows)))])
+        for reading in read_delimited("\n".join(texts), options)
     ]
-
-    def shown(table: Table) -> Table:
-        cells = [{at: plain(text) or text for at, text in row.cells.items()} for row in table.rows]
-        rows = [row._replace(cells=own) for row, own in zip(table.rows, cells, strict=True)]
-        return table._replace(rows=rows)
-
-    readings = read_delimited("\n".join(texts), options)
-    return [replace(reading, tables=list(map(shown, reading.tables))) for reading in readings]

@@ -1,124 +1,50 @@
 """A spreadsheet's format codes, which show a cell's number as an amount, a date or a time."""
 
 import locale
-import operator
 import re
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+
+from babel import Locale, UnknownLocaleError
 
 _TOKEN = re.compile(
-    r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|上午/下午|e[+-](?=[0#?])|b[12]'
-    r"|y+|m+|d+|h+|s+|g+|e+|b+|a{3,}|.",
+    r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|e[+-](?=[0#?])|y+|m+|d+|h+|s+|.',
     re.IGNORECASE | re.DOTALL,
 )
-_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?[\d.]+)\]")
-_COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "<>": operator.ne,
-}
+# Conditions, other numerals, other calendars and their eras
+_UNKNOWN = re.compile(r"(?i)\[(?:[<=>]|dbnum|natnum|\$[^-]*-(?!00)[\da-f]{5}).*|[abeg上]")
+_DATE_CODE = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]", re.IGNORECASE)
+_LANGUAGE = re.compile(r"\[\$[^-]*-(?:([a-z]{2,3})\b|([\dA-F]+)\])")
 _PADDING = {"0": "0", "#": "", "?": ""}
-_LOCALE = re.compile(r"\[\$[^-]*-([^\]]+)\]")
-_ZEROS = "00٠۰०০੦૦୦௦౦೦൦๐໐༠၀"  # by the number of their script in a locale's tag
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
-
-_Tokens = tuple[str, ...]
 
 # A file gives a built-in format only as a number. These are the ones that openpyxl lacks or has
 # wrong, and the reader's own short date, which a file does not record.
-_BUILT_IN = {
-    14: "yyyy-mm-dd",
-    22: "yyyy-mm-dd h:mm",
-    44: '"$"#,##0.00;"$"(#,##0.00);"$"-',
-    47: "mm:ss.0",
-}
-# These differ by country. Each row has the formats in Japan, Korea, China and Taiwan.
-EAST_ASIAN_CHARSETS = {128: "ja", 129: "ko", 134: "zh-CN", 136: "zh-TW"}
-_EAST_ASIAN = {
-    (27, 36, 50, 57): "[$-411]ge.m.d|yyyy年 mm月 dd日|yyyy年m月|[$-404]e/m/d",
-    (28, 29, 51, 54, 58): "[$-411]ggge年m月d日|mm-dd|m月d日|[$-404]e年m月d日",
-    (30,): "m/d/yy|mm-dd-yy|m-d-yy|m/d/yy",
-    (31,): "yyyy年m月d日|yyyy년 mm월 dd일|yyyy年m月d日|yyyy年m月d日",
-    (32,): "h時mm分|h시 mm분|h时mm分|hh時mm分",
-    (33,): "h時mm分ss秒|h시 mm분 ss초|h时mm分ss秒|hh時mm分ss秒",
-    (34, 55): "yyyy年m月|yyyy-mm-dd|上午/下午h时mm分|上午/下午hh時mm分",
-    (35, 56): "m月d日|yyyy-mm-dd|上午/下午h时mm分ss秒|上午/下午hh時mm分ss秒",
-    (52,): "yyyy年m月|yyyy-mm-dd|yyyy年m月|上午/下午hh時mm分",
-    (53,): "m月d日|yyyy-mm-dd|m月d日|上午/下午hh時mm分ss秒",
+BUILT_IN = {
+    **dict.fromkeys([14, *range(27, 37), *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys(range(59, 82), "[NatNum1]General"),
+    **{31: "yyyy年m月d日", 32: "h:mm", 33: "h:mm:ss", 56: "m月d日", 58: "m月d日"},
+    **{22: "yyyy-mm-dd h:mm", 44: '"$"#,##0.00;"$"(#,##0.00);"$"-', 47: "mm:ss.0"},
 }
 
-
-class _Locale(NamedTuple):
-    """What a tag such as [$-40C], [$-107041E] or [$-fr-FR] says."""
-
-    name: str = "en"
-    calendar: int = 0
-    numerals: int = 0
-
-    @classmethod
-    def of(cls, tokens: _Tokens) -> "_Locale":
-        tags = [found[1] for token in tokens if (found := _LOCALE.fullmatch(token))]
-        if not tags or tags[0].startswith("x-"):  # the reader's own, which is not recorded
-            return cls()
-        name, _, flags = tags[0].partition(",")
-        if not re.fullmatch("(?![a-z]{2,3}$)[0-9A-Fa-f]{1,8}", name):
-            numerals, calendar = divmod(int(flags or "0", 16), 256)
-            return cls(name.partition("-x-")[0].replace("-", "_"), calendar & 0x7F, numerals)
-        numerals, calendar, *_ = int(name, 16).to_bytes(4, "big")
-        return cls(_locale_name(int(name, 16) & 0xFFFF), calendar & 0x7F, numerals)
-
-
-def _locale_name(number: int) -> str:
-    """A Windows locale's name. The low ten bits of its number are its language, or 0 for none."""
-    if number & 0x3FF == 0x1A:  # which three languages share
-        others = {0x04: "hr", 0x10: "hr", 0x14: "bs", 0x20: "bs_Cyrl"}
-        return others.get(number >> 8, "sr" if number >> 8 in (12, 28, 40, 48) else "sr_Latn")
-    names = locale.windows_locale | {0x400: "en"}
-    return names.get(number) or names.get(0x400 | number & 0x3FF, "?")
-
-
-def format_code(number: int, stored: str, charset: int) -> str:
-    """A format's code, given its number and openpyxl's code, in one East Asian country."""
-    for numbers, codes in _EAST_ASIAN.items():
-        if number in numbers:
-            return codes.split("|")[list(EAST_ASIAN_CHARSETS).index(charset)]
-    if 59 <= number <= 81:  # in Thai numerals
-        return "[NatNum1]General"
-    if "aaa" in stored and not _LOCALE.search(stored):  # a weekday, in the country's language
-        return f"[$-{EAST_ASIAN_CHARSETS[charset]}]{stored}"
-    return _BUILT_IN.get(number, stored)
+_Tokens = tuple[str, ...]
 
 
 def format_number(number: float, code: str, epoch: datetime) -> str:
     """The number as the code shows it. Raises ValueError for a code that it cannot follow."""
-    tokens, sign = _section_for(number, _sections(code))
-    place = _Locale.of(tokens)
-    has_other_numerals = any(token.lower().startswith(("[dbnum", "[natnum")) for token in tokens)
-    if has_other_numerals or place.numerals >= len(_ZEROS):
-        raise ValueError(f"{code} uses other numerals.")
+    positive, *others = _sections(code)
+    tokens = positive
+    sign = "-" if number < 0 and not others else ""
+    if number < 0 and others:
+        tokens = others[0]
+    elif number == 0 and others[1:]:
+        tokens = others[1]
     is_a_date = any(map(_DATE_CODE.fullmatch, tokens))
-    text = _date(number, tokens, epoch, place) if is_a_date else _amount(number, tokens)
-    text = (sign if re.search("[1-9]", text) else "") + text.strip()
-    return text.translate({ord(str(n)): ord(_ZEROS[place.numerals]) + n for n in range(10)})
-
-
-def _amount(number: float, tokens: _Tokens) -> str:
-    value = Decimal(f"{abs(number):.15g}") * 100 ** tokens.count("%")
-    if not any(token in _PADDING for token in tokens):
-        general = ("general", "@")
-        return "".join(_general(value) if t.lower() in general else _literal(t) for t in tokens)
-    if re.search(r"[0#?]/[\d#?]", "".join(token[0] for token in tokens)):
-        return _fraction(value, tokens)
-    if exponents := [i for i, token in enumerate(tokens) if token.lower() in ("e+", "e-")]:
-        return _scientific(value, tokens, exponents[0])
-    return _decimal(value, tokens)
+    text = _date(number, tokens, epoch) if is_a_date else _amount(number, tokens)
+    return (sign if re.search("[1-9]", text) else "") + text.strip()
 
 
 def is_day_and_month(code: str) -> bool:
@@ -128,10 +54,11 @@ def is_day_and_month(code: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _sections(code: str) -> tuple[_Tokens, ...]:
-    if len(code) > 255:
-        raise ValueError("A format code has at most 255 characters.")
+    """The parts of a code for positive numbers, and any for negative ones and for zero."""
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(code or "General"):
+    for token in _TOKEN.findall(code[:255] or "General"):
+        if _UNKNOWN.fullmatch(token):
+            raise ValueError(f"{token} is not understood.")
         if token == ";":
             sections.append([])
         else:
@@ -139,20 +66,6 @@ def _sections(code: str) -> tuple[_Tokens, ...]:
     if len(sections) > 1 and "@" in sections[-1]:  # the section for text
         sections.pop()
     return tuple(map(tuple, sections))
-
-
-def _section_for(number: float, sections: tuple[_Tokens, ...]) -> tuple[_Tokens, str]:
-    """The part of the code that applies, and the minus sign if that part does not show its own."""
-    sign = "-" if number < 0 else ""
-    conditions = [next(filter(None, map(_CONDITION.match, tokens)), None) for tokens in sections]
-    if any(conditions):
-        for tokens, condition in zip(sections, conditions, strict=True):
-            if not condition or _COMPARISONS[condition[1]](number, float(condition[2])):
-                return tokens, "" if "-" in tokens or "(" in tokens else sign
-        raise ValueError("No part of the format applies.")
-    if number < 0 and len(sections) > 1:
-        return sections[1], ""
-    return sections[2 if number == 0 and len(sections) > 2 else 0], sign
 
 
 def _literal(token: str) -> str:
@@ -166,6 +79,18 @@ def _literal(token: str) -> str:
         case "_" | "*":  # padding
             return ""
     return token
+
+
+def _amount(number: float, tokens: _Tokens) -> str:
+    value = Decimal(f"{abs(number):.15g}") * 100 ** tokens.count("%")
+    if not any(token in _PADDING for token in tokens):
+        general = ("general", "@")
+        return "".join(_general(value) if t.lower() in general else _literal(t) for t in tokens)
+    if re.search(r"[0#?]/[\d#?]", "".join(token[0] for token in tokens)):
+        return _fraction(value, tokens)
+    if exponents := [i for i, token in enumerate(tokens) if token.lower() in ("e+", "e-")]:
+        return _scientific(value, tokens, exponents[0])
+    return _decimal(value, tokens)
 
 
 def _general(value: Decimal) -> str:
@@ -244,29 +169,11 @@ def _fraction(value: Decimal, tokens: _Tokens) -> str:
     return "".join([*map(_literal, before), text, *map(_literal, after)])
 
 
-# Dates and times
-
-_DATE_CODE = re.compile(r"y+|m+|d+|h+|s+|g+|e+|b+|a{3,}|\[(?:h+|m+|s+)\]", re.IGNORECASE)
-_HALVES_OF_THE_DAY = ("am/pm", "a/p", "上午/下午")
-_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-_GREGORIAN = (0, 1, 2, 9, 10, 11, 12)
-_BUDDHIST = 7
-_JAPANESE_ERAS = {
-    date(2019, 5, 1): ("R", "令", "令和"),
-    date(1989, 1, 8): ("H", "平", "平成"),
-    date(1926, 12, 25): ("S", "昭", "昭和"),
-    date(1912, 7, 30): ("T", "大", "大正"),
-    date(1868, 1, 1): ("M", "明", "明治"),
-}
-
-
-def _date(days: float, tokens: _Tokens, epoch: datetime, place: _Locale) -> str:
+def _date(days: float, tokens: _Tokens, epoch: datetime) -> str:
     codes = [token.lower() for token in tokens]
     fields = [code for code in codes if _DATE_CODE.fullmatch(code)]
     if days < 0 and not any(code[0] == "[" for code in fields):
         raise ValueError("A spreadsheet shows no date before its epoch.")
-    if "b2" in codes or place.calendar not in (*_GREGORIAN, _BUDDHIST):
-        raise ValueError("The format uses another calendar.")
     precision = codes.count("0") if any("s" in code for code in fields) else 0
     seconds, part = divmod(round(abs(days) * 86_400 * 10**precision), 10**precision)
     # Spreadsheets count a 29 February 1900, which never was.
@@ -274,26 +181,20 @@ def _date(days: float, tokens: _Tokens, epoch: datetime, place: _Locale) -> str:
     decimals = iter(f"{part:0{precision}}" if precision else "")
 
     def shown(index: int, code: str) -> str:
-        if code == "am/pm" and not place.name.startswith("en"):
-            periods = _names(place.name).day_periods["format"]["abbreviated"]
-            return str(periods["pm" if when.hour >= 12 else "am"])
-        if code in _HALVES_OF_THE_DAY:
+        if code == "am/pm":
             return tokens[index].split("/")[when.hour >= 12]
         if code not in fields:
-            if code == "0":
-                return next(decimals, "0")
-            return "" if code == "b1" else _literal(tokens[index])
+            return next(decimals, "0") if code == "0" else _literal(tokens[index])
         if code[0] == "[":
             return f"{seconds // _SECONDS_IN[code[1]]:0{len(code) - 2}}"
-        if code[0] in "ybge":
-            return _year(when.date(), code, place)
-        if code[0] in "mda" and len(code) > 2:
-            return _name(when, code, place.name, "d" in fields or "dd" in fields)
-        twelve_hours = any(half in codes for half in _HALVES_OF_THE_DAY)
+        if code[0] == "y":
+            return str(when.year) if len(code) > 2 else f"{when.year % 100:02}"
+        if code[0] in "md" and len(code) > 2:
+            return _name(when, code, _language(tokens), "d" in fields or "dd" in fields)
         number = {
             "d": when.day,
             "m": when.minute if _means_minutes(codes, index) else when.month,
-            "h": (when.hour - 1) % 12 + 1 if twelve_hours else when.hour,
+            "h": (when.hour - 1) % 12 + 1 if "am/pm" in codes else when.hour,
             "s": when.second,
         }[code[0]]
         return f"{number:0{min(len(code), 2)}}"
@@ -310,42 +211,22 @@ def _means_minutes(codes: list[str], index: int) -> bool:
     return before[-1:] == ["h"] or after[:1] == ["s"]
 
 
-def _year(day: date, code: str, place: _Locale) -> str:
-    """A year: y is the calendar's, b the Buddhist one, and e that of the era, which g names."""
-    if code[0] in "yb":
-        year = day.year
-        if code[0] == "b" or place.calendar == _BUDDHIST:
-            year += 543
-        return str(year) if len(code) > 2 else f"{year % 100:02}"
-    if place.name.startswith("ja"):
-        start, names = next(era for era in _JAPANESE_ERAS.items() if era[0] <= day)
-    elif place.name == "zh_TW":
-        start = date(1912, 1, 1)
-        names = ("民國", "民國", "中華民國")
-    else:
-        start = date.min
-        names = ("", "", "")
-    if code[0] == "g":
-        return names[min(len(code), 3) - 1]
-    return f"{day.year - start.year + 1:0{min(len(code), 2)}}"
-
-
-def _name(when: datetime, code: str, language: str, follows_a_day: bool) -> str:
+def _name(when: datetime, code: str, names: Locale, follows_a_day: bool) -> str:
     """A month's name or a weekday's. Many languages inflect a month after its day."""
-    names = _names(language)
     width = "abbreviated" if len(code) == 3 else "wide"
-    if code[0] != "m":
+    if code[0] == "d":
         return str(names.days["stand-alone"][width][when.weekday()])
-    month = str(names.months["format" if follows_a_day else "stand-alone"][width][when.month])
-    return month[0] if len(code) == 5 else month
+    return str(names.months["format" if follows_a_day else "stand-alone"][width][when.month])
 
 
 @lru_cache(maxsize=32)
-def _names(language: str) -> Any:
-    from babel import Locale, UnknownLocaleError
-
-    # Spreadsheets have the same English names everywhere.
-    for name in ("en",) if language.startswith("en") else (language, language.partition("_")[0]):
-        with suppress(UnknownLocaleError):
-            return Locale.parse(name)
-    raise ValueError(f"The months of {language} are unknown.")
+def _language(tokens: _Tokens) -> Locale:
+    """The language of a tag such as [$-40C] or [$-fr-FR], or else English."""
+    name = "en"
+    if tag := _LANGUAGE.search("".join(tokens)):
+        number = int(tag[2] or "0", 16) & 0x3FF  # The other bits are the country.
+        name = tag[1] or locale.windows_locale.get(0x400 | number, "?" if number else "en")
+    try:
+        return Locale(name.partition("_")[0])
+    except UnknownLocaleError as error:
+        raise ValueError(f"The months of {name} are unknown.") from error

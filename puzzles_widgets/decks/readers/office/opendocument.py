@@ -30,12 +30,11 @@ class OpenDocument:
         self.sheets = {name: self._document.get_table_displayed(name) for name in self._tables}
         """Whether each is visible. A text has none."""
         self._bold = self._styles_with("@fo:font-weight = 'bold'")
-        self._raised = self._styles_with(
-            "translate(substring(@style:text-position, 1, 3), '123456789', '') = 'sup' or number(substring-before(@style:text-position, '%')) > 0"
-        )
+        position = "@style:text-position"  # "super", "sub", or a percentage
         self._lowered = self._styles_with(
-            "starts-with(@style:text-position, 'sub') or starts-with(@style:text-position, '-')"
+            f"contains({position}, 'sub') or contains({position}, '-')"
         )
+        self._raised = self._styles_with(f"{position} and not(starts-with({position}, '0'))")
 
     def rows(self, name: str) -> list[Row]:
         rows: list[Row] = []
@@ -99,6 +98,6 @@ class OpenDocument:
         text = element.text + "".join(self._text(child) + (child.tail or "") for child in children)
         if tag != "text:span":
             return f"{text}\n" if tag in ("text:p", "text:h") else text
-        if element.style in self._raised:
-            return superscript(text)
-        return subscript(text) if element.style in self._lowered else text
+        if element.style in self._lowered:
+            return subscript(text)
+        return superscript(text) if element.style in self._raised else text

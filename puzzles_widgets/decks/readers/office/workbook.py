@@ -17,7 +17,7 @@ from puzzles_widgets.decks.reading import MOST_ROWS, column_number, import_extra
 from puzzles_widgets.decks.remarks import Remark
 from puzzles_widgets.decks.table import Row, embedded, filled
 
-from .cell_formats import EAST_ASIAN_CHARSETS, format_code, format_number, is_day_and_month
+from .cell_formats import BUILT_IN, format_number, is_day_and_month
 from .parts import Parts, link_in, members
 from .pictures import pictures_in_cells, pictures_over_cells
 
@@ -153,26 +153,16 @@ class Workbook:
 def _styles_in(sheet: Element) -> dict[int, _Style]:
     from openpyxl.styles.numbers import BUILTIN_FORMATS
 
-    own = {
-        int(f.attrib["numFmtId"]): f.get("formatCode", "") for f in sheet.findall("{*}numFmts/*")
-    }
-    fonts = members(sheet.find("{*}fonts"), "font")
-    bold = {
-        at
-        for at, font in enumerate(fonts)
-        if any(b.get("val", "1") in _TRUE for b in font.findall("{*}b"))
-    }
-    # Only its fonts tell in which East Asian country a workbook was made.
-    charsets = [int(charset.get("val", 0)) for charset in sheet.findall("{*}fonts//{*}charset")]
-    countries = [known for known in charsets if known in EAST_ASIAN_CHARSETS][:1]
+    codes = BUILTIN_FORMATS | BUILT_IN
+    for own in sheet.findall("{*}numFmts/*"):
+        codes[int(own.attrib["numFmtId"])] = own.get("formatCode", "")
+    weights = [font.find("{*}b") for font in members(sheet.find("{*}fonts"), "font")]
+    bold = {at for at, b in enumerate(weights) if b is not None and b.get("val", "1") in _TRUE}
     styles = {}
     for index, style in enumerate(members(sheet.find("{*}cellXfs"), "xf")):
-        number = int(style.get("numFmtId", 0))
-        stored = own.get(number) or BUILTIN_FORMATS.get(number, "General")
-        codes = [format_code(number, stored, each) for each in countries or EAST_ASIAN_CHARSETS]
-        doubt = remarks.MAYBE_NOT_JAPANESE if len(set(codes)) > 2 else None
-        doubt = remarks.MAYBE_A_FRACTION if is_day_and_month(codes[0]) else doubt
-        styles[index] = _Style(codes[0], int(style.get("fontId", 0)) in bold, doubt)
+        code = codes.get(int(style.get("numFmtId", 0)), "General")
+        doubt = remarks.MAYBE_A_FRACTION if is_day_and_month(code) else None
+        styles[index] = _Style(code, int(style.get("fontId", 0)) in bold, doubt)
     return styles
 
 

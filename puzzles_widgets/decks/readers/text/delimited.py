@@ -1,46 +1,43 @@
 """The reader of CSV, TSV, Quizlet's exports and typed lists."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from statistics import median
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from puzzles_widgets.decks import remarks
 from puzzles_widgets.decks.problems import DeckError, Problem, Setting
-from puzzles_widgets.decks.reading import LONG_LIST, MOST_LINES, Options, check_count
-from puzzles_widgets.decks.remarks import Remark
+from puzzles_widgets.decks.reading import MOST_LINES, Options, check_count
 from puzzles_widgets.decks.table import Reading, Row, Table, filled
 from puzzles_widgets.language import translatable
 
+from .cells import Split, as_a_table, as_typed, between_tabs
 from .layouts import IN_TURN, Layout, likely_layouts
-from .separators import DASH, TABULAR, WEAK, Cut, cuts_in, shielded, strongest
-from .typed_lists import with_lines_joined, without_markers, without_wrapping
+from .separators import TABULAR, WEAK
+from .typed_lists import with_lines_joined, without_markers
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _ALL_QUOTED = re.compile(r'^"[^"]*"\t"', re.MULTILINE)
-_RULE = re.compile(r"[\s|:]*[-=_*]{3}[-=_*\s|:]*")
+_NEEDS_QUOTES = re.compile('["\n\t,;]')
+_RULE = re.compile(r"[\s|:]{0,9}[-=_*]{3}[-=_*\s|:]*")
 _COMMENT = re.compile(r"\s{0,20}(?:#+(?: +(?![\s,;|]|of )|$)|// )")
-_GUESSED = translatable("Where the front ends and the back begins is a guess.")
+_GUESSED = Problem(
+    translatable("Where the front ends and the back begins is a guess."),
+    "If that is wrong, {set} {}.",
+    [Setting("separator")],
+)
 _LINES_JUDGED = 200
 _SAMPLE = 30_000
 _MOST_CELLS = 2_000_000
-_SURE_SEPARATORS = ("\t", "=", DASH, "→")
 
 
-class Record(NamedTuple):
+class _Record(NamedTuple):
     """A card's text, and its cells if some were quoted."""
 
     number: int
     text: str
     follows_a_gap: bool
-    cells: list[str] | None = None
-
-
-class Split(NamedTuple):
-    cells: Sequence[str]
-    remark: Remark | None = None
+    quoted: Split | None
 
 
 def read_delimited(text: str, options: Options, suffix: str = "") -> list[Reading]:
@@ -50,28 +47,20 @@ def read_delimited(text: str, options: Options, suffix: str = "") -> list[Readin
         options = options.with_settings([Setting("separator", options.separator or declared[1])])
     text, notes = without_markers(text, _sample(text))
     layouts = likely_layouts(_sample(text), options, suffix)
-    names_the_ends = any(layout.card_separator != "\n" for layout in layouts)
+    are_lines = all(layout.card_separator == "\n" != layout.separator for layout in layouts)
     readings = []
     for layout, points in layouts.items():
-        rows, left_out = without_wrapping(rows_of(text, layout, options), layout.separator)
-        settings = [Setting("separator", layout.separator)]
-        if names_the_ends or layout.separator == "\n":
-            settings.append(Setting("card_separator", layout.card_separator))
+        is_weak = layout == IN_TURN or (points < WEAK and layout.separator != "\t")
+        settings = tuple(map(Setting, Layout._fields, layout))
         reading = Reading(
-            [Table(rows)],
+            [Table(rows_of(text, layout, keeps_columns=options.columns is not None))],
             noun="line" if layout.card_separator == "\n" else "card",
-            settings=tuple(settings),
+            settings=settings[:1] if are_lines else settings,
             points=points,
-            notes=[*notes, *left_out, *_doubts(layout, points, options)],
+            notes=[*notes, _GUESSED] if is_weak and not options.separator else notes,
         )
         readings.append(reading)
     return readings
-
-
-def _doubts(layout: Layout, points: float, options: Options) -> list[Problem]:
-    if options.separator or layout.separator == "\t" or (points > WEAK and layout != IN_TURN):
-        return []
-    return [Problem(_GUESSED, "If that is wrong, {set} {}.", [Setting("separator")])]
 
 
 def _sample(text: str) -> str:
@@ -84,54 +73,56 @@ def _sample(text: str) -> str:
     return "\n".join(lines)[:_SAMPLE]
 
 
-def rows_of(text: str, layout: Layout, options: Options, *, is_exported: bool = False) -> list[Row]:
+def rows_of(
+    text: str, layout: Layout, *, keeps_columns: bool = False, is_exported: bool = False
+) -> list[Row]:
     """A row for each card. If the text `is_exported`, each separator and quote is just that."""
     records = list(islice(_records(text, layout, is_exported), MOST_LINES))
     if len(records) == MOST_LINES:
         check_count(MOST_LINES)
-    separator = layout.separator
-    splits: Iterable[Split]
-    if separator == layout.card_separator:
-        splits = [
-            Split([line.text for line in records[at : at + 2]]) for at in range(0, len(records), 2)
-        ]
+    # A quoted cell is one cell, whatever it holds.
+    cards = [layout.separator * (len(r.quoted.cells) - 1) if r.quoted else r.text for r in records]
+    splits = _splits(cards, layout, keeps_columns or is_exported)
+    if layout.separator == layout.card_separator:
         records = records[::2]
-    elif separator == "\n":
-        splits = (Split(record.text.split("\n", 1)) for record in records)
-    elif separator == "\t" and not is_exported and _are_lined_up(records):
-        splits = (Split(re.split("\t+", record.text.strip())) for record in records)
-    elif separator in TABULAR or is_exported:
-        splits = _as_a_table(records, separator, options, is_exported)
-    else:
-        splits = _as_typed(records, separator)
     rows: list[Row] = []
     follows_a_rule = False
-    for record, (cells, remark) in zip(records, splits, strict=True):
-        row = Row(record.number, filled(enumerate(cells, start=1)), remark)
-        if _RULE.fullmatch(record.text[:_SAMPLE]) or not row.cells:
-            if len(row.cells) > 1 and rows:  # a line under headings is a text's bold type
+    for record, split in zip(records, splits, strict=True):
+        texts, remark = record.quoted or split
+        cells = filled(enumerate(texts, start=1))
+        if not cells or _RULE.fullmatch(record.text[:_SAMPLE]):
+            if len(cells) > 1 and rows:  # a line under headings is a text's bold type
                 rows[-1] = rows[-1]._replace(is_bold=True)
             follows_a_rule = True
             continue
         if _COMMENT.match(record.text) and not (is_exported and len(cells) > 1):
-            row = row._replace(remark=remarks.LIKELY_TITLE if len(row.cells) > 1 else remarks.TITLE)
-        rows.append(row._replace(follows_a_gap=record.follows_a_gap or follows_a_rule))
+            remark = remarks.LIKELY_TITLE if len(cells) > 1 else remarks.TITLE
+        rows.append(Row(record.number, cells, remark, None, record.follows_a_gap or follows_a_rule))
         follows_a_rule = False
-    if is_exported:
-        return rows
-    alone = {row.number for row in rows if row.cells.keys() == {1}}
-    unsplit = {record.number for record in records if separator not in record.text}
-    return with_lines_joined(rows, alone & unsplit, separator)
+    unsplit = {record.number for record in records if layout.separator not in record.text}
+    return rows if is_exported else with_lines_joined(rows, unsplit, layout.separator)
 
 
-# Cutting a text into cards
+def _splits(cards: Sequence[str], layout: Layout, is_plain: bool) -> Iterable[Split]:
+    separator = layout.separator
+    if separator == layout.card_separator:
+        return map(Split, zip_longest(cards[::2], cards[1::2], fillvalue=""))
+    if separator == "\n":
+        return (Split(card.split("\n", 1)) for card in cards)
+    if is_plain and separator in TABULAR:
+        return (Split(card.split(separator)) for card in cards)
+    if separator == "\t":
+        return between_tabs(cards)
+    if separator in TABULAR:
+        return as_a_table(cards, separator)
+    return as_typed(cards, separator)
 
 
-def _records(text: str, layout: Layout, is_exported: bool = False) -> Iterator[Record]:
+def _records(text: str, layout: Layout, is_exported: bool = False) -> Iterator[_Record]:
     """The cards that are not empty. A pattern skips the rest, as there may be millions."""
     separator, between = layout
     has_quotes = between == "\n" and (separator in TABULAR or is_exported)
-    always_quotes = separator != "\t" or is_exported or bool(_ALL_QUOTED.search(text, 0, _SAMPLE))
+    always = separator != "\t" or is_exported or bool(_ALL_QUOTED.search(text, 0, _SAMPLE))
     blanks = re.compile(f"[\\s{re.escape(separator + between)}]*")
     number = 1
     done = 0
@@ -143,122 +134,33 @@ def _records(text: str, layout: Layout, is_exported: bool = False) -> Iterator[R
         total += text.count(separator, start, end)
         if total > _MOST_CELLS:
             raise DeckError(f"The table has over {_MOST_CELLS:,} cells.", "Remove some columns.")
-        cells = None
+        quoted = None
         if has_quotes and text.find('"', start, end) >= 0:
-            cells, end = _quoted_cells(text, start, separator, always_quotes)
-        yield Record(number + skipped, text[start:end].strip("\n"), skipped > 0, cells)
+            quoted, end = _quoted_cells(text, start, separator, always)
+        yield _Record(number + skipped, text[start:end].strip("\n"), skipped > 0, quoted)
         number += text.count(between, done, end) + 1
         done = end + len(between)
 
 
-def _quoted_cells(text: str, at: int, separator: str, always: bool) -> tuple[list[str] | None, int]:
+def _quoted_cells(text: str, start: int, separator: str, always: bool) -> tuple[Split | None, int]:
     """The cells of a row if any is quoted, and where it ends. A stray quote is a character.
 
-    Quizlet quotes nothing, so between tabs only a cell that needs its quotes loses them.
+    Quizlet quotes nothing, so unless they `always` do, only cells that need quotes lose them.
     """
     mark = re.escape(separator)
-    quoted = re.compile(f' *"([^"]*(?:""[^"]*){{0,9999}})" *(?={mark}|\\n|\\Z)')
-    bare = re.compile(f"[^{mark}\\n]*")
+    pattern = re.compile(f' *"([^"]*(?:""[^"]*){{0,9999}})" *(?={mark}|\\n|\\Z)|[^{mark}\\n]*')
     cells: list[str] = []
+    remark = None
     has_quotes = False
-    while len(cells) < _MOST_CELLS:
-        cell = quoted.match(text, at)
-        if cell and (always or (re.search('["\n,;]|\t', cell[1]) and not _swallows(cell[1]))):
+    while len(cells) < _MOST_CELLS and (cell := pattern.match(text, start)):
+        if cell[1] is not None and (always or _NEEDS_QUOTES.search(cell[1])):
             cells.append(cell[1].replace('""', '"'))
             has_quotes = True
-        elif cell := bare.match(text, at):
-            cells.append(cell[0])
-        at = cell.end() + 1 if cell else len(text)
-        if not text.startswith(separator, at - 1):
-            break
-    return (cells if has_quotes else None), at - 1
-
-
-def _swallows(cell: str) -> bool:
-    """Whether one card opened a quote that a later one happens to close."""
-    return "\n" in cell and "\t" in cell and '""' not in cell
-
-
-# Cutting a card into cells
-
-
-def _cut(text: str, cuts: Sequence[Cut]) -> list[str]:
-    starts = [0, *(cut.end for cut in cuts)]
-    ends = [*(cut.start for cut in cuts), len(text)]
-    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-def _are_lined_up(records: Sequence[Record]) -> bool:
-    """Whether tabs were typed until the backs stood in line."""
-    lines = [re.findall("\t+", record.text.strip()) for record in records[:_LINES_JUDGED]]
-    runs = {run for line in lines for run in line}
-    return (
-        len(runs) > 1 and all(len(line) < 2 for line in lines) and not any(r.cells for r in records)
-    )
-
-
-def _as_a_table(
-    records: Sequence[Record], separator: str, options: Options, is_exported: bool
-) -> Iterator[Split]:
-    """The cells between separators. A row with more than the others has some inside its sides."""
-    anywhere = re.compile(re.escape(separator))
-    bare = re.compile(f"{anywhere.pattern}(?! |$)")  # as a program writes it, unlike prose
-    top = [record for record in records[:_LINES_JUDGED] if separator in record.text]
-    is_bare = 2 * sum(bool(bare.search(record.text)) for record in top) > len(top)
-
-    def outside_brackets(text: str, pattern: re.Pattern[str]) -> list[str]:
-        places = pattern.finditer(shielded(text[:_SAMPLE]))
-        return _cut(text, [Cut(*place.span(), 0) for place in places])
-
-    def fewest(record: Record) -> list[str]:
-        return record.cells or outside_brackets(record.text, bare if is_bare else anywhere)
-
-    widths = Counter(len(fewest(record)) for record in top)
-    width = max(2, min(widths, key=lambda width: (-widths[width], width), default=2))
-    is_ragged = widths.total() - widths[width] > max(2, widths.total() / 3)
-    for record in records:
-        cells = record.cells or record.text.split(separator)
-        is_open = not record.cells and record.text.count('"') % 2 and separator != "\t"
-        if is_open and any(cell.lstrip().startswith('"') for cell in cells):
-            yield Split(cells, remarks.OPEN_QUOTE)
-        elif is_exported or separator == "\t" or not "".join(cells[width:]).strip():
-            yield Split(cells)
-        elif not record.cells and len(whole := outside_brackets(record.text, anywhere)) == width:
-            yield Split(whole)
-        elif (
-            options.columns is not None
-            or is_ragged
-            or (record is top[0] and fewest(record) == cells)
-        ):
-            yield Split(fewest(record) if len(fewest(record)) >= width else cells)
-        elif len(records) <= LONG_LIST and (cells[1][:1] == " " or len(fewest(record)) > width):
-            yield Split(cells, remarks.UNCLEAR_SPLIT)
-        elif len(fewest(record)) == width:
-            yield Split(fewest(record), remarks.ODD_SPLIT)
         else:
-            rest = separator.join(filter(None, cells[width - 1 :]))
-            yield Split([*cells[: width - 1], rest], remarks.ODD_SPLIT)
-
-
-def _as_typed(records: Sequence[Record], separator: str) -> Iterator[Split]:
-    """The two sides of each line's strongest separator, or more if all lines have as many."""
-
-    def best_cuts(text: str, separator: str) -> list[Cut]:
-        cuts = cuts_in(shielded(text), separator) or cuts_in(text, separator)
-        return strongest(cuts)
-
-    texts = [record.text[:_SAMPLE].strip() for record in records]
-    top = list(filter(None, (best_cuts(text, separator) for text in texts[:_LINES_JUDGED])))
-    usual = median([cuts[0].strength for cuts in top] or [0])
-    count, alike = max(Counter(map(len, top)).items(), key=lambda item: item[1], default=(1, 0))
-    count = count if alike >= max(3, 0.9 * len(top)) else 1
-    for text in texts:
-        cuts = best_cuts(text, separator)
-        strength = cuts[0].strength if cuts else 0
-        is_odd = len(cuts) > count or strength < usual / 2
-        if strength < min(WEAK, usual) and top:  # The writer may have changed to another.
-            others = [cut for other in _SURE_SEPARATORS for cut in cuts_in(shielded(text), other)]
-            cuts = strongest([cut for cut in others if cut.strength > WEAK]) or cuts
-        if cuts and cuts[0].strength < min(1, usual):  # a space between two words
-            cuts = []
-        yield Split(_cut(text, cuts[:count]), remarks.ODD_SPLIT if cuts and is_odd else None)
+            cells.append(cell[0])
+            if always and cell[0].lstrip().startswith('"') and cell[0].count('"') % 2:
+                remark = remarks.OPEN_QUOTE
+        start = cell.end() + 1
+        if not text.startswith(separator, cell.end()):
+            break
+    return Split(cells, remark) if has_quotes or remark else None, start - 1

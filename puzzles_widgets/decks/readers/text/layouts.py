@@ -49,10 +49,13 @@ def likely_layouts(sample: str, options: Options, suffix: str) -> dict[Layout, f
 def _with_points(sample: str, options: Options) -> Iterator[tuple[Layout, float]]:
     marks = separators_in(sample)
     lines = sample.count("\n")
-    # Quizlet can put all cards on one line.
-    others = marks if lines == 0 else [] if "; " in sample else [";"]
-    ends = ["\n", "\n\n"] if "\n\n" in sample else ["\n"]
-    ends += [mark for mark in others if mark != SPACE and sample.count(mark) > lines + bool(lines)]
+    ends = ["\n"]
+    if lines == 0:  # Quizlet can put all cards on one line.
+        ends += [mark for mark in marks if mark != SPACE]
+    elif sample.count(";") > lines + 1 and "; " not in sample:
+        ends.append(";")
+    if "\n\n" in sample:
+        ends.append("\n\n")
     for end in [options.card_separator] if options.card_separator else ends:
         cards = [card for card in sample.split(end) if card.strip(" \n\t,;|")][:_CARDS_JUDGED]
         for separator in [options.separator] if options.separator else [*marks, "\n"]:

@@ -67,7 +67,7 @@ class Cut(NamedTuple):
 
     start: int
     end: int
-    strength: float
+    strength: float = 0
 
 
 def shielded(text: str) -> str:
