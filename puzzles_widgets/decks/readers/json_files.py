@@ -105,7 +105,8 @@ def _lists_in(value: Any, path: tuple[str, ...]) -> Iterator[tuple[list[_Record]
     if not isinstance(value, list | _Object) or len(path) > _MOST_DEPTH:
         return
     is_a_list = isinstance(value, list)
-    entries = ([("", item) for item in value] if is_a_list else value.pairs)[:MOST_ROWS]
+    entries = value.pairs if isinstance(value, _Object) else [("", item) for item in value]
+    entries = entries[:MOST_ROWS]
     objects = [(key, item) for key, item in entries if isinstance(item, _Object)]
     plain = [(key, item) for key, item in entries if _is_plain(item)]
     records = [_flattened(item) for _, item in objects]
@@ -114,7 +115,7 @@ def _lists_in(value: Any, path: tuple[str, ...]) -> Iterator[tuple[list[_Record]
         yield records if is_a_list else [{"key": key, **record} for (key, _), record in named], path
         entries = [entry for _, item in objects for entry in item.items()]
         entries = [(key, item) for key, item in entries if not isinstance(item, _Object)]
-    elif not is_a_list and _are_columns([item for _, item in entries]):
+    elif isinstance(value, _Object) and _are_columns([item for _, item in entries]):
         columns = zip(*value.values(), strict=True)
         yield [dict(zip(value, map(_text, row), strict=True)) for row in columns], path
     elif 2 * len(plain) > len(entries):

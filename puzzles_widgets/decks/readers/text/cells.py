@@ -10,7 +10,7 @@ from puzzles_widgets.decks import remarks
 from puzzles_widgets.decks.reading import LONG_LIST
 from puzzles_widgets.decks.remarks import Remark
 
-from .separators import DASH, WEAK, Cut, cuts_in, shielded, strongest
+from .separators import DASH, SPACE, WEAK, Cut, cuts_in, shielded, strongest
 
 _CARDS_JUDGED = 200
 _LONGEST_CARD = 30_000
@@ -67,8 +67,8 @@ def as_typed(cards: Sequence[str], separator: str) -> Iterator[Split]:
         is_odd = len(cuts) > count or strength < usual / 2
         if strength < min(WEAK, usual):  # The writer may have changed to another, as in a sum.
             others = [cut for other in _SURE_SEPARATORS for cut in cuts_in(shielded(text), other)]
-            own = cuts if strength > 1 else []  # and not a space between two words
-            cuts = strongest([cut for cut in others if cut.strength > WEAK]) or own
+            own = [] if separator == SPACE else cuts  # A space between two words is no separator.
+            cuts = strongest([cut for cut in others if cut.strength > max(1, strength)]) or own
         yield Split(_cut(text, cuts[:count]), remarks.ODD_SPLIT if cuts and is_odd else None)
 
 

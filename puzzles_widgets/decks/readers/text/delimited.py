@@ -17,6 +17,7 @@ from .separators import TABULAR, WEAK
 from .typed_lists import with_lines_joined, without_markers
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
+_LINE_OF_QUIZLET = re.compile(r"^[^;\n]+;$", re.MULTILINE)  # whose cards may end at ";\n"
 _ALL_QUOTED = re.compile(r'^"[^"]*"\t"', re.MULTILINE)
 _NEEDS_QUOTES = re.compile('["\n\t,;]')
 _RULE = re.compile(r"[\s|:]{0,9}[-=_*]{3}[-=_*\s|:]*")
@@ -45,6 +46,8 @@ def read_delimited(text: str, options: Options, suffix: str = "") -> list[Readin
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]
         options = options.with_settings([Setting("separator", options.separator or declared[1])])
+    if len(_LINE_OF_QUIZLET.findall(text, 0, _SAMPLE)) >= max(2, text.count("\n", 0, _SAMPLE)):
+        text = re.sub(r"(?m);$", "", text)
     text, notes = without_markers(text, _sample(text))
     layouts = likely_layouts(_sample(text), options, suffix)
     are_lines = all(layout.card_separator == "\n" != layout.separator for layout in layouts)

@@ -17,6 +17,7 @@ SPACE = " "
 WEAK = 2.5
 
 _MOST_CUTS = 100
+_CONTEXT = 20  # characters on each side of a mark
 _PURPOSE_MADE = 7.5  # such as "::" or "--->"
 _BLANK = "\ufdd0"  # no character, so it can stand for those of a formula
 _PATTERNS = {
@@ -24,16 +25,23 @@ _PATTERNS = {
     SPACE: "[ \u3000]+",
 }
 _OTHER_SCRIPT = "[\u0370-\u05ff\u0620-\u1cff\u3040-\ud7af]"
-_TERM_BEFORE = rf"(?:[\d?_□)½¼¾{_BLANK}]|\b[a-z]|\d ?[^\W\d]{{1,3}}|\d ?[€£$%°²³])"
-_TERM_AFTER = r"(?:[-−(]?[£$€]?[\d?_□½¼¾]|[a-z]\b(?! [^\W\d]{2}))"
+_TERM_BEFORE = rf"(?:[\d?_□½¼¾²³{_BLANK}]|\b[a-z]|\d ?[^\W\d]{{1,3}}|\d ?[€£$%°])"
+_TERM_AFTER = rf"(?:[-−]?[£$€]?[\d?_□½¼¾{_BLANK}]|[a-z][²³]?\b(?! [^\W\d]{{2}}))"
+_UNKNOWN = r"(?:[?_□]|(?<!\d )\b\d*[a-z][²³]?\b)"  # but not the x of "2 x 3"
+_MINUS = rf"{_TERM_BEFORE} ‸[-–:/] {_TERM_AFTER}"  # or a sign for dividing
 # How sure a sign a mark is, by what stands around it: the less often it is used so within a side,
 # the more points. In these patterns ‸ is the place just before the mark. The first match counts.
 _STRENGTHS = {
     r"‸\t": 18,
-    r"‸[-=:/][-=:/>]|[-=:/<]‸[-=:/>]|, ‸[-–]\w{0,3} ?[-–—=]": 0,  # a longer mark, or "Lehrer, -"
-    r"\d‸[,:]\d": 2.2,  # 0,5 and 10:30
-    rf"{_TERM_BEFORE}(?:‸[-–:/]| ‸[-–:/] ){_TERM_AFTER}|‸= \?|‸\|,": 1.8,  # 12 - 4, and |x|
-    rf"(?:{_TERM_BEFORE} ?[-–−+×x*÷:/] ?\S+|[:,] \w{{1,2}}) ?‸=": 3.2,  # in a sum, or "Ohm: V = IR"
+    r"‸[-=:/][-=:/>]|[-=:/<]‸[-=:/>]": 0,  # a piece of a longer mark
+    r"(?:[=(+×*,;] ?|[-–] )‸[-–]\S|, ‸[-–] [-–—=]": 0.3,  # "= -8", and "der Lehrer, -"
+    r"= ?[?_□]+ ‸[-–=] ": 7.3,  # 3 + 4 = ? - 7
+    rf"{_MINUS}.*=|=.*{_MINUS}|\d \w+ ‸[-–] \d.*=": 0.6,  # 12 - 4 = 8
+    _MINUS: 1.6,
+    r"\d‸[,:]\d": 2.3,  # 0,5 and 10:30
+    rf"{_TERM_BEFORE}‸[-–:/]{_TERM_AFTER}|‸\|,": 0.7,  # 1/2, and |x|
+    rf"{_UNKNOWN}[-–−+×*÷/.\d ]*‸= ?{_TERM_AFTER}|‸= ?[?_□]": 2,  # x + 3 = 5
+    rf"(?:{_TERM_BEFORE} ?[-–−+×x*÷:/] ?\S+|\b[A-Za-z]|[:,] \w\w) ?‸=": 3.8,  # 2 + 2 = 4, F = ma
     r"‸; |‸[；؛]": 5.4,  # prose puts a space after a mark, and programs do not
     r"‸, |‸,-[^\W\d]|‸[，、،]": 4.6,
     r"‸;": 9.2,
@@ -82,7 +90,7 @@ def cuts_in(card: str, separator: str) -> list[Cut]:
     for found in islice(_pattern(separator).finditer(card, 1), _MOST_CUTS):
         at = found.start()
         mark = at if separator.isspace() else at + len(found[0]) - len(found[0].lstrip())
-        place = f"{card[max(0, mark - 14) : mark]}‸{card[mark : mark + 7]}"
+        place = f"{card[max(0, mark - _CONTEXT) : mark]}‸{card[mark : mark + _CONTEXT]}"
         cuts.append(Cut(at, found.end(), _PURPOSE_MADE if is_purpose_made else _strength(place)))
     return cuts
 
