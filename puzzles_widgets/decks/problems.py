@@ -88,6 +88,7 @@ def listed(items: Sequence[object], noun: str = "") -> str:
 
 def quoted(text: str) -> str:
     """Text in quotes, cut short if it is long."""
+    text = text.replace("\u2063", "")  # which sets a file's name off in a cell
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 

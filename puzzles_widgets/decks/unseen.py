@@ -26,7 +26,7 @@ def warnings_for(draft: Draft) -> list[Problem]:
     if draft.sides.front and not draft.sides.back:
         error = _no_backs(draft)
     elif draft.rivals:
-        error = _close_call(draft.rivals)
+        raise DeckError(*_close_call(draft.rivals)._replace(place=reading.place[:1]))
     elif not good and not warnings:
         error = Problem("There are no cards here.", "Put one on each row: a front, then a back.")
     elif not good or (reading.is_strict and is_too_broken):

@@ -19,7 +19,7 @@ ROUNDS = 100
 TEXTS = {
     "a.txt": "#html:true\n#tags column:3\n{{c1::a {{c2,3::b::h}}}} c\t\tt\n<b>x</b><br>y\t"
     '"<img src=""a.png"">[sound:a.mp3]"\n[latex]\\textbf{a} \\item \\"o[/latex]\tb\n',
-    "a.json": '{"name": "n", "cards": [{"q": "a", "a": ["b", 1]}, {"q": {"text": "c"}, "a": "d"}],'
+    "a.json": '{"name": "n", "cards": [{"q": "a", "a": ["b", 1]}, {"q": "c", "a": "d"}],'
     ' "more": {"e": "f", "g": [["h", null]]}}',
     "a.md": "---\na: b\n---\n# T\n**Q:** a `b`\nA: ![](a.png) *c*\n\nd\n?\ne\n\nf::g\n## h?\ni\n"
     "<details><summary>j</summary>k</details>\n|l|m|\n|-|-|\n|n|o|\n```\np\n```\n- **q**: ==r==",

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import puzzles_widgets as pw
 from puzzles_widgets.decks.cards.pairs import kinds_of
-from puzzles_widgets.decks.deck import problems_of
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, DeckError, Figure
 
 
@@ -74,7 +73,7 @@ def test_pasted_text_and_the_names_of_uploads_are_never_opened(tmp_path):
         ({}, "Choose one word list"),
         ({"a.csv": b"a,b", "b.csv": b"c,d"}, "one word list at a time: 'a.csv' and 'b.csv'"),
         ({"a.xls": b"\xd0\xcf\x11\xe0"}, "old .xls"),
-        ({"a.xlsx": b"a,b"}, "not an .xlsx workbook"),
+        ({"a.xlsx": b"a,b"}, "is damaged"),
         ({"a.txt": rb"{\rtf1 a,b}"}, "rich text"),
     ],
 )
@@ -172,22 +171,19 @@ def test_a_deck_is_saved_as_a_list_or_as_a_sheet_of_cards(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_notes_are_among_a_decks_problems_but_are_no_warnings():
-    deck = Deck.parse("Front,Back\nrope,das Seil\nnail,der Nagel")
-    assert deck.warnings == ()
-    assert "Front" in str(problems_of(deck)[0])
-
-
 WITHOUT_THE_EXTRA = r"""
-import sys
+import io, sys, zipfile
 for name in "PIL pillow_heif openpyxl ziamath ziafont ipywidgets".split():
     sys.modules[name] = None
 from puzzles_widgets.memory import Deck, DeckError
 from puzzles_widgets.decks.maths.typesetting import typeset
 
+workbook = io.BytesIO()
+with zipfile.ZipFile(workbook, "w") as archive:
+    archive.writestr("[Content_Types].xml", "")
 assert typeset("$x$") == ()
 assert Deck.from_files({"a.csv": "grün;green".encode("cp1252")}).deal(1) == (("grün", "green"),)
-for files in [{"a.xlsx": b""}, {"a.png": b""}, {"a.csv": b"$x$,y"}]:
+for files in [{"a.xlsx": workbook.getvalue()}, {"a.png": b""}, {"a.csv": b"$x$,y"}]:
     try:
         Deck.from_files(files)
     except DeckError as error:

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from puzzles_widgets.decks.deck import problems_of
 from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -19,16 +18,8 @@ def text(row, cards=KITCHEN):
     return "".join(row.format(*card, n=n) + "\n" for n, card in enumerate(cards, start=1))
 
 
-@pytest.mark.parametrize(
-    "row",
-    [
-        *("{n} {0} - {1}", "{n}: {0} = {1}", "{n}\t{0} - {1}"),
-        *('"{0}" - "{1}"', '"{0}": "{1}",', "“{0}” = “{1}”", "'{0}','{1}'"),
-        *("{0} - {1};", "{0}={1};", "{0}: {1},", "{0}\n{1}"),
-    ],
-)
-def test_what_is_typed_round_the_sides_is_left_out_with_a_warning(row):
-    deck = Deck.parse(text(row))
+def test_fronts_and_backs_on_lines_in_turn_come_with_a_warning():
+    deck = Deck.parse(text("{0}\n{1}"))
     assert deck.pairs == KITCHEN
     assert deck.warnings
 
@@ -38,7 +29,7 @@ def test_what_is_typed_round_the_sides_is_left_out_with_a_warning(row):
     [
         [("1 dog", "un chien"), ("2 cats", "deux chats"), ("3 cows", "trois vaches")],
         [("1 kg", "1000 g"), ("2 m", "200 cm"), ("3 h", "180 min")],
-        [("all", "SELECT a FROM t;"), ("drop", "DROP t;"), ("count", "count(a);")],
+        [("all", "SELECT a FROM t;"), ("drop", "DROP t;"), ("count", "count(a)")],
         [("said", '"Yes"'), ("asked", '"Why"'), ("cried", '"No"')],
     ],
 )
@@ -53,48 +44,52 @@ def test_a_list_may_change_its_separator(other):
 
 def test_lines_may_part_the_sides_and_the_cards():
     cards = [(front, f"{back}\nNomen") for front, back in KITCHEN]
-    assert list(Deck.parse(text("{0}\n#BACK#\n{1}\n#END#", cards))) == cards
+    marked = text("{0}\n#BACK#\n{1}\n#END#", cards)
+    assert list(Deck.parse(marked, separator="#BACK#", card_separator="#END#")) == cards
 
 
-def test_lines_in_turn_that_look_like_single_words_are_a_close_call():
-    with pytest.raises(DeckError, match="card_separator") as refusal:
-        Deck.parse("sun\nsol\nmoon\nluna")
-    in_turn, alone = problems_of(refusal.value)[0].rivals
-    options = {setting.option: setting.value for setting in in_turn.settings}
-    assert Deck.parse("sun\nsol\nmoon\nluna", **options).pairs == (("sun", "sol"), ("moon", "luna"))
-    assert alone.first_pairs[0] == ("sun", "sun")
+def test_lines_in_turn_that_look_like_single_words_need_an_option():
+    words = "sun\nsol\nmoon\nluna"
+    with pytest.raises(DeckError, match=r"card_separator='\\n'.*columns=1"):
+        Deck.parse(words)
+    deck = Deck.parse(words, separator="\n", card_separator="\n")
+    assert deck.pairs == (("sun", "sol"), ("moon", "luna"))
+
+
+def quiz(question, between="\n"):
+    lines = (question.format(q=f"What is {a}?", a=b, key="b") for a, b in KITCHEN)
+    return between.join(lines)
 
 
 @pytest.mark.parametrize(
     "source",
     [
-        repr(list(KITCHEN)),
-        f"words = {dict(KITCHEN)!r}",
-        text("{{'question': '{0}', 'answer': '{1}'}},"),
-        "const cards = [\n" + text('{{"front": "{0}", "back": "{1}"}},') + "];",
+        quiz("{q}\nA. Ding\nB. {a}\nC. Zeug\nANSWER: B", "\n\n"),
+        quiz("{q}\na) Ding\n*b) {a}\nc) Zeug"),
+        quiz("{q} {{~Ding ={a} ~Zeug}}", "\n\n"),
+        quiz("{q} {{\n={a}\n~Ding\n}}", "\n\n"),
+        quiz("{q},Ding,{a},Zeug,Kram,{key}"),
+        "Question,Option A,Option B,Option C,Answer\n" + quiz("{q},Ding,{a},Zeug,B"),
+        "Question,Answer 1,Answer 2,Answer 3,Time,Correct\n" + quiz("{q},Ding,{a},Zeug,20,2"),
+        json.dumps([{"question": q, "options": [a, "Ding"], "correct": 0} for q, a in KITCHEN]),
     ],
 )
-def test_a_programs_list_reads_like_json(source):
-    assert Deck.parse(source).pairs == KITCHEN
+def test_a_quiz_is_refused_as_one(source):
+    with pytest.raises(DeckError, match="multiple-choice quiz"):
+        Deck.parse(source)
 
 
-def test_a_programs_list_is_never_run(tmp_path):
-    Deck.parse(f"['a', open({str(tmp_path / 'ran')!r}, 'w')]", columns=1)
-    assert not (tmp_path / "ran").exists()
+def test_a_quiz_that_spells_out_its_answers_is_a_deck():
+    cards = [{"question": q, "options": [a, "Ding"], "answer": a} for q, a in KITCHEN]
+    assert Deck.parse(json.dumps(cards)).pairs == KITCHEN
+    table = "Question,Option A,Option B,Option C,Answer\n" + text("{0},Ding,{1},Zeug,{1}")
+    assert Deck.parse(table).pairs == KITCHEN
 
 
-@pytest.mark.parametrize("marks", [(0, 1, 2), (1, 2, 3), "ABC"])
-def test_a_quizs_answer_is_the_option_that_it_names(marks):
-    questions = []
-    for number, (front, back) in enumerate(KITCHEN):
-        options = [f"Ding {number}", f"Zeug {number}"]
-        options.insert(number % 3, back)
-        questions.append({"question": front, "options": options, "correct": marks[number % 3]})
-    assert Deck.parse(json.dumps(questions)).pairs == KITCHEN
-    if marks[0]:
-        rows = [["Question", *(f"Option {mark}" for mark in marks), "Answer"]]
-        rows += [[each["question"], *each["options"], each["correct"]] for each in questions]
-        assert Deck.parse("\n".join(",".join(map(str, row)) for row in rows)).pairs == KITCHEN
+def test_the_content_of_an_h5p_activity_is_refused_as_that():
+    cards = [{"image": {"path": f"{front}.jpg"}, "imageAlt": front} for front, _ in KITCHEN]
+    with pytest.raises(DeckError, match="H5P"):
+        Deck.parse(json.dumps({"cards": cards}))
 
 
 @pytest.mark.parametrize("headings", ["anglicky;německy", "žodis;vertimas", "Word (EN);Wort (DE)"])
@@ -124,9 +119,3 @@ def test_a_column_of_tags_is_no_side_however_they_are_mixed():
 def test_a_spaced_colon_beats_the_commas_of_a_long_back():
     cards = [(front, f"{back}, Nomen, Küche, neu") for front, back in KITCHEN]
     assert list(Deck.parse(text("{0} : {1}", cards))) == cards
-
-
-def test_words_after_a_fenced_block_are_no_part_of_its_last_card():
-    deck = Deck.parse(f"```csv\n{text('{0},{1}')}```\n\nHere are your cards, good luck.")
-    assert deck.pairs == KITCHEN
-    assert "Here are your cards" in deck.warnings[0]

@@ -11,10 +11,10 @@ SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
 RUSSIAN = (("дом", "house"), ("кошка", "cat"), ("вода", "water"))
 CAUSES = {
-    "03": "commas in lines 2 and 3.*Tab",
-    "12": "no back in lines 2 and 4",
-    "13": "only question marks.*CSV UTF-8",
-    "16": "B3 is a formula with no stored value.*B1 and B2 is a date",
+    "03": "line 2. There is a separator too many.*tab.*line 3",
+    "12": "lines 2 and 4. There is no back",
+    "13": "lost on saving.*CSV UTF-8",
+    "16": "B1 and B2.. A date may.*B3.. A formula has no stored value",
 }
 
 
@@ -29,8 +29,11 @@ def upload(path):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_sample(name, read):
     if name.startswith("14"):
-        with pytest.warns(UserWarning, match="read as cp1251"):
+        with pytest.warns(UserWarning, match="read as Windows-1251"):
             assert read(SAMPLES / name).pairs == RUSSIAN
+    elif name.startswith("04"):
+        with pytest.warns(UserWarning, match="'neon.mp3'.* is missing"):
+            assert list(map(list, read(SAMPLES / name))) == EXPECTED[name]
     elif "error" in EXPECTED[name]:
         with pytest.raises(DeckError, match=f"^{name}: .*{CAUSES[name[:2]]}"):
             read(SAMPLES / name)

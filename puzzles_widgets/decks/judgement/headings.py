@@ -136,7 +136,7 @@ def _points(row: Row, below: Sequence[Row]) -> float:
         return 0  # "it, es" among other short words
     for_words = _points_for_words(cells)
     if len(below) < 2:
-        return for_words
+        return for_words if for_words >= LIKELY else 0
     # A translator's export starts every card with its languages.
     if for_words == SURE and not any(column.has_often(cells[column.at]) for column in columns):
         return SURE

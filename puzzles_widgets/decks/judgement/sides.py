@@ -42,7 +42,7 @@ class Sides(NamedTuple):
 def headings_among(wanted: Sequence[ColumnName]) -> list[str]:
     """The columns that are asked for by a heading, and not by a number or a letter."""
     parts = [part.strip() for side in wanted for part in str(side).split("+")]
-    return [part for part in parts if not (part.isdecimal() or _LETTERS.fullmatch(part))]
+    return [part for part in parts if part and not (part.isdecimal() or _LETTERS.fullmatch(part))]
 
 
 def wanted_sides(wanted: Sequence[ColumnName], headings: Cells) -> Sides:
@@ -128,7 +128,9 @@ def _with_media(
             return media.at in table.backs and not is_of_the_word
         if media.kind == "picture":
             return media.at > back.at
-        return front.kind in MEDIA or media.echoes_of(back) > media.echoes_of(front)
+        if front.kind in MEDIA or back.kind in MEDIA:  # A recording goes with the words.
+            return front.kind in MEDIA
+        return media.echoes_of(back) > media.echoes_of(front)
 
     fronts = [front]
     backs = [back]

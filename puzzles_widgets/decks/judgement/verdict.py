@@ -13,7 +13,7 @@ from typing import NamedTuple
 from puzzles_widgets.decks import remarks
 from puzzles_widgets.decks.problems import DeckError, Problem, Setting, listed, quoted
 from puzzles_widgets.decks.reading import Options
-from puzzles_widgets.decks.table import Cells, Reading, Row, Table
+from puzzles_widgets.decks.table import Cells, Reading, Row, Table, words_in
 
 from .columns import ROWS_JUDGED, Column
 from .headings import EVEN, LIKELY, SURE, likeliest_headings, understand
@@ -108,7 +108,8 @@ def _rivals(answers: dict[Settings, Verdict]) -> list[Rival]:
 
 def _first_pairs(verdict: Verdict) -> list[tuple[str, str]]:
     def side(row: Row, columns: Sequence[int]) -> str:
-        return " ".join(row.cells[at] for at in columns if at in row.cells)
+        cell = " ".join(row.cells[at] for at in columns if at in row.cells)
+        return words_in(cell) or cell
 
     rows = (row for row in verdict.rows[:ROWS_JUDGED] if not row.is_left_out)
     return [(side(row, verdict.sides.front), side(row, verdict.sides.back)) for row in rows]

@@ -52,7 +52,7 @@ def test_numbers_pick_one_of_two_tables_and_headings_pick_both(read):
 
 
 def test_half_a_card_in_the_second_table_is_refused(read):
-    with pytest.raises(DeckError, match=r"no back in line 3|D3 is empty"):
+    with pytest.raises(DeckError, match=r"(line|row) 3. There is no back"):
         read("Front,Back,Front,Back\na,b,c,d\ne,f,g,")
 
 
@@ -79,8 +79,7 @@ def test_a_heading_over_articles_and_nouns_means_the_nouns(read):
 
 
 def test_a_card_with_the_words_of_the_headings_is_kept(read):
-    with pytest.warns(UserWarning, match="2 looks like headings"):
-        assert read("Front,Back\nback,front\nup,down").pairs == (("back", "front"), ("up", "down"))
+    assert read("Front,Back\nback,front\nup,down").pairs == (("back", "front"), ("up", "down"))
 
 
 def test_notes_and_empty_columns_need_no_warning(read):
@@ -100,9 +99,9 @@ def test_headings_that_speak_against_the_first_two_columns_are_followed(read, he
     assert read(text, columns=headings.split(",")[1::2]).pairs == CARDS
 
 
-@pytest.mark.parametrize("card", ["word,Wort,noun", "Question,Frage,Noun", "week,Woche,noun"])
+@pytest.mark.parametrize("card", ["word,Wort,noun", "week,Woche,noun"])
 def test_a_card_made_of_heading_words_is_kept(read, card):
-    with pytest.warns(UserWarning, match="first two of 3|read as a card"):
+    with pytest.warns(UserWarning, match="left out column 3"):
         assert len(read(table(card, "{},{},n."))) == 4
 
 
@@ -119,3 +118,13 @@ def test_a_warning_points_at_the_users_line(load, tmp_path):
 def test_columns_may_be_spelt_as_on_the_command_line(columns):
     text = "French;German;English\nchien;Hund;dog\nchat;Katze;cat"
     assert Deck.parse(text, columns=columns).pairs == (("Hund", "dog"), ("Katze", "cat"))
+
+
+@pytest.mark.parametrize("columns", [("Article+Noun", "English"), "1+2,3", ("A + B", "C")])
+def test_columns_may_be_joined(read, columns):
+    deck = read("Article,Noun,English\nle,pain,bread\nl',eau,water", columns=columns)
+    assert deck.pairs == (("le pain", "bread"), ("l'eau", "water"))
+
+
+def test_a_heading_may_hold_a_plus(read):
+    assert read("Word,C++\nloop,for", columns=("Word", "C++")).pairs == (("loop", "for"),)

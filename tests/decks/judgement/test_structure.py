@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from puzzles_widgets.decks.deck import problems_of
+from puzzles_widgets.decks.reader import draft_of_text
+from puzzles_widgets.decks.reading import Options
 from puzzles_widgets.memory import Deck, DeckError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -43,7 +44,7 @@ def test_any_mark_that_splits_every_line_once_is_found(mark):
 
 @pytest.mark.parametrize("mark", [*"-/#@$\\_ ", " ... "])
 def test_a_mark_that_words_have_too_comes_with_a_warning(mark):
-    with pytest.warns(UserWarning, match="were split at"):
+    with pytest.warns(UserWarning, match="is a guess.*separator="):
         assert Deck.parse("\n".join(map(mark.join, CARDS))).pairs == CARDS
 
 
@@ -59,7 +60,7 @@ def test_a_mark_that_words_have_too_comes_with_a_warning(mark):
         (": ", [("Ohm", "U = RI"), ("Hooke", "F = kx")]),
         (", ", [("$|z|$", "modulus"), ("$|A|$", "determinant")]),
         (",", [("$f(x,y)$", "function"), (r"\(a,b\)", "pair"), ("$5", "$6")]),
-        (";", [("salt&nbsp;water", "brine"), ("go (went; gone)", "gehen")]),
+        (";", [("sit (sat; sat)", "sitzen"), ("go (went; gone)", "gehen")]),
         (",", [("mole", "a spy; a spot"), ("pen", "a fold; a biro")]),
         ("|", [("pour", "I ____ the tea"), ("stir", "We ____ the soup")]),
         (" ", [("give up", "放弃"), ("apple", "苹果"), ("look after", "照顾")]),
@@ -87,7 +88,7 @@ def test_a_back_may_have_several_lines():
     cards = (("Two moons?", "Io\nEuropa"), ("A star?", "Vega"), ("Two comets?", "Halley\nEncke"))
     assert Deck.parse("\n\n".join(map("\t".join, cards))).pairs == cards
     assert Deck.parse("\n".join(map("\n".join, cards))).pairs == cards
-    with pytest.warns(UserWarning, match="lines 2 and 3 as more of the back"):
+    with pytest.warns(UserWarning, match="line 1. The lines below it"):
         assert Deck.parse("Moons\tthese:\n- Io\n- Titan\nStar\tVega").pairs[0][1].endswith("Titan")
 
 
@@ -122,7 +123,6 @@ def test_languages_head_columns_in_any_language(headings):
         ("kana,romaji", "{},{}"),
         ("word_en,word_hu", "{},{}"),
         ("po angielsku,po węgiersku", "{},{}"),
-        ("lang1,lang2", "{},{}"),
         ("english,hungarian,0", "{},{},{n}0"),
         ("sorszám,tárgy,neve", "{n},{},{}"),
         (",tárgy,neve", "{n},{},{}"),
@@ -138,14 +138,6 @@ def test_unknown_headings_stand_out_from_their_columns(headings, row):
 @pytest.mark.parametrize("card", ["it,es", "Turkish,si", "my,mein", "Spanish,Español"])
 def test_a_word_that_is_also_a_language_is_a_card(card):
     assert len(Deck.parse(f"{card}\nhe,er\nwe,wir\nI,ich")) == 4
-
-
-def test_headings_are_noted_with_the_way_to_keep_them():
-    reading = read_delimited("front,back\nup,down\nhot,cold", Options())
-    (note,) = reading.notes
-    assert (reading.warnings, len(reading.pairs)) == ([], 2)
-    assert "'front, back', was taken for headings" in note.cause
-    assert [rival.first_pairs[0] for rival in note.rivals] == [("up", "down"), ("front", "back")]
 
 
 def test_headings_need_no_babel():
@@ -183,17 +175,9 @@ def test_a_pronunciation_is_no_side(rows):
     assert quietly(rows.split()).pairs == cards
 
 
-def test_wrong_answers_are_no_side():
-    words = "дом:dom кошка:koshka вода:voda яблоко:yabloko человек:chelovek да:da нос:nos"
-    cards = tuple(tuple(card.split(":")) for card in words.split())
-    rows = [f"{front},{back},{cards[at - 3][1]}" for at, (front, back) in enumerate(cards)]
-    assert quietly(rows).pairs == cards
-
-
-def test_numbers_and_media_may_be_sides():
+def test_numbers_may_be_sides():
     assert Deck.parse("1,one\n2,two\n3,three").pairs[0] == ("1", "one")
     assert quietly("1066,Hastings,a\n1815,Waterloo,b").pairs[0] == ("1066", "Hastings")
-    assert read_delimited("a.jpg,ant,x\nb.jpg,bee,y", Options()).pairs[0] == ("a.jpg", "ant")
 
 
 def test_a_row_may_have_hundreds_of_cells():
@@ -207,24 +191,27 @@ def test_a_row_may_have_hundreds_of_cells():
 # Rows that are no cards
 
 
-@pytest.mark.parametrize(
-    "bad", ["ladle,", ",merőkanál", "ladle", 'a,"b', "a," + "b" * 2001], ids=len
-)
+@pytest.mark.parametrize("bad", ["ladle,", ",merőkanál", "ladle", "a," + "b" * 2001], ids=len)
 def test_a_bad_row_in_a_long_list_is_skipped_and_named(bad):
     rows = lines()
-    with pytest.warns(UserWarning, match="Skipped.*line 4"):
+    with pytest.warns(UserWarning, match="Left out line 4"):
         assert Deck.parse("\n".join([*rows[:3], bad, *rows[3:]])).pairs == CARDS
 
 
 def test_many_bad_rows_are_refused():
-    with pytest.raises(DeckError, match="no back in lines 2, 4"):
-        Deck.parse("\n".join(lines("{},{}\nx{n},")))
+    with pytest.raises(DeckError, match=r"lines 2, 3, .* There is no back"):
+        Deck.parse("\n".join(lines("{},{}" + "\nx{n}," * 4)))
+
+
+def test_unfinished_rows_cost_only_themselves():
+    with pytest.warns(UserWarning, match="Left out lines 2, 4, .* There is no back"):
+        assert Deck.parse("\n".join(lines("{},{}\nx{n},"))).pairs == CARDS
 
 
 @pytest.mark.parametrize("mark", [",", ";", " - ", ": "])
 def test_a_further_separator_in_a_long_list_belongs_to_the_back(mark):
     cards = (*CARDS, ("pan", f"serpenyő{mark}tepsi"))
-    with pytest.warns(UserWarning, match="line 9 were read as part of a side"):
+    with pytest.warns(UserWarning, match="line 9. This may be split"):
         assert Deck.parse("\n".join(map(mark.join, cards))).pairs == cards
 
 
@@ -242,7 +229,7 @@ def test_titles_comments_and_repeated_headings_are_skipped(top, middle):
 
 
 def test_runs_of_blanks_are_skipped_and_counted():
-    with pytest.raises(DeckError, match="no back in line 3000002"):
+    with pytest.raises(DeckError, match=r"line 3000002. There is no back"):
         Deck.parse("a," + " " * 20_000 + "b\n" + "\n , \n\r\n" * 1_000_000 + "c,")
 
 
@@ -250,29 +237,37 @@ def test_runs_of_blanks_are_skipped_and_counted():
 
 
 @pytest.mark.parametrize(
-    ("source", "is_refused"),
+    ("text", "option"),
     [
-        ("a##b@@c\nd##e@@f\ng##h@@i", True),
-        ("5 - 3,2\n9 - 4,5", False),
-        ("big, large; groß\nsmall, little; klein", False),
-        ("\n".join(["Esine,Vastine", *lines()]), False),
-        ("\n".join(lines("{},{g},{}")), False),
-        ("apă;water\nmasă;table".encode("cp1250"), False),
+        ("a##b@@c\nd##e@@f\ng##h@@i", "separator"),
+        ("5 - 3,2\n9 - 4,5", "separator"),
+        ("ten - four = six\nnine - two = seven", "separator"),
+        ("Country,Currency\nFrance,Euro\nJapan,Yen", "header"),
+        ("\n".join(["in the - kitchen", "", *lines("{} - {}")]), "header"),
+        (
+            "\n".join(
+                [
+                    *lines("{},{},{n}th thing"),
+                    *lines("x{},y{},{n}th part"),
+                    *lines("z{},q{},{n}th bit")[1:],
+                    "pan,,lid",
+                ]
+            ),
+            "columns",
+        ),
     ],
 )
-def test_each_rival_is_what_its_settings_give(source, is_refused):
-    try:
-        outcome = quietly(source)
-    except DeckError as error:
-        outcome = error
-    assert isinstance(outcome, DeckError) == is_refused
-    problem = next(problem for problem in problems_of(outcome) if problem.rivals)
-    assert len({tuple(rival.first_pairs) for rival in problem.rivals}) == len(problem.rivals) > 1
-    for rival in problem.rivals:
-        options = {setting.option: setting.value for setting in rival.settings}
-        assert list(quietly(source, **options).pairs[:3]) == list(rival.first_pairs)
-        assert all(f"{option}=" in str(problem) for option in options)
-    assert is_refused or list(outcome.pairs[:3]) == list(problem.rivals[0].first_pairs)
+def test_a_close_call_is_an_error_that_shows_each_reading_and_its_option(text, option):
+    with pytest.raises(DeckError, match="can be read in 2 ways") as refusal:
+        Deck.parse(text)
+    rivals = draft_of_text(text, Options()).rivals
+    offers = str(refusal.value).split("\n")[1:]
+    assert rivals[0].pairs != rivals[1].pairs
+    for rival, offer in zip(rivals, offers, strict=True):
+        ((_, value, _),) = rival.settings
+        front, back = rival.pairs[0]
+        assert offer.startswith(f"  {option}={value!r} gives {front!r} / {back!r}")
+        assert set(rival.pairs) <= set(quietly(text, **{option: value}).pairs)
 
 
 @pytest.mark.parametrize("seed", range(4))

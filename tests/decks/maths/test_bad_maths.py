@@ -10,7 +10,7 @@ from puzzles_widgets.memory import Deck, DeckError
 
 
 def test_a_list_loses_only_the_pair_with_the_bad_formula():
-    with pytest.warns(UserWarning, match=r"Skipped 2 pairs.*\\oops is not known.*Also.*frac"):
+    with pytest.warns(UserWarning, match=r"Left out lines 2 and 3.*\\oops is not known.*frac"):
         deck = Deck.parse("$x$\tone\n$\\oops$\ttwo\nthree\t$\\frac1$\n$y$\tfour")
     assert deck.pairs == (("$x$", "one"), ("$y$", "four"))
     assert (deck.most_pairs, len(deck.warnings)) == (2, 1)

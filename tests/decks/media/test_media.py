@@ -10,9 +10,9 @@ import psutil
 import pytest
 from PIL import Image
 
-from puzzles_widgets.decks.cards.pairs import Sound, Voiced
+from puzzles_widgets.decks.cards.pairs import Sound, Voiced, parts_of
 from puzzles_widgets.decks.writing.files import write_csv
-from puzzles_widgets.memory import Deck, DeckError, Picture
+from puzzles_widgets.memory import Deck, DeckError, Face, Picture
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -42,9 +42,9 @@ def written(folder, files):
 
 def shown(deck):
     def face(value):
-        if isinstance(value, Voiced):
-            return f"{value} <{value.sound.name}>"
-        return value if isinstance(value, str) else f"<{value.name}>"
+        parts = parts_of(value)
+        files = [f"<{part.name}>" for part in (parts.picture, parts.sound) if part]
+        return " ".join(filter(None, [parts.text, *files]))
 
     return [tuple(map(face, pair)) for pair in deck]
 
@@ -107,6 +107,44 @@ def test_pictures_sounds_and_recorded_words_are_dealt(load):
     assert faces["Vogel"] == ("bird", "Vogel")
 
 
+@pytest.mark.parametrize(
+    ("headings", "row", "pair"),
+    [
+        ("Word,Meaning,Picture,Audio", "{w},{m},{n}.png,{n}.mp3", ("Hund <1.mp3>", "dog <1.png>")),
+        ("Word,Picture,Sound", "{w},{n}.png,{n}.mp3", ("Hund <1.mp3>", "<1.png>")),
+        ("Picture,Word,Sound", "{n}.png,{w},{n}.mp3", ("<1.png>", "Hund <1.mp3>")),
+        ("Picture,Sound", "{n}.png,{n}.mp3", ("<1.png>", "<1.mp3>")),
+        ("Question,Image,Answer", "{w},{n}.png,{m}", ("Hund <1.png>", "dog")),
+        ("German,English,Audio", "{w},{m},{m}.mp3", ("Hund", "dog <dog.mp3>")),
+        ("", "{w},{n}.mp3,{m},{m}.mp3", ("Hund <1.mp3>", "dog <dog.mp3>")),
+        ("", "{w},<img src={n}.png>[sound:{n}.mp3]", ("Hund", "<1.png> <1.mp3>")),
+        ("", "{w},{m} <img src={n}.png>[sound:{n}.mp3]", ("Hund", "dog <1.png> <1.mp3>")),
+    ],
+)
+def test_a_side_has_all_its_parts(headings, row, pair):
+    words = {"Hund": "dog", "Katze": "cat", "Pferd": "horse"}
+    rows = [row.format(w=w, m=m, n=n) for n, (w, m) in enumerate(words.items(), start=1)]
+    files = {f"{name}.mp3": MP3 for name in [1, 2, 3, *words.values()]}
+    files |= {f"{number}.png": png() for number in (1, 2, 3)}
+    deck = Deck.from_files({"words.csv": "\n".join([headings, *rows]).encode(), **files})
+    assert (shown(deck)[0], len(deck)) == (pair, 3)
+
+
+def test_a_second_picture_is_not_lost_in_silence():
+    files = {"l.csv": b"a,<img src=1.png><img src=2.png>", "1.png": png(), "2.png": png()}
+    with pytest.warns(UserWarning, match="2.png.*one picture"):
+        assert shown(Deck.from_files(files)) == [("a", "<1.png>")]
+
+
+def test_a_saved_face_comes_back_with_its_parts(tmp_path):
+    picture = Picture("dog.png", png(), "image/png")
+    face = Face("<b>Hund</b> & co", picture, Sound("dog.mp3", MP3, "audio/mpeg"))
+    Deck([(face, Face("", picture, face.sound))]).save(tmp_path / "saved.csv")
+    assert shown(Deck.load(tmp_path / "saved.csv")) == [
+        ("<b>Hund</b> & co <dog.png> <dog.mp3>", "<dog.png> <dog.mp3>")
+    ]
+
+
 def test_a_workbook_names_files_too(load):
     book = openpyxl.Workbook()
     file = io.BytesIO()
@@ -119,20 +157,19 @@ def test_a_workbook_names_files_too(load):
 
 def test_a_heading_over_files_is_no_card(load):
     files = {"a.png": png(), "b.png": png(), "README.md": "a.png is mine"}
-    with pytest.warns(UserWarning, match="headings"):
-        deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
+    deck = load({"words.csv": "picture,tier\na.png,Hund\nb.png,Katze", **files})
     assert shown(deck) == [("<a.png>", "Hund"), ("<b.png>", "Katze")]
 
 
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        ({}, "no file for 'b.png'"),
+        ({}, "'b.png'.* is missing"),
         ({"b.png": "words"}, "b.png is damaged"),
     ],
 )
 def test_a_pair_whose_file_will_not_do_is_skipped(load, other, cause):
-    with pytest.warns(UserWarning, match=f"Left out 1 pair.*{cause}"):
+    with pytest.warns(UserWarning, match=f"Left out line 2.*{cause}"):
         deck = load({"words.csv": "a.png,Hund\nb.png,Katze", "a.png": png(), **other})
     assert shown(deck) == [("<a.png>", "Hund")]
 
@@ -142,13 +179,13 @@ def test_names_with_no_files_stay_text(load):
         "photo.jpg",
         "image",
     )
-    with pytest.warns(UserWarning, match="no file for 'a.png' and 'b.mp3'"):
+    with pytest.warns(UserWarning, match="a.png and b.mp3.* is missing"):
         assert shown(load({"types.csv": "a.png,x\nb.mp3,y"})) == [("a.png", "x"), ("b.mp3", "y")]
 
 
 def test_one_file_does_not_stand_for_two():
     files = {"l.csv": b"cats/1.png,cat\ndogs/1.png,dog\n2.png,hen", "1.png": png(), "2.png": png()}
-    with pytest.warns(UserWarning, match="Left out 2 pairs"):
+    with pytest.warns(UserWarning, match="Left out lines 1 and 2"):
         assert shown(Deck.from_files(files)) == [("<2.png>", "hen")]
 
 
@@ -168,7 +205,7 @@ def test_nothing_outside_the_folder_is_opened(tmp_path, monkeypatch, name):
         (Deck.from_files, {"words.tsv": text.encode()}),
         (Deck.from_files, {"a.zip": zipped({"words.tsv": text})}),
     ]:
-        with pytest.warns(UserWarning, match="Found no file"):
+        with pytest.warns(UserWarning, match="is missing"):
             assert read(source).pairs == ((name, "x"),)
 
 
@@ -195,7 +232,7 @@ def test_a_zip_of_photos_alone():
 
 
 def test_a_list_that_names_none_of_the_photos_is_left_out():
-    with pytest.warns(UserWarning, match="Left out l.csv"):
+    with pytest.warns(UserWarning, match=r"Left out file 3 \(l.csv"):
         deck = Deck.from_files({"l.csv": b"a,b\nc,d", "1.png": png(), "2.png": png()})
     assert shown(deck) == [("<1.png>", "<1.png>"), ("<2.png>", "<2.png>")]
 
@@ -253,7 +290,9 @@ def test_bad_archives(data, cause):
         ("a.txt", b'<?xml version="1.0"?><cards/>', "XML"),
         ("a.xls", b"\xef\xbb\xbf<!DOCTYPE html>\n<html>", "a web page"),
         ("a.yml", b"a: b", "YAML"),
-        ("a.docx", LIST, "a Word document"),
+        ("a.doc", LIST, "an old Word document"),
+        ("a.h5p", LIST, "an H5P package"),
+        ("a.xml", b'<?xml version="1.0"?>\n<quiz>', "a quiz bank"),
         ("a.db", b"SQLite format 3\0", "an SQLite database"),
         ("a.csv.gz", b"\x1f\x8b\x08", "a gzip archive"),
         ("a.flac", b"fLaC\0", "a sound"),

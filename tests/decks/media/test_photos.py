@@ -146,7 +146,7 @@ def test_other_files_among_photos(tmp_path):
     (tmp_path / "notes.txt").write_text("a,b")
     (tmp_path / "a.png").write_bytes(photo())
     (tmp_path / "b.svg").write_text("<svg/>")
-    with pytest.warns(UserWarning, match=r"Left out b\.svg"):
+    with pytest.warns(UserWarning, match=r"Left out file 2 \(b\.svg"):
         deck = Deck.load(tmp_path)
     (tmp_path / "a.png").unlink()
     with pytest.raises(DeckError, match=r"a\.png cannot be opened"):

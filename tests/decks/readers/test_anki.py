@@ -25,16 +25,13 @@ def test_settings(text):
     assert Deck.parse(text).pairs == (("a", "b"),)
 
 
-@pytest.mark.parametrize(
-    ("notes", "doubt"),
-    [
-        ("a\tb" + "\tmore" * 20, "first two of 22 columns"),
-        ("Back\tFront\nb\ta", "Line 3.*headings"),
-    ],
-)
-def test_what_is_left_out_is_reported(notes, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        assert Deck.parse(HTML + notes).pairs == (("a", "b"),)
+def test_further_fields_are_reported():
+    with pytest.warns(UserWarning, match="left out columns 3, 4"):
+        assert Deck.parse(HTML + "a\tb" + "\tmore" * 20).pairs == (("a", "b"),)
+
+
+def test_a_list_that_was_written_for_anki_may_have_headings():
+    assert Deck.parse(HTML + "Back\tFront\nb\ta").pairs == (("a", "b"),)
 
 
 def test_fields_can_be_chosen_by_name_and_the_deck_keeps_its_own():
@@ -78,10 +75,9 @@ def test_each_cloze_number_makes_a_card():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (HTML, "no notes"),
-        (HTML + "<img src=x.png>\tc", "no file for 'x.png'"),
-        (HTML + "b {{c1::a\t", "not closed.* in line 3"),
-        (HTML + 'a\t"b\nc\td', "quote in line 3"),
+        (HTML, "no cards"),
+        (HTML + "<img src=x.png>\tc", "'x.png'.* is missing"),
+        (HTML + "b {{c1::a\t", "line 3. This cloze makes no card"),
         (HTML + "a;b", "separator="),
         ("#separator:wavy\na\tb", "one character"),
         ("#tags column:last\na\tb", "column's number"),
@@ -112,11 +108,11 @@ def test_forms_of_cloze(note, pairs):
 @pytest.mark.parametrize(
     ("note", "doubt"),
     [
-        ("{{c1::image-occlusion:rect:left=.1}}\t<img src=a.png>", "an image occlusion in line 4"),
-        ("bones\t<img src=bones.png>", "Left out 1 pair.*'bones.png'"),
-        ("[sound:a.mp3]\tA", "Left out 1 pair.*'a.mp3'"),
-        ("lonely\t<br>", "nothing on the front or the back in line 4"),
-        ("long\t" + "x" * 2001, "over 2,000 characters in line 4"),
+        ("{{c1::image-occlusion:rect:left=.1}}\t<img src=a.png>", "line 4. This cloze"),
+        ("bones\t<img src=bones.png>", "Left out line 4.*'bones.png'"),
+        ("[sound:a.mp3]\tA", "Left out line 4.*'a.mp3'"),
+        ("lonely\t<br>", "line 4. There is no back"),
+        ("long\t" + "x" * 2001, "line 4. .* 2,000 characters"),
     ],
     ids=lambda value: value[:20],
 )
@@ -142,9 +138,10 @@ def test_latex_text_becomes_plain_text(latex, face):
 
 @pytest.mark.parametrize("name", ["cards-html.txt", "cards-plain.txt"])
 def test_cards_as_anki_exports_them(name):
-    with pytest.warns(UserWarning, match="nothing on the front or the back"):
+    with pytest.warns(UserWarning, match="There is no back|is missing"):
         pairs = Deck.load(Path(__file__).parents[1] / "anki" / name).pairs
-    assert pairs[0] == ("salt & pepper", "sel et poivre")
+    assert pairs[:2] == (("salt & pepper", "sel et poivre"), ("pear", "la poire"))
+    assert ("la poire", "pear") not in pairs  # the reversed card
     assert pairs[-2:] == (("[...] is in Peru", "Lima"), ("Lima is in [country]", "Peru"))
 
 
@@ -153,6 +150,8 @@ def test_cards_as_anki_exports_them(name):
     [
         HTML + 'a\t"a\n\n<hr id=""answer"">\n\nb"\nc\tc<hr id=answer>d',
         "#html:false\na\ta  b\nc\tc  d",
+        HTML + "a\t<p>a</p><hr class=line>b\nc\td",
+        HTML + "a\tb\nb\ta\nc\td\nd\td<hr id=answer>c",
     ],
 )
 def test_a_back_does_not_repeat_its_front(text):
@@ -160,7 +159,7 @@ def test_a_back_does_not_repeat_its_front(text):
 
 
 def test_a_field_of_sounds_is_no_side_between_two_of_words():
-    with pytest.warns(UserWarning, match="Read columns 1 and 3"):
+    with pytest.warns(UserWarning, match="1.mp3.* is missing"):
         deck = Deck.parse(HTML + "dog\t[sound:1.mp3]\tHund\ncat\t[sound:2.mp3]\tKatze")
     assert deck.pairs == (("dog", "Hund"), ("cat", "Katze"))
 
@@ -213,3 +212,11 @@ def test_a_subdeck_is_chosen_by_the_deck_column():
         Deck.from_files({"notes.txt": text.encode()}, sheet="Three")
     with pytest.warns(UserWarning, match="Include deck name"):
         Deck.from_files({"notes.txt": f"{HTML}a\tb".encode()}, sheet="Two")
+
+
+@pytest.mark.parametrize("line", ["Course::Unit_{}", "Translate:"])
+def test_a_line_that_the_template_puts_on_every_front_is_left_out(line):
+    pairs = [("sun", "Sonne"), ("moon", "Mond"), ("star", "Stern")]
+    fronts = [f"<div>{line.format(n)}</div>{front}" for n, (front, _) in enumerate(pairs)]
+    cards = [f"{f}\t{f}<hr id=answer>{back}" for f, (_, back) in zip(fronts, pairs, strict=True)]
+    assert list(Deck.parse(HTML + "\n".join(cards))) == pairs

@@ -63,7 +63,7 @@ def altered(tmp_path):
 def test_each_type_of_note_gives_its_question_and_answer(name):
     deck = Deck.load(ANKI / name)
     assert (deck.name, named(deck)) == ("Course", BASICS + MEDIA + JAPANESE)
-    assert ["'Kanji' and 'English'" in warning for warning in deck.warnings] == [True]
+    assert ["'Kanji', 'Audio' and 'English'" in warning for warning in deck.warnings] == [True]
     assert Deck.from_files({"upload": (ANKI / name).read_bytes()}).pairs[:5] == tuple(BASICS)
 
 
@@ -87,7 +87,7 @@ def test_a_subdeck_and_fields_can_be_chosen(name):
     )
     deck = Deck.load(ANKI / name, columns=("Kana", "english"))
     assert deck.pairs == (("やま", "mountain"), ("かわ", "river"), ("そら", "sky"))
-    assert "of the type 'Basic'" in deck.warnings[0]
+    assert "Left out notes 1, 2, 3" in deck.warnings[0]
     with pytest.raises(DeckError, match=r"no deck 'Verbs', only 'Course::Basics'"):
         Deck.load(ANKI / name, sheet="Verbs")
     with pytest.raises(DeckError, match="No column is headed 'Gloss'"):
@@ -105,23 +105,23 @@ def test_a_picture_is_the_face_where_every_note_asks_the_same():
     assert (named(deck), deck.warnings) == ([("red.png", "red"), ("blue.png", "blue")], ())
 
 
-def test_words_are_the_face_where_they_tell_the_cards_apart(altered):
-    deck = Deck.from_files(altered("update notes set flds = replace(flds, '<img', 'rot <img')"))
-    assert ("rot", "red") in deck.pairs
-    assert "'red dot.png' and 'grün.png' cannot be shown" in deck.warnings[-1]
+def test_a_side_keeps_its_words_its_picture_and_its_sound(altered):
+    parts = "replace(flds, '<img', 'rot [sound:tone.mp3]<img')"
+    face, _ = Deck.from_files(altered(f"update notes set flds = {parts}")).pairs[5]
+    assert (face.text, face.picture.name, face.sound.name) == ("rot", "red dot.png", "tone.mp3")
 
 
 def test_a_package_exported_without_its_media():
     deck = Deck.from_files(repacked("legacy.apkg", {"media": lambda _: b"{}"}))
     assert named(deck) == BASICS + JAPANESE
-    assert "Left out 3 pairs" in deck.warnings[-1]
+    assert "Left out notes 5, 6 and 7" in " ".join(deck.warnings)
 
 
 def test_the_names_of_media_lead_nowhere(tmp_path):
     (tmp_path / "red dot.png").write_text("private")
     names = json.dumps({str(tmp_path / "red dot.png"): "red dot.png", "../0": "grün.png"})
     deck = Deck.from_files(repacked("legacy.apkg", {"media": lambda _: names}))
-    assert "no file for 'red dot.png', 'grün.png'" in deck.warnings[-1]
+    assert "('red dot.png', 'grün.png'" in " ".join(deck.warnings)
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_keys_name_the_columns():
 
 
 def test_another_table_is_reported():
-    with pytest.warns(UserWarning, match="Left out what is under 'quiz'"):
+    with pytest.warns(UserWarning, match="left out. They are under 'quiz'"):
         deck = Deck.parse(json.dumps({"cards": CARDS, "quiz": [{"q": "x", "a": "y"}] * 2}))
     assert list(deck) == WORDS
 

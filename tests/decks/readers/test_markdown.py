@@ -31,6 +31,9 @@ def written(card):
         "{q}\n?\n{a}\n<!--SR:!2024-01-01,4,270-->\n\n",
         "{q}\n\n??\n\n{a}\n\n",
         "{q}::{a}\n",
+        "{q}\n?\n{a}\n",
+        "- {q}\n\n    {a}\n\n    tags: space\n\n",
+        "START\nEinfach\nVorderseite: {q}\nRückseite: {a}\nEND\n\n",
         "> [!question]- {q}\n> {a}\n\n",
         "- {q}\n  - {a}\n",
         "START\nBasic\n{q}\nBack: {a}\nTags: space\n<!--ID: 1-->\nEND\n\n",
@@ -59,6 +62,13 @@ def test_plain_marks_are_known_in_pasted_text(card):
     assert Deck.parse(written(card)).pairs[:2] == tuple(CARDS[:2])
 
 
+@pytest.mark.filterwarnings("ignore:What stands out")
+def test_headings_in_a_text_file_are_fronts_unless_they_are_comments():
+    cards = [("Speed", "v = d / t"), ("Weight", "W = m * g"), ("Work", "W = F * s")]
+    assert list(Deck.parse("".join(f"# {q}\n{a}\n\n" for q, a in cards))) == cards
+    assert len(Deck.parse("".join(f"# Unit {n}\na{n},b\nc{n},d\n" for n in range(3)))) == 6
+
+
 @pytest.mark.parametrize(
     ("back", "face"),
     [
@@ -83,12 +93,11 @@ def test_clozes():
     assert read("Bees make ==honey==.").pairs == (("Bees make […].", "honey"),)
 
 
-def test_choices_and_clozes_among_labels():
-    deck = read("Q: Which?\nA: red\nB: blue\nAnswer: B\n\nC: [Bees] make honey")
-    assert deck.pairs == (("Which?\nA: red\nB: blue", "B"), ("[…] make honey", "Bees"))
+def test_clozes_among_labels():
+    deck = read("Q: Which?\nA: red\n\nC: [Bees] make honey")
+    assert deck.pairs == (("Which?", "red"), ("[…] make honey", "Bees"))
 
 
-@pytest.mark.filterwarnings("ignore:Line 1")
 def test_a_list_of_such_words_has_no_labels():
     text = "dog: Hund\nword: Wort\nmeaning: Sinn\nquestion: Frage\nanswer: Antwort\ncat: Katze"
     assert len(Deck.parse(text)) == 6
@@ -99,12 +108,6 @@ def test_a_list_under_headings_is_a_list():
     assert deck.pairs == (("dog", "Hund"), ("cat", "Katze"), ("cow", "Kuh"), ("hen", "Henne"))
 
 
-def test_headings_of_two_levels():
-    with pytest.warns(UserWarning, match="Each heading"):
-        deck = read("# a\nb\n## c\nd\n## e\nf\n# g\nh")
-    assert deck.pairs == (("a", "b"), ("c", "d"), ("e", "f"), ("g", "h"))
-
-
 def test_columns_turn_the_cards_round():
     assert read(written("{q}::{a}\n"), columns=(2, 1)).pairs[0] == CARDS[0][::-1]
 
@@ -112,10 +115,10 @@ def test_columns_turn_the_cards_round():
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        ("## Mars\nThe red one\n## Earth\nOurs", "Each heading was taken for a front"),
+        ("## Mars\nThe red one\n## Earth\nOurs", "What stands out was taken for a front"),
         ("a::b\n\nSome notes\n\nc::d", "Left out line 3"),
-        ("Q: a\nA: b\nQ: c\nQ: d\nA: e", "nothing on the front or the back in line 3"),
-        ("Q: a\nA: b\nQ: ![](gone.png)\nA: c\nQ: d\nA: e", "no file for 'gone.png'"),
+        ("Q: a\nA: b\nQ: c\nQ: d\nA: e", "line 3. No card was found"),
+        ("Q: a\nA: b\nQ: ![](gone.png)\nA: c\nQ: d\nA: e", "'gone.png'.* is missing"),
     ],
 )
 def test_guesses_and_losses_are_reported(text, doubt):

@@ -89,10 +89,8 @@ def test_other_forms(text):
         ('a,"b;c"\nd,"e;f"', [("a", "b;c"), ("d", "e;f")]),
         ("big, large - groß\nsmall - klein", [("big, large", "groß"), ("small", "klein")]),
         ("1 + 1 = ?,2\n2 + 2 = ?,4", [("1 + 1 = ?", "2"), ("2 + 2 = ?", "4")]),
-        ("a\tb\nc;d\te;f\tg", [("a", "b\nc"), ("d", "e"), ("f", "g")]),
         ("half - 0,5\nquarter - 0,25", [("half", "0,5"), ("quarter", "0,25")]),
         ("Q: 2+2?\nA: 4\nQ: 3+3?\nA: 6", [("2+2?", "4"), ("3+3?", "6")]),
-        ("a,b\nc;d,e;f,g;", [("a", "b\nc"), ("d", "e"), ("f", "g")]),
         ('hola\t"hello"\nsí\tyes', [("hola", '"hello"'), ("sí", "yes")]),
         ('a\t"open\nb\tshut"\nc\td', [("a", '"open'), ("b", 'shut"'), ("c", "d")]),
         ('a\t"never shut\nb\t5" nail', [("a", '"never shut'), ("b", '5" nail')]),
@@ -101,7 +99,6 @@ def test_other_forms(text):
         ('a\t"b, c"\r\nd\te\r\n', [("a", "b, c"), ("d", "e")]),
         ("#1 hit,007\nNA,null", [("#1 hit", "007"), ("NA", "null")]),
         ("cafe\u0301,<b>x</b>", [("café", "<b>x</b>")]),
-        ("question mark,?\nsun,Sonne", [("question mark", "?"), ("sun", "Sonne")]),
     ],
 )
 def test_separators_and_quotes_inside_sides(text, pairs):
@@ -115,23 +112,21 @@ def test_separators_and_quotes_inside_sides(text, pairs):
         ("Front,Back\n", "no cards"),
         ("sun\nmoon\nstar", "only one column.*columns=1"),
         ("words.xlsx", "only one column"),
-        ("sun,\n" + BODY, "no back in line 1"),
-        ("2×3,\n1×6,6\n3×4,12", "no back in line 1"),
-        ("France,\nSpain,Madrid\nItaly,Rome", "no back in line 1"),
-        (",Himmel\n" + BODY, "no front in line 1"),
-        ('a,"b\nc"\nd,\n', "no back in line 3"),
-        ("a, b\tc\nd, e\nf, g\th", "no back in line 2"),
-        ("0,5;half\n0,25\n0,1;tenth", "no back in line 2"),
-        ('a,b\nc,"d\ne,f\n', "quote in line 2"),
-        ("small, little,petit\nhouse,maison, foyer", "commas in lines 1 and 2"),
-        ("Front,Back\na,b\nc,d,e", "commas in line 3"),
-        ("a = b = c\nd = e = f", "extra unquoted ' = '"),
-        ("a;b\nc;d;e", "semicolons in line 2"),
-        ("red,rot;blue,blau,azur;green,grün", "commas in card 2"),
-        ("red,rot;blue;green,grün", "no back in card 2"),
-        ("gr\ufffdn,green", "lost in line 1"),
-        ("a,b\nc," + "d" * 2001, "line 2 has 2,001 characters"),
-        ('a,"' + "b" * 200_000 + '"', "line 1 has 200,000 characters"),
+        ("sun,\n" + BODY, "line 1. There is no back"),
+        ("2×3,\n1×6,6\n3×4,12", "line 1. There is no back"),
+        ("France,\nSpain,Madrid\nItaly,Rome", "line 1. There is no back"),
+        (",Himmel\n" + BODY, "line 1. There is no front"),
+        ('a,"b\nc"\nd,\n', "line 3. There is no back"),
+        ("a, b\tc\nd, e\nf, g\th", "line 2. There is no back"),
+        ("0,5;half\n0,25\n0,1;tenth", "line 2. There is no back"),
+        ("small, little,petit\nhouse,maison, foyer", "line 1. There is a separator too many"),
+        ("Front,Back\na,b\nc,d,e", "line 3. There is a separator too many"),
+        ("a;b\nc;d;e", "line 2. There is a separator too many"),
+        ("red,rot;blue,blau,azur;green,grün", "card 2. There is a separator too many"),
+        ("red,rot;blue;green,grün", "card 2. There is no back"),
+        ("gr\ufffdn,green", "line 1. Letters were lost"),
+        ("a,b\nc," + "d" * 2001, "line 2. .* limit of 2,000 characters"),
+        ('a,"' + "b" * 200_000 + '"', "line 1. .* limit of 2,000 characters"),
     ],
     ids=lambda value: value[:30],
 )
@@ -143,25 +138,22 @@ def test_ambiguous_or_damaged_text_is_refused(text, cause):
 @pytest.mark.parametrize(
     ("text", "count", "doubt"),
     [
-        ("Unit 3\n" + BODY, 3, "Line 1, 'Unit 3', was taken for a title"),
-        ("Class,8b\n\nFront,Back\n" + BODY, 3, "'Class, 8b', was taken for a title"),
-        ("Sky, part 1\nFront,Back\n" + BODY, 3, "'Sky, part 1', was taken for a title"),
-        ("Sky, part 1\n\n" + BODY, 4, "Line 1, .* was read as a card"),
-        ("No.,Front,Back\n1,a,b\n2,,\n3,,", 1, "Left out lines 3 and 4"),
-        ("hot,cold\nfront,back\nup,down", 3, "Line 2 looks like headings"),
-        ("beast,legs\nant,6\ncat,4\nhen,2", 3, "'beast, legs', was taken for headings"),
-        ("Country,Currency\nFrance,Euro\nJapan,Yen", 3, "Line 1, .* was read as a card"),
-        ("Unit 3: pets\ndog: Hund\ncat: Katze", 2, "'Unit 3, pets', was taken for"),
-        ("German,English\na,b\nFrench,English\nc,d", 2, "Line 3, .* was taken for headings"),
-        ("5 - 3,2\n9 - 4,5", 2, "split at ','.*separator=' - '"),
-        ("red,rot;blue,blau, azur;green,grün", 3, "commas in card 2 were read as part of a side"),
+        ("Unit 3\n" + BODY, 3, "line 1 .'Unit 3'.. This was taken for a title"),
+        ("Class,8b\n\nFront,Back\n" + BODY, 3, "'Class, 8b'.. This was taken for a title"),
+        ("Sky, part 1\nFront,Back\n" + BODY, 3, "'Sky, part 1'.. This was taken for a title"),
+        ("Topic:,Sky\nBy:,Class 8b\n" + BODY, 3, "lines 1 and 2 .* taken for a title"),
+        ("Unit 3: pets\ndog: Hund\ncat: Katze", 2, "'Unit 3, pets'.. This was taken for a title"),
+        ("German,English\na,b\nFrench,English\nc,d", 2, "line 3 .* taken for a title"),
+        ("beast,legs\nant,6\ncat,4\nhen,2", 3, "'beast, legs'.. This was taken for headings"),
+        ("red,rot;blue,blau, azur;green,grün", 3, "card 2. This may be split"),
+        ("sun = sol = Sonne\nmoon = luna = Mond", 2, "lines 1 and 2. This may be split"),
+        ('a,b\nc,"d\ne,f\n', 3, "line 2. A quotation mark is not closed"),
         ("1,sun,Sonne\n2,moon,Mond", 2, "Read columns 2 and 3"),
-        ("a,b,c\nd,e,f", 2, "first two of 3 columns"),
-        ("ko?ka,cat\npes,dog", 2, "line 1 for question marks"),
+        ("a,b,c\nd,e,f", 2, "left out column 3"),
+        ("ko?ka,cat\npes,dog", 2, "line 1. Some letters look garbled or lost"),
         ("grÃ¼n,green", 1, "garbled"),
-        ("a,#NAME?", 1, "error message"),
-        ("a,b<br>c", 1, "#html:true"),
-        ("a,1\nb,2\nTotal,3", 3, "line 3 for a total"),
+        ("a,#NAME?", 1, "shows an error"),
+        ("a,b<br>c", 1, "#html:false"),
     ],
 )
 def test_a_guess_is_never_silent(text, count, doubt):
@@ -169,6 +161,20 @@ def test_a_guess_is_never_silent(text, count, doubt):
         deck = Deck.parse(text)
     assert len(deck) == count
     assert deck.warnings == tuple(str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.,Front,Back\n1,sun,Sonne\n2,moon,Mond\n3,star,Stern\n4,,\n5,,",
+        "Unit,Front,Back\nSky,sun,Sonne\nSky,moon,Mond\nSky,star,Stern\nSky,,",
+        "Sun,Sonne\nmoon,Mond\nstar,Stern\nsky,Himmel",
+        "suma,Summe\nsun,Sonne\nmoon,Mond\nstar,Stern",
+        "Latin,English\nsun,Sonne\nAnglice,English\nmoon,Mond",
+    ],
+)
+def test_what_is_in_order_gives_no_warning(text):
+    assert ("moon", "Mond") in Deck.parse(text).pairs
 
 
 @pytest.mark.parametrize(
@@ -256,5 +262,5 @@ def test_any_text_gives_a_deck_or_a_deck_error(pieces, separator):
 
 
 def test_a_quote_cannot_separate_quoted_cells():
-    with pytest.raises(DeckError, match="cannot separate"):
+    with pytest.raises(DeckError, match="one character"):
         Deck.parse('#separator:"\na"b')

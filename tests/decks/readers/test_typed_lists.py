@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzles_widgets.memory import Deck, DeckError
+from puzzles_widgets.memory import Deck
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -55,13 +55,11 @@ def test_autocorrected_dashes_are_one_separator(separator):
     assert Deck.parse("dog - Hund\ncat – Katze\ncow - Kuh", separator=separator).pairs == CARDS
 
 
-def test_another_dash_may_be_inside_a_side_or_a_title():
+def test_another_dash_may_be_inside_a_side():
     assert Deck.parse("1914 – 18 - war\n1789 - revolt").pairs[0] == ("1914 – 18", "war")
-    with pytest.warns(UserWarning, match="'Farm, Animals', was taken for headings"):
-        assert Deck.parse("Farm – Animals\n\ndog - Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
     assert Deck.parse("dog – Hund\ncat - Katze\ncow - Kuh").pairs == CARDS
-    with pytest.raises(DeckError, match="extra unquoted ' - ' in line 2"):
-        Deck.parse("a - b\nc - d - e\nf – g\nh - i")
+    with pytest.warns(UserWarning, match="line 2. This may be split"):
+        Deck.parse("dog - Hund\ncat - Katze - Kater\ncow – Kuh")
 
 
 @pytest.mark.parametrize(("first", "second"), [(" = ", " = "), (" - ", " - "), (" - ", " – ")])
@@ -69,3 +67,32 @@ def test_plural_endings_stay_with_their_nouns(first, second):
     text = f"der Lehrer, -{first}teacher\ndie Katze, -n{second}cat"
     pairs = (("der Lehrer, -", "teacher"), ("die Katze, -n", "cat"))
     assert Deck.parse(text).pairs == Deck.parse(text, separator=first).pairs == pairs
+
+
+SUMS = [
+    (" = ", [("£5 - £2", "£3"), ("£9 - £1", "£8"), ("£7 - £3", "£4")]),
+    (" = ", [("5 € - 2 €", "3 €"), ("1 m - 20 cm", "80 cm"), ("5 pears - 1 pear", "4 pears")]),
+    (" = ", [("1 x 1", "1"), ("2 x 2", "4"), ("3 x 3", "9"), ("4 x 4", "16"), ("5 x 5", "25")]),
+    (" = ", [("-5 - 3", "-8"), ("-2 - (-1)", "-1"), ("(3 + 4) - 2", "5"), ("3/4 - 1/4", "1/2")]),
+    ("=", [("12-4", "8"), ("9-3", "6")]),
+    (", ", [("10 - ? = 4", "6"), ("9 - __ = 2", "7"), ("□ - 3 = 5", "8")]),
+    (", ", [("x + 3 = 5", "x = 2"), ("2x = 8", "x = 4"), ("x - 1 = 6", "x = 7")]),
+    ("; ", [("x + 3 = 5", "x = 2"), ("3y - 1 = 5", "y = 2")]),
+    (" - ", [("speed", "v = d/t"), ("force", "F = ma")]),
+]
+
+
+@pytest.mark.parametrize(("mark", "cards"), SUMS)
+def test_a_sum_is_not_split_at_its_own_signs(mark, cards):
+    assert list(Deck.parse("\n".join(map(mark.join, cards)))) == cards
+
+
+@pytest.mark.parametrize("card", [("12 - 4", "8"), ("£5 – £2", "£3"), ("x - 3", "5")])
+def test_a_sum_among_dashed_lines_is_split_at_its_equals_sign(card):
+    text = "\n".join([*map(" - ".join, CARDS), " = ".join(card)])
+    with pytest.warns(UserWarning, match="Check line 4"):
+        assert Deck.parse(text).pairs == (*CARDS, card)
+
+
+def test_a_comma_between_digits_parts_the_sides_in_a_csv():
+    assert Deck.from_files({"a.csv": b"5 - 3,2\n9 - 4,5"}).pairs == (("5 - 3", "2"), ("9 - 4", "5"))

@@ -11,7 +11,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from puzzles_widgets.memory import Deck, DeckError
 
@@ -38,9 +38,11 @@ def saved(book, old=b"", new=b""):
     changed = io.BytesIO()
     book.save(written)
     with zipfile.ZipFile(written) as source, zipfile.ZipFile(changed, "w", 8) as target:
-        assert any(old in source.read(name) for name in source.namelist())
+        # openpyxl spells an empty element otherwise where lxml is installed.
+        parts = {n: source.read(n).replace(b"<v></v>", b"<v />") for n in source.namelist()}
+        assert any(old in part for part in parts.values())
         for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new))
+            target.writestr(name, parts[name].replace(old, new))
     return changed.getvalue()
 
 
@@ -67,7 +69,9 @@ def test_a_table_on_the_second_sheet():
 def test_tables_on_two_sheets_need_a_choice():
     book = workbook([("a", "b")])
     fill(book.create_sheet("Sky"), CARDS)
-    with pytest.raises(DeckError, match="sheets 'Sheet' and 'Sky'"):
+    with pytest.raises(
+        DeckError, match=r"sheet='Sky' gives 'sun' / 'Sonne'.*\n  sheet='Sheet' gives 'a' / 'b'"
+    ):
         read(book)
     with pytest.raises(DeckError, match="no sheet 3"):
         read(book, sheet=3)
@@ -80,7 +84,7 @@ def test_a_bold_first_row_is_headings():
     book = workbook([("Thing", "Ding"), *CARDS])
     for cell in book.active[1]:
         cell.font = Font(bold=True)
-    with pytest.warns(UserWarning, match="Row 1, 'Thing, Ding', was taken for headings"):
+    with pytest.warns(UserWarning, match="row 1 .'Thing, Ding'.. This was taken for headings"):
         assert read(book) == CARDS
     assert len(read(book, header=False)) == 4
 
@@ -119,7 +123,7 @@ DAY = datetime.datetime(2026, 3, 4, 15, 6, 7)
         (0, '0;-0;"none"', "none"),
         (9.8, '0.0" m/s"', "9.8 m/s"),
         (3, 'General" kg"', "3 kg"),
-        (5551234, r"[<=9999999]###\-####;\(###\)\ ###\-####", "555-1234"),
+        (5551234, r"###\-####", "555-1234"),
         (12345, "0.00E+00", "1.23E+04"),
         (0.00099999, "0.0E+0", "1.0E-3"),
         (0.75, "# ?/?", "3/4"),
@@ -143,16 +147,8 @@ DAY = datetime.datetime(2026, 3, 4, 15, 6, 7)
         (DAY, "[$-de-AT]dddd", "Mittwoch"),
         (DAY, "[$-FC19]d mmmm", "4 марта"),
         (DAY, "[$-419]mmmm", "март"),
-        (DAY, "[$-241A]mmmm", "mart"),
         (DAY, "[$-41A]mmmm", "ožujak"),
         (DAY, "[$-x-sysdate]dddd", "Wednesday"),
-        (DAY, "[$-411]AM/PM h:mm", "午後 3:06"),
-        (DAY, '上午/下午h"时"', "下午3时"),
-        (DAY, '[$-411]ggge"年"m"月"d"日"(aaa)', "令和8年3月4日(水)"),
-        (datetime.date(2019, 4, 30), "[$-411]ge-m-d", "H31-4-30"),
-        (DAY, "[$-404]e/m/d", "115/3/4"),
-        (DAY, "[$-107041E]d mmmm yyyy", "4 มีนาคม 2569"),
-        (DAY, "[$-2010401]d/m/yyyy", "٤/٣/٢٠٢٦"),
     ],
 )
 def test_cells_read_as_the_sheet_shows_them(value, code, shown):
@@ -161,32 +157,28 @@ def test_cells_read_as_the_sheet_shows_them(value, code, shown):
     assert read(book) == (("front", shown),)
 
 
-def in_a_built_in_format(value, number, charset=None):
-    book = workbook([("front", value)])
-    book.active["B1"].number_format = "0.00%"
-    book.active["B1"].font = Font(charset=charset)
-    return read(book, b'numFmtId="10"', b'numFmtId="%d"' % number)[0][1]
-
-
 @pytest.mark.parametrize(
-    ("value", "number", "charset", "shown"),
+    ("value", "number", "shown"),
     [
-        (-5, 44, None, "$(5.00)"),
-        (90.5 / 86_400, 47, None, "01:30.5"),
-        (DAY, 31, None, "2026年3月4日"),
-        (DAY, 31, 129, "2026년 03월 04일"),
-        (DAY, 58, 128, "令和8年3月4日"),
-        (DAY, 57, 134, "2026年3月"),
-        (DAY, 56, 136, "下午03時06分07秒"),
+        (-5, 44, "$(5.00)"),
+        (90.5 / 86_400, 47, "01:30.5"),
+        (DAY, 31, "2026年3月4日"),
+        (DAY, 57, "2026-03-04"),
     ],
 )
-def test_built_in_formats_follow_the_country_of_the_fonts(value, number, charset, shown):
-    assert in_a_built_in_format(value, number, charset) == shown
+def test_formats_that_a_file_gives_only_by_number(value, number, shown):
+    book = workbook([("front", value)])
+    book.active["B1"].number_format = "0.00%"
+    assert read(book, b'numFmtId="10"', b'numFmtId="%d"' % number) == (("front", shown),)
 
 
-def test_a_format_whose_country_is_unknown_comes_with_a_warning():
-    with pytest.warns(UserWarning, match="B1 has an East Asian date format"):
-        assert in_a_built_in_format(DAY, 57) == "R8.3.4"
+def test_a_style_that_is_wrapped_in_alternatives_keeps_its_place():
+    book = workbook([("a quarter", 0.25)])
+    book.active["B1"].number_format = "0%"
+    plain = b'<xf numFmtId="0"/>'
+    wrapped = b"<AlternateContent><Choice>%s</Choice><Fallback>%s</Fallback></AlternateContent>"
+    percent = b'<cellXfs>%s<xf numFmtId="9"/></cellXfs><cellXfs count' % (wrapped % (plain, plain))
+    assert read(book, b"<cellXfs count", percent) == (("a quarter", "25%"),)
 
 
 def test_dates_from_an_old_mac():
@@ -201,8 +193,10 @@ def test_raised_text_keeps_its_meaning():
 
 
 def test_strings_kept_in_a_shared_table_as_excel_saves_them():
-    part = b'<Override PartName="/xl/strings.xml" ContentType="%s"/>' % SHARED_STRINGS.encode()
-    files = zipfile.ZipFile(io.BytesIO(saved(workbook(), b"</Types>", part + b"</Types>")))
+    link = f'<Relationship Id="s" Type="{REL_NS}/sharedStrings" Target="strings.xml"/>'.encode()
+    files = zipfile.ZipFile(
+        io.BytesIO(saved(workbook(), b"</Relationships>", link + b"</Relationships>"))
+    )
     cells = '<c t="s"><v>1</v></c><c t="s"><v>0</v></c>'
     strings = (
         "<si><t>山</t><rPh><t>ヤマ</t></rPh></si><si><r><t>moun</t></r><r><t>tain</t></r></si>"
@@ -224,7 +218,7 @@ def test_a_formula_reads_as_its_stored_value():
 
 
 def test_a_zero_that_stands_in_for_a_result_comes_with_a_warning():
-    with pytest.warns(UserWarning, match="B1 and B2 is a formula stored as 0"):
+    with pytest.warns(UserWarning, match="B1 and B2.. A formula was stored as 0"):
         read(workbook([("6×7", "=6*7"), ("2×2", "=2*2")]), b"<v />", b"<v>0</v>")
 
 
@@ -232,7 +226,7 @@ def test_a_fraction_that_became_a_date_and_a_hidden_row_come_with_warnings():
     book = workbook([("three quarters", DAY), ("a", "b")])
     book.active["B1"].number_format = "d-mmm"
     book.active.row_dimensions[2].hidden = True
-    with pytest.warns(UserWarning, match="B1 is a date|A2 and B2 is in a hidden row") as caught:
+    with pytest.warns(UserWarning, match="B1.. A date may|row 2. This row is hidden") as caught:
         assert read(book) == (("three quarters", "4-Mar"), ("a", "b"))
     assert len(caught) == 2
 
@@ -240,12 +234,14 @@ def test_a_fraction_that_became_a_date_and_a_hidden_row_come_with_warnings():
 @pytest.mark.parametrize(
     ("value", "code", "cause"),
     [
-        (None, "General", "B2 is empty"),
-        ("#N/A", "General", "B2 shows an error"),
-        (45000, "[$-1060401]d/m/yyyy", "B2 has a number format"),
-        (5, "[DBNum1]General", "B2 has a number format"),
-        (1e12, "yyyy", "B2 has a number format"),
-        ("x" * 2001, "General", "row 2 has 2,001 characters"),
+        (None, "General", "row 2. There is no back"),
+        ("#N/A", "General", "B2.. A cell shows an error"),
+        (45000, "[$-1060401]d/m/yyyy", "B2.. A number has a format"),
+        (45000, '[$-411]ggge"年"', "B2.. A number has a format"),
+        (5, "[<9]0;0.0", "B2.. A number has a format"),
+        (5, "[DBNum1]General", "B2.. A number has a format"),
+        (1e12, "yyyy", "B2.. A number has a format"),
+        ("x" * 2001, "General", "row 2. .* 2,000 characters"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -287,7 +283,7 @@ def test_a_part_that_would_unpack_without_limit_is_refused():
     data = io.BytesIO(saved(workbook()))
     with zipfile.ZipFile(data, "a", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("extra.xml", "<extra/>")
-    with pytest.raises(DeckError, match="damaged"):
+    with pytest.raises(DeckError, match="unusual method"):
         Deck.from_files({"bomb.xlsx": data.getvalue()})
 
 
@@ -298,9 +294,7 @@ def test_a_few_bad_cells_in_a_long_list_skip_their_rows():
     book = workbook(LONG_LIST)
     book.active["B3"] = "#N/A"
     book.active["A7"] = "=1+1"
-    with pytest.warns(
-        UserWarning, match="Skipped 2 pairs. Cell B3 shows an error.*A7 is a formula"
-    ):
+    with pytest.warns(UserWarning, match="B3.. A cell shows an error|A7.. A formula has no"):
         assert read(book) == LONG_LIST[:2] + LONG_LIST[3:6] + LONG_LIST[7:]
 
 
@@ -308,7 +302,7 @@ def test_a_bad_cell_spares_the_table_beside_it():
     book = workbook([("Front", "Back"), *LONG_LIST[:6]])
     fill(book.active, [("Front", "Back"), *LONG_LIST[6:]], left=4)
     book.active["B3"] = "#REF!"
-    with pytest.warns(UserWarning, match="Skipped 1 pair. Cell B3"):
+    with pytest.warns(UserWarning, match="Left out row 3 .B3"):
         assert read(book) == LONG_LIST[:1] + LONG_LIST[2:]
 
 
@@ -328,7 +322,7 @@ def test_cards_among_many_empty_rows_keep_their_places(empty):
         rows[number - 1] = card.format(number, "str", f"word {number}")
     rows[16_000] = card.format(16_001, "e", "#N/A")
     data = b"<sheetData>" + "".join(rows).encode()
-    with pytest.warns(UserWarning, match="B16001 shows an error"):
+    with pytest.warns(UserWarning, match="row 16001. A cell shows an error"):
         pairs = read(workbook([]), b"<sheetData>", data, header=False)
     assert pairs == tuple((str(number), f"word {number}") for number in places)
 

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-
-from babel import Locale, UnknownLocaleError
+from typing import Any
 
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|e[+-](?=[0#?])|y+|m+|d+|h+|s+|.',
@@ -211,7 +210,7 @@ def _means_minutes(codes: list[str], index: int) -> bool:
     return before[-1:] == ["h"] or after[:1] == ["s"]
 
 
-def _name(when: datetime, code: str, names: Locale, follows_a_day: bool) -> str:
+def _name(when: datetime, code: str, names: Any, follows_a_day: bool) -> str:
     """A month's name or a weekday's. Many languages inflect a month after its day."""
     width = "abbreviated" if len(code) == 3 else "wide"
     if code[0] == "d":
@@ -220,8 +219,10 @@ def _name(when: datetime, code: str, names: Locale, follows_a_day: bool) -> str:
 
 
 @lru_cache(maxsize=32)
-def _language(tokens: _Tokens) -> Locale:
+def _language(tokens: _Tokens) -> Any:
     """The language of a tag such as [$-40C] or [$-fr-FR], or else English."""
+    from babel import Locale, UnknownLocaleError
+
     name = "en"
     if tag := _LANGUAGE.search("".join(tokens)):
         number = int(tag[2] or "0", 16) & 0x3FF  # The other bits are the country.

@@ -34,7 +34,7 @@ def as_a_table(cards: Sequence[str], separator: str) -> Iterator[Split]:
         return [Cut(*at.span()) for at in re.finditer(pattern, shielded(card[:_LONGEST_CARD]))]
 
     counts = [len(cuts(card, sure)) for card in top] or [1]
-    usual = max(1, sorted(counts)[(2 * len(counts) - 1) // 3])
+    usual = max(1, sorted(counts)[2 * (len(counts) - 1) // 3])
     most = max(usual, counts[0])  # Headings may stand over columns that are seldom filled.
     for card in cards:
         cells = card.split(separator)

@@ -19,7 +19,8 @@ from .typed_lists import with_lines_joined, without_markers
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _LINE_OF_QUIZLET = re.compile(r"^[^;\n]+;$", re.MULTILINE)  # whose cards may end at ";\n"
 _ALL_QUOTED = re.compile(r'^"[^"]*"\t"', re.MULTILINE)
-_NEEDS_QUOTES = re.compile('["\n\t,;]')
+# But a line's end and then a tab are two cards: one opens a quote that the other happens to close.
+_NEEDS_QUOTES = r'(?=[^"]*(?:[\n\t,;]|""))(?![^"\n]*\n[^"\t]*\t[^"]*"(?!"))'
 _RULE = re.compile(r"[\s|:]{0,9}[-=_*]{3}[-=_*\s|:]*")
 _COMMENT = re.compile(r"\s{0,20}(?:#+(?: +(?![\s,;|]|of )|$)|// )")
 _GUESSED = Problem(
@@ -69,7 +70,7 @@ def read_delimited(text: str, options: Options, suffix: str = "") -> list[Readin
 def _sample(text: str) -> str:
     """The first lines but for comments and rules, with no more than one empty line in a row."""
     lines = []
-    for record in islice(_records(text, Layout("\0")), _LINES_JUDGED):
+    for record in islice(_records(text, Layout(",;|")), _LINES_JUDGED):  # past lines of only those
         line = record.text[:_SAMPLE]
         if not (_COMMENT.match(line) or _RULE.fullmatch(line)):
             lines.append(f"\n{line}" if record.follows_a_gap else line)
@@ -151,12 +152,13 @@ def _quoted_cells(text: str, start: int, separator: str, always: bool) -> tuple[
     Quizlet quotes nothing, so unless they `always` do, only cells that need quotes lose them.
     """
     mark = re.escape(separator)
-    pattern = re.compile(f' *"([^"]*(?:""[^"]*){{0,9999}})" *(?={mark}|\\n|\\Z)|[^{mark}\\n]*')
+    inside = ("" if always else _NEEDS_QUOTES) + '([^"]*(?:""[^"]*){0,9999})'
+    pattern = re.compile(f' *"{inside}" *(?={mark}|\\n|\\Z)|[^{mark}\\n]*')
     cells: list[str] = []
     remark = None
     has_quotes = False
     while len(cells) < _MOST_CELLS and (cell := pattern.match(text, start)):
-        if cell[1] is not None and (always or _NEEDS_QUOTES.search(cell[1])):
+        if cell[1] is not None:
             cells.append(cell[1].replace('""', '"'))
             has_quotes = True
         else:

@@ -79,7 +79,7 @@ def _points(layout: Layout, cards: Sequence[str]) -> float | None:
     if separator in (end, "\n", SPACE) or sum(whole) < max(2, 0.6 * len(cards)):
         return None
     points = points_for(separator, cards)
-    return points - 1 if points and (whole[0] or whole[-1]) else None
+    return points - 1 if points and whole[0] else None
 
 
 def _points_in_blocks(blocks: Sequence[str]) -> float | None:

@@ -139,8 +139,9 @@ def points_for(separator: str, cards: Sequence[str]) -> float | None:
     if strength < WEAK and not is_regular and separator not in TABULAR:
         return None
     titles = min(parted) if min(parted) <= min(3, len(parted) - 1) else 0
-    unfinished = sum(separator in card for card in cards[titles:]) if separator in TABULAR else 0
-    share = (len(parted) + max(len(parted), unfinished)) / 2 / (len(cards) - titles)
+    marked = sum(separator in card for card in cards[titles:]) if separator in TABULAR else 0
+    unfinished = max(0, marked - len(parted))
+    share = (len(parted) + 0.8 * unfinished) / (len(cards) - titles)
     regularity = 14 * log(share) - 0.7 * titles - 2 * (1 - alike / len(parted))
     # Exported tables are often wide, and typed lists seldom.
     breadth = min(usual - 1, 3) * (0.5 if separator in TABULAR and len(parted) > 1 else -0.3)

@@ -27,7 +27,8 @@ def without_markers(text: str, sample: str) -> tuple[str, list[Problem]]:
     lines = [line for line in sample.split("\n") if line]
     markers = [marker for line in lines if (marker := _MARKER.match(line))]
     items = [marker.string[marker.end() :] for marker in markers]
-    if len(markers) < max(2, len(lines) / 2):
+    are_backs = "\t" in sample and not any("\t" in marker.string for marker in markers)
+    if len(markers) < max(2, len(lines) / 2) or are_backs:
         return text, []
     typed = [item for item in items if _TYPED_SEPARATOR.search(item) and "\t" not in item]
     is_a_column = "\t" in markers[0][0]  # as in "1.<tab>first"
