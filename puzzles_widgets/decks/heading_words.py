@@ -50,12 +50,13 @@ _WORDS = {
     "detail": """
         topic theme subject week chapter section module level grade page set group difficulty
         article gender plural partofspeech pos type class sentence image picture audio sound
-        frequency thema woche kapitel lektion seite artikel genus wortart aussprache semaine
+        frequency thema woche kapitel lektion seite artikel genus wortart semaine
         chapitre unité leçon genre tema semana unidad lección lezione unità lição unidade lekce
         lekcja rozdział hoofdstuk lecke ünite урок тема""",
     "reading": """
         pronunciation phonetic ipa pinyin romaji kana hiragana katakana furigana reading
-        transliteration transcription romanization""",
+        transliteration transcription romanization aussprache prononciation pronunciación pronuncia
+        uitspraak wymowa výslovnost okunuşu произношение транскрипция 拼音 音标 発音 読み 발음""",
     "word class": "noun verb adjective adverb infinitive nomen substantiv infinitiv verbe",
     "subject": """
         country capital city state element symbol formula name date year event person author title

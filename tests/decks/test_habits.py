@@ -66,6 +66,11 @@ def quiz(question, between="\n"):
     [
         quiz("{q}\nA. Ding\nB. {a}\nC. Zeug\nANSWER: B", "\n\n"),
         quiz("{q}\na) Ding\n*b) {a}\nc) Zeug"),
+        quiz("{q}\nA: Ding\nB: {a}\nC: Zeug\nANSWER: B", "\n\n"),
+        quiz("{q}\n1. Ding\n2. {a}\n3. Zeug\n2", "\n\n"),
+        quiz("{q}\n- [ ] Ding\n- [x] {a}\n- [ ] Zeug", "\n\n"),
+        quiz("::T::{q} {{={a}}}"),
+        json.dumps([{"text": q, "answers": [{"text": a, "correct": False}]} for q, a in KITCHEN]),
         quiz("{q} {{~Ding ={a} ~Zeug}}", "\n\n"),
         quiz("{q} {{\n={a}\n~Ding\n}}", "\n\n"),
         quiz("{q},Ding,{a},Zeug,Kram,{key}"),

@@ -42,7 +42,9 @@ _ROMANISED = re.compile(
     r"|(?=.*[àáèéìíòóùú])(?:[zcs]?[b-z]?[aeiouüàáèéìíòóùú]{1,3}(?:ng?)?[' ]?){1,4}"
     r"|(?:(?:[kstnhmrgzdbpfjwyc]{1,3})?[aeiou]|[n' -])+"
 )
-_KANA = re.compile("[^\u4e00-\u9fff]+|.*\\[[\u3040-\u30ff]+\\].*")  # or kanji with kana, 山[やま]
+_KANA = re.compile(
+    "[^\u4e00-\u9fff]+|.*[\\[(（][\u3040-\u30ff]+[\\])）].*"
+)  # or kanji with kana, 山[やま]
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _COUNT = re.compile(r"#?(\d{1,15})(?:[.)]|\.0)?")
 
@@ -123,7 +125,7 @@ class Column:
     def _spells(self, other: "Column") -> bool:
         """Whether this gives the sound of words in another script, as pinyin and kana do."""
         if other.kind == self.kind == "CJK":
-            return self.share(_KANA) > 0.9 and other.share(_KANA) < 0.7
+            return self.share(_KANA) > max(0.7, other.share(_KANA) + 0.25)
         if self.kind != "LATIN" or other.kind == "LATIN":
             return False
         if other.kind == "CJK" and self.share(_ROMANISED) > 0.7:

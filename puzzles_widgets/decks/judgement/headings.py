@@ -158,7 +158,7 @@ def _points_for_words(cells: Cells) -> float:
     headings = [understand(text) for text in cells.values()]
     if names_the_sides(cells, loosely=True):
         return LIKELY
-    # These roles are listed in English only, so two of their words cannot be translations.
+    # These roles are listed mostly in English, so two of their words cannot be translations.
     senses = [
         each.name if each.role in ("subject", "reading") else each.role or bool(each.languages)
         for each in headings

@@ -11,7 +11,7 @@ from .sides import Sides
 
 _AN_OPTION = re.compile(
     r"(?i:answer|option|opt|choice|alternativ|antwort|r[eé]ponse|respuesta|opci[oó]n|选项)"
-    r"\w?[ _-]?[A-Fa-f1-6]\b.*|[A-F]"
+    r"\w?[ _-]?[A-Fa-f1-6]\b.*|[A-Fa-f]"
 )
 _ALL_OPTIONS = re.compile("answers|options|choices|alternatives|opciones|antworten", re.IGNORECASE)
 _A_KEY = re.compile(r"[a-f0-6](?:[,; ]+[a-f1-6])*")

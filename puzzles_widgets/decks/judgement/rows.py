@@ -16,6 +16,7 @@ from .headings import names_the_sides
 from .sides import Sides
 
 _SECTION = re.compile(r"\W*(\w+) \d+")
+_FACT = re.compile("Tit(?:le|el|re|olo)|Título|Tytuł|Aut(?:h?or|eur|ore)|Название|Автор|标题|作者")
 _MOST_FACTS = 6
 
 
@@ -35,8 +36,7 @@ def facts_about_the_list(rows: Sequence[Row]) -> list[Row]:
             return role_of(section[1]) in ("aside", "detail")
         if label.endswith(":"):
             return not (any(value.endswith(":") for value in values) or names_the_sides(row.cells))
-        is_narrow = all(len(other.cells) > len(row.cells) for other in below)
-        return is_narrow and role_of(label[:60]) in ("aside", "detail", "subject")
+        return bool(_FACT.fullmatch(label)) and not any(role_of(value[:60]) for value in values)
 
     if any(map(is_labelled, below)):
         return []

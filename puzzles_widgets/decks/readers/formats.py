@@ -14,13 +14,18 @@ _SAVE_AGAIN = "Save it as .xlsx or CSV UTF-8, or paste the table."
 _EXPORT = "Export the cards as text or CSV from the program that made it."
 _UNPACK = "Unpack it, and use what is inside."
 _H5P = "Copy its words into a list, or unpack it and use its pictures."
-_H5P_CONTENT = re.compile(r'"(?:imageAlt|matchAlt)"\s*:|"(?:mainL|l)ibrary"\s*:\s*"H5P\.')
-# A question and its options: on lines of their own as in Aiken, or in braces as in GIFT.
+_H5P_CONTENT = re.compile(r'"imageAlt"\s*:|"H5P\.|"images\W{1,2}[^"]+",\s*"mime"')
 _MULTIPLE_CHOICE = re.compile(
-    r"^.+\n+(?:[-*+ \t(]{0,9}a[.)] .*\n+)(?:[-*+ \t(]{0,9}[b-f][.)] .*(?:\n+|$)){2,5}"
-    r"|^.*\{\s*(?:=[^{}~]*)?~[^{}]*\}",
-    re.IGNORECASE | re.MULTILINE,
+    r"""^.+\n+ [-*+ \t(]{0,9}(?:a[.):]|(?-i:A))\ .*\n+   # a question over options, as in Aiken
+          (?:[-*+ \t(]{0,9}(?:[b-f][.):]|(?-i:[B-F]))\ .*(?:\n+|$)){2,5}
+      | ^.+\n+ (?:\ *[-*]\ \[[ x]\]\ .*\n){3,6}          # or over boxes to tick
+      | ^.+\?\n+ (?:\ *\d[.)]\ .*\n){3,6} \D{0,20}\d$    # or over numbers, and then the right one
+      | ^.*\{\s*[=~][^{}]*\}                             # GIFT""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_WRONG_OPTION = re.compile(
+    r'(?i)\{\s*"\w+"\s*:\s*"[^"]*",\s*"(?:is_?)?correct"\s*:\s*false'
+)  # in JSON
 _TYPED_PAIR = re.compile(r"[.)] .+(?: [-–=] |\t)")
 _SAMPLE = 20_000
 
@@ -83,5 +88,6 @@ def check_text(text: str) -> None:
         raise DeckError("This is part of an H5P activity, without its pictures.", _H5P)
     found = _MULTIPLE_CHOICE.findall(sample)
     questions = [each for each in found if len(_TYPED_PAIR.findall(each)) < 3]
-    if len(questions) > 1 and 3 * sum(map(len, questions)) > len(sample):
+    is_mostly_questions = len(questions) > 1 and 3 * sum(map(len, questions)) > len(sample)
+    if is_mostly_questions or len(_WRONG_OPTION.findall(sample)) > 2:
         raise DeckError(*QUIZ)

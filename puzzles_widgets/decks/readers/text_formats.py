@@ -49,7 +49,8 @@ def read_text(text: str, suffix: str, options: Options) -> list[Reading]:
     if options == Options(options.encoding):
         check_text(text)
     may_be_markdown = suffix not in (".csv", ".tsv") and not options.separator
-    if suffix in JSON_SUFFIXES or JSON.match(text, 0, 1000):
+    is_json = JSON.match(text, 0, 1000) and text.rstrip().endswith(("]", "}", ","))
+    if suffix in JSON_SUFFIXES or is_json:
         readings = read_json(text, options)
     elif KVTML.match(text):
         return [read_kvtml(text)]

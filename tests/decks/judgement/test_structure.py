@@ -126,6 +126,7 @@ def test_languages_head_columns_in_any_language(headings):
         ("english,hungarian,0", "{},{},{n}0"),
         ("sorszám,tárgy,neve", "{n},{},{}"),
         (",tárgy,neve", "{n},{},{}"),
+        ("Kelime,Türkçe Okunuşu,Türkçe Anlamı", "{0},{0}ı,{1}"),
         ("项目,名称", "{},{}"),
         ("tárgy,neme,neve,kép", "{},{g},{},https://example.org/{n}"),
         ("| tárgy | neve |\n|---|---|", "| {} | {} |"),
@@ -166,6 +167,7 @@ def test_what_only_goes_with_a_card_is_no_side(row):
     "rows",
     [
         "你好,nǐhǎo,hello 猫,māo,cat 狗,gǒu,dog",
+        "駅,えき,station 電車,電[でん]車[しゃ],train 空港,空港(くうこう),airport",
         "犬,いぬ,inu,dog 猫,ねこ,neko,cat 山,やま,yama,mountain",
         "дом,dom,house кошка,koshka,cat вода,voda,water яблоко,yabloko,apple человек,chelovek,man",
     ],

@@ -214,7 +214,9 @@ def test_a_subdeck_is_chosen_by_the_deck_column():
         Deck.from_files({"notes.txt": f"{HTML}a\tb".encode()}, sheet="Two")
 
 
-@pytest.mark.parametrize("line", ["Course::Unit_{}", "Translate:"])
+@pytest.mark.parametrize(
+    "line", ["Course::Unit_{}", "Translate:", "<span class=tags>week{}</span>"]
+)
 def test_a_line_that_the_template_puts_on_every_front_is_left_out(line):
     pairs = [("sun", "Sonne"), ("moon", "Mond"), ("star", "Stern")]
     fronts = [f"<div>{line.format(n)}</div>{front}" for n, (front, _) in enumerate(pairs)]

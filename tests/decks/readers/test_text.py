@@ -142,6 +142,7 @@ def test_ambiguous_or_damaged_text_is_refused(text, cause):
         ("Class,8b\n\nFront,Back\n" + BODY, 3, "'Class, 8b'.. This was taken for a title"),
         ("Sky, part 1\nFront,Back\n" + BODY, 3, "'Sky, part 1'.. This was taken for a title"),
         ("Topic:,Sky\nBy:,Class 8b\n" + BODY, 3, "lines 1 and 2 .* taken for a title"),
+        ("Titel,Himmel\nAutor,Klasse 8b\n" + BODY, 3, "lines 1 and 2 .* taken for a title"),
         ("Unit 3: pets\ndog: Hund\ncat: Katze", 2, "'Unit 3, pets'.. This was taken for a title"),
         ("German,English\na,b\nFrench,English\nc,d", 2, "line 3 .* taken for a title"),
         ("beast,legs\nant,6\ncat,4\nhen,2", 3, "'beast, legs'.. This was taken for headings"),

@@ -1,6 +1,7 @@
 """The reader of Markdown, which may hold marked cards, tables or a plain list."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -21,7 +22,7 @@ _GUESS = translatable("What stands out was taken for a front, and the text under
 _SAMPLE = 10_000
 _SURE_SIGN = re.compile(r"^#flashcards\b|^<details>\s*<summary", re.MULTILINE)
 _TABLE = re.compile(r"^(?=.*\|).*\n(?=.*\|)[ |:]*-[-|: ]*\n(?:(?=.*\|).*\n)+", re.MULTILINE)
-_SEPARATORS = (" - ", " – ", " — ", " = ", " → ", " -> ", " / ", "  ", *":\t;,|：")
+_SEPARATOR = re.compile(r" [^\w\s]{1,5} |[:\t;,|：]|  ")
 _LONGEST_INTRODUCTION = 3
 
 
@@ -41,8 +42,8 @@ def is_markdown(text: str) -> bool:
         return len(cards) > 1 and 2 * used > len(lines)
     # Comments or questions may also stand among the lines of a list.
     are_short = len(cards) > 2 and used < 1.5 * len(cards)
-    ask = all(card.asks and len(card.lines) < 10 for card in cards) and not _are_items(lines)
-    return len(cards) > 1 and used >= 0.9 * len(lines) and (ask or are_short)
+    are_prose = all(len(card.lines) < 12 for card in cards) and not _are_items(lines)
+    return len(cards) > 1 and used >= 0.9 * len(lines) and (are_prose or are_short)
 
 
 def read_markdown(text: str, options: Options) -> list[Reading]:
@@ -102,8 +103,10 @@ def _table_rows(text: str) -> list[Row]:
 
 def _are_items(lines: dict[int, str]) -> bool:
     """Whether most lines have the same mark between two sides."""
-    counts = (sum(mark in line.strip() for line in lines.values()) for mark in _SEPARATORS)
-    return max(counts) >= max(1, 0.7 * len(lines))
+    counts = Counter(
+        mark for line in lines.values() for mark in {*_SEPARATOR.findall(line.strip())}
+    )
+    return max(counts.values(), default=0) >= max(1, 0.7 * len(lines))
 
 
 def _read_list(lines: dict[int, str], options: Options) -> list[Reading]:

@@ -24,7 +24,10 @@ READ_AS_HTML = Problem(
     translatable("HTML was read as the text that it shows."),
     "To keep it as typed, put the line #html:false at the top.",
 )
-_UNSHOWN = re.compile(r"\[anki:play:[^\[\]]*\]|\[\[type:[^\[\]]*\]\]|\[/?anki:tts[^\[\]]*\]")
+_UNSHOWN = re.compile(
+    r"\[anki:play:[^\[\]]*\]|\[\[type:[^\[\]]*\]\]|\[/?anki:tts[^\[\]]*\]"
+    r"""|<(\w+) (?:class|id)=["']?(?:tags?|deck)["']?>.{0,500}?</\1>"""
+)
 _ANSWER_RULE = re.compile(r"""<hr\s[^<>]{0,99}?id=["']?answer\b[^<>]{0,99}>""", re.IGNORECASE)
 _GAP = re.compile(r"(?<![\\\u2063])\[[^\[\]]+\]")
 _BREAK = re.compile(r"\n|  ")
@@ -109,9 +112,11 @@ def as_cards(rows: Sequence[Row]) -> list[Row]:
         if len(row.cells) > 1 and not row.is_left_out:
             first, second, *_ = row.cells
             back = _new_in(row.cells[second], row.cells[first], has_gaps) or row.cells[second]
-            lines = zip(row.cells[first].split("\n"), _line_keys(row), strict=False)
-            own = [line for line, key in lines if on_most[key] <= max(2, len(rows) / 2)]
-            front = "\n".join(own) or row.cells[first]
+            lines = zip(_BREAK.split(row.cells[first]), _line_keys(row), strict=False)
+            added = [line for line, key in lines if on_most[key] > max(2, len(rows) / 2)]
+            front = row.cells[first]
+            for line in added:
+                front = front.replace(line, "", 1).strip() or front
             is_reversed = front != back and (words_in(back), words_in(front)) in seen
             row = row._replace(cells={**row.cells, first: front, second: back})
             row = row._replace(remark=remarks.REVERSED) if is_reversed else row
@@ -122,7 +127,7 @@ def as_cards(rows: Sequence[Row]) -> list[Row]:
 
 def _line_keys(row: Row) -> Iterator[str]:
     """The lines of a front that has several, with all lines of tags alike."""
-    lines = next(iter(row.cells.values()), "").split("\n")
+    lines = _BREAK.split(next(iter(row.cells.values()), ""))
     return ("::" if _TAGS.fullmatch(line) else line for line in lines if lines[1:])
 
 
