@@ -51,6 +51,7 @@ _LITERAL = re.compile(
     rf"``(.+?)``|`([^`\n]+)`|{MATHS}|\\([!-/:-@\[-`{{-~])|\u2063\[.*?\]\u2063", re.DOTALL
 )
 _HELD = "\ufdd0"  # stands for code or a formula while the words around it are changed
+_MAY_BE_MARKUP = re.compile(r"[`$\\<>#^\[*_=~]")
 _MARKUP = [
     (re.compile(pattern, re.MULTILINE), shown)
     for pattern, shown in [
@@ -122,6 +123,8 @@ def shown(side: str) -> str:
 def plain(markdown: str) -> str:
     if len(markdown) > _MOST_MARKDOWN:
         return markdown
+    if not _MAY_BE_MARKUP.search(markdown):
+        return text_of(markdown)
     literals = []
 
     def held(found: re.Match[str]) -> str:

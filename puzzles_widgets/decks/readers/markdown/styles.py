@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .markup import ANSWER, ASIDE, BREAK, ITEM, QUESTION, shown
 
-_SAMPLE = 50_000
+_SAMPLE = 20_000
 _ASKS = r"(?:[?？؟][*_ ]*|#(?:flash)?card\S*)$"
 _BOLD = r"\*\*[^*\n]+\*\*"
 _DIVIDER = r"(?:\?\??|%)$"
