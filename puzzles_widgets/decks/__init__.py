@@ -1,14 +1,12 @@
 """Decks: from the lists, photos and sounds that people have to the pairs on a board.
 
-Reading is a pipeline:
+Reading runs forward, as `reader` shows in a line:
 
-1. `readers.files` finds the list in a folder, a zip or an upload (`media`), and finds its format.
-2. A reader cuts it into rows of cells. Those for Anki and Markdown cut it into notes, which
-   `markup` turns into cards.
-3. `tables` finds the cards among the rows. Its `verdict` chooses between rival readings.
-4. `faces` makes a face of each cell or Python value, and `maths` draws any formulas.
-5. `deck` holds the pairs, and `dealing` chooses those that can share a board.
+1. `readers` turns a file's bytes into a `table`. It may offer a few, such as one for each sheet.
+2. `judgement` takes the likeliest, and finds its headings, sides and titles.
+3. `draft` makes the faces of each row, and takes a teacher's corrections.
+4. `deck` holds the pairs, and `dealing` chooses those that can share a board.
 
-`reading` has the types that pass between the steps, and `problems` the errors and warnings.
-Users get the public names from `puzzles_widgets.memory`.
+Each step may put one of the `remarks` on a row. Where nobody sees those in a table, `unseen` makes
+warnings and errors of them. Users get the public names from `puzzles_widgets.memory`.
 """

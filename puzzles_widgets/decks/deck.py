@@ -115,44 +115,47 @@ class Deck:
     ) -> "Deck":
         """Read a list, or a folder or zip of photos or sounds.
 
-        A list is CSV, TSV or other text, an .xlsx workbook, a Quizlet or Anki export, an .apkg,
-        JSON, Markdown or KVTML. It may name pictures and sounds that lie in its folder or zip.
+        A list is CSV, TSV or other text, an .xlsx or .ods spreadsheet, a .docx or .odt document, a
+        Quizlet or Anki export, an .apkg, JSON, Markdown or KVTML. It may name pictures and sounds
+        that lie in its folder or zip.
 
-        The reader works out what it is not told. A likely guess or a skipped row gives a
-        `UserWarning`, whose text stays in `warnings`. A damaged file, or one that could as well be
-        read in two ways, raises `DeckError`. Each option settles one question:
+        The reader works out what it is not told. An odd row, or one that is left out, gives a
+        `UserWarning`, whose text stays in `warnings`. A damaged file raises `DeckError`. So does a
+        close call, which shows each reading and its option. Each option settles one question:
 
-        - `encoding` is a text file's, such as "cp1251". A byte order mark overrides it.
+        - `encoding` is a text file's, such as "cp1251".
         - `separator` stands between a card's sides, such as ";", "tab" or " - ".
         - `card_separator` stands between cards.
         - `columns` are the front's and the back's, each a number from 1, a letter, a heading or one
-          of Anki's fields, as in `(2, 3)` or "German,English". One alone gives faces that match
-          themselves.
+          of Anki's fields, as in `(2, 3)` or "German,English". "Article+Noun" joins two. One
+          alone gives faces that match themselves.
         - `header` says whether the table's first row holds headings.
         - `sheet` is a workbook's sheet or one of Anki's subdecks, as a name or a number from 1.
         - `labels` makes a photo or a sound match its file's name, and not itself.
 
         `parse` says how text, headings and columns are read. In the other formats:
 
-        - A text file that is not UTF-8, UTF-16 or UTF-32 is read in the Windows, Mac, DOS or KOI8
-          code page that spells most like a language, with a warning unless that is Windows-1252.
-        - Of a workbook, the one visible sheet with a table is read, or else the one with headings.
-          A cell reads as the sheet shows it, but with a decimal point, a default date as
-          2026-03-04, and English names unless its format names a language. An empty or merged
-          cell, an error, a picture or a formula with no saved value makes no card. A hidden row,
-          and a date that was probably typed as a fraction, are read with a warning.
+        - A text file's encoding is chardet's guess, with a warning unless that is Unicode or
+          Windows-1252.
+        - Of a spreadsheet, the one visible sheet with a table is read, or else the one with
+          headings. A cell reads as the sheet shows it, with any picture that lies in it. In an
+          .xlsx it has a decimal point, a default date as 2026-03-04, and English names unless its
+          format names a language. An empty or merged cell, an error or a formula with no saved
+          value makes no card. A hidden row, and a date that was probably typed as a fraction, are
+          read with a warning.
+        - Of a document, the tables of the commonest width are read, or else the paragraphs.
         - An Anki note gives one pair, from its first card's template. HTML becomes the text that it
           shows, unless an export says `#html:false`. A cloze gives a pair for each number.
           `[$]`, `[$$]` and `[latex]` give formulas. With `columns`, notes that lack those fields
           are left out. For `sheet`, a text export must include the deck's name.
         - JSON may be a list of objects, a list of pairs, one object of fronts and backs, or JSON
-          Lines, under any key. A list or a dict from a Python program is read too, and never run.
+          Lines, under any key.
         - Markdown is read in the way that finds most cards: `Q:` and `A:` labels; `?`, `??`, `%` or
           `---` between the sides; `front::back`; a heading, a callout, a bold line or a list's item
           over its answer; `#card`, or `START` and `END`; `<details>`; a term in bold; clozes or
           `==marks==`; or a table or a plain list.
           Pasted text or a .txt file is taken for Markdown only if it has labels, `?` lines,
-          headings that ask a question, `<details>`, front matter or the tag `#flashcards`.
+          headings or questions over short answers, `<details>`, front matter or `#flashcards`.
         - A cell names a file by its name or path, or as `[sound:dog.mp3]`, `<img src="dog.jpg">` or
           a Markdown image. It is sought in the list's folder and in those just below, and never
           outside. If no file in a column is found, its names stay text.
@@ -168,7 +171,7 @@ class Deck:
           have 300 MB, and the text in its notes 50 MB.
         - A JPEG may have 100 megapixels, a WebP 25, and a progressive JPEG or any other photo 52.
         - Text may have 2,000,000 cells, Markdown 100,000 lines, and JSON 500,000 lists and objects.
-        - A workbook may unpack to 100 MB.
+        - A spreadsheet or a document may have 100 MB of unpacked XML.
         """
         from .reader import draft_of_path
 
@@ -192,20 +195,23 @@ class Deck:
         - The separator is the mark that splits the lines alike, and is least likely to be part of a
           side. A tab beats a semicolon, which beats a comma. A first line such as `sep=;` settles
           it. Formulas and brackets stay whole, and quotation marks follow the rules of CSV.
-          A dash between numbers is a minus, and a comma between digits is a decimal point.
+          The signs in a sum and a decimal comma part the sides only if nothing else does.
         - An unquoted separator too many is read as part of a side, with a warning. A short list
           with one is refused, unless the spacing shows what was meant.
         - A card may take one line, two lines between empty ones, a `Q:` line and an `A:` line, or a
           question and the lines below it. Cards may also share a line, or take lines in turn.
-        - The first row holds headings if it has words such as Front and Back, names two languages,
-          or stands out from the rows below.
+        - The first row holds headings if it has words such as Front and Back, names a language, or
+          stands out from the rows below.
         - Headings that name the sides pick their columns. Otherwise the first two that can be sides
-          are read. Ids, links, whatever repeats, pronunciations, plurals, examples and a quiz's
-          wrong answers are passed over. Tables side by side under the same headings are all read.
+          are read. Ids, links, whatever repeats, pronunciations, plurals and examples are passed
+          over. Tables side by side under the same headings are all read.
+        - A further column of pictures joins the front if it stands before the back, and otherwise
+          the back. One of sounds joins the front, unless the files are named for the backs.
         - Empty rows, titles, repeated headings, comments that start with "# ", and a typed list's
-          numbers and bullets are left out. The rest stays text, even `007` or `NA`.
-        - A row with one side, an unclosed quote or too long a face is skipped with a warning, if
-          there are five good rows, and two for each bad one. Otherwise the list is refused.
+          numbers and bullets are left out. The rest stays text, even `007` or `NA`, unless the list
+          is written in HTML or uses Markdown's `**bold**`.
+        - A row with one side or too long a face is left out with a warning, if there are five good
+          rows, and one for every three bad ones. Otherwise the list is refused.
         """
         from .reader import draft_of_text
 

@@ -3,6 +3,7 @@
 What the table would mark becomes a warning. What a teacher would have to settle is an error.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 
 from .draft import Draft
@@ -33,8 +34,16 @@ def warnings_for(draft: Draft) -> list[Problem]:
         gist = "Too few rows make a card." if good else "No row makes a card."
         error = _in_one(Problem(gist), *warnings)
     else:
-        return [*warnings, *draft.verdict.unread, *reading.notes]
+        return [*warnings, *draft.verdict.unread, *reading.notes, *_sameness(draft)]
     raise DeckError(*error._replace(place=reading.place))
+
+
+def _sameness(draft: Draft) -> list[Problem]:
+    """A sign that the wrong part of each card was taken for its front."""
+    fronts = Counter(e.front for e in draft.entries if not (e.is_left_out or e.row.is_checked))
+    if fronts.total() < LONG_LIST or max(fronts.values()) <= fronts.total() / 2:
+        return []
+    return [Problem("Most cards have the same front.")]
 
 
 def _no_backs(draft: Draft) -> Problem:

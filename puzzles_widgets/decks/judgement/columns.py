@@ -13,6 +13,7 @@ from puzzles_widgets.decks.reading import LONG_LIST
 from puzzles_widgets.decks.table import Row, files_in, words_in
 
 ROWS_JUDGED = 200
+_UNFINISHED = 0.15  # the share of empty cells that says nothing against a column
 MEDIA = ("picture", "sound")
 
 _KINDS = {
@@ -90,7 +91,7 @@ class Column:
     def merit(self, table: Sequence["Column"]) -> float:
         """The points for being a side: 0 at best, and less for what only goes with a card."""
         empty = 1 - len(self.cells) / len(self._rows)
-        return self._points_for_contents(table) - 6 * empty
+        return self._points_for_contents(table) - 7 * max(0, empty - _UNFINISHED)
 
     def _points_for_contents(self, table: Sequence["Column"]) -> float:
         if self.kind in _POINTS_BY_KIND:

@@ -166,6 +166,9 @@ def _points_for_words(cells: Cells) -> float:
     if len(cells) < 4 and senses[0] and senses[0] == senses[1]:
         return -LIKELY  # a word and its translation
     known = len(set(filter(None, senses)))
+    languages = [each.name for each in headings if each.languages and not each.role]
+    if any(len(name) > 3 or name == "en" for name in languages):  # beside a name that is unknown
+        return max(LIKELY, EVEN * known)
     return EVEN * known if _has_capitals(cells) or known > 1 or len(cells) > 2 else 0
 
 

@@ -22,7 +22,8 @@ _A_QUESTION = re.compile(r".*[?？]", re.DOTALL)
 def check_is_no_quiz(headings: Cells, rows: Sequence[Row], sides: Sides) -> None:
     """Refuse a quiz, unless it has a column that spells out the right answers."""
     columns = [Column(at, rows[:50]) for at in sorted(rows[0].cells)[:20]]
-    keys = [column.at for column in columns if column.share(_A_KEY) > 0.9]
+    full = [column for column in columns if len(column.cells) > 0.8 * len(rows[:50])]
+    keys = [column.at for column in full if column.share(_A_KEY) > 0.9]
     options = [at for at, text in headings.items() if _AN_OPTION.fullmatch(text)]
     if len(options) < 3:
         options = [at for at, text in headings.items() if _ALL_OPTIONS.fullmatch(text)]

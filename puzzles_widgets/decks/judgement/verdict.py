@@ -88,6 +88,8 @@ def _ranked(readings: Sequence[Reading], options: Options) -> list[Verdict]:
             verdicts.append(_on_reading(reading, options))
         except DeckError as error:
             errors.append(DeckError(*Problem(*error.args)._replace(place=reading.place)))
+            if not verdicts and reading.points and not options.sides:  # The likeliest says why.
+                break
     if errors and not any(verdict.sides.back for verdict in verdicts):
         raise errors[0]
     return sorted(verdicts, key=lambda verdict: -verdict.points)

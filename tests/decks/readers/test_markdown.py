@@ -129,3 +129,14 @@ def test_guesses_and_losses_are_reported(text, doubt):
 def test_prose_is_refused():
     with pytest.raises(DeckError, match="No cards were found in this Markdown"):
         read("Just some words\n\nand more of them")
+
+
+def test_tables_with_other_headings_have_sides_of_their_own():
+    words = "|Word|Meaning|\n|-|-|\n|sun|Sonne|\n"
+    questions = "|#|Question|Answer|\n|-|-|-|\n|1|Which is red?|Mars|\n"
+    assert read(f"{words}\n{questions}").pairs == (("sun", "Sonne"), ("Which is red?", "Mars"))
+
+
+def test_a_heading_is_the_front_where_all_cards_ask_the_same():
+    card = "### {a}\nWhat is it?\n<details><summary>Show</summary>{q}</details>\n"
+    assert read(written(card)).pairs[0] == ("Mars\nWhat is it?", "Which planet is red?")

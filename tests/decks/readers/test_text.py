@@ -153,6 +153,7 @@ def test_ambiguous_or_damaged_text_is_refused(text, cause):
         ("a,b,c\nd,e,f", 2, "left out column 3"),
         ("ko?ka,cat\npes,dog", 2, "line 1. Some letters look garbled or lost"),
         ("grÃ¼n,green", 1, "garbled"),
+        ("".join(f"Say: {word}\n" for word in ["yes", "no", "why", "so", "oh"]), 5, "same front"),
         ("a,#NAME?", 1, "shows an error"),
         ("a,b<br>c", 1, "#html:false"),
     ],

@@ -51,17 +51,17 @@ def read_markdown(text: str, options: Options) -> list[Reading]:
     lines = _lines_with_words(text)
     labelled = with_labels_found(text)
     points, style = styles.likeliest(labelled, styles.STYLES)
-    rows = _table_rows(text)
+    tables = _tables_in(text)
+    rows = sum(len(table.rows) for table in tables)
     notes = []
     if options.separator or (not rows and _are_items(lines) and len(lines) >= points):
         return _read_list(lines, options)
-    if 2 * len(rows) > points:
-        table = Table(rows)
+    if 2 * rows > points:
         used = {number for number, line in lines.items() if "|" in line}
     elif points:
         cards = list(islice(styles.cards_in(labelled, style), MOST_ROWS))
-        rows = [Row(card.lines[0], filled([(1, card.front), (2, card.back)])) for card in cards]
-        table = Table(rows, {1: "Front", 2: "Back"}, (1,), (2,))
+        made = [Row(card.lines[0], filled([(1, card.front), (2, card.back)])) for card in cards]
+        tables = with_clozes_apart(Table(made, {1: "Front", 2: "Back"}, (1,), (2,)))
         used = {number for card in cards for number in card.lines}
         if style.is_a_guess and 2 * sum(card.asks for card in cards) <= len(cards):
             notes.append(Problem(_GUESS))
@@ -73,9 +73,9 @@ def read_markdown(text: str, options: Options) -> list[Reading]:
     unused = sorted(lines.keys() - used)[:MOST_ROWS]
     is_an_introduction = len(unused) <= _LONGEST_INTRODUCTION and max([0, *unused]) < min(used)
     remark = remarks.TITLE if is_an_introduction else remarks.NOT_A_CARD
-    rows += [Row(number, {1: lines[number]}, remark) for number in unused]
-    rows.sort(key=lambda row: row.number)
-    return [Reading(with_clozes_apart(table), notes=notes, is_strict=False)]
+    others = [Row(number, {1: lines[number]}, remark) for number in unused]
+    first = sorted([*tables[0].rows, *others], key=lambda row: row.number)
+    return [Reading([tables[0]._replace(rows=first), *tables[1:]], notes=notes, is_strict=False)]
 
 
 def _lines_with_words(text: str) -> dict[int, str]:
@@ -85,20 +85,21 @@ def _lines_with_words(text: str) -> dict[int, str]:
     return {at: line for at, line in texts if re.search(r"\w", re.sub("<[^<>]*>", "", line))}
 
 
-def _table_rows(text: str) -> list[Row]:
-    """The rows of every table, under the headings of the first."""
-    rows: list[Row] = []
+def _tables_in(text: str) -> list[Table]:
+    """The tables, with those that have the same headings as one."""
+    tables: dict[str, list[Row]] = {}
     number = 1
     done = 0
-    for table in _TABLE.finditer(text):
+    for table in islice(_TABLE.finditer(text), MOST_ROWS):
         number += text.count("\n", done, table.start())
         done = table.start()
         headings, _, *body = enumerate(table[0].splitlines(), start=number)
-        for at, line in (body if rows else [headings, *body])[: MOST_ROWS - len(rows)]:
+        rows = tables.setdefault("".join(headings[1].split()), [])
+        for at, line in body if rows else [headings, *body]:
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
             if found := filled(enumerate(map(plain, cells), start=1)):
                 rows.append(Row(at, found, is_bold=at == number))
-    return rows
+    return [Table(rows) for rows in tables.values() if rows]
 
 
 def _are_items(lines: dict[int, str]) -> bool:

@@ -29,7 +29,7 @@ def _headed(heading: str) -> str:
 
 
 _PARAGRAPH = _lines(f"$|{BREAK}", 1, 20)
-_ABOVE_A_FOLD = rf"(?:#+ .*(?:{_ASKS}|(?=\s*<details))\n)?" + _lines(f"{BREAK}|.*</?details", 0, 15)
+_ABOVE_A_FOLD = _lines(f"{BREAK}|.*</?details", 0, 15)
 
 # Q: front
 # A: back
@@ -56,7 +56,10 @@ _WITH_COLONS = "^" + _sides(r"(?:`[^`\n]*`|[^`{\n]){1,1000}?", "(?::{2,3}|;;)", 
 # <details><summary>front</summary>back</details>
 _IN_A_SUMMARY = _SUMMARY + _sides(_HTML, "</summary>", _HTML) + "</details>"
 # front <details><summary>Show answer</summary>back</details>
-_FOLDED = "^" + _sides(_ABOVE_A_FOLD, f" *{_SUMMARY}{_HTML}</summary>", _HTML) + "</details>"
+_FOLDED = [
+    "^" + _sides(heading + _ABOVE_A_FOLD, f" *{_SUMMARY}{_HTML}</summary>", _HTML) + "</details>"
+    for heading in (rf"(?:#+ .*(?:{_ASKS}|(?=\s*<details))\n)?", r"#+ .*\n")
+]
 # A line that is bold or asks a question, over the back
 _STANDING_OUT = "^" + _sides(_STANDS_OUT, r"\n", _lines(f"{BREAK}|{_STANDS_OUT}"))
 # - front
@@ -88,7 +91,7 @@ _HEADINGS = [
 UNLIKE_A_LIST = [_LABELS, _DIVIDERS, *_HEADINGS, _QUESTIONS]
 STYLES = [
     Style([_IN_A_SUMMARY], 5),
-    Style([_FOLDED], 5),
+    *(Style([pattern], 5) for pattern in _FOLDED),
     _LABELS,
     Style([_DIVIDED, _WITH_COLONS, _CLOZE], 4),
     Style([_ANSWERED], 4),
@@ -112,7 +115,10 @@ def likeliest(text: str, styles: Iterable[Style]) -> tuple[float, Style]:
     """The style that finds most cards, after its points."""
 
     def points(style: Style) -> float:
-        cards = {card.front: card for card in cards_in(text[:_SAMPLE], style)}.values()
+        found = list(cards_in(text[:_SAMPLE], style))
+        cards = {card.front: card for card in found}.values()
+        if 2 * len(cards) < len(found):  # The fronts only say "Show answer", or the like.
+            return 0
         asking = sum(card.asks for card in cards)  # which is surer than a title over some notes
         is_a_title = not asking and [len(card.lines) > 3 for card in cards] == [True]
         is_a_title &= style.weight < _DIVIDERS.weight

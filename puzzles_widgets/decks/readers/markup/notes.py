@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from puzzles_widgets.decks import remarks
@@ -32,6 +32,7 @@ _ANSWER_RULE = re.compile(r"""<hr\s[^<>]{0,99}?id=["']?answer\b[^<>]{0,99}>""", 
 _GAP = re.compile(r"(?<![\\\u2063])\[[^\[\]]+\]")
 _BREAK = re.compile(r"\n|  ")
 _TAGS = re.compile(r"\S+::\S+(?: \S+::\S+)*")
+_BOLD = re.compile(r"(?<![\w*])\*\*(?=\S)([^*\n]{1,500})(?<=\S)\*\*(?![\w*])")  # Markdown's
 _ROWS_JUDGED = 500
 
 
@@ -57,13 +58,11 @@ def with_fields_read(rows: Sequence[Row], *, is_html: bool, is_typed: bool) -> l
     def shown(field: str) -> str:
         return field_text(with_known_tags(field) if is_html and is_typed else field, is_html)
 
-    return [
-        row._replace(cells=filled((at, shown(row.cells[at])) for at in row.cells)) for row in rows
-    ]
+    return [_changed(row, shown) for row in rows]
 
 
 def with_markup_read(reading: Reading) -> Reading:
-    """Any other list, read as notes if it was written for Anki."""
+    """Any other list, read as notes if it was written for Anki or a web page."""
     if reading.noun == "note":
         return reading
     (table,) = reading.tables
@@ -71,7 +70,17 @@ def with_markup_read(reading: Reading) -> Reading:
         rows = as_cards(with_fields_read(table.rows, is_html=True, is_typed=True))
         reading = replace(reading, notes=[*reading.notes, READ_AS_HTML])
         table = table._replace(rows=rows)
+    if sum(bool(_BOLD.search("\t".join(row.cells.values()))) for row in table.rows[:50]) > 1:
+        table = table._replace(rows=[_changed(row, _without_bold) for row in table.rows])
     return replace(reading, tables=with_clozes_apart(table))
+
+
+def _without_bold(text: str) -> str:
+    return _BOLD.sub(r"\1", text)
+
+
+def _changed(row: Row, change: Callable[[str], str]) -> Row:
+    return row._replace(cells=filled((at, change(text)) for at, text in row.cells.items()))
 
 
 def with_clozes_apart(table: Table) -> list[Table]:

@@ -38,7 +38,8 @@ class _Record(NamedTuple):
 
     number: int
     text: str
-    follows_a_gap: bool
+    gap: int
+    """How many empty lines it follows."""
     quoted: Split | None
 
 
@@ -68,12 +69,12 @@ def read_delimited(text: str, options: Options, suffix: str = "") -> list[Readin
 
 
 def _sample(text: str) -> str:
-    """The first lines but for comments and rules, with no more than one empty line in a row."""
+    """The first lines but for comments and rules, with no more than two empty lines in a row."""
     lines = []
     for record in islice(_records(text, Layout(",;|")), _LINES_JUDGED):  # past lines of only those
         line = record.text[:_SAMPLE]
         if not (_COMMENT.match(line) or _RULE.fullmatch(line)):
-            lines.append(f"\n{line}" if record.follows_a_gap else line)
+            lines.append("\n" * min(record.gap, 2) + line)
     return "\n".join(lines)[:_SAMPLE]
 
 
@@ -101,7 +102,7 @@ def rows_of(
             continue
         if _COMMENT.match(record.text) and not (is_exported and len(cells) > 1):
             remark = remarks.LIKELY_TITLE if len(cells) > 1 else remarks.TITLE
-        rows.append(Row(record.number, cells, remark, None, record.follows_a_gap or follows_a_rule))
+        rows.append(Row(record.number, cells, remark, None, record.gap > 0 or follows_a_rule))
         follows_a_rule = False
     unsplit = {record.number for record in records if layout.separator not in record.text}
     return rows if is_exported else with_lines_joined(rows, unsplit, layout.separator)
@@ -141,7 +142,7 @@ def _records(text: str, layout: Layout, is_exported: bool = False) -> Iterator[_
         quoted = None
         if has_quotes and text.find('"', start, end) >= 0:
             quoted, end = _quoted_cells(text, start, separator, always)
-        yield _Record(number + skipped, text[start:end].strip("\n"), skipped > 0, quoted)
+        yield _Record(number + skipped, text[start:end].strip("\n"), skipped, quoted)
         number += text.count(between, done, end) + 1
         done = end + len(between)
 

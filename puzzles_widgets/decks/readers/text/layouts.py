@@ -25,7 +25,6 @@ class Layout(NamedTuple):
 
 IN_TURN = Layout("\n", "\n")
 """Fronts and backs take lines in turn, as when a web page's cards are copied."""
-IN_BLOCKS = Layout("\n", "\n\n")
 
 
 def likely_layouts(sample: str, options: Options, suffix: str) -> dict[Layout, float]:
@@ -54,8 +53,7 @@ def _with_points(sample: str, options: Options) -> Iterator[tuple[Layout, float]
         ends += [mark for mark in marks if mark != SPACE]
     elif sample.count(";") > lines + 1 and "; " not in sample:
         ends.append(";")
-    if "\n\n" in sample:
-        ends.append("\n\n")
+    ends += [gap for gap in ("\n\n", "\n\n\n") if gap in sample]
     for end in [options.card_separator] if options.card_separator else ends:
         cards = [card for card in sample.split(end) if card.strip(" \n\t,;|")][:_CARDS_JUDGED]
         for separator in [options.separator] if options.separator else [*marks, "\n"]:
@@ -69,9 +67,9 @@ def _with_points(sample: str, options: Options) -> Iterator[tuple[Layout, float]
 def _points(layout: Layout, cards: Sequence[str]) -> float | None:
     if layout == IN_TURN:
         return _points_in_turn(cards)
-    if layout == IN_BLOCKS:
-        return _points_in_blocks(cards)
     separator, end = layout
+    if separator == "\n" and end.isspace():
+        return _points_in_blocks(cards)
     if end == "\n":
         return points_for(separator, cards)
     # Any other end of a card is an accident, unless nearly all cards have just two sides.
@@ -84,7 +82,7 @@ def _points(layout: Layout, cards: Sequence[str]) -> float | None:
 
 def _points_in_blocks(blocks: Sequence[str]) -> float | None:
     """A front's line and the back's lines, between empty ones."""
-    cards = [block.strip("\n").split("\n") for block in blocks]
+    cards = [re.split("\n+", block.strip("\n")) for block in blocks]
     fitting = [card for card in cards if len(card) == 2 or card[0].endswith(_QUESTION_MARKS)]
     whole = [card for card in cards if len(card) > 1]
     if len(whole) < max(2, 0.8 * len(cards)):

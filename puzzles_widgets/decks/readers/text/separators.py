@@ -126,7 +126,8 @@ def points_for(separator: str, cards: Sequence[str]) -> float | None:
     parted = {}
     for place, card in enumerate(cards):
         card = card.strip(" \n\u3000" + (separator if separator in TABULAR else ""))
-        if cuts := [cut for cut in cuts_in(card, separator) if cut.end < len(card)]:
+        cuts = [cut for cut in cuts_in(card, separator) if cut.end < len(card)]
+        if cuts and not card.startswith(separator):  # as an ornament would
             parted[place] = cuts
     if not parted:
         return None
