@@ -23,6 +23,7 @@ _COUPLES = """q/a country/capital country/capitalcity state/capital element/symb
 _COUPLED = {frozenset(couple.split("/")) for couple in _COUPLES.split()}
 _REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s_/-]+")
+_NUMBERED = re.compile(r"([^\W\d]+)1 \1[2]\b|(\w{4,})a \2b\b")  # "L1, L2", or "Lato A, Lato B"
 _LONGEST = 60
 _MOST_HEADINGS = 50  # that are looked at
 _MOST_TITLES = 12
@@ -156,7 +157,8 @@ def _points_for_words(cells: Cells) -> float:
     if names_the_sides(cells):
         return SURE
     headings = [understand(text) for text in cells.values()]
-    if names_the_sides(cells, loosely=True):
+    are_numbered = _NUMBERED.match(" ".join(heading.name for heading in headings))
+    if are_numbered or names_the_sides(cells, loosely=True):
         return LIKELY
     # These roles are listed mostly in English, so two of their words cannot be translations.
     senses = [

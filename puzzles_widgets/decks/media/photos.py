@@ -43,9 +43,8 @@ _ORIENTATION = 0x0112  # its tag in EXIF
 _CARD_PIXELS = 400
 _QUALITY = 80
 _QUALITY_TO_KEEP = 90
-_JPEG_MARKER = re.compile(
-    rb"\xff[^\x00\x01\xd0-\xd8\xff]"
-)  # one that starts a segment, or ends all
+# A marker that starts a segment, or ends the photo
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 # A comment, or an application's data. JFIF's, the colour profile and Adobe's say how to show it.
 _JPEG_METADATA = re.compile(rb"\xff[\xe0-\xef\xfe]..(?!JFIF\0|ICC_PROFILE\0|Adobe)", re.DOTALL)
 

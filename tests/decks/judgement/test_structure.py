@@ -86,6 +86,11 @@ def test_other_layouts(text):
     assert Deck.parse(text).pairs == CARDS
 
 
+def test_a_typed_list_keeps_all_of_a_words_meanings():
+    cards = [(front, ", ".join([back] * (1 + n % 3))) for n, (front, back) in enumerate(CARDS)]
+    assert list(quietly(map(", ".join, cards))) == cards
+
+
 def test_a_back_may_have_several_lines():
     cards = (("Two moons?", "Io\nEuropa"), ("A star?", "Vega"), ("Two comets?", "Halley\nEncke"))
     assert Deck.parse("\n\n".join(map("\t".join, cards))).pairs == cards
@@ -130,6 +135,8 @@ def test_languages_head_columns_in_any_language(headings):
         (",tárgy,neve", "{n},{},{}"),
         ("Kelime,Türkçe Okunuşu,Türkçe Anlamı", "{0},{0}ı,{1}"),
         ("english,hun_tr", "{},{}"),
+        ("lang1,lang2", "{},{}"),
+        ("Lato A,Lato B", "{},{}"),
         ("项目,名称", "{},{}"),
         ("tárgy,neme,neve,kép", "{},{g},{},https://example.org/{n}"),
         ("| tárgy | neve |\n|---|---|", "| {} | {} |"),

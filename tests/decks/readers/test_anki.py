@@ -32,6 +32,7 @@ def test_further_fields_are_reported():
 
 def test_a_list_that_was_written_for_anki_may_have_headings():
     assert Deck.parse(HTML + "Back\tFront\nb\ta").pairs == (("a", "b"),)
+    assert Deck.parse("#tags column:3\nFront\tBack\tTags\na\tb\tnew").pairs == (("a", "b"),)
 
 
 def test_fields_can_be_chosen_by_name_and_the_deck_keeps_its_own():

@@ -68,7 +68,7 @@ def read_anki(text: str, options: Options) -> Reading:
             row._replace(cells=fields)
         )
     headings = filled(enumerate(directives.get("columns", "").split(separator), start=1))
-    may_be_headed = not headings and not reserved  # Anki writes none, but people do.
+    may_be_headed = not headings and not reserved.keys() - {"tags column"}  # as people write them
     tables = []
     for kind in by_type.values():
         cards = as_cards(with_fields_read(kind, is_html=is_html, is_typed=not said))

@@ -35,7 +35,10 @@ def as_a_table(cards: Sequence[str], separator: str) -> Iterator[Split]:
 
     counts = [len(cuts(card, sure)) for card in top] or [1]
     usual = max(1, sorted(counts)[2 * (len(counts) - 1) // 3])
-    most = max(usual, counts[0])  # Headings may stand over columns that are seldom filled.
+    if not is_bare and separator != "|" and counts.count(usual) < 0.8 * len(counts):
+        usual = 1  # Somebody typed it, with as many meanings as each word has.
+    # Headings may stand over columns that are seldom filled.
+    most = max(usual, counts[0]) if is_bare else usual
     for card in cards:
         cells = card.split(separator)
         if not "".join(cells[usual + 1 :]).strip():

@@ -26,7 +26,7 @@ _PATTERNS = {
 }
 _OTHER_SCRIPT = "[\u0370-\u05ff\u0620-\u1cff\u3040-\ud7af]"
 _TERM_BEFORE = rf"(?:[\d?_□½¼¾²³{_BLANK}]|\b[a-z]|\d ?[^\W\d]{{1,3}}|\d ?[€£$%°])"
-_TERM_AFTER = rf"(?:[-−]?[£$€]?[\d?_□½¼¾{_BLANK}]|[a-z][²³]?\b(?! [^\W\d]{{2}}))"
+_TERM_AFTER = rf"(?:[-−]?[£$€]?[\d?_□½¼¾{_BLANK}]|[a-z][²³]?\b(?!\.| [^\W\d]{{2}}))"
 _UNKNOWN = r"(?:[?_□]|(?<!\d )\b\d*[a-z][²³]?\b)"  # but not the x of "2 x 3"
 _MINUS = rf"{_TERM_BEFORE} ‸[-–:/] {_TERM_AFTER}"  # or a sign for dividing
 # How sure a sign a mark is, by what stands around it: the less often it is used so within a side,
