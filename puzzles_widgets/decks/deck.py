@@ -3,7 +3,6 @@
 The readers and writers load on first use. Most games need none, and a page would compile them all.
 """
 
-import html
 import inspect
 import numbers
 import os
@@ -17,15 +16,13 @@ from typing import TYPE_CHECKING, Any
 from .built_in import BUILT_IN_DECKS, SOURCES, built_in_name
 from .cards.pairs import Pair
 from .dealing import Dealer, ready
-from .faces import DeckFace, DeckPair, pairs_from
+from .faces import DeckPair, pairs_from
 from .formulas import check_first_formulas
 from .problems import DeckError, Problem, counted
 from .reading import Columns, Options
 
 if TYPE_CHECKING:
     from .draft import Draft
-
-_PAIRS_SHOWN = 10
 
 
 class Deck:
@@ -35,7 +32,7 @@ class Deck:
     card shows: text, which may hold LaTeX maths; a number, which becomes text; the `pathlib.Path`
     of a photo or a sound; a `Figure`, `Picture`, `Sound` or `Voiced`; or a `Face`, which has any of
     words, a picture and a sound. `name` is shown in the New Game dialog. `len(deck)` counts the
-    pairs, and iterating gives them.
+    pairs, and iterating gives them. A notebook shows a deck as a table.
 
     Text is compared in one form: no-break spaces become plain ones, and accented letters are
     composed (NFC).
@@ -344,13 +341,14 @@ class Deck:
         return f"<Deck {self.name!r} of {counted(len(self))}>"
 
     def _repr_html_(self) -> str:
-        rows = ["".join(map(_html_cell, pair)) for pair in self._pairs[:_PAIRS_SHOWN]]
-        if len(self) > _PAIRS_SHOWN:
-            rows.append(f'<td colspan="2">and {len(self) - _PAIRS_SHOWN:,} more</td>')
-        caption = f"{html.escape(str(self.name))}: {counted(len(self))}"
-        caption = f'<caption style="white-space: nowrap">{caption}</caption>'
-        body = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table>{caption}{body}</table>"
+        from puzzles_widgets.deck_editor.still import first_rows
+
+        return first_rows(self)
+
+    def _ipython_display_(self) -> None:
+        from puzzles_widgets.deck_editor.notebook import show  # Only now are widgets loaded.
+
+        show(self)
 
 
 def deck_as_read(pairs: Iterable[DeckPair], name: str) -> Deck:
@@ -383,14 +381,6 @@ def _level_of_the_user() -> int:
         frame = frame.f_back
         level += 1
     return level
-
-
-def _html_cell(face: DeckFace) -> str:
-    text = html.escape(face if isinstance(face, str) else f"[{face.name}]")
-    # MathJax leaves <code> alone, and would otherwise typeset "$5 plus $3".
-    if "$" in text or "\\" in text:
-        text = f"<code>{text}</code>"
-    return f'<td dir="auto" style="text-align: start; white-space: pre-line">{text}</td>'
 
 
 class _AsRead(list[DeckPair]):

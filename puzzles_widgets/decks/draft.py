@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from . import remarks
 from .cards.pairs import MOST_CHARACTERS, Sound, face_of, parts_of, text_of
+from .corrections import AddedRow, Correction, Corrections, Key, ending_of
 from .faces import DeckFace, DeckPair, media_face, normal_form
 from .formulas import first_faults
 from .judgement.sides import Sides
@@ -17,7 +18,7 @@ from .media.sounds import Recording, is_a_sounds_name
 from .problems import DeckError, Problem, quoted
 from .reading import check_count
 from .remarks import Fate, Remark
-from .table import Cells, Reading, Row, embedded, files_in, filled, with_words, words_in
+from .table import Cells, Reading, Row, embedded, files_in, words_in
 
 _ODD_TEXT = re.compile(
     r"(?P<lost>\ufffd|\A\?[?\s]+\Z)"
@@ -51,17 +52,18 @@ class Draft:
     """Every row of a list, with what became of it. A correction gives a new draft."""
 
     verdict: Verdict
-    """The first guess. Its `reading` has the list's name, notes and sheets."""
+    """The first guess, with the rows as read. Its `reading` has the name, notes and sheets."""
     sides: Sides
     entries: tuple[Entry, ...]
     maker: "_FaceMaker"
+    corrections: Corrections = field(default_factory=Corrections)
 
     @classmethod
     def of(cls, verdict: Verdict) -> "Draft":
         check_count(sum(not row.is_left_out for row in verdict.rows))
         maker = _FaceMaker(verdict.reading.files)
-        # The entries hold all the rows, so other copies would only add to a draft's size.
-        lean = replace(verdict, reading=replace(verdict.reading, tables=()), rows=())
+        # The verdict has all the rows, so the reading's copies would only add to a draft's size.
+        lean = replace(verdict, reading=replace(verdict.reading, tables=()))
         return cls(lean, verdict.sides, maker.entries(verdict.rows, verdict.sides), maker)
 
     @classmethod
@@ -101,36 +103,68 @@ class Draft:
         """The answers to a close call, of which the first was taken. Mostly there are none."""
         return self.verdict.rivals
 
+    @property
+    def unused_corrections(self) -> int:
+        """How many corrections are of rows that only an earlier reading had."""
+        keys = self.corrections.rows.keys()
+        return len(keys - self._rows_to_correct().keys()) if keys else 0
+
+    def can_keep(self, index: int) -> bool:
+        """Whether `kept` would bring a row back, or settle the doubt about it."""
+        entry = self.entries[index]
+        if entry.remark in (None, remarks.DROPPED):
+            return entry.is_left_out
+        (kept,) = self.maker.entries([Correction({}).applied_to(entry.row)], self.sides)
+        return kept.remark is None or (entry.is_left_out and not kept.is_left_out)
+
     # Corrections. An index is a place in `entries`.
 
     def with_sides(self, sides: Sides) -> "Draft":
-        rows = [entry.row for entry in self.entries]
-        return replace(self, sides=sides, entries=self.maker.entries(rows, sides))
+        ending = ending_of(self._rows_to_correct())
+        return self.with_corrections(self.corrections.with_sides(ending, self.verdict.sides, sides))
 
     def edited(self, index: int, words: Cells) -> "Draft":
         """The draft with other words in some cells of a row, which is then meant to be a card."""
-        row = self.entries[index].row
-        changed = {at: with_words(row.cells.get(at, ""), text) for at, text in words.items()}
-        cells = filled(sorted({**row.cells, **changed}.items()))
-        return self._with_row(index, Row(row.number, cells, is_checked=True))
+        return self._with_row(index, Correction(words))
 
     def added(self, words: Cells) -> "Draft":
         """The draft with one more row, at its end."""
-        check_count(len(self.pairs) + 1)
-        number = max((entry.row.number for entry in self.entries), default=0) + 1
-        row = Row(number, filled(sorted(words.items())), is_checked=True)
-        return self._with_row(len(self.entries), row)
+        key = AddedRow(ending_of(self._rows_to_correct()), len(self.corrections.rows))
+        longer = replace(self, corrections=self.corrections.with_row(key, Correction({})))
+        return longer.edited(len(self.entries), words)
 
     def kept(self, index: int) -> "Draft":
         """The draft with a row taken as it is. One with no back still makes no pair."""
         return self.edited(index, {})
 
     def dropped(self, index: int) -> "Draft":
-        return self._with_row(index, self.entries[index].row._replace(remark=remarks.DROPPED))
+        return self._with_row(index, Correction({}, is_dropped=True))
 
-    def _with_row(self, index: int, row: Row) -> "Draft":
-        entry = self.maker.entries([row], self.sides)
-        return replace(self, entries=(*self.entries[:index], *entry, *self.entries[index + 1 :]))
+    def with_corrections(self, corrections: Corrections) -> "Draft":
+        """The list as it was read, with those of these corrections that fit it."""
+        if corrections == self.corrections:
+            return self
+        as_read = corrections.rows_to_correct(self.verdict.rows)
+        sides = corrections.sides_for(as_read, self.verdict.sides)
+        rows = [
+            corrections.rows[key].applied_to(row) if key in corrections.rows else row
+            for key, row in as_read.items()
+        ]
+        return self._with(sides, self.maker.entries(rows, sides), corrections)
+
+    def _with_row(self, index: int, correction: Correction) -> "Draft":
+        key, row = list(self._rows_to_correct().items())[index]
+        corrections = self.corrections.with_row(key, correction)
+        entry = self.maker.entries([corrections.rows[key].applied_to(row)], self.sides)
+        entries = (*self.entries[:index], *entry, *self.entries[index + 1 :])
+        return self._with(self.sides, entries, corrections)
+
+    def _with(self, sides: Sides, entries: tuple[Entry, ...], corrections: Corrections) -> "Draft":
+        check_count(sum(not entry.row.is_left_out for entry in entries))
+        return replace(self, sides=sides, entries=entries, corrections=corrections)
+
+    def _rows_to_correct(self) -> dict[Key, Row]:
+        return self.corrections.rows_to_correct(self.verdict.rows)
 
 
 class _FaceMaker:

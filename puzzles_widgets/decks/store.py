@@ -1,6 +1,5 @@
 """Where the files and lists that a player brings to the New Game dialog are put, and read."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,18 +11,20 @@ from .media.file import File
 class DeckStore:
     """Holds a player's uploads and reads decks from them, in memory and at once.
 
-    The class server has a subclass, whose `read` and `accept` may raise ServerFull.
+    The class server has a subclass, whose `reserve`, `read` and `accept` may raise ServerFull.
     """
 
     def hold(self, name: str, data: bytes) -> File:
         """A file for an upload. The data is held for as long as that file is."""
         return File(name, data)
 
+    def reserve(self, size: int) -> object:
+        """Take so many bytes of memory for a draft, for as long as the result is held."""
+        return None
+
     def read(self, reader: Callable[[], Deck], files: list[File]) -> Deck:
         """The deck that a reader makes of these uploads, or of text."""
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the preview shows them
-            return reader()
+        return reader()
 
     def accept(self, deck: Deck) -> Deck:
         """The deck to play, for one that `read` gave."""

@@ -39,6 +39,7 @@ LEFT_OUT = (
     "__main__.py",
     "arena",
     "cli",
+    "deck_editor",
     "rl",
     "server",
     "export/destination.py",

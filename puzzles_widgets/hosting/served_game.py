@@ -100,6 +100,13 @@ class ServedGame:
     def prefill_form(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
         """Give a teacher's form her earlier choices, from her lessons' links, the latest first."""
 
+    def carry_work_over(self, widget: Any, earlier: Any) -> object:
+        """Give a teacher's form the work left in an earlier one, if any, such as an upload.
+
+        Returns this form's work, which follows what she does, and is the next form's `earlier`.
+        """
+        return None
+
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         """What Continue says is being played, and how it stands."""
         variant = self.variant.format(game=match.game)

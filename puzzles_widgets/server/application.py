@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -79,6 +80,7 @@ class Service:
 def run(setup: Setup, service: Service, on_ready: Callable[[], None]) -> None:
     """Serve until a signal says to stop."""
     shared_texts()  # It imports the widgets, which no pupil is to wait for.
+    import_module("puzzles_widgets.deck_editor.own_deck")  # likewise
     with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
         serve = partial(_serve, setup, service, pools, on_ready)
         run_until_stopped(serve, most_sockets=_SOCKETS_PER_PLACE * setup.places)

@@ -61,8 +61,11 @@ class BrowserWidget(anywidget.AnyWidget):
         """
         self.layout.send(message, buffers)
 
+    def _read(self, data: object, buffers: Sequence[bytes]) -> Message | None:
+        return read_message(data, buffers)
+
     def _receive(self, _: object, data: object, buffers: Sequence[bytes]) -> None:
-        message = read_message(data, buffers)
+        message = self._read(data, buffers)
         if isinstance(message, RenderAgain):
             self._render_again()
         elif message is not None:

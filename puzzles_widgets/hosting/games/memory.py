@@ -86,6 +86,11 @@ class _ServedMemory(ServedGame):
     def prefill_form(self, widget: Any, lessons: Sequence[Mapping[str, str]]) -> None:
         widget.prefer_pairs(self._pairs_last_chosen(lessons))
 
+    def carry_work_over(self, widget: Any, earlier: Any) -> object:
+        if earlier:
+            widget._brought = earlier.copy()  # The earlier form may still be open, in another tab.
+        return widget._brought
+
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         _, score = super().summary(match, deck_name)
         if match.game.seats == 1:

@@ -2,45 +2,61 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import partial
 from html import escape
 from importlib.util import find_spec
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING
 
 import ipywidgets
 import traitlets
 
 from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
-from puzzles_widgets.decks.cards.pairs import Sound
-from puzzles_widgets.decks.deck import Deck, problems_of
+from puzzles_widgets.decks.cards.pairs import texts_in
+from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.decks.problems import DeckError
-from puzzles_widgets.decks.store import deck_store
-from puzzles_widgets.files.uploads import ServerFull
 from puzzles_widgets.language import gettext, glossed, ngettext, numeral
 from puzzles_widgets.ui import Choice, set_shown
 
-from .controls import tick_box, watch
-from .options import FIELDS, TEXT_OPTIONS, Adjustments, Options, options_for
-from .preview import first_pairs
-from .readings import Outcome, ReadingQuestions, question_in
-from .upload_list import UploadList
+from .controls import watch
+
+if TYPE_CHECKING:
+    from puzzles_widgets.deck_editor.own_deck import OwnDeck
+    from puzzles_widgets.deck_editor.source import Source
 
 
-class _OwnDeck(Enum):
+class _Way(Enum):
     """A way to bring a deck of one's own."""
 
     UPLOAD = auto()
     PASTE = auto()
 
 
+@dataclass
+class Brought:
+    """What has been uploaded or pasted. It outlives its dialog, so that Escape loses nothing."""
+
+    sources: "dict[_Way, Source]" = field(default_factory=dict)
+    unfinished: _Way | None = None
+    """The way at which the next dialog opens: one that was left with a list in it."""
+
+    def copy(self) -> "Brought":
+        return Brought(dict(self.sources), self.unfinished)
+
+    def finish(self) -> None:
+        """Note that the list is being played. A pasted one stays on offer, but no upload."""
+        if self.unfinished is _Way.UPLOAD:
+            del self.sources[_Way.UPLOAD]
+        self.unfinished = None
+
+
 class DeckField(ipywidgets.VBox):
     """A field whose value is a Deck, or None for the figures.
 
-    It keeps the number box `pairs` at `pairs_wanted`, or lower if the deck is too small. `last` is
-    the field of the last dialog, whose pasted list it takes over.
+    It keeps the number box `pairs` at `pairs_wanted`, or lower if the deck is too small. It goes on
+    from what has been `brought`, and keeps that up to date.
     """
 
     has_text = traitlets.Bool(help="Whether the last deck that could be read has words on it.")
@@ -51,117 +67,78 @@ class DeckField(ipywidgets.VBox):
         chosen: Deck | None,
         pairs: ipywidgets.BoundedIntText,
         pairs_wanted: int,
-        last: "DeckField | None",
+        brought: Brought,
     ) -> None:
         self._pairs = pairs
         self.pairs_wanted = pairs_wanted
         pairs.observe(self._on_pairs, "value")
-        self._outcome: Outcome = chosen
-        self._source = Choice(gettext("Deck"), _sources(decks), chosen)
-        self._uploads = UploadList(self._read_afresh)
-        draft: str = last._text.value if last else ""
-        self._text: ipywidgets.Textarea = ipywidgets.Textarea(
-            draft, description=gettext("List"), placeholder=gettext("dog, Hund\ncat, Katze")
-        )
-        self._preview = ipywidgets.HTML(_dom_classes=["pw-preview"])
-        self._labels = tick_box("")
-        self._questions = ReadingQuestions(self._read)
-        self._adjustments = Adjustments(self._read)
-        super().__init__(
-            [
-                self._source,
-                self._uploads,
-                self._text,
-                self._preview,
-                self._questions,
-                self._labels,
-                self._adjustments,
-            ]
-        )
-        watch([self._source], self._read_afresh)
-        watch([self._text, self._labels], self._read)
-        self._show()
+        self._brought = brought
+        self._editors: dict[_Way, OwnDeck] = {}
+        self._deck: Deck | DeckError | None = None
+        """The deck that is chosen, if it is not her own."""
+        self._choice = Choice(gettext("Deck"), _choices(decks), brought.unfinished or chosen)
+        self._size = ipywidgets.HTML(_dom_classes=["pw-preview"])
+        super().__init__([self._choice, self._size])
+        watch([self._choice], self._on_choice)
+        self._on_choice()
 
     @property
     def value(self) -> Deck | None:
-        outcome = self._outcome
-        if outcome is None:
-            return None
-        if isinstance(outcome, Exception):
-            if any(problem.rivals for problem in problems_of(outcome)):
-                raise ValueError(gettext("Choose a reading first."))
+        deck = self._editor.deck() if self._editor else self._deck
+        if isinstance(deck, DeckError):
             raise ValueError(gettext("Choose a deck that can be read first."))
-        _check_can_deal(outcome, self._pairs.value)
-        return deck_store().accept(outcome) if self._is_own else outcome
+        if deck is not None:
+            _check_can_deal(deck, self._pairs.value)
+        return deck
 
     def has_lowered_pairs_to(self, count: object) -> bool:
         return self.comm is not None and count == self._pairs.value < self.pairs_wanted
 
+    def holds(self, deck: object) -> bool:
+        """Whether a deck is the one that was uploaded or pasted here."""
+        return deck is not None and self._editor is not None and deck is self._editor.made
+
     def close(self) -> None:
-        self._uploads.files = {}
-        self._outcome = None
+        self._brought = Brought()  # A server keeps an upload for as long as anything refers to it.
         super().close()
 
     @property
-    def _is_own(self) -> bool:
-        """Whether the deck is uploaded or pasted."""
-        return isinstance(self._source.value, _OwnDeck)
+    def _editor(self) -> "OwnDeck | None":
+        way = self._choice.value
+        return self._editors[way] if isinstance(way, _Way) else None
 
-    @property
-    def _options(self) -> Sequence[str]:
-        """The options of the readers that the chosen source needs."""
-        if self._source.value is _OwnDeck.PASTE:
-            return TEXT_OPTIONS
-        if self._source.value is _OwnDeck.UPLOAD:
-            needed = {option for name in self._uploads.files for option in options_for(name)}
-            return [option for option in FIELDS if option in needed]
-        return ()
+    def _on_choice(self) -> None:
+        choice = self._choice.value
+        self._deck = None
+        if not isinstance(choice, _Way):
+            self._deck = _deck_for(choice)
+        elif choice not in self._editors:
+            self._add_editor(choice)
+        for way, editor in self._editors.items():
+            set_shown(editor, way is choice)
+        self._dom_classes = ["pw-wide"] if self._editor else []
+        self._size.value = escape(_size_of(self._deck))
+        self._on_deck()
 
-    def _deck(self, options: Options) -> Deck | None:
-        source: Deck | _OwnDeck | str | None = self._source.value
-        if source is _OwnDeck.PASTE:
-            return self._pasted_deck(options)
-        if source is _OwnDeck.UPLOAD:
-            return self._uploaded_deck(options)
-        return Deck.built_in(source) if isinstance(source, str) else source
+    def _add_editor(self, way: _Way) -> None:
+        from puzzles_widgets.deck_editor.own_deck import OwnDeck  # An exported page lacks it.
 
-    def _pasted_deck(self, options: Options) -> Deck:
-        if not self._text.value.strip():
-            raise _NothingYet(gettext("One pair a line, with a tab or a comma between its sides."))
-        return deck_store().read(partial(Deck.parse, self._text.value, **options), [])
+        source = self._brought.sources.get(way)
+        editor = OwnDeck(source, self._on_deck, is_pasted=way is _Way.PASTE)
+        self._editors[way] = editor
+        self.children = [self._choice, self._size, *self._editors.values()]
 
-    def _uploaded_deck(self, options: Options) -> Deck:
-        if not self._uploads.files:
-            raise _NothingYet(
-                gettext(
-                    "Choose a spreadsheet, a word list or an Anki package, or photos or sounds. "
-                    "A list may name pictures and sounds: add them too, or zip them with it."
-                )
-            )
-        files: Any = self._uploads.files
-        reader = partial(Deck.from_files, files, labels=self._labels.value, **options)
-        return deck_store().read(reader, [*files.values()])
-
-    def _attempt(self, options: Options) -> Outcome:
-        try:
-            return self._deck(options)
-        except Exception as error:
-            return error.with_traceback(None)  # whose frames would hold on to the uploads
-
-    def _read_afresh(self) -> None:
-        """Read another list, for which the adjustments and answers so far do not hold."""
-        self._adjustments.reset()
-        self._questions.reset()
-        self._read()
-
-    def _read(self) -> None:
-        if self._is_own:
-            options = self._adjustments.values(self._options)
-            self._outcome = self._questions.settle(self._attempt, options)
-        else:
-            self._outcome = self._attempt({})
+    def _on_deck(self) -> None:
+        editor = self._editor
+        self._brought.unfinished = None
+        if editor:
+            self._brought.sources[self._choice.value] = editor.source
+            self._brought.unfinished = None if editor.source.is_empty else self._choice.value
+        if editor and editor.overview and editor.overview.pairs:
+            self.has_text = editor.overview.has_text
+        elif not editor and not isinstance(self._deck, DeckError):
+            self.has_text = any(texts_in(self._deck or ()))
         self._fit_pairs()
-        self._show()
 
     def _on_pairs(self, change: traitlets.Bunch) -> None:
         if change.new == self.pairs_wanted:  # The page may not have heard that it was lowered.
@@ -171,63 +148,11 @@ class DeckField(ipywidgets.VBox):
 
     def _fit_pairs(self) -> None:
         """Lower the number to what the deck can deal, and raise it again for a bigger deck."""
-        deck = self._outcome
         wanted = self.pairs_wanted
-        if not isinstance(deck, Exception):
-            self._pairs.value = pairs_within(wanted, deck)
-            self.pairs_wanted = wanted  # `_on_pairs` took that change for the player's.
-
-    def _show(self) -> None:
-        source = self._source.value
-        outcome = self._outcome
-        pairs = outcome.pairs if isinstance(outcome, Deck) else ()
-        if not isinstance(outcome, Exception):
-            self.has_text = any(isinstance(face, str) for pair in pairs for face in pair)
-        is_media_alone = bool(pairs) and (self._labels.value or not self.has_text)
-        is_sounds = is_media_alone and isinstance(pairs[0][0], Sound)
-        self._labels.description = (
-            gettext("Match each sound with its name")
-            if is_sounds
-            else gettext("Match each photo with its name")
-        )
-        set_shown(self._uploads, source is _OwnDeck.UPLOAD)
-        set_shown(self._text, source is _OwnDeck.PASTE)
-        set_shown(self._labels, source is _OwnDeck.UPLOAD and is_media_alone)
-        set_shown(self._questions, self._is_own and self._questions.are_asked)
-        self._adjustments.offer(self._options)
-        self._preview.value = "" if outcome is None else self._preview_of(outcome)
-
-    def _preview_of(self, outcome: Deck | Exception) -> str:
-        """The HTML under the deck's source: its first pairs and its size, or what is wrong."""
-        if isinstance(outcome, _NothingYet):
-            return f"<small>{escape(str(outcome))}</small>"
-        if isinstance(outcome, ServerFull):
-            return _alert(escape(str(outcome)))
-        has_rivals = self._is_own and self._questions.shows_pairs
-        if isinstance(outcome, Deck):
-            advice = self._advice(outcome, gettext("Check how the list was read."))
-            count = ngettext("{count} pair.", "{count} pairs.", len(outcome))
-            notes = f"{count.format(count=numeral(len(outcome), ','))} {advice}".rstrip()
-            table = "" if has_rivals else first_pairs(outcome)
-            return f"{table}<small>{_as_html(notes)}</small>"
-        advice = _as_html(self._advice(outcome, gettext("This is not a deck yet.")))
-        # A line that is half typed is no cause for alarm.
-        if self._source.value is _OwnDeck.PASTE or has_rivals:
-            return f"<small>{advice}</small>"
-        return _alert(advice)
-
-    def _advice(self, outcome: Deck | Exception, gist: str) -> str:
-        problems = []
-        for problem in problems_of(outcome):
-            # Where a control offers the fix, or nothing can be changed any more, the cause will do.
-            if question_in(problem) or not self._is_own:
-                problem = problem._replace(fix="", settings=())
-            problems.append(problem)
-        return self._adjustments.worded(problems, gist)
-
-
-class _NothingYet(ValueError):
-    """There is nothing to read so far, and the message says what to provide."""
+        deck = self._editor.overview if self._editor else self._deck
+        most = getattr(deck, "most_pairs", 0)
+        self._pairs.value = min(wanted, most or wanted)
+        self.pairs_wanted = wanted  # `_on_pairs` took that change for the player's.
 
 
 def pairs_within(pairs: int, deck: Deck | None) -> int:
@@ -235,12 +160,18 @@ def pairs_within(pairs: int, deck: Deck | None) -> int:
     return pairs if deck is None else min(pairs, deck.most_pairs)
 
 
-def _alert(html: str) -> str:
-    return f'<div class="pw-problem" role="alert">{html}</div>'
+def _deck_for(choice: Deck | str | None) -> Deck | DeckError | None:
+    try:
+        return Deck.built_in(choice) if isinstance(choice, str) else choice
+    except DeckError as error:  # It needs the decks extra.
+        return error
 
 
-def _as_html(text: str) -> str:
-    return escape(text).replace("\n\n", "<br>")
+def _size_of(deck: Deck | DeckError | None) -> str:
+    if not isinstance(deck, Deck):
+        return str(deck or "")
+    size = ngettext("{count} pair", "{count} pairs", len(deck))
+    return size.format(count=numeral(len(deck), ","))
 
 
 def _check_can_deal(deck: Deck, count: int) -> None:
@@ -257,23 +188,23 @@ def _check_can_deal(deck: Deck, count: int) -> None:
         raise ValueError(glossed(error, gist.format(count=deck.most_pairs))) from error
 
 
-def _sources(decks: Sequence[Deck]) -> dict[str, Deck | _OwnDeck | str | None]:
+def _choices(decks: Sequence[Deck]) -> dict[str, Deck | _Way | str | None]:
     """The Deck dropdown's choices. A built-in deck is only named until it is chosen."""
     can_read = find_spec("babel") is not None  # an exported page lacks the readers' libraries
     own = {}
     if can_read:
-        own[gettext("Upload a list or photos…")] = _OwnDeck.UPLOAD
-        own[gettext("Paste a list…")] = _OwnDeck.PASTE
+        own[gettext("Upload a list or photos…")] = _Way.UPLOAD
+        own[gettext("Paste a list…")] = _Way.PASTE
     built_in = BUILT_IN_DECKS if can_read else _decks_that_can_be_made()
-    sources: dict[str, Deck | _OwnDeck | str | None] = {shown_deck_name(n): n for n in built_in}
-    sources[shown_deck_name(BUILT_IN_DECKS[0])] = None  # the figures
+    choices: dict[str, Deck | _Way | str | None] = {shown_deck_name(n): n for n in built_in}
+    choices[shown_deck_name(BUILT_IN_DECKS[0])] = None  # the figures
     for number, deck in enumerate(decks, start=1):
         name = shown_deck_name(str(deck.name))
-        is_taken = isinstance(sources.get(name), Deck) or name in own
+        is_taken = isinstance(choices.get(name), Deck) or name in own
         if is_taken:
             name = f"{name} ({number})"
-        sources[name] = deck
-    return {**sources, **own}
+        choices[name] = deck
+    return {**choices, **own}
 
 
 def _decks_that_can_be_made() -> Iterator[str]:

@@ -25,7 +25,7 @@ from puzzles_widgets.memory.voicing import (
 )
 from puzzles_widgets.ui import Action, Choice, GameWidget
 
-from .deck_field import DeckField, pairs_within
+from .deck_field import Brought, DeckField, pairs_within
 from .read_aloud import ReadAloud
 
 _USUAL_PAIRS = 8
@@ -116,6 +116,7 @@ class Memory(GameWidget):
         )
         self._other_decks = decks
         self._deck_field: DeckField | None = None
+        self._brought = Brought()
 
     def new_game(self, *, seed: int | None = None, **changes: Any) -> None:
         """Start a new game, with changes to `pairs`, `deck`, `flip_back`, `read_aloud` and so on.
@@ -138,9 +139,16 @@ class Memory(GameWidget):
         if "spoken_only" in changes:
             changes["spoken_only"] = checked_spoken_only(changes["spoken_only"])
             check_is_heard({**self.settings, **changes})
+        was_brought = field and field.holds(changes.get("deck"))
         self._remember_deck()
         super().new_game(seed=seed, **changes)
         self._pairs_asked_for = wanted
+        if was_brought:
+            self._brought.finish()
+
+    def close(self) -> None:
+        self._brought = Brought()  # A server keeps an upload for as long as anything refers to it.
+        super().close()
 
     @property
     def summary(self) -> Summary:
@@ -185,7 +193,7 @@ class Memory(GameWidget):
             settings["deck"],
             fields["pairs"],
             self._pairs_wanted,
-            last=self._deck_field,
+            self._brought,
         )
         read_aloud = ReadAloud(self._deck_field, settings["read_aloud"], settings["spoken_only"])
         return {

@@ -37,6 +37,8 @@ class Classroom(Lobby):
         decks = self.library.teacher_decks
         games = {name: served.with_more_decks(decks) for name, served in games.items()}
         super().__init__(games, storage, places, new_task_queue)
+        self.work_in_forms: dict[str, object] = {}
+        """What the teacher has brought to each game's form, and not yet set."""
         self._link: Link | None = None
         self._verdicts: WeakKeyDictionary[Table, tuple[object, bool]] = WeakKeyDictionary()
         """A cache for `_is_as_set`: the game and lesson that were last compared, and the answer."""

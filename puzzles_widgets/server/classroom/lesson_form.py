@@ -24,7 +24,7 @@ _MOST_EARLIER_DECKS = 20
 class LessonForm:
     """A game's own New Game dialog, whose answers become a lesson's link. Use it in a task.
 
-    It opens with the answers of the last lesson.
+    It opens with the answers of the last lesson, and with a deck that she brought but did not set.
     """
 
     def __init__(self, classroom: Classroom, game: str) -> None:
@@ -52,6 +52,8 @@ class LessonForm:
         lessons = reversed(self._classroom.records.lessons.values())
         links = [parse_query(lesson.link) for lesson in lessons]
         served.prefill_form(widget, [link for link in links if link.get("game") == self._game])
+        work = self._classroom.work_in_forms
+        work[self._game] = served.carry_work_over(widget, work.get(self._game))
         return widget
 
     def _decks_on_offer(self) -> dict[str, Deck]:
@@ -84,6 +86,7 @@ class LessonForm:
         link = read_link(urlencode({"game": self._game, **texts}), {self._game: self._served})
         assert link
         self.widget._body.dismiss()  # or a second press would begin another lesson
+        self._classroom.work_in_forms.pop(self._game, None)
         wait_for(self._classroom.begin_lesson(link.query))
 
     def _link_options(self, values: dict[str, Any]) -> dict[str, Any]:

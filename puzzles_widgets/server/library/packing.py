@@ -15,7 +15,6 @@ from puzzles_widgets.decks.maths.typesetting import has_maths
 from puzzles_widgets.decks.media.photos import Photo
 from puzzles_widgets.decks.media.sounds import size_of
 from puzzles_widgets.decks.problems import Problem
-from puzzles_widgets.decks.store import DeckStore
 from puzzles_widgets.engine import Steps, stepwise
 
 _MOST_PAIRS_DEALT_AT_ONCE = 200
@@ -69,7 +68,7 @@ def pack(deck: Deck, keys: Iterable[str] = ()) -> PackedDeck:
 
 
 def read_and_pack(reader: Callable[[], Deck]) -> PackedDeck:
-    return pack(DeckStore().read(reader, []))
+    return pack(reader())
 
 
 @stepwise  # so that it goes to the bots' workers, and waits for nobody's upload

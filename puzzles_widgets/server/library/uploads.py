@@ -1,9 +1,10 @@
 """The files and lists that players bring to a New Game dialog, and the limits on them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.media.file import File
@@ -21,12 +22,20 @@ MOST_BYTES_ON_DISK = 2_000_000_000
 MOST_BYTES_IN_MEMORY = 800_000_000
 
 
+@dataclass(eq=False)
+class _Reservation:
+    """The memory that a dialog's draft takes."""
+
+    size: int
+
+
 class Uploads:
     """The uploaded files that a dialog or a deck still holds."""
 
     def __init__(self, decks: DeckCache) -> None:
         self._decks = decks
         self._files: WeakValueDictionary[int, File] = WeakValueDictionary()
+        self.reservations: WeakSet[_Reservation] = WeakSet()
 
     def add(self, name: str, data: bytes) -> File:
         """Write an upload to the disk, or else keep it in memory."""
@@ -49,6 +58,7 @@ class Uploads:
         sources = (file.source for file in self._files.values())
         unwritten = sum(len(source) for source in sources if isinstance(source, bytes))
         in_memory = unwritten + self._decks.bytes_in_memory + self._decks.media.bytes_in_memory
+        in_memory += sum(reservation.size for reservation in self.reservations)
         on_disk = self._decks.disk.bytes_used
         return min(MOST_BYTES_IN_MEMORY - in_memory, MOST_BYTES_ON_DISK - on_disk)
 
@@ -63,6 +73,12 @@ class UploadStore(DeckStore):
 
     def hold(self, name: str, data: bytes) -> File:
         return self._uploads.add(name, data)
+
+    def reserve(self, size: int) -> object:
+        self._require(size)
+        reservation = _Reservation(size)
+        self._uploads.reservations.add(reservation)
+        return reservation
 
     def read(self, reader: Callable[[], Deck], files: list[File]) -> Deck:
         packed = in_worker(read_and_pack, reader)

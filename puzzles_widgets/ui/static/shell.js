@@ -144,6 +144,8 @@ class Shell {
     if (event.repeat && key === "Enter" && target.matches(ONCE)) event.preventDefault();
     const dialog = this.root.querySelector(".pw-dialog");
     if (!dialog || event.isComposing) return;
+    // A part of a dialog, such as a table's cell, may have its own use for Enter or Escape.
+    if (target.dataset.keys?.split(" ").includes(key) && !event.ctrlKey && !event.metaKey) return;
     const isOnDialog = target === dialog || target === this.root;
     const isInForm = dialog.matches(".pw-form") && (isOnDialog || dialog.contains(target));
     const needsEnter = target.matches("textarea, button") && !event.ctrlKey && !event.metaKey;

@@ -1,4 +1,4 @@
-"""The part of the New Game dialog that gathers a deck's files."""
+"""The control that gathers a deck's files."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,8 +8,11 @@ import ipywidgets
 
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.store import deck_store
+from puzzles_widgets.engine import giving_way
 from puzzles_widgets.language import gettext, in_this_language, ngettext, numeral
 from puzzles_widgets.ui import UploadButton, set_shown
+
+from .source import is_media
 
 _MOST_BYTES = 200_000_000
 _FILES_IN_SIGHT = 4
@@ -19,9 +22,7 @@ _PHONES_NAME = re.compile(r"image(?: \d+)?(\.\w+)")  # what a phone calls every 
 class UploadList(ipywidgets.VBox):
     """The files that have been chosen so far, in a list from which one can be removed."""
 
-    def __init__(self, on_change: Callable[[], object]) -> None:
-        self.files: dict[str, File] = {}
-        self._sizes: dict[str, int] = {}
+    def __init__(self, files: Mapping[str, File], on_change: Callable[[], object]) -> None:
         self._on_change = on_change
         self._list = ipywidgets.Select()
         self._remove = ipywidgets.Button(description=gettext("Remove"))
@@ -30,21 +31,23 @@ class UploadList(ipywidgets.VBox):
         choose = UploadButton(gettext("Choose Files"), self._add, self._refuse, many=True)
         buttons = ipywidgets.Box([choose, self._remove], _dom_classes=["pw-row"])
         super().__init__([self._list, buttons, self._refusal])
-        self._set_files({})
+        self._set_files(dict(files))
+
+    def close(self) -> None:
+        self.files: dict[str, File] = {}
+        super().close()
 
     def _add(self, more: Mapping[str, bytes]) -> None:
         files = dict(self.files)
-        sizes = dict(self._sizes)
+        if len(more) == 1 and not any(map(is_media, more)):  # A new list replaces the last.
+            files = {name: file for name, file in files.items() if is_media(name)}
         for uploaded_name, data in more.items():
             file = deck_store().hold(uploaded_name, data)
-            name = _name_among(files, uploaded_name, file)
-            files[name] = file
-            sizes[name] = len(data)
-        if sum(sizes[name] for name in files) > _MOST_BYTES:
+            files[_name_among(files, uploaded_name, file)] = file
+        if sum(file.size for file in giving_way(files.values())) > _MOST_BYTES:
             refusal = gettext("The files may take at most {size} MB in all.")
             self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
         else:
-            self._sizes = sizes
             self._set_files(files)
             self._on_change()
 
