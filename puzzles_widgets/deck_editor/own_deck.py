@@ -109,6 +109,8 @@ class OwnDeck(ipywidgets.VBox):
         self.source = source
         self.made = None
         self._room = None
+        if source.files:
+            self._message.value = escape(gettext("Reading…"))
         try:
             outcome = Outcome() if source.is_empty else in_worker(read, source)
             self._room = outcome.draft and deck_store().reserve(outcome.draft.size)

@@ -60,6 +60,7 @@ class ReadingControls(ipywidgets.VBox):
         self._on_change = in_this_language(on_change)
         self._source = Source()
         self._rivals: Sequence[Rival] = ()
+        self._is_media_alone = False
         self._is_showing = False
         self._readings = ipywidgets.RadioButtons(description=gettext("Read it as"))
         self._sheet = ipywidgets.Dropdown(description=gettext("Sheet"))
@@ -84,6 +85,7 @@ class ReadingControls(ipywidgets.VBox):
         self._is_showing = True
         self._show_sheets(source, outcome)
         self._source = source
+        self._is_media_alone = outcome.is_media_alone
         self._show_rivals(outcome.rivals)
         self._labels.value = source.options.labels
         self._labels.description = (
@@ -126,7 +128,8 @@ class ReadingControls(ipywidgets.VBox):
 
     def _fold(self) -> None:
         source = self._source
-        has_text_file = any(not name.lower().endswith(_NOT_TEXT) for name in source.lists)
+        lists = () if self._is_media_alone else source.lists
+        has_text_file = any(not name.lower().endswith(_NOT_TEXT) for name in lists)
         is_text = has_text_file or bool(source.text)
         set_shown(self._adjust, is_text)
         for option, control in self._folded.items():

@@ -27,9 +27,11 @@ class UploadList(ipywidgets.VBox):
         self._list = ipywidgets.Select()
         self._remove = ipywidgets.Button(description=gettext("Remove"))
         self._remove.on_click(in_this_language(lambda _: self._drop(self._list.value)))
+        self._remove_all = ipywidgets.Button(description=gettext("Remove All"))
+        self._remove_all.on_click(in_this_language(lambda _: self._keep_only({})))
         self._refusal = ipywidgets.HTML(_dom_classes=["pw-problem"])
         choose = UploadButton(gettext("Choose Files"), self._add, self._refuse, many=True)
-        buttons = ipywidgets.Box([choose, self._remove], _dom_classes=["pw-row"])
+        buttons = ipywidgets.Box([choose, self._remove, self._remove_all], _dom_classes=["pw-row"])
         super().__init__([self._list, buttons, self._refusal])
         self._set_files(dict(files))
 
@@ -48,11 +50,13 @@ class UploadList(ipywidgets.VBox):
             refusal = gettext("The files may take at most {size} MB in all.")
             self._refuse(refusal.format(size=_MOST_BYTES // 10**6))
         else:
-            self._set_files(files)
-            self._on_change()
+            self._keep_only(files)
 
     def _drop(self, name: str | None) -> None:
-        self._set_files({other: file for other, file in self.files.items() if other != name})
+        self._keep_only({other: file for other, file in self.files.items() if other != name})
+
+    def _keep_only(self, files: dict[str, File]) -> None:
+        self._set_files(files)
         self._on_change()
 
     def _refuse(self, problem: str) -> None:
@@ -68,6 +72,7 @@ class UploadList(ipywidgets.VBox):
         self._list.rows = min(len(files), _FILES_IN_SIGHT)
         set_shown(self._list, bool(files))
         set_shown(self._remove, bool(files))
+        set_shown(self._remove_all, len(files) > 1)
 
 
 def _name_among(files: Mapping[str, File], name: str, file: File) -> str:

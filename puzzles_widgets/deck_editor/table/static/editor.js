@@ -58,15 +58,14 @@ class RowEditor {
 
   #listen(signal) {
     const on = (target, type, handle) => target.addEventListener(type, handle, { capture: true, signal });
-    const isOutside = (element) => !this.element.contains(element);
     on(this.element, "input", ({ target }) => fitHeight(target));
     on(this.element, "keydown", (event) => this.#key(event));
     // She may go to another window for a word, and come back.
     on(this.element, "focusout", ({ relatedTarget }) => {
-      if (isOutside(relatedTarget) && document.hasFocus()) this.save();
+      if (!this.element.contains(relatedTarget) && document.hasFocus()) this.save();
     });
     // The edit must be on its way before a dialog is confirmed, and Safari's buttons take no focus.
-    on(document, "click", ({ target }) => isOutside(target) && this.save());
+    on(document, "click", ({ target }) => target.closest(".pw-deck") || this.save());
     on(document, "keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && this.save());
   }
 

@@ -18,7 +18,7 @@ class Grid {
   // `correct` sends a correction, and calls back when it has been dealt with.
   constructor(requests, words, correct, signal) {
     Object.assign(this, { requests, words, correct, signal });
-    this.#pages = new Pages(this.element, requests, words, () => this.#showCursor(), signal);
+    this.#pages = new Pages(this.element, requests, words, (paint) => this.#keepingCursor(paint), signal);
     this.element.append(this.#head, this.#pages.element);
     this.element.tabIndex = 0;
     this.element.dataset.keys = "Enter"; // See Shell.
@@ -68,7 +68,7 @@ class Grid {
     const editor = this.#editor({ number: "+", faces }, (words) => {
       const done = () => {
         editor.element.remove();
-        this.goTo(Infinity);
+        if (document.activeElement === this.element) this.goTo(Infinity);
       };
       if (words.length) this.correct({ kind: "add", reading, words }, done);
       else done();
@@ -164,6 +164,14 @@ class Grid {
     return cells[this.#cursor.cell] ?? cells.at(-1);
   }
 
+  // Rows grow as they are drawn, which must not push the keyboard's row out of sight.
+  #keepingCursor(paint) {
+    const cell = this.element.matches(":focus-visible") && this.#currentCell();
+    if (cell && Math.abs(this.#distanceTo(cell)) < 2) this.#cursor.isToBeShown = true;
+    paint();
+    this.#showCursor();
+  }
+
   #showCursor() {
     const cell = this.#currentCell();
     const last = this.element.querySelector(".pw-is-current");
@@ -174,17 +182,17 @@ class Grid {
       cell.classList.add("pw-is-current");
       this.element.setAttribute("aria-activedescendant", cell.id);
     }
-    if (this.#cursor.isToBeShown) this.#reveal(this.#pages.elementNear(this.#cursor.position));
+    const row = this.#cursor.isToBeShown && this.#pages.elementNear(this.#cursor.position);
+    if (row) this.element.scrollTop += this.#distanceTo(row); // scrollIntoView would move the page too
     if (cell) this.#cursor.isToBeShown = false;
   }
 
-  // scrollIntoView would move the whole page too.
-  #reveal(element) {
-    if (!element) return;
+  // How far to scroll to bring an element into sight.
+  #distanceTo(element) {
     const top = this.#head.getBoundingClientRect().bottom;
     const bottom = this.element.getBoundingClientRect().top + this.element.clientHeight;
     const box = element.getBoundingClientRect();
-    this.element.scrollTop += box.top < top ? box.top - top : Math.max(0, box.bottom - bottom);
+    return box.top < top ? box.top - top : Math.max(0, box.bottom - bottom);
   }
 }
 

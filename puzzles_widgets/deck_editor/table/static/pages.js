@@ -16,14 +16,15 @@ class Pages {
   #scroller;
   #requests;
   #words;
-  #onPaint;
+  #aroundPaint;
   #observer;
 
-  constructor(scroller, requests, words, onPaint, signal) {
+  // `aroundPaint` is given each function that changes rows, and calls it.
+  constructor(scroller, requests, words, aroundPaint, signal) {
     this.#scroller = scroller;
     this.#requests = requests;
     this.#words = words;
-    this.#onPaint = onPaint;
+    this.#aroundPaint = aroundPaint;
     const near = { root: scroller, rootMargin: `${MARGIN_PIXELS}px 0px` };
     this.#observer = new IntersectionObserver((changes) => this.#onNearness(changes), near);
     scroller.addEventListener("scroll", () => this.#askForMore(), { signal });
@@ -129,21 +130,24 @@ class Pages {
       Object.assign(page.slots[place], { row, reading: this.#overview.reading });
     });
     page.isFresh = true;
-    page.element.style.height = "";
-    this.#paint(page.slots);
+    this.#aroundPaint(() => {
+      page.slots.forEach((slot) => this.#paintRow(slot));
+      page.element.style.height = "";
+    });
   }
 
   #paint(slots) {
-    for (const slot of slots) {
-      const keys = drawingKeys(slot);
-      const drawings = keys.map((key) => this.#drawings.get(key));
-      const painted = JSON.stringify([slot.row, keys, drawings.map(Boolean)]);
-      if (slot.isHeld || painted === slot.painted) continue;
-      this.#replace(slot, rowElement(slot.row, drawings, this.#words, this.#overview.isEditable));
-      slot.painted = painted;
-      slot.isDrawn = keys.every((key) => !key || this.#drawings.has(key));
-    }
-    this.#onPaint();
+    this.#aroundPaint(() => slots.forEach((slot) => this.#paintRow(slot)));
+  }
+
+  #paintRow(slot) {
+    const keys = drawingKeys(slot);
+    const drawings = keys.map((key) => this.#drawings.get(key));
+    const painted = JSON.stringify([slot.row, keys, drawings.map(Boolean)]);
+    if (slot.isHeld || painted === slot.painted) return;
+    this.#replace(slot, rowElement(slot.row, drawings, this.#words, this.#overview.isEditable));
+    slot.painted = painted;
+    slot.isDrawn = keys.every((key) => !key || this.#drawings.has(key));
   }
 
   #replace(slot, element) {

@@ -25,9 +25,7 @@ class DeckTable {
       this.#correct({ kind: "sides", reading: this.#overview.reading, sides });
     });
     this.#build();
-    // JupyterLab runs its shortcuts unless the focused element opts out.
-    this.element.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
-    this.element.addEventListener("keydown", (event) => event.key !== "Tab" && event.stopPropagation());
+    this.#guardInput(signal);
     link.on("message", (message) => message.kind === "overview" && this.#show(message), signal);
     link.on("state", () => this.#connect(), signal);
     this.#connect();
@@ -51,6 +49,22 @@ class DeckTable {
     this.element.hidden = true;
     words.mark(this.element);
     this.#showColumns(false);
+  }
+
+  #guardInput(signal) {
+    const on = (type, handle, capture) => this.element.addEventListener(type, handle, { capture, signal });
+    // JupyterLab runs its shortcuts unless the focused element opts out.
+    on("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
+    on("keydown", (event) => event.key !== "Tab" && event.stopPropagation());
+    // A double click on a button is one press, whatever has come under the pointer meanwhile.
+    const presses = new Presses(this.element, signal);
+    const ignoreSecond = (event) => {
+      if (!event.detail || !presses.first?.closest("button")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    on("mousedown", ignoreSecond, true);
+    on("click", ignoreSecond, true);
   }
 
   #connect() {
