@@ -20,6 +20,7 @@ SLOWEST_FIRST = "tests/browser", "tests/test_notebooks", "tests/server", "tests/
 # One worker takes all of a file, and all the files that share a slow start.
 SHARING = {
     "jupyter": [
+        "deck_table",
         "front_ends",
         "games_notebook",
         "hand_in",

@@ -91,7 +91,7 @@ class Corrections:
 
 
 def ending_of(rows: Mapping[Key, Row]) -> Ending:
-    read = [key for key in rows if isinstance(key, ReadRow)]
+    read = [key for key in rows if isinstance(key, ReadRow) and key.cells]
     return frozenset(read[-_ROWS_OF_AN_ENDING:])
 
 

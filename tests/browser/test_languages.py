@@ -20,12 +20,15 @@ for tag in languages():
         memory = WidgetDriver(pw.Memory(2, opponent=pw.HUMAN, deck="Times tables", read_aloud="es"))
         memory.press(gettext("New Game"))
         memory.fill(gettext("Deck"), gettext("Paste a list…"))
+        memory.fill(gettext("List"), "Article,Noun,English\nder,KÃ¤se,cheese\ndie,Maus,mouse")
         memory.fill(gettext("Adjust how it is read"), True)
         display(memory.widget, pw.Replay(match))
 """
 # The words of each element that leaves the window, or has more in it than it shows.
 CLIPPED = """(root) => [...root.querySelectorAll("*")].filter((element) => {
-    if (!element.offsetParent || element.closest(".pw-unseen, .pw-stage")) return false;
+    if (!element.offsetParent || element.closest(".pw-unseen, .pw-stage, .pw-deck-tiles")) {
+        return false;
+    }
     const hasWords = [...element.childNodes].some((node) => node.nodeValue?.trim());
     const { left, right } = element.getBoundingClientRect();
     const isCut = element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1;
@@ -37,6 +40,7 @@ def test_every_language_fits_a_phone(voila, new_page):
     page = new_page(**PHONE)
     harness.open_notebook(page, voila, "voila", WIDGETS)
     expect(page.locator(".pw-card[lang] .pw-pad[data-mode]")).to_have_count(2 * len(languages()))
+    expect(page.locator(".pw-is-to-check .pw-deck-keep")).to_have_count(len(languages()))
     cards = page.locator(".pw-card")
     assert [words for card in cards.all() for words in card.evaluate(CLIPPED)] == []
 

@@ -50,7 +50,7 @@ def test_a_lesson_from_the_upload_to_its_deletion(server, new_page):
     with teacher.expect_file_chooser() as choosing:
         button(teacher, "Choose Files").click()
     choosing.value.set_files(WORDS)
-    expect(teacher.locator(".pw-preview")).to_contain_text("Katze")
+    expect(teacher.get_by_role("grid")).to_contain_text("Katze")
     button(teacher, "Start the lesson").dblclick()
     expect(teacher.locator("[data-list=heading]")).to_contain_text("Tiere")
     expect(bo.get_by_text("Your teacher has set a game.")).to_be_visible()

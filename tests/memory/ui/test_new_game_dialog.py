@@ -1,4 +1,4 @@
-"""The New Game dialog's uploads, close calls, voices and number of pairs."""
+"""The New Game dialog's uploads, voices and number of pairs."""
 
 import html
 import io
@@ -14,10 +14,10 @@ import puzzles_widgets as pw
 from puzzles_widgets.decks.maths import typesetting
 from puzzles_widgets.memory import BUILT_IN_DECKS, Sound
 from puzzles_widgets.ui.controls import walk
+from tests.deck_editor.table_page import TablePage, message_in
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
 TONE = (Path(__file__).parents[2] / "browser/tones/tone.wav").read_bytes()
-RUSSIAN = "ад;{south}\n".encode("cp1251")
 LISTED = {"animals.csv": b"bark.wav,dog\nred.png,red\n"}
 
 
@@ -35,14 +35,6 @@ def showing(driver, css_class):
 def files(driver):
     (listing,) = driver._controls(ipywidgets.Select)
     return listing
-
-
-def rivals(driver):
-    """The one question on show, and its choices without their direction marks."""
-    (choices,) = driver._controls(ipywidgets.RadioButtons)
-    return choices, [
-        text.replace("\u2068", "").replace("\u2069", "") for text, _ in choices.options
-    ]
 
 
 def start(driver):
@@ -73,21 +65,11 @@ def upload(dialog):
     return uploaded
 
 
-@pytest.fixture
-def paste(dialog):
-    def pasted(text):
-        driver = dialog("Paste a list…")
-        driver.fill("List", text)
-        return driver
-
-    return pasted
-
-
 def test_uploads_add_up_to_a_list_with_its_sounds_and_pictures(upload):
     driver = upload(LISTED, {"bark.wav": TONE}, {"red.png": png("red")})
     assert set(files(driver).options) == {"animals.csv", "bark.wav", "red.png"}
-    assert "<i>sound</i> bark" in showing(driver, "pw-preview")
-    assert "<i>picture</i> red" in showing(driver, "pw-preview")
+    sound, picture = (row["faces"][0] for row in TablePage(driver.widget).rows)
+    assert (sound["sound"], picture["picture"]) == ("bark.wav", "red.png")
     assert {back: type(front).__name__ for front, back in start(driver)} == {
         "dog": "Sound",
         "red": "Picture",
@@ -113,11 +95,18 @@ def test_json_and_markdown_can_be_uploaded(upload, name, data):
 
 
 def test_one_upload_can_be_removed(upload):
-    driver = upload({"old.csv": b"a,b\nc,d\n"}, {"new.csv": b"dog,Hund\ncat,Katze\n"})
-    assert "one word list at a time" in showing(driver, "pw-preview")
+    driver = upload({"old.csv": b"a,b\nc,d\n", "new.csv": b"dog,Hund\ncat,Katze\n"})
+    assert "one word list at a time" in message_in(driver)
     files(driver).value = "old.csv"
     driver.press("Remove")
     assert start(driver) == {("dog", "Hund"), ("cat", "Katze")}
+
+
+def test_all_uploads_can_be_removed(upload):
+    driver = upload({"red.png": png("red"), "blue.png": png("blue")})
+    driver.press("Remove All")
+    driver.upload("Choose Files", {"green.png": png("green")})
+    assert len(start(driver)) == 1
 
 
 def test_a_mended_list_replaces_its_namesake_but_a_phones_photos_do_not(upload):
@@ -128,7 +117,7 @@ def test_a_mended_list_replaces_its_namesake_but_a_phones_photos_do_not(upload):
 
 
 def test_an_upload_past_the_limit_loses_no_earlier_one(upload, monkeypatch):
-    monkeypatch.setattr("puzzles_widgets.memory.ui.upload_list._MOST_BYTES", len(TONE))
+    monkeypatch.setattr("puzzles_widgets.deck_editor.upload_list._MOST_BYTES", len(TONE))
     driver = upload({"a.csv": b"dog,Hund\ncat,Katze\n"}, {"bark.wav": TONE})
     assert "at most" in showing(driver, "pw-problem")
     assert len(start(driver)) == 2
@@ -141,51 +130,6 @@ def test_sounds_can_match_their_names(upload):
     ]
     driver.fill("Match each sound with its name", True)
     assert {back for _, back in start(driver)} == {"bark", "howl"}
-
-
-def test_a_first_row_that_is_taken_for_headings_can_be_a_pair(paste):
-    driver = paste("front, back\nleft, right\nup, down")
-    assert "2 pairs. Line 1, 'front, back', was taken for headings" in showing(driver, "pw-preview")
-    driver.fill("The first row is a pair", True)
-    assert "3 pairs" in showing(driver, "pw-preview")
-    driver.fill("The first row is a pair", False)
-    driver.fill("The first row is a pair", True)
-    assert ("front", "back") in start(driver)
-
-
-def test_a_tie_waits_for_a_choice_which_stays_and_can_be_changed(upload):
-    driver = upload({"a.csv": RUSSIAN})
-    choices, labels = rivals(driver)
-    assert choices.value is None
-    driver.press("New Game")
-    assert driver.notice == "Choose a reading first."
-    for chosen in reversed(range(len(labels))):
-        choices.value = chosen
-        assert (*rivals(driver), choices.value) == (choices, labels, chosen)
-    assert set(labels[0].splitlines()) <= {" → ".join(pair) for pair in start(driver)}
-
-
-def test_another_reading_can_be_chosen_in_place_of_a_guess(upload):
-    driver = upload({"a.csv": b"dog,Hund,chien\ncat,Katze,chat\n"})
-    choices, labels = rivals(driver)
-    assert (choices.value, labels[0]) == (0, "dog → Hund\ncat → Katze")
-    choices.value = labels.index("dog → chien\ncat → chat")
-    assert start(driver) == {("dog", "chien"), ("cat", "chat")}
-
-
-def test_a_choice_outlasts_an_edit_and_may_be_one_that_adjust_lacks(paste):
-    driver = paste("a=b|c\nd=e|f")
-    choices, labels = rivals(driver)
-    choices.value = labels.index("a → b|c\nd → e|f")
-    driver.fill("List", "a=b|c\nd=e|f\ng=h|i")
-    assert ("g", "h|i") in start(driver)
-
-
-def test_a_first_row_that_is_read_as_a_pair_can_be_headings(paste):
-    driver = paste("Animal,Ding\ndog,Hund\ncat,Katze")
-    assert "was read as a card" in showing(driver, "pw-preview")
-    driver.fill("The first row is a pair", False)
-    assert start(driver) == {("dog", "Hund"), ("cat", "Katze")}
 
 
 def test_read_aloud_is_chosen_in_the_dialog_and_kept(dialog):

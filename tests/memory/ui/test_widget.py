@@ -5,17 +5,13 @@ from PIL import Image
 
 import puzzles_widgets as pw
 from puzzles_widgets.memory import BUILT_IN_DECKS, Deck, expected_turns
-from puzzles_widgets.ui.controls import walk
+from tests.deck_editor.table_page import TablePage, message_in
 
 WORDS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel"}
 
 
 def flip(driver, *faces):
     return [driver.click(driver.match.state.faces.index(face)) for face in faces]
-
-
-def preview(driver):
-    return next(w.value for w in walk(driver.widget) if "pw-preview" in w._dom_classes)
 
 
 def png(colour):
@@ -107,52 +103,13 @@ def test_the_dialog_offers_the_built_in_decks(drive, name):
     assert driver.match.names == ("Player 1", "Player 2")
 
 
-def test_a_pasted_deck_is_previewed_as_text_and_played(drive):
-    driver = drive(pw.Memory())
-    driver.press("New Game")
-    driver.fill("Deck", "Paste a list…")
-    driver.fill("List", "<b>one</b>\teins\ntwo\tzwei")
-    assert "&lt;b&gt;one" in preview(driver)
-    driver.press("New Game")
-    assert set(driver.match.game.faces) == {("<b>one</b>", "eins"), ("two", "zwei")}
-    driver.press("New Game")
-    driver.fill("Deck", "Paste a list…")
-    assert "zwei" in preview(driver)
-
-
-def test_the_dialog_can_settle_which_columns_are_meant(drive):
-    driver = drive(pw.Memory())
-    driver.press("New Game")
-    driver.fill("Deck", "Upload a list or photos…")
-    driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
-    driver.fill("Adjust how it is read", True)
-    driver.fill("Columns", "9, 10")
-    driver.upload("Choose Files", {"words.csv": b"noun,dog,Hund\nverb,go,gehen\n"})
-    assert "2 pairs" in preview(driver)
-    driver.fill("Adjust how it is read", True)
-    driver.fill("Columns", "2, C")
-    driver.press("New Game")
-    assert set(driver.match.game.faces) == {("dog", "Hund"), ("go", "gehen")}
-
-
-def test_advice_in_the_dialog_names_its_fields(drive):
-    driver = drive(pw.Memory())
-    driver.press("New Game")
-    driver.fill("Deck", "Paste a list…")
-    driver.fill("List", "sun\nmoon\nstar")
-    assert "set Columns 1. Tick Adjust" in preview(driver)
-    driver.fill("Adjust how it is read", True)
-    driver.fill("Columns", "1")
-    assert "3 pairs" in preview(driver)
-
-
 def test_a_pasted_path_is_never_opened(drive, tmp_path):
     (tmp_path / "secret.csv").write_text("hidden,word\nmore,words\n")
     driver = drive(pw.Memory())
     driver.press("New Game")
     driver.fill("Deck", "Paste a list…")
     driver.fill("List", str(tmp_path / "secret.csv"))
-    assert "hidden" not in preview(driver)
+    assert "hidden" not in str(TablePage(driver.widget).texts)
 
 
 def test_a_bad_upload_shows_in_place_while_the_game_goes_on(drive):
@@ -160,8 +117,8 @@ def test_a_bad_upload_shows_in_place_while_the_game_goes_on(drive):
     flip(driver, "dog")
     driver.press("New Game")
     driver.fill("Deck", "Upload a list or photos…")
-    driver.upload("Choose Files", {"words.csv": b"a,b\nc,\nd,e\n"})
-    assert "line 2" in preview(driver).lower()
+    driver.upload("Choose Files", {"words.pdf": b"%PDF-1.4"})
+    assert "words.pdf is a PDF" in message_in(driver)
     driver.press("New Game")
     assert "deck" in driver.notice
     assert len(driver.match.moves) == 1

@@ -7,6 +7,7 @@ from puzzles_widgets.server.classroom.names import clean_name
 from puzzles_widgets.server.classroom.pairing import room_of
 from puzzles_widgets.server.messages import StartAgain
 from puzzles_widgets.server.tables.rooms import EndedByTeacher
+from tests.deck_editor.table_page import TablePage, message_in
 from tests.server.lesson import DOTS, GAMES, MEMORY, School, play
 
 CAPITALS = "game=memory&deck=Capital+cities&pairs=4"
@@ -133,6 +134,19 @@ def test_cancel_leads_back_to_the_class_and_sets_nothing(school):
     form = school.form("memory")
     form.press("Cancel")
     assert ("GoTo" in form.received, school.records.lesson) == (True, None)
+
+
+def test_an_upload_waits_in_the_form_until_it_is_set(school):
+    form = school.form("memory")
+    form.fill("Deck", "Upload a list or photos…")
+    form.upload("Choose Files", {"Zahlen.csv": b"one,eins\ntwo,zwo\n"})
+    form.do(TablePage(form.widget).edit, 1, {2: "zwei"})
+    form.press("Cancel")
+    school.form("dots-and-boxes").leave()
+    school.form("memory").leave()
+    school.form("memory").press("Start the lesson")
+    assert school.lobby.library.teacher_decks["Zahlen"].pairs == (("one", "eins"), ("two", "zwei"))
+    assert message_in(school.form("memory")) == "2 pairs"
 
 
 def test_a_pasted_deck_is_set_outlives_a_restart_and_goes_with_its_lesson(school, start, tmp_path):

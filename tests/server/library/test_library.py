@@ -17,6 +17,7 @@ import pytest
 from PIL import Image
 
 import puzzles_widgets as pw
+from puzzles_widgets.deck_editor.table.sealed import SealedDraft
 from puzzles_widgets.decks.dealing import Dealer
 from puzzles_widgets.decks.maths import typesetting
 from puzzles_widgets.decks.media.photos import Photo
@@ -30,7 +31,7 @@ from puzzles_widgets.server.library import uploads as limits
 from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.server.work.workers import Pools
 from puzzles_widgets.testing import WidgetDriver
-from puzzles_widgets.ui.controls import walk
+from tests.deck_editor.table_page import TablePage, message_in
 
 HERE = Path(__file__).parent
 TONE = (HERE.parents[1] / "browser/tones/tone.wav").read_bytes()
@@ -145,10 +146,6 @@ def dialog(in_task):
     yield opened
     for widget in widgets:
         widget.close()
-
-
-def preview(driver):
-    return " ".join(w.value for w in walk(driver.widget) if "pw-preview" in w._dom_classes)
 
 
 def start(in_task, driver, **options):
@@ -398,9 +395,18 @@ def test_with_no_room_a_pupil_is_refused_and_the_teacher_is_not(
 ):
     monkeypatch.setattr(limits, limit, 1000)
     pupil = dialog(words(100))
-    assert NO_ROOM in preview(pupil)
+    assert NO_ROOM in message_in(pupil)
     teacher = dialog(words(100), is_for_teacher=True)
     assert len(start(in_task, teacher, is_for_teacher=True)) == 100
+
+
+def test_a_draft_takes_room_until_its_dialog_closes(in_task, dialog, monkeypatch):
+    first = dialog(words(100))
+    size = TablePage(first.widget).table.draft.size
+    monkeypatch.setattr(limits, "MOST_BYTES_IN_MEMORY", 1.5 * size)
+    assert NO_ROOM in message_in(dialog(words(100)))
+    in_task(lambda: first.press("Cancel"))
+    assert message_in(dialog(words(100))) == ""
 
 
 def test_an_archive_is_refused_for_what_it_would_take_once_unpacked(
@@ -433,7 +439,7 @@ def test_erasing_makes_room_again(library, in_task, dialog, erase_unused, monkey
     monkeypatch.setattr(limits, "MOST_BYTES_ON_DISK", 50_000)
     id = library.save_deck(Deck.parse(words(2000)))
     erase_unused(id)
-    assert NO_ROOM in preview(dialog(words(10)))
+    assert NO_ROOM in message_in(dialog(words(10)))
     erase_unused()
     assert len(start(in_task, dialog(words(10)))) == 10
 
@@ -476,6 +482,16 @@ def test_uploads_are_erased_once_their_dialog_has_closed(library, in_task, dialo
     erase_unused(id)
     assert len(stored(library)) == 3 + 1
     assert len(Library(library.folder).load_deck(id).deal(3)) == 3
+
+
+def test_an_upload_outlasts_cancel_but_not_its_widget(library, in_task, dialog, erase_unused):
+    driver = dialog(photos(3))
+    in_task(lambda: driver.press("Cancel"))
+    erase_unused()
+    assert len(stored(library)) == 3
+    in_task(driver.widget.close)
+    erase_unused()
+    assert stored(library) == []
 
 
 def test_a_picture_that_was_erased_is_stored_again_if_a_game_has_it(library, erase_unused):
@@ -531,7 +547,11 @@ def test_the_server_itself_reads_scales_and_draws_nothing(in_task, dialog, monke
     monkeypatch.setattr("puzzles_widgets.decks.media.sounds._STRIPPERS", None)
     if given == words(10_000):
         monkeypatch.setattr(Dealer, "__init__", None)
+    monkeypatch.setattr(SealedDraft, "open", None)
     driver = dialog(given)
+    page = TablePage(driver.widget)
+    in_task(lambda: page.ask("keep", index=0))
+    assert in_task(lambda: page.rows and page.ask("drawings", indices=[0]))
     deck = start(in_task, driver)
     in_task(lambda: driver.widget.new_game(pairs=deck.most_pairs))
     shapes = in_task(lambda: driver.click(0) and driver.scene.shapes)
@@ -548,9 +568,9 @@ def test_a_built_in_deck_of_maths_is_checked_by_a_worker(in_task, monkeypatch):
 
 def test_a_reader_that_dies_costs_its_pupil_an_error_in_the_dialog(in_task, dialog, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Deck, "from_files", lambda *_, **__: os._exit(1))
+        patch.setattr("puzzles_widgets.deck_editor.own_deck.read", lambda _: os._exit(1))
         driver = dialog({"words.csv": b"a,b\nc,d\n"})
-    assert "died" in preview(driver)
+    assert "died" in message_in(driver)
     in_task(lambda: driver.upload("Choose Files", {"words.csv": b"a,b\nc,d\ne,f\n"}))
     assert len(start(in_task, driver)) == 3
 
