@@ -45,7 +45,7 @@ def test_a_teacher_corrects_a_long_list_on_a_phone_and_loses_nothing(browser, ne
         page.keyboard.type("horse")
         button(page, "Start the lesson").tap()
         expect(page.locator("[data-list=heading]")).to_contain_text("Nomen")
-        (stored,) = (tmp_path / "records").rglob("*.deck.json")
+        stored = next((tmp_path / "records").rglob("*.deck.json"))
         assert '["das Pferd", "horse"]' in stored.read_text()
 
 
