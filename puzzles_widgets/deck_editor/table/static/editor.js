@@ -10,11 +10,12 @@ class RowEditor {
   constructor({ number, faces }, nameOf, onEnd, signal) {
     this.#onEnd = onEnd;
     this.element.append(withRole("rowheader", make("div", "pw-deck-number", number)));
-    faces.forEach(({ fields }, side) => {
+    faces.forEach(({ fields, picture, sound }, side) => {
       const cell = withRole("gridcell", make("div", "pw-deck-fields"));
       for (const [column, words] of fields) {
         if (!this.#boxes.has(column)) cell.append(this.#box(column, words, nameOf(side, column)));
       }
+      for (const box of cell.children) box.required = !picture && !sound;
       this.element.append(cell);
     });
     this.#listen(AbortSignal.any([signal, this.#life.signal]));
@@ -76,7 +77,7 @@ class RowEditor {
     event.stopPropagation();
     if (event.repeat) return;
     const boxes = [...this.#boxes.values()];
-    const nextEmpty = boxes.slice(boxes.indexOf(target) + 1).find((box) => !box.value);
+    const nextEmpty = boxes.slice(boxes.indexOf(target) + 1).find((box) => box.required && !box.value);
     if (key === "Escape") this.#end([]);
     else if (nextEmpty) nextEmpty.focus();
     else this.save();

@@ -83,8 +83,9 @@ function withFormulas(runs) {
 
 function remarkCell({ number, remark }, words, isEditable) {
   const fate = remark.isLeftOut ? words.gettext("Left out") : words.gettext("Check");
-  const sentence = make("span", "", remark.text, " ", ownText("pw-deck-aside", remark.detail));
-  const cell = withRole("gridcell", make("div", "pw-deck-remark", make("b", "", fate), " ", sentence));
+  const detail = ownText("pw-deck-aside", remark.detail);
+  const sentence = make("span", "", make("b", "", fate), " ", remark.text, " ", detail);
+  const cell = withRole("gridcell", make("div", "pw-deck-remark", sentence));
   if (isEditable && remark.canKeep) {
     cell.append(rowButton("keep", words.gettext("Keep"), words.gettext("Keep row {number}", { number })));
   }
