@@ -4,7 +4,7 @@ It is two outputs: its first rows as plain HTML, and then the table, which hides
 as it works. So the rows show in nbconvert, on a new kernel, and once the table has been closed.
 """
 
-import secrets
+import zlib
 from collections import deque
 
 import ipywidgets
@@ -19,6 +19,7 @@ from .table.sealed import SealedDraft
 from .table.widget import DeckTable
 
 _MOST_TABLES = 20  # A kernel is not told when an output is cleared, so it closes the oldest.
+_ROWS_ABOVE_A_TABLE = ".jp-OutputArea-child:has(.pw-still):has(+ * .pw-deck:not([hidden]))"
 # On a new kernel, JupyterLab would show "model not found" for the table.
 _NO_ERROR = (
     "<style>.jp-OutputArea-child:has(.pw-still) + "
@@ -29,14 +30,15 @@ _open: deque[ipywidgets.Box] = deque()
 
 
 def show(deck: Deck) -> None:
-    name = f"pw-still-{secrets.token_hex(4)}"
-    still = f'<div class="pw-still {name}">{first_rows(deck)}{_NO_ERROR}</div>'
+    rows = first_rows(deck)
+    name = f"pw-still-{zlib.crc32(rows.encode())}"  # not random, as nbval compares outputs
+    still = f'<div class="pw-still {name}">{rows}{_NO_ERROR}</div>'
     holder = ipywidgets.VBox()
     table = DeckTable(
         holder,
         SealedDraft(draft_of(deck)),
         title=shown_deck_name(str(deck.name)),
-        in_place_of=f".{name}, .jp-OutputArea-child:has(.{name})",
+        in_place_of=f"{_ROWS_ABOVE_A_TABLE}, .{name}:not(.jp-OutputArea *)",
     )
     holder.children = [table]
     _open.append(holder)

@@ -26,10 +26,12 @@ class Grid {
     this.#head.setAttribute("aria-rowindex", 1);
     const on = (type, handle) => this.element.addEventListener(type, handle, { signal });
     on("keydown", (event) => this.#key(event));
+    on("keyup", () => this.element.classList.add("pw-is-keyed")); // After a click, Safari shows no focus.
     on("click", (event) => this.#click(event));
     on("scroll", ({ timeStamp }) => (this.#scrolledAt = timeStamp));
     // Chromium sends the touch that stops a scroll as a tap.
     on("pointerdown", ({ pointerType, timeStamp }) => {
+      this.element.classList.remove("pw-is-keyed");
       this.#isStoppingAScroll = pointerType === "touch" && timeStamp - this.#scrolledAt < SCROLL_SETTLES_MS;
     });
     // A button would take the focus, and lose it when its row is painted again.
@@ -164,9 +166,9 @@ class Grid {
     return cells[this.#cursor.cell] ?? cells.at(-1);
   }
 
-  // Rows grow as they are drawn, which must not push the keyboard's row out of sight.
+  // Rows grow as they are drawn, which must not push the current row out of sight.
   #keepingCursor(paint) {
-    const cell = this.element.matches(":focus-visible") && this.#currentCell();
+    const cell = this.element.matches(":focus") && this.#currentCell();
     if (cell && Math.abs(this.#distanceTo(cell)) < 2) this.#cursor.isToBeShown = true;
     paint();
     this.#showCursor();
