@@ -20,7 +20,7 @@ for tag in languages():
         memory = WidgetDriver(pw.Memory(2, opponent=pw.HUMAN, deck="Times tables", read_aloud="es"))
         memory.press(gettext("New Game"))
         memory.fill(gettext("Deck"), gettext("Paste a list…"))
-        memory.fill(gettext("List"), "Article,Noun,English\nder,KÃ¤se,cheese\ndie,Maus,mouse")
+        memory.fill(gettext("List"), "Article,Noun,English\\nder,KÃ¤se,cheese\\ndie,Maus,mouse")
         memory.fill(gettext("Adjust how it is read"), True)
         display(memory.widget, pw.Replay(match))
 """

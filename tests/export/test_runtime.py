@@ -102,7 +102,11 @@ def test_no_module_in_a_page_imports_one_that_was_left_out():
                 base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
                 if any(f"{base}.{alias.name}.".startswith(prefixes) for alias in node.names):
                     importers.add(name)
-    assert importers == {"puzzles_widgets/export/__init__.py"}
+    assert importers == {
+        "puzzles_widgets/export/__init__.py",
+        "puzzles_widgets/decks/deck.py",  # only in a notebook
+        "puzzles_widgets/memory/ui/deck_field.py",  # only for an upload or a paste
+    }
 
 
 def test_the_notices_cover_what_is_bundled():

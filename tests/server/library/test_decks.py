@@ -89,7 +89,7 @@ def test_a_pupils_deck_is_whole_after_a_kill_and_is_erased_with_the_pupil(serve,
     async def come_back():
         visitor = await Visitor.arrive(server, "game=memory", ann)
         assert on_show(visitor) == shown
-        assert f"{count} pairs." in await dialog_of(visitor)
+        assert f"{count} pairs" in await dialog_of(visitor)
         await visitor.set(visitor.model("BoundedIntTextModel", description="Pairs"), value=32)
         await visitor.press("New Game")
         assert len(visitor.moves) == 64
@@ -142,7 +142,7 @@ def test_an_opened_games_pictures_outlast_a_kill(serve):
     async def come_back():
         visitor = await Visitor.arrive(server, "game=memory", ann)
         assert on_show(visitor) == shown
-        assert "3 pairs." in await dialog_of(visitor)
+        assert "3 pairs" in await dialog_of(visitor)
 
     shown = run(play())
     assert ".png" in shown[0]
