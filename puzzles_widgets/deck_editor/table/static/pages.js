@@ -5,6 +5,7 @@ const PAGE_ROWS = 20;
 const ROW_PIXELS = 37;
 const MARGIN_PIXELS = 200;
 const MOST_DRAWINGS = 400;
+const MS_BETWEEN_REQUESTS = 25; // The server cuts off a page that sends 50 a second.
 
 class Pages {
   element = withRole("rowgroup", make("div", ""));
@@ -112,12 +113,14 @@ class Pages {
 
   #ask(kind, indices, use) {
     const listed = this.#pages[0].indices;
+    const rested = new Promise((resolve) => setTimeout(resolve, MS_BETWEEN_REQUESTS));
     this.#isAsking = true;
-    this.#requests.ask({ kind, indices }, (value, isAnswered) => {
+    this.#requests.ask({ kind, indices }, async (value, isAnswered) => {
+      const isSameList = listed === this.#pages[0]?.indices;
+      if (isAnswered && isSameList) use(value);
+      await rested;
       this.#isAsking = false;
-      if (!isAnswered) return; // The next scroll tries again.
-      if (listed === this.#pages[0]?.indices) use(value); // Otherwise the list has changed since.
-      this.#askForMore();
+      if (isAnswered) this.#askForMore(); // Otherwise the next scroll tries again.
     });
   }
 
