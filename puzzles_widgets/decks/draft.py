@@ -188,7 +188,8 @@ class _FaceMaker:
         if row.flaws:
             found += [row.flaws[at] for at in (*sides.front, *sides.back) if at in row.flaws]
         front = self._face(row, sides.front, found, remarks.NO_FRONT)
-        back = self._face(row, sides.back, found, remarks.NO_BACK)
+        is_its_own_match = sides.back == sides.front
+        back = front if is_its_own_match else self._face(row, sides.back, found, remarks.NO_BACK)
         if type(front) is not str and text_of(front) == text_of(back) != "" and front != back:
             parts = parts_of(front)  # A picture's caption must not give its answer away.
             front = face_of("", parts.picture, parts.sound) if parts.picture else front

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .draft import Draft
-from .judgement.verdict import judge
+from .judgement.readings import judge
 from .media.file import File
 from .readers.files import read_pasted, read_path, read_uploads
 from .reading import Options

@@ -33,6 +33,12 @@ class Row(NamedTuple):
     def is_left_out(self) -> bool:
         return self.remark is not None and self.remark.leaves_out
 
+    def moved(self, places: Mapping[int, int]) -> "Row":
+        """The row with only these cells, each in its new column."""
+        cells = sorted((places[at], cell) for at, cell in self.cells.items() if at in places)
+        flaws = {places[at]: flaw for at, flaw in (self.flaws or {}).items() if at in places}
+        return self._replace(cells=dict(cells), flaws=flaws)
+
 
 class Table(NamedTuple):
     """Rows whose columns mean the same throughout."""

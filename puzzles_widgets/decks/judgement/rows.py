@@ -107,11 +107,5 @@ def one_below_another(rows: Sequence[Row], headings: Cells) -> Sequence[Row]:
     moves = [dict(zip(table, tables[0], strict=True)) for table in tables]
     moved = {at for table in tables[1:] for at in table}
     moves[0] = {at: at for row in rows for at in row.cells if at not in moved}
-
-    def part(row: Row, move: dict[int, int]) -> Row:
-        cells = {move[at]: row.cells[at] for at in move if at in row.cells}
-        flaws = {move[at]: flaw for at, flaw in (row.flaws or {}).items() if at in move}
-        return row._replace(cells=dict(sorted(cells.items())), flaws=flaws)
-
-    parts = (part(row, move) for move in moves for row in rows)
+    parts = (row.moved(move) for move in moves for row in rows)
     return [row for row in parts if row.cells]

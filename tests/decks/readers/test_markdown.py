@@ -140,3 +140,11 @@ def test_tables_with_other_headings_have_sides_of_their_own():
 def test_a_heading_is_the_front_where_all_cards_ask_the_same():
     card = "### {a}\nWhat is it?\n<details><summary>Show</summary>{q}</details>\n"
     assert read(written(card)).pairs[0] == ("Mars\nWhat is it?", "Which planet is red?")
+
+
+def test_a_missing_picture_is_told_of_in_a_second_table():
+    words = "| English | German |\n|---|---|\n| dog | Hund |\n| cat | Katze |\n"
+    pictures = "| No. | Picture | Word |\n|---|---|---|\n| 1 | a.png | sun |\n| 2 | b.png | sea |\n"
+    with pytest.warns(UserWarning, match="a.png"):
+        deck = read(f"{words}\n{pictures}")
+    assert list(deck) == [("dog", "Hund"), ("cat", "Katze"), ("a.png", "sun"), ("b.png", "sea")]
