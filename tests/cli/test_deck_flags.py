@@ -65,7 +65,7 @@ def test_the_fix_in_an_error_can_be_typed_as_it_stands(tmp_path):
     (path := tmp_path / "words.txt").write_text("dog\nHund\ncat\nKatze\n")
     with pytest.raises(CommandError) as error:
         deck_of(path)
-    alone, *in_turn = re.findall(r'--deck-[a-z-]+=(?:"[^"]*"|\w+)', str(error.value))
+    *in_turn, alone = re.findall(r'--deck-[a-z-]+=(?:"[^"]*"|\w+)', str(error.value))
     assert deck_of(path, *shlex.split(alone)).pairs[1] == ("Hund", "Hund")
     assert deck_of(path, *shlex.split(" ".join(in_turn))).pairs[1] == ("cat", "Katze")
 

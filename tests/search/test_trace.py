@@ -227,6 +227,9 @@ def test_only_a_window_of_a_deep_or_wide_tree_is_built():
 
 
 def test_the_game_that_draws_a_state_is_found_with_its_options():
+    class Variant(pw.DotsAndBoxesGame):
+        """It is newer, and starts with the same class of state."""
+
     assert pw.trace(minimax, Heap(3, most=7), 1)._game == Nim(most=7)
     assert pw.trace(minimax, Board(2, 7), 1)._game == pw.DotsAndBoxesGame(2, 7)
     game = pw.DotsAndBoxesGame(1, 1, coordinates=True)

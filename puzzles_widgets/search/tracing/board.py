@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 from collections.abc import Sized
+from os.path import commonprefix
 from random import Random
 from typing import Any
 
@@ -18,8 +19,7 @@ _MOST_VALUES_TRIED = 200
 def game_of(state: Any) -> Game | None:
     """The game that starts with this class of state, with the options that suit it best."""
     newest_first = subclasses_of(Game)[::-1]  # A cell that is run again leaves its old class.
-    module = type(state).__module__
-    for rules in sorted(newest_first, key=lambda rules: rules.__module__ != module):
+    for rules in sorted(newest_first, key=lambda rules: -_nearness(rules, type(state))):
         with contextlib.suppress(Exception):  # Anyone's class may be here, even one half written.
             game = rules()
             if type(game.start(Random(0))) is type(state):
@@ -27,6 +27,11 @@ def game_of(state: Any) -> Game | None:
                 _picture(game, state)
                 return game
     return None
+
+
+def _nearness(one: type, other: type) -> int:
+    """How many packages and modules two classes are both in."""
+    return len(commonprefix([one.__module__.split("."), other.__module__.split(".")]))
 
 
 def _with_likeliest_options(game: Game, state: Any) -> Game:
