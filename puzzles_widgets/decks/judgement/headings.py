@@ -19,7 +19,8 @@ EVEN = 0.75
 MINOR_ROLES = ("aside", "detail", "reading")
 _COUPLES = """q/a country/capital country/capitalcity state/capital element/symbol name/symbol
     key/value function/derivative event/date event/year singular/plural land/hauptstadt
-    name/value text/translation input/output foreign/native fremdsprache/muttersprache"""
+    name/value text/translation input/output foreign/native fremdsprache/muttersprache
+    pays/capitale pais/capital paese/capitale"""
 _COUPLED = {frozenset(couple.split("/")) for couple in _COUPLES.split()}
 _REMARK = re.compile(r"(?<=\w)\s*[(\[].*")
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s_/-]+")

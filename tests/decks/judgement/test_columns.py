@@ -128,3 +128,8 @@ def test_columns_may_be_joined(read, columns):
 
 def test_a_heading_may_hold_a_plus(read):
     assert read("Word,C++\nloop,for", columns=("Word", "C++")).pairs == (("loop", "for"),)
+
+
+def test_a_country_and_its_capital_are_headings_in_french(read):
+    deck = read("pays,capitale\nAlbanie,Tirana\nAutriche,Vienne")
+    assert deck.pairs == (("Albanie", "Tirana"), ("Autriche", "Vienne"))

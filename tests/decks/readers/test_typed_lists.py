@@ -96,3 +96,12 @@ def test_a_sum_among_dashed_lines_is_split_at_its_equals_sign(card):
 
 def test_a_comma_between_digits_parts_the_sides_in_a_csv():
     assert Deck.from_files({"a.csv": b"5 - 3,2\n9 - 4,5"}).pairs == (("5 - 3", "2"), ("9 - 4", "5"))
+
+
+def test_tabs_that_line_up_a_colon_are_not_the_separator():
+    text = "a bully\t\t: un tyran\nto go viral\t: devenir viral\nto take further steps : agir\n"
+    assert Deck.parse(text).pairs == (
+        ("a bully", "un tyran"),
+        ("to go viral", "devenir viral"),
+        ("to take further steps", "agir"),
+    )

@@ -32,6 +32,7 @@ _MINUS = rf"{_TERM_BEFORE} ‸[-–:/] {_TERM_AFTER}"  # or a sign for dividing
 # How sure a sign a mark is, by what stands around it: the less often it is used so within a side,
 # the more points. In these patterns ‸ is the place just before the mark. The first match counts.
 _STRENGTHS = {
+    r"‸\t+ ?[:=] ": 0.5,  # tabs that only line another mark up
     r"‸\t": 18,
     r"‸[-=:/][-=:/>]|[-=:/<]‸[-=:/>]": 0,  # a piece of a longer mark
     r"(?:[=(+×*,;] ?|[-–] )‸[-–]\S|, ‸[-–] [-–—=]": 0.3,  # "= -8", and "der Lehrer, -"
