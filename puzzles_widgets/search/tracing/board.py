@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 from collections.abc import Sized
-from os.path import commonprefix
 from random import Random
 from typing import Any
 
@@ -31,7 +30,8 @@ def game_of(state: Any) -> Game | None:
 
 def _nearness(one: type, other: type) -> int:
     """How many packages and modules two classes are both in."""
-    return len(commonprefix([one.__module__.split("."), other.__module__.split(".")]))
+    names = zip(one.__module__.split("."), other.__module__.split("."), strict=False)
+    return sum(mine == its for mine, its in names)
 
 
 def _with_likeliest_options(game: Game, state: Any) -> Game:
