@@ -92,6 +92,10 @@ class Records:
 
     # Pupils and lessons
 
+    def pupil_at(self, browser: str) -> str:
+        """The id of the pupil who uses a browser."""
+        return browser
+
     def set_name(self, device: str, name: str) -> None:
         """Give a device's pupil a name."""
         self.names[device] = name

@@ -110,8 +110,8 @@ class BaseHandler(RequestHandler):
 
     @cached_property
     def device(self) -> str:
-        """The id of the browser that is asking."""
-        return self.identify()
+        """The id of whoever is asking: the browser's own, or that of the pupil who uses it."""
+        return self.lobby.records.pupil_at(self.identify())
 
     def identify(self, *, as_new_device: bool = False) -> str:
         """Set or renew the browser's cookie, and return its id.
