@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import puzzles_widgets as pw
 from puzzles_widgets.decks.deck import Deck
@@ -16,6 +16,14 @@ from puzzles_widgets.language import gettext, numeral
 
 FRIEND = "friend"
 """A link's opponent who plays on another device."""
+
+
+class FirstTry(NamedTuple):
+    """How a seat did when it was first tested on a pair."""
+
+    seat: int
+    pair: Any
+    is_right: bool
 
 
 @dataclass(frozen=True)
@@ -127,6 +135,14 @@ class ServedGame:
         if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
             return 100 * match.scores[seat] / sum(match.scores)
         return {"win": 100, "draw": 50, "loss": 0}[result_for(seat, match.scores)]
+
+    def has_percentage(self, match: pw.Match) -> bool:
+        """Whether a match will have a `percentage` once it is over."""
+        return match.game.seats > 1
+
+    def first_tries(self, match: pw.Match) -> Iterator[FirstTry]:
+        """One for each word that a seat has been tested on. Face-down games test only places."""
+        return iter(())
 
     def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
         """The turns that a solo game took and its par, in a game that has one."""

@@ -107,6 +107,9 @@ class _ServedMemory(ServedGame):
         summary = summarise(match)
         return min(100, float(100 * summary.par / summary.turns))
 
+    def has_percentage(self, match: pw.Match) -> bool:
+        return True
+
     def turns_and_par(self, match: pw.Match) -> tuple[int, float] | None:
         if match.game.seats > 1:
             return None
