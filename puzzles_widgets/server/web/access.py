@@ -59,7 +59,7 @@ class Key:
         return has_cookie or self.is_in_address(handler) or self.is_in_header(handler)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Site:
     """What all the routes share."""
 
@@ -69,6 +69,8 @@ class Site:
     """The visitors' token. If it is empty, only this computer is served."""
     network_name: str
     """What other devices call this computer, or "" if they cannot reach it."""
+    class_name: str | None = None
+    """Its name among a teacher's several classes. None if the server has no others."""
 
 
 class BaseHandler(RequestHandler):
@@ -144,8 +146,10 @@ class BaseHandler(RequestHandler):
         return best_language([self.query_parts.get("lang", ""), *tags])
 
     def show(self, template: str, **context: object) -> None:
+        page_name = self.request.path.rpartition("/")[2]
+        usual = {"site": self.site, "page_name": page_name}
         with speaking(self.language):
-            self.finish(self.site.pages.render(template, **context))
+            self.finish(self.site.pages.render(template, **(usual | context)))
 
 
 def _are_equal(given: str, secret: str) -> bool:
