@@ -40,6 +40,8 @@ _LINK_HELP = {
     "puzzle": "a puzzle's number, or next, in place of a game",
     "position": 'the moves to start from, such as "a1-b1 b1-b2"; default an empty board',
     "flip_back": "the seconds that a miss stays up, at most 60, or click; default 1",
+    "face_up": "show every card, and score the words that are right at the first try",
+    "numbers": "put a number on each card, for a class to call out",
     "read_aloud": "the languages of the fronts and the backs, such as es,en; by default silent",
     "spoken_only": "the side that is heard and not shown, front or back; default neither",
 }

@@ -14,7 +14,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from .built_in import BUILT_IN_DECKS, SOURCES, built_in_name
-from .cards.pairs import Pair
+from .cards.pairs import Pair, check_fits_face_up
 from .dealing import Dealer, ready
 from .faces import DeckPair, pairs_from
 from .formulas import check_first_formulas
@@ -288,10 +288,22 @@ class Deck:
             )
         return self._dealt(int(count), rng or Random())
 
+    def deal_all(self) -> tuple[Pair, ...]:
+        """Every pair, once each, ready for `MemoryGame(faces=..., face_up=True)`.
+
+        Raises `ValueError` if the deck has more than 1,000. Maths that cannot be drawn shows as it
+        was typed.
+        """
+        check_fits_face_up(len(self))
+        return tuple(dict.fromkeys(self._ready(list(self._pairs))))
+
     def _dealt(self, count: int, rng: Random) -> tuple[Pair, ...]:
         chosen = self._dealer.choose(count, rng)
         self._warn(self._dealer.new_warnings())
-        return ready(chosen)
+        return self._ready(chosen)
+
+    def _ready(self, pairs: list[DeckPair]) -> tuple[Pair, ...]:
+        return ready(pairs)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the deck as a .csv that `load` reads back, or as .html cards to print and cut out.

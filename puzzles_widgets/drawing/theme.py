@@ -9,9 +9,9 @@ class Theme:
     """A colour for each role. There are two themes, `LIGHT` and `DARK`.
 
     A shape that names a role in place of a CSS colour follows the page's theme. The roles are
-    `surface`, `paper`, `grid`, `muted`, `ink`, `card`, `card-ink`, `card-back`, `card-pattern`,
-    `first`, `second`, `accent` and `note`. The last four also have softer forms, such as
-    `first-soft`.
+    `surface`, `paper`, `grid`, `muted`, `ink`, `card`, `card-tint`, `card-ink`, `card-back`,
+    `card-pattern`, `first`, `second`, `accent` and `note`. The last four also have softer forms,
+    such as `first-soft`.
 
     `theme[colour]` is a role's CSS colour. Any other colour comes back as it is.
     """
@@ -40,6 +40,7 @@ _ROLES = {
     "note-soft": ("#dcdaf3", "#3d3d66"),
     # Cards stay light on a dark page, so that one picture or formula serves both themes.
     "card": ("#ffffff", "#ebe7de"),
+    "card-tint": ("#dfeeee", "#c3d9d8"),
     "card-ink": ("#2b3440", "#232a33"),
     "card-back": ("#2c6e73", "#2d6469"),
     "card-pattern": ("#5a9597", "#4d8689"),

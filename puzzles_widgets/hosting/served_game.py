@@ -131,7 +131,7 @@ class ServedGame:
         """The player's mark for a finished game, or None if its scores have no known range."""
         if match.game.seats == 1:
             return None
-        seat = _players_seat(match)
+        seat = players_seat(match)
         if match.game.shows_scores and min(match.scores) >= 0 and any(match.scores):
             return 100 * match.scores[seat] / sum(match.scores)
         return {"win": 100, "draw": 50, "loss": 0}[result_for(seat, match.scores)]
@@ -149,7 +149,7 @@ class ServedGame:
         return None
 
     def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
-        """Each pair that was missed although its other card had been seen, with the seat."""
+        """Each pair that a seat got wrong and could have known, with the seat."""
         return iter(())
 
     def deck_of(self, match: Any, likely: Sequence[str]) -> str:
@@ -169,6 +169,14 @@ class ServedGame:
     def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
         """The name of a setting in which a match was easier than a link with these parts asks."""
         return None
+
+    def has_rules_of(self, match: Any, asked: Mapping[str, str]) -> bool:
+        """Whether a match is the variant of its game that a link with these parts asks for."""
+        return True
+
+    def has_all_cards(self, match: Any) -> bool:
+        """Whether a match has all the cards that its options call for."""
+        return True
 
     def is_full_game(self, match: Any) -> bool:
         """Whether a match is more than a scrap of a game, such as one from a chosen position."""
@@ -232,7 +240,7 @@ def _weakest_level(game: pw.Game) -> str:
     return next(iter(game.bots()), pw.HUMAN)
 
 
-def _players_seat(match: pw.Match) -> int:
+def players_seat(match: pw.Match) -> int:
     """The seat of the first person, by player number."""
     numbers = player_numbers(match)
     seats = range(len(numbers))

@@ -6,6 +6,7 @@ from puzzles_widgets.decks.cards.pairs import Face, Figure, Picture, Sound, Voic
 from puzzles_widgets.lazy import import_on_use
 
 from .exact import duel_value, expected_turns, turn_distribution
+from .face_up.rules import FaceUpView
 from .game import MemoryGame
 from .rules import MemoryView
 from .summary import Summary, summarise
@@ -20,6 +21,7 @@ __all__ = [
     "Deck",
     "DeckError",
     "Face",
+    "FaceUpView",
     "Figure",
     "MemoryGame",
     "MemoryView",

@@ -1,15 +1,17 @@
 """Where the cards lie: their shape, and how many are in a row."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from puzzles_widgets.decks.cards.pairs import AnyFace, parts_of
+from puzzles_widgets.decks.cards.pairs import AnyFace, parts_of, text_of
 from puzzles_widgets.drawing import Rect
 
 RADIUS = 0.1
+GUTTER = 0.36
 _GAP = 0.1
+_LONG_TEXT = 24  # characters
 _MARGIN = 0.18
 _MOST_COLUMNS = 8
 _USUAL_BONUS = 1.2  # Another grid must give cards that are this much bigger.
@@ -23,11 +25,21 @@ class Cell(NamedTuple):
     width: float
     height: float
     unit_pixels: tuple[int, int]
+    gutter: float = 0
+    """How much of the width is kept for the card's number."""
+
+    def with_numbers(self) -> "Cell":
+        least, most = self.unit_pixels
+        width = self.width + GUTTER
+        return Cell(width, self.height, (round(least * self.width / width), most), GUTTER)
 
 
 _SQUARE = Cell(1, 1, (33, 108))
 _WIDE = Cell(1.2, 1, (44, 128))
 _TALL = Cell(1.2, 1.45, (56, 128))
+# Face up, a whole round has to fit a phone.
+_STRIP = Cell(1.5, 0.72, (40, 128))
+_LONG_STRIP = Cell(2.4, 1, (40, 128))
 
 
 def cell_for(faces: Iterable[AnyFace]) -> Cell:
@@ -36,6 +48,23 @@ def cell_for(faces: Iterable[AnyFace]) -> Cell:
     if any(parts.picture for parts in with_words):
         return _TALL
     return _WIDE if with_words else _SQUARE
+
+
+def face_up_cell_for(faces: Sequence[AnyFace]) -> Cell:
+    """The cell for a face-up game: a strip, unless there are pictures."""
+    if any(parts_of(face).picture for face in faces):
+        return cell_for(faces)._replace(unit_pixels=_STRIP.unit_pixels)
+    lengths = sorted(len(text_of(face)) for face in faces)
+    is_long = lengths[len(lengths) * 9 // 10] > _LONG_TEXT  # A few long ones just shrink.
+    return _LONG_STRIP if is_long else _STRIP
+
+
+def usual_round(faces: Sequence[AnyFace]) -> int:
+    """As many pairs as a phone shows readably. The more there are, the less a guess is worth."""
+    cell = face_up_cell_for(faces)
+    if cell == _LONG_STRIP:
+        return 6
+    return 8 if cell.height == _TALL.height else 12
 
 
 def usual_columns(cards: int) -> int:

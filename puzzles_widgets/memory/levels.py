@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from puzzles_widgets.engine import Bot, Context
 
 from .exact import should_risk_a_new_card
+from .face_up.rules import FaceUpView
 from .rules import MemoryView
 
 
@@ -64,6 +65,27 @@ def _sure_flips(view: MemoryView, known: Collection[int]) -> list[int]:
 def _guesses(view: MemoryView, known: Collection[int]) -> list[int]:
     return [position for position in view.moves() if position not in known]
 
+
+@dataclass(frozen=True)
+class Knowing:
+    """A bot for a face-up game. It knows the answer with some chance, and otherwise guesses."""
+
+    chance: float
+
+    def __call__(self, view: FaceUpView, context: Context) -> int:
+        if view.up is None:
+            return context.rng.choice(view.moves())
+        if context.rng.random() < self.chance:
+            return context.rng.choice(view.partners(view.up))
+        return context.rng.choice([card for card in view.moves() if view.is_try(card)])
+
+
+FACE_UP_LEVELS: dict[str, Bot] = {
+    "easy": Knowing(0.6),
+    "medium": Knowing(0.8),
+    "hard": Knowing(0.92),
+    "expert": Knowing(1),
+}
 
 LEVELS: dict[str, Bot] = {
     "easy": Forgetful(1),

@@ -8,6 +8,7 @@ from typing import Protocol
 from puzzles_widgets.decks.cards.fronts import loudspeaker, picture_shapes, text_shapes
 from puzzles_widgets.decks.cards.pairs import AnyFace, parts_of
 from puzzles_widgets.drawing import (
+    Audio,
     Circle,
     Polygon,
     Rect,
@@ -21,7 +22,7 @@ from puzzles_widgets.drawing import (
 from puzzles_widgets.engine import Player
 from puzzles_widgets.language import current_language, gettext
 
-from .grid import RADIUS, Cell, slots_for, table_size, usual_columns
+from .grid import GUTTER, RADIUS, Cell, slots_for, table_size, usual_columns
 from .voicing import Voicing
 
 _WORDS_HEIGHT = 0.4  # under a picture
@@ -29,7 +30,7 @@ _MARKS_HEIGHT = 0.1  # above a picture, which would cover the marks in the corne
 _CARDS_CACHED = 1024  # A server draws the tables of a whole school.
 # For a view that is shown without its players.
 _USUAL_MARKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
-_RECORDINGS_ONLY = Voicing()
+RECORDINGS_ONLY = Voicing()
 
 
 class Seen(Protocol):
@@ -53,7 +54,7 @@ def draw_table(
     cell: Cell,
     columns: int | None = None,
     missed: Collection[int] = (),
-    voicing: Voicing = _RECORDINGS_ONLY,
+    voicing: Voicing = RECORDINGS_ONLY,
 ) -> Scene:
     """The table as a scene. `missed` cards lie face up, though the rules have turned them back."""
     cards = len(view.owners)
@@ -65,27 +66,26 @@ def draw_table(
     turned = []
     for position, slot in enumerate(slots):
         owner = view.owners[position]
+        number = position + 1 if cell.gutter else None
         if owner is None and position != view.up and position not in missed:
-            back, target = _face_down(position, slot, current_language())
+            back, target = _face_down(position, slot, number, current_language())
             shapes += back
             targets.append(target)
             continue
         face = view.face(position)
         if owner is None:
             label = gettext("Card {number}, {face}")
-            shapes += _front(slot, face, "accent", voicing)
+            shapes += front(slot, face, "accent", voicing, number)
         else:
             mark, colour = _mark_and_colour(players, owner)
-            shapes += _front(slot, face, colour, voicing)
+            shapes += front(slot, face, colour, voicing, number)
             if len(view.scores) > 1:
-                shapes += _badge(slot, mark, colour)
+                shapes += badge(slot, mark, colour)
             label = gettext("Card {number}, {face}, matched")
         label = label.format(number=position + 1, face=voicing.label(face))
-        ring = _ring(slot, "note")
-        sound = voicing.sound(face)
-        if isinstance(sound, Speech) and parts_of(face).picture:
-            sound = replace(sound, box=_under_the_picture(slot))
-        targets.append(Target(position, slot, label, ring, enabled=False, sound=sound))
+        highlight = ring(slot, "note")
+        sound = sound_of(face, slot, cell, voicing)
+        targets.append(Target(position, slot, label, highlight, enabled=False, sound=sound))
         turned.append(slot)
     return Scene(
         width,
@@ -98,6 +98,17 @@ def draw_table(
         preview="flip",
         languages=voicing.languages,
     )
+
+
+def sound_of(face: AnyFace, slot: Rect, cell: Cell, voicing: Voicing) -> Audio | Speech | None:
+    """A card's sound, with the place for its words in a browser that has no voice."""
+    sound = voicing.sound(face)
+    if not isinstance(sound, Speech):
+        return sound
+    if cell.gutter:
+        slot = _beside_the_number(slot)
+        sound = replace(sound, box=Rect(*_inset(slot, 0.07)))
+    return replace(sound, box=_under_the_picture(slot)) if parts_of(face).picture else sound
 
 
 def _mark_and_colour(players: Sequence[Player], seat: int) -> tuple[str, str]:
@@ -113,46 +124,68 @@ def _inset(slot: Rect, by: float) -> tuple[float, float, float, float]:
 
 
 @lru_cache(maxsize=_CARDS_CACHED)
-def _ring(slot: Rect, colour: str) -> Rect:
+def ring(slot: Rect, colour: str) -> Rect:
     return Rect(*_inset(slot, -0.015), radius=RADIUS + 0.015, stroke=colour, line_width=0.04)
 
 
 @lru_cache(maxsize=_CARDS_CACHED)
-def _face_down(position: int, slot: Rect, language: str) -> tuple[tuple[Shape, ...], Target]:
+def _face_down(
+    position: int, slot: Rect, number: int | None, language: str
+) -> tuple[tuple[Shape, ...], Target]:
     """A face-down card's shapes and target. `language` is only for the cache, as labels differ."""
     label = gettext("Card {number}, face down").format(number=position + 1)
-    return _back(slot), Target(position, slot, label, _ring(slot, "accent"))
+    return _back(slot, number), Target(position, slot, label, ring(slot, "accent"))
 
 
-def _back(slot: Rect) -> tuple[Shape, ...]:
+def _back(slot: Rect, number: int | None) -> tuple[Shape, ...]:
     x, y = _middle(slot)
 
     def diamond(reach: float) -> list[tuple[float, float]]:
         return [(x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)]
 
+    card = Rect(*_inset(slot, 0), radius=RADIUS, fill="card-back")
+    border = Rect(*_inset(slot, 0.075), radius=0.045, stroke="card-pattern", line_width=0.014)
+    if number:
+        digits = Text(str(number), *_inset(slot, 0.1), colour="card", size=0.5, bold=True)
+        return card, border, digits
     return (
-        Rect(*_inset(slot, 0), radius=RADIUS, fill="card-back"),
-        Rect(*_inset(slot, 0.075), radius=0.045, stroke="card-pattern", line_width=0.014),
+        card,
+        border,
         Polygon(diamond(0.19), stroke="card-pattern", line_width=0.014),
         Polygon(diamond(0.085), fill="card-pattern"),
     )
 
 
-def _front(slot: Rect, face: AnyFace, edge: str, voicing: Voicing) -> tuple[Shape, ...]:
-    card = _blank(slot, edge)
+def front(
+    slot: Rect, face: AnyFace, edge: str, voicing: Voicing, number: int | None, fill: str = "card"
+) -> tuple[Shape, ...]:
+    """A card with its face up, and with its number if it is to have one."""
+    card = _blank(slot, edge, fill)
+    if number is None:
+        return card, *_face(slot, face, voicing)
+    tab = Rect(slot.x, slot.y, GUTTER, slot.height, radius=RADIUS, fill="card-back")
+    digits = Text(str(number), *_inset(tab, 0.01), colour="card", size=0.26, bold=True)
+    return card, tab, digits, *_face(_beside_the_number(slot), face, voicing)
+
+
+def _beside_the_number(slot: Rect) -> Rect:
+    return replace(slot, x=slot.x + GUTTER, width=slot.width - GUTTER)
+
+
+def _face(slot: Rect, face: AnyFace, voicing: Voicing) -> tuple[Shape, ...]:
     parts = parts_of(face)
     words = "" if voicing.is_only_heard(face) else parts.text
     has_sound = voicing.sound(face) is not None
     corner = loudspeaker(slot.x + 0.06, slot.y + 0.06, 0.1) if has_sound else ()
     if parts.picture is None and has_sound and not words:
-        return card, *loudspeaker(*_middle(slot), 0.29)
+        return loudspeaker(*_middle(slot), min(0.29, 0.38 * slot.height))
     if parts.picture is None:
-        return card, *text_shapes(words, *_inset(slot, 0.07)), *corner
+        return *text_shapes(words, *_inset(slot, 0.07)), *corner
     top = _MARKS_HEIGHT if parts.text or has_sound else 0
     bottom = _WORDS_HEIGHT if parts.text else 0
     area = Rect(slot.x, slot.y + top, slot.width, slot.height - top - bottom)
     under = text_shapes(words, *_inset(_under_the_picture(slot), 0)) if words else ()
-    return card, *picture_shapes(parts.picture, area), *under, *corner
+    return *picture_shapes(parts.picture, area), *under, *corner
 
 
 def _under_the_picture(slot: Rect) -> Rect:
@@ -162,12 +195,12 @@ def _under_the_picture(slot: Rect) -> Rect:
 
 
 @lru_cache(maxsize=_CARDS_CACHED)
-def _blank(slot: Rect, edge: str) -> Rect:
-    return Rect(*_inset(slot, 0.012), radius=RADIUS, fill="card", stroke=edge, line_width=0.024)
+def _blank(slot: Rect, edge: str, fill: str) -> Rect:
+    return Rect(*_inset(slot, 0.012), radius=RADIUS, fill=fill, stroke=edge, line_width=0.024)
 
 
 @lru_cache(maxsize=_CARDS_CACHED)
-def _badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
+def badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
     """A disc with the mark of whoever took the card, so that colour is not the only sign."""
     x = slot.x + slot.width - 0.06
     y = slot.y + 0.06

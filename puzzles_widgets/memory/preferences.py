@@ -15,7 +15,7 @@ def is_preference(name: str, chosen: Any, as_set: Any) -> bool:
         return _seconds_of(as_set) == MISS_SECONDS or _seconds_of(chosen) <= _seconds_of(as_set)
     if name == "spoken_only":
         return as_set is None
-    return name == "read_aloud"
+    return name in ("read_aloud", "numbers")
 
 
 def _seconds_of(flip_back: Any) -> float:

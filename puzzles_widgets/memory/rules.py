@@ -124,6 +124,13 @@ class Table(State):
         )
         return cls(faces, kinds, nothing_seen)
 
+    @classmethod
+    def face_up(cls, faces: tuple[AnyFace, ...], kinds: tuple[Kind, ...]) -> "Table":
+        """A table for one, on which every card has been seen."""
+        sightings = tuple(Sighting(card, faces[card], *kinds[card]) for card in range(len(faces)))
+        seen = replace(cls.dealt(faces, kinds, 1)._seen, _sightings=sightings)
+        return cls(faces, kinds, seen)
+
     @property
     def to_move(self) -> int | None:
         return self._seen.to_move
@@ -151,10 +158,16 @@ class Table(State):
             seen = _after_turn(seen, first, position)
         return Table(self.faces, self.kinds, seen)
 
+    def put_back(self) -> "Table":
+        """The table before this turn's first card was picked. Only a face-up game allows that."""
+        if self._seen.up is None:
+            return self
+        return replace(self, _seen=replace(self._seen, flips=self._seen.flips[:-1]))
+
     def _sightings_with(self, position: int) -> tuple[Sighting, ...]:
         """The sightings with one more. Keys and sides go by first sight, so they tell nothing."""
         sightings = self._seen._sightings
-        if position in self._seen.flips:
+        if any(seen.position == position for seen in sightings):
             return sightings
         group, side = self.kinds[position]
         relatives = (seen for seen in sightings if self.kinds[seen.position].group == group)

@@ -14,6 +14,7 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.language import gettext, ngettext, numeral, pgettext
 
 from .exact import expected_turns
+from .face_up.rules import Mark, Race
 from .game import MemoryGame, dealt_pairs
 
 _GOES_WITH = " ↔\ufe0e "  # as text, not an emoji. A dash between formulas would be a minus.
@@ -27,21 +28,25 @@ class Summary:
 
     turns: int
     """How many turns were played."""
-    par: Fraction
+    par: Fraction | None
     """The turns that perfect memory averages on as many distinct pairs.
 
-    So it is easier to beat in a deck with repeated answers.
+    So it is easier to beat in a deck with repeated answers. A face-up game has None.
     """
     missed: tuple[Pair, ...]
     """The pairs of which the player turned one card and then missed its partner, though it had
     been seen. The most often missed come first. `Deck(summary.missed)` is a deck for practice.
+
+    In a face-up game, they are the pairs that were wrong at the first try, in that order.
     """
     seconds: float | None = field(default=None, compare=False)
     """The time from the first flip to the last. Only a widget that saw them both knows it."""
+    score: float | None = None
+    """In a face-up game, the percentage of the words tested that were right at the first try."""
 
 
 def summarise(match: Match) -> Summary:
-    """The turns, par and avoidable misses of a solo game of Memory, as far as it has gone.
+    """The turns, par or score, and avoidable misses of a solo game of Memory, so far.
 
     Any other match raises ValueError.
     """
@@ -52,11 +57,30 @@ def summarise(match: Match) -> Summary:
         raise ValueError(f"Only a solo game of Memory has a par, and this is {game!r}.")
     misses = Counter(pair for _, pair in misses_in(match))
     missed = tuple(pair for pair, _ in misses.most_common())
+    if game.face_up:
+        return Summary(match.state.runs[0].turns, None, missed, score=score_of(match, 0))
     return Summary(match.state.turns, expected_turns(game.pairs), missed)
+
+
+def score_of(match: Match, seat: int) -> float | None:
+    """A seat's percentage in a face-up game, or None if it has not been tested."""
+    run = match.state.runs[seat]
+    return 100 * run.right / len(run.marks) if run.marks else None
+
+
+def marks_in(match: Match) -> Iterator[tuple[int, Mark]]:
+    """Each first try of a face-up game, with the seat. Any other game has none."""
+    if isinstance(match.state, Race):
+        for seat, run in enumerate(match.state.runs):
+            for mark in run.marks:
+                yield seat, mark
 
 
 def misses_in(match: Match) -> Iterator[tuple[int, Pair]]:
     """Each pair that was missed although its other card had been seen, with the seat."""
+    if isinstance(match.state, Race):
+        yield from ((seat, mark.word) for seat, mark in marks_in(match) if not mark.is_right)
+        return
     state = match.rewind(0).state
     dealt = dealt_pairs(match.game)
     for seat, move in zip(match.movers, match.moves, strict=True):
@@ -82,24 +106,33 @@ def _known_pairs(view: Any, dealt: Sequence[Pair]) -> list[Pair]:
 
 def with_summary(scene: Scene, summary: Summary, match: Match) -> Scene:
     """A finished game's scene, with its summary and its missed pairs under the board."""
-    notes = [_note(pair, match.state.faces) for pair in summary.missed]
+    table = () if isinstance(match.state, Race) else match.state.faces
+    notes = [_note(pair, table) for pair in summary.missed]
     return replace(scene, caption=_in_words(summary), notes=notes)
 
 
 def _in_words(summary: Summary) -> str:
-    gap = round(summary.turns - float(summary.par), 1)
+    lines = []
+    if summary.par is not None:
+        lines.append(_standing(summary.turns, float(summary.par)))
+    if summary.seconds is not None:
+        lines.append(gettext("Time: {duration}.").format(duration=_duration(summary.seconds)))
+    if summary.missed and summary.par is None:
+        lines.append(gettext("Wrong at the first try:"))
+    elif summary.missed:
+        lines.append(gettext("Missed after seeing both cards:"))
+    return "\n".join(lines)
+
+
+def _standing(turns: int, par: float) -> str:
+    gap = round(turns - par, 1)
     if gap > 0:
         standing = gettext("{gap} over par: perfect memory averages {par} turns.")
     elif gap < 0:
         standing = gettext("{gap} under par: perfect memory averages {par} turns.")
     else:
         standing = gettext("Exactly par: perfect memory averages {par} turns.")
-    lines = [standing.format(gap=numeral(abs(gap)), par=numeral(float(summary.par), ".1f"))]
-    if summary.seconds is not None:
-        lines.append(gettext("Time: {duration}.").format(duration=_duration(summary.seconds)))
-    if summary.missed:
-        lines.append(gettext("Missed after seeing both cards:"))
-    return "\n".join(lines)
+    return standing.format(gap=numeral(abs(gap)), par=numeral(par, ".1f"))
 
 
 def in_seconds(count: float) -> str:
@@ -128,13 +161,13 @@ def _duration(seconds: float) -> str:
 
 def _note(pair: Pair, table: Sequence[AnyFace]) -> Note:
     """A pair as its cards show it. A face that matches itself is shown once."""
-    front, back = (_side(face, table.index(face)) for face in pair)
+    front, back = (_side(face, table) for face in pair)
     if front == back:
         return front
     return Note(f"{front.text} – {back.text}", [*front.runs, _GOES_WITH, *back.runs])
 
 
-def _side(face: AnyFace, position: int) -> Note:
+def _side(face: AnyFace, table: Sequence[AnyFace]) -> Note:
     """A face's picture and words. A sound alone is named by its card, which still plays it."""
     parts = parts_of(face)
     words = parts.text
@@ -143,7 +176,9 @@ def _side(face: AnyFace, position: int) -> Note:
         runs.append(_inline(picture_shapes(parts.picture, Rect(0, 0, 1, 1)), _PICTURE_EMS))
     elif not words:
         runs.append(_inline(loudspeaker(0.5, 0.5, 0.5), _LOUDSPEAKER_EMS))
-        words = gettext("the sound on card {number}").format(number=position + 1)
+        words = gettext("a sound")
+        if face in table:
+            words = gettext("the sound on card {number}").format(number=table.index(face) + 1)
     if runs and words:
         runs.append(" ")
     runs += typeset(words) or [words]

@@ -109,6 +109,13 @@ def test_memory_with_parts_version_3():
     assert match.game.laid_out_for(300, 900).columns == 4
 
 
+def test_memory_face_up_version_3():
+    match = pw.Match.load(HERE / "memory-face-up-v3.json")
+    view = match.state.view(0)
+    assert [view.face(card) for card in range(view.cards)] == ["cow", "dog", "Kuh", "Hund"]
+    assert (view.round, view.tested, view.right, match.game.numbers) == (3, 3, 1, True)
+
+
 @pytest.mark.parametrize("name", ["dots-and-boxes", "memory", "memory-deck"])
 def test_version_1_is_whole_after_saving_again(name):
     old = json.loads((HERE / f"{name}-v1.json").read_bytes())

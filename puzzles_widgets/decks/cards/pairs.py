@@ -6,9 +6,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from puzzles_widgets.language import gettext
+from puzzles_widgets.language import gettext, numeral
 
 MAX_PAIRS = 32
+MAX_PAIRS_FACE_UP = 1_000
+"""The largest deck that a face-up game goes through."""
 MOST_CHARACTERS = 2_000
 
 _F = TypeVar("_F", bound=Hashable)
@@ -232,6 +234,17 @@ def kinds_of(pairs: Sequence[Pair]) -> dict[AnyFace, Kind]:
             kinds |= dict.fromkeys(partners[back], Kind(group, side))
             kinds |= dict.fromkeys(partners[front], Kind(group, -side))
     return kinds
+
+
+def check_fits_face_up(count: int) -> None:
+    """Raise ValueError if a deck of so many pairs is too large for a face-up game."""
+    if count > MAX_PAIRS_FACE_UP:
+        refusal = gettext(
+            "A face-up game goes through the whole deck, which may have up to {most} pairs. "
+            "This one has {count}, so split it."
+        )
+        most = numeral(MAX_PAIRS_FACE_UP, ",")
+        raise ValueError(refusal.format(most=most, count=numeral(count, ",")))
 
 
 def can_share_a_board(pairs: Sequence[tuple[_F, _F]]) -> bool:

@@ -8,16 +8,17 @@ from typing import Any
 
 import puzzles_widgets as pw
 from puzzles_widgets.decks.built_in import BUILT_IN_DECKS
-from puzzles_widgets.decks.cards.pairs import are_among
+from puzzles_widgets.decks.cards.pairs import are_among, check_fits_face_up
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.drawing import Scene
-from puzzles_widgets.hosting.served_game import ServedGame, sample_match
-from puzzles_widgets.language import ngettext, numeral, translatable
+from puzzles_widgets.hosting.served_game import FirstTry, ServedGame, players_seat, sample_match
+from puzzles_widgets.language import gettext, ngettext, numeral, translatable
 from puzzles_widgets.memory import summarise
-from puzzles_widgets.memory.game import MISS_SECONDS
+from puzzles_widgets.memory.face_up.telling import progress
+from puzzles_widgets.memory.game import MISS_SECONDS, usual_pairs
 from puzzles_widgets.memory.preferences import is_preference
-from puzzles_widgets.memory.summary import misses_in
+from puzzles_widgets.memory.summary import marks_in, misses_in, score_of
 from puzzles_widgets.memory.voicing import check_is_heard, checked_read_aloud
 
 _DEFAULT_DECK = BUILT_IN_DECKS[0]
@@ -55,6 +56,8 @@ class _ServedMemory(ServedGame):
             most = self._deck(name).most_pairs
             if pairs > most:
                 raise ValueError(f"pairs must be at most {most} with the deck {name}, not {pairs}.")
+        if name and options.get("face_up"):
+            check_fits_face_up(len(self._deck(name)))
         languages = _languages(options.get("read_aloud", ""))
         if side := options.get("spoken_only"):
             deck = self._deck(name) if name else None
@@ -93,7 +96,11 @@ class _ServedMemory(ServedGame):
 
     def summary(self, match: Any, deck_name: str) -> tuple[str, str]:
         _, score = super().summary(match, deck_name)
-        if match.game.seats == 1:
+        if match.game.seats == 1 and match.game.face_up:
+            points = gettext("{name}: {score}")
+            points = points.format(name=gettext("Score"), score=numeral(match.scores[0]))
+            score = f"{progress(match.state.view(0))} · {points}"
+        elif match.game.seats == 1:
             pairs = match.game.pairs
             found = ngettext(
                 "{found} of {count} pair found", "{found} of {count} pairs found", pairs
@@ -101,11 +108,16 @@ class _ServedMemory(ServedGame):
             score = found.format(found=numeral(match.scores[0]), count=pairs)
         return shown_deck_name(deck_name), score
 
-    def percentage(self, match: pw.Match) -> float | None:
-        if match.game.seats > 1:
+    def percentage(self, match: Any) -> float | None:
+        if match.game.face_up:
+            return score_of(match, players_seat(match))
+        summary = summarise(match) if match.game.seats == 1 else None
+        if summary is None or summary.par is None:
             return super().percentage(match)
-        summary = summarise(match)
         return min(100, float(100 * summary.par / summary.turns))
+
+    def first_tries(self, match: pw.Match) -> Iterator[FirstTry]:
+        return (FirstTry(seat, *mark) for seat, mark in marks_in(match))
 
     def has_percentage(self, match: pw.Match) -> bool:
         return True
@@ -114,7 +126,7 @@ class _ServedMemory(ServedGame):
         if match.game.seats > 1:
             return None
         summary = summarise(match)
-        return summary.turns, float(summary.par)
+        return None if summary.par is None else (summary.turns, float(summary.par))
 
     def misses(self, match: Any) -> Iterator[tuple[int, Any]]:
         return misses_in(match)
@@ -136,8 +148,9 @@ class _ServedMemory(ServedGame):
         asked = {"deck": _DEFAULT_DECK, **asked}  # `completed` has named any other default.
         if "pairs" not in asked:
             try:
-                most = self._deck(asked["deck"]).most_pairs
-                asked["pairs"] = str(min(pw.MemoryGame().pairs, most))
+                deck = self._deck(asked["deck"])
+                usual = usual_pairs(deck, face_up=_is_face_up(asked))
+                asked["pairs"] = str(min(usual, deck.most_pairs))
             except ValueError:  # The deck is not served today, so nobody can tell.
                 asked["pairs"] = ""
         return super().with_defaults(asked)
@@ -152,9 +165,15 @@ class _ServedMemory(ServedGame):
             return None
         return "spoken_only"
 
+    def has_rules_of(self, match: Any, asked: Mapping[str, str]) -> bool:
+        return bool(match.game.face_up == _is_face_up(asked))
+
+    def has_all_cards(self, match: Any) -> bool:
+        return not match.game.is_replay
+
     def is_full_game(self, match: Any) -> bool:
         is_of_missed_pairs = match.game.pairs != match.settings.get("pairs", match.game.pairs)
-        return match.game.pairs > 1 and not is_of_missed_pairs
+        return match.game.pairs > 1 and not is_of_missed_pairs and self.has_all_cards(match)
 
     @staticmethod
     def pair_scene(pair: Any) -> Scene:
@@ -179,6 +198,11 @@ class _ServedMemory(ServedGame):
         return decks[name] if name in decks else _built_in_deck(name)
 
 
+def _is_face_up(asked: Mapping[str, str]) -> bool:
+    """Whether a link, in the spelling of `Link.query`, asks for a face-up game."""
+    return asked.get("face_up") == "True"
+
+
 def _languages(text: str) -> object:
     """A link's languages: "es,en" for the two sides, "es," for the fronts, or "es" for both."""
     try:
@@ -190,6 +214,7 @@ def _languages(text: str) -> object:
 MEMORY = _ServedMemory(
     pw.MemoryGame,
     "Memory",
+    switches=["face_up", "numbers"],
     delays=["flip_back"],
     texts=["read_aloud"],
     export_options=["names"],

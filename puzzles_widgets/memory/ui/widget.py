@@ -1,6 +1,7 @@
 """The Memory widget."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any, Literal
@@ -14,7 +15,13 @@ from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, Pause, SaveError, check_seconds
 from puzzles_widgets.language import gettext
 from puzzles_widgets.language.writing import folded
-from puzzles_widgets.memory.game import MISS_SECONDS, MemoryGame, dealt_pairs
+from puzzles_widgets.memory.game import (
+    MISS_SECONDS,
+    MemoryGame,
+    dealt_pairs,
+    has_only_missed_pairs,
+    usual_pairs,
+)
 from puzzles_widgets.memory.preferences import is_preference
 from puzzles_widgets.memory.summary import Summary, in_seconds, summarise, with_summary
 from puzzles_widgets.memory.voicing import (
@@ -25,18 +32,20 @@ from puzzles_widgets.memory.voicing import (
 )
 from puzzles_widgets.ui import Action, Choice, GameWidget
 
+from .controls import tick_box, watch
 from .deck_field import Brought, DeckField, pairs_within
 from .read_aloud import ReadAloud
 
-_USUAL_PAIRS = 8
 _LONGEST_MISS = 3600
 _VOICING = ("read_aloud", "spoken_only")
+_SWITCHES = ("face_up", "numbers")
 
 
 class Memory(GameWidget):
     """The widget that plays Memory, for one to four players.
 
-    - `pairs`: 1 to 32. By default 8, or all of a smaller deck.
+    - `pairs`: 1 to 32. By default 8, or all of a smaller deck. Face up, it is the size of a round:
+      by default 12, or 8 for pictures with words, or 6 for long texts.
     - `flip_back`: the seconds that a miss stays up, by default 1 and at most 3,600. With "click",
       it stays until the next click.
     - `seed`: a whole number that fixes the deals and the bots' random choices.
@@ -55,6 +64,9 @@ class Memory(GameWidget):
     - `spoken_only`: "front" or "back", the side whose text is neither shown nor told to a screen
       reader. It needs a language, or recordings of its words.
     - `language`: a tag such as "es", for the menus and messages.
+    - `face_up`: whether every card shows. The game then goes through the whole deck, of up to 1,000
+      pairs, and its score is the percentage of words that were right at the first try.
+    - `numbers`: whether each card shows its number, for a class to call out.
 
     A card that is spoken only still shows its picture.
 
@@ -87,6 +99,8 @@ class Memory(GameWidget):
         spoken_only: Side | None = None,
         language: str | None = None,
         players: Sequence[Any] | None = None,
+        face_up: bool | None = None,
+        numbers: bool | None = None,
     ) -> None:
         if players is not None and opponent is not None:
             raise TypeError("Give either players or an opponent, not both.")
@@ -100,15 +114,22 @@ class Memory(GameWidget):
             "only": (),  # the pairs to deal in place of the deck's, for Replay Missed Pairs
             "read_aloud": checked_read_aloud(read_aloud),
             "spoken_only": checked_spoken_only(spoken_only),
+            "face_up": _checked_switch("face_up", face_up),
+            "numbers": _checked_switch("numbers", numbers),
         }
         check_is_heard(settings)
-        game = MemoryGame(pairs_within(_USUAL_PAIRS, deck) if pairs is None else pairs)
-        self._pairs_asked_for = _USUAL_PAIRS if pairs is None else game.pairs
+        usual = usual_pairs(deck, face_up=bool(face_up))
+        game = MemoryGame(pairs_within(usual, deck) if pairs is None else pairs)
+        self._pairs_asked_for = usual if pairs is None else game.pairs
         if isinstance(match, Match) and isinstance(match.game, MemoryGame):
             # The settings that are given outrank the match's own.
-            voicing = {name: settings[name] for name in _VOICING if settings[name]}
-            if voicing and match.game.faces:
-                match = match.with_game(replace(match.game, **voicing))
+            given = {name: settings[name] for name in _VOICING if settings[name]}
+            if not match.game.faces:
+                given = {}
+            if numbers is not None:
+                given["numbers"] = numbers
+            if given:
+                match = match.with_game(replace(match.game, **given))
             if flip_back is not None:
                 match = match.with_settings(flip_back=settings["flip_back"])
         super().__init__(
@@ -123,13 +144,20 @@ class Memory(GameWidget):
 
         Settings last from game to game. A small deck lowers `pairs` only while it is in use.
         """
+        for name in changes.keys() & _SWITCHES:
+            changes[name] = _checked_switch(name, changes[name])
         wanted = changes.get("pairs", self._pairs_wanted)
         field = self._deck_field
         if field and field.has_lowered_pairs_to(wanted):
             wanted = field.pairs_wanted
         if "deck" in changes:
             changes["deck"] = None if changes["deck"] is None else Deck.of(changes["deck"])
-            changes.setdefault("pairs", pairs_within(self._pairs_wanted, changes["deck"]))
+        chosen = {**self.settings, **changes}
+        is_turned_over = chosen["face_up"] != self.settings["face_up"]
+        if "pairs" not in changes and is_turned_over:
+            wanted = usual_pairs(chosen["deck"], face_up=bool(chosen["face_up"]))
+        if "deck" in changes or is_turned_over:
+            changes.setdefault("pairs", pairs_within(wanted, chosen["deck"]))
         if "flip_back" in changes:
             changes["flip_back"] = _checked_flip_back(changes["flip_back"])
         if changes.keys() & {"deck", "pairs"}:
@@ -152,7 +180,7 @@ class Memory(GameWidget):
 
     @property
     def summary(self) -> Summary:
-        """The turns, par, missed pairs and time of a solo game. Any other raises ValueError."""
+        """The turns, par or score, misses and time of a solo game. Others raise ValueError."""
         seconds = self.seconds_played if self.match.is_over else None
         return replace(summarise(self.match), seconds=seconds)
 
@@ -199,10 +227,12 @@ class Memory(GameWidget):
         return {
             "pairs": fields["pairs"],
             "deck": self._deck_field,
+            "face_up": _face_up_field(self._deck_field, fields["pairs"], bool(settings["face_up"])),
             "read_aloud": read_aloud,
             "spoken_only": read_aloud.spoken_only,
             **fields,
             "flip_back": _flip_back_field(settings["flip_back"]),
+            "numbers": tick_box(gettext("Numbers on the cards"), bool(settings["numbers"])),
         }
 
     def overlay(
@@ -220,22 +250,29 @@ class Memory(GameWidget):
         return [replace(pause, seconds=seconds) if pause.shows_move else pause for pause in pauses]
 
     def arrange(self, settings: Mapping[str, Any], seed: int) -> Match:
-        game = MemoryGame(settings["pairs"], len(settings["players"]))
+        switches: dict[str, Any] = {name: bool(settings[name]) for name in _SWITCHES}
+        game = MemoryGame(settings["pairs"], len(settings["players"]), **switches)
         deck = settings["deck"]
         count = game.pairs
         if settings["only"]:
             deck = Deck(settings["only"])
             count = deck.most_pairs
-        if deck is not None:
+        if deck is None:
+            return Match(game, seed=seed)
+        if game.face_up:
+            faces = deck.deal_all()
+            count = min(game.pairs, len(faces))
+            game = replace(game, is_replay=bool(settings["only"]))
+        else:
             faces = deck.deal(count, Random(f"{seed}/deck"))
-            voicing = {name: settings[name] for name in _VOICING}
-            game = MemoryGame(count, game.seats, faces=faces, **voicing)
-        return Match(game, seed=seed)
+        voicing = {name: settings[name] for name in _VOICING}
+        return Match(replace(game, pairs=count, faces=faces, **voicing), seed=seed)
 
     def recall(self, match: Match) -> dict[str, Any]:
         faces = dealt_pairs(match.game)
         source = self._deck_with(faces)
         settings = {**super().recall(match), "deck": None, "only": ()}
+        settings |= {name: getattr(match.game, name) or None for name in _SWITCHES}
         if faces:  # The figures have no deck and nothing to say, and leave the voices as they are.
             settings["deck"] = source or Deck(faces, name=SAVED_GAME)
             settings |= {name: getattr(match.game, name) for name in _VOICING}
@@ -246,8 +283,7 @@ class Memory(GameWidget):
                 raise SaveError(f"The saved game is damaged: {error}") from error
         pairs = match.settings.get("pairs")
         has_whole_deck = bool(source) or all(isinstance(front, Figure) for front, _ in faces)
-        if has_whole_deck and type(pairs) is int and 0 < len(faces) < pairs:
-            # It is a game of just the pairs that were missed.
+        if has_whole_deck and type(pairs) is int and has_only_missed_pairs(match):
             settings |= {"deck": source, "pairs": pairs_within(pairs, source), "only": faces}
         return settings
 
@@ -273,6 +309,31 @@ class Memory(GameWidget):
         deck = self.settings["deck"]
         if deck is not None:
             self._other_decks = [deck, *(other for other in self._other_decks if other is not deck)]
+
+
+def _face_up_field(
+    decks: DeckField, pairs: ipywidgets.BoundedIntText, is_ticked: bool
+) -> ipywidgets.Checkbox:
+    """The tick box for `face_up`. It brings the number of pairs that is usual that way up."""
+    box = tick_box(gettext("Face up: match the whole deck, in rounds"), is_ticked)
+
+    def suggest_pairs() -> None:
+        deck = None
+        with suppress(ValueError):  # Her deck cannot be read yet.
+            deck = decks.value
+        usual = usual_pairs(deck, face_up=box.value)
+        decks.pairs_wanted = usual
+        pairs.value = usual
+
+    watch([box], suggest_pairs)
+    return box
+
+
+def _checked_switch(name: str, value: object) -> bool | None:
+    """True, or None for off, so that a saved game has no word of it."""
+    if not isinstance(value, bool | None):
+        raise TypeError(f"{name} must be True or False, not {value!r}.")
+    return value or None
 
 
 def _flip_back_field(flip_back: Any) -> Choice:

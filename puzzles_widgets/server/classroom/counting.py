@@ -65,8 +65,12 @@ def _difference(match: Match, deck: str | None, served: ServedGame, link: str) -
     if asked["game"] != match.game.name:
         return Reason.GAME
     asked = {link_name(name): text for name, text in served.with_defaults(asked).items()}
+    if not served.has_rules_of(match, asked):
+        return Reason.GAME
     if asked.get("deck", deck) != deck:
         return Reason.DECK
+    if not served.has_all_cards(match):
+        return Reason.SIZE
     for name in served.number_options().keys() - {"seats"}:
         if asked[link_name(name)] not in ("", str(getattr(match.game, name))):
             return Reason.SIZE

@@ -147,10 +147,9 @@ class View {
 
   #update({ before, changed, announcements }) {
     const { facts } = this;
-    if (before?.game !== facts.game) {
-      this.keyboard.reset();
-      this.#caption.style.minHeight = "";
-    }
+    const isNewGame = before?.game !== facts.game;
+    if (isNewGame) this.keyboard.reset();
+    if (isNewGame || changed.size) this.#caption.style.minHeight = "";
     if (changed.letters || changed.hasArrows || changed.hasPieces) this.#describe();
     if (changed.size || changed.unitPixels) this.#resize();
     const items = this.items.sync();

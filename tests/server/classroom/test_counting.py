@@ -16,6 +16,7 @@ GAMES = games_by_name({"Words": WORDS}) | {LastStone.name: ServedGame(LastStone)
 MEMORY = "game=memory"
 DOTS = "game=dots-and-boxes"
 STONES = f"game={LastStone.name}"
+FACE_UP = f"{MEMORY}&face_up=yes"
 HEARD = f"{MEMORY}&read_aloud=en,de&spoken_only=back"
 
 
@@ -31,6 +32,10 @@ def verdict(lesson, played=None, devices=("ann",), kept=None, **changes):
     [
         MEMORY,
         HEARD,
+        FACE_UP,
+        f"{FACE_UP}&deck=Pictures",
+        f"{FACE_UP}&deck=Capital cities&numbers=yes",
+        f"{MEMORY}&face_up=no",
         f"{MEMORY}&deck=Pictures",
         f"{MEMORY}&deck=Capital cities&pairs=5&flip_back=click&seed=3",
         f"{MEMORY}&opponent=hard&opponent_starts=yes",
@@ -65,6 +70,11 @@ def test_the_game_that_a_lessons_link_opens_counts(link):
         (f"{MEMORY}&flip_back=3", {"flip_back": 1}, None),
         (f"{MEMORY}&flip_back=1", {"flip_back": 3}, None),
         (MEMORY, {"flip_back": "click", "read_aloud": "de", "spoken_only": "back"}, None),
+        (MEMORY, {"face_up": True}, Reason.GAME),
+        (FACE_UP, {"face_up": False}, Reason.GAME),
+        (f"{FACE_UP}&pairs=2", {"only": WORDS.pairs[:2]}, Reason.SIZE),
+        (f"{FACE_UP}&deck=Pictures", {"pairs": 2}, Reason.SIZE),
+        (FACE_UP, {"numbers": True}, None),
         (HEARD, {"spoken_only": None}, Reason.SPOKEN_ONLY),
         (DOTS, {"rows": 1}, Reason.SIZE),
         (DOTS, {"opponent": "easy"}, Reason.OPPONENT),
