@@ -8,7 +8,8 @@ At export:
 - `runtime` packs Pyodide and the widget libraries, and `notices` gathers their licences.
 
 In the page, `worker` is the kernel and `static/page.js` the front end. They exchange `messages`.
-`stand_ins` takes the place of the modules that a page lacks.
+`homework` notes a finished game for Hand In. `stand_ins` takes the place of the modules that a
+page lacks.
 """
 
 import os
@@ -37,6 +38,9 @@ def export(
     The page has the widget as it stands: its position and deal, its whole deck, its players and
     its settings. An `Exercise` or `Puzzles` always starts from its question. A `Trace` is exported
     as it was recorded, without the search's code, and may have up to 300,000 steps.
+
+    Outside a course or a frame, a finished game offers Hand In, which saves a small file for the
+    teacher's page.
 
     The ending of `path` chooses the form:
 

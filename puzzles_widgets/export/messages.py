@@ -34,6 +34,20 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Work:
+    """A game that has just ended, for Hand In."""
+
+    match: str
+    """A saved game, with digests for its pictures and sounds."""
+    seed: str
+    set_deck: str
+    deck: str
+    void: str | None
+    seconds: float | None
+    status: str
+
+
+@dataclass(frozen=True)
 class MatchChanged:
     """What the page is to store of a board's match, and what it shows of it."""
 
@@ -49,6 +63,7 @@ class MatchChanged:
     void: str | None
     """Why the game does not count, if it does not."""
     result: Result | None
+    work: Work | None
 
 
 @dataclass(frozen=True)
@@ -95,6 +110,10 @@ class Open:
     """Whether a course is waiting for the result."""
     deals_anew: bool = False
     """Whether to pass over the deal that the page was exported with."""
+    is_homework: bool = False
+    """Whether a finished game can be handed in."""
+    has_seen_deal: bool = False
+    """Whether this browser has played the deal that the page was exported with."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,8 @@ def read_message(text: str, buffers: Sequence[Any]) -> PageMessage:
                 stored=_stored_match(fields["stored"]),
                 is_marked=fields["is_marked"],
                 deals_anew=fields["deals_anew"],
+                is_homework=fields["is_homework"],
+                has_seen_deal=fields["has_seen_deal"],
             )
         case {"kind": "Close"}:
             return Close()

@@ -37,6 +37,7 @@ _SCRIPTS = (
     "matches.js",
     "scorm.js",
     "course.js",
+    "hand-in.js",
     "kernel.js",
     "page.js",
 )
@@ -133,6 +134,7 @@ def write_page(
     pages = templates(_STATIC)
     pages.globals.update(
         title=shown_title,
+        own_title=_on_one_line(title or ""),
         languages=tags,
         in_language=_in_language,
         script=script,
@@ -176,9 +178,7 @@ def _check_pass_mark(pass_mark: object, boards: Mapping[str, Board], to: Destina
             unscored = "an exercise"
         elif not has_people(match.players):
             unscored = "a game between bots"
-        elif (
-            match.game.seats == 1 and served_game_for(type(match.game)).turns_and_par(match) is None
-        ):
+        elif not served_game_for(type(match.game)).has_percentage(match):
             unscored = f"{match.game.title}, played alone,"
         else:
             continue

@@ -14,6 +14,7 @@ from puzzles_widgets.engine import HUMAN, Game
 from puzzles_widgets.engine.live.settings import seat_counts
 
 _OUR_CODE = re.compile(r'"puzzles_widgets\.[\w.]+:(\w+)\\"')  # in JSON that is itself in JSON
+_LATER = ("face_up", "numbers")  # Pages were released without these, so only "on" changes an id.
 _FIXED_MODULES = {
     "DotsAndBoxes": "dots_and_boxes._widget",
     "DotsAndBoxesGame": "dots_and_boxes._game",
@@ -49,6 +50,7 @@ def fixed_arguments(arguments: dict[str, Any], widget: object) -> dict[str, Any]
 
 def fixed_settings(settings: dict[str, Any], game: Game) -> dict[str, Any]:
     """A board's encoded settings, with the players in the fixed spelling."""
+    settings = {name: value for name, value in settings.items() if value or name not in _LATER}
     if "players" not in settings:
         return settings
     fixed = dict(settings)

@@ -22,6 +22,7 @@ from puzzles_widgets.hosting.stored_games import has_begun
 from puzzles_widgets.language import speaking
 
 from .contents import Contents
+from .homework import Witness
 from .messages import (
     Close,
     Exited,
@@ -52,6 +53,7 @@ class Worker:
         self._board = ""
         self._request = 0
         self._is_marked = False
+        self._witness: Witness | None = None
         self._sent_match: Match | None = None
         self._sent_void_reason: Void | None = None
         _install(self._contents.files, Path("own_code").absolute())
@@ -83,6 +85,9 @@ class Worker:
         self._is_marked = message.is_marked and not _is_exercise(widget)
         if self._is_marked:
             widget._proctor.set_games(self._contents.settings_on_offer(message.board, widget))
+        self._witness = None
+        if message.is_homework and not _is_exercise(widget):
+            self._witness = Witness(widget, self._contents.settings_on_offer(message.board, widget))
         is_resumed = self._resume_or_deal(message)
         widget.refresh()  # Whether it may show an overlay is settled only now.
         widget.observe(lambda _: self._send(Exited(self._request)), "closed")
@@ -99,8 +104,11 @@ class Worker:
             widget._live.set_void_reason(stored.void_reason)
             widget._live.keep_layout()
             return True
+        is_fixed = not self._contents.boards[message.board].is_fresh
         if message.deals_anew and not _is_open_position(widget):
             widget.new_game()
+        elif message.has_seen_deal and is_fixed and _has_secrets(widget):
+            widget._live.set_void_reason(Void.REPEATED)
         else:
             widget._live.set_void_reason(None)
         return False
@@ -116,21 +124,28 @@ class Worker:
         """Send the page a change before it is shown, so that a reload takes nothing back."""
         widget = self._widget
         known = self._sent_match
-        void_reason = widget._proctor.void_reason if self._is_marked else None
+        witness = self._witness
+        is_played = _is_persons_change(known, match)
+        if witness and is_played and known and is_continuation(known, match):
+            witness.note_move()
+        judge = widget._proctor if self._is_marked else witness
+        void_reason = judge.void_reason if judge else None
         if match is known and void_reason is self._sent_void_reason:
             return
         self._sent_match = match
         self._sent_void_reason = void_reason
         counts = self._is_marked and void_reason is None
+        is_finished = _has_just_ended(known, match) and has_begun(match)
         change = MatchChanged(
             request=self._request,
             board=self._board,
             update=update_for(match, known, self._contents.without_media),
             offer=_offer_of(widget, match),
             is_in_play=not (match.is_over or _is_exercise(widget)),
-            is_played=_is_persons_change(known, match),
+            is_played=is_played,
             void=None if void_reason is None else void_reason.value,
             result=_result_of(match) if counts and _has_just_ended(known, match) else None,
+            work=witness.work_of(match) if witness and is_finished else None,
         )
         self._send(change)
 
@@ -163,8 +178,11 @@ def _result_of(match: Match) -> Result:
 def _is_open_position(widget: Any) -> bool:
     """Whether it was exported in mid-game, with nothing to give away. No new game starts there."""
     match = widget.match
-    has_secrets = has_chance(match.game) or not widget._live.allows_undo
-    return len(match.moves) > match.setup and not has_secrets
+    return len(match.moves) > match.setup and not _has_secrets(widget)
+
+
+def _has_secrets(widget: Any) -> bool:
+    return has_chance(widget.match.game) or not widget._live.allows_undo
 
 
 def _has_just_ended(known: Match | None, match: Match) -> bool:

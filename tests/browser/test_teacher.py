@@ -22,7 +22,7 @@ def button(page, label):
 
 
 def give_name(page, name):
-    page.get_by_label("Your name").fill(name)
+    page.locator("#name").fill(name)
     button(page, "Start").dblclick()
     expect(page.locator("#who")).to_contain_text(name)
 
@@ -127,7 +127,6 @@ def test_a_shared_tablet_that_sleeps_reloads_and_changes_hands(server, new_page)
     tablet.reload()
     expect(offer).to_be_visible()
 
-    tablet.on("dialog", lambda question: question.accept())
     tablet.locator("#who button").click()
     give_name(tablet, "Bo")
     expect(tablet).to_have_title("Dots and Boxes · Puzzles")

@@ -21,10 +21,11 @@ import_widgets()
 told = []
 worker = Worker(sys.stdin.read(), lambda text, buffers: told.append(json.loads(text)))
 
-def open_board(stored=None, deals_anew=False):
+def open_board(stored=None, deals_anew=False, is_homework=False, has_seen_deal=False):
     (name,) = worker._contents.boards
     order = dict(kind="Open", board=name, stored=stored, request=1, language="en")
-    worker.receive(json.dumps(dict(order, is_marked=True, deals_anew=deals_anew)))
+    order.update(is_marked=not is_homework, is_homework=is_homework, has_seen_deal=has_seen_deal)
+    worker.receive(json.dumps(dict(order, deals_anew=deals_anew)))
     return worker._widget
 
 def play_out(widget):
@@ -221,3 +222,37 @@ def test_only_a_persons_move_makes_a_tabs_game_the_latest(drive):
         False,
         False,
     ]
+
+
+def works(news):
+    return [message["work"] for message in news if message.get("work")]
+
+
+def test_homework_asks_nothing_but_notes_help_even_if_it_was_left_on(drive):
+    steps = """
+from puzzles_widgets.testing import WidgetDriver
+widget = open_board(is_homework=True)
+play_out(widget)
+widget.new_game()
+driver = WidgetDriver(widget)
+driver.press("Analysis")
+for _ in range(2):
+    play_out(widget)
+    widget.new_game()
+driver.press("Analysis")
+widget.new_game(cols=2)
+play_out(widget)
+"""
+    news = told(pw.export(drive(pw.DotsAndBoxes(1, 1, "easy")).widget, "page.html"), steps)
+    assert [work["void"] for work in works(news)] == [None, "helped", "helped", "changed"]
+
+
+def test_homework_has_no_photos_bytes_and_a_fixed_deal_counts_once(drive):
+    photo = pw.memory.Picture("dog", b"bytes" * 10_000, "image/png")
+    page = pw.export(
+        drive(pw.GameWidget(pw.MemoryGame(1, faces=[("Hund", photo)]))).widget, "a.html"
+    )
+    steps = "play_out(open_board(is_homework=True, has_seen_deal={}))\n"
+    first, second = works(told(page, steps.format(False) + steps.format(True)))
+    assert (first["void"], second["void"]) == (None, "repeated")
+    assert len(first["match"]) < 600

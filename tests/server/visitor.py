@@ -49,7 +49,12 @@ def new_device():
 
 
 def named_device(server, name):
-    ask(server, f"/name?{urlencode({'name': name})}", "PUT", headers := new_device())
+    ask(
+        server,
+        f"/name?{urlencode({'name': name, 'another': 'yes'})}",
+        "PUT",
+        headers := new_device(),
+    )
     return headers
 
 

@@ -11,6 +11,8 @@ const game = byId("game");
 const stills = new Map([...page.querySelectorAll("[data-board]")].map((still) => [still.dataset.board, still]));
 const course = exported.isScorm ? new Course(words, showCourseNotice) : null;
 const matches = course?.isReporting ? new CourseMatches(course.pupil) : new TabMatches();
+// A board in a book's frame is no homework.
+const handIn = exported.isScorm || window !== window.top ? null : new HandIn();
 const kernel = new Kernel((message, buffers) => enqueue(() => receive(message, buffers)));
 const parts = {};
 let manager = null;
@@ -89,7 +91,7 @@ function open(name) {
   board = name;
   for (const [other, still] of stills) still.hidden = other !== name;
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
-  for (const notice of ["fresh", "uncounted", "unkept"]) byId(notice).hidden = true;
+  for (const notice of ["fresh", "uncounted", "unkept", "hand-in"]) byId(notice).hidden = true;
   show("loading");
   const stored = matches.take(board) ?? null;
   // In a new attempt, the last one's finished game would look like homework done.
@@ -105,10 +107,13 @@ function open(name) {
     is_marked: Boolean(course?.isReporting),
     // The deal that was set is shown once, and only where it counts.
     deals_anew: Boolean(course && (stored || !course.isFirstVisit)),
+    is_homework: Boolean(handIn),
+    has_seen_deal: Boolean(handIn?.hasPlayed(board)),
   });
 }
 
 function close(state) {
+  byId("handing-in").close();
   if (board) kernel.send({ kind: "Close" });
   board = null;
   request++;
@@ -177,10 +182,12 @@ function store(change) {
   if (change.result) course?.finish(change.result.percentage);
   else if (change.is_in_play) course?.playOn();
   const isStored = matches.update(change.board, change);
+  handIn?.note(change);
   if (change.request !== request) return;
+  handIn?.show(board, change.is_in_play);
   byId("unkept").hidden = isStored;
-  byId("uncounted").hidden = !change.void;
-  for (const reason of page.querySelectorAll("[data-void]")) {
+  byId("uncounted").hidden = !(course && change.void);
+  for (const reason of byId("uncounted").querySelectorAll("[data-void]")) {
     reason.hidden = reason.dataset.void !== change.void;
   }
   if (change.offer) byId("fresh").hidden = true;

@@ -59,12 +59,28 @@ class Classroom(Lobby):
         self.records.set_name(device, name)
         await self.refresh_pages()
 
-    def disconnect_device(self, device: str) -> None:
-        """Close a pupil's tabs, which then connect again as whoever has the device."""
+    def disconnect_device(self, device: str, last_message: Reload | None = None) -> None:
+        """Close a pupil's tabs, which then connect again as whoever has their browser."""
         own = [session for session in self.sessions if session.device == device]
         for session in own:
             session.has_left_for_good = True
-            session.end()
+            session.end(last_message)
+
+    async def merge_pupils(self, gone: str, kept: str) -> None:
+        """Make two pupils one. Their tabs load again, and go on with their games."""
+        for room in self.rooms:
+            if gone in room.devices and kept in room.devices:
+                self.rooms.end(room)
+            elif gone in room.devices:
+                _give_seat(room, gone, kept)
+                self.rooms.save(room)
+        for table in self.tables():
+            if not isinstance(table, RoomTable) and table.devices[0] in (gone, kept):
+                table.close(Reload())
+        self.records.merge_pupils(gone, kept)
+        self.disconnect_device(gone, Reload())
+        await self.refresh_pages()
+        await self.records.flush()
 
     async def remove_pupil(self, device: str) -> None:
         """Erase a pupil, and end their games."""
@@ -102,7 +118,8 @@ class Classroom(Lobby):
         for room in self.rooms:
             if self._lesson_of(room) == lesson.id:
                 self.rooms.end(room)
-        if lesson == records.lesson and len(records.lessons) > 1:
+        in_class = sum(not each.assignment for each in records.lessons.values())
+        if lesson == records.lesson and in_class > 1:
             records.begin_lesson("")  # or the one before would be set again
         erasing = asyncio.ensure_future(records.delete_lesson(lesson.id))
         for table in self.tables():
@@ -128,7 +145,7 @@ class Classroom(Lobby):
         if number is None:
             return await super().link_for(query, device, address)
         lesson = self.records.lessons.get(int(number)) if number.isdecimal() else None
-        link = await self._link_of_lesson(lesson) if lesson else None
+        link = await self._link_of_lesson(lesson) if lesson and not lesson.assignment else None
         if link is None:
             raise EndedByTeacher
         return link
@@ -163,13 +180,13 @@ class Classroom(Lobby):
         if session.device not in self.records.names:
             session.end(Reload())
             return
-        self.records.note_active(session.device)
+        self.records.pupils.note_active(session.device)
         await super().admit(session, link, is_back=is_back)
         if link is None:
             self._send_status(session, None)
 
     def handle(self, session: Session, message: PageMessage) -> asyncio.Future[None] | None:
-        self.records.note_active(session.device)
+        self.records.pupils.note_active(session.device)
         table = self.sessions.get(session)
         if isinstance(message, StartAgain) and table and _can_be_voided(table):
             return table.run(session, partial(self._start_again, table, session))
@@ -265,6 +282,13 @@ class Classroom(Lobby):
         else:
             table.recorder.give_up()
             table.close(GoTo("lesson"))
+
+
+def _give_seat(room: Room, gone: str, kept: str) -> None:
+    room.devices[room.devices.index(gone)] = kept  # in place, as its table has the same list
+    room.awaited = [kept if device == gone else device for device in room.awaited]
+    if gone in room.spaces:
+        room.spaces[kept] = room.spaces.pop(gone)
 
 
 def _lesson_shown_at(table: Table | None) -> int | None:

@@ -1,10 +1,12 @@
 """Pupils' names: cleaning what was typed, and telling namesakes apart."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext
+from puzzles_widgets.server.records import Pupil
 
 LONGEST_NAME = 40
 _JOINERS = "\u200c\u200d"  # Persian and some emoji need them.
@@ -37,20 +39,41 @@ def numbered(names: Mapping[str, str]) -> dict[str, str]:
     distinct = {}
     for device, name in names.items():
         shown = name
-        given = _as_it_looks(name)
-        while _as_it_looks(shown) in last_number:
+        given = as_it_looks(name)
+        while as_it_looks(shown) in last_number:
             last_number[given] += 1
             shown = f"{name} ({last_number[given]})"
-        last_number[_as_it_looks(shown)] = 1
+        last_number[as_it_looks(shown)] = 1
         distinct[device] = shown
     return distinct
 
 
-def _as_it_looks(name: str) -> str:
+def as_it_looks(name: str) -> str:
     name = unicodedata.normalize("NFKC", name).casefold()
     for joiner in _JOINERS:
         name = name.replace(joiner, "")
     return name
+
+
+class NameIndex:
+    """Finds pupils by a name that somebody has typed."""
+
+    def __init__(self, pupils: Iterable[Pupil]) -> None:
+        self._by_name: defaultdict[str, list[Pupil]] = defaultdict(list)
+        self._by_words: defaultdict[str, list[Pupil]] = defaultdict(list)
+        for pupil in pupils:
+            self._by_name[as_it_looks(pupil.name)].append(pupil)
+            for words in {_words_of(name) for name in (pupil.name, *pupil.other_names)}:
+                self._by_words[words].append(pupil)
+
+    def called(self, name: str) -> list[Pupil]:
+        """Those who have the name, or else who once had it, or have its words in another order."""
+        return self._by_name[as_it_looks(name)] or self._by_words[_words_of(name)]
+
+
+def _words_of(name: str) -> str:
+    words = as_it_looks(name).replace(",", " ").replace("’", "'").split()
+    return " ".join(sorted(words))
 
 
 def names_at(game: StoredGame, names: Mapping[str, str]) -> list[str]:

@@ -24,7 +24,6 @@ class LiveHandler(TeacherHandler):
             stamp=self.get_query_argument("stamp", ""),
             is_projected=bool(self.get_query_argument("projector", "")),
             boards=slice(self._number("first"), self._number("end")),
-            lists_pupils=bool(self.get_query_argument("pupils", "")),
         )
         with speaking(self.language):
             update = await _answer(report)

@@ -14,10 +14,12 @@ from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.server.work.workers import Pools
 
 from .classroom import Classroom
+from .homework_routes import HOMEWORK_ROUTES
 from .pupil_routes import PUPIL_ROUTES
 from .report_routes import REPORT_ROUTES
 from .reports.client import ReportClient
 from .reports.worker import STATIC
+from .roll_routes import ROLL_ROUTES
 from .teacher_routes import TEACHER_ROUTES
 
 
@@ -41,7 +43,8 @@ class ClassService(Service):
         return Pages(games, {"page.js": pupils, "widget.js": teachers}, STATIC)
 
     def routes(self) -> list[tuple[str, Any]]:
-        return [*PUPIL_ROUTES, *REPORT_ROUTES, *TEACHER_ROUTES, *super().routes()]
+        teachers = [*REPORT_ROUTES, *ROLL_ROUTES, *HOMEWORK_ROUTES, *TEACHER_ROUTES]
+        return [*PUPIL_ROUTES, *teachers, *super().routes()]
 
     def settings(self) -> dict[str, Any]:
         return {"reports": self._reports, "teacher_key": self._key}

@@ -4,12 +4,13 @@ Changes come by PUT and DELETE, which another site cannot send unasked.
 """
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 from urllib.parse import urlencode
 
 from tornado.web import HTTPError
 
+from puzzles_widgets.engine import SaveError
 from puzzles_widgets.hosting.links import LinkError, game_in
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.language import gettext, ngettext, speaking
@@ -18,6 +19,7 @@ from puzzles_widgets.server.web.access import BaseHandler, Key
 from puzzles_widgets.server.web.routes import QrCodeHandler, ScriptHandler
 from puzzles_widgets.server.web.sockets import SessionSocket
 
+from .homework.stand_ins import is_homework, with_stand_ins
 from .names import LONGEST_NAME, names_at
 from .pairing import Pairing, pair_off
 from .pupil_routes import ClassroomHandler
@@ -88,18 +90,6 @@ class ClassHandler(TeacherHandler):
         )
 
 
-class PupilHandler(TeacherHandler):
-    """Renames or removes a pupil."""
-
-    async def put(self, device: str) -> None:
-        if device not in self.classroom.records.names:
-            raise HTTPError(404)
-        await self.classroom.rename(device, self.submitted_name())
-
-    async def delete(self, device: str) -> None:
-        await self.classroom.remove_pupil(device)
-
-
 class NewLessonHandler(TeacherHandler):
     """Sets the game that the query names, for a script."""
 
@@ -163,8 +153,19 @@ class WidgetHandler(TeacherHandler):
         stored = await records.game(self.get_query_argument("id", ""))
         if not (stored and stored.is_over and game_in(stored.link) in self.games):
             raise HTTPError(404)
+        if is_homework(stored) and not await self.classroom.run_task(partial(self._opens, stored)):
+            stored = with_stand_ins(stored)
         with speaking(self.language):
             return stored, names_at(stored, records.names)
+
+    def _opens(self, game: StoredGame) -> bool:
+        """Whether the library has a game's pictures and sounds."""
+        rules = self.games[game_in(game.link)].rules
+        try:
+            self.classroom.library.match_from(game.start, game.moves, rules)
+        except SaveError:
+            return False
+        return True
 
 
 class WidgetPageHandler(WidgetHandler):
@@ -199,7 +200,6 @@ def _for_teacher(handler: type[BaseHandler]) -> type[BaseHandler]:
 TEACHER_ROUTES: list[tuple[str, Any]] = [
     (r"/teacher", EntranceHandler),
     (r"/teacher/(projector|)", ClassHandler),
-    (r"/teacher/pupils/(\w+)", PupilHandler),
     (r"/teacher/pairs", PairsHandler),
     (r"/teacher/lessons", NewLessonHandler),
     (r"/teacher/lessons/(\w+)", LessonHandler),

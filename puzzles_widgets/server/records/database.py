@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.hosting.stored_games import StoredRoom
 
-from .entries import COLUMNS, Entry, Erasures, Lesson, keys_of
+from .entries import COLUMNS, Entry, Erasures, Lesson, Pupil, keys_of
 from .journal import Change
 from .schema import FILE_NAME, prepare
 
@@ -85,18 +85,43 @@ class Database:
 
     # Changes. The journal stores these methods' names and arguments, so those cannot change.
 
-    def keep_pupil(self, device: str, name: str, seen: float) -> None:
-        statement = """INSERT INTO pupils VALUES (?, ?, ?)
-            ON CONFLICT (device) DO UPDATE SET name = excluded.name, seen = excluded.seen"""
-        self._run(statement, device, name, seen)
+    def keep_pupil(self, pupil: Sequence[Any]) -> None:
+        statement = """INSERT INTO pupils VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (device)
+            DO UPDATE SET name = excluded.name, seen = excluded.seen,
+            is_listed = excluded.is_listed, other_names = excluded.other_names"""
+        *values, other_names = pupil
+        self._run(statement, *values, json.dumps(other_names))
+
+    def keep_browser(self, browser: str, device: str) -> None:
+        self._run("REPLACE INTO browsers VALUES (?, ?)", browser, device)
+
+    def drop_browser(self, browser: str) -> None:
+        self._run("DELETE FROM browsers WHERE id = ?", browser)
+
+    def merge_pupil(self, gone: str, pupil: Sequence[Any]) -> None:
+        """Give all that one pupil has to another. At a link, the later of their games goes on."""
+        kept = pupil[0]
+        self.keep_pupil(pupil)
+        self._run("DELETE FROM pupils WHERE device = ?", gone)
+        games = "SELECT id, devices FROM seats JOIN games ON game = id WHERE device = ?"
+        for game_id, listed in self._run(games, gone).fetchall():
+            devices = [kept if each == gone else each for each in listed.split(",")]
+            self._run("UPDATE games SET devices = ? WHERE id = ?", ",".join(devices), game_id)
+        for table in ("browsers", "deals", "seats"):
+            self._run(f"UPDATE OR REPLACE {table} SET device = ? WHERE device = ?", kept, gone)
+        latest = """SELECT game FROM (SELECT game, max(number) FROM seats JOIN games ON game = id
+            WHERE device = :kept AND seats.link NOTNULL GROUP BY seats.link)"""
+        earlier = f"UPDATE seats SET link = NULL WHERE device = :kept AND game NOT IN ({latest})"
+        self.db.execute(earlier, {"kept": kept})
 
     def remove_pupil(self, device: str, number: int) -> None:
         self._run("DELETE FROM pupils WHERE device = ?", device)
+        self._run("DELETE FROM browsers WHERE device = ?", device)
         self._run("DELETE FROM deals WHERE device = ?", device)
         self._run("REPLACE INTO removed_pupils VALUES (?, ?)", device, number)
 
-    def begin_lesson(self, lesson_id: int, link: str, began: float) -> None:
-        self._run("INSERT INTO lessons VALUES (?, ?, ?)", lesson_id, link, began)
+    def begin_lesson(self, *lesson: object) -> None:
+        self._run("INSERT INTO lessons VALUES (?, ?, ?, ?)", *lesson)
 
     def delete_lesson(self, lesson_id: int) -> None:
         self._run("DELETE FROM lessons WHERE id = ?", lesson_id)
@@ -119,6 +144,11 @@ class Database:
         for device in set(game["devices"].split(",")) - {""}:
             self._run("UPDATE seats SET link = NULL WHERE device = ? AND link = ?", device, link)
             self._run("INSERT INTO seats VALUES (?, ?, ?)", game_id, device, link)
+
+    def keep_homework(self, row: Sequence[Any], used: float) -> None:
+        """Write a game that was handed in, in place of any copy that is still to be erased."""
+        self._run("DELETE FROM games WHERE id = ?", row[0])
+        self.keep_game(row, used)
 
     def add_moves(self, game_id: str, ending: str, values: Sequence[Any], used: float) -> None:
         """Add moves to a game. `ending` replaces the bracket that closes its JSON list of them."""
@@ -208,8 +238,15 @@ class Database:
     def last_number(self) -> int:
         return int(self._column("SELECT number FROM progress")[0])
 
-    def pupils(self) -> list[tuple[str, str, float]]:
-        return self._run("SELECT * FROM pupils ORDER BY rowid").fetchall()
+    def pupils(self) -> list[Pupil]:
+        rows = self._run("SELECT * FROM pupils ORDER BY rowid")
+        return [
+            Pupil(device, name, seen, look, bool(is_listed), tuple(json.loads(other_names)))
+            for device, name, seen, look, is_listed, other_names in rows
+        ]
+
+    def browsers(self) -> dict[str, str]:
+        return dict(self._run("SELECT * FROM browsers"))
 
     def lessons(self) -> list[Lesson]:
         return [Lesson(*row) for row in self._run("SELECT * FROM lessons ORDER BY id")]

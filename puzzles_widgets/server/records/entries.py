@@ -1,8 +1,8 @@
-"""A game as it is on record."""
+"""A game, a pupil and a lesson as they are on record."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from puzzles_widgets.engine.live.void import Void
@@ -31,12 +31,29 @@ COLUMNS = (
 """The order of an entry's values in a row. The journal has rows, so it cannot change."""
 
 
+class Pupil(NamedTuple):
+    """One pupil, at however many browsers."""
+
+    id: str
+    name: str
+    seen: float
+    """When they last had a page open, to within ten minutes, or 0."""
+    look: int
+    """The number of their picture and colour."""
+    is_listed: bool
+    """Whether the teacher's class list has them."""
+    other_names: tuple[str, ...] = ()
+    """What they were called before they were renamed or merged."""
+
+
 class Lesson(NamedTuple):
     """A stretch of play. Its link is the game that the teacher set, or empty."""
 
     id: int
     link: str
     began: float
+    assignment: str = ""
+    """For homework, which is never set in class, the id of the page that it was done on."""
 
 
 class Entry(NamedTuple):
@@ -114,19 +131,32 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Erasures:
-    """The lessons and pupils that have been erased. The database may still have their games."""
+    """The lessons and pupils that have been erased or merged. The database may be behind."""
 
     lessons: set[int]
     pupils: dict[str, int]
     """The number of the change that removed each device."""
+    merged: dict[str, str] = field(default_factory=dict)
+    """The pupil into whom each was merged."""
 
     def copy(self) -> "Erasures":
-        return Erasures(self.lessons.copy(), self.pupils.copy())
+        return Erasures(self.lessons.copy(), self.pupils.copy(), self.merged.copy())
+
+    def parts_of(self, device: str) -> list[str]:
+        """A pupil, and those who were merged into them."""
+        return [device, *(gone for gone, kept in self.merged.items() if kept == device)]
+
+    def after_merges(self, game: StoredGame) -> StoredGame:
+        if self.merged.keys().isdisjoint(game.devices):
+            return game
+        return game.copy(devices=tuple(self.merged.get(each, each) for each in game.devices))
 
     def apply_to(self, entry: Entry) -> Entry | None:
         """What is left of a game, if anything. A removed pupil's device becomes empty."""
         if entry.lesson in self.lessons:
             return None
+        if self.merged:
+            entry = entry._replace(game=self.after_merges(entry.game))
         if self.pupils.keys().isdisjoint(entry.game.devices):
             return entry
         # A game that was written after the removal is that of the next pupil at the device.

@@ -69,6 +69,13 @@ class GameRecords:
         values = entry.values_after_move()
         self._writer.write(Database.add_moves, game.id, ending, values, self._clock())
 
+    def save_homework(self, game: StoredGame, lesson: int) -> None:
+        """Write a finished game that was handed in."""
+        entry = Entry(game, lesson, self._writer.last_number + 1, _is_whole(game, None))
+        self._writer.write(Database.keep_homework, entry.as_row(), self._clock())
+        self._note(entry)
+        self.on_change(entry)
+
     def give_up(self, game: StoredGame) -> None:
         entry = self._cached(game.id) or Entry(game, None, self._writer.last_number, is_whole=True)
         entry = entry._replace(game=entry.game.copy(is_left=True))
@@ -117,11 +124,16 @@ class GameRecords:
 
     async def entry(self, game_id: str) -> Entry | None:
         """The game with an id, unless it was given up or erased."""
-        entry: Entry | None
         if game_id in self._unwritten:
-            entry = self._unwritten[game_id].entry
-        else:
-            entry = await self._writer.run(Database.entry, game_id)
+            return self.unwritten_entry(game_id)
+        return self._remains_of(await self._writer.run(Database.entry, game_id))
+
+    def unwritten_entry(self, game_id: str) -> Entry | None:
+        """The same, among the games whose last change has not reached the database."""
+        unwritten = self._unwritten.get(game_id)
+        return self._remains_of(unwritten.entry) if unwritten else None
+
+    def _remains_of(self, entry: Entry | None) -> Entry | None:
         if entry is None or entry.is_given_up:
             return None
         return self.erasures.apply_to(entry)
@@ -131,9 +143,12 @@ class GameRecords:
     ) -> dict[str, Entry]:
         """A device's last game at each link, among the unwritten and those that a query gives."""
         # While the query runs, one game may be committed and another may change.
-        before = self._unwritten_of(device)
-        stored = await self._writer.run(query, device, *arguments)
-        after = self._unwritten_of(device)
+        parts = self.erasures.parts_of(device)
+        before = self._unwritten_of(parts)
+        stored = []
+        for part in parts:
+            stored += await self._writer.run(query, part, *arguments)
+        after = self._unwritten_of(parts)
         latest = {entry.game.id: entry for entry in (*stored, *before, *after)}
         entries = self.erasures.apply_to_all(latest.values())
         entries.sort(key=lambda entry: entry.number)
@@ -176,8 +191,9 @@ class GameRecords:
         entries = self.erasures.apply_to_all(each.entry for each in self._unwritten.values())
         return [entry for entry in entries if not entry.is_given_up]
 
-    def _unwritten_of(self, device: str) -> list[Entry]:
-        return [entry for entry, _ in self._unwritten.values() if device in entry.game.devices]
+    def _unwritten_of(self, devices: list[str]) -> list[Entry]:
+        wanted = set(devices)
+        return [entry for entry, _ in self._unwritten.values() if wanted & {*entry.game.devices}]
 
 
 def _is_whole(game: StoredGame, before: Entry | None) -> bool:

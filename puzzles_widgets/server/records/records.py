@@ -15,6 +15,7 @@ from puzzles_widgets.hosting.stored_games import StoredGame, StoredRoom
 from .database import Database
 from .entries import Entry, Lesson
 from .games import GameRecords
+from .pupils import PupilRecords
 from .tokens import write_tokens
 from .typed_names import TypedNames
 from .writer import FAILURES, Writer, reason_of
@@ -22,8 +23,7 @@ from .writer import FAILURES, Writer, reason_of
 EXPIRY_SECONDS = 24 * 3600
 """How long a game or a room outlasts its last use, outside a class."""
 
-_ABSENT_SECONDS = 6 * 3600  # after which a pupil who is left with no game is removed
-_NOTE_EVERY_SECONDS = 600
+_ABSENT_SECONDS = 6 * 3600  # after which an unlisted pupil who has no game left is removed
 _EXPIRE_EVERY_SECONDS = 600
 _ERASING_STEPS_AT_A_TIME = 5
 
@@ -43,10 +43,9 @@ class Records:
         self._write = self._writer.write
         self._read = self._writer.run
         database = self._writer.database
-        self.names = {device: name for device, name, _ in database.pupils()}
-        """Each pupil's name, by device, in the order in which they were given."""
-        self.seen = {device: seen for device, _, seen in database.pupils()}
-        """When each pupil last had a page open, to within ten minutes."""
+        self.pupils = PupilRecords(self._writer, clock)
+        self.names = self.pupils.names
+        """Each pupil's name, by id, in the order in which they came."""
         self.lessons = {lesson.id: lesson for lesson in database.lessons()}
         self.games = GameRecords(self._writer, clock)
         self._last_lesson_id = database.last_lesson_id()
@@ -93,19 +92,21 @@ class Records:
     # Pupils and lessons
 
     def pupil_at(self, browser: str) -> str:
-        """The id of the pupil who uses a browser."""
-        return browser
+        """The id of the pupil who uses a browser, or "". Outside a class, the browser's own."""
+        return self.pupils.by_browser.get(browser, "") if self.is_for_class else browser
 
     def set_name(self, device: str, name: str) -> None:
-        """Give a device's pupil a name."""
-        self.names[device] = name
-        self.seen[device] = self._clock()
-        self._write(Database.keep_pupil, device, name, self.seen[device])
+        """Rename the pupil with an id, or add one."""
+        if device in self.names:
+            self.pupils.rename(device, name)
+        else:
+            self.pupils.add(name, pupil_id=device)
 
-    def note_active(self, device: str) -> None:
-        """Note that a pupil has a page open."""
-        if device in self.names and self._clock() - self.seen[device] > _NOTE_EVERY_SECONDS:
-            self.set_name(device, self.names[device])
+    def merge_pupils(self, gone: str, kept: str) -> None:
+        """Make two pupils one, with the name and the look of `kept`."""
+        erasures = self.games.erasures
+        erasures.merged.update(dict.fromkeys(erasures.parts_of(gone), kept))
+        self.pupils.merge(gone, kept)
 
     async def remove_pupils(self, *devices: str) -> None:
         """Erase names and their games. One that was shared stays, as the other pupil's."""
@@ -116,34 +117,32 @@ class Records:
     def _remove(self, device: str) -> None:
         if device not in self.names:
             return
-        del self.names[device]
-        del self.seen[device]
         number = self._writer.last_number + 1
         self.games.erasures.pupils[device] = number
-        self._write(Database.remove_pupil, device, number)
+        self.pupils.remove(device, number)
         self._erasures_asked += 1
 
     @property
     def lesson(self) -> Lesson | None:
         """The latest lesson, which is the one that moves go into."""
-        return next(reversed(self.lessons.values()), None)
+        return self.lesson_at(float("inf"))
 
     def lesson_at(self, when: float) -> Lesson | None:
-        """The last lesson that had begun by some time."""
+        """The last lesson in class that had begun by some time."""
         for lesson in reversed(self.lessons.values()):
-            if lesson.began <= when:
+            if lesson.began <= when and not lesson.assignment:
                 return lesson
         return None
 
-    def begin_lesson(self, link: str) -> Lesson:
+    def begin_lesson(self, link: str, assignment: str = "") -> Lesson:
         self._last_lesson_id += 1
-        lesson = Lesson(self._last_lesson_id, link, self._clock())
+        lesson = Lesson(self._last_lesson_id, link, self._clock(), assignment)
         self.lessons[lesson.id] = lesson
         self._write(Database.begin_lesson, *lesson)
         return lesson
 
     async def delete_lesson(self, lesson_id: int) -> None:
-        """Erase a lesson's games, and any pupil long absent who is then left with no game."""
+        """Erase a lesson's games, and any unlisted pupil, long absent, who then has no game."""
         if self.lessons.pop(lesson_id, None):
             self.games.erasures.lessons.add(lesson_id)
             self._write(Database.delete_lesson, lesson_id)
@@ -167,6 +166,7 @@ class Records:
         if not self.is_for_class:
             self.games.save(self._typed_names.take_out(game), None)
             return
+        game = self.games.erasures.after_merges(game)
         devices = tuple(device if device in self.names else "" for device in game.devices)
         if not any(devices):  # Its pupils have been removed.
             return
@@ -219,9 +219,10 @@ class Records:
             self._unwritten_deals[device, seed] = self._writer.last_number
 
     async def has_seen_deal(self, device: str, seed: int) -> bool:
-        if (device, seed) in self._unwritten_deals:
+        parts = self.games.erasures.parts_of(device)
+        if any((part, seed) in self._unwritten_deals for part in parts):
             return True
-        return await self._read(Database.has_seen_deal, device, str(seed))
+        return any([await self._read(Database.has_seen_deal, part, str(seed)) for part in parts])
 
     async def decks_in_use(self) -> set[str]:
         """The library's keys of every game's own deck, pictures and sounds."""
@@ -306,7 +307,8 @@ class Records:
             self._erasures_done = asked
             return True
         for device in without_games:
-            if self._clock() - self.seen.get(device, 0) > _ABSENT_SECONDS:
+            pupil = self.pupils.by_id.get(device)
+            if pupil and not pupil.is_listed and self._clock() - pupil.seen > _ABSENT_SECONDS:
                 self._remove(device)
         return True
 

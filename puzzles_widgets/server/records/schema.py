@@ -15,11 +15,22 @@ _TABLES = """
 CREATE TABLE progress (number INTEGER NOT NULL);
 INSERT INTO progress VALUES (0);
 
-CREATE TABLE pupils (device TEXT PRIMARY KEY, name TEXT NOT NULL, seen REAL NOT NULL);
+-- A pupil's id is called `device` in every table.
+CREATE TABLE pupils (
+    device TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    seen REAL NOT NULL,
+    look INTEGER NOT NULL,
+    is_listed INTEGER NOT NULL,
+    other_names TEXT NOT NULL
+);
+CREATE TABLE browsers (id TEXT PRIMARY KEY, device TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE lessons (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     link TEXT NOT NULL,
-    began REAL NOT NULL
+    began REAL NOT NULL,
+    assignment TEXT NOT NULL
 );
 
 CREATE TABLE games (
@@ -92,9 +103,12 @@ CREATE TABLE removed_pupils (device TEXT PRIMARY KEY, number INTEGER NOT NULL);
 _TABLES_OF_VERSION_1 = ("tokens", "pupils", "lessons", "games", "starts", "seats", "rooms")
 _FILES_OF_VERSION_1 = ("records.lock", f"{FILE_NAME}-shm")
 _FROM_VERSION_1 = """
-INSERT INTO pupils SELECT device, name, strftime('%s') FROM old_pupils ORDER BY rowid;
+INSERT INTO pupils SELECT
+    device, name, strftime('%s'), row_number() OVER (ORDER BY rowid) - 1, 0, '[]'
+FROM old_pupils ORDER BY rowid;
+INSERT INTO browsers SELECT device, device FROM old_pupils;
 UPDATE sqlite_sequence SET name = 'lessons';
-INSERT INTO lessons SELECT * FROM old_lessons;
+INSERT INTO lessons SELECT *, '' FROM old_lessons;
 
 INSERT INTO games SELECT
     id, 0, lesson, link,

@@ -24,7 +24,9 @@ def teachers_token(server):
 def name(server, text, headers=None):
     """The headers of a pupil who has given a name, and the server's answer."""
     headers = headers or KEY | {"Cookie": f"puzzles-widgets-device={secrets.token_hex(16)}"}
-    return headers, ask(server, f"/name?{urlencode({'name': text})}", "PUT", headers)
+    return headers, ask(
+        server, f"/name?{urlencode({'name': text, 'another': 'yes'})}", "PUT", headers
+    )
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +60,8 @@ def test_the_pupils_token_opens_nothing_of_the_teachers(server, teacher):
     requests = [("GET", path) for path in (*gets, "/qr?link=a", f"?token={TOKEN}", "")]
     requests += [("PUT", p) for p in ("/pairs", "/lessons", "/lessons/1/missed", "/pupils/a")]
     requests += [("DELETE", path) for path in ("/lessons/1", "/pupils/a")]
+    requests += [("GET", "/pupils"), ("GET", "/homework"), ("PUT", "/pupils/a/into/b")]
+    requests += [("PUT", "/class-list"), ("PUT", "/hand-in")]
     foreign = teacher | KEY | {"Origin": "http://127.0.0.1:1"}
     for headers in {}, KEY, foreign:
         statuses = {ask(server, f"/teacher{path}", how, headers).status for how, path in requests}

@@ -421,14 +421,55 @@ async def test_a_deletion_erases_only_pupils_long_absent_whom_it_leaves_with_no_
     records.begin_lesson(LINK)
     dealt(records, "ann")
     clock.now += 7 * HOUR
-    records.note_active("asleep")
+    records.pupils.note_active("asleep")
     clock.now += HOUR
-    records.note_active("watching")
+    records.pupils.note_active("watching")
     for found in after_a_kill(), records:
         await found.delete_lesson(lesson.id)
         assert list(found.names) == ["ann", "asleep", "watching", "new"]
     game = moved(records, games["asleep"], 1)
     assert await after_a_kill().last_game("asleep", LINK) == game
+
+
+@in_a_loop
+async def test_a_listed_pupil_is_never_erased_for_being_absent(records, clock):
+    listed = records.pupils.add("Cy", is_listed=True)
+    lesson = records.begin_lesson(LINK)
+    dealt(records, listed.id, "ann")
+    clock.now += 7 * HOUR
+    await records.delete_lesson(lesson.id)
+    assert list(records.names.values()) == ["Bo", "Cy"]
+
+
+@pytest.mark.parametrize("state", ["waiting", "written", "disk full"])
+@in_a_loop
+async def test_merged_pupils_are_one_at_once_and_are_erased_as_one(records, after_a_kill, state):
+    for name in "Annie", "Annika":
+        records.set_name(name, name)
+        records.pupils.sign_in(f"{name}'s tablet", name)
+    dealt(records, "ann")
+    later = dealt(records, "Annie", start="secret")
+    shared = dealt(records, "bo", "Annika", link="room")
+    records.note_deal("Annie", 5)
+    await records.flush()
+    if state == "disk full":
+        limit_pages(records, 1)
+        records.begin_lesson("x" * 50_000)
+    records.merge_pupils("Annie", "Annika")
+    records.merge_pupils("Annika", "ann")
+    if state != "waiting":
+        await records.flush()
+    for found in records, after_a_kill():
+        assert found.names == {"ann": "Ann", "bo": "Bo"}
+        assert found.pupils.by_id["ann"].other_names == ("Annie", "Annika")
+        assert found.pupil_at("Annie's tablet") == "ann"
+        assert await found.has_seen_deal("ann", 5)
+        assert await found.last_game("ann", LINK) == later.copy(devices=("ann",))
+        assert len(await found.games_in_play("ann")) == 2
+        await found.remove_pupils("ann")
+        assert (await found.game(later.id), found.pupil_at("Annie's tablet")) == (None, "")
+        assert (await found.game(shared.id)).devices == ("bo", "")
+    assert not any(word in everything_in(found.folder) for word in (b"Anni", b"secret"))
 
 
 def changed_by(script):
@@ -476,6 +517,8 @@ async def test_records_of_each_version_open(folder, version):
     for _ in "upgraded", "as it then is":
         with records_in(folder) as records:
             assert records.names == {"ann": "Ann", "bo": "Bo"}
+            assert records.pupil_at("bo") == "bo"
+            assert [pupil.look for pupil in records.pupils.by_id.values()] == [0, 1]
             assert records.lesson.link == "game=memory&pairs=2"
             alone = await records.last_game("ann", records.lesson.link)
             [room] = records.rooms()

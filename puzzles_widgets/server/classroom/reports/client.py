@@ -33,7 +33,7 @@ class ReportClient:
     def __init__(self, records: Records, games: Games, pools: Pools, library: Library) -> None:
         self._records = records
         self._games = games
-        self._pools = pools
+        self.pools = pools
         self._library = library
         self._started_with: object = None
         """The erasures and decks that the worker was started with. None makes it start afresh."""
@@ -66,18 +66,17 @@ class ReportClient:
         stamp: str = "",
         is_projected: bool = False,
         boards: slice = slice(None),
-        lists_pupils: bool = False,
     ) -> bytes:
         """The lists of the teacher's page in JSON, with the parts that are new since `stamp`."""
         records = self._records
         request = PageRequest(
             lessons=list(records.lessons.values()),
+            current=records.lesson,
             names=records.names.copy(),
             here=set(here) if lesson == records.lesson else set(),
             problem=records.problem,
             is_projected=is_projected,
             boards=boards,
-            seen=records.seen.copy() if lists_pupils else {},
             stamp=stamp,
         )
         return await self._report(ReportWorker.live, lesson, request)
@@ -90,7 +89,7 @@ class ReportClient:
         unreadable = self._unreadable.copy()
         pieces = [spreadsheet.heading()]
         async for batch in self._records.games.batches(lesson_id, size=_ROWS_AT_A_TIME):
-            piece = await self._pools.files.call(spreadsheet.rows_of, batch, names, unreadable)
+            piece = await self.pools.files.call(spreadsheet.rows_of, batch, names, unreadable)
             pieces.append(piece)
         return pieces
 
@@ -101,7 +100,7 @@ class ReportClient:
             return ""
         deck = Deck([pair for _, pair in missed], name=gettext("Missed pairs"))
         game, _ = missed[0]
-        tasks = TaskQueue(self._pools, log_error)
+        tasks = TaskQueue(self.pools, log_error)
         return await tasks.run(lambda: self._link_with(deck, game, lesson))
 
     def _link_with(self, deck: Deck, game: str, lesson: Lesson) -> str:
@@ -209,7 +208,7 @@ class ReportClient:
 
     async def _call(self, method: Callable[..., T], *arguments: Any) -> T:
         """Call a method of the ReportWorker. It starts afresh after any erasure or new deck."""
-        pool = self._pools.reports
+        pool = self.pools.reports
         state = self._records.games.erasures.copy(), list(self._library.teacher_decks)
         if state == self._started_with:
             with suppress(NotStarted):

@@ -39,14 +39,14 @@ class PageRequest:
     """What a page asks for, with what the server knows of the class just now."""
 
     lessons: Sequence[Lesson]
+    current: Lesson | None
+    """The latest lesson in class."""
     names: Mapping[str, str]
     here: set[str]
     problem: str
     is_projected: bool
     boards: slice
     """The boards that are in sight. No other is drawn."""
-    seen: Mapping[str, float]
-    """When each pupil was last here, if the page lists them all."""
     stamp: str
     """The id of the page's last update, which says what parts it has."""
 
@@ -62,7 +62,7 @@ class LessonView(NamedTuple):
 
     @property
     def is_latest(self) -> bool:
-        return self.lesson is None or self.lesson == self.request.lessons[-1]
+        return self.lesson is None or self.lesson == self.request.current
 
     def pupil(self, device: str) -> "Pupil":
         is_here = device in self.request.here if self.is_latest else None
@@ -192,10 +192,7 @@ class LivePages:
             update.add(self._result, reported, *names_at(reported.game, view.names))
         update.begin_list("lessons")
         for lesson in reversed(request.lessons):
-            update.add(macros.earlier, lesson, lesson == view.lesson, lesson == request.lessons[-1])
-        update.begin_list("pupils")
-        for device in sorted(request.seen, key=lambda device: sort_key(view.names[device])):
-            update.add(macros.listed_pupil, view.pupil(device), request.seen[device])
+            update.add(macros.earlier, lesson, lesson == view.lesson, lesson == request.current)
         return self._finish(update)
 
     def _add_boards(

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.decks.cards.pairs import written_face
 from puzzles_widgets.engine import Match
+from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.match_names import player_numbers
 from puzzles_widgets.engine.state import is_lost
 from puzzles_widgets.hosting.links import parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame
-from puzzles_widgets.server.classroom.counting import why_not
+from puzzles_widgets.server.classroom.counting import Reason, why_not
+from puzzles_widgets.server.classroom.homework.stand_ins import is_homework
 
 
 class Side(NamedTuple):
@@ -73,7 +75,7 @@ def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) ->
     people.sort(key=lambda seat: numbers[seat])
     pupils = {seat: place for place, seat in enumerate(people[: len(game.devices)])}
     turns, par = served.turns_and_par(match) or (None, None)
-    reason = why_not(game, match, served, link)
+    reason = _why_not(game, match, served, link)
     sides = [
         Side(pupils.get(seat), player.name, player.level, _plain(match.scores[seat]))
         for seat, player in enumerate(match.players)
@@ -91,6 +93,15 @@ def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) ->
         sides=sides,
         misses=misses,
     )
+
+
+def _why_not(game: StoredGame, match: Match, served: ServedGame, link: str) -> Reason | None:
+    if not is_homework(game):
+        return why_not(game, match, served, link)
+    if game.void is Void.CHANGED:  # Only its page knows what was set.
+        return Reason.GAME
+    reason = why_not(game, match, served, "")
+    return None if reason is Reason.NOT_FULL else reason
 
 
 def miss_of(pupil: int, pair: Any) -> Miss:

@@ -10,6 +10,7 @@ from puzzles_widgets.engine.saving import read_move
 from puzzles_widgets.hosting.links import game_in
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.hosting.stored_games import StoredGame, match_from, moves_added
+from puzzles_widgets.server.classroom.counting import Reason
 from puzzles_widgets.server.records import Entry
 
 from .outcomes import Miss, Outcome, outcome_of
@@ -32,6 +33,9 @@ class ReportedGame:
     def of(cls, entry: Entry, earlier: "ReportedGame | None" = None) -> "ReportedGame":
         """The game of an entry. An `earlier` state of it saves playing it through again."""
         outcome = Outcome.from_json(entry.outcome) if entry.outcome else None
+        pupils = [device for device in entry.game.devices if device]
+        if outcome and len(set(pupils)) < len(pupils):  # Its players have been merged since.
+            outcome = outcome._replace(why_not=Reason.ONE_DEVICE.value)
         if earlier is None:
             return cls(entry, outcome)
         if not entry.game.is_over:

@@ -37,8 +37,9 @@ COLUMNS = (
     "deck",
     "counted",
     "why_not",
+    "homework",
 )
-_USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck")
+_USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck", "homework")
 
 # Thousands of rows have the same link, or the same name.
 _parts_of = lru_cache(1024)(parse_query)
@@ -77,6 +78,7 @@ def _row(reported: ReportedGame, names: Mapping[str, str]) -> Iterable[object]:
         whole="yes" if reported.entry.is_whole else "no",
         room=link.get("room", ""),
         id=game.id,
+        homework=link.get("homework", ""),
         deck=game.deck,
     )
     if reported.outcome:

@@ -3,12 +3,15 @@
 import heapq
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from puzzles_widgets.engine import Match
+from puzzles_widgets.engine import Match, SaveError
 from puzzles_widgets.hosting.links import game_in
 from puzzles_widgets.hosting.served_game import Games
+from puzzles_widgets.hosting.stored_games import match_from
+from puzzles_widgets.server.classroom.homework.stand_ins import is_homework, with_stand_ins
 from puzzles_widgets.server.classroom.names import numbered
 from puzzles_widgets.server.library import Library, keys_in
 from puzzles_widgets.server.records import Batch, Entry, Lesson
@@ -64,7 +67,7 @@ class ReportWorker:
         self._library = library
         self._lessons: dict[int, dict[str, ReportedGame]] = {}
         """Each lesson's games by id, with the least recently used lesson first."""
-        self._pages = LivePages(STATIC, games, self._with_media, self._pair_of)
+        self._pages = LivePages(STATIC, games, self._to_show, partial(self._pair_of, self._to_show))
 
     def outcomes(self, entries: Sequence[Entry], links: Mapping[Any, str]) -> list[str | None]:
         """What each finished game came to, or None if today's rules cannot play it through."""
@@ -129,7 +132,8 @@ class ReportWorker:
         missed = most_missed(games)[:_MOST_MISSED]
         if lacking := self._replay([each.example for each in missed], lesson.link):
             return lacking
-        pairs = [(game_in(each.example.game.link), self._pair_of(each)) for each in missed]
+        pair_of = partial(self._pair_of, self._with_media)
+        pairs = [(game_in(each.example.game.link), pair_of(each)) for each in missed]
         return [(game, pair) for game, pair in pairs if pair]
 
     def _games_in(self, lesson: Lesson, most_replayed: int | None) -> list[ReportedGame] | Lacking:
@@ -166,14 +170,24 @@ class ReportWorker:
             return reported.match
         return self._library.match_from(game.start, game.moves, type(reported.match.game))
 
-    def _pair_of(self, missed: Missed) -> Any:
+    def _to_show(self, reported: ReportedGame) -> Match:
+        """The same, with stand-ins for pictures that only a pupil's homework page had."""
+        try:
+            return self._with_media(reported)
+        except SaveError:
+            if not is_homework(reported.game):
+                raise
+        game = with_stand_ins(reported.game)
+        return match_from(game.start, game.moves, self._served_games[game_in(game.link)].rules)
+
+    def _pair_of(self, match_of: Callable[[ReportedGame], Match], missed: Missed) -> Any:
         """A missed pair with its pictures, or None if it cannot be had."""
         example = missed.example
         if example.match is None:
             return None
         served = self._served_games[game_in(example.game.link)]
         try:
-            with_media = self._with_media(example)
+            with_media = match_of(example)
         except ValueError:
             return None
         # A miss is known by the pair as it is stored, with references for its pictures.

@@ -70,7 +70,6 @@ function boardsInSight() {
 
 async function refresh() {
   const query = new URLSearchParams({ ...Object.fromEntries(asked), stamp, ...boardsInSight() });
-  if (page.querySelector("#all-pupils")?.open) query.set("pupils", "yes");
   if (page.dataset.state === "projector") query.set("projector", "yes");
   const answer = await fetch(`live?${query}`, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
   if (answer?.status === 404) return location.replace(location.pathname); // The lesson has been deleted.
@@ -95,6 +94,6 @@ async function keepFresh() {
 
 addEventListener("pointerdown", () => (pressedAt = performance.now()));
 addEventListener("click", () => (pressedAt = -Infinity));
-for (const change of ["visibilitychange", "scrollend", "toggle"]) addEventListener(change, () => askNow(), true);
+for (const change of ["visibilitychange", "scrollend"]) addEventListener(change, () => askNow(), true);
 for (const invitation of page.querySelectorAll("#invitation-to-class")) invite(invitation);
 keepFresh();

@@ -9,7 +9,7 @@ let postponed = 0; // the lesson that the pupil said Later to
 listeners.ClassStatus = (status) => {
   latestStatus = status;
   if (!game) retryMs = FIRST_RETRY_MS;
-  setText(notMe, notMe.dataset.words.replace("{name}", () => status.name));
+  setText(notMe.lastElementChild, notMe.dataset.words.replace("{name}", () => status.name));
   offer.hidden = !status.offer || status.offer === postponed;
   if (!uncounted) return;
   uncounted.hidden = !status.void;
@@ -18,7 +18,6 @@ listeners.ClassStatus = (status) => {
 
 // A room was the last pupil's. With no game set, any other link is as good for the next.
 notMe.onclick = () => {
-  if (!confirm(notMe.dataset.question)) return;
   leave(async () => {
     await fetch("name", { method: "DELETE" }).catch(() => {});
     if (latestStatus?.has_lesson || page.dataset.room) location.replace(addressOf("lesson"));

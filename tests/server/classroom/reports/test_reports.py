@@ -150,7 +150,7 @@ async def test_the_projector_gets_only_the_top_names(school):
     school.arrive(*(names := ["Cy", "Di", "Ed", "Flo", "Gil", "Hal"]))
     for misses, name in enumerate(names):
         school.open(name.lower()).turn(*["dog", "cat"] * misses).finish()
-    sent = json.dumps(await school.update(is_projected=True, lists_pupils=True))
+    sent = json.dumps(await school.update(is_projected=True))
     assert re.findall("<bdi>([A-Z][a-z]{1,2})<", sent) == names[:5]
 
 
@@ -163,15 +163,8 @@ async def test_names_stay_text_and_no_two_are_shown_alike(school):
     assert [name for (name,) in await school.rows("pupil")] == [
         *("'=1+1", "<img src=x>", "<IMG src=x> (2)", "<IMG src=x> (2) (2)")
     ]
-    for asked in {"lists_pupils": True}, {"is_projected": True}:
+    for asked in {}, {"is_projected": True}:
         assert "<img" not in json.dumps(await school.update(**asked)).lower()
-
-
-@in_a_loop
-async def test_every_name_on_record_can_be_found(school):
-    school.records.set_name("gone", "Al")
-    shown = await school.shown(lists_pupils=True)
-    assert (len(shown["boards"]), shown["pupils"]) == (2, ["Al", "Ann", "Bo"])
 
 
 @in_a_loop
@@ -339,7 +332,7 @@ async def test_a_folder_that_version_1_left_after_a_kill_opens_whole(start, tmp_
     text = (tmp_path / "results.csv").read_text(encoding="utf-8-sig")
     released = list(csv.DictReader(io.StringIO(text)))
     rows = await school.rows()
-    assert list(rows[0]) == [*released[0], "deck", "counted", "why_not"]
+    assert list(rows[0]) == [*released[0], "deck", "counted", "why_not", "homework"]
     for row, old in zip(rows, released, strict=True):
         assert old.items() - row.items() <= {("finished", old["finished"])}  # in its time zone
     assert await school.rows("deck", "why_not") == [
