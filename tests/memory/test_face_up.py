@@ -203,3 +203,16 @@ def test_a_plain_games_file_has_no_word_of_either_option(drive):
     assert '"version": 2' in saved
     assert "face_up" not in saved
     assert "numbers" not in saved
+
+
+def test_continue_gives_the_progress_and_the_score():
+    _, standing = MEMORY.summary(tried(dealt(words(4))), "Words")
+    assert standing == "Round 1 · Done: 1 of 4 · Score: 25"
+
+
+def test_the_backs_of_a_short_round_have_a_row_of_their_own():
+    match = pw.Match(pw.MemoryGame(4, faces=words(5), face_up=True, columns=4), seed=1)
+    for _ in range(4):
+        match = tried(match)
+    tops = [target.area.y for target in match.game.draw(view_of(match), match.players).targets]
+    assert tops[0] == tops[1] < tops[2] == tops[3]

@@ -2,20 +2,26 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from puzzles_widgets.drawing import Rect, Scene, Shape, Target
 from puzzles_widgets.language import gettext
 from puzzles_widgets.memory.grid import RADIUS, Cell, slots_for, table_size, usual_columns
-from puzzles_widgets.memory.picture import RECORDINGS_ONLY, badge, front, ring, sound_of
+from puzzles_widgets.memory.picture import RECORDINGS_ONLY, Seen, badge, front, ring, sound_of
 from puzzles_widgets.memory.voicing import Voicing
 
-if TYPE_CHECKING:
-    from .rules import FaceUpView  # It imports this module to draw itself.
+
+class Round(Seen, Protocol):
+    """What the picture needs of a `FaceUpView`, which imports this module to draw itself."""
+
+    @property
+    def sides(self) -> tuple[int, ...]: ...
+    @property
+    def corrected(self) -> tuple[int, ...]: ...
 
 
 def draw_round(
-    view: "FaceUpView",
+    view: Round,
     *,
     cell: Cell,
     places: int,
@@ -26,11 +32,12 @@ def draw_round(
     """A round as a scene that has room for `places` cards. `wrong` was just picked in error."""
     columns = columns or usual_columns(places)
     width, height = table_size(places, cell, columns)
-    latest = view.flips[: 2 * view.turns][-2:]
+    settled = view.flips if view.up is None else view.flips[:-1]
+    latest = settled[-2:]
     is_cleared = None not in view.owners
     shapes: list[Shape] = []
     targets = []
-    for card, slot in enumerate(_slots(view.cards, places, cell, columns)):
+    for card, slot in enumerate(_slots(len(view.owners), places, cell, columns)):
         face = view.face(card)
         is_left = view.owners[card] is None
         if is_left or is_cleared or card in latest:
@@ -63,7 +70,7 @@ def _slots(cards: int, places: int, cell: Cell, columns: int) -> tuple[Rect, ...
     return *fronts, *(replace(slot, y=slot.y + rows * cell.height) for slot in fronts)
 
 
-def _edge_and_sign(view: "FaceUpView", card: int, wrong: int | None) -> tuple[str, str]:
+def _edge_and_sign(view: Round, card: int, wrong: int | None) -> tuple[str, str]:
     if card == wrong:
         return "second", "X"
     if card in view.corrected:
@@ -73,7 +80,7 @@ def _edge_and_sign(view: "FaceUpView", card: int, wrong: int | None) -> tuple[st
     return "accent" if card == view.up else "card-pattern", ""
 
 
-def _label(view: "FaceUpView", card: int) -> str:
+def _label(view: Round, card: int) -> str:
     if view.owners[card] is not None:
         return gettext("Card {number}, {face}, matched")
     if card == view.up:
