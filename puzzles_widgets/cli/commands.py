@@ -11,6 +11,7 @@ from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.version import __version__
 
 from .contests import add_grade, add_tournament
+from .desk import open_desk
 from .examples import add_examples
 from .export import add_export
 from .flags import AddFlag, titles
@@ -24,6 +25,9 @@ def run(argv: Sequence[str] | None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows takes only one alphabet
     try:
+        if not argv:
+            open_desk()
+            return
         parser = _parser(_own_game(argv))
         arguments = vars(parser.parse_args(argv))
         command = arguments.pop("command")
@@ -47,7 +51,9 @@ def _own_game(argv: Sequence[str]) -> ServedGame | None:
 def _parser(own_game: ServedGame | None = None) -> argparse.ArgumentParser:
     games = [*GAMES, own_game] if own_game else GAMES
     parser = argparse.ArgumentParser(
-        prog="puzzles-widgets", description=f"{titles(GAMES)}.", allow_abbrev=False
+        prog="puzzles-widgets",
+        description=f"{titles(GAMES)}. With no command, it opens the teacher's page.",
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")

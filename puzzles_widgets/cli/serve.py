@@ -2,7 +2,6 @@
 
 import importlib.util
 import re
-import secrets
 import threading
 import webbrowser
 from collections.abc import Mapping, Sequence
@@ -12,7 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.hosting.games import games_by_name
-from puzzles_widgets.server.web.addresses import address_of, is_private, listen, name_on_network
+from puzzles_widgets.server.web.addresses import (
+    address_of,
+    is_private,
+    listen,
+    made_up_token,
+    name_on_network,
+)
 
 from .decks import add_deck_flags, load_decks
 from .flags import AddCommand, whole_number
@@ -22,9 +27,7 @@ from .terminal import announce
 if TYPE_CHECKING:
     from puzzles_widgets.server.records import Records
 
-_APP_EXTRA = ("greenlet", "jinja2", "pebble", "platformdirs", "segno", "tornado")
-_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
-_TOKEN_LENGTH = 14  # 69 bits
+_APP_EXTRA = ("genanki", "greenlet", "jinja2", "pebble", "platformdirs", "segno", "tornado")
 
 
 def add_serve(add_command: AddCommand) -> None:
@@ -100,7 +103,7 @@ def serve(
     records_folder: Path | None,
     teacher_token: str | None,
 ) -> None:
-    _check_app_extra()
+    check_app_extra()
     is_made_up = token is None
     token = choose_token(host, token)
     check_teacher_token(teacher_token, records_folder)
@@ -141,13 +144,13 @@ def serve(
                 threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
         network_name = "" if is_private(host) else name
-        setup = Setup(sockets, games, decks, max_visitors, records, token, network_name)
-        run(setup, service, on_ready)
+        setup = Setup(games, decks, max_visitors, records, token, network_name)
+        run(setup, service, sockets, on_ready)
 
 
 def open_teachers_page(folder: Path, *, opens_browser: bool) -> None:
     """Open the teacher's page of the server that has a folder, or else print its secret link."""
-    _check_app_extra()
+    check_app_extra()
     from puzzles_widgets.server.records import tokens_in
 
     tokens = tokens_in(folder)
@@ -162,7 +165,7 @@ def open_teachers_page(folder: Path, *, opens_browser: bool) -> None:
         print(link)
 
 
-def _check_app_extra() -> None:
+def check_app_extra() -> None:
     if not all(map(importlib.util.find_spec, _APP_EXTRA)):
         raise CommandError('Serving needs the app extra. In the checkout: pip install ".[app]"')
 
@@ -178,7 +181,7 @@ def choose_token(host: str, token: str | None) -> str:
         return token or ""
     if token is not None:
         raise CommandError(f"Serving on {host} needs a token. Leave out --token to have one made.")
-    return _made_up_token()
+    return made_up_token()
 
 
 def check_teacher_token(token: str | None, records_folder: Path | None) -> None:
@@ -201,8 +204,4 @@ def _lasting_token(records: "Records", name: str, given: str | None) -> str:
     if given:
         records.forget_token(name)
         return given
-    return records.token(name, _made_up_token)
-
-
-def _made_up_token() -> str:
-    return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
+    return records.token(name, made_up_token)

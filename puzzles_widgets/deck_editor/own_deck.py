@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from html import escape
 
 import ipywidgets
 
 from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.decks.reading import Options
 from puzzles_widgets.decks.store import deck_store
 from puzzles_widgets.engine import in_worker
@@ -16,7 +16,7 @@ from puzzles_widgets.ui.controls import set_shown, tag
 
 from .reading_controls import ReadingControls
 from .refusals import refusal_for
-from .source import Outcome, Source, deck_of, read
+from .source import Outcome, Source, accepted, read
 from .table.overview import Overview
 from .table.sealed import SealedDraft
 from .table.widget import DeckTable
@@ -52,16 +52,16 @@ class OwnDeck(ipywidgets.VBox):
         """That of the draft on show, if there is one."""
         return self._table.draft.overview if self._table and self._is_read else None
 
+    @property
+    def name(self) -> str:
+        """That of the list on show, or "" if there is none."""
+        return shown_deck_name(self.overview.name) if self.overview else ""
+
     def deck(self) -> Deck:
         """The corrected deck. Raises ValueError, worded for the dialog, if there is none."""
         if not (self._table and self._is_read):
             raise ValueError(gettext("Choose a deck that can be read first."))
-        draft = self._table.draft
-        if not draft.overview.pairs:
-            raise ValueError(gettext("No row makes a pair yet."))
-        files = list(self.source.files.values())
-        store = deck_store()
-        self.made = self.made or store.accept(store.read(partial(deck_of, draft), files))
+        self.made = self.made or accepted(self._table.draft, list(self.source.files.values()))
         return self.made
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from puzzles_widgets.decks.cards.pairs import Sound
@@ -16,6 +17,8 @@ from puzzles_widgets.decks.media.photos import UNREADABLE_PICTURES
 from puzzles_widgets.decks.media.sounds import UNREADABLE_SOUNDS
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.decks.reading import Options
+from puzzles_widgets.decks.store import deck_store
+from puzzles_widgets.language import gettext
 
 from .table.sealed import SealedDraft
 
@@ -79,6 +82,14 @@ def read(source: Source) -> Outcome:
         is_media_alone=reading.noun == "file",
         is_sounds=any(isinstance(entry.front, Sound) for entry in draft.entries[:1]),
     )
+
+
+def accepted(draft: SealedDraft, files: list[File]) -> Deck:
+    """The deck to play, for a draft of these uploads. Raises ValueError if it has no pair."""
+    if not draft.overview.pairs:
+        raise ValueError(gettext("No row makes a pair yet."))
+    store = deck_store()
+    return store.accept(store.read(partial(deck_of, draft), files))
 
 
 def deck_of(sealed: SealedDraft) -> Deck:

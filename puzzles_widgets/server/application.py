@@ -3,14 +3,13 @@
 import asyncio
 import socket
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from typing import Any
 
-from tornado.httpserver import HTTPServer
 from tornado.web import Application
 
 from puzzles_widgets.decks.deck import Deck
@@ -18,6 +17,7 @@ from puzzles_widgets.hosting.served_game import ServedGame
 
 from .garbage import collect_garbage
 from .library import Library
+from .library.shelf import Shelf
 from .lobby import Lobby
 from .log import log_error
 from .messages import MOST_BYTES, shared_texts
@@ -26,23 +26,21 @@ from .records import Records
 from .sessions import widgets_in_sessions
 from .tables.storage import Storage
 from .web.access import Key, Site
+from .web.listener import Listener
 from .web.pages import PAGE_SCRIPTS, Pages
 from .web.routes import ROUTES
 from .work.tasks import TaskQueue
 from .work.watchdog import watchdog
 from .work.workers import Pools
 
-_IDLE_SECONDS = 5
 _MAINTAIN_EVERY_SECONDS = 2
 _SOCKETS_PER_PLACE = 8  # A page that is loading has several.
-_MOST_BODY_BYTES = 10_000
 
 
 @dataclass(frozen=True)
 class Setup:
     """The server's options, from the command line."""
 
-    sockets: Sequence[socket.socket]
     games: Mapping[str, ServedGame]
     decks: Mapping[str, Deck]
     places: int
@@ -50,6 +48,8 @@ class Setup:
     records: Records
     token: str
     network_name: str
+    shelf: Shelf | None = None
+    """The teacher's decks, unless they are in the records' folder."""
 
 
 class Service:
@@ -77,20 +77,25 @@ class Service:
         pass
 
 
-def run(setup: Setup, service: Service, on_ready: Callable[[], None]) -> None:
-    """Serve until a signal says to stop."""
-    shared_texts()  # It imports the widgets, which no pupil is to wait for.
-    import_module("puzzles_widgets.deck_editor.own_deck")  # likewise
-    with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
-        serve = partial(_serve, setup, service, pools, on_ready)
-        run_until_stopped(serve, most_sockets=_SOCKETS_PER_PLACE * setup.places)
+@dataclass(frozen=True)
+class OpenSite:
+    """The routes of one records folder, with all that is behind them."""
+
+    site: Site
+    service: Service
+    application: Application
+
+    async def maintain(self) -> None:
+        await self.site.lobby.maintain()
+        await self.service.maintain()
+
+    def close(self) -> None:
+        self.site.lobby.close()
+        self.service.close()
 
 
-async def _serve(
-    setup: Setup, service: Service, pools: Pools, on_ready: Callable[[], None], stop: asyncio.Event
-) -> None:
-    pools.warm_up()
-    library = Library(setup.records.folder / "decks")
+async def open_site(setup: Setup, service: Service, pools: Pools) -> OpenSite:
+    library = Library(setup.records.folder / "decks", setup.shelf)
     decks = await TaskQueue(pools, log_error).run(partial(library.serve, setup.decks))
     storage = Storage(setup.records, library, time.time)
     games = {name: served.with_decks(decks) for name, served in setup.games.items()}
@@ -102,24 +107,46 @@ async def _serve(
         log_function=lambda handler: None,  # Addresses hold tokens.
         **service.settings(),
     )
-    server = HTTPServer(
-        application,
-        max_body_size=_MOST_BODY_BYTES,
-        idle_connection_timeout=_IDLE_SECONDS,
-        body_timeout=_IDLE_SECONDS,
-    )
-    server.add_sockets(setup.sockets)
+    return OpenSite(site, service, application)
+
+
+def run(
+    setup: Setup, service: Service, sockets: Sequence[socket.socket], on_ready: Callable[[], None]
+) -> None:
+    """Serve one site until a signal says to stop."""
+
+    async def serve(pools: Pools, stop: asyncio.Event) -> None:
+        site = await open_site(setup, service, pools)
+        listener = Listener(site.application, sockets)
+        try:
+            on_ready()
+            await maintain_until(stop, site.maintain)
+        finally:
+            site.close()
+            await listener.close()
+
+    run_with_workers(serve, setup.places)
+
+
+def run_with_workers(serve: Callable[[Pools, asyncio.Event], Awaitable[None]], places: int) -> None:
+    """Run `serve(pools, stop)` in a process that is ready for so many tabs."""
+
+    async def main(stop: asyncio.Event) -> None:
+        pools.warm_up()
+        await serve(pools, stop)
+
+    shared_texts()  # It imports the widgets, which no pupil is to wait for.
+    import_module("puzzles_widgets.deck_editor.own_deck")  # likewise
+    with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
+        run_until_stopped(main, most_sockets=_SOCKETS_PER_PLACE * places)
+
+
+async def maintain_until(stop: asyncio.Event, maintain: Callable[[], Awaitable[None]]) -> None:
     collecting = asyncio.create_task(collect_garbage())
     try:
-        on_ready()
         while not stop.is_set():
-            await lobby.maintain()
-            await service.maintain()
+            await maintain()
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(stop.wait(), _MAINTAIN_EVERY_SECONDS)
     finally:
         collecting.cancel()
-        server.stop()
-        lobby.close()
-        service.close()
-        await server.close_all_connections()

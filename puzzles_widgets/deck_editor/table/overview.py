@@ -31,6 +31,7 @@ class ColumnSample(NamedTuple):
 class Overview:
     """A draft's counts, columns and notes. Its words are in the language that was being spoken."""
 
+    name: str
     rows: int
     pairs: int
     most_pairs: int
@@ -65,6 +66,7 @@ def overview_of(draft: Draft) -> Overview:
     pairs = draft.pairs
     remarked = {at: entry.remark for at, entry in enumerate(draft.entries) if entry.remark}
     return Overview(
+        name=draft.verdict.reading.name,
         rows=len(draft.entries),
         pairs=len(pairs),
         most_pairs=deck_as_read(pairs, "").most_pairs if pairs else 0,

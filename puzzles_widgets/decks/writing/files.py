@@ -32,7 +32,7 @@ _WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,10}")  # which a spreadsheet shows as
 _LIKE_A_FILE = re.compile(r"\[(?:sound|figure):|!\[|<(?:img|audio|source)\s|\.\w{3,4}$", re.I)
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*\[\]%&]|^[^\w]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)\b)')
 _LONGEST_STEM = 50
-_SUFFIXES = {
+SUFFIXES = {
     "image/jpeg": (".jpg", ".jpeg"),
     "image/png": (".png",),
     "audio/mpeg": (".mp3",),
@@ -107,7 +107,7 @@ def _places(media: Picture | Sound, beside: Path) -> Iterator[Path]:
     """The paths that a file may have, under names that are safe on any system."""
     name = PurePath("".join(filter(str.isprintable, media.name)).replace("/", "_"))
     has_a_suffix = name.suffix.lower() in MEDIA_SUFFIXES
-    suffixes = _SUFFIXES[media.media_type]
+    suffixes = SUFFIXES[media.media_type]
     suffix = name.suffix if name.suffix.lower() in suffixes else suffixes[0]
     stem = name.stem if has_a_suffix else name.name
     stem = _UNSAFE_IN_A_NAME.sub("_", stem)[:_LONGEST_STEM] or "_"

@@ -60,6 +60,7 @@ class DeckField(ipywidgets.VBox):
     """
 
     has_text = traitlets.Bool(help="Whether the last deck that could be read has words on it.")
+    brought_name = traitlets.Unicode(help="That of the uploaded or pasted list on show, if any.")
 
     def __init__(
         self,
@@ -130,6 +131,7 @@ class DeckField(ipywidgets.VBox):
 
     def _on_deck(self) -> None:
         editor = self._editor
+        self.brought_name = editor.name if editor else ""
         self._brought.unfinished = None
         if editor:
             self._brought.sources[self._choice.value] = editor.source

@@ -1,6 +1,7 @@
 """All that `--records` adds to a server."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from puzzles_widgets.server.work.tasks import TaskQueue
 from puzzles_widgets.server.work.workers import Pools
 
 from .classroom import Classroom
+from .deck_routes import DECK_ROUTES
 from .homework_routes import HOMEWORK_ROUTES
 from .pupil_routes import PUPIL_ROUTES
 from .report_routes import REPORT_ROUTES
@@ -26,7 +28,8 @@ from .teacher_routes import TEACHER_ROUTES
 class ClassService(Service):
     """The games for a class, and its teacher's page behind a token of its own."""
 
-    def __init__(self, teacher_token: str) -> None:
+    def __init__(self, teacher_token: str, class_id: str = "") -> None:
+        self._class_id = class_id
         self._key = Key(teacher_token, "teacher")
 
     async def start(
@@ -34,6 +37,10 @@ class ClassService(Service):
     ) -> Lobby:
         classroom = Classroom(games, storage, places, partial(TaskQueue, pools))
         await classroom.start()
+        library = storage.library
+        with suppress(OSError):  # The disk is full, so it is tried again at the next start.
+            adopt = partial(library.shelf.adopt, self._class_id, library.teacher_decks)
+            await classroom.run_task(adopt)
         self._reports = ReportClient(storage.records, classroom.games, pools, storage.library)
         return classroom
 
@@ -43,7 +50,7 @@ class ClassService(Service):
         return Pages(games, {"page.js": pupils, "widget.js": teachers}, STATIC)
 
     def routes(self) -> list[tuple[str, Any]]:
-        teachers = [*REPORT_ROUTES, *ROLL_ROUTES, *HOMEWORK_ROUTES, *TEACHER_ROUTES]
+        teachers = [*REPORT_ROUTES, *ROLL_ROUTES, *HOMEWORK_ROUTES, *DECK_ROUTES, *TEACHER_ROUTES]
         return [*PUPIL_ROUTES, *teachers, *super().routes()]
 
     def settings(self) -> dict[str, Any]:

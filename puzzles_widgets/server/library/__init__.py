@@ -15,7 +15,8 @@ Each module needs only those above it. For an overview, start with the last.
     media.py           the pictures and sounds in memory
     served_deck.py     a deck that many tables share
     decks.py           saves and loads such decks
-    teacher_decks.py   the teacher's decks, by name
+    teacher_decks.py   the decks of a class's lessons, by name
+    shelf.py           the decks that a teacher keeps for all her classes, in another folder
     uploads.py         the files and lists that players bring, and the limits on them
     library.py         Library, which the rest of the server calls
 """

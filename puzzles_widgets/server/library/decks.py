@@ -66,6 +66,13 @@ class DeckCache:
             except OSError:
                 return self._hold_unwritten(deck, name, id or secrets.token_hex(16))
 
+    def copy(self, deck: ServedDeck, name: str, id: str = "") -> ServedDeck:
+        """As `save_as`, for a stored deck of any folder. Raises OSError."""
+        with self.disk.locks.holding(deck):
+            id, size = in_worker(self.disk.files.copy_deck, deck, deck.files, name, id)
+            self.disk.bytes_used += size
+            return self._cached(id) or self._read(id)
+
     def load(self, id: str) -> ServedDeck:
         """The deck with an id. Raises ValueError if it is lost."""
         if deck := self._cached(id):

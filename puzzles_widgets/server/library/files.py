@@ -10,7 +10,7 @@ pictures and sounds are references. Version 1, which has no "version", holds the
 import json
 import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,12 +22,21 @@ from puzzles_widgets.decks.deck import Deck, deck_as_read
 from puzzles_widgets.decks.faces import Media, media_in, with_media
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.media.photos import Photo
+from puzzles_widgets.decks.media.sounds import Recording
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.files.writing import write_whole
 from puzzles_widgets.memory import Picture, Sound
 
 from .packing import PackedDeck, pack
-from .references import ReadyMedia, Reference, key_for, key_of, keys_in, reference_to
+from .references import (
+    ReadyMedia,
+    Reference,
+    SoundReference,
+    key_for,
+    key_of,
+    keys_in,
+    reference_to,
+)
 
 _VERSION = 2
 _DECK_SUFFIX = ".deck.json"
@@ -96,6 +105,30 @@ class LibraryFiles:
         media = media_in(deck.pairs)
         scaled = _largest_scaled([face for face in media if isinstance(face, Photo)])
         references = {face: self._write_face(scaled.get(face, face)) for face in media}
+        return self._write_pairs(deck, references, name, key)
+
+    def copy_deck(self, deck: Deck, source: "LibraryFiles", name: str, key: str) -> tuple[str, int]:
+        """As `write_deck`, for a deck of any folder. Its files are copied as they are."""
+        references = {}
+        for face in media_in(deck.pairs):
+            if isinstance(face, Reference):
+                self.write_bytes(source._media_path(key_of(face)).read_bytes())
+            references[face] = self._write_face(face)
+        return self._write_pairs(deck, references, name, key)
+
+    def whole(self, deck: Deck) -> Deck:
+        """A stored deck with its pictures and sounds in place of references, as any code takes."""
+
+        def own(face: Media) -> Media:
+            if isinstance(face, SoundReference):
+                return Recording(File(face.name, self._media_path(key_of(face))))
+            return self.read_media([face])[0] if isinstance(face, Reference) else face
+
+        return deck_as_read(with_media(deck.pairs, own), str(deck.name))
+
+    def _write_pairs(
+        self, deck: Deck, references: Mapping[Media, Reference], name: str, key: str
+    ) -> tuple[str, int]:
         pairs = with_media(deck.pairs, references.get)
         written = [[written_face(front), written_face(back)] for front, back in pairs]
         text = json.dumps({"version": _VERSION, "name": name, "pairs": written})
@@ -186,6 +219,15 @@ def _made_ready(face: Media) -> Any:
 
 def _read_pairs(written: Iterable[Any]) -> list[Any]:
     return [(read_face(front), read_face(back)) for front, back in written]
+
+
+def have_same_pairs(*paths: Path) -> bool:
+    """Whether two decks' files differ in their names at most. Not if one cannot be read."""
+    try:
+        first, second = (json.loads(path.read_bytes())["pairs"] for path in paths)
+    except (KeyError, OSError, ValueError):
+        return False
+    return bool(first == second)
 
 
 def erase(paths: Iterable[str]) -> None:

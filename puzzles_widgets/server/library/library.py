@@ -23,6 +23,7 @@ from .locks import Locks, in_thread
 from .packing import pack
 from .references import key_of, keys_in, reference_to
 from .served_deck import PRELOAD_SECONDS, ServedDeck
+from .shelf import Shelf
 from .teacher_decks import TeacherDecks, id_for
 from .uploads import Uploads, UploadStore
 
@@ -36,8 +37,10 @@ class Library:
     Its methods may wait for a worker, so on the event loop they are called in a task.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, shelf: Shelf | None = None) -> None:
         self.folder = folder
+        self.shelf = shelf or Shelf(folder.with_name("library"))
+        """The decks that the teacher keeps. Several classes may share them."""
         self._decks = DeckCache(folder)
         self._media = self._decks.media
         self._disk = self._decks.disk

@@ -1,8 +1,9 @@
 """A deck that many tables share."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -10,12 +11,13 @@ from puzzles_widgets.decks.cache import LruCache
 from puzzles_widgets.decks.cards.pairs import Pair
 from puzzles_widgets.decks.dealing import ready
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.decks.faces import Media, media_in, with_media
+from puzzles_widgets.decks.faces import DeckPair, Media, media_in, with_media
 from puzzles_widgets.decks.media.file import File
 from puzzles_widgets.decks.problems import DeckError
 from puzzles_widgets.engine import giving_way, in_worker
 
 from .disk import Disk
+from .files import LibraryFiles, have_same_pairs
 from .media import MediaCache
 from .packing import PackedDeck, choose_from
 from .references import ReadyMedia
@@ -51,6 +53,20 @@ class ServedDeck(Deck):
     def most_pairs(self) -> int:
         return self.packed.most_pairs
 
+    @property
+    def files(self) -> LibraryFiles:
+        """The folder that its references lead to."""
+        return self._disk.files
+
+    def whole_reader(self) -> Callable[[], Deck]:
+        """A function for a worker, which gives this deck with its own pictures and sounds."""
+        return partial(self.files.whole, self)
+
+    def has_pairs_of(self, other: "ServedDeck") -> bool:
+        """Whether another stored deck, of any folder, differs in its name at most."""
+        paths = self.files.deck_path(self.id), other.files.deck_path(other.id)
+        return in_worker(have_same_pairs, *paths)
+
     def mark_in_use(self) -> None:
         """Note that the table whose task is running has this deck."""
         self._disk.mark_in_use(self.packed.keys)
@@ -75,8 +91,12 @@ class ServedDeck(Deck):
         else:
             places = in_worker(choose_from, self.packed.pickled, count, rng)
             chosen = [self._pairs[place] for place in places]
-        loaded = self._load(media_in(chosen))
-        return ready(list(with_media(chosen, loaded.get)))
+        return self._ready(chosen)
+
+    def _ready(self, pairs: list[DeckPair]) -> tuple[Pair, ...]:
+        self.mark_in_use()
+        loaded = self._load(media_in(pairs))
+        return ready(list(with_media(pairs, loaded.get)))
 
     def _load(self, faces: list[Media]) -> dict[Media, ReadyMedia]:
         loaded = self._media.load(faces)

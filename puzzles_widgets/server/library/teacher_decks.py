@@ -1,18 +1,21 @@
-"""The decks that a teacher has uploaded or made from missed pairs, by name."""
+"""The decks of a class's lessons, by name: copies from the shelf, and those of missed pairs."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 
 from puzzles_widgets.decks.deck import Deck
+from puzzles_widgets.decks.names import with_version, without_version
+from puzzles_widgets.language import gettext, languages, speaking
 from puzzles_widgets.language.writing import folded
 
 from .decks import DeckCache
 from .locks import Locks
 from .served_deck import ServedDeck
 
-_LONGEST_NAME = 60
+LONGEST_NAME = 60
 
 
 def id_for(name: str) -> str:
@@ -78,13 +81,45 @@ class TeacherDecks(Mapping[str, ServedDeck]):
             self._decks = {name: stored} | self._decks
         return name
 
+    def add_version(self, deck: ServedDeck, name: str, taken: Iterable[str]) -> str:
+        """The name of a stored deck's copy here, which is made if need be. Raises OSError.
+
+        A copy never changes. So a deck that has been edited gets its name with the next version.
+        """
+        with self._locks.holding("adding"):
+            for copy in self._readable(known for known in self if without_version(known) == name):
+                if copy.has_pairs_of(deck):
+                    return str(copy.name)
+            versions = (with_version(name, version) for version in count(1))
+            name = self._first_free(versions, taken)
+            stored = self._cache.copy(deck, name, id_for(name))
+            stored.preload()
+            self._decks = {name: stored} | self._decks
+        return name
+
+    def brought(self) -> Iterator[ServedDeck]:
+        """The latest version of each deck that was not made of missed pairs."""
+        missed = tuple(_missed_pairs_in(language) for language in languages())
+        latest = {without_version(name): name for name in reversed(list(self))}
+        return self._readable(name for name in latest.values() if not name.startswith(missed))
+
+    def _readable(self, names: Iterable[str]) -> Iterator[ServedDeck]:
+        for name in names:
+            with suppress(KeyError, ValueError):  # It has gone meanwhile, or its file is lost.
+                yield self[name]
+
     def _free_name(self, wanted: str, taken: Iterable[str]) -> str:
         """The wanted name, with a number after it if need be."""
-        stem = " ".join(wanted[:_LONGEST_NAME].split()) or "?"
+        stem = " ".join(wanted[:LONGEST_NAME].split()) or "?"
+        numbered = (f"{stem} {number}" for number in count(2))
+        return self._first_free(chain([stem], numbered), taken)
+
+    def _first_free(self, names: Iterable[str], taken: Iterable[str]) -> str:
         used = {folded(name) for name in [*taken, *self]}
-        name = stem
-        number = 1
-        while folded(name) in used or self._cache.has(id_for(name)):
-            number += 1
-            name = f"{stem} {number}"
-        return name
+        unused = (name for name in names if folded(name) not in used)
+        return next(name for name in unused if not self._cache.has(id_for(name)))
+
+
+def _missed_pairs_in(language: str) -> str:
+    with speaking(language):
+        return gettext("Missed pairs")

@@ -1,5 +1,6 @@
 """The base of every route: who may ask, on which device, and in which language."""
 
+import asyncio
 import hashlib
 import hmac
 import re
@@ -107,7 +108,8 @@ class BaseHandler(RequestHandler):
 
     def log_exception(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         """Log an error. Tornado's own line would have the request's address, with its token."""
-        if error and not isinstance(error, HTTPError):
+        is_closing = isinstance(error, asyncio.CancelledError)  # the server, or this class
+        if error and not (is_closing or isinstance(error, HTTPError)):
             log_error(error)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import secrets
 import socket
 from contextlib import suppress
 
@@ -10,6 +11,8 @@ from puzzles_widgets.hosting.errors import CommandError
 _EVERY_INTERFACE = ("", "0.0.0.0", "::")
 _RESERVED_FOR_DOCUMENTATION = ("192.0.2.1", 9)
 _BACKLOG = 1024  # A school may arrive at once.
+_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
+_TOKEN_LENGTH = 14  # 69 bits
 
 
 def is_private(host: str) -> bool:
@@ -37,12 +40,22 @@ def name_on_network(host: str) -> str:
     if host not in _EVERY_INTERFACE:
         return host
     if host != "::":
-        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.connect(_RESERVED_FOR_DOCUMENTATION)  # picks a route, and sends nothing
-            return str(probe.getsockname()[0])
+        with suppress(OSError):
+            return network_address()
     return socket.gethostname()
+
+
+def network_address() -> str:
+    """This machine's address on its network. Raises OSError if it is on none."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(_RESERVED_FOR_DOCUMENTATION)  # picks a route, and sends nothing
+        return str(probe.getsockname()[0])
 
 
 def address_of(name: str, port: int) -> str:
     name = f"[{name}]" if ":" in name else name
     return f"http://{name}:{port}/"
+
+
+def made_up_token(length: int = _TOKEN_LENGTH) -> str:
+    return "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(length))

@@ -7,6 +7,7 @@ and later jobs with the same object go to the same worker.
 
 import asyncio
 import contextvars
+import copy
 import itertools
 import multiprocessing
 import os
@@ -264,6 +265,12 @@ class Pools:
         """For long plain calls, such as reading an upload or writing the CSV."""
         self.reports = Workers(1)
         """For the teacher's live page, which keeps a cache in the process."""
+
+    def for_a_class(self) -> "Pools":
+        """The same workers, but for the one that keeps a class's reports. Close that with it."""
+        pools = copy.copy(self)
+        pools.reports = Workers(1)
+        return pools
 
     def warm_up(self) -> None:
         """Start the bots' workers, so that the first bot need not wait for Python to start."""

@@ -1,4 +1,4 @@
-// Shows a replay, or the form that sets a game.
+// Shows a replay, or the form for a lesson or a deck.
 
 const page = document.getElementById("page");
 const game = document.getElementById("game");
@@ -17,7 +17,7 @@ async function onMessage({ kind, id }) {
     if (page.dataset.state === "loading") show("playing");
   } else if (kind === "GoTo") {
     isLeaving = true;
-    location.replace(document.querySelector(".brand").href);
+    location.replace(game.dataset.back);
   } else if (!isLeaving) {
     show("lost");
   }
