@@ -132,12 +132,13 @@ def run_with_workers(serve: Callable[[Pools, asyncio.Event], Awaitable[None]], p
     """Run `serve(pools, stop)` in a process that is ready for so many tabs."""
 
     async def main(stop: asyncio.Event) -> None:
-        pools.warm_up()
-        await serve(pools, stop)
+        with closing(Pools()) as pools:  # Their jobs can be cancelled only while the loop runs.
+            pools.warm_up()
+            await serve(pools, stop)
 
     shared_texts()  # It imports the widgets, which no pupil is to wait for.
     import_module("puzzles_widgets.deck_editor.own_deck")  # likewise
-    with closing(Pools()) as pools, widgets_in_sessions(), watchdog():
+    with widgets_in_sessions(), watchdog():
         run_until_stopped(main, most_sockets=_SOCKETS_PER_PLACE * places)
 
 

@@ -127,6 +127,9 @@ class Shell {
       if (this.#focused) this.#enter(dialog);
     } else if (this.#focused && !dialog && (!this.#focused.offsetParent || this.#focused.disabled)) {
       this.root.querySelector(".pw-pad")?.focus({ preventScroll: true });
+      // She may have scrolled down a dialog that was taller than the board.
+      if (this.#dialog) requestAnimationFrame(() => this.root.scrollIntoView({ block: "nearest" }));
+      this.#dialog = null;
     }
   }
 

@@ -107,7 +107,7 @@ def test_without_a_token_other_host_names_are_refused_and_ctrl_c_leaves_nothing(
     with harness.serving(tmp_path, *SERVE) as server:
         assert ask(server, "/", headers={"Host": "elsewhere.example"}).status == 403
         family = run(play())
-        assert server.process.wait(60) == 0
+        assert server.process.wait(60) == 0, (tmp_path / ".server.log").read_text()
         harness.wait_for_end(family)
         assert (tmp_path / ".server.log").read_text().endswith("Ctrl-C stops the server.\n")
 
