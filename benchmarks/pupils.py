@@ -87,7 +87,7 @@ class Pupil:
         """Comes after a delay, which also sets the phase of its clicks, and plays for good."""
         await asyncio.sleep(delay)
         due = time.time()
-        await fetch(self._server, f"/name?name={self.name}", self._headers, "PUT")
+        await fetch(self._server, f"/name?name={self.name}&another=yes", self._headers, "PUT")
         if self.level:
             await self.open(f"game=dots-and-boxes&opponent={self.level}", DOTS)
         else:

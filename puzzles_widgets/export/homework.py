@@ -45,7 +45,6 @@ class Witness:
         void_reason = self.void_reason
         return Work(
             match=json.dumps(json.loads(match.to_json(), object_hook=_with_digest)),
-            seed=str(match.seed),
             set_deck=self._set_deck,
             deck=self._served.deck_name(self._widget.settings),
             void=void_reason.value if void_reason else None,

@@ -39,7 +39,6 @@ class Work:
 
     match: str
     """A saved game, with digests for its pictures and sounds."""
-    seed: str
     set_deck: str
     deck: str
     void: str | None

@@ -61,7 +61,8 @@ def test_a_pupil_stays_one_pupil_on_any_device(server, teacher, new_page):
 def test_homework_goes_from_its_page_to_the_teachers(server, teacher, returning_page, tmp_path):
     (deck := tmp_path / "Tiere.csv").write_text("dog,Hund\ncat,Katze\n")
     page = returning_page
-    page.goto(export(tmp_path / "a.html", "--game=memory", f"--deck={deck}", "--seed=1"))
+    url = export(tmp_path / "a.html", "--game=memory", f"--deck={deck}", "--seed=1")
+    page.goto(url)
     board_in(page, 2)
     expect(button(page, "Hand In")).to_be_hidden()
     turn(page, 0, 2, 1, 3)
@@ -75,7 +76,14 @@ def test_homework_goes_from_its_page_to_the_teachers(server, teacher, returning_
         files.append(tmp_path / f"{len(files)} {saving.value.suggested_filename}")
         saving.value.save_as(files[-1])
         if name:
-            page.reload()
+            page = page.context.new_page()  # The same deal again must not replace the result.
+            page.goto(url)
+            board_in(page, 2)
+            turn(page, 0, 2, 1, 3)
+            button(page, "Start a game that counts").click()
+            board_in(page, 2)
+            turn(page, 0)
+            expect(page.locator("#uncounted")).to_be_hidden()
     assert json.loads(files[1].read_bytes())["name"] == "Zoë Li"
 
     (large := tmp_path / "notes.txt").write_text("x" * 50_000)

@@ -1,5 +1,5 @@
 // Hand In, which saves a finished game as a small file for the teacher. The browser keeps each
-// board's last finished game, as { version, work, finished }, and the name that was typed last.
+// board's last game that counts, or else its last, as { version, work, finished }, and the name.
 
 class HandIn {
   #works = new JsonStorage(browserStorage, `puzzles-widgets-work:${exported.id}:`);
@@ -27,7 +27,7 @@ class HandIn {
     if (is_played) this.#works.write(`played:${board}`, true);
     if (!work) return;
     const before = this.#lastOn(board)?.work;
-    if (work.void && before?.seed === work.seed && !before.void) return; // A result outlasts Undo.
+    if (work.void && before && !before.void) return; // A result outlasts Undo and practice.
     const kept = { version: 1, work, finished: Date.now() / 1000 };
     if (this.#works.write(board, kept)) this.#unstored.delete(board);
     else this.#unstored.set(board, kept);
@@ -39,6 +39,11 @@ class HandIn {
     this.#board = board;
     this.#bar.hidden = !this.#lastOn(board);
     this.#bar.classList.toggle("quiet", isInPlay);
+  }
+
+  hide() {
+    this.#bar.hidden = true;
+    this.#dialog.close();
   }
 
   #lastOn(board) {

@@ -86,12 +86,13 @@ function followAddress() {
   else choose();
 }
 
-function open(name) {
+function open(name, { dealsAnew = false } = {}) {
   if (name === board) return;
   board = name;
   for (const [other, still] of stills) still.hidden = other !== name;
   if (!exported.isSingle) page.querySelector("header h1").textContent = stills.get(name).dataset.title;
-  for (const notice of ["fresh", "uncounted", "unkept", "hand-in"]) byId(notice).hidden = true;
+  for (const notice of ["fresh", "uncounted", "unkept"]) byId(notice).hidden = true;
+  handIn?.hide();
   show("loading");
   const stored = matches.take(board) ?? null;
   // In a new attempt, the last one's finished game would look like homework done.
@@ -106,14 +107,14 @@ function open(name) {
     stored: isMisleading ? null : stored,
     is_marked: Boolean(course?.isReporting),
     // The deal that was set is shown once, and only where it counts.
-    deals_anew: Boolean(course && (stored || !course.isFirstVisit)),
+    deals_anew: dealsAnew || Boolean(course && (stored || !course.isFirstVisit)),
     is_homework: Boolean(handIn),
     has_seen_deal: Boolean(handIn?.hasPlayed(board)),
   });
 }
 
 function close(state) {
-  byId("handing-in").close();
+  handIn?.hide();
   if (board) kernel.send({ kind: "Close" });
   board = null;
   request++;
@@ -186,7 +187,8 @@ function store(change) {
   if (change.request !== request) return;
   handIn?.show(board, change.is_in_play);
   byId("unkept").hidden = isStored;
-  byId("uncounted").hidden = !(course && change.void);
+  // Outside a course, a pupil hears at once only of what they did not choose.
+  byId("uncounted").hidden = !(course ? change.void : change.void === "repeated");
   for (const reason of byId("uncounted").querySelectorAll("[data-void]")) {
     reason.hidden = reason.dataset.void !== change.void;
   }
@@ -226,7 +228,7 @@ addEventListener("click", (event) => {
     const name = board;
     matches.forget(name);
     board = null;
-    open(name);
+    open(name, { dealsAnew: !course });
   } else if (target.matches("[data-here]")) {
     followAddress();
   } else if (target.matches("button.reload")) {
