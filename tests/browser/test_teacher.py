@@ -46,7 +46,7 @@ def test_a_lesson_from_the_upload_to_its_deletion(server, new_page):
     give_name(bo, "<b>Bo")
 
     teacher.get_by_role("link", name="Set a game").click()
-    teacher.get_by_label("Deck").select_option("Upload a list or photos…")
+    teacher.get_by_label("Deck", exact=True).select_option("Upload a list or photos…")
     with teacher.expect_file_chooser() as choosing:
         button(teacher, "Choose Files").click()
     choosing.value.set_files(WORDS)
