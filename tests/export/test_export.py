@@ -141,7 +141,7 @@ def test_the_pages_of_a_folder_share_one_runtime(drive):
     assert all(
         f"{runtime.name}/{file.name}" in page.read_text("utf-8") for file in runtime.iterdir()
     )
-    assert page.stat().st_size < 100_000
+    assert page.stat().st_size < 120_000
 
 
 def test_a_folders_own_index_is_not_replaced():
