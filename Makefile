@@ -34,7 +34,7 @@ docs: $(VENV)/.has-docs
 	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/doctrees . build/site
 	@echo "Open build/site/index.html"
 
-EXTRAS_play := app,decks,export
+EXTRAS_play := app
 EXTRAS_voila := decks,voila
 EXTRAS_lab := decks,export,notebooks,rl
 EXTRAS_docs := docs
