@@ -95,13 +95,16 @@ class Note:
     """An item in a list under the board. It has a card's colours, whatever the theme.
 
     `runs` are strings and `Inline` pictures to show in place of `text`, which a screen reader says.
+    Each of its `sounds` gets a button that plays it.
     """
 
     text: str
     runs: Sequence[str | Inline] = ()
+    sounds: Sequence[Audio | Speech] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "runs", tuple(self.runs))
+        object.__setattr__(self, "sounds", tuple(self.sounds))
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,10 @@ class Scene:
     """The languages of any `Speech` to come, so that the page can look for their voices."""
     notes: Sequence[Note] = ()
     """A list to show after the caption."""
+    progress: float | None = None
+    """How much of the game is done, from 0 to 1. It shows as a bar above the board."""
+    rating: float | None = None
+    """How well it went, from 0 to 1. It shows as five stars before the caption."""
 
     def __post_init__(self) -> None:
         if not (self.width > 0 and self.height > 0):

@@ -17,7 +17,8 @@ from puzzles_widgets.language import (
     pgettext,
     text_direction,
 )
-from puzzles_widgets.ui.browser import palette
+from puzzles_widgets.ui.browser import palette, static
+from puzzles_widgets.ui.icons import icon_styles
 
 from .served_game import ServedGame
 
@@ -42,10 +43,12 @@ def templates(*folders: Path) -> jinja2.Environment:
         palette=palette(),
         pgettext=pgettext,
         picture=picture,
+        reading_styles=static("reading.css") + icon_styles(),
         sample_of=sample_of,
         scene_of=scene_of,
         shown_deck_name=shown_deck_name,
         text_direction=text_direction,
+        text_size_script=static("storage.js", "text-size.js"),
         title_of=title_of,
     )
     return environment

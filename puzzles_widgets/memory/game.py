@@ -277,7 +277,7 @@ class MemoryGame(Game):
         )
 
     def _round(self, view: FaceUpView, wrong: int | None = None) -> Scene:
-        return draw_round(
+        scene = draw_round(
             view,
             cell=self._cell,
             places=2 * self.pairs,
@@ -285,6 +285,7 @@ class MemoryGame(Game):
             wrong=wrong,
             voicing=self._voicing,
         )
+        return replace(scene, progress=view.done / view.words)
 
     def _face_up_status(self, view: FaceUpView, players: Sequence[Player]) -> str:
         if self.seats == 1:

@@ -30,6 +30,12 @@ _MARKS_HEIGHT = 0.1  # above a picture, which would cover the marks in the corne
 _CARDS_CACHED = 1024  # A server draws the tables of a whole school.
 # For a view that is shown without its players.
 _USUAL_MARKS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
+# The ends of each line of a mark, from its middle.
+_STROKES = {
+    "X": ((-0.04, -0.04, 0.04, 0.04), (-0.04, 0.04, 0.04, -0.04)),
+    "✓": ((-0.05, 0.005, -0.015, 0.04), (-0.015, 0.04, 0.05, -0.04)),
+    "=": ((-0.045, -0.025, 0.045, -0.025), (-0.045, 0.025, 0.045, 0.025)),
+}
 RECORDINGS_ONLY = Voicing()
 
 
@@ -204,21 +210,17 @@ def badge(slot: Rect, mark: str, colour: str) -> tuple[Shape, ...]:
     """A disc with the mark of whoever took the card, so that colour is not the only sign."""
     x = slot.x + slot.width - 0.06
     y = slot.y + 0.06
-    reach = 0.04
     disc = Circle(x, y, 0.1, fill=colour)
     if mark == "O":
-        return disc, Circle(x, y, reach * 1.15, stroke="surface", line_width=0.024)
+        return disc, Circle(x, y, 0.046, stroke="surface", line_width=0.024)
     if mark == "△":
         corners = [(x, y - 0.072), (x + 0.064, y + 0.042), (x - 0.064, y + 0.042)]
         return disc, Polygon(corners, fill="surface")
     if mark == "□":
         return disc, Rect(x - 0.05, y - 0.05, 0.1, 0.1, fill="surface")
-    if mark == "X":
-        falling = Segment(
-            x - reach, y - reach, x + reach, y + reach, stroke="surface", line_width=0.024
+    if mark in _STROKES:
+        return disc, *(
+            Segment(x + x1, y + y1, x + x2, y + y2, stroke="surface", line_width=0.024)
+            for x1, y1, x2, y2 in _STROKES[mark]
         )
-        rising = Segment(
-            x - reach, y + reach, x + reach, y - reach, stroke="surface", line_width=0.024
-        )
-        return disc, falling, rising
     return disc, Text(mark, x - 0.1, y - 0.1, 0.2, 0.2, colour="surface", size=0.15, bold=True)

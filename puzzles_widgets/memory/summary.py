@@ -16,6 +16,7 @@ from puzzles_widgets.language import gettext, ngettext, numeral, pgettext
 from .exact import expected_turns
 from .face_up.rules import Mark, Race
 from .game import MemoryGame, dealt_pairs
+from .voicing import Voicing
 
 _GOES_WITH = " ↔\ufe0e "  # as text, not an emoji. A dash between formulas would be a minus.
 _PICTURE_EMS = 3.4
@@ -107,8 +108,21 @@ def _known_pairs(view: Any, dealt: Sequence[Pair]) -> list[Pair]:
 def with_summary(scene: Scene, summary: Summary, match: Match) -> Scene:
     """A finished game's scene, with its summary and its missed pairs under the board."""
     table = () if isinstance(match.state, Race) else match.state.faces
-    notes = [_note(pair, table) for pair in summary.missed]
-    return replace(scene, caption=_in_words(summary), notes=notes)
+    game: Any = match.game
+    voicing = Voicing(game.faces, game.read_aloud, game.spoken_only)
+    notes = [_with_sounds(_note(pair, table), pair, voicing) for pair in summary.missed]
+    return replace(scene, caption=_in_words(summary), notes=notes, rating=_rating(summary))
+
+
+def _rating(summary: Summary) -> float | None:
+    if summary.par is not None:
+        return min(1, float(summary.par / summary.turns))
+    return None if summary.score is None else summary.score / 100
+
+
+def _with_sounds(note: Note, pair: Pair, voicing: Voicing) -> Note:
+    sounds = [voicing.sound(face) for face in dict.fromkeys(pair)]
+    return replace(note, sounds=[sound for sound in sounds if sound])
 
 
 def _in_words(summary: Summary) -> str:

@@ -40,6 +40,8 @@ class Action:
     """Whether it stands out as the thing to do next, as Play Again does."""
     is_fair: bool = False
     """Whether it gives no help. Any other action asks, and then voids a marked game in play."""
+    icon: str = ""
+    """A picture beside the words: "again", "back", "deck", "missed", "no", "play" or "yes"."""
 
 
 class ActionRow(BareBox):
@@ -78,7 +80,7 @@ class ActionRow(BareBox):
         self._disable()
 
     def _button_for(self, action: Action) -> ipywidgets.Button:
-        classes = []
+        classes = [f"pw-icon-{action.icon}"] if action.icon else []
         if action.is_main:
             classes.append("pw-main")
         if action.is_on:

@@ -43,7 +43,8 @@ class Question(Dialog):
         agree: Callable[[], object],
         decline: Callable[[], object],
     ) -> None:
-        buttons = [button(label, agree), button(gettext("Keep Playing"), decline, "pw-main")]
+        keep_playing = button(gettext("Keep Playing"), decline, "pw-main", "pw-icon-back")
+        buttons = [button(label, agree), keep_playing]
         super().__init__(title, [paragraphs(warning)], buttons)
 
 
@@ -63,7 +64,7 @@ class NewGameDialog(Dialog):
         self._start = start
         self.problem = Notice("pw-problem")
         buttons = [
-            button(gettext("Cancel"), cancel),
+            button(gettext("Cancel"), cancel, "pw-icon-back"),
             button(gettext("New Game"), self.confirm, "pw-confirm"),
         ]
         super().__init__(gettext("New Game"), [*fields.values(), self.problem], buttons)

@@ -233,6 +233,7 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
                 self.new_game,
                 shown=lambda match: match.is_over,
                 is_main=True,
+                icon="again",
             ),
             Action(
                 gettext("Undo"),
@@ -322,7 +323,8 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
     def show_dialog(self, title: str, content: ipywidgets.Widget) -> None:
         """Lay a widget over the board. It is closed when the dialog is."""
         with self.speaking():
-            dialog = Dialog(title, [content], [button(gettext("Close"), self._body.go_back)])
+            close = button(gettext("Close"), self._body.go_back, "pw-icon-back")
+            dialog = Dialog(title, [content], [close])
         if isinstance(content, ThemedBox):
             dialog.add_class("pw-panel")
         self._start_first_game()

@@ -9,6 +9,7 @@ from puzzles_widgets.language import in_this_language
 from .browser import BrowserWidget, static
 from .controls import CautiousButton, UploadButton, find_tagged
 from .dialogs import Body
+from .icons import icon_styles
 from .messages import (
     CancelDialog,
     CautiousPress,
@@ -28,8 +29,10 @@ class Shell(BrowserWidget):
     It serves all the widgets inside `root`. `body` holds the dialogs, if there can be any.
     """
 
-    _esm = static("dom.js", "words.js", "link.js", "transfer.js", "shell.js")
-    _css = static("shell.css")
+    _esm = static(
+        "dom.js", "words.js", "link.js", "transfer.js", "storage.js", "text-size.js", "shell.js"
+    )
+    _css = static("shell.css", "reading.css") + icon_styles()
     limits = traitlets.List([_MAX_FILE_BYTES, MAX_UPLOAD_BYTES]).tag(sync=True)
 
     def __init__(self, root: ipywidgets.Box, body: Body | None = None) -> None:

@@ -1,4 +1,5 @@
 import os
+import secrets
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -52,6 +53,8 @@ def context_with_python(new_lasting_page):
 def returning_page(context_with_python):
     """A page that has stored no game, but may start exported pages from a snapshot of Python."""
     page = context_with_python.new_page()
+    course = {"name": "moodle-course", "value": secrets.token_hex(4), "url": exports.origin()}
+    context_with_python.add_cookies([course])
     devtools = context_with_python.new_cdp_session(page)
     for origin in "file://", exports.origin():
         devtools.send(

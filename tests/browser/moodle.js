@@ -5,11 +5,16 @@
 
 const asked = new URLSearchParams(location.search);
 const pupil = asked.get("pupil") ?? "7";
+// A page that is closed stores its launch on the way out, which may be after the next test has
+// cleared the storage. So each test has a course of its own, which a cookie names.
+const course = document.cookie.match(/moodle-course=(\w+)/)?.[1];
+const key = `moodle:${course}:${pupil}`;
 const BLANK = { lesson_status: "not attempted", "score.raw": "", total_time: 0 };
 
 window.isDown = asked.has("down");
-window.stored = () => JSON.parse(localStorage.getItem(`moodle:${pupil}`)) ?? BLANK;
-const store = (values) => localStorage.setItem(`moodle:${pupil}`, JSON.stringify(values));
+window.stored = () => JSON.parse(localStorage.getItem(key)) ?? BLANK;
+window.forget = () => localStorage.removeItem(key);
+const store = (values) => localStorage.setItem(key, JSON.stringify(values));
 
 const isFinished = () => ["completed", "passed", "failed"].includes(stored().lesson_status);
 if (asked.has("new") && isFinished()) store(BLANK);

@@ -116,7 +116,7 @@ def test_a_result_that_a_platform_took_and_lost_is_sent_again(pupil):
     assert SENT in pupil.finish(70)
     pupil.reload()
     pupil.leave()
-    pupil.page.evaluate("localStorage.removeItem('moodle:7')")
+    pupil.page.evaluate("forget()")
     pupil.launch()
     assert pupil.stored == ("completed", "70")
 

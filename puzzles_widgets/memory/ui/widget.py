@@ -204,11 +204,14 @@ class Memory(GameWidget):
 
         return [
             *super().actions(),
-            Action(gettext("Replay Missed Pairs"), self.replay_missed, shown=has_missed),
+            Action(
+                gettext("Replay Missed Pairs"), self.replay_missed, shown=has_missed, icon="missed"
+            ),
             Action(
                 gettext("Whole Deck"),
                 lambda: self.new_game(only=()),
                 shown=lambda _: bool(self.settings["only"]),
+                icon="deck",
             ),
         ]
 

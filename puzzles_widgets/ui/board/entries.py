@@ -66,15 +66,17 @@ def _highlight_entry(shape: Painted) -> list[Any]:
     return [_outline(shape), *colours, *hundredths(shape.line_width)]
 
 
-def _sound_entry(sound: Audio | Speech, area: Area) -> dict[str, Any]:
-    """A sound, with a name by which the page sees that it is new.
-
-    Essential speech has a stand-in: its words on the target, for a browser that has no voice.
-    """
+def _named_sound(sound: Audio | Speech) -> dict[str, Any]:
+    """A sound, with a name by which the page sees that it is new."""
     if isinstance(sound, Audio):
         return {"name": digest(sound.data)}
-    entry = {"name": sound.text, "text": sound.text, "language": sound.language}
-    if not sound.essential:
+    return {"name": sound.text, "text": sound.text, "language": sound.language}
+
+
+def _sound_entry(sound: Audio | Speech, area: Area) -> dict[str, Any]:
+    """A target's sound. Essential speech has a stand-in: its words, for a browser with no voice."""
+    entry = _named_sound(sound)
+    if isinstance(sound, Audio) or not sound.essential:
         return entry
     left, top, right, bottom = (sound.box or area).bounds
     side = min(right - left, bottom - top)
@@ -101,7 +103,8 @@ def item_entry(shape: Text | Image) -> dict[str, Any]:
 
 
 def note_entry(note: Note) -> dict[str, Any]:
-    return {"label": note.text, "text": _wording(note)}
+    sounds = [_named_sound(sound) for sound in note.sounds]
+    return {"label": note.text, "text": _wording(note), "sounds": sounds}
 
 
 def _wording(words: Text | Note) -> str | list[Any]:

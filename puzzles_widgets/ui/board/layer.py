@@ -7,7 +7,7 @@ from typing import Any, Literal
 import ipywidgets
 import traitlets
 
-from puzzles_widgets.drawing import Audio, Image, Scene, Shape, Speech, Target, Text
+from puzzles_widgets.drawing import Audio, Image, Note, Scene, Shape, Speech, Target, Text
 from puzzles_widgets.drawing.scene import Area, unpainted
 from puzzles_widgets.engine import giving_way
 from puzzles_widgets.ui.browser import BrowserWidget, palette, static
@@ -80,6 +80,7 @@ class Layer(BrowserWidget):
         "input.js",
         "keys.js",
         "items.js",
+        "spacing.js",
         "motion.js",
         "marks.js",
         "bar.js",
@@ -153,7 +154,7 @@ class Layer(BrowserWidget):
             "spots": new_spots,
             "items": {self._new_key(item): item_entry(item) for item in new_items},
             "pictures": self._new_pictures(new_items),
-            "recordings": self._new_recordings(targets.added),
+            "recordings": self._new_recordings(targets.added, frame.scene.notes),
         }
         return facts | {name: part for name, part in parts.items() if part}
 
@@ -172,8 +173,10 @@ class Layer(BrowserWidget):
         self._pictures.update(urls)
         return urls
 
-    def _new_recordings(self, targets: Sequence[Target]) -> dict[str, str]:
-        recordings = {target.sound for target in targets if isinstance(target.sound, Audio)}
+    def _new_recordings(self, targets: Sequence[Target], notes: Sequence[Note]) -> dict[str, str]:
+        sounds = [target.sound for target in targets]
+        sounds += [sound for note in notes for sound in note.sounds]
+        recordings = {sound for sound in sounds if isinstance(sound, Audio)}
         recordings -= self._recordings
         self._recordings |= recordings
         return {digest(audio.data): audio_url(audio) for audio in recordings}
@@ -226,6 +229,8 @@ def _facts(frame: Frame, ways: WaysToPlay) -> dict[str, Any]:
         "focus": hundredths(*scene.focus) if scene.focus else [],
         "caption": scene.caption,
         "notes": [note_entry(note) for note in scene.notes],
+        "progress": [] if scene.progress is None else [scene.progress],
+        "rating": [] if scene.rating is None else [scene.rating],
         "languages": _languages(scene),
         "hasPieces": ways.has_pieces,
         "hasArrows": ways.has_arrows,

@@ -7,8 +7,9 @@ class Bar {
   #announcement = make("span", "pw-unseen");
   #chips = make("div", "pw-chips");
   #status = make("div", "pw-status");
+  #meter = make("div", "pw-meter");
   #later = null;
-  element = make("div", "pw-bar", this.#announcement, this.#chips, this.#status);
+  element = make("div", "pw-bar", this.#announcement, this.#chips, this.#status, this.#meter);
 
   constructor(words, signal) {
     this.words = words;
@@ -18,7 +19,7 @@ class Bar {
   }
 
   // `announcements` are all that came since the last frame.
-  show({ seats, scores, active, status, thinking, mode }, changed, announcements) {
+  show({ seats, scores, active, status, thinking, mode, progress }, changed, announcements) {
     clearTimeout(this.#later);
     this.#later = null;
     if (changed.seats) this.#chips.replaceChildren(...seats.map((seat) => chipFor(...seat)));
@@ -29,6 +30,8 @@ class Bar {
     });
     if (announcements.length) setText(this.#announcement, announcements.join(" ").trim());
     setText(this.#status, status);
+    this.#meter.hidden = !progress.length;
+    showShare(this.#meter, progress[0]);
     this.#status.classList.toggle("pw-waiting", mode === "dismiss");
     if (thinking) this.#sayLater(thinking, A_MOMENT);
   }
@@ -45,6 +48,12 @@ class Bar {
       this.#status.classList.add("pw-waiting");
     }, delay);
   }
+}
+
+// Colours a share of a meter, or of a row of stars.
+function showShare(element, share = 0) {
+  element.style.setProperty("--pw-share", `${100 * share}%`);
+  return element;
 }
 
 function chipFor(name, mark, colour, level) {

@@ -23,6 +23,7 @@ class Items {
 
   constructor(view) {
     this.view = view;
+    this.spacing = new Spacing(view, this.element);
     this.element.setAttribute("aria-hidden", "true");
   }
 
@@ -43,7 +44,7 @@ class Items {
       this.#shown.set(key, { entry, element });
       came.push(this.#shown.get(key));
     }
-    this.#fit(came);
+    if (came.length) this.#fit(came);
     return { came, went };
   }
 
@@ -78,15 +79,18 @@ class Items {
     words.dir = "auto";
     const element = make("div", "pw-item", words);
     element.classList.toggle("pw-wordless", !/\p{L}/u.test(words.textContent));
+    element.classList.toggle("pw-joined", JOINED_SCRIPT.test(words.textContent));
     element.style.color = cssColour(entry.colour);
     element.style.fontWeight = entry.bold ? 650 : 500;
     return element;
   }
 
-  // All shrink in step, since each measurement after a change makes the browser lay out again.
   #fit(items) {
-    if (!items.length) return;
-    const scale = this.view.pixelsAPoint();
+    if (this.view.facts) this.spacing.arrange(items, (some, scale) => this.#shrinkToFit(some, scale));
+  }
+
+  // All shrink in step, since each measurement after a change makes the browser lay out again.
+  #shrinkToFit(items, scale) {
     let texts = [];
     for (const { entry, element } of items) {
       if (element.classList.contains("pw-breaks")) element.firstChild.replaceChildren(...wording(entry.text));
@@ -140,11 +144,20 @@ function wording(text) {
   return nodes;
 }
 
-function noteItem({ label, text }) {
+function noteItem({ label, text, sounds }, store) {
   const words = make("span", "", ...wording(text));
   words.dir = "auto";
   words.setAttribute("aria-hidden", "true");
-  return make("li", "pw-in-full", words, make("span", "pw-unseen", label));
+  words.classList.toggle("pw-joined", JOINED_SCRIPT.test(words.textContent));
+  const buttons = sounds.map((sound) => listenButton(sound, store));
+  return make("li", "pw-in-full", words, make("span", "pw-unseen", label), ...buttons);
+}
+
+function listenButton(sound, { words, speaker }) {
+  const button = make("button", "pw-listen pw-icon-sound");
+  button.setAttribute("aria-label", words.gettext("Listen"));
+  button.onclick = () => speaker.playAgain({ move: sound.name, sound });
+  return button;
 }
 
 // Gives soft hyphens to each word that is wider than its box. A browser's own hyphens would need a

@@ -159,7 +159,7 @@ class View {
     if (changed.mode) this.pad.dataset.mode = facts.mode;
     this.bar.show(facts, changed, announcements);
     this.showMarks(items);
-    if ("caption" in changed || changed.notes || items.came.length || items.went.length) this.showCaption();
+    if ("caption" in changed || changed.notes || changed.rating || items.came.length || items.went.length) this.showCaption();
     if (changed.size) this.#settle();
     if (changed.focus?.length) this.reveal(...changed.focus);
     this.keys.playNext();
@@ -247,11 +247,12 @@ class View {
     const sentences = [
       make("p", "pw-sound-note", this.store.speaker.note),
       make("p", "", this.facts.caption),
-      make("ul", "pw-notes", ...this.facts.notes.map(noteItem)),
+      make("ul", "pw-notes", ...this.facts.notes.map((note) => noteItem(note, this.store))),
     ].filter(({ textContent }) => textContent);
+    const stars = this.facts.rating.map((share) => showShare(make("div", "pw-stars"), share));
     const caption = this.#caption;
     const before = caption.textContent + caption.childElementCount;
-    caption.replaceChildren(...sentences, ...this.items.overflowing().reverse());
+    caption.replaceChildren(...stars, ...sentences, ...this.items.overflowing().reverse());
     if (!caption.firstChild || before === caption.textContent + caption.childElementCount) return;
     // It never shrinks within a game, so that a page scrolled down to it holds still.
     caption.style.minHeight = `${caption.offsetHeight}px`;

@@ -23,6 +23,8 @@ class Shell {
   constructor(link, uploads, words, el, signal) {
     Object.assign(this, { link, uploads, words, root: el.closest(".pw-card") });
     words.mark(this.root);
+    el.append(textSizeButton(words));
+    followTextSize(signal);
     this.presses = new Presses(this.root, signal);
     this.root.tabIndex = -1; // or a click on its background would give the keys to the notebook
     const on = (type, handle, capture = true) =>
@@ -219,6 +221,14 @@ class Shell {
     });
     if (parent.matches(".widget-box")) box.observe(parent, { childList: true });
   }
+}
+
+function textSizeButton(words) {
+  const button = make("button", "pw-text-size pw-icon-letters");
+  button.title = words.gettext("Larger text");
+  button.setAttribute("aria-label", button.title);
+  button.onclick = toggleTextSize;
+  return button;
 }
 
 export default () => {

@@ -266,7 +266,7 @@ class SoundMark {
   }
 
   show(target, size) {
-    this.element.hidden = !target;
-    if (target) place(this.element, target.box, size);
+    this.element.hidden = !target?.box; // A note under the board has none.
+    if (target?.box) place(this.element, target.box, size);
   }
 }
