@@ -65,6 +65,6 @@ def test_a_face_up_score_reaches_a_course_as_stars_show_it(returning_page, tmp_p
         returning_page.goto(f"{url}/moodle.html")
         board_in(frame := returning_page.frames[1], 1)
         button(frame, "Larger text").click()
-        pick(frame, "dog", "Hund")
+        pick(frame, "dog", "Hund", "cat", "Katze")
         expect(frame.locator(".pw-stars")).to_have_css("--pw-share", "100%")
         assert on_moodle(returning_page) == ("completed", "100")

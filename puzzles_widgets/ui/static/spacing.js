@@ -1,8 +1,9 @@
 // Larger text on a board. Words get a size and a spacing first, and the board grows to hold them.
 
 const LEAST_LARGE_PIXELS = 14;
-const LARGER = 1.1;
-const USUAL_STRETCH = 1.4; // where there is room for it
+const SPACING_STRETCH = 1.2; // about what the spacing alone adds to a word
+const LAYOUT_STRETCH = 1.5; // what the columns leave room for
+const USUAL_STRETCH = 1.8; // where there is room for it
 const MOST_STRETCH = 3;
 const WORDING = /\p{L}\p{M}*\p{L}|\p{sc=Han}/u; // A lone letter or a number is only a label.
 const JOINED_SCRIPT = /[\p{sc=Arabic}\p{sc=Syriac}\p{sc=Nko}\p{sc=Adlam}\p{sc=Mongolian}\p{sc=Devanagari}\p{sc=Bengali}\p{sc=Gurmukhi}]/u;
@@ -11,6 +12,7 @@ class Spacing {
   // How many times its usual size the board is. It never shrinks within a game.
   #stretch = 1;
   #usualWidth = 0;
+  #enlargement = 1; // of the letters
   #grownFor = null;
 
   constructor(view, element) {
@@ -20,7 +22,7 @@ class Spacing {
 
   // `fit(items, scale)` shrinks each text into its box, at so many pixels a point.
   arrange(items, fit) {
-    const isLarge = document.documentElement.hasAttribute("data-pw-large");
+    const isLarge = hasLargeText();
     this.#startStretch(isLarge);
     for (const { element } of items) element.classList.remove("pw-spaced");
     if (!isLarge) return fit(items, this.view.pixelsAPoint());
@@ -29,7 +31,7 @@ class Spacing {
     const words = items.filter(({ element }) => WORDING.test(element.textContent));
     this.#tryOut(1);
     fit(words, usualScale);
-    for (const item of words) enlarge(item);
+    for (const item of words) enlarge(item, this.#enlargement);
     const spilling = () => words.filter(({ element }) => spills(element));
     let stretch = this.#stretch;
     this.#tryOut(stretch);
@@ -49,8 +51,10 @@ class Spacing {
     this.#usualWidth = this.view.pad.getBoundingClientRect().width;
     if (!this.#usualWidth) return;
     this.#grownFor = occasion;
+    if (!isLarge) return;
     const [room] = this.view.space();
-    if (isLarge) this.#setStretch(Math.max(1, Math.min(USUAL_STRETCH, room / this.#usualWidth)));
+    this.#setStretch(Math.max(1, Math.min(USUAL_STRETCH, room / this.#usualWidth)));
+    this.#enlargement = Math.max(1, this.#stretch / SPACING_STRETCH);
   }
 
   // Only the items change size, so the board stays scrolled to where it is.
@@ -68,9 +72,18 @@ class Spacing {
   }
 }
 
-function enlarge({ entry, element }) {
+function hasLargeText() {
+  return document.documentElement.hasAttribute("data-pw-large");
+}
+
+// A board that will grow is laid out as in a narrower window, so that it seldom scrolls sideways.
+function spaceToLayOut([width, height]) {
+  return [hasLargeText() ? Math.round(width / LAYOUT_STRETCH) : width, height];
+}
+
+function enlarge({ entry, element }, times) {
   element.firstChild.replaceChildren(...wording(entry.text));
   element.classList.remove("pw-breaks", "pw-overflows");
   element.classList.add("pw-spaced");
-  element.style.fontSize = `${Math.max(LEAST_LARGE_PIXELS, LARGER * parseFloat(element.style.fontSize))}px`;
+  element.style.fontSize = `${Math.max(LEAST_LARGE_PIXELS, Math.ceil(times * parseFloat(element.style.fontSize)))}px`;
 }

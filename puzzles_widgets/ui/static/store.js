@@ -51,7 +51,7 @@ class Store {
   report() {
     const views = [...this.#views].filter((view) => view.pad.clientWidth > 0);
     if (!views.length) return;
-    this.#sendIfNew({ kind: "seen", space: views[0].space() });
+    this.#sendIfNew({ kind: "seen", space: spaceToLayOut(views[0].space()) });
     if (!this.facts) return;
     const appearances = views.map((view) => view.appearance());
     const scale = Math.max(...appearances.map(({ scale }) => scale));
