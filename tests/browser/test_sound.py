@@ -175,7 +175,7 @@ def test_words_are_shown_while_they_have_no_voice_that_works(lab, voices):
 def test_a_list_confirmed_before_the_kernel_has_read_it_keeps_its_first_row(lab):
     board = lab.show("pw.Memory()")
     board.button("New Game").click()
-    board.dialog.get_by_label("Deck").select_option("Paste a list…")
+    board.dialog.get_by_label("Deck", exact=True).select_option("Paste a list…")
     expect(board.dialog.get_by_label("List")).to_be_visible()
     with lab.busy():
         board.dialog.get_by_label("List").fill("Animal,Ding\ndog,Hund\ncat,Katze")
