@@ -45,7 +45,9 @@ def test_every_language_fits_a_phone(voila, new_page):
     assert [words for card in cards.all() for words in card.evaluate(CLIPPED)] == []
 
     arabic = page.locator(".pw-card[lang=ar]").first
-    first, second = (button.bounding_box() for button in arabic.get_by_role("button").all()[:2])
+    first, second = (
+        button.bounding_box() for button in arabic.locator(".pw-menu button").all()[:2]
+    )
     assert first["x"] > second["x"]
     expect(arabic.locator(".pw-pad")).to_have_css("direction", "ltr")
     expect(arabic.locator(".pw-pad")).to_have_attribute("aria-label", "لوحة لعبة الذاكرة")

@@ -297,7 +297,7 @@ def test_no_path_in_a_link_or_a_paste_is_opened(visit, server):
     page.get_by_role("link", name="Tiere").click()
     board = Board(page, 1).ready()
     board.button("New Game").click()
-    board.dialog.get_by_label("Deck").select_option("Paste a list…")
+    board.dialog.get_by_label("Deck", exact=True).select_option("Paste a list…")
     board.dialog.locator("textarea").fill(str(path))
     table = board.dialog.get_by_role("grid")
     expect(table).to_contain_text("marks.csv")
