@@ -22,7 +22,7 @@ def test_a_teacher_corrects_a_long_list_on_a_phone_and_loses_nothing(browser, ne
     with harness.serving(tmp_path, *SERVE, *FLAGS) as server:
         page.goto(f"{server.url}/teacher?token=staff-room")
         page.get_by_role("link", name="Set a game").click()
-        page.get_by_label("Deck").select_option("Upload a list or photos…")
+        page.get_by_label("Deck", exact=True).select_option("Upload a list or photos…")
         with page.expect_file_chooser() as choosing:
             button(page, "Choose Files").click()
         choosing.value.set_files([words, *MEDIA])
@@ -53,7 +53,7 @@ def test_keys_act_on_the_table_and_not_on_the_dialog_or_the_notebook(lab):
     board = lab.show("pw.Memory()")
     keys = lab.page.keyboard
     board.button("New Game").click()
-    board.dialog.get_by_label("Deck").select_option("Paste a list…")
+    board.dialog.get_by_label("Deck", exact=True).select_option("Paste a list…")
     board.dialog.get_by_label("List").fill("dog,Hund\ncat,Katze\ncow,Kuh")
     grid = board.dialog.get_by_role("grid")
     expect(grid).to_contain_text("Kuh")

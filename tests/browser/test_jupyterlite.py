@@ -60,7 +60,7 @@ def test_a_whole_game_against_a_bot_from_a_cell_is_saved_opened_and_reviewed(les
 def test_a_whole_game_of_memory_with_a_pasted_deck(lesson):
     board = lesson.show("pw.Memory(2, seed=1)")
     board.button("New Game").click()
-    board.dialog.get_by_label("Deck").select_option("Paste a list…")
+    board.dialog.get_by_label("Deck", exact=True).select_option("Paste a list…")
     board.dialog.locator("textarea").fill("dog,Hund\ncat,Katze")
     expect(board.dialog).to_contain_text("Katze")
     board.dialog.get_by_role("button", name="New Game").click()
