@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -69,7 +70,30 @@ def expert(board: Board, context: Context) -> Steps[Line]:
         context.memory[Expert] = player
 
 
-LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard, "expert": expert}
+def mixed(weaker: Bot, stronger: Bot, share: float, board: Board, context: Context) -> Line:
+    """A bot that plays a share of its moves as the stronger of two would."""
+    bot = stronger if context.rng.random() < share else weaker
+    return bot(board, context)
+
+
+@stepwise
+def hurried(share: float, board: Board, context: Context) -> Steps[Line]:
+    """The expert, with only a share of its time."""
+    budget = Budget(share * context.seconds, context.should_stop)
+    decision = yield from Expert(Solver()).decide(board, budget, context.rng)
+    return decision.line
+
+
+LEVELS: dict[str, Bot] = {
+    "easy": easy,
+    "level-2": partial(mixed, easy, medium, 0.4),
+    "level-3": partial(mixed, easy, medium, 0.75),
+    "medium": medium,
+    "level-5": partial(mixed, medium, hard, 0.6),
+    "hard": hard,
+    **{f"level-{13 - step}": partial(hurried, 4.0**-step) for step in range(6, 0, -1)},
+    "expert": expert,
+}
 
 
 def _smallest_chain(layout: Layout, rng: Random) -> list[int]:
