@@ -10,6 +10,8 @@
     teacher_routes.py    the teacher's routes
     teacher_session.py   her websocket, for a replay or for lesson_form.py
     report_routes.py     her live page and CSV, which reports/ makes
+    word_routes.py       her grid of words and a pupil's page, which words/ makes
+    next_deck.py         stores missed pairs as a deck, and gives its link
     roll_routes.py       her page of pupils
     homework_routes.py   her page of homework
     upload_route.py      the base of the routes that take a list or a file

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.links import MOST_CHARACTERS, Link, LinkError, parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
+from puzzles_widgets.server.library.teacher_decks import own_name
 from puzzles_widgets.server.lobby import Lobby, NewTaskQueue
 from puzzles_widgets.server.messages import ClassStatus, GoTo, PageMessage, Reload, StartAgain
 from puzzles_widgets.server.records import Lesson
@@ -92,6 +93,7 @@ class Classroom(Lobby):
                 table.close(Reload())
         self.disconnect_device(device)
         await self.records.remove_pupils(device)
+        self._update_teacher_decks()
         await self.erase_unused_decks()
 
     # Lessons
@@ -170,9 +172,12 @@ class Classroom(Lobby):
         return lesson.id if lesson else None
 
     def _update_teacher_decks(self) -> None:
-        """Have only those of the teacher's decks that some lesson sets."""
+        """Have only the decks that some lesson sets, and the pupils' own for the latest."""
         links = (parse_query(lesson.link) for lesson in reversed(self.records.lessons.values()))
-        self.library.teacher_decks.set_names(link["deck"] for link in links if "deck" in link)
+        names = [link["deck"] for link in links if "deck" in link]
+        if names:
+            names += [own_name(names[0], device) for device in self.records.names]
+        self.library.teacher_decks.set_names(names)
 
     # Sessions
 
@@ -228,6 +233,9 @@ class Classroom(Lobby):
     async def _game_start(self, link: Link, device: str) -> GameStart:
         """How a link's game begins. A seed's deal counts once, and only if the teacher chose it."""
         options = dict(link.options)
+        own_deck = own_name(options.get("deck", ""), device)
+        if own_deck in self.library.teacher_decks:
+            options["deck"] = own_deck
         seed = options.get("seed")
         if seed is None:
             return GameStart(options)
@@ -246,13 +254,20 @@ class Classroom(Lobby):
         if _can_be_voided(table):
             table.widgets[session]._proctor.mark(partial(self._is_as_set, table))
 
+    def _lesson_at(self, table: Table) -> Lesson | None:
+        """The lesson that a table's next move goes into."""
+        records = self.records
+        game = table.recorder.game
+        own = records.games.lesson_of(game.id) if game and table.recorder.has_tested_words else None
+        return records.lessons.get(own or 0, records.lesson)
+
     def _is_as_set(self, table: Table) -> bool:
-        """Whether a table's game is the one that the lesson sets."""
+        """Whether a table's game is the one that its lesson sets."""
         live = table.live
         game = table.recorder.game
         assert live
         assert game
-        lesson = self.records.lesson
+        lesson = self._lesson_at(table)
         key = game.id, lesson
         if table not in self._verdicts or self._verdicts[table][0] != key:
             deck = None if game.deck_id else game.deck
@@ -263,9 +278,9 @@ class Classroom(Lobby):
     def _void_of(self, table: Table) -> Void | None:
         """Why a page is to say that its game does not count."""
         game = table.recorder.game
-        lesson = self.records.lesson
         if not (game and table.live and _can_be_voided(table)):
             return None
+        lesson = self._lesson_at(table)
         if game.void:
             return game.void
         if lesson is None or not lesson.link:
@@ -277,7 +292,7 @@ class Classroom(Lobby):
     def _start_again(self, table: Table, session: Session) -> None:
         if self._void_of(table) is None:  # It was a second press.
             return
-        if self._is_as_set(table):
+        if self._is_as_set(table) and self._lesson_at(table) == self.records.lesson:
             table.widgets[session].new_game()
         else:
             table.recorder.give_up()

@@ -9,6 +9,7 @@ from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.links import link_name, parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame
+from puzzles_widgets.server.library.teacher_decks import lessons_name
 
 
 class Reason(enum.Enum):
@@ -67,7 +68,7 @@ def _difference(match: Match, deck: str | None, served: ServedGame, link: str) -
     asked = {link_name(name): text for name, text in served.with_defaults(asked).items()}
     if not served.has_rules_of(match, asked):
         return Reason.GAME
-    if asked.get("deck", deck) != deck:
+    if asked.get("deck", deck) not in (deck, deck and lessons_name(deck)):
         return Reason.DECK
     if not served.has_all_cards(match):
         return Reason.SIZE

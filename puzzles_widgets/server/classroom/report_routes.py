@@ -1,4 +1,4 @@
-"""The teacher's routes for the reports: her live page, the CSV and the missed pairs."""
+"""The teacher's routes for the reports: her live page and the CSV."""
 
 from collections.abc import Awaitable
 from typing import TypeVar
@@ -26,7 +26,7 @@ class LiveHandler(TeacherHandler):
             boards=slice(self._number("first"), self._number("end")),
         )
         with speaking(self.language):
-            update = await _answer(report)
+            update = await answer_of(report)
         self.set_header("Content-Type", "application/json")
         self.finish(update)
 
@@ -42,7 +42,7 @@ class ResultsHandler(TeacherHandler):
     """results.csv, for one lesson or for all."""
 
     async def get(self) -> None:
-        pieces = await _answer(self.reports.results_csv(self.asked_lesson()))
+        pieces = await answer_of(self.reports.results_csv(self.asked_lesson()))
         self.set_header("Content-Type", "text/csv; charset=utf-8")
         self.set_header("Content-Disposition", 'attachment; filename="results.csv"')
         try:
@@ -53,19 +53,7 @@ class ResultsHandler(TeacherHandler):
             pass
 
 
-class MissedHandler(TeacherHandler):
-    """Sets a lesson's most missed pairs as the next deck."""
-
-    async def put(self, lesson_id: str) -> None:
-        records = self.classroom.records
-        latest = records.lesson
-        with speaking(self.language):
-            link = await _answer(self.reports.missed(self.lesson(lesson_id)))
-        if link and records.lesson == latest:  # or this was the second of two clicks
-            await self.classroom.begin_lesson(link)
-
-
-async def _answer(report: Awaitable[T]) -> T:
+async def answer_of(report: Awaitable[T]) -> T:
     """Wait for a report. If its worker keeps dying, the status is 503."""
     try:
         return await report
@@ -76,5 +64,4 @@ async def _answer(report: Awaitable[T]) -> T:
 REPORT_ROUTES = [
     (r"/teacher/live", LiveHandler),
     (r"/teacher/results\.csv", ResultsHandler),
-    (r"/teacher/lessons/(\w+)/missed", MissedHandler),
 ]

@@ -23,6 +23,7 @@ from .reports.client import ReportClient
 from .reports.worker import STATIC
 from .roll_routes import ROLL_ROUTES
 from .teacher_routes import TEACHER_ROUTES
+from .word_routes import WORD_ROUTES
 
 
 class ClassService(Service):
@@ -51,7 +52,7 @@ class ClassService(Service):
 
     def routes(self) -> list[tuple[str, Any]]:
         teachers = [*REPORT_ROUTES, *ROLL_ROUTES, *HOMEWORK_ROUTES, *DECK_ROUTES, *TEACHER_ROUTES]
-        return [*PUPIL_ROUTES, *teachers, *super().routes()]
+        return [*PUPIL_ROUTES, *WORD_ROUTES, *teachers, *super().routes()]
 
     def settings(self) -> dict[str, Any]:
         return {"reports": self._reports, "teacher_key": self._key}

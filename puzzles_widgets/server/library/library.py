@@ -18,7 +18,7 @@ from puzzles_widgets.memory.game import dealt_pairs
 from puzzles_widgets.server.work.tasks import wait_for
 
 from .decks import DeckCache
-from .files import erase
+from .files import LibraryFiles, erase
 from .locks import Locks, in_thread
 from .packing import pack
 from .references import key_of, keys_in, reference_to
@@ -52,6 +52,11 @@ class Library:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets a new library of the same folder."""
         return Library, (self.folder,)
+
+    @property
+    def folders(self) -> tuple[LibraryFiles, ...]:
+        """Where a picture or a sound may be. That of homework may be only on the shelf."""
+        return self._disk.files, self.shelf.files
 
     # Games
 

@@ -19,7 +19,7 @@ from puzzles_widgets.hosting.errors import CommandError
 from puzzles_widgets.language.writing import folded
 
 from .decks import DeckCache
-from .files import erase
+from .files import LibraryFiles, erase
 from .locks import Locks, in_thread
 from .served_deck import ServedDeck
 from .teacher_decks import LONGEST_NAME, TeacherDecks
@@ -54,6 +54,10 @@ class Shelf:
         self._cache = DeckCache(folder)
         self._in_memory: dict[str, ServedDeck] = {}
         self._changing = Locks()
+
+    @property
+    def files(self) -> LibraryFiles:
+        return self._cache.disk.files
 
     def entries(self) -> list[Shelved]:
         """Every deck, in the order of their names. Raises CommandError if the index is damaged."""

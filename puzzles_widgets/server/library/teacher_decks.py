@@ -1,6 +1,8 @@
 """The decks of a class's lessons, by name: copies from the shelf, and those of missed pairs."""
 
 import hashlib
+import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, count
@@ -21,6 +23,23 @@ LONGEST_NAME = 60
 def id_for(name: str) -> str:
     """The id under which a teacher's deck is stored."""
     return hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def own_name(name: str, device: str) -> str:
+    """The name of a pupil's own deck, which they play in place of a lesson's.
+
+    It is shown as a version of that is, and no real version begins with a 0.
+    """
+    return f"{name}~0{zlib.crc32(device.encode())}"
+
+
+def lessons_name(name: str) -> str:
+    """The name of the deck that a pupil's own stands for. Any other stands for itself.
+
+    >>> lessons_name(own_name("Missed pairs", "ann")), lessons_name("Tiere~2")
+    ('Missed pairs', 'Tiere~2')
+    """
+    return re.sub(r"~0[0-9]+$", "", name)
 
 
 class TeacherDecks(Mapping[str, ServedDeck]):
@@ -79,6 +98,13 @@ class TeacherDecks(Mapping[str, ServedDeck]):
             stored = self._cache.save_as(deck, name, id_for(name))
             stored.preload()
             self._decks = {name: stored} | self._decks
+        return name
+
+    def add_own(self, deck: Deck, name: str, device: str) -> str:
+        """Store a pupil's own deck, to stand for the one of that name, and return its name."""
+        name = own_name(name, device)
+        stored = self._cache.save_as(deck, name, id_for(name))
+        self._decks = self._decks | {name: stored}
         return name
 
     def add_version(self, deck: ServedDeck, name: str, taken: Iterable[str]) -> str:

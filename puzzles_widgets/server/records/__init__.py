@@ -23,7 +23,7 @@ Read in this order:
     folders.py       where the records are, and opening them
 """
 
-from .entries import Batch, Entry, Lesson, Pupil
+from .entries import Batch, Entry, Lesson, Pupil, Scope
 from .folders import records_in, temporary_records
 from .records import Records
 from .schema import FILE_NAME, VERSION
@@ -37,6 +37,7 @@ __all__ = [
     "Lesson",
     "Pupil",
     "Records",
+    "Scope",
     "records_in",
     "temporary_records",
     "tokens_in",

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from puzzles_widgets.hosting.stored_games import StoredRoom
 
-from .entries import COLUMNS, Entry, Erasures, Lesson, Pupil, keys_of
+from .entries import COLUMNS, Entry, Erasures, Lesson, Pupil, Scope, keys_of
 from .journal import Change
 from .schema import FILE_NAME, prepare
 
@@ -154,19 +154,27 @@ class Database:
         """Add moves to a game. `ending` replaces the bracket that closes its JSON list of them."""
         statement = """UPDATE games SET moves = substr(moves, 1, length(moves) - 1) || ?,
             number = ?, lesson = ?, began = ?, changed = ?, is_over = ?, is_whole = ?, void = ?,
-            used = ? WHERE id = ?"""
+            used = ?, outcome = NULL WHERE id = ?"""
         self._run(statement, ending, *values, used, game_id)
 
     def use_game(self, game_id: str, used: float) -> None:
         self._run("UPDATE games SET used = ? WHERE id = ?", used, game_id)
 
+    def mark_left(self, game_id: str) -> None:
+        self._run("UPDATE games SET is_left = 1 WHERE id = ?", game_id)
+
     def leave_game(self, game_id: str) -> None:
         """Erase a game that was given up. A lesson's result is only marked as left."""
-        self._run("UPDATE games SET is_left = 1 WHERE id = ?", game_id)
+        self.mark_left(game_id)
         self._run("DELETE FROM games WHERE id = ? AND NOT (is_over AND lesson NOTNULL)", game_id)
 
     def keep_outcome(self, game_id: str, outcome: str) -> None:
         self._run("UPDATE games SET outcome = ? WHERE id = ? AND outcome ISNULL", outcome, game_id)
+
+    def keep_outcome_so_far(self, game_id: str, number: int, outcome: str) -> None:
+        """Write an unfinished game's outcome, unless it has changed since change `number`."""
+        statement = "UPDATE games SET outcome = ? WHERE id = ? AND number = ?"
+        self._run(statement, outcome, game_id, number)
 
     def note_deal(self, device: str, seed: str, seen: float) -> None:
         self._run("REPLACE INTO deals VALUES (?, ?, ?)", device, seed, seen)
@@ -305,7 +313,12 @@ class Database:
         return list(json.loads(keys))
 
     def rows_after(
-        self, position: Position, lesson_id: int | None, count: int, without_outcome: bool
+        self,
+        position: Position,
+        lesson_id: int | None,
+        count: int,
+        without_outcome: bool,
+        scope: Scope,
     ) -> tuple[str, Position | None]:
         """The next games, as the rows of a Batch, and the last one's position if there may be more.
 
@@ -313,11 +326,16 @@ class Database:
         """
         last_lesson = lesson_id or self.last_lesson_id()
         condition = "AND is_over AND outcome IS NULL" if without_outcome else ""
-        games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ? {condition}
-            ORDER BY lesson, changed, id"""
+        values = [*position, last_lesson, scope.since, scope.until]
+        # A plus keeps SQLite on the index that has the games in order.
+        if scope.device:
+            condition += " AND +id IN (SELECT game FROM seats WHERE device = ?)"
+            values.append(scope.device)
+        games = f"""FROM games WHERE (lesson, changed, id) > (?, ?, ?) AND lesson <= ?
+            AND +changed >= ? AND +changed < ? {condition} ORDER BY lesson, changed, id"""
         columns = ", ".join(_BATCH_COLUMNS.get(name, name) for name in COLUMNS)
         query = f"SELECT json_group_array(json_array({columns})) FROM (SELECT * {games} LIMIT ?)"
-        [rows] = self._column(query, *position, last_lesson, count)
+        [rows] = self._column(query, *values, count)
         query = f"SELECT lesson, changed, id {games} LIMIT 1 OFFSET ?"
-        last = self._run(query, *position, last_lesson, count - 1).fetchone()
+        last = self._run(query, *values, count - 1).fetchone()
         return rows, Position(*last) if last else None

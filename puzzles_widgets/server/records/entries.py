@@ -56,6 +56,21 @@ class Lesson(NamedTuple):
     """For homework, which is never set in class, the id of the page that it was done on."""
 
 
+class Scope(NamedTuple):
+    """The games whose last move was between two times. With a device, only that pupil's."""
+
+    since: float = float("-inf")
+    until: float = float("inf")
+    device: str = ""
+
+    def has(self, game: StoredGame) -> bool:
+        is_the_pupils = not self.device or self.device in game.devices
+        return is_the_pupils and self.since <= game.changed < self.until
+
+
+EVERY_GAME = Scope()
+
+
 class Entry(NamedTuple):
     """A game, with what the records know of it."""
 
@@ -67,11 +82,9 @@ class Entry(NamedTuple):
     is_whole: bool
     """False if it was begun elsewhere, as an opened file was."""
     outcome: str | None = None
-    """Its Outcome in JSON, once it is over and the reports' worker has worked that out."""
-
-    @property
-    def is_given_up(self) -> bool:
-        return self.game.is_left and not self.game.is_over
+    """Its Outcome in JSON, if the reports' worker has worked that out since its last move."""
+    is_given_up: bool = False
+    """Whether it was left unfinished, and is to be forgotten."""
 
     def values_after_move(self) -> list[Any]:
         """The values that a move may change, in the order that `Database.add_moves` takes."""

@@ -8,7 +8,7 @@ from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.stored_games import StoredGame, moves_added
 
 from .database import Database, Position
-from .entries import Batch, Entry, keys_of
+from .entries import EVERY_GAME, Batch, Entry, Scope, keys_of
 from .writer import Writer
 
 _MOST_CACHED = 2000
@@ -41,14 +41,14 @@ class GameRecords:
 
     # Writing
 
-    def save(self, game: StoredGame, lesson: int | None) -> None:
-        """Write a game. If it is new or has had a move, it goes into that lesson."""
+    def save(self, game: StoredGame, lesson: int | None, *, stays: bool = False) -> None:
+        """Write a game. A new one goes into that lesson. So does a moved one, unless it stays."""
         before = self._cached(game.id)
         if before and before.game.is_over and before.lesson:  # A result never changes.
             return
         if before:
             before = None if before.is_given_up else self.erasures.apply_to(before)
-        if before and before.game.moves == game.moves:
+        if before and (stays or before.game.moves == game.moves):
             lesson = before.lesson
         entry = Entry(game, lesson, self._writer.last_number + 1, _is_whole(game, before))
         self._write(entry, before)
@@ -76,15 +76,19 @@ class GameRecords:
         self._note(entry)
         self.on_change(entry)
 
-    def give_up(self, game: StoredGame) -> None:
+    def give_up(self, game: StoredGame, *, stays: bool = False) -> None:
         entry = self._cached(game.id) or Entry(game, None, self._writer.last_number, is_whole=True)
-        entry = entry._replace(game=entry.game.copy(is_left=True))
-        self._writer.write(Database.leave_game, game.id)
+        is_given_up = not (stays or entry.game.is_over)
+        entry = entry._replace(game=entry.game.copy(is_left=True), is_given_up=is_given_up)
+        self._writer.write(Database.mark_left if stays else Database.leave_game, game.id)
         self._note(entry)
         if entry.is_given_up:
             self.on_change(entry)
 
     def save_outcome(self, entry: Entry, outcome: str) -> None:
+        if not entry.game.is_over:
+            self._writer.write(Database.keep_outcome_so_far, entry.game.id, entry.number, outcome)
+            return
         self._writer.write(Database.keep_outcome, entry.game.id, outcome)
         latest = self._cached(entry.game.id) or entry
         self._note(latest._replace(outcome=outcome))
@@ -111,6 +115,11 @@ class GameRecords:
 
     def is_cached(self, game_id: str) -> bool:
         return game_id in self._cache
+
+    def lesson_of(self, game_id: str) -> int | None:
+        """The lesson of a game that is in the cache."""
+        entry = self._cached(game_id)
+        return entry.lesson if entry else None
 
     def uncache_unused(self, since: float) -> None:
         """Forget the games whose rows are about to be erased, so that a move writes them whole."""
@@ -155,7 +164,12 @@ class GameRecords:
         return {entry.game.link: entry for entry in entries if device in entry.game.devices}
 
     async def batches(
-        self, lesson_id: int | None, *, size: int, without_outcome: bool = False
+        self,
+        lesson_id: int | None,
+        *,
+        size: int,
+        without_outcome: bool = False,
+        scope: Scope = EVERY_GAME,
     ) -> AsyncIterator[Batch]:
         """The games of a lesson or of all, by lesson and then by their last moves.
 
@@ -163,7 +177,7 @@ class GameRecords:
         """
         await self.commit()
         outdated = set(self._unwritten)
-        unwritten = [entry for entry in self.unwritten() if entry.lesson]
+        unwritten = [entry for entry in self.unwritten() if entry.lesson and scope.has(entry.game)]
         if lesson_id is not None:
             unwritten = [entry for entry in unwritten if entry.lesson == lesson_id]
         if without_outcome:
@@ -173,7 +187,7 @@ class GameRecords:
         position: Position | None = Position(lesson_id or 0)
         while position:
             rows, position = await self._writer.run(
-                Database.rows_after, position, lesson_id, size, without_outcome
+                Database.rows_after, position, lesson_id, size, without_outcome, scope
             )
             yield Batch(rows, [], outdated, self.erasures.copy())
         for first in range(0, len(unwritten), size):

@@ -158,8 +158,8 @@ class Records:
 
     # Games
 
-    def save_game(self, game: StoredGame) -> None:
-        """Write a game as it now stands. A move puts it in the latest lesson.
+    def save_game(self, game: StoredGame, *, stays: bool = False) -> None:
+        """Write a game as it now stands. A move puts it in the latest lesson, unless it `stays`.
 
         A lesson's result never changes, so a game that goes on after its end needs a new id.
         """
@@ -172,7 +172,7 @@ class Records:
             return
         if devices != game.devices:
             game = game.copy(devices=devices)
-        self.games.save(game, self._lesson_for(game))
+        self.games.save(game, self._lesson_for(game), stays=stays)
 
     def _lesson_for(self, game: StoredGame) -> int | None:
         """The lesson for a game that has had a move. A puzzle has none, nor has a finished file."""
@@ -187,9 +187,9 @@ class Records:
         lesson = self.lesson_at(game.changed) or latest
         return lesson.id
 
-    def give_up_game(self, game: StoredGame) -> None:
-        """Forget a game that was given up. A lesson's result stays, but its link deals anew."""
-        self.games.give_up(game)
+    def give_up_game(self, game: StoredGame, *, stays: bool = False) -> None:
+        """Let a game's link deal anew. It is forgotten, unless it is a result or `stays`."""
+        self.games.give_up(game, stays=stays and self.is_for_class)
         self._typed_names.forget(game.id)
 
     async def last_game(self, device: str, link: str) -> StoredGame | None:

@@ -50,11 +50,16 @@ class Recorder:
             return None
         return (game.changed if game.is_over else self._storage.clock()) - game.began
 
+    @property
+    def has_tested_words(self) -> bool:
+        """Whether the saved game has a first try. It then stays in its lesson, finished or not."""
+        return any(self._served.first_tries(self._match))
+
     def give_up(self) -> None:
         """Save no more, and let the link deal anew. A result stays on record."""
         self.stop()
         if self.game:
-            self._storage.records.give_up_game(self.game)
+            self._storage.records.give_up_game(self.game, stays=self.has_tested_words)
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -67,14 +72,15 @@ class Recorder:
         if self._is_stopped:  # while a worker stored its deck
             return
         records = self._storage.records
+        stays = self.has_tested_words
         if before and before.id != game.id:
-            records.give_up_game(before)
+            records.give_up_game(before, stays=stays)
             before = None
         self.game = game
         self._match = match
         self._game_id = self._live.now.game_id
         if game != before:
-            records.save_game(game)
+            records.save_game(game, stays=stays)
         was_seen = before is not None and _is_deal_seen(before)
         if not was_seen and _is_deal_seen(game) and has_secrets(self._live):
             for device in game.devices:

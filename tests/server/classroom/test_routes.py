@@ -61,13 +61,29 @@ def test_the_pupils_token_opens_nothing_of_the_teachers(server, teacher):
     requests += [("PUT", p) for p in ("/pairs", "/lessons", "/lessons/1/missed", "/pupils/a")]
     requests += [("DELETE", path) for path in ("/lessons/1", "/pupils/a")]
     requests += [("GET", "/pupils"), ("GET", "/homework"), ("PUT", "/pupils/a/into/b")]
-    requests += [("PUT", "/class-list"), ("PUT", "/hand-in")]
+    requests += [("PUT", "/class-list"), ("PUT", "/hand-in"), ("PUT", "/words/missed/each")]
+    requests += [("GET", path) for path in ("/words", "/words.csv", "/pupil?id=a")]
     foreign = teacher | KEY | {"Origin": "http://127.0.0.1:1"}
     for headers in {}, KEY, foreign:
         statuses = {ask(server, f"/teacher{path}", how, headers).status for how, path in requests}
         assert statuses == {403}
         with pytest.raises(HTTPClientError, match="403"):
             at_the_form(server, headers)
+
+
+@pytest.mark.parametrize(
+    ("query", "status"),
+    [
+        ("from=2027-01-01&to=2027-03-31&deck=Gone&page=7", 200),
+        ("from=soon", 400),
+        ("to=9999-12-31", 400),
+        ("page=-1", 400),
+        ("lesson=99", 404),
+        ("pupil=nobody", 404),
+    ],
+)
+def test_the_choices_of_the_grid_are_checked(server, teacher, query, status):
+    assert ask(server, f"/teacher/words?{query}", headers=teacher).status == status
 
 
 def test_the_terminal_says_only_how_to_get_the_teachers_link(server, monkeypatch, capsys):

@@ -4,6 +4,7 @@ A finished game is replayed once, and its outcome is stored. One worker keeps th
 teacher is looking at, and is sent only the games that have changed.
 
     outcomes.py      what one game came to
+    word_keys.py     when two pairs are the same word
     results.py       what a lesson's games come to
     spreadsheet.py   the CSV
     live_page.py     the HTML of the live page

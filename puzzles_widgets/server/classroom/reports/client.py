@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from puzzles_widgets.decks.deck import Deck
-from puzzles_widgets.hosting.links import Link, LinkError, parse_query, read_link
 from puzzles_widgets.hosting.served_game import Games
 from puzzles_widgets.language import gettext
+from puzzles_widgets.server.classroom.next_deck import store_next_deck
 from puzzles_widgets.server.library import Library
 from puzzles_widgets.server.log import log_error
 from puzzles_widgets.server.records import Entry, Lesson, Records
@@ -100,25 +101,8 @@ class ReportClient:
             return ""
         deck = Deck([pair for _, pair in missed], name=gettext("Missed pairs"))
         game, _ = missed[0]
-        tasks = TaskQueue(self.pools, log_error)
-        return await tasks.run(lambda: self._link_with(deck, game, lesson))
-
-    def _link_with(self, deck: Deck, game: str, lesson: Lesson) -> str:
-        """Store a deck as the teacher's, and return a lesson's link with that deck."""
-        options = parse_query(lesson.link)
-        if options.pop("game", "") != game:
-            options = {}
-        options.pop("pairs", None)  # Then all of so small a deck is dealt.
-        options["deck"] = self._library.teacher_decks.add(deck, self._games[game].choices()["deck"])
-        if "seed" in options:  # or the cards would lie as they did
-            options["seed"] = str(int(options["seed"]) + 1)
-        try:
-            link = read_link(Link(game, options).query, self._games)
-        except LinkError:  # None of these cards has a recording.
-            options.pop("spoken_only", None)
-            link = read_link(Link(game, options).query, self._games)
-        assert link
-        return link.query
+        store = partial(store_next_deck, self._library, self._games[game], lesson.link, deck, {})
+        return await TaskQueue(self.pools, log_error).run(store)
 
     # Outcomes
 
@@ -126,26 +110,37 @@ class ReportClient:
         """Store what each finished game came to, in a lesson or in all, where that is not known."""
         games = self._records.games
         async for batch in games.batches(lesson_id, size=_GAMES_AT_A_TIME, without_outcome=True):
-            game_ids = [entry.game.id for entry in batch if entry.game.id not in self._unreadable]
-            async with self._computing:
-                async for entries in self._whole(game_ids):
-                    await self._store_outcomes([entry for entry in entries if not entry.outcome])
+            await self.with_outcomes([entry.game.id for entry in batch])
+
+    async def with_outcomes(self, game_ids: Iterable[str]) -> list[Entry]:
+        """Those of some games that can be read, with their outcomes, which are also stored."""
+        readable = [game_id for game_id in game_ids if game_id not in self._unreadable]
+        found = []
+        async with self._computing:
+            async for entries in self._whole(readable):
+                found += [entry for entry in entries if entry.outcome]
+                lacking = [entry for entry in entries if not entry.outcome]
+                found += await self._store_outcomes(lacking)
+        return found
 
     async def _compute_in_background(self) -> None:
         with suppress(WorkerFailure):  # The next game to end, or the CSV, tries again.
             await self.compute_outcomes(self._lacking_outcomes.pop())
 
-    async def _store_outcomes(self, entries: Sequence[Entry]) -> None:
+    async def _store_outcomes(self, entries: Sequence[Entry]) -> list[Entry]:
         lessons = self._records.lessons
         entries = [entry for entry in entries if entry.lesson in lessons]
         links = {entry.lesson: lessons[entry.lesson].link for entry in entries if entry.lesson}
         async with self._reporting:
             outcomes = await self._call(ReportWorker.outcomes, entries, links)
+        stored = []
         for entry, outcome in zip(entries, outcomes, strict=True):
             if outcome:
                 self._records.games.save_outcome(entry, outcome)
+                stored.append(entry._replace(outcome=outcome))
             else:
                 self._unreadable.add(entry.game.id)
+        return stored
 
     async def _whole(self, game_ids: Iterable[str]) -> AsyncIterator[list[Entry]]:
         """The games with their starts and moves, a few at a time. An old start may hold photos."""

@@ -30,7 +30,6 @@ from .results import Missed, ReportedGame, Standing
 _TOP_NAMES = 5
 _MOST_PAGES = 20
 _SPECTATOR = Viewer([])
-_SUFFIX = re.compile(r"\.\w{3,4}$")
 _IMAGE = re.compile(r'(<image [^<>]*)href="(data:[^"]+)"')
 
 
@@ -161,7 +160,9 @@ class LivePages:
         update = self._begin(view)
         leaders = [each for each in view.standings if each.wins or each.best][:_TOP_NAMES]
         update.begin_list("top")
-        top = tuple((view.names[each.device], each.wins, each.best) for each in leaders)
+        top = tuple(
+            (view.names[each.device], each.wins, each.best, each.percent) for each in leaders
+        )
         update.add(self._macros.top, top)
         return self._finish(update)
 
@@ -184,9 +185,12 @@ class LivePages:
         for each in view.standings:
             if each.finished:
                 pupil = view.pupil(each.device)
-                update.add(macros.standing, pupil, each.finished, each.wins, each.best)
+                update.add(
+                    macros.standing, pupil, each.finished, each.wins, each.best, each.percent
+                )
         update.begin_list("missed")
-        update.add(macros.missed, view.lesson, self._missed(missed))
+        is_face_up = any(each.example.outcome and each.example.outcome.words for each in missed)
+        update.add(macros.missed, view.lesson, self._missed(missed), is_face_up)
         update.begin_list("results")
         for reported in results:
             update.add(self._result, reported, *names_at(reported.game, view.names))
@@ -201,7 +205,7 @@ class LivePages:
         deck = parse_query(view.lesson.link).get("deck", "") if view.lesson else ""
         in_sight = range(len(boards))[view.request.boards]
         for place, board in enumerate(boards):
-            pupils = tuple((view.pupil(each.device), each.finished) for each in board)
+            pupils = tuple((view.pupil(each.device), each.finished, each.percent) for each in board)
             reported = board[0].latest
             if place not in in_sight:
                 update.add(self._macros.board_out_of_sight, pupils)
@@ -261,6 +265,15 @@ class LivePages:
         return None
 
 
+def without_suffix(name: str) -> str:
+    """A file's name as a teacher would say it.
+
+    >>> without_suffix("dog.mp3"), without_suffix("St. Paul")
+    ('dog', 'St. Paul')
+    """
+    return re.sub(r"\.\w{3,4}$", "", name)
+
+
 def _names_in(pair: Pair) -> tuple[str, ...]:
     """The names to write beside a pair's cards: a figure's, and a sound's, which no card shows."""
     names = []
@@ -268,7 +281,7 @@ def _names_in(pair: Pair) -> tuple[str, ...]:
         if isinstance(face, Figure):
             names.append(gettext(face.name))
         elif isinstance(face, Sound):
-            names.append(_SUFFIX.sub("", face.name))
+            names.append(without_suffix(face.name))
     return tuple(names)
 
 

@@ -15,6 +15,9 @@ from puzzles_widgets.hosting.served_game import ServedGame
 from puzzles_widgets.hosting.stored_games import StoredGame
 from puzzles_widgets.server.classroom.counting import Reason, why_not
 from puzzles_widgets.server.classroom.homework.stand_ins import is_homework
+from puzzles_widgets.server.library.teacher_decks import lessons_name
+
+from .word_keys import word_key
 
 
 class Side(NamedTuple):
@@ -25,6 +28,15 @@ class Side(NamedTuple):
     name: str
     level: str
     score: float
+    right: Sequence[str] = ()
+    """The keys of the words that were right at the first try."""
+    wrong: Sequence[str] = ()
+
+    @property
+    def percent(self) -> float | None:
+        """The share of its words that were right, if any was tested."""
+        tested = len(self.right) + len(self.wrong)
+        return 100 * len(self.right) / tested if tested else None
 
     def name_among(self, pupils: Sequence[str]) -> str:
         return self.name if self.pupil is None else pupils[self.pupil]
@@ -53,16 +65,18 @@ class Outcome(NamedTuple):
     par: float | None
     sides: Sequence[Side]
     misses: Sequence[Miss]
+    words: Sequence[tuple[str, Any]] = ()
+    """Each tested word's key, and its faces as a saved game has them."""
 
     def to_json(self) -> str:
         return json.dumps(self, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str) -> "Outcome":
-        *facts, sides, misses = json.loads(text)
-        sides = [Side(*side) for side in sides]
-        misses = [Miss(*miss) for miss in misses]
-        return cls._make([*facts, sides, misses])
+        outcome = cls(*json.loads(text))
+        sides = [Side(*side) for side in outcome.sides]
+        misses = [Miss(*miss) for miss in outcome.misses]
+        return outcome._replace(sides=sides, misses=misses)
 
 
 def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) -> Outcome:
@@ -76,14 +90,18 @@ def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) ->
     pupils = {seat: place for place, seat in enumerate(people[: len(game.devices)])}
     turns, par = served.turns_and_par(match) or (None, None)
     reason = _why_not(game, match, served, link)
-    sides = [
-        Side(pupils.get(seat), player.name, player.level, _plain(match.scores[seat]))
-        for seat, player in enumerate(match.players)
-    ]
+    tries = [(word_key(each.pair), each) for each in served.first_tries(match)]
+    sides = []
+    for seat, player in enumerate(match.players):
+        right = [key for key, each in tries if each.seat == seat and each.is_right]
+        wrong = [key for key, each in tries if each.seat == seat and not each.is_right]
+        score = _plain(match.scores[seat])
+        sides.append(Side(pupils.get(seat), player.name, player.level, score, right, wrong))
+    words = {key: [written_face(face) for face in each.pair] for key, each in tries}
     misses = [miss_of(pupils[seat], pair) for seat, pair in served.misses(match) if seat in pupils]
     return Outcome(
         why_not=reason.value if reason else "",
-        deck=game.deck,
+        deck=lessons_name(game.deck),
         options=" ".join(f"{name}={getattr(match.game, name)}" for name in served.number_options()),
         moves=len(game.moves),
         winner=match.winner,
@@ -92,6 +110,7 @@ def outcome_of(game: StoredGame, match: Match, served: ServedGame, link: str) ->
         par=par,
         sides=sides,
         misses=misses,
+        words=list(words.items()),
     )
 
 

@@ -38,7 +38,7 @@ class ReportedGame:
             outcome = outcome._replace(why_not=Reason.ONE_DEVICE.value)
         if earlier is None:
             return cls(entry, outcome)
-        if not entry.game.is_over:
+        if not (outcome or entry.game.is_over):
             outcome = earlier.outcome
         return cls(entry, outcome, earlier.match, replayed=earlier.replayed)
 
@@ -109,10 +109,19 @@ class Standing:
     """The finished games that count."""
     wins: int = 0
     best: ReportedGame | None = None
-    """The best of the games that the pupil played alone."""
+    """The best of the games that the pupil played alone or face up."""
+    percent: float | None = None
+    """Their score in that game, if it was face up."""
     merit: tuple[float, float] = (float("inf"), 0)
     """That game's turns over par, or else its score negated, and then its time. Lower is better."""
     latest: ReportedGame | None = None
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """Lower is better. A face-up score says what a pupil knows, so no win outranks it."""
+        if self.percent is not None:
+            return 0, self.merit
+        return 1, -self.wins, self.merit, -self.finished
 
 
 class Missed(NamedTuple):
@@ -141,22 +150,26 @@ def standings_of(games: Iterable[ReportedGame], devices: Iterable[str]) -> list[
             standing.latest = reported
             if reported.game.is_over and not outcome.why_not:
                 _count(standing, reported, outcome, seat)
-    return sorted(standings.values(), key=lambda each: (-each.wins, each.merit, -each.finished))
+    return sorted(standings.values(), key=lambda each: each.rank)
 
 
 def _count(standing: Standing, reported: ReportedGame, outcome: Outcome, seat: int) -> None:
     """Add a finished game to a pupil's standing."""
     standing.finished += 1
+    side = outcome.sides[seat]
     if len(outcome.sides) > 1:
         if outcome.winner == seat:
             standing.wins += 1
-        return
+        if side.percent is None:
+            return
+    seconds = float("inf") if reported.seconds is None else reported.seconds
     if outcome.turns is None or outcome.par is None:
-        merit = -outcome.sides[0].score, reported.seconds or 0
+        merit = -side.score, seconds
     else:
-        merit = outcome.turns - outcome.par, reported.seconds or 0
+        merit = outcome.turns - outcome.par, seconds
     if merit < standing.merit:
         standing.best = reported
+        standing.percent = side.percent
         standing.merit = merit
 
 

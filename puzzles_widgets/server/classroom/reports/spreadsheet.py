@@ -38,6 +38,7 @@ COLUMNS = (
     "counted",
     "why_not",
     "homework",
+    "percent",
 )
 _USERS_TEXT = ("game", "options", "pupil", "opponent", "winner", "missed", "deck", "homework")
 
@@ -58,7 +59,7 @@ def rows_of(batch: Batch, names: Mapping[str, str], unreadable: Collection[str])
     with speaking("en"):
         for entry in batch:
             reported = ReportedGame.of(entry)
-            if reported.is_result or entry.game.id in unreadable:
+            if reported.is_result or (entry.game.is_over and entry.game.id in unreadable):
                 rows.append(_row(reported, names))
     return csv_lines(rows, quoting="text").encode(errors="replace")
 
@@ -102,6 +103,7 @@ def _scores(outcome: Outcome, pupils: list[str]) -> dict[str, Any]:
         "result": result if others or outcome.is_lost else "",
         "winner": winner.name_among(pupils) if winner else "",
         "score": own.score,
+        "percent": _rounded(own.percent),
         "opponent_score": best_other,
         "turns": outcome.turns,
         "par": _rounded(outcome.par, 1),

@@ -70,7 +70,7 @@ class ReportWorker:
         self._pages = LivePages(STATIC, games, self._to_show, partial(self._pair_of, self._to_show))
 
     def outcomes(self, entries: Sequence[Entry], links: Mapping[Any, str]) -> list[str | None]:
-        """What each finished game came to, or None if today's rules cannot play it through."""
+        """What each game has come to, or None if today's rules cannot play it through."""
         outcomes = []
         for entry in entries:
             reported = ReportedGame.of(entry)

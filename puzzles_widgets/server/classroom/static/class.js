@@ -50,7 +50,7 @@ async function deleteLesson(button) {
 }
 
 async function setMissed({ dataset }) {
-  const isSet = await change("PUT", `lessons/${dataset.missed}/missed`);
+  const isSet = await change("PUT", dataset.missed);
   if (isSet && asked.has("lesson")) location.assign(document.querySelector(".brand").href);
 }
 

@@ -332,7 +332,7 @@ async def test_a_folder_that_version_1_left_after_a_kill_opens_whole(start, tmp_
     text = (tmp_path / "results.csv").read_text(encoding="utf-8-sig")
     released = list(csv.DictReader(io.StringIO(text)))
     rows = await school.rows()
-    assert list(rows[0]) == [*released[0], "deck", "counted", "why_not", "homework"]
+    assert list(rows[0]) == [*released[0], "deck", "counted", "why_not", "homework", "percent"]
     for row, old in zip(rows, released, strict=True):
         assert old.items() - row.items() <= {("finished", old["finished"])}  # in its time zone
     assert await school.rows("deck", "why_not") == [
