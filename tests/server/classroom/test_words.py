@@ -33,6 +33,8 @@ GAMES = games_by_name(DECKS)
 FIVE = "game=memory&deck=Five&face_up=True&pairs=5"
 TWENTY = "game=memory&deck=Twenty&face_up=True&pairs=20"
 EVERYTHING = Selection(None, Scope())
+ANNS = Selection(None, Scope(device="ann"))
+TITLES = {"memory": "Memory", "dots-and-boxes": "Dots and Boxes"}
 
 
 @pytest.fixture
@@ -182,7 +184,7 @@ def test_merged_pupils_share_a_column_and_a_removed_one_has_none(school):
     heading, _, _, *rows = sheet(school)
     assert heading[4:] == ["Ann"]
     assert [row[:4] for row in rows] == [["a", "aa", "1", "1"], ["b", "bb", "0", "1"]]
-    assert marks(school, "Ann", Selection(None, Scope(device="ann"))).keys() == {"a", "b"}
+    assert marks(school, "Ann", ANNS).keys() == {"a", "b"}
 
 
 def test_users_text_stays_text(school):
@@ -192,7 +194,7 @@ def test_users_text_stays_text(school):
     heading, _, _, row = sheet(school)
     assert (heading[4], row[0]) == ("'@<i>Ann", "'=1+1")
     html = report(school, pages.grid).html
-    html += report(school, pages.progress, {}, selection=Selection(None, Scope(device="ann")))
+    html += report(school, pages.progress, TITLES, selection=ANNS)
     assert (html.count("&lt;b&gt;two"), html.count("<b>two"), html.count("<i>Ann")) == (2, 0, 0)
 
 
@@ -212,11 +214,11 @@ def test_a_pupils_page_has_their_scores_their_words_and_their_games(school):
         finish(ann)
         ann.do(ann.widget.new_game)
     answer(ann, "a", "aa")
-    html = report(school, pages.progress, {}, selection=Selection(None, Scope(device="ann")))
+    html = report(school, pages.progress, TITLES, selection=ANNS)
     assert re.search('points="(.*?) "', html)[1] == "25.00,100 75.00,50"
     words, games = text_of(html).split(" Games ")
     assert words.endswith("Not known yet ✕ 1 b bb Known ✓ 3 a aa c cc d dd")
-    assert games == "Five Not finished ✓ 1/1 Five 50% Five 0%"
+    assert games == "Five Not finished ✓ 1/1 Five 50% Replay Five 0% Replay"
 
 
 def test_every_report_gives_a_face_up_game_its_percentage(school):
@@ -311,7 +313,7 @@ def test_a_pupils_page_lists_the_games_that_version_1_recorded(start, tmp_path):
     with zipfile.ZipFile(Path(__file__).parent / "reports/version-1-killed.zip") as archive:
         archive.extractall(tmp_path)
     school = start(School)
-    html = report(school, pages.progress, {}, selection=Selection(None, Scope(device="ann")))
+    html = report(school, pages.progress, TITLES, selection=ANNS)
     results = school.run(teacher_of(school).rows("id", "pupil", "opponent"))
     anns = {game_id for game_id, *names in results if "Ann" in names}
     assert set(re.findall(r"replay\?id=(\w+)", html)) == anns != set()
