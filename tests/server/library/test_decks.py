@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hashlib
 import json
 import re
 
@@ -37,8 +36,9 @@ def stored(server):
     return [path for path in (server.folder / "records/decks").rglob("*") if path.is_file()]
 
 
-def device_of(headers):
-    return hashlib.sha256(headers["Cookie"][-32:].encode()).hexdigest()[:32]
+def id_of(server, name):
+    page = ask(server, "/teacher/pupils", headers=TEACHER).body.decode()
+    return re.search(rf'data-id="(\w+)" data-name="{name}"', page)[1]
 
 
 async def upload(visitor, label, files):
@@ -105,7 +105,7 @@ def test_a_pupils_deck_is_whole_after_a_kill_and_is_erased_with_the_pupil(serve,
     server = serve()
     run(come_back())
     assert stored(server)
-    assert ask(server, f"/teacher/pupils/{device_of(ann)}", "DELETE", TEACHER).status < 300
+    assert ask(server, f"/teacher/pupils/{id_of(server, 'Ann')}", "DELETE", TEACHER).status < 300
     assert stored(server) == []
 
 
