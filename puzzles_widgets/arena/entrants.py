@@ -5,11 +5,11 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from puzzles_widgets.engine import Bot, Game
-from puzzles_widgets.engine.bots.calling import resolve
+from puzzles_widgets.engine.bots.calling import is_ours, resolve
 from puzzles_widgets.engine.scheduling.scheduler import is_in_browser
 from puzzles_widgets.files.printable import one_line
 
@@ -27,8 +27,6 @@ from .runner.programs import (
 from .sources import Sources, digest_of
 from .submissions.platforms.records import Student
 from .submissions.students import Submission, read_submissions, shown
-
-_PACKAGE = __name__.partition(".")[0]
 
 Bots = Mapping[str, Bot | str | os.PathLike[str]] | str | os.PathLike[str]
 
@@ -180,7 +178,7 @@ def _work_of(
         raise TypeError(f"Checks take functions by name from a file, so {name!r} must be a file.")
     function = resolve(bot, game.bots(), role=f"The bot {name!r}")
     # A student who hands in our search with a vast depth is timed like any other.
-    is_built_in = _is_ours(function) and (is_opponent or function in game.bots().values())
+    is_built_in = is_ours(function) and (is_opponent or function in game.bots().values())
     try:
         classes = classes_in(function) if is_in_browser() else ()
         return Function(*pack_with_sources(function, classes), classes, is_built_in)
@@ -189,12 +187,3 @@ def _work_of(
             f"The bot {name!r} cannot be sent to a process of its own: {error}. Does it use a "
             "widget, an open file or a lock that was made outside it?"
         ) from error
-
-
-def _is_ours(bot: object) -> bool:
-    """Whether a bot runs only this package's code, with no heuristic of the user's."""
-    if isinstance(bot, partial):
-        arguments = [*bot.args, *bot.keywords.values()]
-        return _is_ours(bot.func) and all(map(_is_ours, filter(callable, arguments)))
-    module = getattr(bot, "__module__", None) or ""
-    return module.partition(".")[0] == _PACKAGE

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from puzzles_widgets.engine import Game, Option
+from puzzles_widgets.engine.bots.ladder import abridged
 from puzzles_widgets.engine.game import check_is_game
 from puzzles_widgets.engine.options import check_seed
 from puzzles_widgets.engine.saving import MAX_MOVES
@@ -164,7 +165,7 @@ def check_reports(folder: Path, students: Callable[[], Iterable[Student]], *, fo
 def _check_parts(game: Game | None, against: Collection[str], checks: Collection[str]) -> None:
     """Raise unless there is something to mark, and each part can have a column of its own."""
     if not against and not checks:
-        levels = f" ({', '.join(game.bots()) or 'none'})" if game else ""
+        levels = f" ({abridged(game.bots()) or 'none'})" if game else ""
         raise ValueError(
             f"Say whom to grade against: levels{levels}, functions or .py files. Or give checks."
         )

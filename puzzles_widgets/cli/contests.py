@@ -62,7 +62,8 @@ def add_grade(add_command: AddCommand, games: Sequence[ServedGame]) -> None:
         type=comma_separated,
         default=[],
         metavar="BOTS",
-        help="the opponents: levels or .py files, such as easy,hard; by default there are none, "
+        help="the opponents: levels or .py files, such as easy,level-2,hard; "
+        "by default there are none, "
         "and then there must be checks",
     )
     add_optional = _unless_a_game_has_it(add, games)

@@ -29,7 +29,8 @@ from .flags import (
 from .own_games import game_named, load_file
 
 _LINK_HELP = {
-    "opponent": "a level, human, or a .py file or notebook with a function called bot; "
+    "opponent": "a level such as hard or level-2, adaptive for one that follows the player, human, "
+    "or a .py file or notebook with a function called bot; "
     "default the game's usual one, if it has one",
     "opponent_starts": "the opponent moves first, and not the player; "
     "--opponent-starts=2 or =3 picks the second or the third opponent",

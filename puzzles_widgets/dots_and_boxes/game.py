@@ -1,6 +1,6 @@
 """Dots and Boxes as a `Game`: its options, its picture, its levels and its announcements."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import lru_cache
 from random import Random
@@ -43,8 +43,9 @@ class DotsAndBoxesGame(Game):
     """The rules of Dots and Boxes, for matches, tournaments and environments.
 
     Its state is a `Board`, and its moves are `Line`s. Its levels are "easy", "medium", "hard" and
-    "expert". The expert reads no clock: it turns each of its seconds into 520,000 positions, so a
-    seed gives the same game on any machine.
+    "expert", with others between them that are named for their place, such as "level-2". No level
+    reads a clock: the expert turns each of its seconds into 520,000 positions, so a seed gives the
+    same game on any machine.
     """
 
     title: ClassVar[str] = translatable("Dots and Boxes")
@@ -56,6 +57,9 @@ class DotsAndBoxesGame(Game):
         "Try not to draw the third side of a box: it hands that box over, and often a whole chain."
     )
     shows_scores: ClassVar[bool] = True
+    usual_level: ClassVar[str] = "medium"
+    _puzzles_widget: ClassVar[Callable[..., Any]]
+    """Makes a `Puzzles`. The package sets it, as that widget is built on this game."""
 
     rows: int = option(5, 1, MAX_SIZE, label=translatable("Rows"))
     """The height in boxes, from 1 to 50."""

@@ -102,6 +102,8 @@ class Game(ABC):
     shows_scores: ClassVar[bool] = False
     """Whether the board and Continue show the scores before the game is over. If not, a game for
     one shows its count of moves, and any cost."""
+    usual_level: ClassVar[str] = ""
+    """The level that plays when none is asked for. By default a widget takes the middle one."""
 
     if TYPE_CHECKING:
 
@@ -147,8 +149,9 @@ class Game(ABC):
     def bots(self) -> Mapping[str, Bot]:
         """The levels: opponents that can be asked for by name, weakest first.
 
-        The middle one is a widget's usual opponent. By default they are "random", "alpha-beta" and
-        "monte-carlo", or only "random" in a game that hides information.
+        By default they are "random", "alpha-beta" and "monte-carlo", or only "random" in a game
+        that hides information. If the fifth is called "level-5", it is shown as Level 5 in every
+        language. See also `usual_level`.
         """
         if self.hides_information:
             return {"random": random_bot}

@@ -14,6 +14,7 @@ from typing import Any
 from puzzles_widgets.language import gettext, isolated, translatable
 
 from .bots.calling import HUMAN, name_of, usual_spelling
+from .bots.ladder import number_in
 
 MARKS_AND_COLOURS = (("O", "first"), ("X", "second"), ("△", "note"), ("□", "accent"))
 """By player number."""
@@ -34,6 +35,8 @@ _LEVEL_NAMES = (
     translatable("alpha-beta"),
     translatable("monte-carlo"),
     translatable("perfect"),
+    # Translators: the computer's level that goes up after a win, and down after a loss.
+    translatable("adaptive"),
 )
 _TRANSLATED_NAMES = {YOU, FRIEND, _COMPUTER, SET_UP, *_LEVEL_NAMES}
 
@@ -104,6 +107,8 @@ def translated_name(name: str) -> str:
     """A level, or a name that we gave to a seat, in the current language."""
     if name.startswith("Player "):
         return gettext("Player {number}").format(number=name.removeprefix("Player "))
+    if (number := number_in(name)) is not None:
+        return gettext("Level {number}").format(number=number)
     return gettext(name) if name in _TRANSLATED_NAMES else name
 
 

@@ -13,6 +13,7 @@ import comm
 import puzzles_widgets as pw
 from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.game import has_chance
+from puzzles_widgets.engine.live.adaptive import rung_of
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.engine.seats import has_people
 from puzzles_widgets.hosting.comms import Comms
@@ -193,12 +194,18 @@ def _has_just_ended(known: Match | None, match: Match) -> bool:
 
 def _is_persons_change(known: Match | None, match: Match) -> bool:
     """Whether a person made the change. Opening a board is none, and nor is a bot's move."""
-    if known is None:
+    if known is None or _is_dealt_at_another_rung(known, match):
         return False
     if not is_continuation(known, match):
         return True
     movers = match.movers[len(known.moves) :]
     return any(player.is_person and seat in movers for seat, player in enumerate(match.players))
+
+
+def _is_dealt_at_another_rung(known: Match, match: Match) -> bool:
+    """Whether an adaptive game has begun again by itself, at the browser's level."""
+    is_unplayed = not has_begun(known) and not has_begun(match)
+    return is_unplayed and known.seed == match.seed and rung_of(known) != rung_of(match)
 
 
 def _install(files: dict[str, str], folder: Path) -> None:

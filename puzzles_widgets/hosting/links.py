@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from puzzles_widgets.engine import Match, Option, check_seconds
+from puzzles_widgets.engine.bots.ladder import abridged
 from puzzles_widgets.language import gettext
 from puzzles_widgets.language.writing import folded
 
@@ -139,7 +140,7 @@ def _choice(name: str, choices: Sequence[str], text: str) -> str:
     for choice in choices:
         if folded(choice) == folded(text):
             return choice
-    raise ValueError(f"{name} must be one of {', '.join(choices)}, not {_brief(text)!r}.")
+    raise ValueError(f"{name} must be one of {abridged(choices)}, not {_brief(text)!r}.")
 
 
 def _switch(name: str, text: str) -> bool:

@@ -8,6 +8,8 @@ import puzzles_widgets as pw
 from puzzles_widgets.decks.deck import Deck
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Option, options_of
+from puzzles_widgets.engine.bots.calling import ADAPTIVE
+from puzzles_widgets.engine.live.adaptive import can_adapt
 from puzzles_widgets.engine.live.settings import seat_counts
 from puzzles_widgets.engine.match_names import player_numbers
 from puzzles_widgets.engine.results import result_for
@@ -54,8 +56,6 @@ class ServedGame:
     """The labels and options of the links under that picture."""
     variant: str = ""
     """What Continue says is being played, as a format for the `game`."""
-    usual_level: str = ""
-    """The opponent in a link that names none, if its widget has one of its own."""
 
     def with_decks(self, decks: Mapping[str, Deck]) -> "ServedGame":
         """The entry with a teacher's decks on offer, in a game that has decks."""
@@ -74,7 +74,8 @@ class ServedGame:
         game = self.rules()
         if max(seat_counts(game)) == 1:
             return {}
-        return {"opponent": [*game.bots(), pw.HUMAN, FRIEND]}
+        adaptive = [ADAPTIVE] if can_adapt(game) else []
+        return {"opponent": [*game.bots(), *adaptive, pw.HUMAN, FRIEND]}
 
     def completed(self, options: dict[str, Any]) -> dict[str, Any]:
         """A link's options with this server's defaults. Raises ValueError if they clash."""
@@ -163,7 +164,7 @@ class ServedGame:
             name: str(getattr(game, name)) for name in self.number_options() if name != "seats"
         }
         if game.seats > 1:
-            usual["opponent"] = self.usual_level or _weakest_level(game)
+            usual["opponent"] = _usual_level(game)
         return usual | dict(asked)
 
     def eased_setting(self, match: Any, asked: Mapping[str, str]) -> str | None:
@@ -217,12 +218,12 @@ class ServedGame:
     def _players(self, options: Mapping[str, Any]) -> list[Any]:
         """A person, and the link's opponent in every other seat.
 
-        By default that is the weakest level, or a person if the game is usually played alone.
+        By default that is `_usual_level`, or a person if the game is usually played alone.
         """
         game = self._game(options)
         if "opponent" in options:
             return [pw.HUMAN] + [options["opponent"]] * max(1, game.seats - 1)
-        opponent = _weakest_level(game) if self.rules().seats > 1 else pw.HUMAN
+        opponent = _usual_level(game) if self.rules().seats > 1 else pw.HUMAN
         return [pw.HUMAN] + [opponent] * (game.seats - 1)
 
 
@@ -235,9 +236,9 @@ def sample_match(game: pw.Game, bots: Sequence[str], *, seed: int, moves: int) -
     return pw.run_match(game, bots, seed).rewind(moves)
 
 
-def _weakest_level(game: pw.Game) -> str:
-    """The first of a game's levels, or a person if it has none."""
-    return next(iter(game.bots()), pw.HUMAN)
+def _usual_level(game: pw.Game) -> str:
+    """A game's usual level, or else the weakest, or a person if it has none."""
+    return game.usual_level or next(iter(game.bots()), pw.HUMAN)
 
 
 def players_seat(match: pw.Match) -> int:

@@ -7,6 +7,7 @@ import jinja2
 from puzzles_widgets.decks.names import shown_deck_name
 from puzzles_widgets.drawing import LIGHT, Scene, Theme, to_svg
 from puzzles_widgets.engine import Game, Match
+from puzzles_widgets.engine.seats import translated_name
 from puzzles_widgets.engine.viewers import SHARED_SCREEN
 from puzzles_widgets.language import (
     current_language,
@@ -48,6 +49,7 @@ def templates(*folders: Path) -> jinja2.Environment:
         scene_of=scene_of,
         shown_deck_name=shown_deck_name,
         text_direction=text_direction,
+        translated_name=translated_name,
         text_size_script=static("storage.js", "text-size.js"),
         title_of=title_of,
     )

@@ -11,7 +11,7 @@ from puzzles_widgets.engine import Match
 from puzzles_widgets.engine.scheduling.scheduler import ManualClock
 from puzzles_widgets.ui import GameWidget, UploadButton
 from puzzles_widgets.ui.board.layer import Frame
-from puzzles_widgets.ui.controls import is_visible
+from puzzles_widgets.ui.controls import Choice, is_visible
 from puzzles_widgets.ui.dialogs import NewGameDialog
 
 
@@ -96,8 +96,12 @@ class WidgetDriver:
         self._control(ipywidgets.Button, label).click()
 
     def fill(self, label: str, value: Any) -> None:
-        """Set a field of the open dialog. A dropdown takes the label of a choice."""
+        """Set a field of the open dialog. A dropdown takes the label of a choice, or a level."""
         control = self._control(ipywidgets.ValueWidget, label)
+        for choice in self._controls(Choice):
+            is_level = value in list(self.match.game.bots())
+            if is_level and choice.dropdown is control and value in choice.values:
+                value = control.options[choice.values.index(value)]
         if isinstance(control, ipywidgets.Dropdown):
             labels = [each[0] if isinstance(each, tuple) else str(each) for each in control.options]
             if value not in labels:

@@ -123,17 +123,17 @@ class Choice(ipywidgets.Box):
     """
 
     def __init__(self, label: str, choices: Mapping[str, Any], value: Any) -> None:
-        self._values = list(choices.values())
+        self.values = list(choices.values())
         index = 0
         with suppress(ValueError):
-            index = self._values.index(value)
+            index = self.values.index(value)
         self.dropdown = ipywidgets.Dropdown(options=list(choices), index=index, description=label)
         super().__init__([self.dropdown])
 
     @property
     def value(self) -> Any:
         """The value of the choice that is selected."""
-        return self._values[self.dropdown.index or 0]
+        return self.values[self.dropdown.index or 0]
 
 
 class CautiousButton(BareButton):

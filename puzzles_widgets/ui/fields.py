@@ -8,7 +8,9 @@ from typing import Any
 import ipywidgets
 
 from puzzles_widgets.engine import HUMAN, Game, options_of
-from puzzles_widgets.engine.bots.calling import name_of
+from puzzles_widgets.engine.bots.calling import ADAPTIVE, name_of
+from puzzles_widgets.engine.bots.ladder import number_in
+from puzzles_widgets.engine.live.adaptive import can_adapt
 from puzzles_widgets.engine.live.settings import (
     LONGEST_NAME,
     Settings,
@@ -175,14 +177,29 @@ def _seat_choice(game: Game, settings: Settings, seat: int, has_rooms: bool) -> 
         choices.append((gettext("You"), HUMAN))
     elif seat in seat_counts(game):  # The seats before it are enough for a game.
         choices.append((gettext("Nobody"), None))
-    choices += [(translated_name(level), level) for level in game.bots()]
-    choices += [(name_of(function), function) for function in settings.functions]
-    if seat > 0:
+    if seat > 0:  # These come before the levels, as a phone shows only the top of a long list.
         choices.append((gettext("Another person"), HUMAN))
         if has_rooms:
             choices.append((gettext("A friend on another device"), FRIEND))
+        if can_adapt(game):
+            choices.append((gettext("Adaptive: it follows you"), ADAPTIVE))
+    choices += _level_choices(game)
+    choices += [(name_of(function), function) for function in settings.functions]
     chosen = settings.players[seat] if seat < len(settings.players) else None
     return Choice(gettext(_SEATS[seat]), _with_distinct_names(choices), chosen)
+
+
+def _level_choices(game: Game) -> list[tuple[str, object]]:
+    """The levels by name. In a ladder that has numbered ones, each shows its number."""
+    levels = game.bots()
+    has_numbers = any(map(number_in, levels))
+    choices: list[tuple[str, object]] = []
+    for number, level in enumerate(levels, start=1):
+        name = translated_name(level)
+        if has_numbers and number_in(level) is None:
+            name = gettext("Level {number}: {name}").format(number=number, name=name)
+        choices.append((name, level))
+    return choices
 
 
 def _with_distinct_names(choices: Sequence[tuple[str, object]]) -> dict[str, object]:

@@ -12,6 +12,7 @@ import traitlets
 
 from puzzles_widgets.engine import HUMAN, Match
 from puzzles_widgets.engine.bots.calling import resolve
+from puzzles_widgets.engine.live.adaptive import is_adaptive
 from puzzles_widgets.engine.live.live_game import LiveGame
 
 
@@ -34,9 +35,11 @@ def plan_first_game(
         "names": names,
         "opponent_starts": opponent_starts,
     }
-    for player in live.settings.changed(live.game, seating).players:
-        if player != HUMAN:
-            resolve(player, live.game.bots())
+    chosen = live.settings.changed(live.game, seating).players
+    if not is_adaptive(live.game, chosen):
+        for player in chosen:
+            if player != HUMAN:
+                resolve(player, live.game.bots())
     return partial(live.new_game, seed, **seating)
 
 

@@ -10,6 +10,7 @@ import traitlets
 
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Game, Match, Pause, State
+from puzzles_widgets.engine.live.adaptive import Rung, can_adapt
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase, Snapshot
 from puzzles_widgets.engine.live.void import Void
@@ -30,6 +31,7 @@ from .errors import ErrorNotice
 from .fields import option_fields, seat_fields
 from .first_game import StartsWhenBuilt, plan_first_game
 from .host import current_host
+from .ladder import LadderNote
 from .menus import Menus
 from .messages import Space
 from .proctor import Proctor
@@ -44,7 +46,8 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
     """A widget that plays any game. It is an ipywidgets box, so it also fits in a layout of yours.
 
     - `game`: a Game, or a Match to go on with.
-    - `players`: who plays, in order of seat. Each is "human", a level's name or a bot.
+    - `players`: who plays, in order of seat. Each is "human", a level's name or a bot. Against one
+      person, "adaptive" goes up a level after a win and down after a loss. The browser keeps it.
     - `seed`: a whole number that fixes the deals and the bots' random choices, in this game and
       those after it. By default it is random.
     - `think_time`: the seconds that a bot is told it has for a move, by default 1.
@@ -353,14 +356,17 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
             self._surface, live, self._frame_for, self._allowed_overlay, self._on_frame
         )
         self._body = Body(self._surface, self._on_dialog)
-        self._shell = Shell(self, self._body)
+        ladder = live.game.name if can_adapt(live.game) else ""
+        self._shell = Shell(self, self._body, ladder, self._on_rung)
+        self._ladder = LadderNote(live, self._shell.store_rung)
         self._proctor = Proctor(
             live, self._body, self._notice.perform, self.refresh, self.is_preference
         )
         self._watching = box(watching_controls(self), "pw-row")
         self._actions = ActionRow(self._on_action, self._watching)
         heading = self._make_heading()
-        self.children += (self._shell, heading, self._notice, self._body, self._actions)
+        above = (self._shell, heading, self._notice)
+        self.children += (*above, self._body, self._ladder, self._actions)
 
     def _start_first_game(self) -> None:
         """Start the first game, unless that has been done."""
@@ -440,6 +446,16 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
         self._block_heading(is_open)
         self._actions.block(is_open)
         self._report_attention()
+        self._deal_at_rung()
+
+    def _on_rung(self, stored: Rung | None) -> None:
+        self._ladder.recall(stored)
+        self._deal_at_rung()
+        self._ladder.show(self.match)
+
+    def _deal_at_rung(self) -> None:
+        if self._body.dialog is None:  # A new deal would close it.
+            self._live.deal_at_rung()
 
     def _click(self, game_id: int, moves: Sequence[Hashable]) -> bool:
         """Pass on a click, with its move if it has one. Says whether it counted."""
@@ -481,6 +497,7 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
             self._body.dismiss()
             self.paused = self._live.is_held
         self._notice.show_failure(snapshot.error)
+        self._ladder.keep()
         try:
             self._presenter.show(snapshot)
         finally:
@@ -492,6 +509,7 @@ class GameWidget(ThemedBox, metaclass=StartsWhenBuilt):
         if match.is_over and snapshot.phase is Phase.PAUSING:
             return  # The buttons change once the last move has been shown.
         self._actions.update(match)
+        self._ladder.show(match)
         set_shown(self._watching, not (has_people(match.players) or match.is_over))
 
     def _on_abandoned(self, bot: str) -> None:

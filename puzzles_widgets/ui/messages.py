@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from puzzles_widgets.engine.live.adaptive import Rung
+
+_MOST_GAMES = 10**9
 _MOST_PIXELS = 100_000
 
 
@@ -108,6 +111,16 @@ class UploadEnd(Message):
     problem: str
 
 
+# From an adaptive game: rung.js
+
+
+@dataclass(frozen=True)
+class StoredRung(Message):
+    """The player's rung as the browser has it, or None if it has none that can be read."""
+
+    rung: Rung | None
+
+
 # From the puzzles: progress.js
 
 
@@ -176,6 +189,8 @@ def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
             return UploadPiece(name, buffers[0])
         case {"kind": "upload-end", "button": button, "problem": str(problem)}:
             return UploadEnd(_text_or_none(button), problem)
+        case {"kind": "rung", "stored": stored}:
+            return StoredRung(_rung_or_none(stored))
         case {"kind": "kept", "solved": list(keys), **more}:
             solved = frozenset(key for key in keys if isinstance(key, str))
             return StoredProgress(solved, _text_or_none(more.get("last")))
@@ -187,6 +202,13 @@ def read_message(data: object, buffers: Sequence[bytes]) -> Message | None:
             return BranchChosen(key, is_open, name)
         case {"kind": "render-again"}:
             return RenderAgain()
+    return None
+
+
+def _rung_or_none(stored: object) -> Rung | None:
+    match stored:
+        case {"level": str(level), "games": int(games)} if 0 <= games < _MOST_GAMES:
+            return Rung(level, int(games))
     return None
 
 

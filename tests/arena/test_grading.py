@@ -161,7 +161,7 @@ def test_opponents_may_be_listed_with_commas_unless_that_names_a_file(tmp_path, 
 @pytest.mark.parametrize(
     ("against", "message"),
     [
-        ([], r"whom to grade against: levels \(easy, medium, hard, expert\)"),
+        ([], r"whom to grade against: levels \(easy, .*medium, .*hard, .*expert\)"),
         (["easy", "easy"], "Two opponents are called 'easy'"),
         ({"score": "easy"}, "cannot be called 'score'"),
         ("esy", "must be 'easy'"),

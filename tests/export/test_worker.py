@@ -13,6 +13,7 @@ from puzzles_widgets.cli import main
 from puzzles_widgets.dots_and_boxes import DotsAndBoxesGame
 from tests.export.pages import contents_text
 
+ADAPTIVE = ["--game=dots-and-boxes", "--opponent=adaptive"]
 PLAY = """
 import json, sys
 from puzzles_widgets.export.worker import Worker, import_widgets
@@ -22,7 +23,7 @@ told = []
 worker = Worker(sys.stdin.read(), lambda text, buffers: told.append(json.loads(text)))
 
 def open_board(stored=None, deals_anew=False, is_homework=False, has_seen_deal=False):
-    (name,) = worker._contents.boards
+    name, *_ = worker._contents.boards
     order = dict(kind="Open", board=name, stored=stored, request=1, language="en")
     order.update(is_marked=not is_homework, is_homework=is_homework, has_seen_deal=has_seen_deal)
     worker.receive(json.dumps(dict(order, deals_anew=deals_anew)))
@@ -256,3 +257,12 @@ def test_homework_has_no_photos_bytes_and_a_fixed_deal_counts_once(drive):
     first, second = works(told(page, steps.format(False) + steps.format(True)))
     assert (first["void"], second["void"]) == (None, "repeated")
     assert len(first["match"]) < 600
+
+
+def test_the_browsers_level_is_no_move_of_the_players(tmp_path):
+    """Or opening the page would take the place of a game that another tab has stored."""
+    main(["export", str(page := tmp_path / "game.html"), *ADAPTIVE])
+    stored = {"kind": "rung", "stored": {"level": "hard", "games": 3}}
+    *_, change = told(page, f"widget._shell._handle_custom_msg({stored}, [])")
+    assert json.loads(change["update"]["start"])["names"] == ["You", "hard"]
+    assert not change["is_played"]

@@ -72,7 +72,7 @@ def test_a_deck_is_never_a_path(tmp_path, monkeypatch):
         ("game=dots-and-boxes&rows=51", "rows must be a whole number from 1 to 50, not 51"),
         ("game=dots-and-boxes&rows=2.5", "rows must be a whole number from 1 to 50, not '2.5'"),
         ("game=dots-and-boxes&cols=-1", "cols must be"),
-        ("game=dots-and-boxes&opponent=me", "one of easy, medium, hard, expert, human"),
+        ("game=dots-and-boxes&opponent=me", "one of easy, .*, expert, adaptive, human"),
         ("game=dots-and-boxes&quick_start=maybe", "yes or no"),
         ("game=memory&pairs=3", "at most 2 with the deck Wörter 1"),
         ("game=memory&read_aloud=Spanish", "such as es,en"),

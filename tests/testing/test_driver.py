@@ -29,5 +29,5 @@ def test_the_driver_refuses_what_a_person_could_not_do(drive):
 def test_a_dropdown_lists_its_choices_when_given_another(drive):
     driver = drive(pw.Memory())
     driver.press("New Game")
-    with pytest.raises(ValueError, match="Opponent has no choice True, only Nobody, easy"):
+    with pytest.raises(ValueError, match="Opponent has no choice True, only Nobody, Another"):
         driver.fill("Opponent", True)

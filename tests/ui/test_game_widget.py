@@ -57,7 +57,7 @@ def test_menus_and_help(drive, make):
         (lambda: pw.Memory(pairs=3, deck={"a": "b"}), "1"),
         (lambda: pw.DotsAndBoxes(rows=0), "rows must be a whole number from 1 to 50"),
         (lambda: pw.DotsAndBoxes(cols=2.5), "cols must be a whole number from 1 to 50"),
-        (lambda: pw.DotsAndBoxes(opponent="silly"), "'easy', 'medium', 'hard', 'expert'"),
+        (lambda: pw.DotsAndBoxes(opponent="silly"), "'easy', .*'medium', .*'hard', .*'expert'"),
         (lambda: pw.DotsAndBoxes(think_time=0), "think_time must be"),
         (lambda: pw.DotsAndBoxes(position=3), "position must be a Board"),
         (lambda: pw.DotsAndBoxes(opponent_starts="no"), "True or False"),

@@ -20,6 +20,7 @@ from .errors import (
     summary_of,
     without_our_frames,
 )
+from .ladder import abridged
 from .plans import Planner
 from .thoughts import ThoughtRecorder, Thoughts
 from .time_limit import TimeLimit
@@ -34,14 +35,17 @@ been played, or chance has moved.
 HUMAN = "human"
 """Stands for a person in a list of players. Links and flags spell it the same way."""
 
+ADAPTIVE = "adaptive"
+"""Stands for the level that follows the player, among a live game's players."""
+
 
 def usual_spelling(player: Any, levels: Collection[str]) -> Any:
-    """A level or HUMAN as the game spells it, however it was typed. Anything else is unchanged.
+    """A level, HUMAN or ADAPTIVE in its usual spelling. Anything else is unchanged.
 
     >>> usual_spelling("Alpha_Beta", ["alpha-beta"]), usual_spelling("Human", [])
     ('alpha-beta', 'human')
     """
-    names = [*levels, HUMAN]
+    names = [*levels, HUMAN, ADAPTIVE]
     if isinstance(player, str) and player not in names:
         for name in names:
             if folded(name) == folded(player):
@@ -57,6 +61,15 @@ def name_of(bot: object, unnamed: str = "bot") -> str:
         return name_of(bot.func, unnamed)
     name = getattr(bot, "__name__", type(bot).__name__)
     return unnamed if name == "<lambda>" else name
+
+
+def is_ours(code: object) -> bool:
+    """Whether a bot or a view runs only this package's code, with no heuristic of the user's."""
+    if isinstance(code, partial):
+        arguments = [*code.args, *code.keywords.values()]
+        return is_ours(code.func) and all(map(is_ours, filter(callable, arguments)))
+    module = getattr(code, "__module__", None) or ""
+    return module.partition(".")[0] == "puzzles_widgets"
 
 
 class SeatedBot:
@@ -112,8 +125,7 @@ class SeatedBot:
 
     def _is_ours(self, view: View) -> bool:
         """Whether both the bot and the game are this package's, and not a user's."""
-        modules = [getattr(part, "__module__", None) or "" for part in (self._bot, view)]
-        return all(module.startswith("puzzles_widgets.") for module in modules)
+        return is_ours(self._bot) and is_ours(view)
 
     def _ask_worker(
         self,
@@ -210,7 +222,7 @@ def resolve(bot: object, levels: Mapping[str, Bot], role: str = "An opponent") -
         return bot
     choices = "a bot function"
     if levels:
-        choices = f"{', '.join(map(repr, levels))}, or {choices}"
+        choices = abridged(levels, quote="'") + f", or {choices}"
     error = ValueError if isinstance(bot, str) else TypeError
     raise error(f"{role} must be {choices}, not {bot!r}.")
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from puzzles_widgets.engine.bots.calling import HUMAN, SeatedBot, name_of
+from puzzles_widgets.engine.bots.calling import ADAPTIVE, HUMAN, SeatedBot, name_of
 from puzzles_widgets.engine.game import Game
 from puzzles_widgets.engine.match import Match
 from puzzles_widgets.engine.seats import (
@@ -21,10 +21,11 @@ from puzzles_widgets.engine.seats import (
     with_lone_person_as,
 )
 
+from .adaptive import GAME_NUMBER, Rung, is_adaptive, rung_of
 from .settings import Settings, default_opponent, names_for, rotated
 
 
-def seat_new_match(settings: Settings, match: Match) -> tuple[Match, Sequence[Any]]:
+def seat_new_match(settings: Settings, match: Match, rung: Rung) -> tuple[Match, Sequence[Any]]:
     """A new match with its seats and settings filled in, and who plays each seat."""
     count = match.game.seats
     check_players(settings.players, [count], match.game.bots())
@@ -33,8 +34,7 @@ def seat_new_match(settings: Settings, match: Match) -> tuple[Match, Sequence[An
     names = rotated(settings.names, shift)
     players_seat_first = rotated(range(count), -shift)
     seats = seats_for(players, names, order=players_seat_first)
-    seats = with_lone_person_as(seats, settings.player_number)
-    return match._seated(seats, settings.to_save()), players
+    return _seated(match, seats, players, settings, rung)
 
 
 def seat_resumed_match(
@@ -42,6 +42,7 @@ def seat_resumed_match(
     match: Match,
     given_players: Sequence[Any] | None,
     given_names: Sequence[str] | None,
+    rung: Rung,
 ) -> tuple[Settings, Match, Sequence[Any]]:
     """The settings for more games like a resumed match, that match, and who plays each seat.
 
@@ -49,6 +50,7 @@ def seat_resumed_match(
     """
     old_seats = match._seats
     if given_players is None:
+        rung = rung_of(match) or rung  # An adaptive game goes on at the level that began it.
         players = [_player_for(seat, match, settings) for seat in old_seats]
     else:
         players = check_players(given_players, [match.game.seats], match.game.bots())
@@ -70,8 +72,8 @@ def seat_resumed_match(
         starter=(_starting_seat(match) - players_seat) % len(seats),
     )
     settings = replace(settings, player_number=lone_persons_number(old_seats))
-    seats = with_lone_person_as(seats, settings.player_number)
-    return settings, match._seated(seats, settings.to_save()), players
+    match, by_seat = _seated(match, seats, players, settings, rung)
+    return settings, match, by_seat
 
 
 def seat_bots(game: Game, players: Sequence[Any], seed: int) -> tuple[SeatedBot | None, ...]:
@@ -82,10 +84,29 @@ def seat_bots(game: Game, players: Sequence[Any], seed: int) -> tuple[SeatedBot 
     )
 
 
+def _seated(
+    match: Match, seats: Sequence[Seat], players: Sequence[Any], settings: Settings, rung: Rung
+) -> tuple[Match, Sequence[Any]]:
+    """The match with its seats and settings, and its players. ADAPTIVE becomes the rung's level."""
+    saved = settings.to_save()
+    if is_adaptive(match.game, players):
+        level = rung.level_in(match.game)
+        players = [level if player == ADAPTIVE else player for player in players]
+        seats = [
+            replace(seat, name=level) if seat.controller is Controller.LEVEL else seat
+            for seat in seats
+        ]
+        saved[GAME_NUMBER] = rung.games
+    seats = with_lone_person_as(seats, settings.player_number)
+    return match._seated(seats, saved), players
+
+
 def _player_for(seat: Seat, match: Match, settings: Settings) -> Any:
     """Who goes on in a seat of a resumed match, which has only the name of a bot."""
     if seat.controller is Controller.PERSON:
         return HUMAN
+    if rung_of(match):
+        return ADAPTIVE
     if seat.controller is Controller.LEVEL and seat.name in match.game.bots():
         return seat.name
     if seat.controller is Controller.FUNCTION:

@@ -17,6 +17,7 @@ from puzzles_widgets.engine.state import IllegalMoveError, State
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Pace, Viewer
 from puzzles_widgets.language import current_language, speaking
 
+from .adaptive import Rung
 from .delivery import Show
 from .lineup import seat_new_match, seat_resumed_match
 from .machine import StateMachine
@@ -90,7 +91,8 @@ class LiveGame(StateMachine):
         """Deal a new game, with these changes to the settings."""
         settings = self.settings.changed(self.game, changes)
         seed = self._seeds.getrandbits(SEED_BITS) if seed is None else check_seed(seed)
-        match, players = seat_new_match(settings, self._arrange(settings.as_dict(), seed))
+        match = self._arrange(settings.as_dict(), seed)
+        match, players = seat_new_match(settings, match, self.rung)
         void_reason = Void.REPEATED if seed in self._seeds_seen else None
         self._start(settings, match, players, void_reason)
         self._seeds_seen.add(seed)
@@ -100,7 +102,8 @@ class LiveGame(StateMachine):
         settings = self.settings.changed(self.game, changes)
         count = len(settings.players)
         settings = replace(settings, players=(HUMAN,) * count, names=("",) * count)
-        match, _ = seat_new_match(settings, self._arrange(settings.as_dict(), check_seed(None)))
+        match = self._arrange(settings.as_dict(), check_seed(None))
+        match, _ = seat_new_match(settings, match, self.rung)
         return match, settings.as_dict()
 
     def resume(
@@ -121,9 +124,22 @@ class LiveGame(StateMachine):
             raise SaveError(f"The saved game is damaged: {error}") from error
         recalled = self._recall(match)
         settings = replace(self.settings, think_time=think_time).adding(match.game, recalled)
-        settings, match, players = seat_resumed_match(settings, match, players, names)
+        settings, match, players = seat_resumed_match(settings, match, players, names, self.rung)
         self._start(settings, match, players)
         self._seeds_seen.add(match.seed)
+
+    def set_rung(self, rung: Rung) -> None:
+        """Take the rung that a browser has kept. The game here may have ended before it came."""
+        with self._lock:
+            self.rung = rung
+            self._move_rung(self.now.match)
+
+    def deal_at_rung(self) -> None:
+        """Begin an adaptive game again if the rung has changed, unless the person has moved."""
+        match = self.now.match
+        if self.rung.would_deal_again(match) and self.now.phase is not Phase.CLOSED:
+            match, players = seat_new_match(self.settings, match.rewind(match.setup), self.rung)
+            self._start(self.settings, match, players, self.void_reason)
 
     def restart_on(self, scheduler: Scheduler) -> None:
         """Go back to where this game was started or resumed, under another scheduler."""

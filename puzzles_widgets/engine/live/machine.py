@@ -45,6 +45,7 @@ from puzzles_widgets.engine.scheduling.steps import Steps
 from puzzles_widgets.engine.viewers import SHARED_SCREEN, Pace, Ply, Viewer
 from puzzles_widgets.language import current_language, speaking
 
+from .adaptive import Rung
 from .delivery import Audience, Outbox
 from .lineup import seat_bots
 from .settings import Settings
@@ -81,6 +82,7 @@ class StateMachine:
         self.settings = settings
         self.scheduler = scheduler
         self.speed = 1.0  # divides every delay
+        self.rung = Rung()  # where the next adaptive game is dealt
         self._pace = pace
         self._language = current_language()
         self._lock = threading.Lock()
@@ -263,7 +265,14 @@ class StateMachine:
             players[mover] = replace(players[mover], is_person=False)
         pauses = ply.pauses(SHARED_SCREEN, match.game, players, self._pace)
         self._stopwatch.note_move(self.scheduler.now)
+        self._move_rung(match)
         self._pause(match, ply, tuple(Delay(pause.seconds, pause.shows_move) for pause in pauses))
+
+    def _move_rung(self, match: Match) -> None:
+        """Count the game that the rung awaits, if it has ended and was not opened at its end."""
+        _, first_match, _, _ = self._started_with
+        if match.is_over and not first_match.is_over and self.rung.awaits(match):
+            self.rung = self.rung.after(match)
 
     def _commit_or_hold(self, move: Any, thoughts: Thoughts) -> None:
         """Play the move that a bot has chosen, or keep it until the bot is released."""

@@ -27,7 +27,7 @@ class Settings:
     """Who plays, and with which options."""
 
     players: tuple[Any, ...]
-    """The player and then any opponents: each HUMAN, a level or a function."""
+    """The player and then any opponents: each HUMAN, ADAPTIVE, a level or a function."""
     names: tuple[str, ...]
     """One for each of `players`, or "" for none. Only a person's is used."""
     own: Mapping[str, Any]
@@ -219,7 +219,9 @@ def seat_counts(game: Game) -> Sequence[int]:
 
 
 def default_opponent(game: Game) -> Any:
-    """The middle one of a game's levels, or a person if it has none."""
+    """A game's usual level, or else the middle one, or a person if it has none."""
+    if game.usual_level:
+        return game.usual_level
     levels = list(game.bots())
     return levels[(len(levels) - 1) // 2] if levels else HUMAN
 

@@ -120,5 +120,4 @@ DOTS_AND_BOXES = _ServedDotsAndBoxes(
         translatable("Two players"): {"opponent": "human"},
     },
     variant="{game.rows} × {game.cols}",
-    usual_level="medium",
 )

@@ -50,7 +50,8 @@ class Memory(GameWidget):
       it stays until the next click.
     - `seed`: a whole number that fixes the deals and the bots' random choices.
     - `deck`: a Deck, or anything that `Deck.of` takes. By default, the built-in pictures.
-    - `opponent`: "easy", "medium", "hard", "expert", a bot or "human". With None, you play alone.
+    - `opponent`: "easy", "medium", "hard", "expert", "adaptive" for the level that follows the
+      player, a bot or "human". With None, you play alone.
     - `opponent_starts`: whether the opponent moves first. With more opponents, 2 or 3 picks the
       second or the third after the player.
     - `players`: in place of `opponent`, one to four of those in order of play, as in

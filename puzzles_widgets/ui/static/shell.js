@@ -7,6 +7,7 @@ const ROLES = {
   ".pw-notice": "alert",
   ".pw-problem": "alert",
   ".pw-verdict": "status",
+  ".pw-ladder:has(p)": "status",
 };
 
 const ONCE = "button:not(.pw-repeats)";
@@ -243,7 +244,12 @@ export default () => {
         if (kind === "download") download(name, buffers[0]);
         if (kind === "farewell") shells.forEach((shell) => shell.leaveLine(text));
       });
-      return () => link.close();
+      const life = new AbortController();
+      if (model.get("ladder")) keepRung(link, model.get("ladder"), life.signal);
+      return () => {
+        life.abort();
+        link.close();
+      };
     },
     render({ el }) {
       const life = new AbortController();
