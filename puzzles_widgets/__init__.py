@@ -69,7 +69,15 @@ __all__ = [
     "trace",
 ]
 
+
+def _puzzles_widget(theme: str, language: str) -> "Puzzles":
+    from .exercises.puzzles import Puzzles  # It is slow to import.
+
+    return Puzzles(theme, language=language)
+
+
 Match._built_in_games = (DotsAndBoxesGame, MemoryGame)
+DotsAndBoxesGame._puzzles_widget = _puzzles_widget
 
 if not TYPE_CHECKING:  # These are slow to import, so each waits until it is used.
     __getattr__ = import_on_use(

@@ -16,9 +16,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from puzzles_widgets.dots_and_boxes import Board, Chain, Line, solve
+from puzzles_widgets.dots_and_boxes import Board, Line, solve
 from puzzles_widgets.dots_and_boxes.chains import LONG, Layout
 from puzzles_widgets.dots_and_boxes.puzzles import FILE, THEMES, Goal
+from puzzles_widgets.dots_and_boxes.themes import Shape, long_chains
 
 SEED = 1
 PER_THEME = 12
@@ -36,28 +37,12 @@ LINES_PER_ANSWER = 3
 """At most one line in this many is right, so guessing seldom works."""
 
 
-def gift(layout: Layout, line: int) -> int:
-    """How many boxes can be taken after a line."""
-    after = layout.copy()
-    after.draw(line)
-    taken, _ = after.take_all()
-    return taken
-
-
-def long_chains(board: Board) -> int:
-    return sum(len(chain) >= LONG and not chain.is_loop for chain in board.chains())
-
-
-class Position:
-    """A moment in a game, and facts about it that are worked out when they are first needed."""
+class Position(Shape):
+    """A moment in a game, with the facts about it that only the choice of puzzles needs."""
 
     def __init__(self, board: Board, previous: "Position | None") -> None:
-        self.board = board
+        super().__init__(board)
         self.previous = previous
-        self.layout = board._layout()
-        self.lines = self.layout.grid.lines
-        self.lines_left = sum(self.layout.is_open)
-        self.offer = self.layout.offer()
 
     @property
     def start_of_turn(self) -> "Position":
@@ -75,23 +60,8 @@ class Position:
         )
 
     @cached_property
-    def chains(self) -> tuple[Chain, ...]:
-        return self.board.chains()
-
-    @cached_property
-    def safe(self) -> set[Line]:
-        return {self.lines[line] for line in self.layout.safe_lines()}
-
-    @cached_property
     def gifts(self) -> dict[Line, int]:
-        return {self.lines[line]: gift(self.layout, line) for line in self.layout.open_lines()}
-
-    @cached_property
-    def least_gift(self) -> int:
-        """The fewest boxes that must be given away now: none if there is one to take."""
-        if self.offer or self.safe:
-            return 0
-        return min(map(self.layout.gift, self.layout.links().values()))
+        return {line: self.gift(line) for line in self.board.moves()}
 
     @cached_property
     def cheapest(self) -> set[Line]:
@@ -128,7 +98,7 @@ class Position:
 def taking(at: Position) -> set[Line]:
     if not at.offer:
         return set()
-    return {line for line in at.board.moves() if at.board.play(line).scores != at.board.scores}
+    return set(filter(at.takes, at.board.moves()))
 
 
 def playing_safe(at: Position) -> set[Line]:
@@ -145,13 +115,7 @@ def giving_several(at: Position) -> set[Line]:
 
 def declining(at: Position, price: int) -> set[Line]:
     """The line that hands the last boxes back, where all that is left is long."""
-    if not at.offer or at.offer.decline is None or at.offer.price != price:
-        return set()
-    rest = at.layout.copy()
-    taken, _ = rest.take_all()
-    if taken != price or any(gift(rest, line) < LONG for line in rest.open_lines()):
-        return set()
-    return {at.lines[at.offer.decline]}
+    return {at.decline} if at.decline and at.price_of_control() == price else set()
 
 
 def was_opened(at: Position, *, loop: bool) -> bool:
@@ -200,16 +164,14 @@ def handing_out(at: Position) -> set[Line]:
     """The lines between two boxes that fall together, where no gift is smaller."""
     if at.least_gift != 2:
         return set()
-    pairs = [set(chain.boxes) for chain in at.chains if len(chain) == 2]
-    return {line for line in at.cheapest if set(at.board.boxes_beside(line)) in pairs}
+    return set(filter(at.is_handout, at.cheapest))
 
 
 def lines_in_loops(at: Position) -> set[Line]:
     """Those that open a loop, where every gift is long."""
     if at.least_gift < LONG:
         return set()
-    boxes = {box for chain in at.chains if chain.is_loop for box in chain.boxes}
-    return {line for line in at.board.moves() if at.board.boxes_beside(line)[0] in boxes}
+    return set(filter(at.opens_loop, at.board.moves()))
 
 
 def opening_a_loop(at: Position) -> set[Line]:
@@ -228,34 +190,13 @@ def evening_the_chains(at: Position) -> set[Line]:
     """The safe lines that leave an even number of long chains, where that number is then final."""
     if at.offer or len(at.safe) < 3 or any(chain.is_loop for chain in at.chains):
         return set()
-    if (at.lines_left - at.board.rows * at.board.cols + sum(at.board.scores)) % 2 == 0:
-        return set()  # by the long chain rule, the mover wants an odd number
-    after = {line: at.board.play(line) for line in at.safe}
-    counts = {line: long_chains(board) for line, board in after.items()}
+    if at.wanted_parity == 1:
+        return set()
+    counts = {line: long_chains(at.board.play(line)) for line in at.safe}
     even = {line for line, count in counts.items() if count % 2 == 0}
     if 0 in counts.values() or 2 * len(even) > len(counts):
         return set()
-    is_final = all(endings(after[line]._layout()) == {counts[line]} for line in even)
-    return even if is_final else set()
-
-
-def endings(layout: Layout) -> set[int | None]:
-    """How many long chains may get opened if both give the least. A loop makes it None."""
-    gifts = {line: layout.gift(link) for line, link in layout.links().items()}
-    found: set[int | None] = set() if gifts else {0}
-    for line, given in gifts.items():
-        if given == min(gifts.values()):
-            rest = layout.copy()
-            rest.draw(line)
-            _, price = rest.take_all()
-            for later in endings(rest):
-                if later is None or price == 4:
-                    found.add(None)
-                else:
-                    found.add(later + 1 if given >= LONG else later)
-            if given or len(found) > 1:
-                break  # every order of the safe lines is tried, but only one of the gifts
-    return found
+    return even if all(map(at.settles_count, even)) else set()
 
 
 def sacrificing(at: Position) -> set[Line]:

@@ -9,7 +9,7 @@ from puzzles_widgets.engine import Steps, stepwise
 from .board import Board, check_board
 from .chains import Layout
 from .grid import Line
-from .solver.deadline import Deadline, ShouldStop, SolveTimeout
+from .solver.deadline import Budget, Deadline, ShouldStop, SolveTimeout
 from .solver.search import Proof, Solver, in_slices
 
 REVIEW_SECONDS = 20.0
@@ -67,7 +67,7 @@ def review(
     error, when every position is solved, after `seconds` real seconds, or once the function
     `should_stop` returns true. With `seconds=None` there is no limit.
     """
-    steps = _reviews(check_board(board), Deadline(seconds, should_stop))
+    steps = reviews_within(check_board(board), Deadline(seconds, should_stop))
     return _without_gaps(steps)
 
 
@@ -87,13 +87,13 @@ def _next_review(steps: Iterator[Review | None]) -> Steps[Review | None]:
 
 def review_in_steps(board: Board, setup: int, should_stop: ShouldStop) -> Iterator[Review | None]:
     """The reviews of a game as far back as its set-up, whose lines are nobody's mistakes."""
-    for found in _reviews(board, Deadline(REVIEW_SECONDS, should_stop)):
+    for found in reviews_within(board, Deadline(REVIEW_SECONDS, should_stop)):
         yield found
         if found and found.exact_from == setup:
             return
 
 
-def _reviews(board: Board, deadline: Deadline) -> Iterator[Review | None]:
+def reviews_within(board: Board, budget: Budget) -> Iterator[Review | None]:
     """The reviews, with None between them wherever the search can be put aside."""
     layout = board._layout()
     drawn = board.drawn
@@ -120,7 +120,7 @@ def _reviews(board: Board, deadline: Deadline) -> Iterator[Review | None]:
             lines += _lines_worth_trying(layout)
             if lines:
                 achieved = sign * (margins.get(number + 1, lead) - lead)
-                solver.begin(deadline)
+                solver.begin(budget)
                 proof = Proof(solver, layout, lines)
                 yield from in_slices(proof.run, achieved)
                 margins[number] += sign * proof.best.low

@@ -9,7 +9,7 @@ import ipywidgets
 import traitlets
 
 from puzzles_widgets.dots_and_boxes import DotsAndBoxesGame
-from puzzles_widgets.dots_and_boxes.puzzles import puzzles
+from puzzles_widgets.dots_and_boxes.puzzles import THEMES, puzzles
 from puzzles_widgets.engine import Match, Option
 from puzzles_widgets.engine.live.snapshot import Snapshot
 from puzzles_widgets.language import gettext, in_this_language, speaking
@@ -27,8 +27,10 @@ from .widget import Exercise
 class Puzzles(Exercise):
     """A widget with 120 Dots and Boxes puzzles in rising order, each an exercise.
 
-    It opens at puzzle number `start`, or else where this browser left off. `language` is a tag
-    such as "es". `solved`, `attempts` and `revealed` are of the puzzle on show.
+    It opens at puzzle number `start`, or else where this browser left off. `start` may also be a
+    theme, for its first puzzle that is not solved: "take", "safe", "least", "double-cross", "loop",
+    "take-or-leave", "handout", "opening", "count" or "sacrifice". `language` is a tag such as "es".
+    `solved`, `attempts` and `revealed` are of the puzzle on show.
 
     The browser keeps which are solved, for each site, so pupils who share a browser profile share
     that. It is in `localStorage` under `puzzles-widgets:puzzles`, as
@@ -41,12 +43,14 @@ class Puzzles(Exercise):
     progress = traitlets.Instance(frozenset, (), read_only=True)
     """The numbers of the puzzles that are solved, as a read-only trait."""
 
-    def __init__(self, start: int | None = None, *, language: str | None = None) -> None:
-        self._start = None if start is None else _checked("start", start)  # for an export
-        self._is_puzzle_chosen = start is not None  # Until one is, the browser's progress chooses.
+    def __init__(self, start: int | str | None = None, *, language: str | None = None) -> None:
+        self._start = start  # for an export
+        self._first_choices = _numbers_for(start)
+        # Until one is, the browser's progress chooses.
+        self._is_puzzle_chosen = len(self._first_choices) == 1
         self._has_storage = True
         self._tasks: dict[int, Task] = {}
-        self.number = start or 1
+        self.number = self._first_choices[0] if self._first_choices else 1
         self._number_on_show = self.number
         self._language_spoken = checked_language(language)
         self._begin(self._task_at(self.number), language)
@@ -164,7 +168,8 @@ class Puzzles(Exercise):
             self._is_puzzle_chosen = True
             last = numbers.get(stored.last or "", 1)
             from_the_last = [*range(last, len(numbers) + 1), *range(1, last)]
-            self.number = self._first_unsolved(from_the_last) or last
+            choices = self._first_choices or from_the_last
+            self.number = self._first_unsolved(choices) or choices[0]
 
     def _store_progress(self, **more: str) -> None:
         keys = [puzzles()[number - 1].key for number in sorted(self.progress)]
@@ -231,6 +236,16 @@ def _tally(solved: int, has_storage: bool) -> str:
         f'<div class="pw-progress"><progress aria-hidden="true" value="{solved}" '
         f'max="{count}"></progress><span>{escape(words)}</span></div>{escape(warning)}'
     )
+
+
+def _numbers_for(start: object) -> list[int]:
+    """The puzzles that `start` asks for: one, a theme's, or none in particular."""
+    if start is None:
+        return []
+    if isinstance(start, str) and start in THEMES:
+        numbered = enumerate(puzzles(), start=1)
+        return [number for number, puzzle in numbered if puzzle.theme is THEMES[start]]
+    return [_checked("start", start)]
 
 
 def _checked(name: str, number: object) -> int:

@@ -16,10 +16,11 @@ from puzzles_widgets.dots_and_boxes.solver.deadline import SolveTimeout
 from puzzles_widgets.dots_and_boxes.starts import STARTS, checked_start, quick_start, starting_board
 from puzzles_widgets.drawing import Scene
 from puzzles_widgets.engine import Match, giving_way, steps_in_worker
-from puzzles_widgets.language import gettext
+from puzzles_widgets.language import current_language, gettext
 from puzzles_widgets.ui import Action, GameWidget
 
 from .analysis_picture import with_chains, with_values
+from .coach import Coach
 from .moves_panel import MovesPanel
 from .review_panel import ReviewPanel
 from .start_fields import MoveListBox, start_fields
@@ -33,8 +34,8 @@ class DotsAndBoxes(GameWidget):
     """A widget that plays Dots and Boxes. A bad argument raises at once, and says what is allowed.
 
     - `rows`, `cols`: the size in boxes, each from 1 to 50.
-    - `opponent`: "easy", "medium", "hard", "expert", a bot function, or "human" for two people at
-      one screen.
+    - `opponent`: "easy", "medium", "hard", "expert", a level between them such as "level-2",
+      "adaptive" for one that follows the player, a bot function, or "human" for two at one screen.
     - `opponent_starts`: whether the opponent makes the first move.
     - `think_time`: the seconds that a bot is told it has for a move, by default 1.
     - `seed`: a whole number that fixes the random choices, in this game and those after it.
@@ -97,6 +98,7 @@ class DotsAndBoxes(GameWidget):
         )
         self._is_analysing = bool(analysis)
         self._panel: ReviewPanel | None = None
+        self._coach = Coach(self.refresh)
         self._hint_for: Match | None = None
         """The match whose picture has a hint."""
         self._awaits_hint = False
@@ -178,6 +180,11 @@ class DotsAndBoxes(GameWidget):
                 shown=lambda match: not _suits_quick_start(match),
                 is_fair=True,
             ),
+            Action(
+                gettext("Practise"),
+                self._show_puzzles,
+                shown=lambda match: self._coach.lesson_of(match) is not None,
+            ),
         ]
 
     def fields(self) -> dict[str, ipywidgets.Widget]:
@@ -198,7 +205,9 @@ class DotsAndBoxes(GameWidget):
             self._hint_for = match
             self._awaits_hint = False
         wants_hint = match is self._hint_for
-        if match.is_over or not (wants_hint or self.analysis):
+        if match.is_over:
+            return self._coach.scenes(match, scene, should_stop)
+        if not (wants_hint or self.analysis):
             return None
         return self._advice(match.state, scene, wants_hint, should_stop)
 
@@ -230,6 +239,12 @@ class DotsAndBoxes(GameWidget):
         keeps_rows = changes.get("rows") in (None, position.rows)
         keeps_cols = changes.get("cols") in (None, position.cols)
         return keeps_rows and keeps_cols
+
+    def _show_puzzles(self) -> None:
+        """Lay the puzzles on the lost game's lesson over it."""
+        if lesson := self._coach.lesson_of(self.match):
+            puzzles = DotsAndBoxesGame._puzzles_widget(lesson.theme, current_language())
+            self.show_dialog(gettext("Practise"), puzzles)
 
     def _show_moves(self) -> None:
         self._moves_panel = MovesPanel(self.link_to)
