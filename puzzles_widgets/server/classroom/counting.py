@@ -4,7 +4,9 @@ import enum
 from collections.abc import Mapping
 
 from puzzles_widgets.engine import Match
+from puzzles_widgets.engine.bots.calling import ADAPTIVE
 from puzzles_widgets.engine.game import has_chance
+from puzzles_widgets.engine.live.adaptive import rung_of
 from puzzles_widgets.engine.live.void import Void
 from puzzles_widgets.hosting.links import link_name, parse_query
 from puzzles_widgets.hosting.served_game import ServedGame
@@ -92,7 +94,10 @@ def _has_opponents(match: Match, asked: Mapping[str, str], served: ServedGame) -
         return len(match.players) == 1 == seats
     levels = [player.level for player in match.players if not player.is_person]
     is_at_strength = match.settings.get("think_time", 1) == 1
-    return is_at_strength and levels == [asked["opponent"]] * max(1, seats - 1)
+    level = asked["opponent"]
+    if level == ADAPTIVE and (rung := rung_of(match)):
+        level = rung.level
+    return is_at_strength and levels == [level] * max(1, seats - 1)
 
 
 def _has_starter(match: Match, asked: Mapping[str, str]) -> bool:
