@@ -44,7 +44,7 @@ def refusal(*arguments):
         (
             "export",
             f"game {DECK_FLAGS} pairs seats seed flip-back read-aloud opponent spoken-only "
-            "opponent-starts rows cols position puzzle start quick-start "
+            "opponent-starts face-up numbers rows cols position puzzle start quick-start "
             "think-time names coordinates analysis "
             "pass-mark title language name runtime force",
         ),

@@ -14,6 +14,8 @@ from .dots_and_boxes import DOTS_AND_BOXES
 from .memory import MEMORY
 
 GAMES = [MEMORY, DOTS_AND_BOXES]
+DECK_GAME = MEMORY
+"""The game that a teacher's decks are played with."""
 
 
 def load_widgets() -> None:

@@ -7,7 +7,7 @@ import ipywidgets
 from puzzles_widgets.deck_editor.kept_deck import KeptDeck, sealed_draft_of
 from puzzles_widgets.deck_editor.own_deck import OwnDeck
 from puzzles_widgets.engine import in_worker
-from puzzles_widgets.hosting.games.memory import MEMORY
+from puzzles_widgets.hosting.games import DECK_GAME
 from puzzles_widgets.language import gettext, in_this_language
 from puzzles_widgets.server.library.served_deck import ServedDeck
 from puzzles_widgets.server.library.shelf import Shelved
@@ -33,7 +33,7 @@ class DeckForm:
         self._on_change()
         self._editor.value = None  # A dialog reads each field's.
         self._editor.add_class("pw-wide")
-        self.widget = MEMORY.open(None)  # It gives the dialog its keys and its uploads.
+        self.widget = DECK_GAME.open(None)  # It gives the dialog its keys and its uploads.
         fields = {"name": self._naming, "deck": self._editor}
         if original is None:
             fields = {"deck": self._editor, "name": self._naming}

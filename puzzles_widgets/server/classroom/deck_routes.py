@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from tornado.web import Finish, HTTPError
 
 from puzzles_widgets.engine import in_worker
+from puzzles_widgets.hosting.games import DECK_GAME
 from puzzles_widgets.language import gettext, isolated, speaking
 from puzzles_widgets.server.library.shelf import Shelf, Shelved, clean_deck_name
 from puzzles_widgets.server.library.teacher_decks import LONGEST_NAME
@@ -43,7 +44,9 @@ class ShelfHandler(ChangingHandler):
 
 class DecksHandler(ShelfHandler):
     def get(self) -> None:
-        self.show_page("decks.html", decks=self.shelf.entries(), longest_name=LONGEST_NAME)
+        decks = self.shelf.entries()
+        game = DECK_GAME.rules.name
+        self.show_page("decks.html", decks=decks, game=game, longest_name=LONGEST_NAME)
 
 
 class DeckFormHandler(ShelfHandler):

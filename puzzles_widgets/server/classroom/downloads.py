@@ -11,7 +11,7 @@ from puzzles_widgets.decks.writing.anki import anki_package
 from puzzles_widgets.decks.writing.printing import card_sheet
 from puzzles_widgets.export.destination import Destination
 from puzzles_widgets.export.page import Board, write_page
-from puzzles_widgets.hosting.games.memory import MEMORY
+from puzzles_widgets.hosting.games import DECK_GAME
 
 SUFFIXES = {"homework": ".html", "course": ".zip", "cards": ".html", "anki": ".apkg"}
 
@@ -36,7 +36,7 @@ def file_of(reader: Callable[[], Deck], download: Download) -> bytes:
 
 
 def _exported(deck: Deck, download: Download) -> bytes:
-    served = MEMORY.with_decks({deck.name: deck})
+    served = DECK_GAME.with_decks({deck.name: deck})
     asked = {"face_up": download.is_face_up, "pairs": download.pairs}
     options = served.completed({name: value for name, value in asked.items() if value})
     with tempfile.TemporaryDirectory() as folder, closing(served.open(None, **options)) as widget:
