@@ -12,9 +12,10 @@ from puzzles_widgets.language import gettext, ngettext
 from .board import Board, check_board
 from .chains import Layout, handout
 from .grid import Line
-from .levels import Decision, Expert
+from .expert import Expert
 from .solver.deadline import Budget, Deadline, ShouldStop
 from .solver.search import Candidate, Solver, in_slices
+from .theorist import Decision
 
 
 @stepwise

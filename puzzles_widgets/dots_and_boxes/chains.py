@@ -16,7 +16,7 @@ Once one safe line is drawn, box 0 is no junction any more, but joins the other 
 True
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import NamedTuple
 
@@ -213,3 +213,15 @@ class Layout:
 def handout(lines: list[int]) -> int:
     """The line to open a chain with: the middle one, as two boxes then cannot be declined."""
     return lines[len(lines) // 2]
+
+
+def after_opening(links: Iterable[Link], opened: Link) -> list[Link]:
+    """The links that are left once one of them is opened and taken. It is no loop on a stem."""
+    rest = list(links)
+    rest.remove(opened)
+    for box in {opened.start, opened.end} - {OUTSIDE, LOOP}:
+        ends = [link for link in rest for end in link[:2] if end == box]
+        if len(ends) == 2:
+            rest = [link for link in rest if link not in ends]
+            rest.append(ends[0].join(ends[1], box))
+    return rest

@@ -156,7 +156,7 @@ def _library_files(library: str) -> dict[str, bytes]:
 
 
 def _package_files() -> dict[str, bytes]:
-    patterns = ("*.py", "*.po", "*.jsonl", "ui/static/*")
+    patterns = ("*.py", "*.po", "*.jsonl", "*.bin", "ui/static/*")
     paths = sorted(path for pattern in patterns for path in _PACKAGE.rglob(pattern))
     left_out = {_PACKAGE / name for name in LEFT_OUT}
     return {
