@@ -1,12 +1,11 @@
 """How strong the Dots and Boxes expert is, beside a greedy player and OpenSpiel's MCTS.
 
-Run: python benchmarks/strength.py             (everything: about 20 minutes)
-     python benchmarks/strength.py midgames-0.2 latency --players expert
+Run: python -m benchmarks.strength             (everything: about 20 minutes)
+     python -m benchmarks.strength midgames-0.2 latency --players expert
 """
 
 import argparse
 import json
-import math
 import os
 import platform
 import time
@@ -24,6 +23,8 @@ from puzzles_widgets.dots_and_boxes.analysis import solve_within
 from puzzles_widgets.dots_and_boxes.solver import deadline
 from puzzles_widgets.dots_and_boxes.solver.search import Proof, Solver, in_slices
 from puzzles_widgets.engine import stepwise
+
+from .duels import print_row, share
 
 LEVELS = pw.DotsAndBoxesGame().bots()
 greedy = LEVELS["medium"]
@@ -88,15 +89,6 @@ def prover(board, context):
 PLAYERS = {"expert": LEVELS["expert"], "greedy": greedy, "mcts": mcts}
 
 
-def share(successes, trials):
-    """With its 95% Wilson interval."""
-    z = 1.96
-    middle = (successes + z * z / 2) / (trials + z * z)
-    half = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
-    low, high = max(0, 100 * (middle - half)), 100 * (middle + half)
-    return f"{100 * successes / trials:.0f}% ({low:.0f}-{high:.0f}) of {trials}"
-
-
 def positions(name):
     for text in (Path(__file__).parent / "positions" / f"{name}.jsonl").read_text().splitlines():
         record = json.loads(text)
@@ -153,11 +145,6 @@ def empty_3x3(seed):
     start = deadline.clock()
     value = solve(Board(3, 3)).value
     yield "Empty 3x3 solved", "10 s", f"{deadline.clock() - start:.1f} s, value {value}"
-
-
-def ladder(seed):
-    for better, worse in (("medium", "easy"), ("hard", "medium")):
-        yield f"5x5 won by `{better}` against `{worse}`", "80%", won(5, worse, 1000, better, seed)
 
 
 def stages(seed):
@@ -226,11 +213,7 @@ def memory(seed):
         yield f"Memory of a 30 s search, {size}x{size}", "200 MB", f"{peak:.0f} MB, then {left:.0f}"
 
 
-CHECKS = {check.__name__: check for check in (values, empty_3x3, ladder, effort, latency, memory)}
-
-
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
+CHECKS = {check.__name__: check for check in (values, empty_3x3, effort, latency, memory)}
 
 
 def main():

@@ -17,7 +17,7 @@ from .theorist import Theorist
 
 _STEADINESS_OF_MIXING = 2.5
 _STEADINESS_OF_SEARCHING = 16
-_POWER = 3
+"""The higher these are, the less a level's form varies from game to game."""
 
 
 def easy(board: Board, context: Context) -> Line:
@@ -87,7 +87,7 @@ def hurried(skill: float, board: Board, context: Context) -> Steps[Line]:
     most = min(POSITIONS_PER_SECOND, 2 ** (lines // 2))  # More would be wasted on a small board.
     share = fewest ** (1 - form) * most**form / POSITIONS_PER_SECOND
     budget = Budget(share * context.seconds, context.should_stop)
-    player = Expert if context.rng.random() < form**_POWER else Theorist
+    player = Expert if context.rng.random() < form**3 else Theorist
     decision = yield from player(Solver()).decide(board, budget, context.rng)
     return decision.line
 
