@@ -14,7 +14,8 @@ from random import Random
 from playwright.sync_api import sync_playwright
 
 import puzzles_widgets as pw
-from benchmarks.strength import positions, share
+from benchmarks.duels import share
+from benchmarks.strength import positions
 from puzzles_widgets.cli import main as command
 from puzzles_widgets.dots_and_boxes import Line
 from puzzles_widgets.export.runtime import HASHES, pyodide_folder

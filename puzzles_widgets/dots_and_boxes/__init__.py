@@ -1,9 +1,9 @@
 """Dots and Boxes: the rules, the opponents and the analysis.
 
 To read it, start with the rules (`grid`, `board`) and the theory (`chains`, `solver.control`). The
-exact search (`solver.search`, `solver.encoding`) builds on those, and `levels`, `analysis` and
-`reviews` put it to use. `lessons` finds the mistake in a lost game, and `themes` the `puzzles` on
-it. None of it needs a widget.
+exact search (`solver.search`, `solver.encoding`) builds on those. A `theorist` plays by them,
+and the `expert` adds a network. `levels`, `analysis` and `reviews` put all that to use. `lessons`
+finds the mistake in a lost game, and `themes` the `puzzles` on it. None of it needs a widget.
 """
 
 from .analysis import Hint, Solution, best_move, hint, solve

@@ -11,8 +11,8 @@ from puzzles_widgets.language import gettext, ngettext
 
 from .board import Board, check_board
 from .chains import Layout, handout
-from .grid import Line
 from .expert import Expert
+from .grid import Line
 from .solver.deadline import Budget, Deadline, ShouldStop
 from .solver.search import Candidate, Solver, in_slices
 from .theorist import Decision

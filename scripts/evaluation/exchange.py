@@ -1,9 +1,12 @@
-"""Passing messages along the links, and its gradient. In numba this is ten times PyTorch's speed."""
+"""Passing messages along the links, and its gradient. In numba it is several times faster."""
+
+from typing import Any
 
 import numpy as np
 import torch
 from numba import njit
-from positions import NO_LINK
+from positions import NO_LINK, Array, Graphs
+from torch import Tensor
 
 from puzzles_widgets.dots_and_boxes.solver.network import WIDTH
 
@@ -15,7 +18,9 @@ class Exchange(torch.autograd.Function):
     """Gives each junction's new state, the active part of that, and its sum for each position."""
 
     @staticmethod
-    def forward(context, state, spread, news, by_kind, graphs):
+    def forward(
+        context: Any, state: Tensor, spread: Tensor, news: Tensor, by_kind: Tensor, graphs: Graphs
+    ) -> tuple[Tensor, ...]:
         spread = spread.numpy().reshape(-1, 3, WIDTH)
         spread[0] = 0  # The outside sends nothing.
         arrays = (spread, by_kind.numpy(), graphs.owner, graphs.neighbours, graphs.kinds)
@@ -25,7 +30,9 @@ class Exchange(torch.autograd.Function):
         return tuple(map(torch.from_numpy, outputs))
 
     @staticmethod
-    def backward(context, of_after, of_active, of_pooled):
+    def backward(
+        context: Any, of_after: Tensor, of_active: Tensor, of_pooled: Tensor
+    ) -> tuple[Any, ...]:
         given = [each.contiguous().numpy() for each in (of_after, of_active, of_pooled)]
         spread, by_kind, *_ = context.arrays
         found = [np.zeros_like(each) for each in (given[0], spread, given[2], by_kind)]
@@ -35,7 +42,18 @@ class Exchange(torch.autograd.Function):
 
 
 @njit(fastmath=True)
-def _forward(spread, by_kind, owner, neighbours, kinds, state, news, after, active, pooled):
+def _forward(
+    spread: Array,
+    by_kind: Array,
+    owner: Array,
+    neighbours: Array,
+    kinds: Array,
+    state: Array,
+    news: Array,
+    after: Array,
+    active: Array,
+    pooled: Array,
+) -> None:
     for here, position in enumerate(owner):
         for unit in range(WIDTH):
             after[here, unit] = state[here, unit] + spread[here, OWN, unit] + news[position, unit]
@@ -53,14 +71,26 @@ def _forward(spread, by_kind, owner, neighbours, kinds, state, news, after, acti
 
 @njit(fastmath=True)
 def _backward(
-    spread, by_kind, owner, neighbours, kinds, after,
-    of_after, of_active, of_pooled, of_state, of_spread, of_news, of_kind,
-):  # fmt: skip
+    spread: Array,
+    by_kind: Array,
+    owner: Array,
+    neighbours: Array,
+    kinds: Array,
+    after: Array,
+    of_after: Array,
+    of_active: Array,
+    of_pooled: Array,
+    of_state: Array,
+    of_spread: Array,
+    of_news: Array,
+    of_kind: Array,
+) -> None:
     passed = np.empty(WIDTH, np.float32)
     for here, position in enumerate(owner):
         for unit in range(WIDTH):
             through = of_active[here, unit] + of_pooled[position, unit]
-            of_state[here, unit] = of_after[here, unit] + through * np.float32(after[here, unit] > 0)
+            is_active = np.float32(after[here, unit] > 0)
+            of_state[here, unit] = of_after[here, unit] + through * is_active
         for unit in range(WIDTH):
             of_spread[here, OWN, unit] = of_state[here, unit]
             of_news[position, unit] += of_state[here, unit]

@@ -1,10 +1,10 @@
-"""Positions as arrays, compiled with numba: training needs a hundred million of them.
+"""Positions as arrays, compiled with numba: training needs tens of millions.
 
 A position is an array of links, each (start, end, length) as in `chains.Link`, up to a length of
-`GONE`. `train.py` checks that the network sees the same in these as it does in play.
+`GONE`. `store.py` checks that the network sees the same in these as it does in play.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -26,6 +26,9 @@ from puzzles_widgets.dots_and_boxes.solver.features import (
     TO_BORDER,
 )
 
+Array = Any
+"""One of numpy's."""
+
 ROOM = 85
 """The lines of a 6x6 board, and one to mark the end."""
 GONE = -1
@@ -36,19 +39,19 @@ NO_LINK = KINDS
 kind = njit(features.kind)
 
 
-def empty_board(rows, cols):
+def empty_board(rows: int, cols: int) -> Array:
     position = np.full((ROOM, 3), GONE, np.int8)
     for index, ends in enumerate(grid(rows, cols).ends):
         position[index] = (*ends, 0)
     return position
 
 
-def links_of(position):
+def links_of(position: Array) -> list[Link]:
     return [Link(*link) for link in position[: count(position)].tolist()]
 
 
 @njit
-def count(position):
+def count(position: Array) -> int:
     links = 0
     while position[links, LENGTH] != GONE:
         links += 1
@@ -56,7 +59,7 @@ def count(position):
 
 
 @njit
-def sides(position):
+def sides(position: Array) -> Array:
     """For each box, how many ends of links it has. Only a junction has any."""
     found = np.zeros(MOST_BOXES, np.int8)
     for index in range(count(position)):
@@ -67,7 +70,7 @@ def sides(position):
 
 
 @njit
-def remove(position, index):
+def remove(position: Array, index: int) -> None:
     last = count(position) - 1
     for field in range(3):
         position[index, field] = position[last, field]
@@ -75,7 +78,7 @@ def remove(position, index):
 
 
 @njit
-def open_link(position, index):
+def open_link(position: Array, index: int) -> None:
     """Change a position to what is left once a link has been opened and taken."""
     ends = (position[index, START], position[index, END])
     remove(position, index)
@@ -89,13 +92,14 @@ def open_link(position, index):
 
 
 @njit
-def join(position, box):
+def join(position: Array, box: int) -> None:
     kept = GONE
     for index in range(count(position)):
         start = position[index, START]
         end = position[index, END]
         if start == box and end == box:
-            position[index, START] = position[index, END] = LOOP
+            position[index, START] = LOOP
+            position[index, END] = LOOP
             position[index, LENGTH] += 1
             return
         if start != box and end != box:
@@ -113,7 +117,7 @@ def join(position, box):
 
 
 @njit
-def cancel_pairs(position, length):
+def cancel_pairs(position: Array, length: int) -> None:
     waiting = GONE
     for index in range(count(position) - 1, -1, -1):
         if position[index, END] != OUTSIDE or position[index, LENGTH] != length:
@@ -127,7 +131,7 @@ def cancel_pairs(position, length):
 
 
 @njit
-def random_opening(empty, most_junctions, rng):
+def random_opening(empty: Array, most_junctions: int, rng: np.random.Generator) -> Array:
     """Draw safe lines at random, until only so many junctions are left or no line is safe."""
     position = empty.copy()
     while np.count_nonzero(sides(position)) > most_junctions:
@@ -139,7 +143,7 @@ def random_opening(empty, most_junctions, rng):
 
 
 @njit
-def worth_trying(positions):
+def worth_trying(positions: Array) -> Array:
     """Which links are moves: one of each that are alike, and no loop on a stem."""
     found = np.zeros((len(positions), ROOM), np.bool_)
     for number, position in enumerate(positions):
@@ -154,7 +158,7 @@ def worth_trying(positions):
 
 
 @njit
-def children(positions, parents, moves):
+def children(positions: Array, parents: Array, moves: Array) -> Array:
     after = positions[parents]
     for number, move in enumerate(moves):
         open_link(after[number], move)
@@ -164,23 +168,23 @@ def children(positions, parents, moves):
 class Graphs(NamedTuple):
     """Many positions as one graph. Junction 0 stands for the outside."""
 
-    owner: np.ndarray
+    owner: Array
     """For each junction, its position."""
-    neighbours: np.ndarray
+    neighbours: Array
     """For each junction, where its four links lead."""
-    kinds: np.ndarray
+    kinds: Array
     """For each junction, the kinds of those links."""
-    facts: np.ndarray
+    facts: Array
     """For each position, how often each fact holds."""
-    links: np.ndarray
+    links: Array
     """For each link of each position, its two junctions and its kind."""
-    boxes: np.ndarray
-    junctions: np.ndarray
+    boxes: Array
+    junctions: Array
 
 
 @njit
-def graphs_of(positions):
-    # Spare junctions and positions round the sizes off, as each new size costs a compilation.
+def graphs_of(positions: Array) -> Graphs:
+    # Spare junctions and positions round the sizes off, as PyTorch prepares anew for each size.
     spare = len(positions)
     most = len(positions) * MOST_BOXES + 512
     owner = np.full(most, spare, np.int32)
@@ -233,7 +237,7 @@ def graphs_of(positions):
 
 
 @njit
-def shape(position, meeting, index):
+def shape(position: Array, meeting: Array, index: int) -> int:
     start = position[index, START]
     end = position[index, END]
     if start == LOOP:
@@ -249,7 +253,7 @@ def shape(position, meeting, index):
 
 
 @njit("int64(int8[:, :], int32[:, :], int64, int64, int64, int64)")
-def ways(position, meeting, came_by, here, goal, steps):
+def ways(position: Array, meeting: Array, came_by: int, here: int, goal: int, steps: int) -> int:
     if steps <= 0:
         return int(steps == 0 and here == goal)
     found = 0
@@ -257,5 +261,6 @@ def ways(position, meeting, came_by, here, goal, steps):
         index = meeting[here, side]
         if index != GONE and index != came_by and position[index, START] != OUTSIDE:
             there = position[index, START] + position[index, END] - here
-            found += ways(position, meeting, index, there, goal, steps - position[index, LENGTH] - 1)
+            steps_left = steps - position[index, LENGTH] - 1
+            found += ways(position, meeting, index, there, goal, steps_left)
     return found

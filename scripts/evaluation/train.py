@@ -1,7 +1,7 @@
 """Train the expert's evaluation, backwards from solved positions.
 
 Run: pip install ".[training]"
-     python scripts/evaluation/train.py
+     python scripts/evaluation/train.py    (about 45 minutes of one core with bfloat16)
 
 A position with no junction is solved by the endgame formula. Any other is labelled by looking one
 move ahead with the network so far. Games begin near their end, and then ever earlier, so what is
@@ -9,23 +9,52 @@ known spreads back to the empty board. No position comes from anywhere but these
 """
 
 import argparse
-import time
+import math
 from collections import deque
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import positions
 import torch
 from model import Model
-from positions import END, LENGTH, ROOM, START
+from numpy.random import Generator
+from positions import END, LENGTH, ROOM, START, Array
+from store import store
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from puzzles_widgets.dots_and_boxes.chains import LONG, LOOP
 from puzzles_widgets.dots_and_boxes.solver.control import endgame_value
-from puzzles_widgets.dots_and_boxes.solver.network import TARGETS
+from puzzles_widgets.dots_and_boxes.solver.network import TARGETS, WEIGHTS
 
+
+class Stage(NamedTuple):
+    moves: int
+    """In each of the games that are played side by side."""
+    learning_rates: tuple[float, float]
+    """At its start and at its end."""
+    most_junctions: tuple[int, int]
+    """In a new game: at the stage's start, and from a third of the way."""
+    aimless_share: float
+    """How often any safe line is drawn. Most players do that, so those positions matter most."""
+
+
+class Labelled(NamedTuple):
+    positions: Array
+    chances: Array
+    """Of reaching each target."""
+    moves: Array
+    margins: Array
+    """Those of the moves, less a constant."""
+
+
+STAGES = (
+    Stage(3200, learning_rates=(0.003, 0.003), most_junctions=(6, 25), aimless_share=0),
+    Stage(3500, learning_rates=(0.0021, 0.00003), most_junctions=(21, 21), aimless_share=0.5),
+)
 BOARDS = {(5, 5): 0.74, (4, 4): 0.04, (4, 5): 0.04, (3, 7): 0.02, (5, 6): 0.04, (6, 6): 0.12}
 """The share of games on each board."""
 GAMES = 512
@@ -38,25 +67,24 @@ BATCH = 512
 BATCHES_PER_MOVE = 3
 REMEMBERED = 16
 """Batches are drawn from this many of the latest moves of all those games."""
-LEARNING_RATE = 0.003
-BACKWARD_SHARE = 0.12
-"""After this share of the training, games may begin on the empty board."""
+WARMING = 0.0001
+"""The learning rate begins at zero, and grows by this much a move."""
 TEMPERATURE = 0.5
 """A move that is worse by this margin should have 1/e of the appeal."""
 IMPOSSIBLE = -1e4
 
 
-def targets_for(boxes):
+def targets_for(boxes: Array) -> Array:
     """The margins whose chances the network gives. A margin is odd or even as the boxes are."""
     return 2 * (np.arange(TARGETS) - TARGETS // 2) + boxes[:, None] % 2
 
 
 @cache
-def solved(position: bytes):
+def solved(position: bytes) -> int:
     return endgame_value(positions.links_of(np.frombuffer(position, np.int8).reshape(ROOM, 3)))
 
 
-def evaluate(model, batch):
+def evaluate(model: Model, batch: Array) -> Array:
     """For each position, the mover's chance of reaching each target."""
     graphs = positions.graphs_of(batch)
     chances = model(graphs)[0].sigmoid().numpy()
@@ -66,14 +94,14 @@ def evaluate(model, batch):
     return chances
 
 
-def chance_of(chances, margins):
+def chance_of(chances: Array, margins: Array) -> Array:
     """The chances of reaching other margins than the network's own, as given by `evaluate`."""
     padded = np.pad(chances, ((0, 0), (1, 1)), constant_values=((0, 0), (1, 0)))
     columns = np.clip(margins // 2 + TARGETS // 2 + 1, 0, TARGETS + 1)
     return np.take_along_axis(padded, columns, axis=1)
 
 
-def opener_chances(links, targets, after):
+def opener_chances(links: Array, targets: Array, after: Array) -> Array:
     """The chances of whoever opens these links, from those of the next mover in what is left."""
     length = links[:, LENGTH, None].astype(int)
     price = np.where(links[:, START, None] == LOOP, 4, 2)
@@ -83,13 +111,14 @@ def opener_chances(links, targets, after):
 
 
 class SelfPlay:
-    def __init__(self, rng):
+    def __init__(self, stage: Stage, rng: Generator) -> None:
+        self.stage = stage
         self.rng = rng
         self.empty = [positions.empty_board(*board) for board in BOARDS]
         self.games = np.stack([self.new_game(0) for _ in range(GAMES)])
 
-    def new_game(self, progress):
-        most_junctions = 6 + round(19 * min(1, progress / BACKWARD_SHARE))
+    def new_game(self, progress: float) -> Array:
+        most_junctions = round(np.interp(progress, (0, 1 / 3), self.stage.most_junctions))
         while True:
             empty = self.empty[self.rng.choice(len(BOARDS), p=list(BOARDS.values()))]
             junctions = self.rng.integers(most_junctions // 2, most_junctions + 1)
@@ -98,7 +127,7 @@ class SelfPlay:
                 return position
 
     @torch.no_grad()
-    def move(self, model, progress):
+    def move(self, model: Model, progress: float) -> Labelled:
         """Label the position of every game, and make a move in each."""
         games = self.games
         graphs = positions.graphs_of(games)
@@ -116,18 +145,17 @@ class SelfPlay:
         targets = targets_for(graphs.boxes[parents])
         chances = np.zeros((GAMES, TRIED, TARGETS), np.float32)
         chances[parents, columns] = opener_chances(games[parents, tried], targets, after_chances)
-        margins = np.full((GAMES, TRIED), IMPOSSIBLE, np.float32)  # less a constant
+        margins = np.full((GAMES, TRIED), IMPOSSIBLE, np.float32)
         margins[parents, columns] = 2 * chances[parents, columns].sum(axis=1)
 
         self.advance(moves, margins, progress)
-        return games, chances.max(axis=1), moves, margins
+        return Labelled(games, chances.max(axis=1), moves, margins)
 
-    def advance(self, moves, margins, progress):
+    def advance(self, moves: Array, margins: Array, progress: float) -> None:
         is_careless = self.rng.random((GAMES, 1)) < 0.15
         noise = np.where(is_careless, 3, 0.1) * self.rng.gumbel(size=margins.shape)
-        # Most players draw any safe line while there is one, so those positions matter most.
         is_safe = np.take_along_axis(self.games[:, :, LENGTH], moves, axis=1) == 0
-        is_aimless = self.rng.random((GAMES, 1)) < 0.5
+        is_aimless = self.rng.random((GAMES, 1)) < self.stage.aimless_share
         noise += is_aimless * is_safe * self.rng.uniform(100, 1000, margins.shape)
         everyone = np.arange(GAMES)
         chosen = moves[everyone, np.argmax(margins + noise, axis=1)]
@@ -139,25 +167,25 @@ class SelfPlay:
             self.games[index] = self.new_game(progress)
 
 
-def sample(memory, rng):
+def sample(memory: Collection[Labelled], rng: Generator) -> Labelled:
     rows = rng.integers(0, len(memory) * GAMES, BATCH)
-    return [np.concatenate(column)[rows] for column in zip(*memory, strict=True)]
+    return Labelled(*(np.concatenate(column)[rows] for column in zip(*memory, strict=True)))
 
 
-def losses(model, batch, chances, moves, margins):
-    graphs = positions.graphs_of(batch)
+def losses(model: Model, batch: Labelled) -> tuple[torch.Tensor, torch.Tensor]:
+    graphs = positions.graphs_of(batch.positions)
     odds, active, news = model(graphs)
-    links = np.take_along_axis(graphs.links, moves[:, :, None], axis=1)
-    margins = torch.from_numpy(margins)
+    links = np.take_along_axis(graphs.links, batch.moves[:, :, None], axis=1)
+    margins = torch.from_numpy(batch.margins)
     appeal = model.appeal(active, news, links)
     appeal = appeal.masked_fill(margins == IMPOSSIBLE, IMPOSSIBLE)
-    value_loss = TARGETS * binary_cross_entropy_with_logits(odds, torch.from_numpy(chances))
+    value_loss = TARGETS * binary_cross_entropy_with_logits(odds, torch.from_numpy(batch.chances))
     return value_loss, cross_entropy(appeal, (margins / TEMPERATURE).softmax(dim=1))
 
 
-def optimisers_for(model):
-    matrices = []
-    others = []
+def optimisers_for(model: Model) -> list[torch.optim.Optimizer]:
+    matrices: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
     for name, weights in model.named_parameters():
         is_matrix = name.endswith(("spread", "overall", "junctions", "to_links"))
         (matrices if is_matrix else others).append(weights)
@@ -167,42 +195,48 @@ def optimisers_for(model):
     ]
 
 
-def train(moves, checkpoint):
+def train(share: float) -> Model:
+    """Go through the stages, with a share of their moves."""
     rng = np.random.default_rng(0)
     model = Model()
+    for stage in STAGES:
+        model = train_stage(model, stage._replace(moves=math.ceil(share * stage.moves)), rng)
+    return model
+
+
+def train_stage(model: Model, stage: Stage, rng: Generator) -> Model:
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.8))
     optimisers = optimisers_for(model)
-    games = SelfPlay(rng)
-    memory = deque(maxlen=REMEMBERED)
-    began = time.process_time()
-    for move in range(moves):
-        progress = move / moves
-        rate = LEARNING_RATE * min(1, (move + 1) / 30, 0.02 + 1.4 * (1 - progress))
+    games = SelfPlay(stage, rng)
+    memory: deque[Labelled] = deque(maxlen=REMEMBERED)
+    for move in range(stage.moves):
+        progress = move / stage.moves
+        rate = float(np.interp(progress, (0, 1), stage.learning_rates))
         memory.append(games.move(average.module, progress))
         for _ in range(BATCHES_PER_MOVE):
-            value_loss, appeal_loss = losses(model, *sample(memory, rng))
+            value_loss, appeal_loss = losses(model, sample(memory, rng))
             model.zero_grad()
             (value_loss + appeal_loss).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 2)
             for optimiser in optimisers:
-                optimiser.param_groups[0]["lr"] = rate
+                optimiser.param_groups[0]["lr"] = min(rate, WARMING * (move + 1))
                 optimiser.step()
         average.update_parameters(model)
-        if move % 100 == 0 or move == moves - 1:
-            minutes = (time.process_time() - began) / 60
-            print(f"{move} {minutes:.1f} min: {value_loss:.3f} {appeal_loss:.3f}", flush=True)
-            torch.save(average.module.state_dict(), checkpoint)
-    return average.module
+        if move % 100 == 0:
+            print(f"Move {move} of {stage.moves}: {value_loss:.3f} {appeal_loss:.3f}", flush=True)
+    model.load_state_dict(average.module.state_dict())
+    return model
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--moves", type=int, default=9_000, help=f"in each of {GAMES} games")
-    parser.add_argument("--checkpoint", type=Path, default=Path("evaluation.pt"))
+    parser.add_argument("--share", type=float, default=1, help="of the usual training; default 1")
+    parser.add_argument("--output", type=Path, default=WEIGHTS, help="default the package's file")
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    train(options.moves, options.checkpoint)
+    model = train(options.share)
+    store(model, SelfPlay(STAGES[-1], np.random.default_rng(1)).games, options.output)
 
 
 if __name__ == "__main__":

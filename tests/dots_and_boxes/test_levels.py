@@ -1,3 +1,4 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -21,13 +22,31 @@ def corridors(rows, cols):
     return board.to_moves()
 
 
-@pytest.mark.parametrize(("better", "worse"), [("medium", "easy"), ("hard", "medium")])
-def test_each_level_beats_the_one_below(better, worse):
-    wins = 0
-    for seed in range(100):
+def wins(better, worse, games, size=5):
+    won = 0
+    for seed in range(games):
         players = [worse, better] if seed % 2 else [better, worse]
-        wins += run_match(DotsAndBoxesGame(), players, seed=seed).winner == seed % 2
-    assert wins >= 80
+        won += run_match(DotsAndBoxesGame(size, size), players, seed=seed).winner == seed % 2
+    return won
+
+
+@pytest.mark.parametrize(("worse", "better"), list(pairwise(LEVELS))[:6])
+def test_each_quick_level_beats_the_one_below_but_not_always(worse, better):
+    assert 60 <= wins(better, worse, games=100) <= 85
+
+
+def test_a_large_board_makes_no_cliff():
+    assert 30 <= wins("level-2", "easy", games=60, size=9) <= 51
+
+
+def test_a_numbered_level_has_the_number_of_its_place():
+    places = {name: f"level-{place}" for place, name in enumerate(LEVELS, start=1)}
+    assert [name for name in LEVELS if name != places[name]] == ["easy", "medium", "hard", "expert"]
+
+
+@pytest.mark.parametrize("level", list(LEVELS)[:6])
+def test_no_quick_level_overlooks_a_box(level):
+    assert choices(level, Board.from_moves("a1-b1 a1-a2 a2-b2", 3, 3)) == {"b1-b2"}
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -1,15 +1,16 @@
 """Vectors as whole numbers, with 32 bits for each element, so that one `+` adds them all.
 
-That makes a network some thirty times faster than lists would, and needs no numpy.
+That makes a network far faster than lists would, and needs no numpy.
 
+>>> def pack(first, second):
+...     return int(first * Vectors.ONE) + (int(second * Vectors.ONE) << 32)
+>>> one, other = pack(1.5, -2), pack(0.25, 1)
 >>> pair = Vectors(2)
->>> one, other = pair.pack([1.5, -2]), pair.pack([0.25, 1])
 >>> pair.floats(one + other), pair.floats(pair.relu(one + other))
 ([1.75, -1.0], [1.75, 0.0])
 """
 
 import struct
-from collections.abc import Sequence
 from itertools import compress
 from operator import mul
 from typing import BinaryIO
@@ -39,7 +40,7 @@ class Vectors:
         self._all_bits = (1 << _BITS * length) - 1
 
     def read(self, file: BinaryIO, count: int) -> list[Vector]:
-        """Rows of weights. Each is stored as its step, and then a byte of steps for each element."""
+        """Rows of weights. Each is stored as its step, and a byte of steps for each element."""
         rows = []
         for _ in range(count):
             step = int.from_bytes(file.read(4), "little")
@@ -47,9 +48,6 @@ class Vectors:
             elements[::4] = file.read(self._length)
             rows.append(step * (int.from_bytes(elements, "little") - _BYTE_ZERO * self._ones))
         return rows
-
-    def pack(self, values: Sequence[float]) -> Vector:
-        return sum(round(value * self.ONE) << _BITS * index for index, value in enumerate(values))
 
     def floats(self, vector: Vector) -> list[float]:
         return [(each - (1 << _SIGN)) / self.ONE for each in self._unpack(vector + self._offset)]

@@ -25,7 +25,7 @@ from tests.engine.toy_games import Pile
 
 # A change to a search or to its rate changes these, and with them the marks that a seed gives.
 DIGESTS = {
-    "dots 5x5": [120, 1559410632],
+    "dots 5x5": [120, 1913591697],
     "dots 9x9": [360, 1871916310],
     "dots 3x3": [48, 2331079546],
     "four in a row": [62, 49064286],

@@ -8,7 +8,8 @@ import pytest
 import puzzles_widgets as pw
 from notebooks.four_in_a_row import FourInARow
 from puzzles_widgets.dots_and_boxes import Board, hint, quick_start, review, solve
-from puzzles_widgets.dots_and_boxes.levels import Expert, expert
+from puzzles_widgets.dots_and_boxes.expert import Expert
+from puzzles_widgets.dots_and_boxes.levels import expert
 from puzzles_widgets.dots_and_boxes.solver import search
 from puzzles_widgets.engine.live.live_game import LiveGame
 from puzzles_widgets.engine.live.snapshot import Phase
