@@ -165,7 +165,7 @@ def test_a_table_that_closes_in_mid_search_fails_no_game(host):
 
 
 def test_the_expert_holds_little_between_moves():
-    context = pw.Context(seconds=0.5)
+    context = pw.Context(seconds=0.8)
     board = pw.run_match(pw.DotsAndBoxesGame(5, 5), ["medium", "medium"], seed=1).rewind(20).state
     expert(board, context)
     solver = context.memory[Expert]._solver
