@@ -53,6 +53,13 @@ def test_the_score_is_the_share_of_the_games_won(grades):
     assert grades["Ada"].score > grades["easy"].score
 
 
+def test_every_level_can_be_marked_against():
+    levels = list(SMALL.bots())
+    grade = pw.grade(SMALL, {"Ada": "expert"}, against=levels, **OPTIONS)["Ada"]
+    assert list(grade.scores) == levels
+    assert min(grade.scores.values()) == grade.scores["expert"] == 0.5  # The first player wins 2x2.
+
+
 def test_each_deal_is_played_from_both_seats(grades):
     matches = matches_of(grades["Ada"])[:4]
     assert [match.names.index("Ada") for match in matches] == [0, 1, 0, 1]
