@@ -62,10 +62,8 @@ class Expert(Theorist):
             return (yield from super()._estimate(links, budget))
         return network().judge(position_of(links)).margin
 
-    def _is_within_reach(self, links: Collection[Link], budget: Budget) -> bool:
-        if not _needs_network(links):
-            return super()._is_within_reach(links, budget)
-        return 2.0 ** (short_links(links) - _REACH) <= budget.seconds
+    def _reach(self, links: Collection[Link]) -> int:
+        return _REACH if _needs_network(links) else super()._reach(links)
 
 
 def _needs_network(links: Collection[Link]) -> bool:

@@ -125,8 +125,14 @@ class Theorist:
 
     def _is_within_reach(self, links: Collection[Link], budget: Budget) -> bool:
         """Whether the solver might learn anything. If not, it would only keep a person waiting."""
-        attached = sum(not link.is_separate for link in links)
-        return attached <= 100 and 2.0 ** (short_links(links) - _REACH) <= budget.seconds
+        if sum(not link.is_separate for link in links) > 100:
+            return False
+        seconds_needed = 2.0 ** (short_links(links) - self._reach(links))
+        return seconds_needed <= budget.seconds
+
+    def _reach(self, links: Collection[Link]) -> int:
+        """The most short links that are worth a second of the solver."""
+        return _REACH
 
 
 def short_links(links: Iterable[Link]) -> int:

@@ -80,8 +80,8 @@ class DeckHandler(ShelfHandler):
         if kind not in SUFFIXES:
             raise HTTPError(400)
         is_face_up = self.get_query_argument("cards", "up") == "up"
-        pass_mark = self._number("pass_mark") if kind == "course" else None
-        download = Download(kind, is_face_up, self._number("pairs"), pass_mark)
+        pass_mark = self.asked_number("pass_mark") if kind == "course" else None
+        download = Download(kind, is_face_up, self.asked_number("pairs"), pass_mark)
         data = await self._with_deck(id, partial(self._download, download))
         self.set_header("Content-Type", "application/octet-stream")
         self.set_header("Content-Disposition", f'attachment; filename="{kind}{SUFFIXES[kind]}"')
@@ -127,13 +127,6 @@ class DeckHandler(ShelfHandler):
                 raise self.refusal(str(error)) from error
             finally:
                 tasks.close()
-
-    def _number(self, name: str) -> int | None:
-        text = self.get_query_argument(name, "")
-        try:
-            return int(text) if text else None
-        except ValueError:
-            raise HTTPError(400) from None
 
 
 DECK_ROUTES: list[tuple[str, Any]] = [

@@ -23,19 +23,12 @@ class LiveHandler(TeacherHandler):
             self.classroom.pupils_here(),
             stamp=self.get_query_argument("stamp", ""),
             is_projected=bool(self.get_query_argument("projector", "")),
-            boards=slice(self._number("first"), self._number("end")),
+            boards=slice(self.asked_number("first"), self.asked_number("end")),
         )
         with speaking(self.language):
             update = await answer_of(report)
         self.set_header("Content-Type", "application/json")
         self.finish(update)
-
-    def _number(self, name: str) -> int | None:
-        text = self.get_query_argument(name, "")
-        try:
-            return int(text) if text else None
-        except ValueError:
-            raise HTTPError(400) from None
 
 
 class ResultsHandler(TeacherHandler):

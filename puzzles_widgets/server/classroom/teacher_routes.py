@@ -51,6 +51,13 @@ class TeacherHandler(ClassroomHandler):
         lesson_id = self.get_query_argument("lesson", "")
         return self.lesson(lesson_id) if lesson_id else None
 
+    def asked_number(self, name: str) -> int | None:
+        text = self.get_query_argument(name, "")
+        try:
+            return int(text) if text else None
+        except ValueError:
+            raise HTTPError(400) from None
+
     def show_page(self, template: str, **context: object) -> None:
         """Show a page, unless its address holds the token, which must not reach a projector."""
         given = {name: self.get_query_argument(name) for name in self.request.query_arguments}
